@@ -1,0 +1,80 @@
+//! What the command line asks for.
+
+use super::script::Input;
+use clap::Parser;
+use std::io::{IsTerminal, stdin};
+
+/// A statistics language that runs the R of a linear-models course.
+///
+/// With no script it opens a prompt, or runs what is piped in. Rscript's flags, such as
+/// --vanilla, are accepted and change nothing.
+#[derive(Parser)]
+#[command(name = "betahat", version, args_override_self = true)]
+pub struct Arguments {
+    /// Run this code in place of a script; may be repeated
+    #[arg(short = 'e', value_name = "EXPR", allow_hyphen_values = true)]
+    expressions: Vec<String>,
+
+    /// Show each statement before its output
+    #[arg(long)]
+    pub echo: bool,
+
+    #[arg(long, short = 'q', hide = true, aliases = RSCRIPT_FLAGS)]
+    vanilla: bool,
+
+    #[arg(long, hide = true, require_equals = true, alias = "encoding")]
+    default_packages: Option<String>,
+
+    /// The script to run ("-" for standard input), then its arguments
+    #[arg(value_name = "SCRIPT [ARGS]", trailing_var_arg = true)]
+    words: Vec<String>,
+}
+
+const RSCRIPT_FLAGS: [&str; 12] = [
+    "no-echo",
+    "slave",
+    "quiet",
+    "silent",
+    "verbose",
+    "save",
+    "no-save",
+    "restore",
+    "no-restore",
+    "no-environ",
+    "no-site-file",
+    "no-init-file",
+];
+
+pub enum Task {
+    Prompt,
+    Script(Input),
+}
+
+impl Arguments {
+    pub fn from_command_line() -> Self {
+        Self::parse()
+    }
+
+    pub fn task(&self) -> Task {
+        Task::Script(match self.script() {
+            _ if !self.expressions.is_empty() => Input::Code(self.expressions.join("\n")),
+            None if stdin().is_terminal() => return Task::Prompt,
+            None | Some("-") => Input::Piped,
+            Some(path) => Input::File(path.into()),
+        })
+    }
+
+    fn script(&self) -> Option<&str> {
+        self.words.first().filter(|_| self.expressions.is_empty()).map(String::as_str)
+    }
+
+    /// What `commandArgs()` gives. Scripts look in it for `--file=` and `--args`.
+    pub fn as_r_would_have_them(&self) -> Vec<String> {
+        let trailing = &self.words[usize::from(self.script().is_some())..];
+        let mut words = vec!["betahat".to_string()];
+        words.extend(self.script().map(|path| format!("--file={path}")));
+        words.extend((!trailing.is_empty()).then(|| "--args".into()));
+        words.extend_from_slice(trailing);
+        words
+    }
+}

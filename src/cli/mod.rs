@@ -1,0 +1,53 @@
+//! The command line: scripts, the prompt, and reports of errors.
+
+mod arguments;
+mod prompt;
+pub mod report;
+mod script;
+
+use crate::eval::{Console, Session};
+use crate::library;
+use crate::value::{Jump, Result};
+use arguments::{Arguments, Task};
+use std::io::{IsTerminal, stderr, stdout};
+use std::process::ExitCode;
+
+/// Room for deep recursion and for parsing deeply nested code. Only what is used is ever touched.
+const STACK: usize = 32 << 20;
+
+pub fn main() -> ExitCode {
+    let arguments = Arguments::from_command_line();
+    let mut console = Console::new(stdout(), stderr());
+    console.is_live = stdout().is_terminal();
+    let mut session = library::new_session(console);
+    session.command_line = arguments.as_r_would_have_them();
+    let status = stacker::grow(STACK, || {
+        let outcome = run(&mut session, &arguments);
+        let status = exit_status(&mut session, outcome);
+        let closed = library::finish(&mut session);
+        status.max(exit_status(&mut session, closed))
+    });
+    // The system takes memory back sooner than freeing each value would.
+    std::mem::forget(session);
+    status.into()
+}
+
+fn run(session: &mut Session, arguments: &Arguments) -> Result<()> {
+    match arguments.task() {
+        Task::Prompt => prompt::run(session),
+        Task::Script(input) => script::run(session, &input.read()?, arguments.echo),
+    }
+}
+
+fn exit_status(session: &mut Session, outcome: Result<()>) -> u8 {
+    match outcome {
+        Ok(()) => 0,
+        Err(error) => match error.target() {
+            Some(&Jump::Quit(status)) => status,
+            _ => {
+                session.console.report(&report::render(&error, report::stderr_takes_colour()));
+                1
+            }
+        },
+    }
+}

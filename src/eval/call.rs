@@ -1,0 +1,328 @@
+//! A call to a built-in, as the built-in sees it: typed arguments, found by name.
+
+use super::Session;
+use super::arguments::{Plan, match_arguments, matched_call};
+use super::builtin::{Builtin, Dispatch, Signature, Visibility};
+use super::convert::{FromValue, converted};
+use super::dispatch::Method;
+use super::variables::{is_absent, missing_argument};
+use crate::print::deparse::one_line;
+use crate::value::{Arg, BuiltinId, Env, Language, Promise, Result, Symbol, Value};
+use crate::{bail, error};
+use std::rc::Rc;
+
+pub struct Call<'a> {
+    pub session: &'a mut Session,
+    /// Where the call was made: the built-in's `parent.frame()`.
+    pub env: &'a Env,
+    /// The call as it was written.
+    pub written: &'a Value,
+    pub(super) id: BuiltinId,
+    pub(super) signature: Rc<Signature>,
+    pub(super) args: Vec<Arg>,
+    pub(super) method: Option<Method>,
+    pub(super) visibility: Visibility,
+    plan: Plan,
+}
+
+impl Session {
+    pub(super) fn call_builtin(
+        &mut self,
+        id: BuiltinId,
+        mut args: Vec<Arg>,
+        written: &Value,
+        env: &Env,
+        method: Option<Method>,
+    ) -> Result<Value> {
+        let builtin = self.declaration(id);
+        let result = (|| {
+            if !builtin.is_lazy() {
+                args.iter_mut().try_for_each(|arg| self.evaluate(arg))?;
+            }
+            // A generic that is reached as its own last method runs without dispatching again.
+            if builtin.dispatch != Dispatch::None
+                && method.as_ref().is_none_or(|method| method.generic != id.name)
+                && let Some((function, method)) =
+                    self.choose_method(id, builtin.dispatch, &mut args, env)?
+            {
+                return self.call_method(&function, args, written, env, Some(method));
+            }
+            let signature = self.signature(id)?;
+            let plan = match_arguments(&signature.formals, &args)?;
+            Call {
+                session: self,
+                env,
+                written,
+                id,
+                signature,
+                args,
+                method,
+                visibility: builtin.visibility,
+                plan,
+            }
+            .run(builtin)
+        })();
+        result.map_err(|error| self.raise(error, written))
+    }
+
+    /// Replaces a promise by its value, or by the empty argument if it passes on a missing one.
+    #[inline]
+    pub(super) fn evaluate(&mut self, arg: &mut Arg) -> Result<()> {
+        if let Value::Promise(_) = arg.value {
+            let value = if is_absent(&arg.value, false) {
+                Value::Missing
+            } else {
+                self.force(arg.value.clone())?
+            };
+            arg.fulfil(value);
+        }
+        Ok(())
+    }
+}
+
+impl Call<'_> {
+    #[inline]
+    fn run(mut self, builtin: &Builtin) -> Result<Value> {
+        builtin.unsupported.iter().try_for_each(|name| self.refuse(name))?;
+        let result = (builtin.function)(&mut self)?;
+        if self.visibility != Visibility::AsLeft {
+            self.session.visible = self.visibility == Visibility::Visible;
+        }
+        self.session.recycle_args(self.args);
+        Ok(result)
+    }
+
+    /// Fails if `name` was given anything but its default.
+    pub fn refuse(&mut self, name: &str) -> Result<()> {
+        if !self.supplied(name) {
+            return Ok(());
+        }
+        let (given, default) = (self.value(name)?, self.default(self.formal(name)));
+        let is_default = |default: Value| {
+            given.identical(&default)
+                || given.as_str().is_some()
+                    && given.first::<crate::value::Text>() == default.first()
+        };
+        if given.is_null() || default.ok().flatten().is_some_and(is_default) {
+            return Ok(());
+        }
+        bail!("betahat does not support the argument '{name}' of {}()", self.name())
+    }
+
+    /// The built-in's name, for one function that serves under several.
+    pub fn name(&self) -> &'static str {
+        self.id.name.name()
+    }
+
+    /// The generic that chose this method: "+" in `Ops.factor`.
+    pub fn generic(&self) -> Symbol {
+        self.method.as_ref().map_or(self.id.name, |method| method.generic)
+    }
+
+    pub fn has_parameter(&self, name: &str) -> bool {
+        self.signature.names.contains(&name)
+    }
+
+    #[inline]
+    fn formal(&self, name: &str) -> usize {
+        let position = self.signature.names.iter().position(|&formal| formal == name);
+        position.unwrap_or_else(|| panic!("{} declares no parameter {name}", self.name()))
+    }
+
+    /// The position among the arguments of the one that `formal` took.
+    #[inline]
+    fn position(&self, formal: usize) -> Option<usize> {
+        self.plan.iter().position(|&target| target as usize == formal)
+    }
+
+    /// The opposite of R's `missing`.
+    pub fn supplied(&self, name: &str) -> bool {
+        self.position(self.formal(name)).is_some_and(|i| !is_absent(&self.args[i].value, false))
+    }
+
+    #[inline]
+    fn given_or_default(&mut self, formal: usize) -> Result<Option<Value>> {
+        if let Some(i) = self.position(formal) {
+            self.session.evaluate(&mut self.args[i])?;
+            if !self.args[i].value.is_missing() {
+                return Ok(Some(self.args[i].value.clone()));
+            }
+        }
+        self.default(formal)
+    }
+
+    fn default(&mut self, formal: usize) -> Result<Option<Value>> {
+        let default = self.signature.formals.defaults[formal].clone();
+        match &default {
+            Value::Missing => Ok(None),
+            _ if default.as_call_to("parent.frame").is_some() => Ok(Some(self.env.clone().into())),
+            Value::Symbol(_) | Value::Language(_) => {
+                let scope = self.scope_for_defaults();
+                let value = self.session.eval(&default, &scope);
+                if crate::value::collector::holds_only_itself(&scope) {
+                    scope.clear();
+                }
+                value.map(Some)
+            }
+            _ => Ok(Some(default)),
+        }
+    }
+
+    /// An environment in which a default such as `ncol = length(x)` sees the other parameters.
+    fn scope_for_defaults(&self) -> Env {
+        let scope = Env::unwatched();
+        scope.set_parent(Some(self.session.base.clone()));
+        let formals = &self.signature.formals;
+        for (formal, (&name, default)) in formals.names.iter().zip(&formals.defaults).enumerate() {
+            let given = self
+                .position(formal)
+                .map(|i| &self.args[i].value)
+                .filter(|value| !value.is_missing());
+            let fallback = || {
+                Promise { is_default: true, ..Promise::new(default.clone(), None, &scope) }.into()
+            };
+            scope.set(
+                name,
+                given.cloned().unwrap_or_else(|| {
+                    if default.is_missing() { Value::Missing } else { fallback() }
+                }),
+            );
+        }
+        scope
+    }
+
+    /// An argument, or its default.
+    #[inline]
+    pub fn value(&mut self, name: &str) -> Result<Value> {
+        let formal = self.formal(name);
+        self.given_or_default(formal)?.ok_or_else(|| {
+            match self.position(formal).map(|i| self.args[i].expr()) {
+                Some(Value::Symbol(passed_on)) => missing_argument(passed_on),
+                _ => missing_argument(name),
+            }
+        })
+    }
+
+    /// An argument or its default, converted to `T`.
+    #[inline]
+    pub fn arg<T: FromValue>(&mut self, name: &str) -> Result<T> {
+        converted(self.value(name)?, name)
+    }
+
+    /// Like [`Self::arg`], but `None` for NULL, and for an argument that is missing with no default.
+    pub fn optional<T: FromValue>(&mut self, name: &str) -> Result<Option<T>> {
+        self.given_or_default(self.formal(name))?
+            .and_then(Value::non_null)
+            .map(|value| converted(value, name))
+            .transpose()
+    }
+
+    /// Like [`Self::optional`], but the signature's default is only documentation: the built-in
+    /// works it out itself, which is quicker than evaluating it.
+    pub fn given<T: FromValue>(&mut self, name: &str) -> Result<Option<T>> {
+        if self.supplied(name) { self.optional(name) } else { Ok(None) }
+    }
+
+    /// Moves an argument out of the call, so that a temporary can be changed without a copy.
+    pub fn take(&mut self, name: &str) -> Result<Value> {
+        let value = self.value(name)?;
+        if let Some(i) = self.position(self.formal(name)) {
+            self.args[i].value = Value::Null;
+        }
+        Ok(value)
+    }
+
+    /// An argument as it came, unevaluated if the built-in is lazy, for passing on.
+    pub fn raw(&self, name: &str) -> Option<&Arg> {
+        Some(&self.args[self.position(self.formal(name))?]).filter(|arg| !arg.expr().is_missing())
+    }
+
+    /// R's `substitute`: the code of an argument, or of its default.
+    pub fn expr(&self, name: &str) -> Value {
+        self.raw(name)
+            .map_or(&self.signature.formals.defaults[self.formal(name)], Arg::expr)
+            .clone()
+    }
+
+    /// R's `deparse1(substitute(name))`.
+    pub fn deparsed(&self, name: &str) -> String {
+        one_line(&self.expr(name))
+    }
+
+    /// The environment in which a lazy argument was written.
+    pub fn env_of(&self, name: &str) -> Env {
+        match self.raw(name).map(|arg| &arg.value) {
+            Some(Value::Promise(promise)) => promise.env.borrow().clone(),
+            _ => None,
+        }
+        .unwrap_or_else(|| self.env.clone())
+    }
+
+    /// All the arguments as they came, in the order of the call.
+    pub fn all_args(&self) -> &[Arg] {
+        &self.args
+    }
+
+    /// What `...` took, as it came: promises stay promises, and empty arguments stay.
+    pub fn raw_dots(&self) -> impl Iterator<Item = &Arg> + Clone {
+        let dots = self.signature.formals.dots;
+        self.args
+            .iter()
+            .zip(&self.plan)
+            .filter(move |(_, formal)| Some(**formal as usize) == dots)
+            .map(|(arg, _)| arg)
+    }
+
+    /// What `...` took, evaluated.
+    pub fn dots(&mut self) -> Result<Vec<Arg>> {
+        let mut dots = Vec::with_capacity(self.args.len());
+        for (i, arg) in self
+            .args
+            .iter_mut()
+            .enumerate()
+            .filter(|(i, _)| Some(self.plan[*i] as usize) == self.signature.formals.dots)
+        {
+            self.session.evaluate(arg)?;
+            match (&arg.value, arg.expr()) {
+                (Value::Missing, Value::Symbol(name)) => return Err(missing_argument(name)),
+                (Value::Missing, _) => {
+                    return Err(
+                        error!("argument {} is empty", i + 1).hint("there is a comma too many")
+                    );
+                }
+                _ => dots.push(arg.clone()),
+            }
+        }
+        Ok(dots)
+    }
+
+    /// What `...` took, as R's `list(...)`.
+    pub fn dots_list(&mut self) -> Result<Value> {
+        let dots = self.dots()?;
+        let names = crate::value::Argument::names(dots.iter().map(|arg| arg.name));
+        Ok(Value::list(dots.into_iter().map(|arg| arg.value)).with_names(names))
+    }
+
+    /// The argument in `...` with exactly this name, unless it is NULL.
+    pub fn dot<T: FromValue>(&mut self, name: &str) -> Result<Option<T>> {
+        let found = self
+            .raw_dots()
+            .find(|arg| arg.name.is_some_and(|given| given.name() == name))
+            .map(|arg| arg.value.clone());
+        self.session
+            .force(found.unwrap_or_default())?
+            .non_null()
+            .map(|value| converted(value, name))
+            .transpose()
+    }
+
+    /// R's `match.call()`.
+    pub fn matched(&self) -> Result<Language> {
+        let written = self
+            .written
+            .as_language()
+            .map(|call| call.function.clone())
+            .filter(|function| !function.is_function());
+        matched_call(written.unwrap_or(self.id.name.into()), &self.signature.formals, &self.args)
+    }
+}

@@ -1,0 +1,137 @@
+//! A compiled call: finding its function and preparing its arguments.
+
+use super::Session;
+use super::code::{Code, Place};
+use super::compile::{Scope, compile};
+use crate::value::{Arg, Env, Language, Promise, Result, Symbol, Value, sym};
+use crate::{bail, error};
+use std::rc::Rc;
+
+pub struct CallSite {
+    expr: Value,
+    name: Option<Symbol>,
+    /// Where the function is, if it is not called by name.
+    pub function: Option<Place>,
+    arguments: Box<[SiteArgument]>,
+}
+
+struct SiteArgument {
+    name: Option<Symbol>,
+    expr: Value,
+    code: Option<Rc<Code>>,
+}
+
+impl CallSite {
+    pub fn new(call: &Rc<Language>, function: Option<Place>, scope: Scope) -> Self {
+        let prepare = |argument: &crate::value::Argument| SiteArgument {
+            name: argument.name,
+            expr: argument.value.clone(),
+            code: argument
+                .value
+                .as_language()
+                .map(|_| Rc::new(compile(&argument.value, scope, false))),
+        };
+        Self {
+            expr: Value::Language(call.clone()),
+            name: call.name(),
+            function,
+            arguments: call.arguments.iter().map(prepare).collect(),
+        }
+    }
+}
+
+impl Session {
+    #[inline]
+    pub(super) fn call_from(
+        &mut self,
+        site: &CallSite,
+        function: Option<Value>,
+        env: &Env,
+    ) -> Result<Value> {
+        let function = match site.name {
+            Some(name) => self.function(name, env)?,
+            None => function.unwrap_or_default(),
+        };
+        let lazily = match function {
+            Value::Builtin(id) => self.declaration(id).is_lazy(),
+            _ => true,
+        };
+        let mut args = self.spare_args();
+        self.gather_arguments(site, lazily, env, &mut args)?;
+        self.call_function(&function, args, &site.expr, env)
+    }
+
+    /// Appends the site's arguments: as promises if `lazily`, and otherwise as values.
+    #[inline]
+    pub(super) fn gather_arguments(
+        &mut self,
+        site: &CallSite,
+        lazily: bool,
+        env: &Env,
+        args: &mut Vec<Arg>,
+    ) -> Result<()> {
+        for (position, SiteArgument { name, expr, code }) in site.arguments.iter().enumerate() {
+            let value = match (expr, code) {
+                (Value::Symbol(sym::DOTS), _) => {
+                    args.extend(dots_in(env)?.iter().cloned());
+                    continue;
+                }
+                (Value::Symbol(_) | Value::Language(_), _) if lazily => {
+                    args.push(Arg::new(
+                        *name,
+                        Promise::new(expr.clone(), code.clone().map(|code| code as _), env),
+                    ));
+                    continue;
+                }
+                (Value::Symbol(variable), _) => self.variable_or_missing(*variable, env),
+                (_, Some(code)) => self.run(code, env),
+                (_, None) => {
+                    args.push(Arg::new(*name, expr));
+                    continue;
+                }
+            };
+            let value = value.map_err(|error| {
+                error.at(site.expr.as_language().and_then(|call| call.argument_span(position)))
+            })?;
+            args.push(Arg::new(*name, value).written_as(expr.clone()));
+        }
+        Ok(())
+    }
+
+    /// Calls any function. `expr` is what `sys.call` and errors show, and `env` is the caller.
+    #[inline]
+    pub fn call_function(
+        &mut self,
+        function: &Value,
+        args: Vec<Arg>,
+        expr: &Value,
+        env: &Env,
+    ) -> Result<Value> {
+        self.call_method(function, args, expr, env, None)
+    }
+
+    #[inline]
+    pub(super) fn call_method(
+        &mut self,
+        function: &Value,
+        args: Vec<Arg>,
+        expr: &Value,
+        env: &Env,
+        method: Option<super::dispatch::Method>,
+    ) -> Result<Value> {
+        match function {
+            Value::Closure(closure) => self.call_closure(closure, args, expr, env, method),
+            Value::Builtin(id) => self.call_builtin(*id, args, expr, env, method),
+            _ => Err(error!("attempt to apply non-function")
+                .hint("a product needs its *, as in 2 * (x + 1)")),
+        }
+    }
+}
+
+/// What `...` holds where `env` can see it.
+pub fn dots_in(env: &Env) -> Result<Rc<Vec<Arg>>> {
+    match env.find(sym::DOTS) {
+        Some(Value::Dots(dots)) => Ok(dots),
+        _ => bail!("'...' used in an incorrect context"),
+    }
+}

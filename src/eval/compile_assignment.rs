@@ -1,0 +1,93 @@
+//! Compiling `x <- v` and `f(x)[i] <- v`.
+
+use super::call_site::CallSite;
+use super::code::{Instruction, Place, Showing, Subscripts};
+use super::compile::{Compiler, Goal, assigned_variable, has_plain_arguments};
+use super::replace::{Access, Replacement, Step};
+use crate::value::{Language, Symbol, Value, sym};
+use std::rc::Rc;
+
+impl Compiler<'_> {
+    /// Compiles an assignment, and says whether its target was one that can be assigned to.
+    pub fn assignment(&mut self, call: &Language, outer: bool, goal: Goal) -> bool {
+        let (target, value) = (&call.arguments[0].value, &call.arguments[1].value);
+        let Some(name) = assigned_variable(target) else { return false };
+        let slot = self.slot(name).filter(|_| !outer);
+        let from = match (target, slot) {
+            (Value::Language(_), _) => {
+                let Some(path) = path_to_variable(target) else { return false };
+                let value = self.early_operand(value, [target].into_iter());
+                self.replacement(name, slot, outer, &path, value);
+                value
+            }
+            (_, Some(slot)) => {
+                self.argument(call, 1, Goal::Into(slot));
+                slot
+            }
+            (_, None) => {
+                let from = self.temporary();
+                self.argument(call, 1, Goal::Into(from));
+                self.emit(Instruction::Store { name, from, outer });
+                from
+            }
+        };
+        // `Store` and `Replace` leave the value where it is, since it is the assignment's value too.
+        if goal == Goal::Discard && self.is_temporary(from) {
+            self.emit(Instruction::Constant { to: from, value: Value::Null });
+        }
+        self.deliver(from, goal, Showing::Invisible);
+        true
+    }
+
+    fn replacement(
+        &mut self,
+        variable: Symbol,
+        slot: Option<Place>,
+        outer: bool,
+        path: &[(&Rc<Language>, Symbol)],
+        value: Place,
+    ) {
+        let steps: Vec<Step> = path.iter().map(|&(call, getter)| self.step(call, getter)).collect();
+        if let (Some(target), [Step { access: Access::Brackets { places, double }, .. }]) =
+            (slot, &steps[..])
+            && let [first] | [first, _] = places[..]
+        {
+            let subscripts = Subscripts { first, second: places.get(1).copied(), double: *double };
+            self.emit(Instruction::TrySetElement { target, subscripts, value });
+        }
+        for step in &steps {
+            if let Access::Brackets { places, .. } = &step.access {
+                places.iter().for_each(|&place| self.release(place));
+            }
+        }
+        self.emit(Instruction::Replace(Box::new(Replacement { variable, outer, steps, value })));
+    }
+
+    fn step(&mut self, call: &Rc<Language>, getter: Symbol) -> Step {
+        let setter = Symbol::new(&format!("{getter}<-"));
+        let inlined = has_plain_arguments(call) && !getter.is_shadowed() && !setter.is_shadowed();
+        let access = match (getter, call.operand(1).and_then(Value::as_symbol)) {
+            (sym::INDEX | sym::INDEX_ONE, _) if inlined => {
+                Access::Brackets { places: self.subscripts(call), double: getter == sym::INDEX_ONE }
+            }
+            (sym::DOLLAR, Some(name)) => Access::Member(name),
+            _ => {
+                let others = Language::new(getter, call.arguments[1..].to_vec());
+                Access::Function(CallSite::new(&Rc::new(others), None, self.scope))
+            }
+        };
+        Step { call: call.clone(), getter, setter, access }
+    }
+}
+
+/// The calls in a target with the names of their functions, from the variable outwards.
+fn path_to_variable(mut target: &Value) -> Option<Vec<(&Rc<Language>, Symbol)>> {
+    let mut path = Vec::new();
+    while let Value::Language(call) = target {
+        let qualified = || call.function.as_call_to(sym::NAMESPACE)?.operand(1)?.as_symbol();
+        path.push((call, call.name().or_else(qualified)?));
+        target = call.operand(0)?;
+    }
+    path.reverse();
+    Some(path)
+}

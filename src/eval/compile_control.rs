@@ -1,0 +1,158 @@
+//! Compiling blocks, conditions and loops into jumps.
+
+use super::code::{Instruction, Loop, Showing};
+use super::compile::{Compiler, Goal};
+use crate::value::{Language, Symbol, Value, sym};
+
+/// The jumps out of a loop's body, whose targets are known once it is compiled.
+#[derive(Default)]
+pub struct OpenLoop {
+    breaks: Vec<usize>,
+    nexts: Vec<usize>,
+}
+
+const UNKNOWN: usize = usize::MAX;
+
+impl Compiler<'_> {
+    /// Compiles a call to a control-flow function, and says whether it was one.
+    pub fn control(&mut self, name: Symbol, call: &Language, goal: Goal) -> bool {
+        match (name, call.arguments.len()) {
+            (sym::BRACE, 0) => self.expression(&Value::Null, goal),
+            (sym::BRACE, count) => (0..count).for_each(|i| {
+                self.argument(call, i, if i + 1 == count { goal } else { Goal::Discard })
+            }),
+            (sym::IF, 2 | 3) => self.conditional(call, goal),
+            (sym::AND_THEN | sym::OR_ELSE, 2) => {
+                self.short_circuit(call, name == sym::OR_ELSE, goal)
+            }
+            (sym::FOR, 3) => return self.for_loop(call, goal),
+            (sym::WHILE, 2) | (sym::REPEAT, 1) => self.while_loop(call, goal),
+            (sym::BREAK | sym::NEXT, 0) => self.leave_loop(name == sym::NEXT),
+            (sym::RETURN, 0 | 1) if self.is_body => {
+                self.expression(call.operand(0).unwrap_or(&Value::Null), Goal::Return)
+            }
+            (sym::RETURN, 0 | 1) => {
+                let value = call.operand(0).unwrap_or(&Value::Null);
+                let showing =
+                    if super::compile::is_pure(value) { Showing::Visible } else { Showing::AsLeft };
+                let from = self.operand(value);
+                self.emit(Instruction::Return { from, showing, unwind: true });
+                self.release(from);
+            }
+            _ => return false,
+        }
+        true
+    }
+
+    fn here(&self) -> usize {
+        self.code.instructions.len()
+    }
+
+    fn aim(&mut self, jump: usize, destination: usize) {
+        if let Instruction::Jump(target)
+        | Instruction::JumpUnless { target, .. }
+        | Instruction::ShortCircuit { target, .. } = &mut self.code.instructions[jump]
+        {
+            *target = destination;
+        }
+    }
+
+    fn invisible_null(&mut self, goal: Goal) {
+        if goal != Goal::Discard {
+            let null = self.operand(&Value::Null);
+            self.deliver(null, goal, Showing::Invisible);
+        }
+    }
+
+    /// Tests the first argument of `call`, and gives the jump that is taken when it is false.
+    fn test(&mut self, call: &Language) -> usize {
+        self.origin.argument = Some(0);
+        let condition = self.operand(&call.arguments[0].value);
+        self.release(condition);
+        let jump = self.emit(Instruction::JumpUnless { condition, target: UNKNOWN });
+        self.origin.argument = None;
+        jump
+    }
+
+    fn conditional(&mut self, call: &Language, goal: Goal) {
+        let to_otherwise = self.test(call);
+        self.argument(call, 1, goal);
+        let has_else = call.arguments.len() == 3;
+        let needs_jump = goal != Goal::Return && (has_else || goal != Goal::Discard);
+        let to_end = needs_jump.then(|| self.emit(Instruction::Jump(UNKNOWN)));
+        self.aim(to_otherwise, self.here());
+        if has_else {
+            self.argument(call, 2, goal);
+        } else {
+            self.invisible_null(goal);
+        }
+        to_end.into_iter().for_each(|jump| self.aim(jump, self.here()));
+    }
+
+    fn short_circuit(&mut self, call: &Language, decisive: bool, goal: Goal) {
+        let to = self.temporary();
+        let from = self.operand(&call.arguments[0].value);
+        let early_end =
+            self.emit(Instruction::ShortCircuit { to, from, decisive, target: UNKNOWN });
+        self.release(from);
+        let from = self.operand(&call.arguments[1].value);
+        self.emit(Instruction::Connect { to, from, decisive });
+        self.release(from);
+        self.aim(early_end, self.here());
+        self.deliver(to, goal, Showing::Visible);
+    }
+
+    fn for_loop(&mut self, call: &Language, goal: Goal) -> bool {
+        let Some(variable) = call.arguments[0].value.as_symbol().and_then(|name| self.slot(name))
+        else {
+            return false;
+        };
+        let (sequence, position) = (self.temporary(), self.temporary());
+        self.argument(call, 1, Goal::Into(sequence));
+        self.emit(Instruction::ForStart { from: sequence, sequence, position });
+        let to_first = self.emit(Instruction::Jump(UNKNOWN));
+        let body = self.here();
+        self.loop_body(call, |compiler| {
+            compiler.aim(to_first, compiler.here());
+            compiler.emit(Instruction::ForNext { variable, sequence, position, body });
+        });
+        self.emit(Instruction::Constant { to: sequence, value: Value::Null });
+        self.release(position);
+        self.release(sequence);
+        self.invisible_null(goal);
+        true
+    }
+
+    fn while_loop(&mut self, call: &Language, goal: Goal) {
+        let start = self.here();
+        let to_exit = (call.arguments.len() == 2).then(|| self.test(call));
+        self.loop_body(call, |compiler| _ = compiler.emit(Instruction::Jump(start)));
+        to_exit.into_iter().for_each(|jump| self.aim(jump, self.here()));
+        self.invisible_null(goal);
+    }
+
+    /// Compiles the last argument of `call`, then whatever starts the next round.
+    fn loop_body(&mut self, call: &Language, next_round: impl FnOnce(&mut Self)) {
+        let start = self.here();
+        self.open_loops.push(OpenLoop::default());
+        self.argument(call, call.arguments.len() - 1, Goal::Discard);
+        let next = self.here();
+        next_round(self);
+        let (jumps, exit) = (self.open_loops.pop().unwrap_or_default(), self.here());
+        jumps.breaks.into_iter().for_each(|jump| self.aim(jump, exit));
+        jumps.nexts.into_iter().for_each(|jump| self.aim(jump, next));
+        self.code.loops.push(Loop { body: start..next, next, exit });
+    }
+
+    fn leave_loop(&mut self, resume: bool) {
+        let jump = self.here();
+        let instruction = match self.open_loops.last_mut() {
+            Some(OpenLoop { breaks, nexts }) => {
+                if resume { nexts } else { breaks }.push(jump);
+                Instruction::Jump(UNKNOWN)
+            }
+            None => Instruction::LeaveLoop { resume },
+        };
+        self.emit(instruction);
+    }
+}

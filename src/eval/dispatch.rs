@@ -1,0 +1,235 @@
+//! S3 dispatch. Built-in methods and users' methods are found the same way: by name.
+
+use super::builtin::Dispatch;
+use super::{Call, Session, match_arguments};
+use crate::print::deparse::one_line;
+use crate::value::{Arg, BuiltinId, Env, Error, Kind, Result, Symbol, Text, Value, sym};
+use crate::{bail, error};
+use smallvec::{SmallVec, smallvec};
+
+/// How a method was chosen, which is what `NextMethod` carries on from.
+#[derive(Clone)]
+pub struct Method {
+    pub generic: Symbol,
+    pub group: Option<&'static str>,
+    pub object: Value,
+    /// How many of the object's classes have been tried.
+    pub tried: usize,
+}
+
+type Chosen = Option<(Value, Method)>;
+
+/// The classes that dispatch tries for `object`, whose class attribute is `explicit`.
+fn classes<'a>(object: &Value, explicit: Option<&'a Value>) -> SmallVec<[&'a str; 4]> {
+    if let Some(classes) = explicit.and_then(Value::elements::<Text>) {
+        return classes.iter().map(Text::as_str).collect();
+    }
+    let mut classes: SmallVec<_> = match object.dim() {
+        Some([_, _]) => smallvec!["matrix", "array"],
+        Some(_) => smallvec!["array"],
+        None => smallvec![],
+    };
+    if let Kind::Integer | Kind::Real = object.kind() {
+        classes.push(object.type_name());
+    }
+    classes.push(object.mode());
+    classes
+}
+
+/// R's `.class2`.
+pub fn dispatch_classes(object: &Value) -> Value {
+    Value::texts(classes(object, object.attribute(sym::CLASS).as_ref()))
+}
+
+impl Session {
+    /// The function `generic.class`, if there is one.
+    pub fn method_named(&mut self, generic: &str, class: &str, env: &Env) -> Result<Option<Value>> {
+        self.scratch.clear();
+        self.scratch.extend([generic, ".", class]);
+        Symbol::existing(&self.scratch).map_or(Ok(None), |name| self.find_function(name, env))
+    }
+
+    /// The method for the first class after those that `from` has tried.
+    fn class_method(&mut self, from: &Method, env: &Env) -> Result<Chosen> {
+        let explicit = from.object.attribute(sym::CLASS);
+        for (position, class) in
+            classes(&from.object, explicit.as_ref()).into_iter().enumerate().skip(from.tried)
+        {
+            for generic in [from.generic.name()].into_iter().chain(from.group) {
+                if let Some(function) = self.method_named(generic, class, env)? {
+                    return Ok(Some((function, Method { tried: position + 1, ..from.clone() })));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// The next method for a class, or else the default one.
+    pub fn method_or_default(&mut self, from: Method, env: &Env) -> Result<Chosen> {
+        if let Some(chosen) = self.class_method(&from, env)? {
+            return Ok(Some(chosen));
+        }
+        Ok(self
+            .method_named(from.generic.name(), "default", env)?
+            .map(|function| (function, Method { tried: usize::MAX, ..from })))
+    }
+
+    /// The method of `generic` for a value that has a class attribute.
+    pub fn object_method(
+        &mut self,
+        generic: Symbol,
+        group: Option<&'static str>,
+        object: &Value,
+        env: &Env,
+    ) -> Result<Chosen> {
+        if !object.is_object() {
+            return Ok(None);
+        }
+        self.class_method(&Method { generic, group, object: object.clone(), tried: 0 }, env)
+    }
+
+    #[inline]
+    pub fn has_method(&mut self, generic: Symbol, object: &Value, env: &Env) -> Result<bool> {
+        Ok(object.is_object() && self.object_method(generic, None, object, env)?.is_some())
+    }
+
+    /// The method that a call to a generic built-in goes to.
+    #[inline]
+    pub(super) fn choose_method(
+        &mut self,
+        id: BuiltinId,
+        dispatch: Dispatch,
+        args: &mut [Arg],
+        env: &Env,
+    ) -> Result<Chosen> {
+        let leading = match args {
+            [] => None,
+            _ if dispatch != Dispatch::Always || args.iter().all(|arg| arg.name.is_none()) => {
+                Some(0)
+            }
+            _ => match_arguments(&self.signature(id)?.formals, args)?
+                .iter()
+                .position(|&formal| formal == 0)
+                .or(Some(0)),
+        };
+        let object = match leading {
+            Some(i) => self.evaluate(&mut args[i]).map(|()| &args[i].value)?,
+            None => &Value::Null,
+        };
+        match dispatch {
+            Dispatch::None => Ok(None),
+            Dispatch::Always => self.method_or_default(
+                Method { generic: id.name, group: None, object: object.clone(), tried: 0 },
+                env,
+            ),
+            Dispatch::OnObjects { group } => self.object_method(id.name, group, object, env),
+            Dispatch::OnOperands => {
+                let left = self.object_method(id.name, Some("Ops"), object, env)?;
+                let right = args
+                    .get(1)
+                    .map(|arg| self.object_method(id.name, Some("Ops"), &arg.value, env))
+                    .transpose()?;
+                Ok(left.or(right.flatten()))
+            }
+        }
+    }
+
+    /// R's `UseMethod`, for the function whose variables are in `env`.
+    pub fn use_method(
+        &mut self,
+        generic: Symbol,
+        object: Option<Value>,
+        env: &Env,
+    ) -> Result<Value> {
+        let Some((_, frame)) = self.frame_of(env) else {
+            bail!("UseMethod called from outside a function")
+        };
+        let (args, call, caller) = (frame.args.clone(), frame.call.clone(), frame.caller.clone());
+        let object = match object {
+            Some(object) => object,
+            None => self.leading_argument(env)?,
+        };
+        let start = Method { generic, group: None, object: object.clone(), tried: 0 };
+        let chosen = match self.method_or_default(start.clone(), &caller)? {
+            None => self.method_or_default(start, env)?,
+            found => found,
+        };
+        let (function, method) = chosen.ok_or_else(|| not_applicable(generic, &object))?;
+        self.call_method(&function, args, &call, &caller, Some(method))
+    }
+
+    /// The value of the first parameter of the function whose variables are in `env`.
+    pub fn leading_argument(&mut self, env: &Env) -> Result<Value> {
+        let first = self
+            .frame_of(env)
+            .and_then(|(_, frame)| env.get(*frame.function.definition.formals.names.first()?));
+        match first {
+            Some(Value::Dots(dots)) => {
+                self.force(dots.first().map(|arg| arg.value.clone()).unwrap_or_default())
+            }
+            first => self.force(first.filter(|value| !value.is_missing()).unwrap_or_default()),
+        }
+    }
+
+    /// R's `NextMethod`. After the last method comes the built-in generic's own work.
+    pub fn next_method(
+        &mut self,
+        from: Method,
+        args: Vec<Arg>,
+        call: &Value,
+        env: &Env,
+    ) -> Result<Value> {
+        let internal = self
+            .base
+            .get(from.generic)
+            .filter(|generic| matches!(generic, Value::Builtin(id) if id.primitive));
+        let next = if from.tried == usize::MAX {
+            None
+        } else {
+            self.method_or_default(from.clone(), env)?
+        };
+        let Some((function, method)) = next.or(internal.map(|function| (function, from))) else {
+            bail!("no more methods for NextMethod")
+        };
+        self.call_method(&function, args, call, env, Some(method))
+    }
+}
+
+impl Call<'_> {
+    /// Passes this call on to the method of `generic` for `object`, if it has one. This is for
+    /// functions such as `cbind`, which choose the argument to dispatch on.
+    pub fn dispatch_on(&mut self, generic: &str, object: &Value) -> Result<Option<Value>> {
+        let chosen = self.session.object_method(generic.into(), None, object, self.env)?;
+        chosen
+            .map(|(function, method)| {
+                self.session.call_method(
+                    &function,
+                    self.args.clone(),
+                    self.written,
+                    self.env,
+                    Some(method),
+                )
+            })
+            .transpose()
+    }
+
+    /// R's `NextMethod()`, for a built-in method that dispatch chose.
+    pub fn next_method(&mut self) -> Result<Value> {
+        let Some(from) = self.method.clone() else {
+            bail!("{} must be called through its generic", self.name())
+        };
+        self.session.next_method(from, self.args.clone(), self.written, self.env)
+    }
+}
+
+/// What a generic built-in does when no method applies.
+pub(super) fn no_method(call: &mut Call) -> Result<Value> {
+    let object = call.args.first().map(|arg| arg.value.clone()).unwrap_or_default();
+    Err(not_applicable(call.id.name, &call.session.force(object)?))
+}
+
+fn not_applicable(generic: Symbol, object: &Value) -> Error {
+    let classes = dispatch_classes(object);
+    let shown = classes.as_str().map_or_else(|| one_line(&classes).replace('"', "'"), Into::into);
+    error!("no applicable method for '{generic}' applied to an object of class \"{shown}\"")
+}

@@ -1,0 +1,285 @@
+//! Running compiled code: each instruction in full, after `scalars.rs` has tried its quick case.
+
+use super::code::{Bank, Binary, Code, Instruction, Origin, Place, Showing};
+use super::compile::{Compiler, Goal, Scope, Survey, compile};
+use super::operators::{condition, condition_operand};
+use super::{Session, scalars};
+use crate::system::{interrupt, with_stack};
+use crate::value::arithmetic::Arithmetic;
+use crate::value::{
+    Env, Error, Factor, Jump, Kind, Language, Layout, Logical, Result, Symbol, Value, collector,
+};
+use crate::{bail, error};
+use smallvec::SmallVec;
+use std::ops::ControlFlow::{self, Break, Continue};
+use std::rc::Rc;
+
+/// How many pieces of code may be running inside one another: bodies, arguments and `eval`s.
+const MAX_NESTING: usize = 40_000;
+
+pub(super) fn too_deep() -> Error {
+    error!("evaluation nested too deeply: infinite recursion / options(expressions=)?")
+        .with_classes(&["expressionStackOverflowError", "stackOverflowError"])
+}
+
+impl Session {
+    /// Evaluates any value as code.
+    pub fn eval(&mut self, expr: &Value, env: &Env) -> Result<Value> {
+        self.visible = true;
+        match expr {
+            Value::Symbol(name) => self.variable(*name, env),
+            Value::Language(call) => self.run(&compile_for(call, env), env),
+            _ => self.force(expr.clone()),
+        }
+    }
+
+    /// Evaluates a call to `if`, `<-` or the like as syntax, whoever has rebound the name.
+    pub fn eval_as_syntax(&mut self, call: Language, env: &Env) -> Result<Value> {
+        let call = Rc::new(call);
+        let layout = reserve(&Survey::of([&Value::Language(call.clone())]), env);
+        let mut compiler =
+            Compiler::new(Scope { layout: &layout, lazy_slots: layout.slot_count() }, false);
+        compiler.origin.call = Some(call.clone());
+        if !compiler.inline(&call, Goal::Return) {
+            match call.name().map_or("", Symbol::name) {
+                "<-" | "<<-" | "=" => bail!("invalid (do_set) left-hand side to assignment"),
+                name => bail!("invalid arguments to '{name}'"),
+            }
+        }
+        self.run(&compiler.code, env)
+    }
+
+    pub(super) fn run(&mut self, code: &Code, env: &Env) -> Result<Value> {
+        if self.nesting >= MAX_NESTING {
+            return Err(too_deep());
+        }
+        self.nesting += 1;
+        let result = with_stack(|| {
+            let mut registers: SmallVec<[Option<Value>; 8]> =
+                SmallVec::with_capacity(code.registers.len());
+            registers.extend(code.registers.iter().cloned());
+            Machine { session: self, code, env, registers: &mut registers, at: 0 }.run()
+        });
+        self.nesting -= 1;
+        result
+    }
+}
+
+/// Code with a loop is compiled for the slots of `env`. Other code finds its variables by name,
+/// so it can be kept and run anywhere.
+fn compile_for(call: &Rc<Language>, env: &Env) -> Rc<Code> {
+    let kept = call.compiled.borrow().clone().and_then(|code| code.downcast::<Code>().ok());
+    kept.filter(|code| code.epoch == Symbol::epoch()).unwrap_or_else(|| {
+        // Code refers to the call that it came from. A copy keeps that from being a cycle.
+        let expr = Value::from(Language::clone(call));
+        let survey = Survey::of([&expr]);
+        if survey.has_loop {
+            let layout = reserve(&survey, env);
+            let has_promises =
+                env.slots().values.iter().flatten().any(|value| matches!(value, Value::Promise(_)));
+            return Rc::new(compile(
+                &expr,
+                Scope { layout: &layout, lazy_slots: if has_promises { usize::MAX } else { 0 } },
+                false,
+            ));
+        }
+        // Reserving the names marks an operator that this very code rebinds.
+        let mut scratch = Layout::default();
+        survey.assigned.iter().for_each(|&name| _ = scratch.reserve(name));
+        let code =
+            Rc::new(compile(&expr, Scope { layout: &Layout::default(), lazy_slots: 0 }, false));
+        call.compiled.replace(Some(code.clone()));
+        code
+    })
+}
+
+fn reserve(survey: &Survey, env: &Env) -> Rc<Layout> {
+    let mut slots = env.slots_mut();
+    survey.assigned.iter().for_each(|&name| _ = slots.reserve(name));
+    slots.layout.clone()
+}
+
+/// One run of some code.
+pub(super) struct Machine<'a> {
+    pub session: &'a mut Session,
+    pub code: &'a Code,
+    pub env: &'a Env,
+    registers: &'a mut [Option<Value>],
+    /// The instruction being done.
+    at: usize,
+}
+
+impl<'a> Machine<'a> {
+    #[inline]
+    fn run(&mut self) -> Result<Value> {
+        loop {
+            self.at = scalars::run(self.code, self.at, self.registers, self.env);
+            self.at = match self.step() {
+                Ok(Continue(next)) => next,
+                Ok(Break(value)) => return Ok(value),
+                Err(error) => self.recover(error)?,
+            };
+        }
+    }
+
+    pub fn origin(&self) -> &'a Origin {
+        &self.code.origins[self.at]
+    }
+
+    /// Lands a `break` or `next` that an argument made, and signals any new error.
+    #[cold]
+    fn recover(&mut self, error: Error) -> Result<usize> {
+        let enclosing = self.code.loops.iter().find(|enclosing| enclosing.body.contains(&self.at));
+        match (error.target(), enclosing) {
+            (Some(Jump::Break(env)), Some(enclosing)) if env == self.env => Ok(enclosing.exit),
+            (Some(Jump::Next(env)), Some(enclosing)) if env == self.env => Ok(enclosing.next),
+            _ => Err(self.session.raise(error.at(self.origin().span()), &self.origin().expr())),
+        }
+    }
+
+    /// The value at `place`. A temporary is used up, so its buffer can be reused.
+    #[inline]
+    pub fn take(&mut self, place: Place) -> Result<Value> {
+        match (place.bank, place.index as usize) {
+            (Bank::Slot, slot) => self.session.slot_variable(slot, self.env),
+            (Bank::Register, index) => Ok(match &mut self.registers[index] {
+                Some(constant) if constant.is_inline() => constant.clone(),
+                temporary => temporary.take().unwrap_or_default(),
+            }),
+        }
+    }
+
+    /// The value at `place`, which stays there.
+    pub fn copy(&mut self, place: Place) -> Result<Value> {
+        match place.bank {
+            Bank::Slot => self.take(place),
+            Bank::Register => Ok(self.registers[place.index as usize].clone().unwrap_or_default()),
+        }
+    }
+
+    /// Like [`Self::take`], but a missing argument is the empty subscript.
+    pub fn take_subscript(&mut self, place: Place) -> Result<Value> {
+        let name =
+            (place.bank == Bank::Slot).then(|| self.env.slots().layout.name(place.index as usize));
+        match name {
+            Some(name) => self.session.variable_or_missing(name, self.env),
+            None => self.take(place),
+        }
+    }
+
+    #[inline]
+    fn put(&mut self, place: Place, value: Value) {
+        match place.bank {
+            Bank::Register => self.registers[place.index as usize] = Some(value),
+            Bank::Slot => self.env.slots_mut().values[place.index as usize] = Some(value),
+        }
+    }
+
+    /// Does one instruction, and gives the position of the next or the code's value.
+    #[inline]
+    fn step(&mut self) -> Result<ControlFlow<Value, usize>> {
+        match self.code.instructions[self.at] {
+            Instruction::Call { to, ref site } => {
+                let function = site.function.map(|place| self.take(place)).transpose()?;
+                let result = self.session.call_from(site, function, self.env)?;
+                self.put(to, result);
+                Ok(Continue(self.at + 1))
+            }
+            Instruction::Return { from, showing, unwind } => {
+                let visible = showing == Showing::Visible
+                    || showing == Showing::AsLeft && self.session.visible;
+                let value = self.take(from)?;
+                self.session.visible = visible;
+                if unwind {
+                    Err(Error::jump(Jump::Return(self.env.clone()), value))
+                } else {
+                    Ok(Break(value))
+                }
+            }
+            _ => self.step_in_full().map(Continue),
+        }
+    }
+
+    /// Kept apart from [`Self::step`], so that its large frame is not on the stack during calls.
+    #[inline(never)]
+    fn step_in_full(&mut self) -> Result<usize> {
+        let following = self.at + 1;
+        let (to, result) = match self.code.instructions[self.at] {
+            Instruction::Constant { to, ref value } => (to, self.session.force(value.clone())?),
+            Instruction::Move { to, from } => (to, self.take(from)?),
+            Instruction::Force(place) => return self.take(place).map(|_| following),
+            Instruction::Load { to, name, is_subscript: false } => {
+                (to, self.session.variable(name, self.env)?)
+            }
+            Instruction::Load { to, name, is_subscript: true } => {
+                (to, self.session.variable_or_missing(name, self.env)?)
+            }
+            Instruction::Store { name, from, outer } => {
+                let value = self.copy(from)?;
+                self.session.assignment_target(name, outer, self.env)?.set(name, value);
+                return Ok(following);
+            }
+            Instruction::Add(places) => (places.to, self.arithmetic(Arithmetic::Add, places)?),
+            Instruction::Subtract(places) => {
+                (places.to, self.arithmetic(Arithmetic::Subtract, places)?)
+            }
+            Instruction::Multiply(places) => {
+                (places.to, self.arithmetic(Arithmetic::Multiply, places)?)
+            }
+            Instruction::Divide(places) => {
+                (places.to, self.arithmetic(Arithmetic::Divide, places)?)
+            }
+            Instruction::Arithmetic(operator, places) => {
+                (places.to, self.arithmetic(operator, places)?)
+            }
+            Instruction::Compare(operator, places) => (places.to, self.compare(operator, places)?),
+            Instruction::Range(places @ Binary { to, .. }) => (to, self.range(places)?),
+            Instruction::Unary { operation, to, from } => (to, self.unary(operation, from)?),
+            Instruction::Product { to, ref links } => (to, self.product(links)?),
+            Instruction::Index { to, from, subscripts } => (to, self.index(from, subscripts)?),
+            Instruction::Member { to, from, name } => (to, self.member(from, name)?),
+            Instruction::Replace(ref replacement) => {
+                return self.replace(replacement).map(|()| following);
+            }
+            Instruction::Closure { to, ref definition } => (to, definition.close_over(self.env)),
+            Instruction::Jump(target) => return Ok(interrupt::poll().map(|()| target)?),
+            Instruction::JumpUnless { condition: place, target } => {
+                return Ok(if condition(&self.take(place)?)? { following } else { target });
+            }
+            Instruction::ShortCircuit { to, from, decisive, target } => {
+                let truth = condition_operand(&self.take(from)?, 'x', decisive)?;
+                self.put(to, truth.into());
+                return Ok(if truth == decisive.into() { target } else { following });
+            }
+            Instruction::Connect { to, from, decisive } => {
+                let left = self.take(to)?.first().unwrap_or(Logical::Na);
+                let right = condition_operand(&self.take(from)?, 'y', decisive)?;
+                (to, if decisive { left.or(right) } else { left.and(right) }.into())
+            }
+            Instruction::ForStart { from, sequence, position } => {
+                self.put(position, Value::Integer(0));
+                (sequence, loop_sequence(self.take(from)?)?)
+            }
+            // Only an interrupt keeps the scalar loop from doing this one.
+            Instruction::ForNext { .. } => return Ok(interrupt::poll().map(|()| self.at)?),
+            Instruction::LeaveLoop { resume } => {
+                let target = if resume { Jump::Next } else { Jump::Break };
+                return Err(Error::jump(target(self.env.clone()), Value::Null));
+            }
+            Instruction::TrySetElement { .. }
+            | Instruction::Call { .. }
+            | Instruction::Return { .. } => return Ok(following),
+        };
+        self.put(to, result);
+        collector::collect_if_due();
+        Ok(following)
+    }
+}
+
+fn loop_sequence(sequence: Value) -> Result<Value> {
+    match sequence {
+        Value::Language(call) => Ok(call.to_list()),
+        _ if sequence.kind() == Kind::Other => bail!("invalid for() loop sequence"),
+        _ => Ok(Factor::spelled_out(sequence)),
+    }
+}

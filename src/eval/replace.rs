@@ -1,0 +1,201 @@
+//! Assignment to a part of a variable: `x[i] <- v`, `names(x$a)[2] <- v`.
+
+use super::call_site::CallSite;
+use super::code::Place;
+use super::machine::Machine;
+use crate::system::with_stack;
+use crate::value::{
+    Arg, DataFrame, Env, Language, Result, Symbol, Value, Warnings, assign, subscript, sym,
+};
+use smallvec::SmallVec;
+use std::rc::Rc;
+
+pub struct Replacement {
+    pub variable: Symbol,
+    pub outer: bool,
+    /// From the variable outwards.
+    pub steps: Vec<Step>,
+    pub value: Place,
+}
+
+/// One call in the target of an assignment.
+pub struct Step {
+    pub call: Rc<Language>,
+    pub getter: Symbol,
+    pub setter: Symbol,
+    pub access: Access,
+}
+
+pub enum Access {
+    Brackets {
+        places: Vec<Place>,
+        double: bool,
+    },
+    Member(Symbol),
+    /// Any other function, with its arguments after the first.
+    Function(CallSite),
+}
+
+/// A step with its subscripts evaluated.
+struct Stage<'a> {
+    step: &'a Step,
+    subscripts: SmallVec<[Value; 2]>,
+}
+
+impl Machine<'_> {
+    pub(super) fn replace(&mut self, replacement: &Replacement) -> Result<()> {
+        let value = self.copy(replacement.value)?;
+        let mut stages = SmallVec::<[Stage; 2]>::new();
+        for step in &replacement.steps {
+            let subscripts = match &step.access {
+                Access::Brackets { places, .. } => {
+                    places.iter().map(|&place| self.take_subscript(place)).collect::<Result<_>>()?
+                }
+                _ => SmallVec::new(),
+            };
+            stages.push(Stage { step, subscripts });
+        }
+        let name = replacement.variable;
+        let home = self.session.assignment_target(name, replacement.outer, self.env)?;
+        let current = self.session.variable(name, &home)?;
+        let mut warnings = Warnings::new();
+        if home.get(name).is_some_and(|held| !matches!(held, Value::Promise(_))) {
+            drop(current);
+            if self.edit_variable(&home, name, &stages, &value, &mut warnings)? {
+                return self.signal(warnings);
+            }
+        }
+        let current = self.session.variable(name, &home)?;
+        let changed = self.rebuild(current, &stages, value)?;
+        home.set(name, changed);
+        Ok(())
+    }
+
+    /// Takes a variable out of its environment while it is edited, so that it has one owner.
+    fn edit_variable(
+        &mut self,
+        env: &Env,
+        name: Symbol,
+        stages: &[Stage],
+        value: &Value,
+        warnings: &mut Warnings,
+    ) -> Result<bool> {
+        let Some(mut held) = env.remove(name) else { return Ok(false) };
+        let edited = if matches!(held, Value::Promise(_)) {
+            Ok(false)
+        } else {
+            self.edit(&mut held, stages, value, warnings)
+        };
+        env.set(name, held);
+        edited
+    }
+
+    /// Assigns in place if that runs no R code, and says whether it could.
+    fn edit(
+        &mut self,
+        x: &mut Value,
+        stages: &[Stage],
+        value: &Value,
+        warnings: &mut Warnings,
+    ) -> Result<bool> {
+        let [stage @ Stage { step, subscripts }, inner @ ..] = stages else { return Ok(false) };
+        let has_methods = self.session.has_method(step.setter, x, self.env)?
+            || !inner.is_empty() && self.session.has_method(step.getter, x, self.env)?;
+        if has_methods && !keeps_frame_whole(x, inner) {
+            return Ok(false);
+        }
+        match (&step.access, inner) {
+            (Access::Function(_), _) => return Ok(false),
+            (Access::Brackets { double: false, .. }, []) => {
+                assign::assign_subset(x, subscripts, value, warnings)?
+            }
+            (Access::Brackets { double: true, .. }, []) => {
+                assign::assign_element(x, subscripts, value)?
+            }
+            (Access::Member(name), []) => assign::assign_member(x, *name, value, warnings)?,
+            _ => {
+                return with_stack(|| match (stage.existing_position(x), x, &step.access) {
+                    (Some(position), Value::List(list), _) => {
+                        self.edit(&mut list.make_mut()[position], inner, value, warnings)
+                    }
+                    (_, Value::Environment(env), Access::Member(name)) => {
+                        self.edit_variable(env, *name, inner, value, warnings)
+                    }
+                    _ => Ok(false),
+                });
+            }
+        }
+        Ok(true)
+    }
+
+    /// R's general rule: get each part on the way in, and set each on the way out.
+    fn rebuild(&mut self, x: Value, stages: &[Stage], value: Value) -> Result<Value> {
+        let [stage, inner @ ..] = stages else { return Ok(value) };
+        let part = if inner.is_empty() {
+            value
+        } else {
+            let old = self.call_step(stage, x.clone(), None)?;
+            with_stack(|| self.rebuild(old, inner, value))?
+        };
+        self.call_step(stage, x, Some(part))
+    }
+
+    fn call_step(
+        &mut self,
+        Stage { step, subscripts }: &Stage,
+        x: Value,
+        value: Option<Value>,
+    ) -> Result<Value> {
+        let function = self
+            .session
+            .function(if value.is_some() { step.setter } else { step.getter }, self.env)?;
+        let mut args = self.session.spare_args();
+        args.push(Arg::positional(x).written_as(sym::TEMPORARY.into()));
+        match &step.access {
+            Access::Member(name) => args.push(Arg::positional(name.name())),
+            Access::Brackets { .. } => {
+                let written = subscripts.iter().zip(step.call.operands().skip(1));
+                args.extend(
+                    written.map(|(subscript, code)| {
+                        Arg::positional(subscript).written_as(code.clone())
+                    }),
+                );
+            }
+            Access::Function(site) => {
+                self.session.gather_arguments(site, true, self.env, &mut args)?
+            }
+        }
+        args.extend(value.map(|value| Arg::named(sym::VALUE, value)));
+        self.session.call_function(&function, args, &self.origin().expr(), self.env)
+    }
+}
+
+impl Stage<'_> {
+    /// The position of the element that `$` or `[[` names exactly.
+    fn existing_position(&self, list: &Value) -> Option<usize> {
+        match (&self.step.access, &self.subscripts[..]) {
+            (Access::Member(name), _) => list.position_of(name.name()),
+            (Access::Brackets { double: true, .. }, [subscript]) => {
+                subscript::resolve_one(subscript, list.len(), list.names().as_ref()).ok()
+            }
+            _ => None,
+        }
+        .filter(|&position| position < list.len())
+    }
+}
+
+/// `d$x[i] <- v` on an existing row needs none of a plain data frame's methods, and going round
+/// them saves copying the column.
+fn keeps_frame_whole(x: &Value, inner: &[Stage]) -> bool {
+    let [Stage { step: Step { access: Access::Brackets { double: false, .. }, .. }, subscripts }] =
+        inner
+    else {
+        return false;
+    };
+    let is_row = |row: &Value| {
+        row.is_numeric()
+            && row.len() == 1
+            && row.first::<f64>().is_some_and(|row| (1.0..=x.row_count() as f64).contains(&row))
+    };
+    DataFrame::is(x) && x.class().len() == 1 && matches!(&subscripts[..], [row] if is_row(row))
+}

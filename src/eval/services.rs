@@ -1,0 +1,249 @@
+//! What a built-in can ask of the session: to warn, to write, and to call other functions.
+
+use super::builtin::Visibility;
+use super::{Call, Session};
+use crate::print::{Style, deparse};
+use crate::value::{
+    Arg, Argument, Env, Factor, Kind, Language, Result, Symbol, Text, Value, Vector, Warnings,
+};
+use crate::{args, bail, error};
+
+impl Call<'_> {
+    pub fn warn(&mut self, message: impl Into<String>) -> Result<()> {
+        self.session.warn(message.into(), self.written)
+    }
+
+    /// Runs an operation of the `value` layer and signals the warnings that it leaves.
+    pub fn with_warnings<T>(
+        &mut self,
+        operation: impl FnOnce(&mut Warnings) -> Result<T>,
+    ) -> Result<T> {
+        let mut warnings = Warnings::new();
+        let result = operation(&mut warnings)?;
+        warnings.into_iter().try_for_each(|message| self.warn(message))?;
+        Ok(result)
+    }
+
+    /// Gives advice on standard error, once for this place in the source.
+    pub fn advise(&mut self, advice: &str) {
+        self.session.advise(advice, self.written);
+    }
+
+    /// Writes to standard output, or to where that is diverted.
+    pub fn write(&mut self, text: &str) -> Result<()> {
+        self.session.console.write(text)
+    }
+
+    /// Prints a value as the prompt would, by its method if it has one.
+    pub fn print(&mut self, value: &Value) -> Result<()> {
+        self.session.print(value, self.env)
+    }
+
+    /// Prints a value as `print.default` would.
+    pub fn print_styled(&mut self, value: &Value, style: &Style) -> Result<()> {
+        self.session.print_styled(value, style, &[], self.env)
+    }
+
+    /// The style of printing that the options give.
+    pub fn style(&self) -> Style {
+        self.session.style()
+    }
+
+    /// Returns `value` so that the prompt does not print it.
+    pub fn invisibly(&mut self, value: impl Into<Value>) -> Result<Value> {
+        self.visibility = Visibility::Invisible;
+        Ok(value.into())
+    }
+
+    /// Evaluates code where the call was made.
+    pub fn eval(&mut self, expr: &Value) -> Result<Value> {
+        self.session.eval(expr, self.env)
+    }
+
+    /// Calls a built-in by name, whatever the user has bound that name to. A generic still finds
+    /// the user's methods.
+    pub fn invoke(&mut self, name: &str, args: Vec<Arg>) -> Result<Value> {
+        self.session.invoke(name, args, self.env)
+    }
+
+    /// Calls a function once. To call one many times, use a [`Callback`].
+    pub fn apply(&mut self, function: &Value, args: Vec<Arg>) -> Result<Value> {
+        let expr = call_showing(Value::symbol("FUN"), &args);
+        self.session.call_function(function, args, &expr, self.env)
+    }
+
+    /// R's `match.fun`: an argument that is a function or the name of one.
+    pub fn function(&mut self, name: &str) -> Result<Value> {
+        let value = self.value(name)?;
+        match value.as_symbol().or_else(|| self.expr(name).as_symbol()) {
+            _ if value.is_function() => Ok(value),
+            Some(named) => self
+                .session
+                .find_function(named, self.env)?
+                .ok_or_else(|| error!("object '{named}' of mode 'function' was not found")),
+            None => bail!("'{}' is not a function, character or symbol", self.deparsed(name)),
+        }
+    }
+
+    /// The function argument `name`, ready to be called with what `...` took after its own
+    /// arguments.
+    pub fn callback(&mut self, name: &str) -> Result<Callback> {
+        Ok(Callback::new(self.function(name)?, self.raw_dots().cloned().collect(), self.env))
+    }
+
+    /// R's `match.arg`, for a parameter whose default lists its choices.
+    pub fn choice(&mut self, name: &str) -> Result<&'static str> {
+        let position =
+            self.signature.names.iter().position(|&formal| formal == name).unwrap_or_default();
+        let listed = self.signature.formals.defaults[position]
+            .as_language()
+            .into_iter()
+            .flat_map(|call| call.operands());
+        let choices: Vec<&'static str> =
+            listed.filter_map(Value::as_symbol).map(Symbol::name).collect();
+        self.choice_among(name, &choices)
+    }
+
+    /// The one of `choices` that an argument abbreviates; if it was not given, the first.
+    pub fn choice_among(&mut self, name: &str, choices: &[&'static str]) -> Result<&'static str> {
+        match self.given::<Vector<Text>>(name)?.as_deref() {
+            Some([given]) => Ok(choices[choose(given.as_str(), choices)?]),
+            Some(given) if given.len() != choices.len() => bail!("'arg' must be of length 1"),
+            _ => Ok(choices[0]),
+        }
+    }
+
+    /// R's `as.character`, with dispatch: what `paste` and `cat` need. Attributes are dropped.
+    pub fn as_texts(&mut self, value: &Value) -> Result<Vector<Text>> {
+        let plain = if value.is_object() {
+            self.invoke("as.character", args![value])?
+        } else {
+            value.clone()
+        };
+        spelled(&plain)
+    }
+
+    /// R's `as.list`, with dispatch: what `lapply` goes through. Names are kept.
+    pub fn as_list(&mut self, value: &Value) -> Result<Value> {
+        if value.is_object() || value.kind() == Kind::Other {
+            self.invoke("as.list", args![value])
+        } else {
+            Ok(value.clone())
+        }
+    }
+
+    /// The environment in which `eval(expr, data, enclosure)` evaluates.
+    pub fn data_env(&mut self, data: &Value, enclosure: &Env) -> Result<Env> {
+        match data {
+            Value::Environment(env) => Ok(env.clone()),
+            Value::Null | Value::List(_) => {
+                let env = Env::new(enclosure);
+                // In reverse, so that of two columns with one name the first wins.
+                for Argument { name, value } in Argument::from_list(data)?.into_iter().rev() {
+                    name.into_iter().for_each(|name| env.set(name, value.clone()));
+                }
+                Ok(env)
+            }
+            _ => bail!("invalid 'envir' argument of type '{}'", data.type_name()),
+        }
+    }
+}
+
+/// R's `as.character`, without dispatch.
+pub fn spelled(value: &Value) -> Result<Vector<Text>> {
+    match value {
+        Value::Language(call) => spelled(&call.to_list()),
+        Value::List(list) | Value::Expressions(list) => {
+            Ok(list.iter().map(deparse::as_text).collect())
+        }
+        Value::Missing => Ok(vec![Text::default()].into()),
+        _ => Ok(Factor::spelled_out(value.clone()).into_vector()?.bare()),
+    }
+}
+
+/// The position of the choice that `given` is, or is the start of.
+pub fn choose(given: &str, choices: &[&str]) -> Result<usize> {
+    crate::value::subset::partial_match(
+        given,
+        &choices.iter().map(|&choice| choice.into()).collect(),
+    )
+    .ok_or_else(|| {
+        let listed: Vec<String> = choices.iter().map(|choice| format!("“{choice}”")).collect();
+        error!(
+            "'arg' should be {}{}",
+            if choices.len() > 1 { "one of " } else { "" },
+            listed.join(", ")
+        )
+    })
+}
+
+fn call_showing(function: Value, args: &[Arg]) -> Value {
+    Language::new(
+        function,
+        args.iter().map(|arg| Argument { name: arg.name, value: arg.expr().clone() }).collect(),
+    )
+    .into()
+}
+
+impl Session {
+    pub fn invoke(&mut self, name: &str, args: Vec<Arg>, env: &Env) -> Result<Value> {
+        let name = Symbol::new(name);
+        let (function, expr) = (self.builtin_named(name)?, call_showing(name.into(), &args));
+        self.call_function(&function, args, &expr, env)
+    }
+
+    /// A closure for a built-in to return, such as that of `Negate`: `code` is a `function`
+    /// expression, which sees `captured` and the built-ins.
+    pub fn closure<'a>(
+        &mut self,
+        code: &str,
+        captured: impl IntoIterator<Item = (&'a str, Value)>,
+    ) -> Result<Value> {
+        let env = Env::new(&self.base);
+        captured.into_iter().for_each(|(name, value)| env.set(name, value));
+        self.eval(&Value::parse(code)?, &env)
+    }
+}
+
+/// A function that a built-in calls again and again, as `lapply` does.
+pub struct Callback {
+    function: Value,
+    extra: Vec<Arg>,
+    env: Env,
+    expr: Value,
+    /// What `substitute` sees for each leading argument.
+    element: Value,
+}
+
+impl Callback {
+    /// `extra` follow the arguments of each call.
+    pub fn new(function: Value, extra: Vec<Arg>, env: &Env) -> Self {
+        let element = Language::call("[[", [Value::symbol("X"), Value::symbol("i")]);
+        let expr = Language::call("FUN", [element.clone(), Value::symbol("...")]);
+        Self { function, extra, env: env.clone(), expr, element }
+    }
+
+    pub fn call(
+        &self,
+        session: &mut Session,
+        values: impl IntoIterator<Item = Value>,
+    ) -> Result<Value> {
+        self.call_named(session, values.into_iter().map(|value| (None, value)))
+    }
+
+    pub fn call_named(
+        &self,
+        session: &mut Session,
+        values: impl IntoIterator<Item = (Option<Symbol>, Value)>,
+    ) -> Result<Value> {
+        crate::system::interrupt::poll()?;
+        let mut args = session.spare_args();
+        args.extend(
+            values
+                .into_iter()
+                .map(|(name, value)| Arg::new(name, value).written_as(self.element.clone())),
+        );
+        args.extend(self.extra.iter().cloned());
+        session.call_function(&self.function, args, &self.expr, &self.env)
+    }
+}

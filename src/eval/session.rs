@@ -1,0 +1,226 @@
+//! The state of one run of betahat.
+
+use super::builtin::{Builtin, Signature};
+use super::conditions::Handler;
+use super::{Console, Diversion, Frame};
+use crate::print::{self, Style};
+use crate::value::{
+    Arg, BuiltinId, Env, Jump, Language, Promise, Result, Source, Span, Symbol, Value, number, sym,
+};
+use crate::{args, error};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::any::{Any, TypeId};
+use std::rc::Rc;
+
+pub struct Session {
+    pub global: Env,
+    /// Holds the built-ins. Its parent is the empty environment.
+    pub base: Env,
+    pub console: Console,
+    /// Whether the last value should be printed.
+    pub visible: bool,
+    pub interactive: bool,
+    /// What `commandArgs()` gives.
+    pub command_line: Vec<String>,
+    pub frames: Vec<Frame>,
+    pub handlers: Vec<Handler>,
+    pub restarts: Vec<Symbol>,
+    pub options: FxHashMap<Symbol, Value>,
+    /// The top-level statement that is running.
+    pub(super) statement: Option<Span>,
+    pub(super) warned: FxHashSet<String>,
+    pub(super) advised: FxHashSet<String>,
+    pub(super) nesting: usize,
+    pub(super) spare_frames: Vec<Env>,
+    pub(super) scratch: String,
+    spare_args: Vec<Vec<Arg>>,
+    builtins: Vec<(&'static Builtin, Option<Rc<Signature>>)>,
+    states: FxHashMap<TypeId, Box<dyn Any>>,
+}
+
+impl Session {
+    pub fn new(builtins: impl IntoIterator<Item = &'static Builtin>, console: Console) -> Self {
+        let base = Env::labelled("base", Some(&Env::labelled("R_EmptyEnv", None)));
+        let builtins: Vec<_> = builtins.into_iter().map(|builtin| (builtin, None)).collect();
+        for (index, (builtin, _)) in builtins.iter().enumerate() {
+            let name = Symbol::from_static(builtin.name());
+            let function = Value::Builtin(BuiltinId {
+                name,
+                index: index as u16,
+                primitive: builtin.is_primitive(),
+            });
+            let on_first_use =
+                || Promise::new(Language::new(&function, Vec::new()).into(), None, &base).into();
+            base.define(
+                name,
+                if builtin.parameters().is_some() { function.clone() } else { on_first_use() },
+            );
+        }
+        number::set_scipen(0);
+        Self {
+            global: Env::labelled("R_GlobalEnv", Some(&base)),
+            base,
+            console,
+            visible: true,
+            interactive: false,
+            command_line: Vec::new(),
+            frames: Vec::new(),
+            handlers: Vec::new(),
+            restarts: Vec::new(),
+            options: FxHashMap::default(),
+            statement: None,
+            warned: FxHashSet::default(),
+            advised: FxHashSet::default(),
+            nesting: 0,
+            spare_frames: Vec::new(),
+            scratch: String::new(),
+            spare_args: Vec::new(),
+            builtins,
+            states: FxHashMap::default(),
+        }
+    }
+
+    /// Runs each statement of `source` at top level, up to the first error.
+    pub fn run_source(&mut self, source: &Rc<Source>) -> Result<()> {
+        source.statements().try_for_each(|statement| {
+            statement.and_then(|(expr, span)| self.run_statement(&expr, span))
+        })
+    }
+
+    /// Evaluates one statement at top level, and prints its value if that is visible.
+    pub fn run_statement(&mut self, expr: &Value, span: Span) -> Result<()> {
+        self.statement = Some(span.clone());
+        self.warned.clear();
+        let global = self.global.clone();
+        let shown = self
+            .eval(expr, &global)
+            .and_then(|value| if self.visible { self.print(&value, &global) } else { Ok(()) });
+        let stray = |error: crate::value::Error| match error.target() {
+            Some(Jump::Return(_)) => error!("no function to return from, jumping to top level"),
+            Some(Jump::Break(_) | Jump::Next(_)) => {
+                error!("no loop for break/next, jump to top level")
+            }
+            _ => error,
+        };
+        shown.map_err(|error| stray(error).at(Some(span))).and(self.console.flush())
+    }
+
+    /// The state of one area of the library, such as the random generator, made on first use.
+    pub fn state<T: Default + 'static>(&mut self) -> &mut T {
+        let state = self.states.entry(TypeId::of::<T>()).or_insert_with(|| Box::new(T::default()));
+        state.downcast_mut().expect("each state is filed under its own type")
+    }
+
+    /// An option's value, or NULL.
+    pub fn option(&self, name: impl Into<Symbol>) -> Value {
+        self.options.get(&name.into()).cloned().unwrap_or_default()
+    }
+
+    pub fn style(&self) -> Style {
+        let count = |name: Symbol| {
+            self.option(name).first::<i32>().and_then(|count| usize::try_from(count).ok())
+        };
+        let default = Style::default();
+        Style {
+            digits: count(sym::DIGITS).unwrap_or(default.digits),
+            width: count(sym::WIDTH).unwrap_or(default.width),
+            max: count(sym::MAX_PRINT).unwrap_or(default.max),
+            scipen: number::scipen(),
+            ..default
+        }
+    }
+
+    /// Prints a value as the prompt does.
+    pub fn print(&mut self, value: &Value, env: &Env) -> Result<()> {
+        if value.is_object() {
+            return self
+                .invoke("print", vec![Arg::positional(value).written_as(Value::symbol("x"))], env)
+                .map(drop);
+        }
+        self.print_styled(value, &self.style(), &[], env)
+    }
+
+    /// Prints without dispatch. The methods of any objects inside get `settings` too.
+    pub fn print_styled(
+        &mut self,
+        value: &Value,
+        style: &Style,
+        settings: &[Arg],
+        env: &Env,
+    ) -> Result<()> {
+        print::print(value, style, &mut PrintHost { session: self, settings, env })
+    }
+
+    /// What `work` writes to standard output, with its result.
+    pub fn capture<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<(String, T)> {
+        let outer = self.console.diversions.len();
+        self.console.diversions.push(Diversion::Captured(String::new()));
+        let result = work(self);
+        let ours = self.console.diversions.drain(outer.min(self.console.diversions.len())..).next();
+        Ok((if let Some(Diversion::Captured(text)) = ours { text } else { String::new() }, result?))
+    }
+
+    #[inline]
+    pub fn declaration(&self, id: BuiltinId) -> &'static Builtin {
+        self.builtins[usize::from(id.index)].0
+    }
+
+    pub fn declarations(&self) -> impl Iterator<Item = &'static Builtin> {
+        self.builtins.iter().map(|(builtin, _)| *builtin)
+    }
+
+    /// A built-in's parameters. They are parsed on first use, so start-up parses nothing.
+    #[inline]
+    pub fn signature(&mut self, id: BuiltinId) -> Result<Rc<Signature>> {
+        match &mut self.builtins[usize::from(id.index)] {
+            (_, Some(signature)) => Ok(signature.clone()),
+            (builtin, unparsed) => {
+                let formals = builtin.parse_formals()?;
+                let names = formals.names.iter().map(|name| name.name()).collect();
+                Ok(unparsed.insert(Rc::new(Signature { formals, names })).clone())
+            }
+        }
+    }
+
+    pub fn builtin_named(&self, name: Symbol) -> Result<Value> {
+        self.base.get(name).ok_or_else(|| super::unknown::function(name, &self.base))
+    }
+
+    /// An empty argument list that has room already.
+    #[inline]
+    pub(super) fn spare_args(&mut self) -> Vec<Arg> {
+        self.spare_args.pop().unwrap_or_default()
+    }
+
+    #[inline]
+    pub(super) fn recycle_args(&mut self, mut args: Vec<Arg>) {
+        const MOST_KEPT: usize = 64;
+        if self.spare_args.len() < MOST_KEPT && args.capacity() <= MOST_KEPT {
+            args.clear();
+            self.spare_args.push(args);
+        }
+    }
+}
+
+struct PrintHost<'a> {
+    session: &'a mut Session,
+    settings: &'a [Arg],
+    env: &'a Env,
+}
+
+impl print::Host for PrintHost<'_> {
+    fn write(&mut self, text: &str) -> Result<()> {
+        crate::system::interrupt::poll()?;
+        self.session.console.write(text)
+    }
+
+    fn print_object(&mut self, object: &Value) -> Result<()> {
+        self.session
+            .invoke("print", [args![object], self.settings.to_vec()].concat(), self.env)
+            .map(drop)
+    }
+
+    fn parameters(&self, builtin: BuiltinId) -> &'static str {
+        self.session.declaration(builtin).parameters().unwrap_or_default()
+    }
+}

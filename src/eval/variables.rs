@@ -1,0 +1,163 @@
+//! Finding variables and functions, and keeping promises.
+
+use super::Session;
+use super::call_site::dots_in;
+use super::code::Code;
+use crate::value::{Env, Error, Promise, Result, Symbol, Value};
+use crate::{bail, error};
+
+pub(super) fn missing_argument(name: impl std::fmt::Display) -> Error {
+    error!("argument \"{name}\" is missing, with no default").with_classes(&["missingArgError"])
+}
+
+impl Session {
+    /// The value of a promise; any other value as it is.
+    #[inline]
+    pub fn force(&mut self, value: Value) -> Result<Value> {
+        match &value {
+            Value::Promise(promise) => {
+                promise.value.get().cloned().map_or_else(|| self.keep(promise), Ok)
+            }
+            _ => Ok(value),
+        }
+    }
+
+    fn keep(&mut self, promise: &Promise) -> Result<Value> {
+        let Some(env) = promise.env.borrow().clone().filter(|_| !promise.evaluating.replace(true))
+        else {
+            bail!(
+                "promise already under evaluation: recursive default argument reference or earlier problems?"
+            );
+        };
+        let result = match promise.compiled.as_ref().and_then(|code| code.downcast_ref::<Code>()) {
+            Some(code) => self.run(code, &env),
+            None => crate::system::with_stack(|| self.eval(&promise.expr, &env)),
+        };
+        promise.evaluating.set(false);
+        let value = result?;
+        promise.env.take();
+        Ok(promise.value.get_or_init(|| value).clone())
+    }
+
+    #[inline]
+    fn binding(&self, name: Symbol, env: &Env) -> Option<Value> {
+        if name.is_shadowed() { env.find(name) } else { self.base.get(name) }
+    }
+
+    /// The value of the variable `name`, as seen from `env`.
+    #[inline]
+    pub fn variable(&mut self, name: Symbol, env: &Env) -> Result<Value> {
+        match self.binding(name, env) {
+            None | Some(Value::Missing | Value::Dots(_)) => self.unusual_variable(name, env),
+            Some(value) => self.force(value),
+        }
+    }
+
+    #[inline]
+    pub(super) fn slot_variable(&mut self, slot: usize, env: &Env) -> Result<Value> {
+        let held = env.slots().values[slot].clone();
+        match held {
+            None | Some(Value::Missing | Value::Dots(_)) => {
+                let name = env.slots().layout.name(slot);
+                self.variable(name, env)
+            }
+            Some(value) => self.force(value),
+        }
+    }
+
+    #[cold]
+    fn unusual_variable(&mut self, name: Symbol, env: &Env) -> Result<Value> {
+        let error = match (env.find(name), name.dots_position()) {
+            (Some(Value::Missing), _) => missing_argument(name),
+            (Some(_), _) => error!("'...' used in an incorrect context"),
+            (None, Some(n)) => match dots_in(env)?.get(n.wrapping_sub(1)) {
+                Some(arg) => return self.force(arg.value.clone()),
+                None => error!(
+                    "the ... list contains fewer than {n} element{}",
+                    if n == 1 { "" } else { "s" }
+                ),
+            },
+            (None, None) => super::unknown::variable(name, env),
+        };
+        Err(self.raise_within(error, env))
+    }
+
+    /// Like [`Self::variable`], but an argument that nobody gave is [`Value::Missing`].
+    #[inline]
+    pub(super) fn variable_or_missing(&mut self, name: Symbol, env: &Env) -> Result<Value> {
+        match self.binding(name, env) {
+            None | Some(Value::Dots(_)) => self.unusual_variable(name, env),
+            Some(value) if is_absent(&value, false) => Ok(Value::Missing),
+            Some(value) => self.force(value),
+        }
+    }
+
+    /// R's `missing`.
+    pub fn is_missing(&self, name: Symbol, env: &Env) -> Option<bool> {
+        env.get(name).map(|value| is_absent(&value, true))
+    }
+
+    /// The function `name`, as seen from `env`. Variables that are not functions are passed over.
+    #[inline]
+    pub fn function(&mut self, name: Symbol, env: &Env) -> Result<Value> {
+        self.find_function(name, env)?.ok_or_else(|| super::unknown::function(name, env))
+    }
+
+    #[inline]
+    pub fn find_function(&mut self, name: Symbol, env: &Env) -> Result<Option<Value>> {
+        match self.binding(name, env) {
+            Some(nearest) if !nearest.is_function() => self.find_hidden_function(name, env),
+            found => Ok(found),
+        }
+    }
+
+    fn find_hidden_function(&mut self, name: Symbol, env: &Env) -> Result<Option<Value>> {
+        for held in env.ancestry().filter_map(|env| env.get(name)) {
+            if held.is_missing() {
+                return Err(missing_argument(name));
+            }
+            let value = self.force(held)?;
+            if value.is_function() {
+                return Ok(Some(value));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The environment in which `<-`, or `<<-` if `outer`, assigns to `name`.
+    pub(super) fn assignment_target(&self, name: Symbol, outer: bool, env: &Env) -> Result<Env> {
+        let target = if outer {
+            env.parent().and_then(|parent| parent.holder(name))
+        } else {
+            Some(env.clone())
+        };
+        match target {
+            Some(target) if target == self.base => {
+                bail!("cannot change value of locked binding for '{name}'")
+            }
+            target => Ok(target.unwrap_or_else(|| self.global.clone())),
+        }
+    }
+}
+
+/// Whether a binding stands for an argument that was not given, here or by the callers that
+/// passed it on. One that fell back on a default counts only if `or_default`.
+#[inline]
+pub(super) fn is_absent(binding: &Value, or_default: bool) -> bool {
+    let mut passed_on = None;
+    loop {
+        passed_on = match passed_on.as_ref().unwrap_or(binding) {
+            Value::Missing => return true,
+            Value::Dots(dots) => return dots.is_empty(),
+            Value::Promise(promise) if promise.is_default => return or_default,
+            Value::Promise(promise) => match (&promise.expr, &*promise.env.borrow()) {
+                (Value::Symbol(name), Some(env)) if env.label().is_none() => env.get(*name),
+                _ => None,
+            },
+            _ => None,
+        };
+        if passed_on.is_none() {
+            return false;
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! The session's options, and the packages that it knows.
+
+use crate::eval::{Builtin, Call, Session};
+use crate::value::{Argument, Result, Symbol, Text, Value, number, order, sym};
+use crate::{bail, error};
+
+pub const BUILTINS: &[Builtin] = &[
+    Builtin::new("options(...)", options)
+        .help("Sets options such as digits, width and scipen, or reads them by name.")
+        .example("old <- options(digits = 4); options(old)"),
+    Builtin::new("getOption(x, default = NULL)", get_option)
+        .help("The value of one option.")
+        .example("getOption(\"digits\")"),
+];
+
+/// The packages whose functions are built in, so that loading them does nothing.
+pub const PACKAGES: &[&str] =
+    &["base", "stats", "utils", "graphics", "grDevices", "datasets", "methods", "MASS", "splines"];
+
+pub fn check_package(name: &str) -> Result<()> {
+    if PACKAGES.contains(&name) {
+        return Ok(());
+    }
+    Err(error!("there is no package called ‘{name}’")
+        .hint(format!("betahat does not load CRAN packages; it has {}", PACKAGES.join(", "))))
+}
+
+pub fn set_defaults(session: &mut Session) {
+    let contrasts = Value::named([
+        ("unordered", Text::from("contr.treatment")),
+        ("ordered", "contr.poly".into()),
+    ]);
+    let defaults: [(&str, Value); _] = [
+        ("contrasts", contrasts),
+        ("digits", 7.into()),
+        ("max.print", 99_999.into()),
+        ("na.action", "na.omit".into()),
+        ("OutDec", ".".into()),
+        ("scipen", 0.into()),
+        ("show.signif.stars", true.into()),
+        ("useFancyQuotes", true.into()),
+        ("warn", 0.into()),
+        ("width", 80.into()),
+    ];
+    session.options.extend(defaults.map(|(name, value)| (Symbol::from_static(name), value)));
+}
+
+fn options(call: &mut Call) -> Result<Value> {
+    let mut requests = Argument::from_list(&call.dots_list()?)?;
+    match &requests[..] {
+        [] => {
+            let mut all: Vec<(Symbol, Value)> = call.session.options.clone().into_iter().collect();
+            all.sort_by(|a, b| order::collate(a.0.name(), b.0.name()));
+            return Ok(Value::record(all));
+        }
+        [Argument { name: None, value: list @ (Value::List(_) | Value::Null) }] => {
+            requests = Argument::from_list(list)?
+        }
+        _ => {}
+    }
+    let mut old = Vec::new();
+    for Argument { name, value } in &requests {
+        let Some(option) = name.or(value.as_symbol()) else { bail!("invalid argument") };
+        old.push((option, call.session.option(option)));
+        if name.is_some() {
+            set(call.session, option, value.clone())?;
+        }
+    }
+    if requests.iter().all(|request| request.name.is_some()) {
+        call.invisibly(Value::record(old))
+    } else {
+        Ok(Value::record(old))
+    }
+}
+
+fn set(session: &mut Session, name: Symbol, value: Value) -> Result<()> {
+    let within = |least: i32, most: i32| match value.first::<i32>() {
+        Some(whole) if (least..=most).contains(&whole) => Ok(Value::from(whole)),
+        _ => Err(error!("invalid '{name}' parameter, allowed {least}...{most}")),
+    };
+    let value = match name {
+        sym::DIGITS => within(0, 22)?,
+        sym::WIDTH => within(10, 10_000)?,
+        sym::MAX_PRINT => within(1, i32::MAX)?,
+        sym::SCIPEN => {
+            let Some(penalty) = value.first::<f64>().filter(|penalty| !penalty.is_nan()) else {
+                bail!("invalid 'scipen'")
+            };
+            number::set_scipen(penalty.clamp(-9.0, 9999.0) as i32);
+            number::scipen().into()
+        }
+        _ if name.name() == "OutDec" && value.as_str() != Some(".") => {
+            bail!("betahat does not support the option 'OutDec'")
+        }
+        _ => value,
+    };
+    match value.non_null() {
+        Some(value) => session.options.insert(name, value),
+        None => session.options.remove(&name),
+    };
+    Ok(())
+}
+
+fn get_option(call: &mut Call) -> Result<Value> {
+    let name: Symbol = call.arg("x")?;
+    call.session.option(name).non_null().map_or_else(|| call.value("default"), Ok)
+}

@@ -1,0 +1,89 @@
+//! `[`, `[[` and `$`, and their replacement forms, as functions.
+
+use crate::bail;
+use crate::eval::{Builtin, Call};
+use crate::value::{Result, Symbol, Value, assign, subset};
+
+pub const BUILTINS: &[Builtin] = &[
+    Builtin::new("[(x, ..., drop = TRUE)", select)
+        .dispatching()
+        .help("Selects elements by position, exclusion, condition or name.")
+        .example("c(a = 1, b = 2, c = 3)[-1]"),
+    Builtin::new("[[(x, ..., exact = TRUE, drop = TRUE)", extract)
+        .dispatching()
+        .help("Takes out one element.")
+        .example("list(a = 1, b = \"z\")[[\"b\"]]"),
+    Builtin::new("$(x, name)", member)
+        .dispatching()
+        .lazy()
+        .help("Takes out the element whose name is, or starts with, the given one.")
+        .example("list(coefficients = 1)$coef"),
+    Builtin::new("[<-(x, ..., value)", replace)
+        .dispatching()
+        .help("Replaces selected elements.")
+        .example("x <- 1:3; x[x > 1] <- 0"),
+    Builtin::new("[[<-(x, ..., value)", replace)
+        .dispatching()
+        .help("Replaces one element; in a list, NULL removes it.")
+        .example("x <- list(); x[[1]] <- 1:2"),
+    Builtin::new("$<-(x, name, value)", replace_member)
+        .dispatching()
+        .lazy()
+        .help("Replaces or adds a named element; NULL removes it.")
+        .example("x <- list(); x$a <- 1"),
+];
+
+/// The subscripts in `...`. An empty one is [`Value::Missing`].
+pub fn subscripts(call: &Call) -> Vec<Value> {
+    call.raw_dots().map(|arg| arg.value.clone()).collect()
+}
+
+fn select(call: &mut Call) -> Result<Value> {
+    subset::subset(&call.value("x")?, &subscripts(call), call.arg("drop")?)
+}
+
+fn extract(call: &mut Call) -> Result<Value> {
+    let element =
+        subset::extract(&call.value("x")?, &subscripts(call), call.value("exact")?.is_true())?;
+    call.session.force(element)
+}
+
+/// The name after `$`: written there, or handed on by `sapply(x, "$", "a")` or by a method.
+fn member_name(call: &mut Call) -> Result<Symbol> {
+    match call.expr("name").as_symbol() {
+        Some(name) => Ok(name),
+        None => call.arg("name"),
+    }
+}
+
+fn member(call: &mut Call) -> Result<Value> {
+    let element = subset::member(&call.value("x")?, member_name(call)?)?;
+    call.session.force(element)
+}
+
+/// The subscripts and the new value of a replacement function. Unnamed, the value comes last.
+pub fn subscripts_and_value(call: &mut Call) -> Result<(Vec<Value>, Value)> {
+    let mut subscripts = subscripts(call);
+    let value = if call.supplied("value") { Some(call.value("value")?) } else { subscripts.pop() };
+    let Some(value) = value.filter(|value| !value.is_missing()) else {
+        bail!("argument \"value\" is missing, with no default")
+    };
+    Ok((subscripts, value))
+}
+
+fn replace(call: &mut Call) -> Result<Value> {
+    let (mut x, (subscripts, value)) = (call.take("x")?, subscripts_and_value(call)?);
+    match call.name() {
+        "[<-" => call.with_warnings(|warnings| {
+            assign::assign_subset(&mut x, &subscripts, &value, warnings)
+        })?,
+        _ => assign::assign_element(&mut x, &subscripts, &value)?,
+    }
+    Ok(x)
+}
+
+fn replace_member(call: &mut Call) -> Result<Value> {
+    let (mut x, name, value) = (call.take("x")?, member_name(call)?, call.value("value")?);
+    call.with_warnings(|warnings| assign::assign_member(&mut x, name, &value, warnings))?;
+    Ok(x)
+}

@@ -1,0 +1,127 @@
+//! Making vectors and lists, and measuring them.
+
+use crate::eval::{Builtin, Call};
+use crate::system::memory::filled;
+use crate::value::combine::{combine, leaves};
+use crate::value::subscript::Positions;
+use crate::value::{Factor, Kind, Result, Text, Value, sym};
+use crate::{bail, with_element};
+
+pub const BUILTINS: &[Builtin] = &[
+    Builtin::new("c(..., recursive = FALSE, use.names = TRUE)", concatenate)
+        .dispatching()
+        .help("Joins values into one vector, of the widest of their types.")
+        .example("c(1, b = 2, 3:4)"),
+    Builtin::new("list(...)", |call| call.dots_list())
+        .help("Makes a list, whose elements may be of any kind.")
+        .example("list(n = 3, label = \"a\")"),
+    Builtin::new("unlist(x, recursive = TRUE, use.names = TRUE)", unlist)
+        .dispatching()
+        .help("Flattens a list into one vector.")
+        .example("unlist(list(a = 1, b = list(c = 2)))"),
+    Builtin::new("vector(mode = \"logical\", length = 0)", |call| {
+        call.arg::<String>("mode").and_then(|mode| blank(call, &mode))
+    })
+    .help("A vector of zeros, empty strings or NULLs.")
+    .example("vector(\"list\", 2)"),
+    Builtin::new("logical(length = 0)", |call| blank(call, "logical"))
+        .help("A vector of FALSE.")
+        .example("logical(2)"),
+    Builtin::new("integer(length = 0)", |call| blank(call, "integer"))
+        .help("A vector of integer zeros.")
+        .example("integer(2)"),
+    Builtin::new("numeric(length = 0)", |call| blank(call, "double"))
+        .help("A vector of zeros.")
+        .example("numeric(2)"),
+    Builtin::new("double(length = 0)", |call| blank(call, "double"))
+        .help("A vector of zeros.")
+        .example("double(2)"),
+    Builtin::new("character(length = 0)", |call| blank(call, "character"))
+        .help("A vector of empty strings.")
+        .example("character(2)"),
+    Builtin::new("length(x)", |call| Ok(call.value("x")?.len().into()))
+        .dispatching()
+        .help("The number of elements.")
+        .example("length(c(4, 5))"),
+    Builtin::new("length<-(x, value)", set_length)
+        .dispatching()
+        .help("Cuts a vector short, or pads it with NA.")
+        .example("x <- 1:2; length(x) <- 3"),
+    Builtin::new("lengths(x, use.names = TRUE)", lengths)
+        .help("The length of each element of a list.")
+        .example("lengths(list(1:3, 5))"),
+];
+
+fn concatenate(call: &mut Call) -> Result<Value> {
+    let parts = call.dots_list()?;
+    combine(
+        parts.elements().unwrap_or_default(),
+        parts.names().as_deref(),
+        call.arg("recursive")?,
+        call.arg("use.names")?,
+    )
+}
+
+fn unlist(call: &mut Call) -> Result<Value> {
+    let (x, recursive) = (call.value("x")?, call.arg("recursive")?);
+    let Some(parts) = x.elements::<Value>() else { return Ok(x) };
+    let joined = combine(parts, x.names().as_deref(), recursive, call.arg("use.names")?)?;
+    if joined.kind() != Kind::Integer {
+        return Ok(joined);
+    }
+    let mut factors = Some(Vec::new());
+    leaves(&x, &mut |leaf| {
+        factors = factors.take().zip(Factor::view(leaf)).map(|(mut factors, factor)| {
+            factors.push(factor);
+            factors
+        })
+    });
+    Ok(factors
+        .map_or(joined.clone(), |factors| join_factors(&factors).with_names(joined.names()).into()))
+}
+
+/// Factors end to end, with all their levels in order of appearance.
+pub fn join_factors(factors: &[Factor]) -> Factor {
+    let all: Vec<Text> =
+        factors.iter().flat_map(|factor| factor.levels().iter().cloned()).collect();
+    let levels =
+        Positions::from(crate::value::group::Groups::of_elements(&all).firsts).gather(&all.into());
+    let codes = factors
+        .iter()
+        .flat_map(|factor| factor.with_levels(levels.clone()).codes().to_vec())
+        .collect();
+    Factor::new(codes, levels, false)
+}
+
+/// The kind of vector that a `mode` names.
+pub fn kind_named(mode: &str) -> Option<Kind> {
+    let kinds = [Kind::Logical, Kind::Integer, Kind::Real, Kind::Text, Kind::List];
+    kinds.into_iter().find(|kind| kind.name() == mode).or((mode == "numeric").then_some(Kind::Real))
+}
+
+fn blank(call: &mut Call, mode: &str) -> Result<Value> {
+    let length = call.arg("length")?;
+    with_element!(kind_named(mode).unwrap_or(Kind::Other), T => Ok(filled(length, T::default())?.into()), _ => match mode {
+        "expression" => Ok(Value::Expressions(filled(length, Value::Null)?.into())),
+        _ => bail!("vector: cannot make a vector of mode '{mode}'."),
+    })
+}
+
+fn set_length(call: &mut Call) -> Result<Value> {
+    let (x, length) = (call.value("x")?, call.arg("value")?);
+    crate::system::memory::room_for::<Value>(length)?;
+    let x = if x.is_null() && length > 0 { Value::list([]) } else { x };
+    let names =
+        x.names().map(|names| (0..length).map(|i| names.at(i).unwrap_or_default()).collect());
+    Ok(Factor::like(x.gather(&Positions::all(length)).with_names(names), &x))
+}
+
+fn lengths(call: &mut Call) -> Result<Value> {
+    let x = call.value("x")?;
+    let lengths: Value = x.coerce::<Value>()?.iter().map(|element| element.len() as i32).collect();
+    Ok(lengths.with_attributes(if call.arg("use.names")? {
+        x.attributes().shape()
+    } else {
+        x.attributes().only(&[sym::DIM])
+    }))
+}

@@ -1,0 +1,3 @@
+//! Data frames, factors, tables and dates.
+
+pub const TABLES: super::Tables = &[];

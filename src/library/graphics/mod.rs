@@ -1,0 +1,3 @@
+//! Plots.
+
+pub const TABLES: super::Tables = &[];

@@ -1,0 +1,3 @@
+//! Files, connections and the built-in data sets.
+
+pub const TABLES: super::Tables = &[];

@@ -1,0 +1,3 @@
+//! Matrices, arrays and linear algebra.
+
+pub const TABLES: super::Tables = &[];

@@ -1,0 +1,3 @@
+//! Linear models and their relatives.
+
+pub const TABLES: super::Tables = &[];

@@ -1,0 +1,3 @@
+//! Distributions, random numbers, descriptive statistics and tests.
+
+pub const TABLES: super::Tables = &[];

@@ -1,0 +1,3 @@
+//! What betahat adds to R, for learning.
+
+pub const TABLES: super::Tables = &[];

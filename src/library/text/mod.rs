@@ -1,0 +1,3 @@
+//! Strings: formatting, searching and writing them.
+
+pub const TABLES: super::Tables = &[];

@@ -1,0 +1,3 @@
+//! Sequences, mathematics, summaries, sorting and sets.
+
+pub const TABLES: super::Tables = &[];

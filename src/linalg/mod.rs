@@ -1,0 +1,9 @@
+//! Products, decompositions and least squares, on plain numbers.
+//!
+//! nalgebra's matrices are the types at the doors, and it does the small problems. faer does the
+//! large ones, on the same memory.
+
+mod bridge;
+pub mod chain;
+pub mod product;
+pub mod sum;

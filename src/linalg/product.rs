@@ -1,0 +1,131 @@
+//! The product of two matrices, either of which may be transposed where it lies.
+
+use super::bridge::{as_faer_mut, parallelism, worth_sharing, zeros};
+use crate::system::memory::OutOfMemory;
+use crate::system::threads::map_tasks;
+use faer::linalg::matmul::matmul;
+use faer::linalg::matmul::triangular::{self, BlockStructure};
+use faer::{Accum, MatRef, Par};
+use nalgebra::{DMatrix, DMatrixView};
+
+#[derive(Clone, Copy)]
+pub struct Operand<'a> {
+    elements: &'a [f64],
+    /// The shape of the elements as they are stored, by column.
+    stored: (usize, usize),
+    transposed: bool,
+}
+
+impl<'a> Operand<'a> {
+    pub fn new(elements: &'a [f64], stored: (usize, usize), transposed: bool) -> Self {
+        Self { elements, stored, transposed }
+    }
+
+    pub fn t(self) -> Self {
+        Self { transposed: !self.transposed, ..self }
+    }
+
+    pub fn shape(&self) -> (usize, usize) {
+        if self.transposed { (self.stored.1, self.stored.0) } else { self.stored }
+    }
+
+    fn is_transpose_of(&self, other: &Self) -> bool {
+        std::ptr::eq(self.elements, other.elements)
+            && self.stored == other.stored
+            && self.transposed != other.transposed
+    }
+
+    fn as_faer(&self) -> MatRef<'a, f64> {
+        let stored = MatRef::from_column_major_slice(self.elements, self.stored.0, self.stored.1);
+        if self.transposed { stored.transpose() } else { stored }
+    }
+
+    fn as_stored(&self) -> DMatrixView<'a, f64> {
+        DMatrixView::from_slice(self.elements, self.stored.0, self.stored.1)
+    }
+}
+
+impl<'a> From<&'a DMatrix<f64>> for Operand<'a> {
+    fn from(matrix: &'a DMatrix<f64>) -> Self {
+        Self::new(matrix.as_slice(), matrix.shape(), false)
+    }
+}
+
+pub fn multiply(left: Operand, right: Operand) -> Result<DMatrix<f64>, OutOfMemory> {
+    /// Below this many multiplications, faer's setting up costs more than it saves.
+    const SMALL: usize = 512;
+    let ((rows, inner), (_, columns)) = (left.shape(), right.shape());
+    let work = rows.saturating_mul(inner).saturating_mul(columns);
+    let mut product = zeros(rows, columns)?;
+    if work == 0 {
+        return Ok(product);
+    }
+    let symmetric = left.is_transpose_of(&right);
+    match (left.transposed, right.transposed) {
+        (false, false) if work < SMALL => {
+            product.gemm(1.0, &left.as_stored(), &right.as_stored(), 0.0)
+        }
+        (true, false) if work < SMALL => {
+            product.gemm_tr(1.0, &left.as_stored(), &right.as_stored(), 0.0)
+        }
+        _ if inner >= 16 * rows.max(columns) && worth_sharing(work) => {
+            product = by_row_blocks(left.as_faer(), right.as_faer(), symmetric)
+        }
+        _ => {
+            accumulate(&mut product, left.as_faer(), right.as_faer(), symmetric, parallelism(work))
+        }
+    }
+    if symmetric {
+        product.fill_upper_triangle_with_lower_triangle();
+    }
+    Ok(product)
+}
+
+/// Adds a product to `sum`; if it is `symmetric`, only to the lower triangle.
+pub(super) fn accumulate(
+    sum: &mut DMatrix<f64>,
+    left: MatRef<f64>,
+    right: MatRef<f64>,
+    symmetric: bool,
+    threads: Par,
+) {
+    use BlockStructure::{Rectangular, TriangularLower};
+    if symmetric {
+        triangular::matmul(
+            as_faer_mut(sum),
+            TriangularLower,
+            Accum::Add,
+            left,
+            Rectangular,
+            right,
+            Rectangular,
+            1.0,
+            threads,
+        );
+    } else {
+        matmul(as_faer_mut(sum), Accum::Add, left, right, 1.0, threads);
+    }
+}
+
+/// X'Y for tall X and Y, summed over blocks of rows that fit in the cache.
+fn by_row_blocks(left: MatRef<f64>, right: MatRef<f64>, symmetric: bool) -> DMatrix<f64> {
+    const BLOCK: usize = 2048;
+    const TASKS: usize = 16;
+    let (inner, zero) = (left.ncols(), DMatrix::zeros(left.nrows(), right.ncols()));
+    let per_task = inner.div_ceil(TASKS).next_multiple_of(BLOCK);
+    let partial_sums = map_tasks(inner.div_ceil(per_task), true, &|task| {
+        let mut sum = zero.clone();
+        for start in (task * per_task..inner.min((task + 1) * per_task)).step_by(BLOCK) {
+            let height = BLOCK.min(inner - start);
+            accumulate(
+                &mut sum,
+                left.subcols(start, height),
+                right.subrows(start, height),
+                symmetric,
+                Par::Seq,
+            );
+        }
+        sum
+    });
+    partial_sums.into_iter().fold(zero.clone(), |total, part| total + part)
+}

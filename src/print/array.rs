@@ -1,0 +1,97 @@
+//! Matrices, and arrays of one or of many dimensions.
+
+use super::elements::{alignment, empty_form, named_lines, print_vector, spell, spell_labels};
+use super::table::{Column, Table};
+use super::{Style, omitted};
+use crate::value::subscript::Positions;
+use crate::value::{Dimnames, Kind, Value};
+
+pub fn print_array(x: &Value, extents: &[usize], style: &Style) -> String {
+    let dimnames = x.dimnames();
+    match *extents {
+        [_] => match dimnames.along(0) {
+            Some(labels) => {
+                let title =
+                    dimnames.titles.map(|titles| format!("{}\n", titles[0])).unwrap_or_default();
+                title + &named_lines(&spell_labels(&labels), &spell(x, style), style)
+            }
+            None => print_vector(x, style),
+        },
+        [0, 0] => "<0 x 0 matrix>\n".into(),
+        [rows, columns] => {
+            let shown = rows.min(style.max.checked_div(columns).unwrap_or(rows));
+            let table = layer(x, 0, (rows, columns), shown, &dimnames, style);
+            if shown < rows { table + &omitted(rows - shown, "row", "rows") } else { table }
+        }
+        _ => print_layers(x, extents, &dimnames, style),
+    }
+}
+
+/// The first `shown` rows of the matrix that starts at `offset`.
+fn layer(
+    x: &Value,
+    offset: usize,
+    (rows, columns): (usize, usize),
+    shown: usize,
+    dimnames: &Dimnames,
+    style: &Style,
+) -> String {
+    let style = &Style { right: style.right && x.kind() >= Kind::Text, ..style.clone() };
+    let headers = dimnames.along(1).map(|labels| spell_labels(&labels));
+    let column = |j: usize| {
+        let start = offset + j * rows;
+        let cells = spell(&x.gather(&Positions::Run(start..start + shown)), style);
+        Column {
+            header: headers.as_ref().map(|headers| headers[j].clone()),
+            cells,
+            align: alignment(x, style),
+        }
+    };
+    let row_labels = match dimnames.along(0) {
+        Some(labels) => spell_labels(&Positions::all(shown).gather(&labels)),
+        None => Table::numbered_rows(shown, rows),
+    };
+    let titles =
+        dimnames.titles.as_ref().map(|titles| (titles[0].to_string(), titles[1].to_string()));
+    let mut table = Table { row_labels, columns: (0..columns).map(column).collect(), titles };
+    if rows > 0 {
+        return table.render(style);
+    }
+    // With no rows R still leaves room for a row's number.
+    table.row_labels = Table::numbered_rows(1, 1);
+    table
+        .render(style)
+        .split_inclusive('\n')
+        .filter(|line| !line.trim_start().starts_with("[1,]"))
+        .collect()
+}
+
+fn print_layers(x: &Value, extents: &[usize], dimnames: &Dimnames, style: &Style) -> String {
+    let (shape, outer) = ((extents[0], extents[1]), &extents[2..]);
+    let layers: usize = outer.iter().product();
+    if layers == 0 {
+        let shape = extents.iter().map(usize::to_string).collect::<Vec<_>>().join(" x ");
+        return format!(
+            "<{shape} array of {}>\n",
+            empty_form(x).trim_end_matches(['(', '0', ')']).replace("numeric", "double")
+        );
+    }
+    let shown = layers.min(style.max.div_ceil((shape.0 * shape.1).max(1)));
+    let mut out = String::new();
+    for k in 0..shown {
+        out.push_str(", ");
+        let mut rest = k;
+        for (d, extent) in (2..).zip(outer) {
+            let index = rest % extent;
+            rest /= extent;
+            out += &match (dimnames.along(d), &dimnames.titles) {
+                (Some(labels), Some(titles)) => format!(", {} = {}", titles[d], labels[index]),
+                (Some(labels), None) => format!(", {}", labels[index]),
+                (None, _) => format!(", {}", index + 1),
+            };
+        }
+        out +=
+            &format!("\n\n{}\n", layer(x, k * shape.0 * shape.1, shape, shape.0, dimnames, style));
+    }
+    if shown < layers { out + &omitted(layers - shown, "slice", "slices") } else { out }
+}

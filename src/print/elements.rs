@@ -1,0 +1,120 @@
+//! A vector's elements as strings in one common format, and as printed lines.
+
+use super::text::{Align, escaped, push_blanks, push_padded, widest};
+use super::{Style, omitted};
+use crate::value::number::NumberFormat;
+use crate::value::subscript::Positions;
+use crate::value::{Data, DataFrame, Element, Factor, Kind, Text, Value, is_na_real};
+
+/// Doubles in their common notation, unpadded.
+pub fn spell_reals(reals: &[f64], style: &Style) -> Vec<String> {
+    let format = NumberFormat::fit(reals, style.digits, style.scipen, 0);
+    let spell =
+        |&x: &f64| style.na.clone().filter(|_| is_na_real(x)).unwrap_or_else(|| format.spell(x));
+    reals.iter().map(spell).collect()
+}
+
+/// Each element as `print` shows it, unpadded.
+pub fn spell(x: &Value, style: &Style) -> Vec<String> {
+    let or_na = |text: Option<String>, na: &str| {
+        text.or_else(|| style.na.clone()).unwrap_or_else(|| na.into())
+    };
+    match x.data() {
+        Data::Logical(x) => {
+            x.iter().map(|&x| or_na(Text::from_logical(x).get().map(Into::into), "NA")).collect()
+        }
+        Data::Integer(x) => {
+            x.iter().map(|x| or_na((!x.is_na()).then(|| x.to_string()), "NA")).collect()
+        }
+        Data::Real(x) => spell_reals(x, style),
+        Data::Text(x) => {
+            let (quote, na) = if style.quote { (Some('"'), "NA") } else { (None, "<NA>") };
+            x.iter().map(|x| or_na(x.get().map(|text| escaped(text, quote)), na)).collect()
+        }
+        Data::List(x) => x.iter().map(|x| summary_of(x, style)).collect(),
+        Data::Null | Data::Other => Vec::new(),
+    }
+}
+
+/// A list's element in one cell of a matrix.
+fn summary_of(x: &Value, style: &Style) -> String {
+    match x {
+        Value::Null => "NULL".into(),
+        Value::Language(_) => "expression".into(),
+        _ if Factor::is(x) => format!("factor,{}", x.len()),
+        _ if DataFrame::is(x) => format!("data.frame,{}", x.len()),
+        _ if x.is_atomic() && x.len() == 1 => spell(x, style).concat(),
+        _ if x.kind() == Kind::Other => "?".into(),
+        _ => format!(
+            "{},{}",
+            if x.kind() == Kind::Real { "numeric" } else { x.type_name() },
+            x.len()
+        ),
+    }
+}
+
+/// How a vector's elements are aligned in their column.
+pub fn alignment(x: &Value, style: &Style) -> Align {
+    if x.kind() >= Kind::Text && !style.right { Align::Left } else { Align::Right }
+}
+
+/// Names as they are shown above or beside values.
+pub fn spell_labels(labels: &[Text]) -> Vec<String> {
+    labels.iter().map(|label| escaped(label.get().unwrap_or("<NA>"), None)).collect()
+}
+
+/// What an empty vector of this type prints as.
+pub fn empty_form(x: &Value) -> String {
+    match x.kind() {
+        Kind::List => format!("{}()", x.type_name()),
+        Kind::Real => "numeric(0)".into(),
+        _ => format!("{}(0)", x.type_name()),
+    }
+}
+
+/// An atomic vector, with its names or with the position of each line's first element.
+pub fn print_vector(x: &Value, style: &Style) -> String {
+    if x.is_empty() {
+        return format!("{}{}\n", if x.names().is_some() { "named " } else { "" }, empty_form(x));
+    }
+    let shown = Positions::all(if x.len() <= style.max + 1 { x.len() } else { style.max });
+    let cells = spell(&x.gather(&shown), style);
+    let mut out = match x.names() {
+        Some(names) => named_lines(&spell_labels(&shown.gather(&names)), &cells, style),
+        None => numbered_lines(&cells, alignment(x, style), style),
+    };
+    if shown.len() < x.len() {
+        out += &omitted(x.len() - shown.len(), "entry", "entries");
+    }
+    out
+}
+
+pub fn numbered_lines(cells: &[String], align: Align, style: &Style) -> String {
+    let (cell_width, label_width) = (widest(cells), cells.len().to_string().len() + 2);
+    let per_line =
+        (style.width.saturating_sub(label_width) / (cell_width + style.gap).max(1)).max(1);
+    let mut out = String::new();
+    for (line, cells) in cells.chunks(per_line).enumerate() {
+        push_padded(&mut out, &format!("[{}]", line * per_line + 1), label_width, Align::Right);
+        for cell in cells {
+            push_blanks(&mut out, style.gap);
+            push_padded(&mut out, cell, cell_width, align);
+        }
+        out.push('\n');
+    }
+    out
+}
+
+pub fn named_lines(names: &[String], cells: &[String], style: &Style) -> String {
+    let width = widest(names.iter().chain(cells));
+    let per_line = (style.width / (width + style.gap).max(1)).max(1);
+    let mut out = String::new();
+    for line in names.chunks(per_line).zip(cells.chunks(per_line)).flat_map(<[_; 2]>::from) {
+        for text in line {
+            push_padded(&mut out, text, width, Align::Right);
+            push_blanks(&mut out, style.gap);
+        }
+        out.push('\n');
+    }
+    out
+}

@@ -1,0 +1,128 @@
+//! R's `print.default`: any value, with the elements of lists and the attributes under their tags.
+
+use super::Style;
+use super::array::print_array;
+use super::deparse::Deparser;
+use super::elements::print_vector;
+use super::text::backticked;
+use crate::bail;
+use crate::syntax::MAX_DEPTH;
+use crate::system::with_stack;
+use crate::value::{BuiltinId, Env, Factor, Result, Value, sym};
+
+/// What printing needs from the evaluator.
+pub trait Host {
+    fn write(&mut self, text: &str) -> Result<()>;
+    /// Prints a value that has a class, by its method.
+    fn print_object(&mut self, object: &Value) -> Result<()>;
+    /// A built-in's parameters, as they are written between its parentheses.
+    fn parameters(&self, builtin: BuiltinId) -> &'static str;
+}
+
+pub fn print(value: &Value, style: &Style, host: &mut dyn Host) -> Result<()> {
+    Printer { style, host, tag: String::new(), depth: 0 }.value(value)
+}
+
+/// How an environment is shown.
+pub fn environment_label(env: &Env) -> String {
+    match env.label() {
+        Some(label) => format!("<environment: {label}>"),
+        None => format!("<environment: {:#x}>", env.address()),
+    }
+}
+
+struct Printer<'a> {
+    style: &'a Style,
+    host: &'a mut dyn Host,
+    /// The path to the value being printed, such as `$fit[[2]]`.
+    tag: String,
+    depth: usize,
+}
+
+impl Printer<'_> {
+    fn value(&mut self, value: &Value) -> Result<()> {
+        let code = |value: &Value| Deparser::default().lines(value).join("\n") + "\n";
+        let text = match (value, value.extents()) {
+            (Value::Null, _) => "NULL\n".into(),
+            (Value::Environment(env), _) => environment_label(env) + "\n",
+            (Value::Builtin(id), _) if id.primitive => {
+                format!("function ({})  .Primitive(\"{}\")\n", self.host.parameters(*id), id.name)
+            }
+            (Value::Builtin(id), _) => {
+                format!("function ({}) \n<built-in>\n", self.host.parameters(*id))
+            }
+            (Value::Closure(closure), _) if closure.env.label().is_none() => {
+                code(&value.clone().bare()) + &environment_label(&closure.env) + "\n"
+            }
+            (Value::Expressions(_), _) => code(&value.clone().bare().with_names(value.names())),
+            (Value::List(_), Some(extents)) if extents.len() > 1 => {
+                print_array(value, &extents, self.style)
+            }
+            (Value::List(list), _) if list.is_empty() => {
+                if value.names().is_some() { "named list()\n" } else { "list()\n" }.into()
+            }
+            (Value::List(list), _) => {
+                self.elements(list, value)?;
+                String::new()
+            }
+            (_, Some(extents)) => print_array(value, &extents, self.style),
+            _ if value.is_atomic() => print_vector(value, self.style),
+            _ => code(&value.clone().bare()),
+        };
+        self.host.write(&text)?;
+        self.attributes(value)
+    }
+
+    fn elements(&mut self, elements: &[Value], list: &Value) -> Result<()> {
+        let names = list.names();
+        for (i, element) in elements.iter().enumerate() {
+            let step = match names.as_ref().map(|names| names[i].get()) {
+                None | Some(Some("")) => format!("[[{}]]", i + 1),
+                Some(Some(name)) => format!("${}", backticked(name)),
+                Some(None) => "$<NA>".into(),
+            };
+            self.part(&step, element)?;
+            self.host.write("\n")?;
+        }
+        Ok(())
+    }
+
+    fn attributes(&mut self, value: &Value) -> Result<()> {
+        for (name, attribute) in value.all_attributes().iter() {
+            let shown_already = match name {
+                sym::NAMES => value.dim().is_none_or(|dim| dim.len() == 1),
+                sym::DIM | sym::DIMNAMES | sym::COMMENT => true,
+                sym::LEVELS => Factor::is(value),
+                _ => false,
+            };
+            if !shown_already {
+                // An attribute's tag starts afresh inside a list.
+                let outer = self.tag.clone();
+                if !outer.ends_with(')') {
+                    self.tag.clear();
+                }
+                self.part(&format!("attr(,\"{name}\")"), attribute)?;
+                self.tag = outer;
+            }
+        }
+        Ok(())
+    }
+
+    fn part(&mut self, step: &str, part: &Value) -> Result<()> {
+        if self.depth >= MAX_DEPTH {
+            bail!("this value is nested too deeply to print");
+        }
+        let outer = self.tag.len();
+        self.tag.push_str(step);
+        self.host.write(&format!("{}\n", self.tag))?;
+        self.depth += 1;
+        let printed = if part.is_object() {
+            self.host.print_object(part)
+        } else {
+            with_stack(|| self.value(part))
+        };
+        self.depth -= 1;
+        self.tag.truncate(outer);
+        printed
+    }
+}

@@ -1,0 +1,1 @@
+//! Distributions, generators and tests, on plain numbers.

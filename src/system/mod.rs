@@ -1,0 +1,16 @@
+//! The machine: memory, the stack, threads, text encodings and the interrupt key.
+
+pub mod encoding;
+pub mod interrupt;
+pub mod memory;
+pub mod threads;
+
+/// Runs one step of a recursion, on a new stack segment if this one is nearly full.
+///
+/// Every function that recurses as deeply as a user's value or code goes through here.
+#[inline]
+pub fn with_stack<R>(step: impl FnOnce() -> R) -> R {
+    const RESERVE: usize = 512 << 10;
+    const SEGMENT: usize = 16 << 20;
+    stacker::maybe_grow(RESERVE, SEGMENT, step)
+}

@@ -1,0 +1,41 @@
+//! Sharing long work among threads.
+//!
+//! Work is cut into pieces whose size does not depend on the number of threads, so neither do
+//! results. Short work never wakes the pool.
+
+use rayon::prelude::*;
+use std::ops::Range;
+
+/// Elements in one piece of elementwise work.
+pub const PIECE: usize = 1 << 15;
+
+/// Fewer elements than this are done sooner than threads can be woken.
+pub const WORTH_SHARING: usize = 4 * PIECE;
+
+/// Calls `work(offset, piece)` on consecutive pieces of `elements`.
+pub fn for_each_piece<T: Send>(elements: &mut [T], work: &(dyn Fn(usize, &mut [T]) + Sync)) {
+    if elements.len() < WORTH_SHARING {
+        work(0, elements);
+    } else {
+        elements.par_chunks_mut(PIECE).enumerate().for_each(|(i, piece)| work(i * PIECE, piece));
+    }
+}
+
+/// The results of `work` on consecutive pieces of `0..length`, in order.
+pub fn map_pieces<R: Send>(length: usize, work: &(dyn Fn(Range<usize>) -> R + Sync)) -> Vec<R> {
+    let piece = |i: usize| work(i * PIECE..length.min((i + 1) * PIECE));
+    map_tasks(length.div_ceil(PIECE), length >= WORTH_SHARING, &piece)
+}
+
+/// The results of `count` independent tasks, in order.
+pub fn map_tasks<R: Send>(
+    count: usize,
+    shared: bool,
+    task: &(dyn Fn(usize) -> R + Sync),
+) -> Vec<R> {
+    if shared && count > 1 {
+        (0..count).into_par_iter().map(task).collect()
+    } else {
+        (0..count).map(task).collect()
+    }
+}

@@ -1,0 +1,133 @@
+//! Comparisons and the logical operators, without dispatch.
+
+use super::elementwise::{common_length, map_reusing, result_attributes, zip, zip_reusing};
+use super::{Element, Kind, Logical, Result, Symbol, Text, Value, Warnings, order, sym};
+use crate::bail;
+use std::cmp::Ordering;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Comparison {
+    Equal,
+    Unequal,
+    Less,
+    Greater,
+    AtMost,
+    AtLeast,
+}
+
+impl Comparison {
+    pub fn named(name: Symbol) -> Option<Self> {
+        Some(match name {
+            sym::EQUAL => Self::Equal,
+            sym::UNEQUAL => Self::Unequal,
+            sym::LESS => Self::Less,
+            sym::GREATER => Self::Greater,
+            sym::AT_MOST => Self::AtMost,
+            sym::AT_LEAST => Self::AtLeast,
+            _ => return None,
+        })
+    }
+
+    #[inline(always)]
+    pub fn holds<T: PartialOrd>(self, a: T, b: T) -> bool {
+        match self {
+            Self::Equal => a == b,
+            Self::Unequal => a != b,
+            Self::Less => a < b,
+            Self::Greater => a > b,
+            Self::AtMost => a <= b,
+            Self::AtLeast => a >= b,
+        }
+    }
+
+    #[inline(always)]
+    pub fn on_numbers<T: Element + PartialOrd>(self, a: T, b: T) -> Logical {
+        if a.is_na() | b.is_na() { Logical::Na } else { self.holds(a, b).into() }
+    }
+
+    pub fn apply(self, x: &Value, y: &Value, warnings: &mut Warnings) -> Result<Value> {
+        let attributes = result_attributes(x, y, warnings)?.shape();
+        let result = match comparable_kind(x)?.max(comparable_kind(y)?) {
+            Kind::Text => self.on_texts(&x.coerce()?, &y.coerce()?),
+            Kind::Real => self.on_number_vectors::<f64>(&x.coerce()?, &y.coerce()?)?,
+            _ => self.on_number_vectors::<i32>(&x.coerce()?, &y.coerce()?)?,
+        };
+        Ok(Value::from(result).with_attributes(attributes))
+    }
+
+    fn on_number_vectors<T: super::elementwise::Plain + PartialOrd>(
+        self,
+        x: &[T],
+        y: &[T],
+    ) -> Result<Vec<Logical>> {
+        // One closure for each loop, so that it is compiled to vector code.
+        match self {
+            Self::Equal => zip(x, y, |a, b| Self::Equal.on_numbers(a, b)),
+            Self::Unequal => zip(x, y, |a, b| Self::Unequal.on_numbers(a, b)),
+            Self::Less => zip(x, y, |a, b| Self::Less.on_numbers(a, b)),
+            Self::AtMost => zip(x, y, |a, b| Self::AtMost.on_numbers(a, b)),
+            Self::Greater => Self::Less.on_number_vectors(y, x),
+            Self::AtLeast => Self::AtMost.on_number_vectors(y, x),
+        }
+    }
+
+    fn on_texts(self, x: &[Text], y: &[Text]) -> Vec<Logical> {
+        let compare = |(a, b): (&Text, &Text)| {
+            let (a, b) = (a.get()?, b.get()?);
+            Some(match self {
+                Self::Equal | Self::Unequal => self.holds(a, b),
+                _ => self.holds(order::collate(a, b), Ordering::Equal),
+            })
+        };
+        x.iter()
+            .cycle()
+            .zip(y.iter().cycle())
+            .take(common_length([x.len(), y.len()]))
+            .map(|pair| compare(pair).into())
+            .collect()
+    }
+}
+
+fn comparable_kind(x: &Value) -> Result<Kind> {
+    match x.elements::<Value>() {
+        None => Ok(x.kind()),
+        Some(list)
+            if list
+                .iter()
+                .all(|element| element.len() == 1 && element.first::<Text>().is_some()) =>
+        {
+            Ok(list
+                .iter()
+                .map(|element| element.kind().min(Kind::Text))
+                .max()
+                .unwrap_or(Kind::Null))
+        }
+        Some(_) => bail!("comparison of these types is not implemented"),
+    }
+}
+
+/// `&` or `|`, as [`Logical::and`] or [`Logical::or`].
+pub fn connect(
+    x: Value,
+    y: Value,
+    connective: impl Fn(Logical, Logical) -> Logical + Sync,
+    warnings: &mut Warnings,
+) -> Result<Value> {
+    if x.kind().max(y.kind()) > Kind::Real {
+        bail!("operations are possible only for numeric, logical or complex types");
+    }
+    let attributes = result_attributes(&x, &y, warnings)?.shape();
+    Ok(zip_reusing(x.into_vector()?, y.into_vector()?, connective)?
+        .with_attributes(attributes)
+        .into())
+}
+
+/// `!`.
+pub fn negate(x: Value) -> Result<Value> {
+    if x.is_null() || x.kind() > Kind::Real && !x.is_empty() {
+        bail!("invalid argument type");
+    }
+    let attributes =
+        if x.kind() == Kind::Logical { x.attributes().clone() } else { x.attributes().shape() };
+    Ok(map_reusing(x.into_vector::<Logical>()?, |a| !a)?.with_attributes(attributes).into())
+}

@@ -1,0 +1,142 @@
+//! Applying a function element by element: recycling, threads, buffer reuse and the attributes
+//! of the result, for every operator and mathematical function.
+
+use super::{Attributes, Element, Result, Value, Vector, Warnings, sym};
+use crate::system::memory::filled;
+use crate::system::threads::for_each_piece;
+use crate::{bail, error};
+
+/// An element that threads can work on.
+pub trait Plain: Element + Copy + Send + Sync {}
+impl<T: Element + Copy + Send + Sync> Plain for T {}
+
+/// `f` of each element, with no attributes.
+pub fn map<A: Plain, R: Plain>(x: &[A], f: impl Fn(A) -> R + Sync) -> Result<Vec<R>> {
+    let mut result = filled(x.len(), R::default())?;
+    for_each_piece(&mut result, &|offset, piece| {
+        piece.iter_mut().zip(&x[offset..]).for_each(|(out, &a)| *out = f(a))
+    });
+    Ok(result)
+}
+
+/// `f` of each element, keeping the attributes, and the buffer if nothing shares it.
+pub fn map_reusing<T: Plain>(mut x: Vector<T>, f: impl Fn(T) -> T + Sync) -> Result<Vector<T>> {
+    match x.unshared() {
+        Some(elements) => {
+            for_each_piece(elements, &|_, piece| piece.iter_mut().for_each(|a| *a = f(*a)))
+        }
+        None => return Ok(Vector::from(map(&x, f)?).with_attributes(x.attributes().clone())),
+    }
+    Ok(x)
+}
+
+/// The length of the result when these lengths are recycled together.
+pub fn common_length(lengths: impl IntoIterator<Item = usize>) -> usize {
+    lengths.into_iter().reduce(|a, b| if a == 0 || b == 0 { 0 } else { a.max(b) }).unwrap_or(0)
+}
+
+/// `f` of each pair of elements, recycling the shorter, with no attributes.
+pub fn zip<A: Plain, B: Plain, R: Plain>(
+    x: &[A],
+    y: &[B],
+    f: impl Fn(A, B) -> R + Sync,
+) -> Result<Vec<R>> {
+    let length = common_length([x.len(), y.len()]);
+    let mut result = filled(length, R::default())?;
+    for_each_piece(&mut result, &|offset, piece| {
+        if x.len() == length {
+            alongside(piece.iter_mut().zip(&x[offset..]), y, offset, |(out, &a), b| *out = f(a, b));
+        } else if length > 0 {
+            alongside(piece.iter_mut().zip(&y[offset..]), x, offset, |(out, &b), a| *out = f(a, b));
+        }
+    });
+    Ok(result)
+}
+
+/// Like [`zip`], writing over an operand that nothing shares.
+pub fn zip_reusing<T: Plain>(
+    mut x: Vector<T>,
+    mut y: Vector<T>,
+    f: impl Fn(T, T) -> T + Sync,
+) -> Result<Vector<T>> {
+    let length = common_length([x.len(), y.len()]);
+    if let Some(elements) = x.unshared().filter(|elements| elements.len() == length) {
+        let y = &y[..];
+        for_each_piece(elements, &|offset, piece| {
+            alongside(piece.iter_mut(), y, offset, |a, b| *a = f(*a, b))
+        });
+        Ok(x)
+    } else if let Some(elements) = y.unshared().filter(|elements| elements.len() == length) {
+        let x = &x[..];
+        for_each_piece(elements, &|offset, piece| {
+            alongside(piece.iter_mut(), x, offset, |b, a| *b = f(a, *b))
+        });
+        Ok(y)
+    } else {
+        Ok(zip(&x, &y, f)?.into())
+    }
+}
+
+/// Pairs `items` with `other` recycled from `offset`. The first two cases use vector units.
+#[inline]
+fn alongside<I: ExactSizeIterator, B: Copy>(
+    items: I,
+    other: &[B],
+    offset: usize,
+    mut f: impl FnMut(I::Item, B),
+) {
+    match other {
+        [] => {}
+        &[only] => items.for_each(|item| f(item, only)),
+        _ if other.len() >= offset + items.len() => {
+            items.zip(&other[offset..]).for_each(|(item, &b)| f(item, b))
+        }
+        _ => items
+            .zip(other[offset % other.len()..].iter().chain(other.iter().cycle()))
+            .for_each(|(item, &b)| f(item, b)),
+    }
+}
+
+/// How a value's shape is described in an error.
+pub fn describe_shape(value: &Value) -> String {
+    match value.dim() {
+        Some(dim) => dim.iter().map(i32::to_string).collect::<Vec<_>>().join(" x "),
+        None => format!("length {}", value.len()),
+    }
+}
+
+/// Checks that two operands conform, and gives the attributes of the result. The left one's win.
+pub fn result_attributes(x: &Value, y: &Value, warnings: &mut Warnings) -> Result<Attributes> {
+    let length = common_length([x.len(), y.len()]);
+    if x.dim().is_some() && y.dim().is_some() && x.dim() != y.dim() {
+        let error =
+            error!("non-conformable arrays").note(0, describe_shape(x)).note(1, describe_shape(y));
+        return Err(error.hint(
+            "element by element, both sides need the same shape; the matrix product is %*%",
+        ));
+    }
+    if length > 0 && (!length.is_multiple_of(x.len()) || !length.is_multiple_of(y.len())) {
+        warnings.push("longer object length is not a multiple of shorter object length".into());
+    }
+    let mut attributes = Attributes::default();
+    if x.attributes().is_empty() && y.attributes().is_empty() {
+        return Ok(attributes);
+    }
+    for operand in [x, y]
+        .into_iter()
+        .filter(|operand| operand.dim().is_some() && operand.len() != length && length > 0)
+    {
+        if operand.len() > 1 {
+            bail!("dims [product {}] do not match the length of object [{length}]", operand.len());
+        }
+        warnings.push("Recycling array of length 1 in array-vector arithmetic is deprecated.\n  Use c() or as.vector() instead.".into());
+    }
+    let whole = [y, x].into_iter().filter(|operand| operand.len() == length);
+    for (name, value) in whole.flat_map(|operand| operand.attributes().iter()) {
+        attributes.set(name, value.clone());
+    }
+    if attributes.get(sym::DIM).is_some() {
+        attributes.set(sym::NAMES, Value::Null);
+    }
+    Ok(attributes)
+}

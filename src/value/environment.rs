@@ -1,0 +1,233 @@
+//! Environments: variables in numbered slots, found by name through a layout.
+
+use super::{Attributes, Symbol, Value, collector};
+use crate::system::with_stack;
+use rustc_hash::FxHashMap;
+use std::cell::{Cell, Ref, RefCell, RefMut};
+use std::rc::Rc;
+
+/// Which slot each name has. A name keeps its slot for good, so compiled code can rely on it.
+/// All calls of one function share a layout until one of them gains a variable by `assign`.
+#[derive(Clone, Default)]
+pub struct Layout {
+    names: Vec<Symbol>,
+    /// One bit of each name, which answers most misses at once.
+    filter: u64,
+    /// Used once there are too many names to scan.
+    index: FxHashMap<Symbol, usize>,
+}
+
+impl Layout {
+    const SCANNED: usize = 12;
+
+    pub fn slot_count(&self) -> usize {
+        self.names.len()
+    }
+
+    pub fn name(&self, slot: usize) -> Symbol {
+        self.names[slot]
+    }
+
+    #[inline]
+    pub fn slot(&self, name: Symbol) -> Option<usize> {
+        if self.filter & name.bit() == 0 {
+            None
+        } else if self.names.len() <= Self::SCANNED {
+            self.names.iter().position(|&known| known == name)
+        } else {
+            self.index.get(&name).copied()
+        }
+    }
+
+    /// The slot of `name`, which is given one if it has none.
+    pub fn reserve(&mut self, name: Symbol) -> usize {
+        self.slot(name).unwrap_or_else(|| {
+            name.mark_shadowed();
+            self.push(name)
+        })
+    }
+
+    fn push(&mut self, name: Symbol) -> usize {
+        self.names.push(name);
+        self.filter |= name.bit();
+        if self.names.len() > Self::SCANNED {
+            let indexed = self.index.len();
+            self.index.extend(self.names[indexed..].iter().copied().zip(indexed..));
+        }
+        self.names.len() - 1
+    }
+}
+
+#[derive(Default)]
+pub struct Slots {
+    pub layout: Rc<Layout>,
+    /// `None` where the variable does not exist now.
+    pub values: Vec<Option<Value>>,
+}
+
+impl Slots {
+    pub fn reserve(&mut self, name: Symbol) -> usize {
+        self.layout.slot(name).unwrap_or_else(|| {
+            self.values.push(None);
+            Rc::make_mut(&mut self.layout).reserve(name)
+        })
+    }
+}
+
+#[derive(Default)]
+pub struct Environment {
+    slots: RefCell<Slots>,
+    parent: RefCell<Option<Env>>,
+    attributes: RefCell<Attributes>,
+    /// The name of a lasting environment, such as "R_GlobalEnv".
+    label: Cell<Option<Symbol>>,
+}
+
+/// A reference to an environment. Two are equal if they are the same one.
+#[derive(Clone)]
+pub struct Env(pub(super) Rc<Environment>);
+
+impl PartialEq for Env {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Env {
+    /// An empty environment, which the collector watches for cycles.
+    pub fn new(parent: &Env) -> Self {
+        let env = Self::unwatched();
+        env.set_parent(Some(parent.clone()));
+        collector::watch(&env);
+        env
+    }
+
+    /// An environment with no parent, for a call's frame or to last as long as the session.
+    pub fn unwatched() -> Self {
+        Self(Rc::default())
+    }
+
+    pub fn labelled(label: &str, parent: Option<&Env>) -> Self {
+        let env = Self::unwatched();
+        env.set_parent(parent.cloned());
+        env.0.label.set(Some(label.into()));
+        env
+    }
+
+    pub fn label(&self) -> Option<Symbol> {
+        self.0.label.get()
+    }
+
+    pub fn address(&self) -> usize {
+        Rc::as_ptr(&self.0).addr()
+    }
+
+    pub fn owners(&self) -> usize {
+        Rc::strong_count(&self.0)
+    }
+
+    #[inline]
+    pub fn parent(&self) -> Option<Env> {
+        self.0.parent.borrow().clone()
+    }
+
+    #[inline]
+    pub fn set_parent(&self, parent: Option<Env>) {
+        self.0.parent.replace(parent);
+    }
+
+    /// This environment, then its parent, and so on.
+    pub fn ancestry(&self) -> impl Iterator<Item = Env> + use<> {
+        std::iter::successors(Some(self.clone()), Env::parent)
+    }
+
+    pub fn attributes(&self) -> &RefCell<Attributes> {
+        &self.0.attributes
+    }
+
+    #[inline]
+    pub fn slots(&self) -> Ref<'_, Slots> {
+        self.0.slots.borrow()
+    }
+
+    #[inline]
+    pub fn slots_mut(&self) -> RefMut<'_, Slots> {
+        self.0.slots.borrow_mut()
+    }
+
+    /// What `name` is bound to here, which may be a promise.
+    #[inline]
+    pub fn get(&self, name: Symbol) -> Option<Value> {
+        let slots = self.slots();
+        slots.values[slots.layout.slot(name)?].clone()
+    }
+
+    /// What `name` is bound to here or in an ancestor, which may be a promise.
+    #[inline]
+    pub fn find(&self, name: Symbol) -> Option<Value> {
+        self.get(name).or_else(|| {
+            let mut env = self.parent()?;
+            loop {
+                match env.get(name) {
+                    None => env = env.parent()?,
+                    found => return found,
+                }
+            }
+        })
+    }
+
+    /// The nearest environment that binds `name`.
+    pub fn holder(&self, name: Symbol) -> Option<Env> {
+        self.ancestry().find(|env| env.get(name).is_some())
+    }
+
+    pub fn set(&self, name: impl Into<Symbol>, value: Value) {
+        let mut slots = self.slots_mut();
+        let slot = slots.reserve(name.into());
+        slots.values[slot] = Some(value);
+    }
+
+    /// Binds a new name in the base environment, where it shadows nothing.
+    pub fn define(&self, name: Symbol, value: Value) {
+        let mut slots = self.slots_mut();
+        debug_assert!(slots.layout.slot(name).is_none(), "{name} is declared twice");
+        Rc::make_mut(&mut slots.layout).push(name);
+        slots.values.push(Some(value));
+    }
+
+    pub fn remove(&self, name: Symbol) -> Option<Value> {
+        let mut slots = self.slots_mut();
+        let slot = slots.layout.slot(name)?;
+        slots.values[slot].take()
+    }
+
+    /// The variables that exist, oldest first.
+    pub fn names(&self) -> Vec<Symbol> {
+        let slots = self.slots();
+        slots
+            .layout
+            .names
+            .iter()
+            .zip(&slots.values)
+            .filter(|(_, value)| value.is_some())
+            .map(|(name, _)| *name)
+            .collect()
+    }
+
+    /// Lets go of everything, which breaks any cycle through this environment.
+    #[inline]
+    pub fn clear(&self) {
+        let mut values = std::mem::take(&mut self.slots_mut().values);
+        values.clear();
+        self.slots_mut().values = values;
+        self.set_parent(None);
+        self.0.attributes.take();
+    }
+}
+
+impl Drop for Environment {
+    fn drop(&mut self) {
+        with_stack(|| drop((std::mem::take(&mut self.slots.get_mut().values), self.parent.take())));
+    }
+}

@@ -1,0 +1,158 @@
+//! The typed view of a factor.
+
+use super::group::Groups;
+use super::order::{Direction, order};
+use super::subscript::Positions;
+use super::{Element, NA_INTEGER, Result, Text, Value, Vector, sym};
+
+/// Codes counted from 1, and the levels that they stand for.
+#[derive(Clone)]
+pub struct Factor {
+    /// With all of the factor's attributes.
+    codes: Vector<i32>,
+    levels: Vector<Text>,
+}
+
+impl Factor {
+    pub fn new(codes: Vec<i32>, levels: Vector<Text>, ordered: bool) -> Self {
+        let mut codes = Vector::from(codes);
+        codes.attributes_mut().set(sym::LEVELS, levels.clone().into());
+        codes.attributes_mut().set(
+            sym::CLASS,
+            Value::texts(["ordered", "factor"].into_iter().skip(usize::from(!ordered))),
+        );
+        Self { codes, levels }
+    }
+
+    #[inline]
+    pub fn is(value: &Value) -> bool {
+        matches!(value, Value::Integers(codes) if !codes.attributes().is_empty())
+            && value.inherits("factor")
+    }
+
+    pub fn view(value: &Value) -> Option<Self> {
+        let codes: Vector<i32> = Self::is(value).then(|| value.coerce().ok())??;
+        let levels = codes.attributes().get(sym::LEVELS).and_then(|levels| levels.coerce().ok());
+        Some(Self { codes, levels: levels.unwrap_or_default() })
+    }
+
+    /// R's `as.factor`: a factor as it is, or a vector's distinct values as levels, in order.
+    pub fn of(value: &Value) -> Result<Self> {
+        if let Some(factor) = Self::view(value) {
+            return Ok(factor);
+        }
+        let groups = Groups::of(value)?;
+        let distinct = value.gather(&groups.firsts.into());
+        let spelled = distinct.coerce::<Text>()?;
+        let mut sorted = order(&distinct, Direction::default())?;
+        sorted.retain(|&id| !spelled[id].is_na());
+        // Numbers that differ only past 15 digits are spelled alike, and share a level.
+        let labels = Positions::from(sorted.clone()).gather(&spelled);
+        let levels = Groups::of_elements(&labels);
+        let mut code_of = vec![NA_INTEGER; distinct.len()];
+        sorted.iter().zip(&levels.ids).for_each(|(&id, &level)| code_of[id] = level as i32 + 1);
+        let codes = groups.ids.iter().map(|&id| code_of[id as usize]).collect();
+        Ok(Self::new(codes, Positions::from(levels.firsts).gather(&labels), false)
+            .with_names(value.names()))
+    }
+
+    pub fn with_names(mut self, names: Option<Vector<Text>>) -> Self {
+        self.codes.attributes_mut().set(sym::NAMES, names.into());
+        self
+    }
+
+    pub fn codes(&self) -> &Vector<i32> {
+        &self.codes
+    }
+
+    pub fn levels(&self) -> &Vector<Text> {
+        &self.levels
+    }
+
+    pub fn len(&self) -> usize {
+        self.codes.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.codes.is_empty()
+    }
+
+    pub fn is_ordered(&self) -> bool {
+        Value::from(self.clone()).inherits("ordered")
+    }
+
+    /// The contrasts that a user attached: a matrix, or the name of a function.
+    pub fn contrasts(&self) -> Option<&Value> {
+        self.codes.attributes().get(sym::CONTRASTS)
+    }
+
+    /// Each element's level counted from 0; `None` for NA and for a code that has no level.
+    pub fn indices(&self) -> impl ExactSizeIterator<Item = Option<usize>> + Clone + '_ {
+        let count = self.levels.len();
+        self.codes
+            .iter()
+            .map(move |&code| Some((code as usize).wrapping_sub(1)).filter(|&index| index < count))
+    }
+
+    /// Each element's label, with no attributes.
+    pub fn labels(&self) -> Vector<Text> {
+        self.indices()
+            .map(|index| index.map_or(Text::NA, |index| self.levels[index].clone()))
+            .collect()
+    }
+
+    /// How many elements each level has.
+    pub fn counts(&self) -> Vec<usize> {
+        let mut counts = vec![0; self.levels.len()];
+        self.indices().flatten().for_each(|index| counts[index] += 1);
+        counts
+    }
+
+    /// The positions of each level's elements.
+    pub fn members(&self) -> Vec<Vec<usize>> {
+        super::group::members(self.indices(), self.levels.len())
+    }
+
+    /// The same labels coded by other levels. A label that is not among them becomes NA.
+    pub fn with_levels(&self, levels: Vector<Text>) -> Self {
+        let new_index = super::group::locate(&self.levels, &levels);
+        let code = |index: Option<usize>| {
+            index
+                .and_then(|index| i32::try_from(new_index[index]).ok())
+                .map_or(NA_INTEGER, |index| index + 1)
+        };
+        Self::new(self.indices().map(code).collect(), levels, self.is_ordered())
+            .with_names(Value::from(self.clone()).names())
+    }
+
+    /// R's `droplevels`. A factor that uses all its levels comes back as it is.
+    pub fn without_unused_levels(&self) -> Self {
+        let used = Positions::of_true(self.counts().into_iter().map(|count| count > 0));
+        if used.len() == self.levels.len() {
+            self.clone()
+        } else {
+            self.with_levels(used.gather(&self.levels))
+        }
+    }
+
+    /// A factor's labels; any other value as it is.
+    pub fn spelled_out(value: Value) -> Value {
+        Self::view(&value).map_or(value, |factor| factor.labels().into())
+    }
+
+    /// Makes `codes` a factor like `model`, if that is one.
+    pub fn like(codes: Value, model: &Value) -> Value {
+        if !Self::is(model) {
+            return codes;
+        }
+        [sym::CONTRASTS, sym::LEVELS, sym::CLASS]
+            .into_iter()
+            .fold(codes, |codes, name| codes.with_attribute(name, model.attribute(name)))
+    }
+}
+
+impl From<Factor> for Value {
+    fn from(factor: Factor) -> Self {
+        Self::Integers(factor.codes)
+    }
+}

@@ -1,0 +1,171 @@
+//! Finding equal elements: the one piece under `match`, `unique`, `factor`, `table` and `merge`.
+
+use super::subscript::NOWHERE;
+use super::{Element, Factor, Kind, Logical, Result, Text, Value, is_na_real};
+use crate::{bail, with_element};
+use rustc_hash::FxHashMap;
+use std::hash::{Hash, Hasher};
+
+/// An element that can be looked up. Unlike `==`, this finds NA equal to NA.
+pub trait Keyed: Element {
+    type Key<'a>: Hash + Eq;
+    fn key(&self) -> Self::Key<'_>;
+}
+
+impl Keyed for Logical {
+    type Key<'a> = Self;
+    fn key(&self) -> Self {
+        *self
+    }
+}
+
+impl Keyed for i32 {
+    type Key<'a> = Self;
+    fn key(&self) -> Self {
+        *self
+    }
+}
+
+impl Keyed for f64 {
+    type Key<'a> = u64;
+    fn key(&self) -> u64 {
+        let canonical = match *self {
+            x if is_na_real(x) => super::NA_REAL,
+            x if x.is_nan() => f64::NAN,
+            x => x + 0.0,
+        };
+        // Whole numbers differ only in their high bits, and the hash mixes upwards.
+        canonical.to_bits().swap_bytes()
+    }
+}
+
+impl Keyed for Text {
+    type Key<'a> = Option<&'a str>;
+    fn key(&self) -> Option<&str> {
+        self.get()
+    }
+}
+
+/// A list element, equal to those that are `identical` to it.
+pub struct Whole<'a>(&'a Value);
+
+impl Keyed for Value {
+    type Key<'a> = Whole<'a>;
+    fn key(&self) -> Whole<'_> {
+        Whole(self)
+    }
+}
+
+impl PartialEq for Whole<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.identical(other.0)
+    }
+}
+
+impl Eq for Whole<'_> {}
+
+impl Hash for Whole<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.len().hash(state);
+        if self.0.is_atomic() {
+            with_element!(self.0.kind(), T => self.0.elements::<T>().unwrap_or_default().iter().for_each(|x| x.key().hash(state)), _ => {});
+        }
+    }
+}
+
+/// Where each of `wanted` first is in `table`, or [`NOWHERE`].
+pub fn locate<T: Keyed>(wanted: &[T], table: &[T]) -> Vec<usize> {
+    const QUICKER_TO_SCAN: usize = 4;
+    if wanted.len().min(table.len()) <= QUICKER_TO_SCAN {
+        return wanted
+            .iter()
+            .map(|x| table.iter().position(|y| x.key() == y.key()).unwrap_or(NOWHERE))
+            .collect();
+    }
+    let first: FxHashMap<_, u32> =
+        table.iter().enumerate().rev().map(|(i, y)| (y.key(), i as u32)).collect();
+    wanted.iter().map(|x| first.get(&x.key()).map_or(NOWHERE, |&i| i as usize)).collect()
+}
+
+/// R's `match`, counted from 0: factors match by label, and types are widened to agree.
+pub fn match_values(wanted: &Value, table: &Value) -> Result<Vec<usize>> {
+    if let Some(factor) = Factor::view(wanted) {
+        let labels =
+            super::combine::concatenate([&factor.levels().clone().into(), &Text::NA.into()])?;
+        let by_level = match_values(&labels, table)?;
+        return Ok(factor
+            .indices()
+            .map(|level| by_level[level.unwrap_or(by_level.len() - 1)])
+            .collect());
+    }
+    let table = Factor::spelled_out(table.clone());
+    let mut kind = wanted.kind().max(table.kind()).max(Kind::Logical);
+    if kind == Kind::List && wanted.coerce::<Text>().is_ok() && table.coerce::<Text>().is_ok() {
+        kind = Kind::Text;
+    }
+    with_element!(kind, T => Ok(locate::<T>(&wanted.coerce()?, &table.coerce()?)), _ => bail!("'match' requires vector arguments"))
+}
+
+/// A partition into groups of equal elements, numbered from 0 in order of first appearance.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Groups {
+    /// The group of each element.
+    pub ids: Vec<u32>,
+    /// The position of each group's first element.
+    pub firsts: Vec<usize>,
+}
+
+impl Groups {
+    pub fn of(x: &Value) -> Result<Self> {
+        with_element!(x.kind(), T => Ok(Self::of_elements::<T>(&x.coerce()?)), _ => match x {
+            Value::Null => Ok(Self::default()),
+            _ => bail!("this applies only to vectors, not to a {}", x.mode()),
+        })
+    }
+
+    pub fn of_elements<T: Keyed>(elements: &[T]) -> Self {
+        Self::by_key(elements.iter().map(Keyed::key))
+    }
+
+    /// Groups of rows that are equal in every one of `columns`.
+    pub fn of_rows(columns: &[Value], rows: usize) -> Result<Self> {
+        let everything =
+            Self { ids: vec![0; rows], firsts: Vec::from_iter((rows > 0).then_some(0)) };
+        columns.iter().try_fold(everything, |groups, column| {
+            Ok(Self::by_key(groups.ids.iter().zip(&Self::of(column)?.ids)))
+        })
+    }
+
+    pub fn by_key<K: Hash + Eq>(keys: impl Iterator<Item = K>) -> Self {
+        let mut known = FxHashMap::default();
+        let mut firsts = Vec::new();
+        let id = |(position, key)| {
+            *known.entry(key).or_insert_with(|| {
+                firsts.push(position);
+                firsts.len() as u32 - 1
+            })
+        };
+        Self { ids: keys.enumerate().map(id).collect(), firsts }
+    }
+
+    /// Whether each element repeats an earlier one.
+    pub fn duplicated(&self) -> impl Iterator<Item = bool> + '_ {
+        self.ids.iter().enumerate().map(|(position, &id)| self.firsts[id as usize] != position)
+    }
+}
+
+/// The positions in each of `count` groups, given the group of each position, if it has one.
+pub fn members(
+    groups: impl Iterator<Item = Option<usize>> + Clone,
+    count: usize,
+) -> Vec<Vec<usize>> {
+    let mut sizes = vec![0; count];
+    groups.clone().flatten().for_each(|group| sizes[group] += 1);
+    let mut members: Vec<Vec<usize>> = sizes.into_iter().map(Vec::with_capacity).collect();
+    for (position, group) in groups.enumerate() {
+        if let Some(group) = group {
+            members[group].push(position);
+        }
+    }
+    members
+}

@@ -1,0 +1,156 @@
+//! Spelling doubles as R does: the fewest digits that show each to a given precision, in fixed
+//! notation unless scientific is narrower.
+
+use super::is_na_real;
+use std::cell::Cell;
+use std::fmt::Write;
+
+thread_local! {
+    // Coercion to text obeys this option, and happens far from any session.
+    static SCIPEN: Cell<i32> = const { Cell::new(0) };
+}
+
+/// `options(scipen)`: how much wider fixed notation may be and still be chosen.
+pub fn scipen() -> i32 {
+    SCIPEN.get()
+}
+
+pub fn set_scipen(penalty: i32) {
+    SCIPEN.set(penalty);
+}
+
+/// A finite number rounded to some significant digits.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Rounded {
+    /// The power of ten of the leading digit.
+    pub exponent: i32,
+    /// The digits left once trailing zeros are dropped.
+    pub significant: i32,
+}
+
+impl Rounded {
+    pub fn new(x: f64, digits: usize) -> Self {
+        Self::by_scaling(x.abs(), digits).unwrap_or_else(|| Self::by_spelling(x.abs(), digits))
+    }
+
+    /// The quick way, which declines when rounding error could change the answer.
+    fn by_scaling(x: f64, digits: usize) -> Option<Self> {
+        if digits > 10 || !(1e-10..1e15).contains(&x) {
+            return None;
+        }
+        let exponent = x.log10().floor() as i32;
+        let scaled = x * 10f64.powi(digits as i32 - 1 - exponent);
+        let mut mantissa = scaled.round() as u64;
+        let smallest = 10u64.pow(digits as u32 - 1);
+        if (scaled.fract() - 0.5).abs() < 1e-4
+            || scaled < smallest as f64
+            || mantissa >= 10 * smallest
+        {
+            return None;
+        }
+        let mut significant = digits as i32;
+        while mantissa.is_multiple_of(10) {
+            mantissa /= 10;
+            significant -= 1;
+        }
+        Some(Self { exponent, significant })
+    }
+
+    fn by_spelling(x: f64, digits: usize) -> Self {
+        let spelled = format!("{x:.*e}", digits - 1);
+        let (mantissa, exponent) = spelled.split_once('e').unwrap_or_default();
+        let significant =
+            mantissa.trim_end_matches('0').bytes().filter(u8::is_ascii_digit).count().max(1);
+        Self { exponent: exponent.parse().unwrap_or(0), significant: significant as i32 }
+    }
+}
+
+/// The notation and width that a set of numbers share when they are printed together.
+#[derive(Debug, Clone, Copy, PartialEq, Default)]
+pub struct NumberFormat {
+    pub width: usize,
+    /// Digits after the point; in scientific notation, those of the mantissa.
+    pub decimals: usize,
+    pub scientific: bool,
+}
+
+impl NumberFormat {
+    /// The format that shows each of `numbers` to `digits` significant digits, and in fixed
+    /// notation with at least `least_decimals`. Its width covers NA, NaN and infinities.
+    pub fn fit(numbers: &[f64], digits: usize, scipen: i32, least_decimals: usize) -> Self {
+        let (mut whole, mut decimals, mut significant, mut special) = (0, 0, 0, 0);
+        let (mut negative, mut long_exponent) = (false, false);
+        for &x in numbers {
+            if let Some(word) = non_finite(x) {
+                special = special.max(word.len());
+                continue;
+            }
+            let rounded = Rounded::new(x, digits.max(1));
+            // 99999.7 rounds up to 1e+05 at three digits, but 99997 is shown whole, in five.
+            let widened = rounded.significant == 1
+                && rounded.exponent > digits as i32
+                && x.abs().round() < 10f64.powi(rounded.exponent.min(22))
+                && rounded.exponent <= 22;
+            whole =
+                whole.max((rounded.exponent + 1 - i32::from(widened)).max(1) + i32::from(x < 0.0));
+            decimals = decimals.max(rounded.significant - rounded.exponent - 1);
+            significant = significant.max(rounded.significant);
+            negative |= x < 0.0;
+            long_exponent |= rounded.exponent.abs() >= 100;
+        }
+        if significant == 0 {
+            return Self { width: special, ..Self::default() };
+        }
+        let with_point = |decimals: i32| if decimals > 0 { decimals + 1 } else { 0 };
+        let scientific_width =
+            i32::from(negative) + 1 + with_point(significant - 1) + 4 + i32::from(long_exponent);
+        let scientific = whole + with_point(decimals) > scientific_width.saturating_add(scipen);
+        let decimals =
+            if scientific { significant - 1 } else { decimals.max(least_decimals as i32) };
+        let width = if scientific { scientific_width } else { whole + with_point(decimals) };
+        Self { width: special.max(width as usize), decimals: decimals as usize, scientific }
+    }
+
+    /// Spells `x` in this notation, without padding.
+    pub fn spell(&self, x: f64) -> String {
+        let mut text = String::with_capacity(self.width);
+        // Adding zero turns -0 into 0.
+        match non_finite(x) {
+            Some(word) => text.push_str(word),
+            None if self.scientific => text = scientific(x + 0.0, self.decimals),
+            None => _ = write!(text, "{:.*}", self.decimals, x + 0.0),
+        }
+        text
+    }
+}
+
+/// How R spells `x`, if it is not finite.
+pub fn non_finite(x: f64) -> Option<&'static str> {
+    match x {
+        _ if x.is_finite() => None,
+        _ if is_na_real(x) => Some("NA"),
+        f64::INFINITY => Some("Inf"),
+        f64::NEG_INFINITY => Some("-Inf"),
+        _ => Some("NaN"),
+    }
+}
+
+/// C's `%.*e`, whose exponent has a sign and at least two digits.
+pub fn scientific(x: f64, decimals: usize) -> String {
+    let spelled = format!("{x:.decimals$e}");
+    let (mantissa, exponent) = spelled.split_once('e').unwrap_or((&spelled, "0"));
+    format!("{mantissa}e{:+03}", exponent.parse::<i32>().unwrap_or(0))
+}
+
+/// One number to `digits` significant digits, as `format` and `cat` give it.
+pub fn spell(x: f64, digits: usize) -> String {
+    if x.abs() < 1e5 && x == f64::from(x as i32) && scipen() >= 0 {
+        return (x as i32).to_string();
+    }
+    NumberFormat::fit(&[x], digits, scipen(), 0).spell(x)
+}
+
+/// R's `as.character`.
+pub fn as_text(x: f64) -> String {
+    spell(x, 15)
+}

@@ -1,0 +1,307 @@
+//! What a subscript means: numbers, exclusions, conditions, names and index matrices all come
+//! down to positions.
+
+use super::{Data, Element, Error, Logical, Result, Text, Value, Vector, group};
+use crate::system::memory::{allocate, room_for};
+use crate::{bail, error};
+use std::ops::Range;
+
+/// The position that an NA subscript stands for. It is past the end of any vector.
+pub const NOWHERE: usize = usize::MAX;
+
+/// Positions counted from 0. They may repeat, or lie past the end.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Positions {
+    Run(Range<usize>),
+    Listed(Vec<usize>),
+}
+
+impl Positions {
+    pub fn all(length: usize) -> Self {
+        Self::Run(0..length)
+    }
+
+    /// Where `keep` holds.
+    pub fn of_true(keep: impl IntoIterator<Item = bool>) -> Self {
+        Self::Listed(
+            keep.into_iter().enumerate().filter(|(_, keep)| *keep).map(|(i, _)| i).collect(),
+        )
+    }
+
+    pub fn len(&self) -> usize {
+        match self {
+            Self::Run(run) => run.len(),
+            Self::Listed(listed) => listed.len(),
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = usize> + Clone + '_ {
+        let (run, listed) = match self {
+            Self::Run(run) => (run.clone(), &[][..]),
+            Self::Listed(listed) => (0..0, &listed[..]),
+        };
+        run.chain(listed.iter().copied())
+    }
+
+    /// The length that a vector needs to have all these positions.
+    pub fn reach(&self) -> usize {
+        match self {
+            Self::Run(run) if !run.is_empty() => run.end,
+            _ => self.iter().filter(|&i| i != NOWHERE).max().map_or(0, |last| last + 1),
+        }
+    }
+
+    /// Appends the elements at these positions, with NA for those past the end.
+    pub fn gather_into<T: Element>(&self, elements: &[T], gathered: &mut Vec<T>) {
+        let at = |i: usize| elements.get(i).cloned().unwrap_or_else(T::na);
+        match self {
+            Self::Run(run) if run.end <= elements.len() => {
+                gathered.extend_from_slice(&elements[run.clone()])
+            }
+            Self::Run(run) => gathered.extend(run.clone().map(at)),
+            Self::Listed(listed) => gathered.extend(listed.iter().copied().map(at)),
+        }
+    }
+
+    /// The elements at these positions, with no attributes.
+    pub fn gather<T: Element>(&self, vector: &Vector<T>) -> Vector<T> {
+        if *self == Self::all(vector.len()) && vector.run().is_none_or(|run| !run.automatic) {
+            return vector.clone().bare();
+        }
+        if vector.run().is_some() {
+            return self.iter().map(|i| vector.at(i).unwrap_or_else(T::na)).collect();
+        }
+        let mut gathered = Vec::with_capacity(self.len());
+        self.gather_into(vector, &mut gathered);
+        gathered.into()
+    }
+}
+
+impl From<Vec<usize>> for Positions {
+    fn from(listed: Vec<usize>) -> Self {
+        Self::Listed(listed)
+    }
+}
+
+pub fn out_of_bounds() -> Error {
+    error!("subscript out of bounds").with_classes(&["subscriptOutOfBoundsError"])
+}
+
+/// Resolves a subscript along a vector of `length` elements. Unknown names are [`NOWHERE`].
+pub fn resolve(
+    subscript: &Value,
+    length: usize,
+    names: Option<&Vector<Text>>,
+) -> Result<Positions> {
+    if let Value::Integers(integers) = subscript
+        && let Some(run) = integers.run().filter(|run| run.first > 0 && !run.descending)
+    {
+        let start = run.first as usize - 1;
+        return Ok(Positions::Run(start..start + run.length as usize));
+    }
+    match subscript.data() {
+        Data::Other if subscript.is_missing() => Ok(Positions::all(length)),
+        Data::Null => Ok(Positions::all(0)),
+        Data::Logical(conditions) => Ok(by_condition(conditions, length)),
+        Data::Integer(numbers) => {
+            by_number(numbers.iter().map(|&x| (!x.is_na()).then_some(i64::from(x))), length)
+        }
+        Data::Real(numbers) => {
+            by_number(numbers.iter().map(|&x| x.is_finite().then_some(x as i64)), length)
+        }
+        Data::Text(wanted) => Ok(by_name(wanted, names.map_or(&[], |names| names)).into()),
+        Data::List(_) | Data::Other => bail!("invalid subscript type '{}'", subscript.type_name()),
+    }
+}
+
+fn by_condition(conditions: &[Logical], length: usize) -> Positions {
+    let chosen = conditions.iter().filter(|&&condition| condition != Logical::False).count();
+    if chosen == 0 {
+        return Positions::all(0);
+    }
+    let repeats = length.div_ceil(conditions.len()).max(1);
+    // Writing every position and advancing only past the chosen ones avoids a branch.
+    let mut listed = vec![0; chosen * repeats + 1];
+    let mut count = 0;
+    for (i, &condition) in conditions.iter().cycle().take(length.max(conditions.len())).enumerate()
+    {
+        listed[count] = if condition == Logical::Na { NOWHERE } else { i };
+        count += usize::from(condition != Logical::False);
+    }
+    listed.truncate(count);
+    listed.into()
+}
+
+fn by_number(
+    numbers: impl ExactSizeIterator<Item = Option<i64>> + Clone,
+    length: usize,
+) -> Result<Positions> {
+    if numbers.clone().flatten().all(|x| x >= 0) {
+        let mut listed = Vec::with_capacity(numbers.len());
+        listed.extend(
+            numbers.filter(|&x| x != Some(0)).map(|x| x.map_or(NOWHERE, |x| x as usize - 1)),
+        );
+        return Ok(listed.into());
+    }
+    let mut keep = vec![true; length];
+    for number in numbers {
+        let Some(excluded @ ..=0) = number else {
+            return Err(error!("only 0's may be mixed with negative subscripts")
+                .hint("to leave out a range, put it in brackets: x[-(1:3)]"));
+        };
+        if let Some(place) = keep.get_mut((excluded.unsigned_abs() as usize).wrapping_sub(1)) {
+            *place = false;
+        }
+    }
+    Ok(Positions::of_true(keep))
+}
+
+/// Where each wanted name first is. NA and the empty name match nothing.
+pub fn by_name(wanted: &[Text], names: &[Text]) -> Vec<usize> {
+    let mut found = group::locate(wanted, names);
+    for (position, name) in found.iter_mut().zip(wanted) {
+        if name.get().is_none_or(str::is_empty) {
+            *position = NOWHERE;
+        }
+    }
+    found
+}
+
+/// Resolves one subscript for each dimension of `array`. Only NA may be out of bounds.
+pub fn resolve_each(array: &Value, subscripts: &[Value]) -> Result<Vec<Positions>> {
+    let (extents, dimnames) = (array.extents().unwrap_or_default(), array.dimnames());
+    let along = |(d, (subscript, extent)): (usize, (&Value, usize))| {
+        if subscript.elements::<Logical>().is_some_and(|conditions| conditions.len() > extent) {
+            bail!("(subscript) logical subscript too long");
+        }
+        let positions = resolve(subscript, extent, dimnames.along(d).as_ref())?;
+        let unknown_name = subscript
+            .elements::<Text>()
+            .and_then(|names| Some(&names[positions.iter().position(|i| i == NOWHERE)?]));
+        let noun = ["row", "column"].get(d).unwrap_or(&"layer");
+        match unknown_name {
+            Some(name) => Err(out_of_bounds().hint(format!("no {noun} is named \"{name}\""))),
+            None if positions.reach() > extent => Err(out_of_bounds().hint(format!(
+                "{noun} {} was asked for, and there are {extent}",
+                positions.reach()
+            ))),
+            None => Ok(positions),
+        }
+    };
+    subscripts.iter().zip(extents).enumerate().map(along).collect()
+}
+
+/// The offsets in an array of all combinations of `positions`, the first varying fastest.
+pub fn offsets(positions: &[Positions], extents: &[usize]) -> Result<Vec<usize>> {
+    room_for::<usize>(
+        positions.iter().fold(1, |count: usize, along| count.saturating_mul(along.len())),
+    )?;
+    let mut offsets = vec![0];
+    for (along, &extent) in positions.iter().zip(extents).rev() {
+        let step = |outer: usize| {
+            along.iter().map(move |i| {
+                if outer == NOWHERE || i == NOWHERE { NOWHERE } else { outer * extent + i }
+            })
+        };
+        offsets = offsets.into_iter().flat_map(step).collect();
+    }
+    Ok(offsets)
+}
+
+/// Resolves a lone subscript of `x`, which may be a matrix with one row for each cell wanted.
+pub fn resolve_single(x: &Value, subscript: &Value) -> Result<Positions> {
+    match (x.dim(), subscript.matrix_shape()) {
+        (Some(dim), Some((cells, columns)))
+            if columns == dim.len()
+                && subscript.is_atomic()
+                && subscript.elements::<Logical>().is_none() =>
+        {
+            by_coordinates(x, dim, subscript, cells)
+        }
+        _ => resolve(subscript, x.len(), x.names().as_ref()),
+    }
+}
+
+fn by_coordinates(x: &Value, dim: &[i32], subscript: &Value, cells: usize) -> Result<Positions> {
+    let coordinates: Vector<i32> = match subscript.elements::<Text>() {
+        Some(names) => {
+            let dimnames = x.dimnames();
+            let along = |(d, names)| by_name(names, &dimnames.along(d).unwrap_or_default());
+            names
+                .chunks(cells.max(1))
+                .enumerate()
+                .flat_map(along)
+                .map(|i| i32::try_from(i).map_or(i32::MAX, |i| i + 1))
+                .collect()
+        }
+        None => subscript.coerce()?,
+    };
+    let mut listed = allocate(cells)?;
+    'cells: for cell in 0..cells {
+        let mut offset = 0;
+        for (d, &extent) in dim.iter().enumerate().rev() {
+            match coordinates[d * cells + cell] {
+                super::NA_INTEGER => {
+                    listed.push(NOWHERE);
+                    continue 'cells;
+                }
+                0 => continue 'cells,
+                i if i < 0 => bail!("negative values are not allowed in a matrix subscript"),
+                i if i > extent => return Err(out_of_bounds()),
+                i => offset = offset * extent as usize + i as usize - 1,
+            }
+        }
+        listed.push(offset);
+    }
+    Ok(listed.into())
+}
+
+/// Resolves the subscript of `[[`. An unknown name or NA is [`NOWHERE`].
+pub fn resolve_one(
+    subscript: &Value,
+    length: usize,
+    names: Option<&Vector<Text>>,
+) -> Result<usize> {
+    if subscript.is_missing() {
+        bail!("invalid subscript type 'symbol'");
+    } else if !subscript.is_atomic() && !subscript.is_null() && subscript.as_symbol().is_none() {
+        bail!("invalid subscript type '{}'", subscript.type_name());
+    } else if subscript.len() > 1 {
+        bail!("attempt to select more than one element in vectorIndex");
+    }
+    if let (Some(name), Value::Texts(_) | Value::Symbol(_)) = (subscript.first::<Text>(), subscript)
+    {
+        return Ok(by_name(&[name], names.map_or(&[], |names| names))[0]);
+    }
+    let detail =
+        if subscript.kind() == super::Kind::Real { "get1index <real>" } else { "integerOneIndex" };
+    match subscript.first::<f64>().map(f64::trunc) {
+        None => bail!("attempt to select less than one element in get1index"),
+        Some(x) if !x.is_finite() => Ok(NOWHERE),
+        Some(x) if x >= 1.0 => Ok(x as usize - 1),
+        Some(0.0) => bail!("attempt to select less than one element in {detail}"),
+        Some(x) if length == 2 && x >= -2.0 => Ok((2.0 + x) as usize),
+        Some(_) => bail!(
+            "invalid negative subscript in get1index <{}>",
+            if detail.contains("real") { "real" } else { "integer" }
+        ),
+    }
+}
+
+/// Resolves the subscripts of `x[[i, j]]` to one offset.
+pub fn resolve_cell(array: &Value, subscripts: &[Value]) -> Result<usize> {
+    let Some(extents) = array.extents().filter(|extents| extents.len() == subscripts.len()) else {
+        bail!("incorrect number of subscripts");
+    };
+    let dimnames = array.dimnames();
+    extents.iter().enumerate().rev().try_fold(0, |offset, (d, &extent)| {
+        match resolve_one(&subscripts[d], extent, dimnames.along(d).as_ref())? {
+            i if i < extent => Ok(offset * extent + i),
+            _ => Err(out_of_bounds()),
+        }
+    })
+}
