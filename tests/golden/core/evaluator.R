@@ -9,7 +9,7 @@ tryCatch(stop("boo"), error=function(e) conditionMessage(e), finally=print("fin"
 tryCatch(1:3+1:2, warning=function(e) e)
 g <- function(x, ...) UseMethod("g"); g.default <- function(x, ...) list(...); g.a <- function(x, ...) NextMethod()
 g(structure(1, class="a"), k=2)
-f
+function(n) if (n < 2) n else f(n-1)
 y ~ x + log(z)
 r"(a\b)"; 'it\'s'
 if (TRUE) {
