@@ -1,3 +1,7 @@
 //! Distributions, random numbers, descriptive statistics and tests.
 
-pub const TABLES: super::Tables = &[];
+mod covariance;
+mod quantiles;
+pub mod sample;
+
+pub const TABLES: super::Tables = &[covariance::BUILTINS, quantiles::BUILTINS];
