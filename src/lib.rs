@@ -6,6 +6,8 @@ pub mod cli;
 
 pub mod library;
 
+pub mod formula;
+
 pub mod eval;
 
 pub mod print;

@@ -5,5 +5,6 @@
 
 mod bridge;
 pub mod chain;
+pub mod design;
 pub mod product;
 pub mod sum;

@@ -1,3 +1,6 @@
 //! Linear models and their relatives.
 
-pub const TABLES: super::Tables = &[];
+mod formulas;
+mod frames;
+
+pub const TABLES: super::Tables = &[formulas::BUILTINS, frames::BUILTINS];

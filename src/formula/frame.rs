@@ -1,0 +1,324 @@
+//! The model frame: each variable evaluated, with the rows that the model uses.
+
+use super::freeze::evaluate_and_freeze;
+use super::{Terms, TermsOptions};
+use crate::eval::Call;
+use crate::value::arithmetic::Arithmetic;
+use crate::value::group::Groups;
+use crate::value::{
+    Argument, DataFrame, Env, Factor, Kind, Result, Symbol, Text, Value, Vector, sym,
+};
+use crate::{args, bail, error};
+
+#[derive(Clone)]
+pub struct ModelFrame {
+    pub terms: Terms,
+    /// A column for each variable, the response first, and then extras such as `(weights)`.
+    pub frame: DataFrame,
+}
+
+/// The arguments of `model.frame`.
+#[derive(Clone, Default)]
+pub struct FrameRequest {
+    pub data: Value,
+    /// Code for the rows to keep.
+    pub subset: Option<Value>,
+    /// Code for further columns, such as the weights, by name.
+    pub extras: Vec<Argument>,
+    /// A function or its name, or NULL to do nothing. `None` leaves it to the options.
+    pub na_action: Option<Value>,
+    pub drop_unused_levels: bool,
+    /// The levels that factors must have, by name: a fit's `xlevels`.
+    pub levels: Value,
+}
+
+const TERMS: &str = "terms";
+const OMITTED: &str = "na.action";
+
+impl FrameRequest {
+    /// Reads `data`, `subset`, `na.action`, `weights` and `offset` from a lazy built-in's
+    /// parameters, or failing that from its `...`.
+    pub fn from_call(call: &mut Call) -> Result<Self> {
+        let find = |name: &'static str| match call.has_parameter(name) {
+            true => call.raw(name).filter(|_| call.supplied(name)).cloned(),
+            false => call
+                .raw_dots()
+                .find(|arg| arg.name.is_some_and(|given| given.name() == name))
+                .cloned(),
+        };
+        let extras = ["weights", "offset"]
+            .into_iter()
+            .filter_map(|name| Some(Argument::named(name, find(name)?.expr())))
+            .collect();
+        let (data, subset, na_action) = (find("data"), find("subset"), find("na.action"));
+        Ok(Self {
+            data: call.session.force(data.map(|arg| arg.value).unwrap_or_default())?,
+            subset: subset.map(|arg| arg.expr().clone()),
+            na_action: na_action.map(|arg| call.session.force(arg.value)).transpose()?,
+            extras,
+            ..Self::default()
+        })
+    }
+
+    /// The terms of `formula`, in which `.` stands for the columns of the data.
+    pub fn terms(&self, formula: &Value, env: &Env) -> Result<Terms> {
+        let columns = self.data.names().or_else(|| self.data.dimnames().along(1));
+        Terms::of(formula, &TermsOptions { columns, ..TermsOptions::default() }, env)
+    }
+}
+
+impl ModelFrame {
+    /// The frame for a lazy built-in whose parameter `formula` is one. See
+    /// [`FrameRequest::from_call`] for the other arguments that it reads. `data` may be a matrix.
+    pub fn for_call(call: &mut Call, formula: &str) -> Result<Self> {
+        let mut request = FrameRequest::from_call(call)?;
+        if request.data.dim().is_some() {
+            request.data = call.invoke("as.data.frame", args![&request.data])?;
+        }
+        let terms = request.terms(&call.value(formula)?, call.env)?;
+        Self::new(call, terms, &request)
+    }
+
+    pub fn new(call: &mut Call, mut terms: Terms, request: &FrameRequest) -> Result<Self> {
+        let env = scope(call, &request.data, &terms.formula.env)?;
+        let mut names: Vec<Text> =
+            (0..terms.variables.len()).map(|variable| terms.column_name(variable)).collect();
+        let mut columns: Vec<Value> = match &terms.frozen {
+            Some(frozen) => {
+                frozen.iter().map(|code| call.session.eval(code, &env)).collect::<Result<_>>()?
+            }
+            None => {
+                let evaluated = terms
+                    .variables
+                    .iter()
+                    .map(|variable| evaluate_and_freeze(call.session, variable, &env));
+                let (columns, frozen) = evaluated.collect::<Result<_>>()?;
+                terms.frozen = Some(frozen);
+                columns
+            }
+        };
+        for Argument { name, value } in &request.extras {
+            if let Some((name, column)) = name.zip(call.session.eval(value, &env)?.non_null()) {
+                names.push(format!("({name})").into());
+                columns.push(column);
+            }
+        }
+        let mut frame = assemble(names, columns, &request.data, terms.has_response())?;
+        if let Some(rows) = request
+            .subset
+            .as_ref()
+            .map(|code| call.session.eval(code, &env))
+            .transpose()?
+            .and_then(Value::non_null)
+        {
+            frame =
+                as_frame(call.invoke("[", args![frame, rows, Value::Missing, "drop" => false])?)?;
+        }
+        frame = without_missing(call, frame, request.na_action.as_ref())?;
+        frame = with_levels(&frame, request)?;
+        terms.classes = Some(
+            Value::from_iter(frame.columns().iter().map(data_class))
+                .with_names(Some(frame.names())),
+        );
+        Ok(Self { terms, frame })
+    }
+
+    /// The model frame that `value` is.
+    pub fn view(value: &Value, env: &Env) -> Option<Self> {
+        let terms = Terms::of(&value.attribute(TERMS)?, &TermsOptions::default(), env).ok()?;
+        Some(Self { terms, frame: DataFrame::view(value)? })
+    }
+
+    /// The data frame that R's `model.frame` gives, given the object for its terms.
+    pub fn to_value(&self, terms: &Value) -> Value {
+        Value::from(self.frame.clone())
+            .with_attribute(OMITTED, Value::Null)
+            .with_attribute(TERMS, terms)
+            .with_attribute(OMITTED, self.omitted())
+    }
+
+    pub fn rows(&self) -> usize {
+        self.frame.rows()
+    }
+
+    pub fn response(&self) -> Option<&Value> {
+        self.frame.columns().first().filter(|_| self.terms.has_response())
+    }
+
+    /// The columns of the variables on the right of the formula.
+    pub fn predictors(&self) -> &[Value] {
+        self.frame
+            .columns()
+            .get(usize::from(self.terms.has_response())..self.terms.variables.len())
+            .unwrap_or_default()
+    }
+
+    pub fn weights(&self) -> Option<&Value> {
+        self.frame.column("(weights)")
+    }
+
+    /// The sum of the `offset` argument and of the `offset()` terms.
+    pub fn offset(&self) -> Result<Option<Vector<f64>>> {
+        let in_formula =
+            self.terms.offsets.iter().filter_map(|&variable| self.frame.columns().get(variable));
+        let mut parts = in_formula.chain(self.frame.column("(offset)")).cloned();
+        let Some(first) = parts.next() else { return Ok(None) };
+        let sum =
+            parts.try_fold(first, |sum, part| Arithmetic::Add.apply(sum, part, &mut Vec::new()))?;
+        if !sum.is_number_like() {
+            bail!("'offset' must be numeric");
+        }
+        Ok(Some(sum.into_vector()?.bare()))
+    }
+
+    /// The rows that were left out for missing values, as R's `na.action` records them.
+    pub fn omitted(&self) -> Option<Value> {
+        Value::from(self.frame.clone()).attribute(OMITTED)
+    }
+
+    /// The levels of each predictor that is a factor or text: a fit's `xlevels`.
+    pub fn levels(&self) -> Result<Value> {
+        let names = self.frame.names();
+        let named =
+            names.iter().skip(usize::from(self.terms.has_response())).zip(self.predictors());
+        let categorical =
+            named.filter(|(_, column)| Factor::is(column) || column.kind() == Kind::Text);
+        let levels: Result<Vec<_>> = categorical
+            .map(|(name, column)| Ok((name.clone(), Factor::of(column)?.levels().clone().into())))
+            .collect();
+        Ok(if self.predictors().is_empty() { Value::Null } else { Value::record(levels?) })
+    }
+}
+
+fn scope(call: &mut Call, data: &Value, enclosure: &Env) -> Result<Env> {
+    match data {
+        Value::Null => Ok(enclosure.clone()),
+        Value::List(_) | Value::Environment(_) => call.data_env(data, enclosure),
+        _ if data.is_object() && !data.is_function() => call
+            .invoke("as.data.frame", args![data])
+            .and_then(|frame| call.data_env(&frame, enclosure)),
+        _ if data.dim().is_some() => {
+            Err(error!("'data' must be a data.frame, not a matrix or an array")
+                .hint("convert it with as.data.frame()"))
+        }
+        _ if data.is_function() => Err(error!("'data' must be a data.frame, environment, or list")
+            .hint("this is a function: the data frame of that name may not have been made yet")),
+        _ => bail!("'data' must be a data.frame, environment, or list"),
+    }
+}
+
+fn as_frame(value: Value) -> Result<DataFrame> {
+    DataFrame::view(&value).ok_or_else(|| error!("invalid result from na.action"))
+}
+
+/// Checks the columns, and names the rows after those of the data or else of the response.
+fn assemble(
+    names: Vec<Text>,
+    columns: Vec<Value>,
+    data: &Value,
+    has_response: bool,
+) -> Result<DataFrame> {
+    let data = DataFrame::view(data);
+    let rows =
+        columns.first().map(Value::row_count).or(data.as_ref().map(DataFrame::rows)).unwrap_or(0);
+    for (name, column) in names.iter().zip(&columns) {
+        if !column.is_atomic() {
+            let error = error!("invalid type ({}) for variable '{name}'", column.type_name());
+            return Err(if DataFrame::is(column) {
+                error.hint("to use a data frame's columns as one term, convert it with as.matrix()")
+            } else {
+                error
+            });
+        } else if column.row_count() != rows {
+            return Err(error!("variable lengths differ (found for '{name}')").hint(format!(
+                "{name} has {} values, and {} has {rows}",
+                column.row_count(),
+                names[0]
+            )));
+        }
+    }
+    let of_response = || {
+        let response = columns.first().filter(|_| has_response)?;
+        let labels = response.names().or_else(|| response.dimnames().along(0))?;
+        (labels.run().is_some() || Groups::of_elements(&labels).firsts.len() == rows)
+            .then(|| labels.into())
+    };
+    let row_names =
+        data.filter(|data| data.rows() == rows).map(|data| data.row_names()).or_else(of_response);
+    let frame = DataFrame::new(names.into(), columns, rows);
+    Ok(row_names.into_iter().fold(frame, DataFrame::with_row_names))
+}
+
+fn without_missing(call: &mut Call, frame: DataFrame, action: Option<&Value>) -> Result<DataFrame> {
+    if !frame.columns().iter().any(Value::any_missing) {
+        return Ok(frame);
+    }
+    let action = action.cloned().unwrap_or_else(|| call.session.option("na.action"));
+    let function = match action.as_symbol() {
+        Some(name) => call.session.function(name, call.env)?,
+        None if action.is_null() => return Ok(frame),
+        None => action,
+    };
+    let kept = as_frame(call.apply(&function, args![frame.clone()])?)?;
+    // Selecting rows loses attributes, such as those that a polynomial basis keeps.
+    let restore = |(kept, whole): (&Value, &Value)| {
+        let lost = whole.attributes().without(&[sym::NAMES, sym::DIM, sym::DIMNAMES]);
+        lost.iter().fold(kept.clone(), |column, (name, attribute): (Symbol, _)| {
+            column.with_attribute(name, attribute)
+        })
+    };
+    Ok(kept.with_columns(kept.columns().iter().zip(frame.columns()).map(restore).collect()))
+}
+
+fn with_levels(frame: &DataFrame, request: &FrameRequest) -> Result<DataFrame> {
+    let names = frame.names();
+    let adjust = |(name, column): (&Text, &Value)| match (
+        request.levels.field(name.as_str()),
+        Factor::view(column),
+    ) {
+        (Some(levels), _) if Factor::is(column) || column.kind() == Kind::Text => {
+            conformed(&Factor::of(column)?, levels.coerce()?, name)
+        }
+        (None, Some(factor)) if request.drop_unused_levels => {
+            Ok(factor.without_unused_levels().into())
+        }
+        _ => Ok(column.clone()),
+    };
+    Ok(frame.with_columns(names.iter().zip(frame.columns()).map(adjust).collect::<Result<_>>()?))
+}
+
+fn conformed(factor: &Factor, levels: Vector<Text>, name: &Text) -> Result<Value> {
+    let used = factor.without_unused_levels();
+    let known = crate::value::group::locate(used.levels(), &levels);
+    let new: Vec<&str> = used
+        .levels()
+        .iter()
+        .zip(known)
+        .filter(|(_, position)| *position >= levels.len())
+        .map(|(level, _)| level.as_str())
+        .collect();
+    if new.is_empty() {
+        return Ok(used.with_levels(levels).into());
+    }
+    let error = error!(
+        "factor {name} has new level{} {}",
+        if new.len() > 1 { "s" } else { "" },
+        new.join(", ")
+    );
+    Err(error.hint(format!(
+        "the model knows only {}",
+        levels.iter().take(20).map(Text::as_str).collect::<Vec<_>>().join(", ")
+    )))
+}
+
+/// R's word for the way in which a column enters a model.
+pub fn data_class(column: &Value) -> Text {
+    match (column.kind(), column.matrix_shape()) {
+        _ if column.inherits("ordered") => "ordered".into(),
+        _ if Factor::is(column) => "factor".into(),
+        (Kind::Logical | Kind::Text, _) => column.type_name().into(),
+        (_, Some((_, columns))) => format!("nmatrix.{columns}").into(),
+        _ if column.inherits("Date") => "other".into(),
+        _ => "numeric".into(),
+    }
+}

@@ -1,0 +1,76 @@
+//! Model frames and design matrices, as users ask for them.
+
+use crate::error;
+use crate::eval::{Builtin, Call};
+use crate::formula::{FrameRequest, ModelFrame, ModelMatrix};
+use crate::value::{Argument, Kind, Result, Value};
+
+pub const BUILTINS: &[Builtin] = &[
+    Builtin::generic("model.frame(formula, ...)").help("A data frame of the variables in a formula, with the rows that a fit would use.").example("model.frame(y ~ x, list(x = 1:3, y = c(2, 4, 7)))"),
+    Builtin::new("model.frame.default(formula, data = NULL, subset = NULL, na.action, drop.unused.levels = FALSE, xlev = NULL, ...)", model_frame).lazy(),
+    Builtin::generic("model.matrix(object, ...)").help("The design matrix of a formula or of a fit.").example("model.matrix(~ x, list(x = 1:3))"),
+    Builtin::new("model.matrix.default(object, data = environment(object), contrasts.arg = NULL, xlev = NULL, ...)", model_matrix).lazy(),
+    Builtin::new("model.response(data, type = \"any\")", model_response).help("The response in a model frame.").example("model.response(model.frame(y ~ 1, list(y = 1:3)))"),
+    Builtin::new("model.weights(x)", |call| Ok(frame_argument(call, "x")?.weights().into())).help("The weights in a model frame, or NULL.").example("model.weights(model.frame(y ~ 1, list(y = 1:3)))"),
+    Builtin::new("model.offset(x)", |call| Ok(frame_argument(call, "x")?.offset()?.into())).help("The sum of the offsets in a model frame, or NULL.").example("model.offset(model.frame(~ offset(z), list(z = 1:3)))"),
+];
+
+fn frame_argument(call: &mut Call, name: &str) -> Result<ModelFrame> {
+    ModelFrame::view(&call.value(name)?, call.env)
+        .ok_or_else(|| error!("'{name}' must be a model frame"))
+}
+
+fn model_frame(call: &mut Call) -> Result<Value> {
+    let formula = call.value("formula")?;
+    if let Some(kept) = formula.field("model").filter(|_| call.all_args().len() == 1) {
+        return Ok(kept.clone());
+    }
+    let request = FrameRequest {
+        extras: call
+            .raw_dots()
+            .map(|arg| Argument { name: arg.name, value: arg.expr().clone() })
+            .collect(),
+        drop_unused_levels: call.arg("drop.unused.levels")?,
+        levels: call.value("xlev")?,
+        ..FrameRequest::from_call(call)?
+    };
+    let request = if formula.inherits("data.frame") && request.data.is_null() {
+        FrameRequest { data: formula.clone(), ..request }
+    } else {
+        request
+    };
+    let frame = ModelFrame::new(call, request.terms(&formula, call.env)?, &request)?;
+    Ok(frame.to_value(&frame.terms.to_value()))
+}
+
+fn model_matrix(call: &mut Call) -> Result<Value> {
+    let request = FrameRequest {
+        data: call.given("data")?.unwrap_or_default(),
+        levels: call.value("xlev")?,
+        ..FrameRequest::default()
+    };
+    let terms = request.terms(&call.value("object")?, call.env)?;
+    let frame = match ModelFrame::view(&request.data, call.env) {
+        Some(ready) => ModelFrame { terms, ..ready },
+        None => ModelFrame::new(call, terms, &request)?,
+    };
+    let contrasts = call.value("contrasts.arg")?;
+    ModelMatrix::new(call, &frame, &contrasts)?.to_value()
+}
+
+fn model_response(call: &mut Call) -> Result<Value> {
+    let frame = frame_argument(call, "data")?;
+    let Some(mut response) = frame.response().cloned() else { return Ok(Value::Null) };
+    if call.choice_among("type", &["any", "numeric", "double"])? != "any"
+        && response.is_number_like()
+    {
+        response = response.coerce_to(Kind::Real)?;
+    }
+    let labels = Some(frame.frame.row_labels());
+    Ok(match response.column_count() {
+        1 => response.dropped().with_names(labels),
+        _ => response
+            .clone()
+            .with_dimnames(crate::value::Dimnames::of_matrix(labels, response.dimnames().along(1))),
+    })
+}

@@ -1,0 +1,104 @@
+//! A design matrix that is described, not stored: each column is a product of parts.
+
+use super::bridge::zeros;
+use crate::system::memory::OutOfMemory;
+use nalgebra::DMatrix;
+use smallvec::SmallVec;
+use std::ops::Range;
+
+#[derive(Clone, Copy)]
+pub enum Part<'a> {
+    Numbers(&'a [f64]),
+    /// A factor's codes, counted from 1, and the number for each level. Other codes are NA.
+    Coded {
+        codes: &'a [i32],
+        values: &'a [f64],
+    },
+}
+
+/// With no parts, a column of ones.
+pub type Column<'a> = SmallVec<[Part<'a>; 2]>;
+
+#[derive(Clone)]
+pub struct Design<'a> {
+    pub rows: usize,
+    pub columns: Vec<Column<'a>>,
+}
+
+/// The NaN that stands for a missing level. Its payload makes it R's NA.
+const MISSING: f64 = f64::from_bits(0x7FF8_0000_0000_07A2);
+
+impl Part<'_> {
+    #[inline(always)]
+    fn apply(self, rows: Range<usize>, out: &mut [f64], combine: impl Fn(&mut f64, f64)) {
+        match self {
+            Self::Numbers(numbers) => {
+                out.iter_mut().zip(&numbers[rows]).for_each(|(out, &x)| combine(out, x))
+            }
+            Self::Coded { codes, values } => {
+                let value = |code: i32| {
+                    values.get((code as usize).wrapping_sub(1)).copied().unwrap_or(MISSING)
+                };
+                out.iter_mut().zip(&codes[rows]).for_each(|(out, &code)| combine(out, value(code)));
+            }
+        }
+    }
+}
+
+impl<'a> Design<'a> {
+    /// The columns of a matrix that is stored by column.
+    pub fn of_columns(rows: usize, columns: impl IntoIterator<Item = &'a [f64]>) -> Self {
+        Self {
+            rows,
+            columns: columns
+                .into_iter()
+                .map(|column| [Part::Numbers(column)].into_iter().collect())
+                .collect(),
+        }
+    }
+
+    pub fn width(&self) -> usize {
+        self.columns.len()
+    }
+
+    /// The given columns, in the given order.
+    pub fn select(&self, columns: &[usize]) -> Self {
+        Self {
+            rows: self.rows,
+            columns: columns.iter().map(|&j| self.columns[j].clone()).collect(),
+        }
+    }
+
+    /// Some rows of column `j`: where they lie if they are stored, and otherwise in `scratch`.
+    #[inline(always)]
+    pub fn read<'s>(&self, j: usize, rows: Range<usize>, scratch: &'s mut [f64]) -> &'s [f64]
+    where
+        'a: 's,
+    {
+        if let [Part::Numbers(numbers)] = self.columns[j][..] {
+            return &numbers[rows];
+        }
+        let out = &mut scratch[..rows.len()];
+        self.fill(j, rows, out);
+        out
+    }
+
+    #[inline(always)]
+    pub fn fill(&self, j: usize, rows: Range<usize>, out: &mut [f64]) {
+        match self.columns[j].split_first() {
+            None => out.fill(1.0),
+            Some((first, others)) => {
+                first.apply(rows.clone(), out, |out, x| *out = x);
+                others.iter().for_each(|part| part.apply(rows.clone(), out, |out, x| *out *= x));
+            }
+        }
+    }
+
+    pub fn to_matrix(&self) -> Result<DMatrix<f64>, OutOfMemory> {
+        let mut matrix = zeros(self.rows, self.width())?;
+        for (j, column) in matrix.as_mut_slice().chunks_mut(self.rows.max(1)).enumerate() {
+            self.fill(j, 0..self.rows, column);
+        }
+        Ok(matrix)
+    }
+}
