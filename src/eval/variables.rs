@@ -125,7 +125,7 @@ impl Session {
     }
 
     /// The environment in which `<-`, or `<<-` if `outer`, assigns to `name`.
-    pub(super) fn assignment_target(&self, name: Symbol, outer: bool, env: &Env) -> Result<Env> {
+    pub fn assignment_target(&self, name: Symbol, outer: bool, env: &Env) -> Result<Env> {
         let target = if outer {
             env.parent().and_then(|parent| parent.holder(name))
         } else {

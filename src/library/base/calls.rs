@@ -211,7 +211,7 @@ fn sys_frame(call: &mut Call) -> Result<Value> {
     Ok(frame.non_null().unwrap_or_else(|| call.session.global.clone().into()))
 }
 
-fn parent_frame(call: &mut Call) -> Result<crate::value::Env> {
+pub(super) fn parent_frame(call: &mut Call) -> Result<crate::value::Env> {
     let generations = call.arg::<usize>("n")?.min(call.session.frames.len() + 1);
     let caller = |env, _| {
         call.session.frame_of(&env).map_or(&call.session.global, |(_, frame)| &frame.caller).clone()

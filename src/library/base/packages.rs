@@ -1,0 +1,67 @@
+//! Packages. Those that betahat has are built in, so loading one only checks its name.
+
+use super::options::{PACKAGES, check_package};
+use crate::error;
+use crate::eval::{Builtin, Call};
+use crate::value::{Result, Text, Value, Vector};
+
+pub const BUILTINS: &[Builtin] = &[
+    Builtin::new("library(package, help, pos = 2, lib.loc = NULL, character.only = FALSE, logical.return = FALSE, warn.conflicts, quietly = FALSE, verbose, mask.ok, exclude, include.only, attach.required)", library)
+        .lazy()
+        .invisible()
+        .unsupported(&["help"])
+        .help("Accepts R's default packages, MASS and splines, whose functions are built in.")
+        .example("library(MASS)"),
+    Builtin::new("require(package, lib.loc = NULL, quietly = FALSE, warn.conflicts, character.only = FALSE, mask.ok, exclude, include.only, attach.required)", require)
+        .lazy()
+        .invisible()
+        .help("Like library, but gives FALSE for a package that betahat does not have.")
+        .example("require(splines)"),
+    Builtin::new("requireNamespace(package, ..., quietly = FALSE)", |call| {
+        let found = Value::from(check_package(&call.arg::<String>("package")?).is_ok());
+        if call.arg("quietly")? { Ok(found) } else { call.invisibly(found) }
+    })
+    .help("Whether betahat has a package.")
+    .example("requireNamespace(\"ggplot2\", quietly = TRUE)"),
+    Builtin::new("install.packages(pkgs, ...)", install)
+        .invisible()
+        .help("Does nothing for a package that is built in; betahat cannot install others.")
+        .example("install.packages(\"MASS\")"),
+];
+
+fn package_name(call: &mut Call) -> Result<String> {
+    match call.expr("package").as_symbol() {
+        Some(name) if !call.arg::<bool>("character.only")? => Ok(name.to_string()),
+        _ => call.arg("package"),
+    }
+}
+
+fn library(call: &mut Call) -> Result<Value> {
+    if call.arg("logical.return")? {
+        return require(call);
+    } else if call.supplied("package") {
+        check_package(&package_name(call)?)
+            .map_err(|error| error.with_classes(&["packageNotFoundError"]))?;
+    }
+    Ok(Value::texts(PACKAGES.iter().copied()))
+}
+
+fn require(call: &mut Call) -> Result<Value> {
+    let name = package_name(call)?;
+    let found = check_package(&name).is_ok();
+    if !found && !call.arg::<bool>("quietly")? {
+        call.warn(format!("there is no package called ‘{name}’"))?;
+    }
+    Ok(found.into())
+}
+
+fn install(call: &mut Call) -> Result<Value> {
+    let wanted: Vector<Text> = call.arg("pkgs")?;
+    match wanted.iter().find(|name| check_package(name.as_str()).is_err()) {
+        Some(name) => Err(error!("betahat cannot install the package ‘{name}’").hint(format!(
+            "betahat does not load CRAN packages; it has {} built in",
+            PACKAGES.join(", ")
+        ))),
+        None => Ok(Value::Null),
+    }
+}
