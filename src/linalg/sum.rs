@@ -36,6 +36,13 @@ impl Sum {
         self.merge(Self { high: product, low: a.mul_add(b, -product) });
     }
 
+    /// This number times `factor`, to the same precision.
+    #[inline]
+    pub fn times(self, factor: f64) -> Self {
+        let high = self.high * factor;
+        Self { high, low: self.high.mul_add(factor, -high) + self.low * factor }
+    }
+
     #[inline]
     pub fn value(self) -> f64 {
         // Beside an infinity, the compensation is NaN.

@@ -21,6 +21,22 @@ pub fn for_each_piece<T: Send>(elements: &mut [T], work: &(dyn Fn(usize, &mut [T
     }
 }
 
+/// Calls `work(first_line, band)` on bands of whole lines, each `line_length` long. A band but the
+/// last has a multiple of `least_lines` lines.
+pub fn for_each_band<T: Send>(
+    elements: &mut [T],
+    line_length: usize,
+    least_lines: usize,
+    work: &(dyn Fn(usize, &mut [T]) + Sync),
+) {
+    if elements.len() < WORTH_SHARING {
+        return work(0, elements);
+    }
+    let lines = PIECE.div_ceil(line_length).next_multiple_of(least_lines);
+    let bands = elements.par_chunks_mut(lines * line_length);
+    bands.enumerate().for_each(|(i, band)| work(i * lines, band));
+}
+
 /// The results of `work` on consecutive pieces of `0..length`, in order.
 pub fn map_pieces<R: Send>(length: usize, work: &(dyn Fn(Range<usize>) -> R + Sync)) -> Vec<R> {
     let piece = |i: usize| work(i * PIECE..length.min((i + 1) * PIECE));

@@ -180,11 +180,12 @@ pub fn range(from: &Value, to: &Value, warnings: &mut Warnings) -> Result<Value>
     stepping_by_one(end(from)?, end(to)?)
 }
 
+/// R's allowance, in steps, for the end of a sequence that rounding left just short.
+pub const RANGE_FUZZ: f64 = 1e-10;
+
 /// From `from` towards `to` in steps of one: integers if they can be, and then deferred.
 pub fn stepping_by_one(from: f64, to: f64) -> Result<Value> {
-    /// R's allowance for an end that rounding left just short.
-    const FUZZ: f64 = 1e-10;
-    let steps = ((to - from).abs() + FUZZ).floor();
+    let steps = ((to - from).abs() + RANGE_FUZZ).floor();
     if !steps.is_finite() {
         bail!("result would be too long a vector");
     }

@@ -24,7 +24,7 @@ impl Value {
     }
 
     /// Makes a list an expression vector if `model` is one.
-    pub(super) fn listed_like(self, model: &Value) -> Value {
+    pub fn listed_like(self, model: &Value) -> Value {
         match (self, model) {
             (Self::List(list), Self::Expressions(_)) => Self::Expressions(list),
             (other, _) => other,
