@@ -1,3 +1,16 @@
 //! Matrices, arrays and linear algebra.
 
-pub const TABLES: super::Tables = &[];
+mod binding;
+mod building;
+pub mod dimensions;
+mod margins;
+mod slices;
+pub mod transposing;
+
+pub const TABLES: super::Tables = &[
+    binding::BUILTINS,
+    building::BUILTINS,
+    dimensions::BUILTINS,
+    margins::BUILTINS,
+    transposing::BUILTINS,
+];

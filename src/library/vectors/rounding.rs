@@ -1,0 +1,96 @@
+//! Rounding to whole numbers, to decimal places and to significant digits.
+
+use super::math::{each, each_pair, math};
+use crate::eval::{Builtin, Call};
+use crate::value::elementwise::map_reusing;
+use crate::value::{Result, Value, Vector};
+use crate::{args, bail};
+
+pub const BUILTINS: &[Builtin] = &[
+    math("floor(x)", |call| each(call, f64::floor), "Rounds down.", "floor(-1.5)"),
+    math("ceiling(x)", |call| each(call, f64::ceil), "Rounds up.", "ceiling(1.2)"),
+    math("trunc(x, ...)", |call| each(call, f64::trunc), "Rounds towards zero.", "trunc(-1.5)"),
+    math(
+        "round(x, digits = 0, ...)",
+        |call| each_pair(call, ["x", "digits"], round),
+        "Rounds to a number of decimal places. A tie goes to the even digit.",
+        "round(3.14159, 2)",
+    ),
+    math(
+        "signif(x, digits = 6)",
+        |call| each_pair(call, ["x", "digits"], signif),
+        "Rounds to a number of significant digits.",
+        "signif(123456, 2)",
+    ),
+    Builtin::new(
+        "zapsmall(x, digits = getOption(\"digits\"), mFUN = function(x, ina) max(abs(x[!ina])), min.d = 0L)",
+        zapsmall,
+    )
+    .help("Rounds so that numbers tiny beside the largest become zero.")
+    .example("zapsmall(c(1, 1e-20))"),
+];
+
+/// `x` times ten to the `exponent`, with one rounding wherever that power is exact.
+fn shifted(x: f64, exponent: i32) -> f64 {
+    const EXACT: [f64; 23] = {
+        let (mut powers, mut i) = ([1.0; 23], 1);
+        while i < powers.len() {
+            powers[i] = 10.0 * powers[i - 1];
+            i += 1;
+        }
+        powers
+    };
+    let size = exponent.abs().min(f64::MAX_10_EXP);
+    let power = EXACT.get(size as usize).copied().unwrap_or_else(|| 10f64.powf(size.into()));
+    let x = if exponent < 0 { x / power } else { x * power };
+    if size == exponent.abs() { x } else { shifted(x, exponent - size * exponent.signum()) }
+}
+
+/// The nearer of the two doubles with `digits` decimals that lie around `x`, or the even one.
+pub fn round(x: f64, digits: f64) -> f64 {
+    if digits == 0.0 || !x.is_finite() {
+        return x.round_ties_even();
+    }
+    let digits = (digits + 0.5).floor().clamp(-400.0, 400.0) as i32;
+    let decimal_exponent = (f64::from(libm::ilogb(x)) + 0.5) * std::f64::consts::LOG10_2;
+    if f64::from(digits) + decimal_exponent > f64::from(f64::DIGITS) {
+        return x;
+    } else if digits < -f64::MAX_10_EXP {
+        return 0.0;
+    }
+    let scaled = shifted(x.abs(), digits);
+    let (below, above) = (shifted(scaled.floor(), -digits), shifted(scaled.ceil(), -digits));
+    let (down, up) = (x.abs() - below, above - x.abs());
+    let goes_down = down < up || down == up && (scaled as u64).is_multiple_of(2);
+    if goes_down { below } else { above }.copysign(x)
+}
+
+pub fn signif(x: f64, digits: f64) -> f64 {
+    const ALL_DIGITS: f64 = 22.0;
+    if x == 0.0 || !x.is_finite() || digits > ALL_DIGITS {
+        return x;
+    }
+    let decimals = (digits.round().max(1.0) - 1.0 - x.abs().log10().floor()) as i32;
+    let scaled = shifted(x, decimals);
+    let rounded = shifted(scaled.round_ties_even(), -decimals);
+    if rounded.is_finite() { rounded } else { shifted(scaled.trunc(), -decimals) }
+}
+
+/// The decimals that leave `digits` significant digits in a number of size `largest`.
+pub fn zapping_decimals(largest: f64, digits: f64) -> f64 {
+    if largest > 0.0 { digits - largest.log10() } else { digits }
+}
+
+fn zapsmall(call: &mut Call) -> Result<Value> {
+    let Ok(digits) = call.arg::<f64>("digits") else { bail!("invalid 'digits'") };
+    let x: Vector<f64> = call.arg("x")?;
+    let largest = match call.given::<Value>("mFUN")? {
+        Some(measure) => {
+            let missing = call.invoke("is.na", args![x.clone()])?;
+            call.apply(&measure, args![x.clone(), missing])?.first().unwrap_or(f64::NAN)
+        }
+        None => x.iter().fold(0.0, |largest, x| x.abs().max(largest)),
+    };
+    let decimals = zapping_decimals(largest, digits).max(call.arg("min.d")?);
+    Ok(map_reusing(x, |x| round(x, decimals))?.into())
+}

@@ -1,0 +1,192 @@
+//! One number from many: sums, products, means, and whether any or all hold.
+
+use crate::eval::{Builtin, Call, describe};
+use crate::linalg::sum::{Sum, sum_by};
+use crate::system::threads::map_pieces;
+use crate::value::{
+    Arg, Data, DataFrame, Element, Error, Kind, Logical, NA_INTEGER, NA_REAL, Result, Value,
+    is_na_real,
+};
+use crate::{bail, error};
+
+pub const BUILTINS: &[Builtin] = &[
+    Builtin::new("sum(..., na.rm = FALSE)", sum)
+        .in_group("Summary")
+        .help("The total of all the values.")
+        .example("sum(c(1, NA, 3), na.rm = TRUE)"),
+    Builtin::new("prod(..., na.rm = FALSE)", prod)
+        .in_group("Summary")
+        .help("The product of all the values.")
+        .example("prod(1:5)"),
+    Builtin::new("any(..., na.rm = FALSE)", |call| settled_by(call, Logical::True))
+        .in_group("Summary")
+        .help("Whether at least one value is TRUE.")
+        .example("any(c(1, 5) > 3)"),
+    Builtin::new("all(..., na.rm = FALSE)", |call| settled_by(call, Logical::False))
+        .in_group("Summary")
+        .help("Whether every value is TRUE.")
+        .example("all(c(1, 5) > 3)"),
+    Builtin::generic("mean(x, ...)")
+        .help("The average. trim leaves out a fraction at each end.")
+        .example("mean(c(1, 2, NA, 9), na.rm = TRUE)"),
+    Builtin::new("mean.default(x, trim = 0, na.rm = FALSE, ...)", mean),
+];
+
+pub fn invalid_type(x: &Value) -> Error {
+    let error = error!("invalid 'type' ({}) of argument", x.type_name());
+    match x.kind() {
+        Kind::Text => error.hint("this is text; as.numeric() reads numbers from it"),
+        Kind::List => error.hint("unlist() makes a vector of a list"),
+        _ => error,
+    }
+}
+
+/// Which NaN a sum carries through depends on the order of its terms. NA must win.
+pub fn with_na_first(result: f64, terms: &[f64]) -> f64 {
+    if result.is_nan() && terms.iter().copied().any(is_na_real) { NA_REAL } else { result }
+}
+
+/// The sum of some values, and how many went into it.
+pub struct Total {
+    pub sum: Sum,
+    pub count: usize,
+}
+
+impl Total {
+    pub fn of_reals(x: &[f64], skip_missing: bool) -> Self {
+        if skip_missing {
+            let count = x.iter().filter(|x| !x.is_nan()).count();
+            return Self { sum: sum_by(x, |x| if x.is_nan() { 0.0 } else { x }), count };
+        }
+        let sum = sum_by(x, |x| x);
+        Self { sum: Sum { high: with_na_first(sum.high, x), ..sum }, count: x.len() }
+    }
+
+    fn of_whole<T: Element + Copy + Sync>(
+        x: &[T],
+        skip_missing: bool,
+        number: impl Fn(T) -> i64 + Sync,
+    ) -> Self {
+        let add = |(sum, missing): (i64, usize), x: &T| {
+            (sum + if x.is_na() { 0 } else { number(*x) }, missing + usize::from(x.is_na()))
+        };
+        let pieces = map_pieces(x.len(), &|piece| x[piece].iter().fold((0, 0), add));
+        let (sum, missing) =
+            pieces.iter().fold((0, 0), |all, piece| (all.0 + piece.0, all.1 + piece.1));
+        let exact = Sum { high: sum as f64, low: (sum - sum as f64 as i64) as f64 };
+        let sum = if missing > 0 && !skip_missing { Sum::of(NA_REAL) } else { exact };
+        Self { sum, count: x.len() - missing }
+    }
+
+    pub fn of(x: &Value, skip_missing: bool) -> Result<Self> {
+        Ok(match x.data() {
+            Data::Null => Self::of_reals(&[], false),
+            Data::Logical(x) => Self::of_whole(x, skip_missing, |x| x.is_true().into()),
+            Data::Integer(x) => Self::of_whole(x, skip_missing, i64::from),
+            Data::Real(x) => Self::of_reals(x, skip_missing),
+            _ => return Err(invalid_type(x)),
+        })
+    }
+
+    pub fn mean(&self) -> f64 {
+        self.sum.divided_by(self.count as f64)
+    }
+}
+
+fn sum(call: &mut Call) -> Result<Value> {
+    let skip_missing = call.arg("na.rm")?;
+    let (mut sum, mut kind) = (Sum::default(), Kind::Integer);
+    for Arg { value, .. } in call.dots()? {
+        let part = Total::of(&value, skip_missing)?.sum;
+        sum = if is_na_real(part.high) { part } else { [sum, part].into_iter().collect() };
+        kind = kind.max(value.kind());
+    }
+    let sum = sum.value();
+    Ok(match i32::from_real(sum) {
+        whole if kind == Kind::Integer && (whole != NA_INTEGER || sum.is_nan()) => whole.into(),
+        _ => sum.into(),
+    })
+}
+
+fn prod(call: &mut Call) -> Result<Value> {
+    /// The running product is kept within this power of two, so that only the result can overflow.
+    const RANGE: i32 = 256;
+    let skip_missing: bool = call.arg("na.rm")?;
+    let (mut product, mut exponent) = (Sum::of(1.0), 0i32);
+    let mut split = |x: f64| match libm::frexp(x) {
+        (fraction, power) if power.abs() > RANGE => {
+            exponent = exponent.saturating_add(power);
+            (fraction, power)
+        }
+        _ => (x, 0),
+    };
+    for Arg { value, .. } in call.dots()? {
+        if value.kind() > Kind::Real {
+            return Err(invalid_type(&value));
+        }
+        for &x in value.coerce::<f64>()?.iter().filter(|x| !(skip_missing && x.is_nan())) {
+            if is_na_real(x) {
+                return Ok(x.into());
+            }
+            product = product.times(split(x).0);
+            let (high, power) = split(product.high);
+            product = Sum { high, low: libm::ldexp(product.low, -power) };
+        }
+    }
+    Ok(libm::ldexp(product.value(), exponent).into())
+}
+
+/// `any` or `all`: one `decisive` element settles the answer.
+fn settled_by(call: &mut Call, decisive: Logical) -> Result<Value> {
+    let (skip_missing, mut answer): (bool, _) = (call.arg("na.rm")?, !decisive);
+    for Arg { value, .. } in call.dots()? {
+        if value.kind() > Kind::Integer && !value.is_empty() {
+            call.warn(format!("coercing argument of type '{}' to logical", value.type_name()))?;
+        }
+        let truths = value.into_vector::<Logical>()?;
+        if truths.contains(&decisive) {
+            return Ok(decisive.into());
+        } else if !skip_missing && truths.contains(&Logical::Na) {
+            answer = Logical::Na;
+        }
+    }
+    Ok(answer.into())
+}
+
+fn mean(call: &mut Call) -> Result<Value> {
+    let x = call.value("x")?;
+    if !x.is_number_like() {
+        call.warn("argument is not numeric or logical: returning NA")?;
+        call.advise(&if DataFrame::is(&x) {
+            "for the mean of each column of a data frame, use colMeans()".into()
+        } else {
+            format!("mean() was given {}", describe(&x))
+        });
+        return Ok(NA_REAL.into());
+    }
+    let Ok(trim) = call.arg::<f64>("trim") else { bail!("'trim' must be numeric of length one") };
+    let skip_missing = call.value("na.rm")?.is_true();
+    if trim > 0.0 && (skip_missing || !x.any_missing()) {
+        return Ok(trimmed_mean(x.into_vector()?.into_vec(), trim).into());
+    }
+    Ok(match (Total::of(&x, skip_missing)?.mean(), x.elements::<f64>()) {
+        // The sum may have overflowed where the mean does not.
+        (mean, Some(x)) if mean.is_infinite() && !skip_missing => {
+            sum_by(x, |term| term / x.len() as f64).value()
+        }
+        (mean, _) => mean,
+    }
+    .into())
+}
+
+/// Trimming a half or more leaves the median.
+fn trimmed_mean(mut x: Vec<f64>, trim: f64) -> f64 {
+    x.retain(|x| !x.is_nan());
+    let cut = ((x.len() as f64 * trim) as usize).min(x.len().saturating_sub(1) / 2);
+    let end = x.len() - cut;
+    if cut > 0 {
+        x.select_nth_unstable_by(end, f64::total_cmp);
+        x[..end].select_nth_unstable_by(cut, f64::total_cmp);
+    }
+    crate::linalg::sum::mean(&x[cut..end])
+}
