@@ -20,6 +20,10 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new(".class2(x)", |call| Ok(dispatch_classes(&call.value("x")?)))
         .help("The classes that dispatch tries, implicit ones included.")
         .example(".class2(1:3)"),
+    Builtin::new("methods(generic.function, class)", methods)
+        .help("The methods of a generic, or the generics that have a method for a class.")
+        .example("methods(as.list)"),
+    Builtin::new("print.MethodsFunction(x, ...)", print_methods).invisible(),
 ];
 
 fn use_method(call: &mut Call) -> Result<Value> {
@@ -72,4 +76,49 @@ fn get_method(call: &mut Call) -> Result<Value> {
         }
         method => Ok(method.into()),
     }
+}
+
+fn methods(call: &mut Call) -> Result<Value> {
+    let written = |name: &str| call.expr(name).as_symbol();
+    let (generic, class) = match written("generic.function") {
+        None => (None, Some(call.arg::<Symbol>("class")?)),
+        name => (call.value("generic.function")?.as_symbol().or(name), None),
+    };
+    let names_function =
+        |name: &str| Symbol::existing(name).and_then(|name| call.env.find(name)).is_some();
+    let is_method = |name: &&str| match (generic, class) {
+        (Some(generic), _) => {
+            name.strip_prefix(generic.name()).is_some_and(|rest| rest.starts_with('.'))
+        }
+        (_, class) => {
+            class.and_then(|class| name.strip_suffix(class.name())?.strip_suffix('.')).is_some_and(
+                |generic| names_function(generic) || matches!(generic, "Ops" | "Math" | "Summary"),
+            )
+        }
+    };
+    let visible = call.env.ancestry().flat_map(|env| env.names());
+    let mut found: Vec<&str> = visible.map(Symbol::name).filter(is_method).collect();
+    found.sort_by(|a, b| crate::value::order::collate(a, b));
+    found.dedup();
+    Ok(Value::texts(found)
+        .with_attribute("byclass", class.map(Symbol::name))
+        .with_class(&["MethodsFunction"]))
+}
+
+fn print_methods(call: &mut Call) -> Result<Value> {
+    let x = call.value("x")?;
+    let ending = x
+        .attribute("byclass")
+        .and_then(|class| Some(format!(".{}", class.as_str()?)))
+        .unwrap_or_default();
+    let names = x.coerce::<Text>()?;
+    let shown =
+        Value::texts(names.iter().map(|name| name.as_str().strip_suffix(&ending).or(name.get())));
+    if shown.is_empty() {
+        call.write("no methods found\n")?;
+    } else {
+        call.print_styled(&shown, &crate::print::Style { quote: false, ..call.style() })?;
+        call.write("see '?methods' for accessing help and source code\n")?;
+    }
+    Ok(x)
 }

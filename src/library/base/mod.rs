@@ -1,22 +1,30 @@
 //! The language itself.
 
 pub mod apply;
+mod as_is;
 mod attributes;
 pub mod calls;
 pub mod code;
 mod conditions;
 mod constants;
 pub mod conversion;
+mod derivative;
 mod dispatch;
 pub mod environments;
 pub mod evaluation;
+mod footprint;
+mod functional;
+mod functions;
+mod gradient;
 mod logic;
+mod near_equality;
 pub mod operators;
 pub mod options;
 mod packages;
 pub mod printing;
 mod process;
 pub mod simplify;
+mod source;
 pub mod subscripts;
 mod syntax;
 mod timing;
@@ -26,22 +34,30 @@ pub mod vectors;
 
 pub const TABLES: super::Tables = &[
     apply::BUILTINS,
+    as_is::BUILTINS,
     attributes::BUILTINS,
     calls::BUILTINS,
     code::BUILTINS,
     conditions::BUILTINS,
     constants::BUILTINS,
     conversion::BUILTINS,
+    derivative::BUILTINS,
     dispatch::BUILTINS,
     environments::BUILTINS,
     evaluation::BUILTINS,
+    footprint::BUILTINS,
+    functional::BUILTINS,
+    functions::BUILTINS,
+    gradient::BUILTINS,
     logic::BUILTINS,
+    near_equality::BUILTINS,
     operators::BUILTINS,
     options::BUILTINS,
     packages::BUILTINS,
     printing::BUILTINS,
     process::BUILTINS,
     simplify::BUILTINS,
+    source::BUILTINS,
     subscripts::BUILTINS,
     syntax::BUILTINS,
     timing::BUILTINS,

@@ -1,7 +1,9 @@
 //! The running program and its surroundings.
 
 use crate::eval::{Builtin, Call};
-use crate::value::{Error, Jump, Result, Value};
+use crate::value::{Error, Jump, Logical, Result, Text, Value, Vector};
+use crate::{bail, error};
+use std::collections::BTreeMap;
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("commandArgs(trailingOnly = FALSE)", command_arguments)
@@ -16,6 +18,38 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("interactive()", |call| Ok(call.session.interactive.into()))
         .help("Whether someone is typing at the prompt.")
         .example("interactive()"),
+    Builtin::new("warnings(...)", |_| Ok(Value::Null))
+        .invisible()
+        .help("Shows nothing more: betahat reports each warning when it arises.")
+        .example("warnings()"),
+    Builtin::new("Sys.getpid()", |_| Ok((std::process::id() as usize).into()))
+        .help("The number that the operating system gave this process.")
+        .example("Sys.getpid()"),
+    Builtin::new("Sys.getenv(x = NULL, unset = \"\", names = NA)", get_variables)
+        .help("The values of environment variables.")
+        .example("Sys.getenv(\"HOME\")"),
+    Builtin::new("Sys.setenv(...)", set_variables)
+        .invisible()
+        .help("Sets environment variables, as Sys.getenv sees them.")
+        .example("Sys.setenv(COURSE = \"regression\")"),
+    Builtin::new("Sys.unsetenv(x)", |call| {
+        let names: Vector<Text> = call.arg("x")?;
+        call.session
+            .state::<Variables>()
+            .0
+            .retain(|name, _| !names.contains(&name.as_str().into()));
+        Ok(vec![Logical::True; names.len()].into())
+    })
+    .help("Removes environment variables, as Sys.getenv sees them.")
+    .example("Sys.unsetenv(\"COURSE\")"),
+    Builtin::new("Sys.getlocale(category = \"LC_ALL\")", |call| {
+        Ok(if call.arg::<String>("category")? == "LC_NUMERIC" { "C" } else { LOCALE }.into())
+    })
+    .help("The locale, which is always American English in UTF-8.")
+    .example("Sys.getlocale(\"LC_COLLATE\")"),
+    Builtin::new("Sys.setlocale(category = \"LC_ALL\", locale = \"\")", set_locale)
+        .help("Accepts a locale that works as betahat's own does, and warns of any other.")
+        .example("Sys.setlocale(\"LC_TIME\", \"C\")"),
 ];
 
 fn command_arguments(call: &mut Call) -> Result<Value> {
@@ -30,8 +64,56 @@ fn command_arguments(call: &mut Call) -> Result<Value> {
 
 fn quit(call: &mut Call) -> Result<Value> {
     if call.arg::<String>("save")? == "yes" {
-        return Err(crate::error!("betahat does not save the workspace on quitting")
+        return Err(error!("betahat does not save the workspace on quitting")
             .hint("keep what you need with save() or saveRDS(), then call q()"));
     }
     Err(Error::jump(Jump::Quit(call.arg::<i32>("status")? as u8), Value::Null))
+}
+
+/// The session's copy of the environment variables: changing the real ones is unsound in a
+/// program with threads.
+struct Variables(BTreeMap<String, Text>);
+
+impl Default for Variables {
+    fn default() -> Self {
+        let text = |bytes: std::ffi::OsString| bytes.to_string_lossy().into_owned();
+        Self(std::env::vars_os().map(|(name, value)| (text(name), text(value).into())).collect())
+    }
+}
+
+fn get_variables(call: &mut Call) -> Result<Value> {
+    let (wanted, unset): (Vector<Text>, Text) = (call.arg("x")?, call.arg("unset")?);
+    let is_named = call.arg::<Logical>("names")?.get().unwrap_or(wanted.len() > 1);
+    let Variables(all) = call.session.state();
+    if wanted.is_empty() {
+        return Ok(Value::named(all.clone()));
+    }
+    let values: Value =
+        wanted.iter().map(|name| all.get(name.as_str()).unwrap_or(&unset).clone()).collect();
+    Ok(values.with_names(is_named.then_some(wanted)))
+}
+
+fn set_variables(call: &mut Call) -> Result<Value> {
+    let settings = call.dots()?;
+    for setting in &settings {
+        let Some(name) = setting.name else { bail!("all arguments must be named") };
+        let value = call.as_texts(&setting.value)?.cycled(0);
+        call.session.state::<Variables>().0.insert(name.to_string(), value);
+    }
+    Ok(vec![Logical::True; settings.len()].into())
+}
+
+const LOCALE: &str = "en_US.UTF-8";
+
+fn set_locale(call: &mut Call) -> Result<Value> {
+    let (category, locale): (String, String) = (call.arg("category")?, call.arg("locale")?);
+    let sorts = matches!(category.as_str(), "LC_ALL" | "LC_COLLATE");
+    match locale.as_str() {
+        "" => Ok(LOCALE.into()),
+        "en_US.UTF-8" | "en_US.utf8" => Ok(locale.into()),
+        "C" | "POSIX" if !sorts => Ok("C".into()),
+        _ => call
+            .warn(format!("request to set locale to \"{locale}\" cannot be honored"))
+            .map(|()| "".into()),
+    }
 }

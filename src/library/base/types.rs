@@ -18,6 +18,11 @@ pub const BUILTINS: &[Builtin] = &[
     })
     .help("The type of a vector's elements.")
     .example("storage.mode(1:2)"),
+    Builtin::new("data.class(x)", |call| {
+        Ok(super::near_equality::data_class(&call.value("x")?).into())
+    })
+    .help("The first class of an object or array, and the mode of anything else.")
+    .example("data.class(1L)"),
     Builtin::new("is.null(x)", |call| test(call, Value::is_null))
         .help("Whether a value is NULL.")
         .example("is.null(list()$a)"),
