@@ -136,3 +136,8 @@ pub fn plotting_offset(n: usize) -> f64 {
 pub fn plotting_positions(n: usize, offset: f64) -> impl ExactSizeIterator<Item = f64> {
     (0..n).map(move |i| ((i + 1) as f64 - offset) / (n as f64 + 1.0 - 2.0 * offset))
 }
+
+/// The least and the greatest of `x`.
+pub fn extremes(x: &[f64]) -> (f64, f64) {
+    x.iter().fold((f64::INFINITY, -f64::INFINITY), |(low, high), &x| (low.min(x), high.max(x)))
+}

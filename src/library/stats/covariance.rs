@@ -1,6 +1,6 @@
 //! `var`, `sd`, `cov` and `cor`, with their ways of treating missing values.
 
-use super::sample::{as_numbers, present};
+use super::sample::{as_numbers, complete_pairs, present};
 use crate::eval::{Builtin, Call, choose};
 use crate::stats::covariance::{Method, Moments, covariance_matrix, variance};
 use crate::stats::ranks::Ranks;
@@ -93,27 +93,28 @@ fn var(call: &mut Call) -> Result<Value> {
         None if call.arg("na.rm")? => Missing::DropRowsOrNa,
         None => Missing::Propagate,
     };
-    let mut numeric = |value: Value| {
-        refuse_factor(&value)?;
-        let mut column = |column: &Value| {
-            as_numbers(call, &Factor::spelled_out(column.clone())).map(Value::from)
-        };
-        match DataFrame::view(&value) {
-            Some(frame) => {
-                let columns = frame.columns().iter().map(column).collect::<Result<_>>()?;
-                Ok(frame.with_columns(columns).into())
-            }
-            None if value.is_atomic() => column(&value),
-            None => bail!("is.atomic(x) is not TRUE"),
-        }
-    };
-    let (x, y) = (numeric(x)?, y.map(numeric).transpose()?);
+    let (x, y) = (numeric_table(call, x)?, y.map(|y| numeric_table(call, y)).transpose()?);
     measure(
         call,
         &x,
         y.as_ref(),
         Measure { scale: Scale::Covariance, method: Method::Pearson, missing },
     )
+}
+
+/// A vector, matrix or data frame with its text read as numbers.
+pub fn numeric_table(call: &mut Call, x: Value) -> Result<Value> {
+    refuse_factor(&x)?;
+    let mut column =
+        |column: &Value| as_numbers(call, &Factor::spelled_out(column.clone())).map(Value::from);
+    match DataFrame::view(&x) {
+        Some(frame) => {
+            let columns = frame.columns().iter().map(column).collect::<Result<_>>()?;
+            Ok(frame.with_columns(columns).into())
+        }
+        None if x.is_atomic() => column(&x),
+        None => bail!("is.atomic(x) is not TRUE"),
+    }
 }
 
 fn is_table(x: &Value) -> bool {
@@ -260,8 +261,7 @@ impl Measure {
         if self.missing != Missing::DropPairs {
             return None;
         }
-        let (x, y): (Vec<f64>, Vec<f64>) =
-            x.iter().zip(y).filter(|(x, y)| !x.is_nan() && !y.is_nan()).unzip();
+        let (x, y) = complete_pairs(x, y);
         (x.len() > 1).then(|| Moments::of(&x, &y, self.method))
     }
 }

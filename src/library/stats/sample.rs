@@ -1,7 +1,8 @@
 //! Reading observations out of arguments.
 
-use crate::eval::Call;
-use crate::value::{Kind, NA_REAL, Result, Value, Vector};
+use crate::eval::{Call, FromValue};
+use crate::value::{Kind, Language, NA_REAL, Result, Value, Vector};
+use crate::{args, bail, error};
 
 /// The values of `x` that are not NA.
 pub fn present(x: &[f64]) -> Vec<f64> {
@@ -31,4 +32,40 @@ pub fn complete(call: &mut Call, x: &Value) -> Result<Option<Vec<f64>>> {
 /// NA in place of NaN, for a statistic that too few observations leave undefined.
 pub fn or_na(x: f64) -> f64 {
     if x.is_nan() { NA_REAL } else { x }
+}
+
+/// The coordinates in the arguments `x` and `y`, in any form that `plot` takes.
+pub fn coordinates(call: &mut Call) -> Result<(Vector<f64>, Vector<f64>)> {
+    let (mut x, mut y) = (call.value("x")?, call.optional::<Value>("y")?.unwrap_or_default());
+    if y.is_null() && x.is_atomic() && x.column_count() == 1 {
+        (x, y) = (Vector::<f64>::counting(x.len()).into(), x);
+    } else if y.is_null() {
+        let both = call.invoke("xy.coords", args![x])?;
+        (x, y) = (component(&both, "x")?, component(&both, "y")?);
+    }
+    if x.len() != y.len() {
+        bail!("'x' and 'y' lengths differ");
+    }
+    Ok((as_numbers(call, &x)?.bare(), as_numbers(call, &y)?.bare()))
+}
+
+/// The list of `x` and `y` that `lines` draws.
+pub fn curve(x: impl Into<Value>, y: impl Into<Value>) -> Value {
+    Value::record([("x", x.into()), ("y", y.into())])
+}
+
+/// A component of a result, which a user may have edited.
+pub fn component<T: FromValue>(object: &Value, name: &str) -> Result<T> {
+    let found = object.field(name).and_then(T::from_value);
+    found.ok_or_else(|| error!("the component '{name}' is missing, or is not {}", T::EXPECTED))
+}
+
+/// The pairs in which neither value is NA.
+pub fn complete_pairs(x: &[f64], y: &[f64]) -> (Vec<f64>, Vec<f64>) {
+    x.iter().zip(y).filter(|(x, y)| !x.is_nan() && !y.is_nan()).unzip()
+}
+
+/// The matched call under the method's own name, as R records it: `density.default(x = x)`.
+pub fn method_call(call: &Call) -> Result<Value> {
+    Ok(Language::new(Value::symbol(call.name()), call.matched()?.arguments.clone()).into())
 }
