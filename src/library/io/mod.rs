@@ -1,3 +1,25 @@
 //! Files, connections and the built-in data sets.
 
-pub const TABLES: super::Tables = &[];
+mod compression;
+mod connections;
+mod datasets;
+mod disk;
+mod input;
+mod lines;
+mod output;
+mod rds;
+mod web;
+
+pub use connections::close_all;
+pub use disk::{expanded, write_file};
+pub use input::read_text;
+pub use output::write_to;
+
+pub const TABLES: super::Tables = &[
+    lines::BUILTINS,
+    connections::BUILTINS,
+    web::BUILTINS,
+    datasets::BUILTINS,
+    datasets::base::BUILTINS,
+    datasets::mass::BUILTINS,
+];

@@ -1,0 +1,103 @@
+//! Bytes to and from files. A write that fails leaves the old file as it was.
+
+use crate::error;
+use crate::value::{Error, Result};
+use std::fs::{self, File, OpenOptions};
+use std::io::{self, BufWriter, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+/// Writes a file's contents, piece by piece.
+pub type Contents<'a> = &'a mut dyn FnMut(&mut dyn Write) -> Result<()>;
+
+/// A path as the user wrote it, with a leading `~` for the home folder.
+pub fn expanded(path: &str) -> PathBuf {
+    match (Path::new(path).strip_prefix("~"), path.starts_with('~').then(std::env::home_dir)) {
+        (Ok(rest), Some(Some(home))) if rest.as_os_str().is_empty() => home,
+        (Ok(rest), Some(Some(home))) => home.join(rest),
+        _ => path.into(),
+    }
+}
+
+/// The system's words for a failure, without its error number.
+pub fn reason(cause: &io::Error) -> String {
+    let text = cause.to_string();
+    text.split(" (os error").next().unwrap_or_default().into()
+}
+
+pub fn cannot_open(path: &str, cause: &io::Error) -> String {
+    format!("cannot open file '{path}': {}", reason(cause))
+}
+
+pub fn cannot_write(cause: io::Error) -> Error {
+    error!("error writing to connection: {}", reason(&cause))
+}
+
+/// Makes `bytes` the contents of the file at `path`.
+pub fn write_file(path: &str, bytes: &[u8]) -> Result<()> {
+    let draft = Draft::open(path, false).map_err(|cause| Error::new(cannot_open(path, &cause)))?;
+    draft.write(&mut |file| file.write_all(bytes).map_err(cannot_write))
+}
+
+/// A file that is about to be written, and the way back if that fails.
+pub enum Draft {
+    /// A new file beside the destination, which takes its place once it is whole.
+    Replacing { file: tempfile::NamedTempFile, destination: PathBuf },
+    /// A regular file that grows from this length.
+    Appending { file: File, length: u64 },
+    /// A device or a pipe.
+    Direct(File),
+}
+
+impl Draft {
+    pub fn open(path: &str, append: bool) -> io::Result<Self> {
+        let path = expanded(path);
+        // Opening the old file also checks that the user may change it.
+        let old = match OpenOptions::new().append(true).create(append).open(&path) {
+            Err(cause) if cause.kind() == ErrorKind::NotFound && !append => None,
+            opened => Some(opened.and_then(|file| Ok((file.metadata()?, file)))?),
+        };
+        let permissions = match old {
+            Some((about, file)) if !about.is_file() || is_descriptor(&path) => {
+                return Ok(Self::Direct(file));
+            }
+            Some((about, file)) if append => {
+                return Ok(Self::Appending { file, length: about.len() });
+            }
+            old => old.map(|(about, _)| about.permissions()),
+        };
+        let destination = followed(path);
+        let folder = destination.parent().ok_or(ErrorKind::NotFound)?;
+        let file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+        permissions.map_or(Ok(()), |permissions| file.as_file().set_permissions(permissions))?;
+        Ok(Self::Replacing { file, destination })
+    }
+
+    pub fn write(self, contents: Contents) -> Result<()> {
+        let mut fill = |file: &File| {
+            let mut buffered = BufWriter::new(file);
+            contents(&mut buffered).and_then(|()| buffered.flush().map_err(cannot_write))
+        };
+        match self {
+            Self::Replacing { file, destination } => {
+                fill(file.as_file())?;
+                file.persist(destination).map(drop).map_err(|failed| cannot_write(failed.error))
+            }
+            Self::Appending { file, length } => {
+                fill(&file).inspect_err(|_| _ = file.set_len(length))
+            }
+            Self::Direct(file) => fill(&file),
+        }
+    }
+}
+
+/// Whether `path` stands for a stream that the process holds open, whatever file is behind it.
+fn is_descriptor(path: &Path) -> bool {
+    ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"].iter().any(|start| path.starts_with(start))
+}
+
+/// Where a chain of symbolic links ends, whether or not a file is there yet.
+fn followed(path: PathBuf) -> PathBuf {
+    const LONGEST_CHAIN: usize = 64;
+    let next = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
+    std::iter::successors(Some(path), next).take(LONGEST_CHAIN).last().unwrap_or_default()
+}

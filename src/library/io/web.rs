@@ -1,0 +1,80 @@
+//! Reading from http and https addresses.
+
+use super::disk::{Draft, cannot_write, reason};
+use super::input::failed_to_open;
+use crate::eval::{Builtin, Call};
+use crate::system::interrupt;
+use crate::value::{Result, Value};
+use crate::{bail, error};
+use std::io::{Read, Write};
+use std::time::Duration;
+
+pub const BUILTINS: &[Builtin] = &[Builtin::new(
+    "download.file(url, destfile, method, quiet = FALSE, mode = \"w\", cacheOK = TRUE, extra = NULL, headers = NULL, ...)",
+    download,
+)
+.unsupported(&["extra", "headers"])
+.invisible()
+.help("Copies what a web address holds to a file.")
+.example("writeLines(\"1\", \"a.txt\"); download.file(\"file://a.txt\", \"b.txt\")")];
+
+pub fn is_address(name: &str) -> bool {
+    name.starts_with("http://") || name.starts_with("https://")
+}
+
+/// Copies what `address` holds to `out`, within `options(timeout)` seconds.
+pub fn fetch(call: &mut Call, address: &str, out: &mut dyn Write) -> Result<()> {
+    let mut body = request(call, address)?;
+    copy(&mut body, out, address)
+}
+
+fn request(call: &mut Call, address: &str) -> Result<Box<dyn Read>> {
+    const USUAL_SECONDS: i32 = 60;
+    let seconds = call.session.option("timeout").first::<i32>().filter(|&seconds| seconds > 0);
+    let limit = Duration::from_secs(seconds.unwrap_or(USUAL_SECONDS) as u64);
+    let request = ureq::get(address.replace(' ', "%20")).config().timeout_global(Some(limit));
+    let cause = match request.build().call() {
+        Ok(response) => return Ok(Box::new(response.into_body().into_reader())),
+        Err(ureq::Error::StatusCode(status)) => {
+            let words = ureq::http::StatusCode::from_u16(status).ok();
+            format!("HTTP status was '{}'", words.map_or(status.to_string(), |all| all.to_string()))
+        }
+        Err(ureq::Error::Timeout(_)) => {
+            format!("Timeout of {} seconds was reached", limit.as_secs())
+        }
+        Err(cause) => cause.to_string(),
+    };
+    let cause = format!("cannot open URL '{address}': {cause}");
+    call.warn(&cause)?;
+    Err(error!("cannot open the connection to '{address}'").hint(cause))
+}
+
+fn copy(body: &mut dyn Read, out: &mut dyn Write, address: &str) -> Result<()> {
+    let mut piece = vec![0; 1 << 16];
+    loop {
+        interrupt::poll()?;
+        match body.read(&mut piece) {
+            Ok(0) => return Ok(()),
+            Ok(length) => out.write_all(&piece[..length]).map_err(cannot_write)?,
+            Err(cause) => {
+                return Err(error!("download from '{address}' failed: {}", reason(&cause))
+                    .hint("options(timeout = 600) allows a slow download ten minutes"));
+            }
+        }
+    }
+}
+
+fn download(call: &mut Call) -> Result<Value> {
+    let (address, path): (String, String) = (call.arg("url")?, call.arg("destfile")?);
+    let append = call.arg::<String>("mode")?.starts_with('a');
+    let mut body: Box<dyn Read> = match address.strip_prefix("file://") {
+        Some(source) => Box::new(
+            std::fs::File::open(source).map_err(|cause| failed_to_open(call, source, &cause))?,
+        ),
+        None if is_address(&address) => request(call, &address)?,
+        None => bail!("scheme not supported in URL '{address}'"),
+    };
+    let draft = Draft::open(&path, append).map_err(|cause| failed_to_open(call, &path, &cause))?;
+    draft.write(&mut |file| copy(&mut body, file, &address))?;
+    Ok(0.into())
+}
