@@ -3,8 +3,12 @@
 pub mod covariance;
 pub mod density;
 pub mod distance;
+pub mod distributions;
 pub mod interpolation;
 pub mod lowess;
+pub mod optimise;
 pub mod quantile;
+pub mod random;
 pub mod ranks;
 pub mod running;
+pub mod special;

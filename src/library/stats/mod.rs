@@ -4,10 +4,15 @@ mod covariance;
 mod covariance_matrices;
 mod density;
 mod distances;
+mod distributions;
 mod interpolation;
 mod quantiles;
+pub mod random;
+mod recycling;
 pub mod sample;
+mod sampling;
 mod smoothers;
+mod special;
 pub mod step_functions;
 
 pub const TABLES: super::Tables = &[
@@ -18,5 +23,9 @@ pub const TABLES: super::Tables = &[
     smoothers::BUILTINS,
     density::BUILTINS,
     covariance::BUILTINS,
+    distributions::BUILTINS,
+    random::BUILTINS,
+    sampling::BUILTINS,
+    special::BUILTINS,
     quantiles::BUILTINS,
 ];

@@ -1,0 +1,160 @@
+//! The session's stream of random numbers: seeding it, and keeping `.Random.seed` in step.
+
+use crate::eval::{Builtin, Call, Session};
+use crate::stats::random::Generator;
+use crate::value::{Result, Symbol, Value, Vector};
+use crate::{bail, error};
+use std::hash::{BuildHasher, RandomState};
+
+pub const BUILTINS: &[Builtin] = &[
+    Builtin::new("set.seed(seed, kind = NULL, normal.kind = NULL, sample.kind = NULL)", set_seed)
+        .invisible()
+        .help("Restarts the random numbers, so that the same seed gives the same draws.")
+        .example("set.seed(1); runif(2)"),
+    Builtin::new("RNGkind(kind = NULL, normal.kind = NULL, sample.kind = NULL)", kinds)
+        .help("Names the methods behind random numbers, or chooses how sample() draws.")
+        .example("RNGkind()"),
+    Builtin::new("RNGversion(vstr)", version)
+        .invisible()
+        .help("Draws as an earlier version of R did, back to 1.7.")
+        .example("RNGversion(\"3.5.0\")"),
+];
+
+/// The first element of `.Random.seed` names the methods, by these codes.
+const WITH_REJECTION: i32 = 10403;
+const WITH_ROUNDING: i32 = 403;
+
+struct Stream {
+    variable: Symbol,
+    /// The generator, and the value of the variable that shows it.
+    current: Option<(Generator, Vector<i32>)>,
+}
+
+impl Default for Stream {
+    fn default() -> Self {
+        Self { variable: Symbol::from_static(".Random.seed"), current: None }
+    }
+}
+
+/// Lends out the session's generator, as `.Random.seed` has it, and records where it then stands.
+pub fn with_generator<T>(
+    session: &mut Session,
+    work: impl FnOnce(&mut Generator) -> T,
+) -> Result<T> {
+    let mut generator = take_generator(session)?;
+    let result = work(&mut generator);
+    store(session, generator);
+    Ok(result)
+}
+
+fn take_generator(session: &mut Session) -> Result<Generator> {
+    let Stream { variable, current } = session.state();
+    let (variable, current) = (*variable, current.take());
+    match (session.global.get(variable), current) {
+        (Some(Value::Integers(seen)), Some((generator, shown)))
+            if seen.identity().0 == shown.identity().0 =>
+        {
+            Ok(generator)
+        }
+        (Some(assigned), _) => restored(&assigned).ok_or_else(|| {
+            error!("'.Random.seed' is not a state of the Mersenne-Twister generator")
+                .hint("set.seed() starts afresh")
+        }),
+        (None, _) => Ok(Generator::seeded(unpredictable_seed())),
+    }
+}
+
+fn restored(saved: &Value) -> Option<Generator> {
+    let (&code, state) = saved.elements::<i32>()?.split_first()?;
+    let mut generator = Generator::from_state(state)?;
+    generator.rounds_indices = code == WITH_ROUNDING;
+    [WITH_REJECTION, WITH_ROUNDING].contains(&code).then_some(generator)
+}
+
+/// The variable's elements are deferred, so a draw does not pay for copying them.
+fn store(session: &mut Session, generator: Generator) {
+    let snapshot = generator.clone();
+    let shown = Vector::from_recipe(626, move || {
+        let code = if snapshot.rounds_indices { WITH_ROUNDING } else { WITH_REJECTION };
+        std::iter::once(code).chain(snapshot.state()).collect()
+    });
+    let stream = session.state::<Stream>();
+    stream.current = Some((generator, shown.clone()));
+    let variable = stream.variable;
+    session.global.set(variable, Value::Integers(shown));
+}
+
+fn unpredictable_seed() -> u32 {
+    RandomState::new().hash_one(0) as u32
+}
+
+/// Checks the methods that a call names, and tells whether it asks for rounding in `sample`.
+fn asks_for_rounding(call: &mut Call) -> Result<Option<bool>> {
+    for (name, only) in [("kind", "Mersenne-Twister"), ("normal.kind", "Inversion")] {
+        if let Some(asked) = call.optional::<String>(name)?
+            && !only.starts_with(&asked)
+            && asked != "default"
+        {
+            bail!("betahat does not support {name} = \"{asked}\", only \"{only}\"");
+        }
+    }
+    if call.value("sample.kind")?.is_null() {
+        return Ok(None);
+    }
+    let kind = call.choice_among("sample.kind", &["Rejection", "Rounding", "default"])?;
+    warn_if_rounding(call, kind == "Rounding").map(Some)
+}
+
+fn warn_if_rounding(call: &mut Call, rounds: bool) -> Result<bool> {
+    if rounds {
+        call.warn("non-uniform 'Rounding' sampler used")?;
+    }
+    Ok(rounds)
+}
+
+fn set_seed(call: &mut Call) -> Result<Value> {
+    let seed = call.value("seed")?;
+    let seed = match seed.first::<f64>() {
+        _ if seed.is_null() => unpredictable_seed(),
+        Some(seed) if seed.abs() < 2f64.powi(31) => seed as i32 as u32,
+        _ => {
+            return Err(error!("supplied seed is not a valid integer")
+                .hint("a seed is a whole number no larger than 2147483647"));
+        }
+    };
+    let mut generator = Generator::seeded(seed);
+    generator.rounds_indices = asks_for_rounding(call)?
+        .unwrap_or_else(|| take_generator(call.session).is_ok_and(|old| old.rounds_indices));
+    store(call.session, generator);
+    Ok(Value::Null)
+}
+
+/// Gives the names of the methods in use until now. Naming a generator reseeds from the stream.
+fn switch(call: &mut Call, reseeds: bool, rounds: Option<bool>) -> Result<Value> {
+    with_generator(call.session, |generator| {
+        let rounded = generator.rounds_indices;
+        if reseeds {
+            *generator = Generator::seeded((generator.uniform() * f64::from(u32::MAX)) as u32);
+        }
+        generator.rounds_indices = rounds.unwrap_or(rounded);
+        let sampler = if rounded { "Rounding" } else { "Rejection" };
+        Value::texts(["Mersenne-Twister", "Inversion", sampler])
+    })
+}
+
+fn kinds(call: &mut Call) -> Result<Value> {
+    let (rounds, reseeds) = (asks_for_rounding(call)?, !call.value("kind")?.is_null());
+    let before = switch(call, reseeds, rounds)?;
+    if call.all_args().is_empty() { Ok(before) } else { call.invisibly(before) }
+}
+
+fn version(call: &mut Call) -> Result<Value> {
+    let text = call.arg::<crate::value::Text>("vstr")?;
+    let parts: Option<Vec<u32>> = text.as_str().split('.').map(|part| part.parse().ok()).collect();
+    let Some(&[major, minor, ..]) = parts.as_deref() else { bail!("malformed version string") };
+    if (major, minor) < (1, 7) {
+        bail!("betahat does not support the generators of R before 1.7");
+    }
+    let rounds = warn_if_rounding(call, (major, minor) < (3, 6))?;
+    switch(call, true, Some(rounds))
+}
