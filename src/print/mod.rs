@@ -4,6 +4,7 @@ mod array;
 pub mod deparse;
 mod deparse_call;
 pub mod elements;
+pub mod grid;
 pub mod table;
 pub mod text;
 mod values;

@@ -15,7 +15,15 @@ pub struct Factor {
 
 impl Factor {
     pub fn new(codes: Vec<i32>, levels: Vector<Text>, ordered: bool) -> Self {
-        let mut codes = Vector::from(codes);
+        Self::of_codes(codes.into(), levels, ordered)
+    }
+
+    /// The same codes and levels, ordered or not, with no other attribute.
+    pub fn with_order(&self, ordered: bool) -> Self {
+        Self::of_codes(self.codes.clone().bare(), self.levels.clone(), ordered)
+    }
+
+    fn of_codes(mut codes: Vector<i32>, levels: Vector<Text>, ordered: bool) -> Self {
         codes.attributes_mut().set(sym::LEVELS, levels.clone().into());
         codes.attributes_mut().set(
             sym::CLASS,
@@ -51,7 +59,7 @@ impl Factor {
         let levels = Groups::of_elements(&labels);
         let mut code_of = vec![NA_INTEGER; distinct.len()];
         sorted.iter().zip(&levels.ids).for_each(|(&id, &level)| code_of[id] = level as i32 + 1);
-        let codes = groups.ids.iter().map(|&id| code_of[id as usize]).collect();
+        let codes: Vec<i32> = groups.ids.iter().map(|&id| code_of[id as usize]).collect();
         Ok(Self::new(codes, Positions::from(levels.firsts).gather(&labels), false)
             .with_names(value.names()))
     }
@@ -121,7 +129,28 @@ impl Factor {
                 .and_then(|index| i32::try_from(new_index[index]).ok())
                 .map_or(NA_INTEGER, |index| index + 1)
         };
-        Self::new(self.indices().map(code).collect(), levels, self.is_ordered())
+        Self::new(Vec::from_iter(self.indices().map(code)), levels, self.is_ordered())
+            .with_names(Value::from(self.clone()).names())
+    }
+
+    /// The levels called by `labels`, one for each. Those given the same label are merged.
+    pub fn relabelled(&self, labels: &Vector<Text>) -> Self {
+        let merged = Groups::of_elements(labels);
+        let code = |index: Option<usize>| {
+            index.and_then(|index| merged.ids.get(index)).map_or(NA_INTEGER, |&id| id as i32 + 1)
+        };
+        let codes = Vec::from_iter(self.indices().map(code));
+        Self::new(codes, Positions::from(merged.firsts).gather(labels), self.is_ordered())
+            .with_names(Value::from(self.clone()).names())
+    }
+
+    /// The missing elements at a level of their own, which is spelled NA.
+    pub fn with_na_level(&self) -> Self {
+        let mut levels = self.levels.to_vec();
+        let na = levels.iter().position(Text::is_na).unwrap_or(levels.len());
+        levels.resize(levels.len().max(na + 1), Text::NA);
+        let codes = Vec::from_iter(self.indices().map(|index| index.unwrap_or(na) as i32 + 1));
+        Self::new(codes, levels.into(), self.is_ordered())
             .with_names(Value::from(self.clone()).names())
     }
 

@@ -3,7 +3,7 @@
 use super::subscript::NOWHERE;
 use super::{Element, Factor, Kind, Logical, Result, Text, Value, is_na_real};
 use crate::{bail, with_element};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::hash::{Hash, Hasher};
 
 /// An element that can be looked up. Unlike `==`, this finds NA equal to NA.
@@ -168,4 +168,24 @@ pub fn members(
         }
     }
     members
+}
+
+/// R's `make.unique`: each repeat gets the lowest number that gives a name not in use.
+pub fn made_unique(names: &[Text], separator: &str) -> Vec<Text> {
+    let groups = Groups::of_elements(names);
+    if groups.firsts.len() == names.len() {
+        return names.to_vec();
+    }
+    let mut taken: FxHashSet<Text> = groups.firsts.iter().map(|&i| names[i].clone()).collect();
+    let mut last_numbers = vec![0; groups.firsts.len()];
+    let mut numbered = |name: &Text, id: u32| loop {
+        last_numbers[id as usize] += 1;
+        let candidate = Text::from(format!("{name}{separator}{}", last_numbers[id as usize]));
+        if taken.insert(candidate.clone()) {
+            return candidate;
+        }
+    };
+    let each = names.iter().zip(&groups.ids).zip(groups.duplicated());
+    each.map(|((name, &id), repeats)| if repeats { numbered(name, id) } else { name.clone() })
+        .collect()
 }

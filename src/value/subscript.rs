@@ -55,6 +55,20 @@ impl Positions {
         }
     }
 
+    /// Whether none repeats and all are below `length`.
+    pub fn are_distinct_within(&self, length: usize) -> bool {
+        match self {
+            Self::Run(_) => self.reach() <= length,
+            Self::Listed(listed) if listed.is_sorted_by(|a, b| a < b) => {
+                listed.last().is_none_or(|&last| last < length)
+            }
+            Self::Listed(listed) => {
+                let mut seen = vec![false; length];
+                listed.iter().all(|&i| i < length && !std::mem::replace(&mut seen[i], true))
+            }
+        }
+    }
+
     /// Appends the elements at these positions, with NA for those past the end.
     pub fn gather_into<T: Element>(&self, elements: &[T], gathered: &mut Vec<T>) {
         let at = |i: usize| elements.get(i).cloned().unwrap_or_else(T::na);

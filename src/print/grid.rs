@@ -1,0 +1,72 @@
+//! Ruled tables, for what R has no printed form of.
+
+use super::table::Column;
+use super::text::{Align, escaped, widest};
+use comfy_table::{CellAlignment, Table, presets};
+use unicode_width::UnicodeWidthChar;
+
+/// No cell is shown wider than this.
+const WIDEST_CELL: usize = 32;
+/// A rule, and a blank on either side of the text.
+const CELL_MARGIN: usize = 3;
+
+#[derive(Default)]
+pub struct Grid {
+    /// The line above the table, unless it is empty.
+    pub title: String,
+    pub columns: Vec<Column>,
+    /// How many rows the caller left out.
+    pub omitted_rows: usize,
+}
+
+impl Grid {
+    /// The columns that fit in `width`, and a note of what is left out. All text is escaped.
+    pub fn render(&self, width: usize) -> String {
+        let (mut fitting, mut used) = (Vec::new(), 1);
+        for column in &self.columns {
+            let header = column.header.as_deref().unwrap_or_default();
+            let texts = std::iter::once(header).chain(column.cells.iter().map(String::as_str));
+            let cells: Vec<String> = texts.map(shortened).collect();
+            used += widest(&cells).max(1) + CELL_MARGIN;
+            if used > width && fitting.len() >= 2 {
+                break;
+            }
+            fitting.push(cells);
+        }
+        let row =
+            |i: usize| fitting.iter().map(move |cells| cells.get(i).map_or("", String::as_str));
+        let mut table = Table::new();
+        table.load_style(presets::UTF8_FULL_CONDENSED).set_header(row(0));
+        table.add_rows((1..fitting.first().map_or(0, Vec::len)).map(row));
+        for (shown, column) in table.column_iter_mut().zip(&self.columns) {
+            shown.set_cell_alignment(match column.align {
+                Align::Left => CellAlignment::Left,
+                Align::Centre => CellAlignment::Center,
+                Align::Right => CellAlignment::Right,
+            });
+        }
+        let left_out = [(self.omitted_rows, "row"), (self.columns.len() - fitting.len(), "column")];
+        let notes: Vec<String> = left_out
+            .into_iter()
+            .filter(|(count, _)| *count > 0)
+            .map(|(count, noun)| {
+                format!("{count} more {noun}{}", if count == 1 { "" } else { "s" })
+            })
+            .collect();
+        let lines = [escaped(&self.title, None), table.to_string(), notes.join(" and ")];
+        lines.into_iter().filter(|line| !line.is_empty()).map(|line| line + "\n").collect()
+    }
+}
+
+fn shortened(text: &str) -> String {
+    let text = escaped(text, None);
+    if super::text::width(&text) <= WIDEST_CELL {
+        return text;
+    }
+    let mut used = 0;
+    let fits = |character: &char| {
+        used += character.width().unwrap_or(0);
+        used < WIDEST_CELL
+    };
+    text.chars().take_while(fits).chain(['…']).collect()
+}
