@@ -57,6 +57,10 @@ impl Matrix {
         &self.elements
     }
 
+    pub fn elements_mut(&mut self) -> &mut [f64] {
+        self.elements.make_mut()
+    }
+
     pub fn view(&self) -> DMatrixView<'_, f64> {
         DMatrixView::from_slice(&self.elements, self.rows, self.columns)
     }

@@ -6,6 +6,7 @@ use super::group::Groups;
 use super::{Data, Element, Result, Text, Value};
 use crate::bail;
 use crate::system::threads::WORTH_SHARING;
+use crate::system::with_stack;
 use feruca::{Collator, Tailoring};
 use rayon::slice::ParallelSliceMut;
 use std::cell::RefCell;
@@ -87,26 +88,59 @@ fn text_ranks(texts: &[Text], bytewise: bool) -> impl Iterator<Item = Option<u64
     groups.ids.into_iter().map(move |id| ranks[id as usize])
 }
 
+/// Sorts in place. Long input is split at its median until each thread has a part: the standard
+/// library's sort is much quicker than rayon's.
+pub fn sort_unstable<T: Send>(
+    elements: &mut [T],
+    compare: impl Fn(&T, &T) -> Ordering + Sync + Copy,
+) {
+    fn in_parts<T: Send>(
+        elements: &mut [T],
+        parts: usize,
+        compare: impl Fn(&T, &T) -> Ordering + Sync + Copy,
+    ) {
+        if parts <= 1 {
+            return elements.sort_unstable_by(compare);
+        }
+        let (below, _, above) = elements.select_nth_unstable_by(elements.len() / 2, compare);
+        let (parts, compare) = (parts.div_ceil(2), &compare);
+        rayon::join(|| in_parts(below, parts, *compare), || in_parts(above, parts, *compare));
+    }
+    let parts = elements.len() / (WORTH_SHARING / 2);
+    in_parts(
+        elements,
+        if parts > 1 { parts.min(rayon::current_num_threads()) } else { 1 },
+        compare,
+    );
+}
+
 /// The positions that put rows in order by the first column of keys, then the next. Ties keep
 /// their order. The columns must be equally long.
 pub fn order_by(columns: &[Vec<u64>]) -> Vec<usize> {
-    let Some((first, later)) = columns.split_first() else { return Vec::new() };
-    let mut rows: Vec<(u64, usize)> = first.iter().copied().zip(0..).collect();
-    sort_rows(&mut rows, later);
-    rows.into_iter().map(|(_, position)| position).collect()
+    let count = columns.first().map_or(0, Vec::len) as u64;
+    let mut rows: Vec<u64> = (0..count).collect();
+    sort_rows(&mut rows, columns, u64::BITS - count.leading_zeros());
+    rows.into_iter().map(|position| position as usize).collect()
 }
 
-fn sort_rows(rows: &mut [(u64, usize)], later: &[Vec<u64>]) {
-    let as_one = |&(key, position): &(u64, usize)| u128::from(key) << 64 | position as u128;
-    if rows.len() < WORTH_SHARING {
-        rows.sort_unstable_by_key(as_one);
-    } else {
-        rows.par_sort_unstable_by_key(as_one);
-    }
-    if let Some((next, later)) = later.split_first() {
-        for tied in rows.chunk_by_mut(|a, b| a.0 == b.0).filter(|tied| tied.len() > 1) {
-            tied.iter_mut().for_each(|(key, position)| *key = next[*position]);
-            crate::system::with_stack(|| sort_rows(tied, later));
+/// Single words sort soonest, so each position takes as much of its key as fits above its own
+/// `position_bits`. Rows that tie on that much are then sorted again, on the rest.
+fn sort_rows(rows: &mut [u64], columns: &[Vec<u64>], position_bits: u32) {
+    let Some((keys, later)) = columns.split_first().filter(|_| rows.len() > 1) else { return };
+    let (least, most) = rows
+        .iter()
+        .map(|&row| keys[row as usize])
+        .fold((u64::MAX, 0), |(least, most), key| (key.min(least), key.max(most)));
+    let left_out = position_bits.saturating_sub((most - least).leading_zeros());
+    rows.iter_mut()
+        .for_each(|row| *row |= (keys[*row as usize] - least) >> left_out << position_bits);
+    sort_unstable(rows, u64::cmp);
+    for tied in rows.chunk_by_mut(|a, b| a >> position_bits == b >> position_bits) {
+        tied.iter_mut().for_each(|row| *row &= (1 << position_bits) - 1);
+        if tied.len() > 1 {
+            with_stack(|| {
+                sort_rows(tied, if left_out > 0 { columns } else { later }, position_bits)
+            });
         }
     }
 }
