@@ -176,10 +176,8 @@ fn diag(call: &mut Call) -> Result<Value> {
         return diagonal_matrix(&1.0.into(), size, size);
     }
     let rows = rows.unwrap_or(x.len());
-    let columns = columns.unwrap_or(rows);
-    let names = x.names().filter(|names| keep_names && names.len() == rows && rows == columns);
     let x = if x.is_number_like() { x } else { call.invoke("as.double", args![x])? };
-    Ok(diagonal_matrix(&x, rows, columns)?.with_dimnames(Dimnames::of_matrix(names.clone(), names)))
+    diagonal_matrix(&x, rows, columns.unwrap_or(rows))
 }
 
 /// The diagonal has names where rows and columns agree on them.

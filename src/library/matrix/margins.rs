@@ -1,7 +1,7 @@
 //! Working on each row, column or other slice of an array.
 
 use super::dimensions::array_argument;
-use super::slices::Slices;
+use super::slices::{Slices, shaped};
 use crate::eval::{Builtin, Call, describe};
 use crate::system::memory::filled;
 use crate::value::combine::concatenate;
@@ -48,7 +48,7 @@ fn apply(call: &mut Call) -> Result<Value> {
         // A slice of zeros shows what type the results would have had.
         let zeros = with_element!(slices.array().kind(), T => filled(slices.size(), T::default())?.into(), _ => Value::Null);
         let none = on(zeros)?.recycle(0)?;
-        return Ok(slices.labelled(none, slices.margins()));
+        return Ok(slices.labelled(none));
     }
     let results: Vec<Value> =
         (0..slices.count()).map(|i| on(slices.elements(i))).collect::<Result<_>>()?;
@@ -56,7 +56,7 @@ fn apply(call: &mut Call) -> Result<Value> {
     if !call.arg::<bool>("simplify")?
         || results.iter().any(|result| result.len() != length || result.kind() >= Kind::List)
     {
-        return Ok(slices.labelled(results.into(), slices.margins()));
+        return Ok(slices.labelled(results.into()));
     }
     let joined = match results.iter().all(Factor::is) {
         true => call.invoke("unlist", args![results.clone(), "use.names" => false])?,
@@ -64,10 +64,10 @@ fn apply(call: &mut Call) -> Result<Value> {
     };
     Ok(match length {
         0 => joined,
-        1 if slices.margins().len() == 1 => slices.labelled(joined, slices.margins()),
-        1 => slices.labelled(Factor::spelled_out(joined), slices.margins()),
+        1 if slices.margins().len() == 1 => slices.labelled(joined),
+        1 => slices.labelled(Factor::spelled_out(joined)),
         _ => Factor::spelled_out(joined)
-            .with_dim(&[vec![length], slices.extents(slices.margins())].concat())
+            .with_dim(&[vec![length], slices.margin_extents()].concat())
             .with_dimnames(stacked_dimnames(&slices, &results)),
     })
 }
@@ -94,9 +94,9 @@ fn asplit(call: &mut Call) -> Result<Value> {
     let (slices, drop): (_, bool) = (slices(call, "x")?, call.arg("drop")?);
     let slice = |i| match slices.within.is_empty() || drop {
         true => slices.elements(i),
-        false => slices.shaped(slices.elements(i), &slices.within),
+        false => shaped(slices.elements(i), slices.array(), &slices.within),
     };
-    Ok(slices.shaped(Value::list((0..slices.count()).map(slice)), slices.margins()))
+    Ok(slices.as_array(Value::list((0..slices.count()).map(slice))))
 }
 
 /// An array in which every cell of slice `i` holds element `i` of `values`.
@@ -150,7 +150,7 @@ fn misfit(statistics: &Value, slices: &Slices) -> Option<&'static str> {
         }
         None => (!slices.count().is_multiple_of(statistics.len()))
             .then_some("STATS does not recycle exactly across MARGIN"),
-        Some(extents) => (without_ones(extents) != without_ones(slices.extents(slices.margins())))
+        Some(extents) => (without_ones(extents) != without_ones(slices.margin_extents()))
             .then_some("length(STATS) or dim(STATS) do not match dim(x)[MARGIN]"),
     }
 }

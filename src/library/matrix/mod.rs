@@ -4,7 +4,10 @@ mod binding;
 mod building;
 pub mod dimensions;
 mod margins;
-mod slices;
+mod outer;
+mod patterns;
+pub mod slices;
+mod totals;
 pub mod transposing;
 
 pub const TABLES: super::Tables = &[
@@ -12,5 +15,8 @@ pub const TABLES: super::Tables = &[
     building::BUILTINS,
     dimensions::BUILTINS,
     margins::BUILTINS,
+    outer::BUILTINS,
+    patterns::BUILTINS,
+    totals::BUILTINS,
     transposing::BUILTINS,
 ];

@@ -39,6 +39,27 @@ pub fn offsets_along(extents: &[usize], dimensions: &[usize]) -> Result<Vec<usiz
     }))
 }
 
+fn extents_along(array: &Value, dimensions: &[usize]) -> Vec<usize> {
+    let dim = array.dim().unwrap_or_default();
+    dimensions.iter().map(|&d| dim[d] as usize).collect()
+}
+
+/// `elements` as an array over some of the dimensions of `array`.
+pub fn shaped(elements: Value, array: &Value, dimensions: &[usize]) -> Value {
+    elements
+        .with_dim(&extents_along(array, dimensions))
+        .with_dimnames(array.dimnames().pick(dimensions))
+}
+
+/// Like [`shaped`], but a plain vector where one dimension or none is left.
+pub fn labelled(elements: Value, array: &Value, dimensions: &[usize]) -> Value {
+    match *dimensions {
+        [] => elements,
+        [only] => elements.with_names(array.dimnames().along(only)),
+        _ => shaped(elements, array, dimensions),
+    }
+}
+
 pub struct Slices {
     array: Value,
     margins: Vec<usize>,
@@ -77,9 +98,8 @@ impl Slices {
         self.cells.len()
     }
 
-    pub fn extents(&self, dimensions: &[usize]) -> Vec<usize> {
-        let dim = self.array.dim().unwrap_or_default();
-        dimensions.iter().map(|&d| dim[d] as usize).collect()
+    pub fn margin_extents(&self) -> Vec<usize> {
+        extents_along(&self.array, &self.margins)
     }
 
     /// Where in the array the elements of slice `i` are.
@@ -96,23 +116,18 @@ impl Slices {
         }, _ => Value::Null)
     }
 
-    /// `elements` as an array over some of this array's dimensions.
-    pub fn shaped(&self, elements: Value, dimensions: &[usize]) -> Value {
-        let dimnames = self.array.dimnames().pick(dimensions);
-        elements.with_dim(&self.extents(dimensions)).with_dimnames(dimnames)
+    /// One element for each slice, as an array over the margins.
+    pub fn as_array(&self, elements: Value) -> Value {
+        shaped(elements, &self.array, &self.margins)
     }
 
-    /// Like [`Self::shaped`], but a plain vector where one dimension or none is left.
-    pub fn labelled(&self, elements: Value, dimensions: &[usize]) -> Value {
-        match *dimensions {
-            [] => elements,
-            [only] => elements.with_names(self.array.dimnames().along(only)),
-            _ => self.shaped(elements, dimensions),
-        }
+    /// Like [`Self::as_array`], but a plain vector if there is one margin.
+    pub fn labelled(&self, elements: Value) -> Value {
+        labelled(elements, &self.array, &self.margins)
     }
 
     /// The names, or the dimensions, that each slice has.
     pub fn slice_attributes(&self) -> Attributes {
-        self.labelled(Value::list([]), &self.within).attributes().clone()
+        labelled(Value::list([]), &self.array, &self.within).attributes().clone()
     }
 }

@@ -1,6 +1,6 @@
 //! Exchanging the dimensions of a matrix or an array.
 
-use super::slices::{margins, offsets_along};
+use super::slices::{margins, offsets_along, shaped};
 use crate::eval::{Builtin, Call};
 use crate::system::memory::filled;
 use crate::system::threads::for_each_band;
@@ -81,8 +81,7 @@ pub fn permuted(x: &Value, order: &[usize]) -> Result<Value> {
         [1, 0] => transposed(x, extents[0], extents[1])?,
         _ => x.gather(&offsets_along(&extents, order)?.into()),
     };
-    let permuted: Vec<usize> = order.iter().map(|&d| extents[d]).collect();
-    Ok(elements.with_dim(&permuted).with_dimnames(x.dimnames().pick(order)))
+    Ok(shaped(elements, x, order))
 }
 
 fn aperm(call: &mut Call) -> Result<Value> {

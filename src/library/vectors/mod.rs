@@ -1,6 +1,10 @@
 //! Sequences, mathematics, summaries, sorting and sets.
 
+mod bits;
 mod choosing;
+mod combinations;
+mod counting;
+mod duplicates;
 mod extremes;
 pub mod math;
 pub mod repetition;
@@ -8,10 +12,15 @@ pub mod rounding;
 mod running;
 mod sequences;
 mod sets;
+mod sorting;
 pub mod summaries;
 
 pub const TABLES: super::Tables = &[
+    bits::BUILTINS,
     choosing::BUILTINS,
+    combinations::BUILTINS,
+    counting::BUILTINS,
+    duplicates::BUILTINS,
     extremes::BUILTINS,
     math::BUILTINS,
     repetition::BUILTINS,
@@ -19,5 +28,6 @@ pub const TABLES: super::Tables = &[
     running::BUILTINS,
     sequences::BUILTINS,
     sets::BUILTINS,
+    sorting::BUILTINS,
     summaries::BUILTINS,
 ];
