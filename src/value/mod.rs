@@ -7,6 +7,7 @@ mod coerce;
 pub mod collector;
 pub mod combine;
 pub mod compare;
+pub mod digits;
 mod element;
 pub mod elementwise;
 mod environment;

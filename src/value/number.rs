@@ -1,9 +1,9 @@
 //! Spelling doubles as R does: the fewest digits that show each to a given precision, in fixed
 //! notation unless scientific is narrower.
 
+use super::digits::{leading_digits, push_fixed, push_integer, push_scientific};
 use super::is_na_real;
 use std::cell::Cell;
-use std::fmt::Write;
 
 thread_local! {
     // Coercion to text obeys this option, and happens far from any session.
@@ -30,30 +30,17 @@ pub struct Rounded {
 
 impl Rounded {
     pub fn new(x: f64, digits: usize) -> Self {
-        Self::by_scaling(x.abs(), digits).unwrap_or_else(|| Self::by_spelling(x.abs(), digits))
-    }
-
-    /// The quick way, which declines when rounding error could change the answer.
-    fn by_scaling(x: f64, digits: usize) -> Option<Self> {
-        if digits > 10 || !(1e-10..1e15).contains(&x) {
-            return None;
-        }
-        let exponent = x.log10().floor() as i32;
-        let scaled = x * 10f64.powi(digits as i32 - 1 - exponent);
-        let mut mantissa = scaled.round() as u64;
-        let smallest = 10u64.pow(digits as u32 - 1);
-        if (scaled.fract() - 0.5).abs() < 1e-4
-            || scaled < smallest as f64
-            || mantissa >= 10 * smallest
-        {
-            return None;
-        }
+        let Some((mut mantissa, exponent)) = leading_digits(x, digits) else {
+            return Self::by_spelling(x.abs(), digits);
+        };
         let mut significant = digits as i32;
-        while mantissa.is_multiple_of(10) {
-            mantissa /= 10;
-            significant -= 1;
+        for (zeros, power) in [(8, 100_000_000), (4, 10_000), (2, 100), (1, 10)] {
+            while significant > zeros && mantissa.is_multiple_of(power) {
+                mantissa /= power;
+                significant -= zeros;
+            }
         }
-        Some(Self { exponent, significant })
+        Self { exponent, significant }
     }
 
     fn by_spelling(x: f64, digits: usize) -> Self {
@@ -114,13 +101,18 @@ impl NumberFormat {
     /// Spells `x` in this notation, without padding.
     pub fn spell(&self, x: f64) -> String {
         let mut text = String::with_capacity(self.width);
+        self.push(&mut text, x);
+        text
+    }
+
+    /// Appends `x` in this notation, without padding.
+    pub fn push(&self, out: &mut String, x: f64) {
         // Adding zero turns -0 into 0.
         match non_finite(x) {
-            Some(word) => text.push_str(word),
-            None if self.scientific => text = scientific(x + 0.0, self.decimals),
-            None => _ = write!(text, "{:.*}", self.decimals, x + 0.0),
+            Some(word) => out.push_str(word),
+            None if self.scientific => push_scientific(out, x + 0.0, self.decimals),
+            None => push_fixed(out, x + 0.0, self.decimals),
         }
-        text
     }
 }
 
@@ -137,17 +129,25 @@ pub fn non_finite(x: f64) -> Option<&'static str> {
 
 /// C's `%.*e`, whose exponent has a sign and at least two digits.
 pub fn scientific(x: f64, decimals: usize) -> String {
-    let spelled = format!("{x:.decimals$e}");
-    let (mantissa, exponent) = spelled.split_once('e').unwrap_or((&spelled, "0"));
-    format!("{mantissa}e{:+03}", exponent.parse::<i32>().unwrap_or(0))
+    let mut text = String::new();
+    push_scientific(&mut text, x, decimals);
+    text
 }
 
 /// One number to `digits` significant digits, as `format` and `cat` give it.
 pub fn spell(x: f64, digits: usize) -> String {
+    let mut text = String::with_capacity(24);
+    push_spelled(&mut text, x, digits);
+    text
+}
+
+/// Appends what [`spell`] gives.
+pub fn push_spelled(out: &mut String, x: f64, digits: usize) {
     if x.abs() < 1e5 && x == f64::from(x as i32) && scipen() >= 0 {
-        return (x as i32).to_string();
+        push_integer(out, x as i32);
+    } else {
+        NumberFormat::fit(&[x], digits, scipen(), 0).push(out, x);
     }
-    NumberFormat::fit(&[x], digits, scipen(), 0).spell(x)
 }
 
 /// R's `as.character`.
