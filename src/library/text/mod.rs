@@ -1,3 +1,68 @@
 //! Strings: formatting, searching and writing them.
 
-pub const TABLES: super::Tables = &[];
+mod cat;
+pub mod conversion;
+pub mod format;
+mod marks;
+mod measure;
+pub mod names;
+pub mod p_values;
+mod paste;
+mod sprintf;
+pub mod wrap;
+
+pub use conversion::general;
+pub use format::{Format, format_reals};
+pub use names::{make_names, make_unique};
+pub use p_values::format_pval;
+pub use wrap::{Paragraph, wrap};
+
+use crate::eval::Call;
+use crate::value::{Result, Text, Value, Vector};
+
+pub const TABLES: super::Tables = &[
+    cat::BUILTINS,
+    format::BUILTINS,
+    marks::BUILTINS,
+    measure::BUILTINS,
+    names::BUILTINS,
+    p_values::BUILTINS,
+    paste::BUILTINS,
+    sprintf::BUILTINS,
+    wrap::BUILTINS,
+];
+
+/// An argument as text. Text keeps its attributes; anything else goes through `as.character`.
+fn texts(call: &mut Call, name: &str) -> Result<Vector<Text>> {
+    match call.value(name)? {
+        Value::Texts(texts) => Ok(texts),
+        other => call.as_texts(&other),
+    }
+}
+
+/// Each string as `write` rewrites it, given its position. NA and attributes stay.
+fn rewritten(
+    x: &Vector<Text>,
+    mut write: impl FnMut(&mut String, &str, usize) -> Result<()>,
+) -> Result<Value> {
+    let mut out = String::new();
+    let mut results = Vec::with_capacity(x.len());
+    for (i, old) in x.iter().enumerate() {
+        out.clear();
+        if let Some(text) = old.get() {
+            write(&mut out, text, i)?;
+        }
+        results.push(if old.get().is_none_or(|text| text == out) {
+            old.clone()
+        } else {
+            out.as_str().into()
+        });
+    }
+    Ok(Vector::from(results).with_attributes(x.attributes().clone()).into())
+}
+
+/// A width that the user chose, if a string could be that wide.
+fn checked_width(width: usize) -> Result<usize> {
+    crate::system::memory::room_for::<u8>(width)?;
+    Ok(width)
+}

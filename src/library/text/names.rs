@@ -1,0 +1,78 @@
+//! Turning strings into names that are valid and distinct.
+
+use super::texts;
+use crate::bail;
+use crate::eval::{Builtin, Call};
+use crate::syntax::is_reserved;
+use crate::value::{Result, Text, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub const BUILTINS: &[Builtin] = &[
+    Builtin::new("make.names(names, unique = FALSE, allow_ = TRUE)", valid_names)
+        .help("Changes strings into names that need no backticks.")
+        .example("make.names(c(\"body mass\", \"2nd\"))"),
+    Builtin::new("make.unique(names, sep = \".\")", unique_names)
+        .help("Numbers the repeats among strings, so that all differ.")
+        .example("make.unique(c(\"x\", \"x\", \"y\"))"),
+];
+
+/// R's `make.names(names, unique)`.
+pub fn make_names(names: &[Text], unique: bool) -> Vec<Text> {
+    let mut valid: Vec<Text> = names.iter().map(|name| valid_name(name.as_str()).into()).collect();
+    if unique {
+        // Names that were valid already have the first claim.
+        let mut order: Vec<usize> = (0..names.len()).collect();
+        order.sort_by_key(|&i| valid[i] != names[i]);
+        let ranked: Vec<Text> = order.iter().map(|&i| valid[i].clone()).collect();
+        order.into_iter().zip(make_unique(&ranked, ".")).for_each(|(i, name)| valid[i] = name);
+    }
+    valid
+}
+
+fn valid_name(name: &str) -> String {
+    let starts_well = match name.strip_prefix('.') {
+        Some(rest) => !rest.starts_with(|c: char| c.is_ascii_digit()),
+        None => name.starts_with(char::is_alphabetic),
+    };
+    let mut valid = String::from(if starts_well { "" } else { "X" });
+    valid.extend(name.chars().map(|c| if c.is_alphanumeric() || c == '_' { c } else { '.' }));
+    if is_reserved(&valid) { valid + "." } else { valid }
+}
+
+/// R's `make.unique(names, sep)`.
+pub fn make_unique(names: &[Text], separator: &str) -> Vec<Text> {
+    let mut taken: FxHashSet<Text> = names.iter().cloned().collect();
+    if taken.len() == names.len() {
+        return names.to_vec();
+    }
+    let mut last_numbers = FxHashMap::<&Text, usize>::default();
+    let distinct = |name| {
+        let Some(number) = last_numbers.get_mut(name) else {
+            last_numbers.insert(name, 0);
+            return Text::clone(name);
+        };
+        loop {
+            *number += 1;
+            let numbered = Text::from(format!("{name}{separator}{number}"));
+            if taken.insert(numbered.clone()) {
+                return numbered;
+            }
+        }
+    };
+    names.iter().map(distinct).collect()
+}
+
+fn valid_names(call: &mut Call) -> Result<Value> {
+    let mut names = texts(call, "names")?;
+    if !call.arg::<bool>("allow_")? {
+        names = names.iter().map(|name| name.as_str().replace('_', " ").into()).collect();
+    }
+    Ok(make_names(&names, call.arg("unique")?).into())
+}
+
+fn unique_names(call: &mut Call) -> Result<Value> {
+    let Value::Texts(names) = call.value("names")? else {
+        bail!("'names' must be a character vector")
+    };
+    Ok(make_unique(&names, &call.arg::<String>("sep")?).into())
+}

@@ -1,0 +1,126 @@
+//! Joining strings.
+
+use crate::bail;
+use crate::eval::{Builtin, Call};
+use crate::print::text::width;
+use crate::system::{interrupt, memory::allocate};
+use crate::value::digits::push_integer;
+use crate::value::number::push_spelled;
+use crate::value::{Data, Element, Kind, Result, Text, Value};
+
+pub const BUILTINS: &[Builtin] = &[
+    Builtin::new("paste(..., sep = \" \", collapse = NULL, recycle0 = FALSE)", paste)
+        .help("Joins vectors as text, element by element. collapse joins the results into one.")
+        .example("paste(\"x\", 1:3, collapse = \" + \")"),
+    Builtin::new("paste0(..., collapse = NULL, recycle0 = FALSE)", |call| join(call, ""))
+        .help("paste, with nothing between the parts.")
+        .example("paste0(\"x\", 1:3)"),
+    Builtin::new("file.path(..., fsep = \"/\")", file_path)
+        .help("Joins folders and a file name into a path.")
+        .example("file.path(\"data\", \"heights.csv\")"),
+    Builtin::generic("toString(x, ...)")
+        .help("One string that lists the elements, with commas between them.")
+        .example("toString(1:5)"),
+    Builtin::new("toString.default(x, width = NULL, collapse = \", \", ...)", to_string),
+];
+
+/// A value whose elements [`push_element`] spells as `as.character` would. Plain numbers stay
+/// numbers, so that no string is made for each.
+pub(super) fn spellable(call: &mut Call, value: Value) -> Result<Value> {
+    if value.kind() <= Kind::Text && !value.is_object() {
+        return Ok(value);
+    }
+    Ok(call.as_texts(&value)?.into())
+}
+
+/// Appends an element of a recycled atomic vector, with doubles to `digits` digits.
+#[inline]
+pub(super) fn push_element(out: &mut String, x: Data, position: usize, digits: usize) {
+    match x {
+        Data::Text(x @ [_, ..]) => out.push_str(cycled(x, position).as_str()),
+        Data::Real(x @ [_, ..]) => push_spelled(out, *cycled(x, position), digits),
+        Data::Integer(x @ [_, ..]) => match *cycled(x, position) {
+            whole if whole.is_na() => out.push_str("NA"),
+            whole => push_integer(out, whole),
+        },
+        Data::Logical(x @ [_, ..]) => out.push_str(match cycled(x, position).get() {
+            Some(true) => "TRUE",
+            Some(false) => "FALSE",
+            None => "NA",
+        }),
+        _ => {}
+    }
+}
+
+/// An element of `elements`, which must not be empty, repeated without end.
+#[inline]
+pub(super) fn cycled<T>(elements: &[T], position: usize) -> &T {
+    match elements {
+        [only] => only,
+        _ => elements.get(position).unwrap_or_else(|| &elements[position % elements.len()]),
+    }
+}
+
+fn paste(call: &mut Call) -> Result<Value> {
+    match call.value("sep")?.as_str() {
+        Some(separator) => join(call, separator),
+        None => bail!("invalid separator"),
+    }
+}
+
+fn join(call: &mut Call, separator: &str) -> Result<Value> {
+    let collapse = call.value("collapse")?;
+    if !collapse.is_null() && collapse.as_str().is_none() {
+        bail!("invalid 'collapse' argument");
+    }
+    let mut parts = parts(call)?;
+    if call.arg("recycle0")? && parts.iter().any(Value::is_empty) {
+        parts.clear();
+    }
+    joined(&parts, separator, collapse.as_str())
+}
+
+fn parts(call: &mut Call) -> Result<Vec<Value>> {
+    call.dots()?.into_iter().map(|arg| spellable(call, arg.value)).collect()
+}
+
+fn joined(parts: &[Value], separator: &str, collapse: Option<&str>) -> Result<Value> {
+    let rows = parts.iter().map(Value::len).max().unwrap_or(0);
+    let mut results = allocate::<Text>(if collapse.is_some() { 1 } else { rows })?;
+    let mut out = String::with_capacity(64);
+    for row in 0..rows {
+        interrupt::poll()?;
+        for (i, part) in parts.iter().enumerate() {
+            out.push_str(if i > 0 { separator } else { "" });
+            push_element(&mut out, part.data(), row, 15);
+        }
+        match collapse {
+            Some(between) if row + 1 < rows => out.push_str(between),
+            Some(_) => {}
+            None => {
+                results.push(out.as_str().into());
+                out.clear();
+            }
+        }
+    }
+    results.extend(collapse.map(|_| out.into()));
+    Ok(results.into())
+}
+
+fn file_path(call: &mut Call) -> Result<Value> {
+    let (parts, separator) = (parts(call)?, call.arg::<String>("fsep")?);
+    joined(if parts.iter().any(Value::is_empty) { &[] } else { &parts }, &separator, None)
+}
+
+fn to_string(call: &mut Call) -> Result<Value> {
+    const ELLIPSIS: &str = "....";
+    let (x, between) = (call.value("x")?, call.arg::<String>("collapse")?);
+    let whole = joined(&[spellable(call, x)?], "", Some(&between))?;
+    match (call.optional::<usize>("width")?, whole.as_str()) {
+        (Some(most @ 1..), Some(text)) if width(text) > most => {
+            let kept = super::measure::trimmed_to(text, most.max(6) - ELLIPSIS.len());
+            Ok(format!("{kept}{ELLIPSIS}").into())
+        }
+        _ => Ok(whole),
+    }
+}
