@@ -192,8 +192,19 @@ fn infix(left: Node, operator: &Pair, right: Node) -> Result<Node> {
         "->>" => operation("<<-", vec![right, left], span),
         "**" => operation("^", vec![left, right], span),
         "|>" => pipe(left, right, span),
+        name if operator.as_rule() == Rule::comparison && is_comparison(&left) => {
+            Err(SyntaxError::new(format!("unexpected '{name}'"), left.span.end..right.span.start)
+                .hint("comparisons do not chain: for 0 < x < 1, write 0 < x & x < 1"))
+        }
         name => operation(name, vec![left, right], span),
     }
+}
+
+/// Whether this was written with a comparison operator, whose name spans the whole operation.
+fn is_comparison(node: &Node) -> bool {
+    let NodeKind::Call(function, _) = &node.kind else { return false };
+    function.span == node.span
+        && ["<", ">", "<=", ">=", "==", "!="].iter().any(|name| is_name(function, name))
 }
 
 fn leaf(kind: NodeKind, span: Range<usize>) -> Node {
