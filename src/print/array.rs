@@ -19,7 +19,7 @@ pub fn print_array(x: &Value, extents: &[usize], style: &Style) -> String {
         },
         [0, 0] => "<0 x 0 matrix>\n".into(),
         [rows, columns] => {
-            let shown = rows.min(style.max.checked_div(columns).unwrap_or(rows));
+            let shown = rows.min(style.max.checked_div(columns).unwrap_or(rows).max(1));
             let table = layer(x, 0, (rows, columns), shown, &dimnames, style);
             if shown < rows { table + &omitted(rows - shown, "row", "rows") } else { table }
         }

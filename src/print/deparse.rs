@@ -84,7 +84,7 @@ impl Deparser {
     pub(super) fn value(&mut self, value: &Value) {
         let in_line_names = self.names_go_in_line(value);
         let shown: Vec<_> = match value {
-            _ if !self.exact || value.as_call_to(sym::TILDE).is_some() => Vec::new(),
+            _ if !self.exact || value.as_language().is_some() => Vec::new(),
             _ => value
                 .attributes()
                 .iter()
@@ -103,7 +103,7 @@ impl Deparser {
                 if plain { name.to_string() } else { escaped(name.name(), Some('"')) }
             ));
             match (name, integer_run(attribute)) {
-                (sym::ROW_NAMES, Some(Run { first: 1, length, automatic, .. })) => {
+                (sym::ROW_NAMES, Some(Run { first: 1, length, automatic, descending: false })) => {
                     self.value(
                         &vec![i32::na(), length as i32 * if automatic { -1 } else { 1 }].into(),
                     );
@@ -118,7 +118,7 @@ impl Deparser {
         let usable =
             |names: &[Text]| !names.iter().any(Text::is_na) && !names.iter().all(Text::is_empty);
         value.attributes().get(sym::NAMES).and_then(Value::elements).is_some_and(usable)
-            && (integer_run(value).is_none())
+            && integer_run(value).is_none()
     }
 
     fn contents(&mut self, value: &Value, with_names: bool) {
@@ -173,11 +173,11 @@ impl Deparser {
 
     fn atomic(&mut self, value: &Value, with_names: bool) {
         if let Some(run) = integer_run(value).filter(|run| run.length > 1) {
-            return self.push(&format!("{}:{}", run.first, run.first + (run.length as i32 - 1)));
+            return self.push(&format!("{}:{}", run.first, run.at(run.length as usize - 1)));
         } else if value.is_empty() {
             return self.push(&super::elements::empty_form(value));
         }
-        let names = value.names().filter(|_| with_names && self.exact);
+        let names = value.names().filter(|_| with_names);
         let listed = value.len() > 1 || names.is_some();
         self.push(if listed { "c(" } else { "" });
         for (i, element) in self.spell(value).iter().enumerate() {
@@ -223,13 +223,12 @@ impl Deparser {
     }
 }
 
-/// The integers of `value` as an ascending run, if they are one.
+/// The integers of `value` as a run, if they are one.
 pub(super) fn integer_run(value: &Value) -> Option<Run> {
     let Value::Integers(integers) = value else { return None };
-    integers.run().filter(|run| !run.descending).or_else(|| {
-        let ascending = integers.len() > 1
-            && !integers[0].is_na()
-            && integers.windows(2).all(|pair| pair[0].checked_add(1) == Some(pair[1]));
-        ascending.then(|| Run { first: integers[0], ..Run::up_to(integers.len()) })
+    integers.run().or_else(|| {
+        let [first, second, ..] = integers[..] else { return None };
+        let run = Run { first, descending: second < first, ..Run::up_to(integers.len()) };
+        integers.iter().enumerate().all(|(i, &x)| x == run.at(i) && !x.is_na()).then_some(run)
     })
 }

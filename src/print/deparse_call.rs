@@ -100,10 +100,7 @@ impl Deparser {
             matches!(name, sym::DIVIDE | sym::POWER | sym::COLON | sym::MODULO | sym::QUOTIENT);
         self.push(&if tight { name.to_string() } else { format!(" {name} ") });
         let mut indented = false;
-        if !tight
-            && level > Precedence::LeftAssignment
-            && (level != Precedence::Special || name == sym::PRODUCT)
-        {
+        if !tight && level > Precedence::LeftAssignment {
             self.break_if_long(&mut indented);
         }
         self.enclosed(right, needs_brackets_on_right(right, level));
@@ -178,7 +175,10 @@ fn needs_brackets_on_left(operand: &Value, outer: Precedence) -> bool {
     match binding(operand) {
         Binding::Whole => false,
         Binding::Prefix(inner) => inner < outer,
-        Binding::Infix(inner) => inner < outer || inner == outer && outer.groups_to_the_right(),
+        Binding::Infix(inner) if inner == outer => {
+            outer.groups_to_the_right() || outer == Precedence::Comparison
+        }
+        Binding::Infix(inner) => inner < outer,
     }
 }
 

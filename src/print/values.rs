@@ -54,7 +54,10 @@ impl Printer<'_> {
             (Value::Closure(closure), _) if closure.env.label().is_none() => {
                 code(&value.clone().bare()) + &environment_label(&closure.env) + "\n"
             }
-            (Value::Expressions(_), _) => code(&value.clone().bare().with_names(value.names())),
+            (Value::Expressions(_), _) => {
+                let names = value.names().filter(|names| !names.iter().all(|name| name.is_empty()));
+                code(&value.clone().bare().with_names(names))
+            }
             (Value::List(_), Some(extents)) if extents.len() > 1 => {
                 print_array(value, &extents, self.style)
             }
@@ -75,7 +78,9 @@ impl Printer<'_> {
 
     fn elements(&mut self, elements: &[Value], list: &Value) -> Result<()> {
         let names = list.names();
-        for (i, element) in elements.iter().enumerate() {
+        let shown =
+            if elements.len() <= self.style.max + 1 { elements.len() } else { self.style.max };
+        for (i, element) in elements[..shown].iter().enumerate() {
             let step = match names.as_ref().map(|names| names[i].get()) {
                 None | Some(Some("")) => format!("[[{}]]", i + 1),
                 Some(Some(name)) => format!("${}", backticked(name)),
@@ -83,6 +88,9 @@ impl Printer<'_> {
             };
             self.part(&step, element)?;
             self.host.write("\n")?;
+        }
+        if shown < elements.len() {
+            self.host.write(&super::omitted(elements.len() - shown, "entry", "entries"))?;
         }
         Ok(())
     }

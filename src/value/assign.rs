@@ -42,6 +42,11 @@ pub fn assign_subset(
         },
     };
     if value.is_null() && x.kind() == Kind::List && subscripts.len() < 2 {
+        if let Some(last) =
+            positions.reach().checked_sub(1).filter(|&last| last > x.len() && new_names.is_empty())
+        {
+            store(x, &Positions::Run(last..last + 1), &Value::list([Value::Null]), new_names)?;
+        }
         delete(x, &positions);
         return Ok(());
     }
@@ -180,6 +185,9 @@ pub fn assign_element(x: &mut Value, subscripts: &[Value], value: &Value) -> Res
             NOWHERE => (x.len(), Vec::from_iter(subscript.first())),
             position => (position, Vec::new()),
         },
+        _ if value.is_null() && !x.is_atomic() => {
+            bail!("incompatible types (from {} to NULL) in [[ assignment", x.type_name())
+        }
         _ => (subscript::resolve_cell(x, subscripts)?, Vec::new()),
     };
     let place = Positions::Run(position..position + 1);

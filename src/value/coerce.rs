@@ -112,9 +112,7 @@ pub fn parse_real(text: &str) -> Option<f64> {
     fast_float2::parse(text).ok().or_else(|| match text.strip_prefix('-') {
         Some(magnitude) => syntax::parse_hexadecimal(magnitude).map(|x| -x),
         None if text == "NA" => Some(super::NA_REAL),
-        None => {
-            syntax::parse_hexadecimal(text).or_else(|| text.replace(['D', 'd'], "e").parse().ok())
-        }
+        None => syntax::parse_hexadecimal(text),
     })
 }
 

@@ -135,7 +135,11 @@ impl Namer {
 
     fn untagged_count(&self, value: &Value) -> usize {
         match value.elements::<Value>().filter(|_| self.recursive) {
-            Some(list) => with_stack(|| list.iter().map(|inner| self.untagged_count(inner)).sum()),
+            Some(list) => {
+                let names = value.names().unwrap_or_default();
+                let untagged = (0..list.len()).filter(|&i| names.get(i).is_none_or(Text::is_empty));
+                with_stack(|| untagged.map(|i| self.untagged_count(&list[i])).sum())
+            }
             None => element_count(value),
         }
     }

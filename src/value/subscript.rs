@@ -281,7 +281,7 @@ pub fn resolve_one(
     names: Option<&Vector<Text>>,
 ) -> Result<usize> {
     if subscript.is_missing() {
-        bail!("invalid subscript type 'symbol'");
+        bail!("missing subscript");
     } else if !subscript.is_atomic() && !subscript.is_null() && subscript.as_symbol().is_none() {
         bail!("invalid subscript type '{}'", subscript.type_name());
     } else if subscript.len() > 1 {

@@ -43,7 +43,7 @@ impl Run {
     }
 
     #[inline]
-    fn at(self, position: usize) -> i32 {
+    pub fn at(self, position: usize) -> i32 {
         let offset = position as i32;
         self.first.wrapping_add(if self.descending { -offset } else { offset })
     }
