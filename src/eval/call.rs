@@ -45,6 +45,11 @@ impl Session {
                 && let Some((function, method)) =
                     self.choose_method(id, builtin.dispatch, &mut args, env)?
             {
+                if builtin.dispatch == (Dispatch::OnObjects { group: Some("Summary") })
+                    && args.iter().all(|arg| arg.name.is_none_or(|name| name.name() != "na.rm"))
+                {
+                    args.push(Arg::named("na.rm", false));
+                }
                 return self.call_method(&function, args, written, env, Some(method));
             }
             let signature = self.signature(id)?;
@@ -78,6 +83,13 @@ impl Session {
         }
         Ok(())
     }
+}
+
+/// Whether an evaluated argument was left out. Code such as `quote(expr = )` gives the empty name
+/// as a value.
+#[inline]
+fn is_empty(arg: &Arg) -> bool {
+    arg.value.is_missing() && arg.expr().as_language().is_none()
 }
 
 impl Call<'_> {
@@ -144,7 +156,7 @@ impl Call<'_> {
     fn given_or_default(&mut self, formal: usize) -> Result<Option<Value>> {
         if let Some(i) = self.position(formal) {
             self.session.evaluate(&mut self.args[i])?;
-            if !self.args[i].value.is_missing() {
+            if !is_empty(&self.args[i]) {
                 return Ok(Some(self.args[i].value.clone()));
             }
         }
@@ -285,7 +297,7 @@ impl Call<'_> {
             self.session.evaluate(arg)?;
             match (&arg.value, arg.expr()) {
                 (Value::Missing, Value::Symbol(name)) => return Err(missing_argument(name)),
-                (Value::Missing, _) => {
+                (Value::Missing, Value::Missing) => {
                     return Err(
                         error!("argument {} is empty", i + 1).hint("there is a comma too many")
                     );

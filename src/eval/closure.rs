@@ -8,8 +8,8 @@ use super::dispatch::Method;
 use super::machine::too_deep;
 use crate::system::interrupt;
 use crate::value::{
-    Arg, Closure, Compiled, Definition, Env, Jump, Layout, Promise, Result, Symbol, Value,
-    collector, sym,
+    Arg, Closure, Compiled, Definition, Env, Jump, Language, Layout, Promise, Result, Symbol,
+    Value, collector, sym,
 };
 use std::rc::Rc;
 
@@ -26,6 +26,21 @@ pub struct Frame {
     /// How the function was chosen, if it is a method.
     pub method: Option<Method>,
     pub on_exit: Vec<Value>,
+}
+
+impl Frame {
+    /// The call as `sys.call` and errors show it: a method stands under its own name.
+    pub fn shown_call(&self) -> Value {
+        let name = self.method.as_ref().and_then(|method| method.name(&self.env));
+        match (name, &self.call) {
+            (Some(name), Value::Language(call)) => {
+                let mut renamed = Language::clone(call);
+                renamed.function = name.into();
+                renamed.into()
+            }
+            _ => self.call.clone(),
+        }
+    }
 }
 
 /// A function, compiled. Its parameters have the first slots.
@@ -148,7 +163,15 @@ impl Session {
 
     /// The call of the function whose variables are in `env`, or NULL at top level.
     pub fn call_of(&self, env: &Env) -> Value {
-        self.frame_of(env).map_or(Value::Null, |(_, frame)| frame.call.clone())
+        self.frame_of(env).map_or(Value::Null, |(_, frame)| frame.shown_call())
+    }
+
+    /// The innermost call that is under way, which is the one that `stop` blames.
+    pub fn innermost_call(&self) -> Value {
+        match &self.catcher {
+            Some((depth, call)) if *depth == self.frames.len() => call.clone(),
+            _ => self.frames.last().map_or(Value::Null, Frame::shown_call),
+        }
     }
 }
 

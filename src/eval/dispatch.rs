@@ -17,6 +17,19 @@ pub struct Method {
     pub tried: usize,
 }
 
+impl Method {
+    /// The name under which `env` sees the method, such as `print.lm` or `Ops.factor`.
+    pub fn name(&self, env: &Env) -> Option<Symbol> {
+        let explicit = self.object.attribute(sym::CLASS);
+        let classes = classes(&self.object, explicit.as_ref());
+        let class = classes.get(self.tried.checked_sub(1)?).unwrap_or(&"default");
+        let generics = [self.generic.name()].into_iter().chain(self.group);
+        generics
+            .filter_map(|generic| Symbol::existing(&format!("{generic}.{class}")))
+            .find(|&name| env.find(name).is_some())
+    }
+}
+
 type Chosen = Option<(Value, Method)>;
 
 /// The classes that dispatch tries for `object`, whose class attribute is `explicit`.
@@ -158,16 +171,20 @@ impl Session {
         self.call_method(&function, args, &call, &caller, Some(method))
     }
 
-    /// The value of the first parameter of the function whose variables are in `env`.
+    /// What was passed as the first parameter of the function whose variables are in `env`.
     pub fn leading_argument(&mut self, env: &Env) -> Result<Value> {
-        let first = self
-            .frame_of(env)
-            .and_then(|(_, frame)| env.get(*frame.function.definition.formals.names.first()?));
+        let first = self.frame_of(env).and_then(|(_, frame)| {
+            let formals = &frame.function.definition.formals;
+            let plan = match_arguments(formals, &frame.args).ok()?;
+            let given = plan.iter().position(|&formal| formal == 0).map(|i| &frame.args[i].value);
+            given
+                .filter(|value| !value.is_missing())
+                .cloned()
+                .or_else(|| env.get(*formals.names.first()?))
+        });
         match first {
-            Some(Value::Dots(dots)) => {
-                self.force(dots.first().map(|arg| arg.value.clone()).unwrap_or_default())
-            }
-            first => self.force(first.filter(|value| !value.is_missing()).unwrap_or_default()),
+            None | Some(Value::Missing | Value::Dots(_)) => Ok(Value::Null),
+            Some(first) => self.force(first),
         }
     }
 

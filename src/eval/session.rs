@@ -24,6 +24,8 @@ pub struct Session {
     pub command_line: Vec<String>,
     pub frames: Vec<Frame>,
     pub handlers: Vec<Handler>,
+    /// The call of the innermost built-in that set up handlers, and how many frames lay under it.
+    pub catcher: Option<(usize, Value)>,
     pub restarts: Vec<Symbol>,
     pub options: FxHashMap<Symbol, Value>,
     /// The top-level statement that is running.
@@ -66,6 +68,7 @@ impl Session {
             command_line: Vec::new(),
             frames: Vec::new(),
             handlers: Vec::new(),
+            catcher: None,
             restarts: Vec::new(),
             options: FxHashMap::default(),
             statement: None,

@@ -141,7 +141,7 @@ impl Session {
 }
 
 /// Whether a binding stands for an argument that was not given, here or by the callers that
-/// passed it on. One that fell back on a default counts only if `or_default`.
+/// passed it on. One that fell back on a default counts only here, and only if `or_default`.
 #[inline]
 pub(super) fn is_absent(binding: &Value, or_default: bool) -> bool {
     let mut passed_on = None;
@@ -149,7 +149,9 @@ pub(super) fn is_absent(binding: &Value, or_default: bool) -> bool {
         passed_on = match passed_on.as_ref().unwrap_or(binding) {
             Value::Missing => return true,
             Value::Dots(dots) => return dots.is_empty(),
-            Value::Promise(promise) if promise.is_default => return or_default,
+            Value::Promise(promise) if promise.is_default => {
+                return or_default && passed_on.is_none();
+            }
             Value::Promise(promise) => match (&promise.expr, &*promise.env.borrow()) {
                 (Value::Symbol(name), Some(env)) if env.label().is_none() => env.get(*name),
                 _ => None,

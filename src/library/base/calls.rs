@@ -7,7 +7,7 @@ use crate::value::{
 use crate::{bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("missing(x)", missing)
+    Builtin::new("missing(x, ...)", missing)
         .lazy()
         .help("Whether the caller left an argument out.")
         .example("(function(n = 1) missing(n))()"),
@@ -28,7 +28,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("match.fun(FUN, descend = TRUE)", |call| call.function("FUN"))
         .help("A function, given it or its name.")
         .example("match.fun(\"c\")(1, 2)"),
-    Builtin::new("sys.call(which = 0)", |call| from_frame(call, |frame| frame.call.clone()))
+    Builtin::new("sys.call(which = 0)", |call| from_frame(call, Frame::shown_call))
         .help("The call of a running function, as it was written.")
         .example("(function(x) sys.call())(1 + 2)"),
     Builtin::new("sys.function(which = 0)", |call| {
@@ -40,7 +40,7 @@ pub const BUILTINS: &[Builtin] = &[
         .help("The environment of a running function; 0 is the global one.")
         .example("sys.frame(0)"),
     Builtin::new("sys.calls()", |call| {
-        Ok(Value::list(call.session.frames.iter().map(|frame| frame.call.clone())))
+        Ok(Value::list(call.session.frames.iter().map(Frame::shown_call)))
     })
     .help("The calls that are under way, outermost first.")
     .example("(function() sys.calls())()"),
@@ -86,7 +86,8 @@ fn depth_of(call: &Call, env: &crate::value::Env) -> usize {
 }
 
 fn missing(call: &mut Call) -> Result<Value> {
-    let answer = call.expr("x").as_symbol().and_then(|name| match name.dots_position() {
+    let written = call.written.as_language().and_then(|written| written.operand(0));
+    let answer = written.and_then(Value::as_symbol).and_then(|name| match name.dots_position() {
         Some(n) => Some(dots_in(call.env).ok()?.len() < n),
         None => call.session.is_missing(name, call.env),
     });
@@ -149,7 +150,7 @@ pub fn formals_of(call: &mut Call, function: &Value) -> Result<Formals> {
 
 fn match_call(call: &mut Call) -> Result<Value> {
     let running = own_frame(call).map(|frame| {
-        (Value::Closure(frame.function.clone()), frame.call.clone(), frame.args.clone())
+        (Value::Closure(frame.function.clone()), frame.shown_call(), frame.args.clone())
     });
     let (function, written, args) =
         match (call.optional::<Value>("definition")?, call.optional::<Value>("call")?, running) {

@@ -81,7 +81,11 @@ fn deparsed_lines(call: &mut Call) -> Result<Vec<String>> {
     }
     Ok(match call.value("expr")? {
         Value::Symbol(name) if call.optional("backtick")? != Some(true) => vec![name.to_string()],
-        expr => deparser(call, cutoff as usize)?.lines(&expr),
+        expr => {
+            let deparser = deparser(call, cutoff as usize)?;
+            let expr = if deparser.exact || !expr.is_atomic() { expr } else { expr.bare() };
+            deparser.lines(&expr)
+        }
     })
 }
 
@@ -104,9 +108,8 @@ fn deparse_joined(call: &mut Call) -> Result<Value> {
 }
 
 fn dput(call: &mut Call) -> Result<Value> {
-    const CUTOFF: usize = 70;
     let (x, file) = (call.value("x")?, call.value("file")?);
-    let lines = deparser(call, CUTOFF)?.lines(&x);
+    let lines = deparser(call, Deparser::default().cutoff)?.lines(&x);
     if file.as_str() == Some("") {
         call.write(&(lines.join("\n") + "\n"))?;
     } else {

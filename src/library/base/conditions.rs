@@ -39,6 +39,11 @@ pub const BUILTINS: &[Builtin] = &[
         .unsupported(&["outFile"])
         .help("Evaluates code, and carries on after an error.")
         .example("try(stop(\"no\"), silent = TRUE)"),
+    Builtin::new("geterrmessage()", |call| {
+        Ok(call.session.state::<LastReport>().0.as_str().into())
+    })
+    .help("The report of the last error that try caught.")
+    .example("try(stop(\"no\"), silent = TRUE); geterrmessage()"),
     Builtin::new("withCallingHandlers(expr, ...)", with_calling_handlers)
         .lazy()
         .transparent()
@@ -129,7 +134,7 @@ fn condition_from_dots(call: &mut Call, classes: &[&str], ending: &str) -> Resul
         text.extend(call.as_texts(&part.value)?.iter().map(Text::as_str));
     }
     let blamed = match call.has_parameter("call.") {
-        true if call.arg("call.")? => call.session.call_of(call.env),
+        true if call.arg("call.")? => call.session.innermost_call(),
         true => Value::Null,
         false => call.written.clone(),
     };
@@ -198,12 +203,28 @@ fn broken_claim(code: &Value, value: &Value) -> String {
     )
 }
 
+#[derive(Default)]
+struct CatchingCall(Value);
+
+/// The call that R blames for a `stop` written directly inside `tryCatch`. Scripts print it.
+fn catching_call(session: &mut Session) -> Result<Value> {
+    let CatchingCall(shown) = session.state();
+    if shown.is_null() {
+        *shown = Value::parse("doTryCatch(return(expr), name, parentenv, handler)")?;
+    }
+    Ok(shown.clone())
+}
+
 /// Evaluates `expr` with more handlers in force, the first of them innermost.
 fn with_handlers(call: &mut Call, handlers: Vec<Handler>) -> Result<Value> {
     let outer = call.session.handlers.len();
     call.session.handlers.extend(handlers.into_iter().rev());
     call.session.visible = true;
+    let shown =
+        if call.name() == "tryCatch" { catching_call(call.session)? } else { call.written.clone() };
+    let catcher = call.session.catcher.replace((call.session.frames.len(), shown));
     let result = call.optional("expr").map_err(|error| call.session.raise(error, call.written));
+    call.session.catcher = catcher;
     call.session.handlers.truncate(outer);
     result.map(Option::unwrap_or_default)
 }
@@ -238,6 +259,10 @@ fn try_catch(call: &mut Call) -> Result<Value> {
     result
 }
 
+/// What `try` said of the last error that it caught.
+#[derive(Default)]
+struct LastReport(String);
+
 fn attempt(call: &mut Call) -> Result<Value> {
     /// R starts the message on a new line when it would end past this column.
     const LONG: usize = 75;
@@ -260,6 +285,7 @@ fn attempt(call: &mut Call) -> Result<Value> {
     if !call.arg::<bool>("silent")? {
         call.session.console.report(&report);
     }
+    call.session.state::<LastReport>().0.clone_from(&report);
     call.invisibly(
         Value::from(report).with_class(&["try-error"]).with_attribute("condition", error),
     )
@@ -356,7 +382,7 @@ fn make_classed(call: &mut Call, kind: &str) -> Result<Value> {
 fn headed(condition: &Value, heading: &str) -> String {
     let blamed = condition.field("call").filter(|blamed| !blamed.is_null());
     let place = blamed
-        .map(|blamed| format!(" in {}", Deparser::default().lines(blamed)[0]))
+        .map(|blamed| format!(" in {}", Deparser::default().lines(blamed).concat()))
         .unwrap_or_default();
     format!("{heading}{place}: {}", text_of(condition))
 }

@@ -32,15 +32,6 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::constant(".GlobalEnv", |call| Ok(call.session.global.clone().into()))
         .help("The environment of top-level code.")
         .example(".GlobalEnv"),
-    Builtin::constant("R.version.string", |_| Ok(version_string().into()))
-        .help("The version of R that betahat follows, and betahat's own.")
-        .example("R.version.string"),
-    Builtin::constant("R.version", |_| Ok(version()))
-        .help("The parts of the version of R that betahat follows.")
-        .example("R.version$major"),
-    Builtin::new("R.Version()", |_| Ok(version()))
-        .help("The same as R.version.")
-        .example("R.Version()$minor"),
 ];
 
 const MONTHS: [&str; 12] = [
@@ -57,24 +48,6 @@ const MONTHS: [&str; 12] = [
     "November",
     "December",
 ];
-
-const R_MAJOR: &str = "4";
-const R_MINOR: &str = "5.0";
-
-pub fn version_string() -> String {
-    format!("R version {R_MAJOR}.{R_MINOR} (betahat {})", env!("CARGO_PKG_VERSION"))
-}
-
-fn version() -> Value {
-    Value::record([
-        ("arch", std::env::consts::ARCH.into()),
-        ("os", std::env::consts::OS.into()),
-        ("major", R_MAJOR.into()),
-        ("minor", R_MINOR.into()),
-        ("language", "R".into()),
-        ("version.string", version_string().into()),
-    ])
-}
 
 fn machine() -> Value {
     Value::record([

@@ -2,6 +2,7 @@
 
 use super::environments::variables_of;
 use super::vectors::kind_named;
+use crate::eval::conditions::condition;
 use crate::eval::{Builtin, Call, spelled};
 use crate::value::subscript::Positions;
 use crate::value::{
@@ -89,13 +90,19 @@ pub fn converted(call: &mut Call, x: Value, kind: Kind) -> Result<Value> {
         let mut losses = Losses::default();
         losses.note(&x, kind);
         if losses.unreadable {
-            call.warn("NAs introduced by coercion")?;
+            warn_of_loss(call, "NAs introduced by coercion")?;
         }
         if losses.out_of_range {
-            call.warn("NAs introduced by coercion to integer range")?;
+            warn_of_loss(call, "NAs introduced by coercion to integer range")?;
         }
     }
     Ok(result)
+}
+
+/// R blames the function that asked for the conversion.
+fn warn_of_loss(call: &mut Call, message: &str) -> Result<()> {
+    let warning = condition(message, &call.session.innermost_call(), &["simpleWarning", "warning"]);
+    call.session.warn_with(&warning, call.written)
 }
 
 /// Why converting to numbers made NA of elements that were not.
@@ -136,7 +143,6 @@ fn as_vector(call: &mut Call) -> Result<Value> {
             bail!("cannot coerce type '{}' to vector of type 'any'", x.type_name())
         }
         ("any", _) => Ok(x),
-        ("list", _) if x.is_atomic() && !Factor::is(&x) => x.coerce_to(Kind::List),
         ("list" | "pairlist", _) => listed(x),
         ("symbol", _) => call.invoke("as.name", args![x]),
         ("expression", _) => call.invoke("as.expression", args![x]),

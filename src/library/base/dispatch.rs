@@ -1,8 +1,8 @@
 //! Writing generic functions and methods.
 
 use crate::eval::dispatch::{Method, dispatch_classes};
-use crate::eval::{Builtin, Call};
-use crate::value::{Error, Jump, Result, Symbol, Text, Value};
+use crate::eval::{Builtin, Call, Frame, match_arguments};
+use crate::value::{Arg, Error, Jump, Result, Symbol, Text, Value};
 use crate::{bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -17,6 +17,16 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("getS3method(f, class, optional = FALSE)", get_method)
         .help("The method of a generic for a class.")
         .example("getS3method(\"print\", \"default\")"),
+    Builtin::new(".S3method(generic, class, method)", |call| register(call, "generic"))
+        .invisible()
+        .help("Makes a function the method of a generic for a class.")
+        .example(".S3method(\"print\", \"quiet\", function(x, ...) invisible(x))"),
+    Builtin::new("registerS3method(genname, class, method, envir)", |call| {
+        register(call, "genname")
+    })
+    .invisible()
+    .help("The same as .S3method.")
+    .example("registerS3method(\"print\", \"quiet\", function(x, ...) invisible(x))"),
     Builtin::new(".class2(x)", |call| Ok(dispatch_classes(&call.value("x")?)))
         .help("The classes that dispatch tries, implicit ones included.")
         .example(".class2(1:3)"),
@@ -37,7 +47,7 @@ fn next_method(call: &mut Call) -> Result<Value> {
         bail!("NextMethod called from outside a method dispatch")
     };
     let (mut args, written, method) =
-        (frame.args.clone(), frame.call.clone(), frame.method.clone());
+        (current_arguments(frame)?, frame.call.clone(), frame.method.clone());
     for extra in call.raw_dots() {
         match args.iter_mut().find(|arg| arg.name.is_some() && arg.name == extra.name) {
             Some(replaced) => *replaced = extra.clone(),
@@ -49,6 +59,16 @@ fn next_method(call: &mut Call) -> Result<Value> {
         None => called_directly(call, &written)?,
     };
     call.session.next_method(from, args, &written, call.env)
+}
+
+/// A method's arguments, with the new values of the parameters that it has assigned to.
+fn current_arguments(frame: &Frame) -> Result<Vec<Arg>> {
+    let formals = &frame.function.definition.formals;
+    let current = |(arg, formal): (&Arg, u32)| match frame.env.get(formals.names[formal as usize]) {
+        None | Some(Value::Promise(_) | Value::Dots(_)) => arg.clone(),
+        Some(assigned) => Arg::new(arg.name, assigned),
+    };
+    Ok(frame.args.iter().zip(match_arguments(formals, &frame.args)?).map(current).collect())
 }
 
 /// Where dispatch would have stood, for a method that was called by its own name.
@@ -76,6 +96,13 @@ fn get_method(call: &mut Call) -> Result<Value> {
         }
         method => Ok(method.into()),
     }
+}
+
+fn register(call: &mut Call, generic: &str) -> Result<Value> {
+    let name = format!("{}.{}", call.arg::<String>(generic)?, call.arg::<String>("class")?);
+    let method = call.function("method")?;
+    call.session.base.set(name.as_str(), method);
+    Ok(Value::Null)
 }
 
 fn methods(call: &mut Call) -> Result<Value> {

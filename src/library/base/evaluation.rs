@@ -3,7 +3,9 @@
 use super::environments::frame_numbered;
 use crate::eval::{Builtin, Call, dots_in};
 use crate::system::with_stack;
-use crate::value::{Argument, Env, Jump, Language, Result, Symbol, Value, sym};
+use crate::value::{
+    Argument, Definition, Env, Formals, Jump, Language, Result, Symbol, Value, sym,
+};
 use crate::{args, bail};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -77,7 +79,11 @@ fn eval_parent(call: &mut Call) -> Result<Value> {
 }
 
 fn local(call: &mut Call) -> Result<Value> {
-    let data = call.given::<Value>("envir")?.unwrap_or_default();
+    let Some(data) = call.given::<Value>("envir")? else {
+        // As a function's body, the code has a frame for `on.exit` and `return`.
+        let block = Definition::new(Formals::default(), call.expr("expr")).close_over(call.env);
+        return call.session.call_function(&block, Vec::new(), call.written, call.env);
+    };
     let env = call.data_env(&data, call.env)?;
     evaluate_in(call, &call.expr("expr"), &env)
 }

@@ -31,6 +31,7 @@ mod timing;
 pub mod types;
 mod variables;
 pub mod vectors;
+mod versions;
 
 pub const TABLES: super::Tables = &[
     apply::BUILTINS,
@@ -64,4 +65,5 @@ pub const TABLES: super::Tables = &[
     types::BUILTINS,
     variables::BUILTINS,
     vectors::BUILTINS,
+    versions::BUILTINS,
 ];

@@ -138,12 +138,17 @@ impl Comparer<'_, '_> {
         }
         let unequal =
             || (0..target.len()).filter(|&i| !target[i].is_nan() && target[i] != current[i]);
-        let count = if self.count_equal { target.len() } else { unequal().count() };
+        let counted = || {
+            (0..target.len())
+                .filter(|&i| !target[i].is_nan() && (self.count_equal || target[i] != current[i]))
+        };
+        let count = counted().count();
         let mean = |term: &dyn Fn(usize) -> f64| {
-            sum(&unequal().map(term).collect::<Vec<_>>()) / count as f64
+            sum(&counted().map(term).collect::<Vec<_>>()) / count as f64
         };
         unequal().next()?;
-        let gap = |i: usize| (target[i] - current[i]).abs();
+        let gap =
+            |i: usize| if target[i] == current[i] { 0.0 } else { (target[i] - current[i]).abs() };
         let (kind, error) = match (&self.scale, mean(&|i| target[i].abs())) {
             (Some(scale), _) if scale.iter().all(|&unit| unit == 1.0) => ("absolute", mean(&gap)),
             (Some(scale), _) => ("scaled", mean(&|i| gap(i) / scale.cycled(i))),

@@ -31,14 +31,19 @@ pub fn set_defaults(session: &mut Session) {
         ("ordered", "contr.poly".into()),
     ]);
     let defaults: [(&str, Value); _] = [
+        ("continue", "+ ".into()),
         ("contrasts", contrasts),
         ("digits", 7.into()),
+        ("keep.source", false.into()),
         ("max.print", 99_999.into()),
         ("na.action", "na.omit".into()),
         ("OutDec", ".".into()),
+        ("prompt", "> ".into()),
         ("scipen", 0.into()),
+        ("show.coef.Pvalues", true.into()),
         ("show.signif.stars", true.into()),
         ("useFancyQuotes", true.into()),
+        ("verbose", false.into()),
         ("warn", 0.into()),
         ("width", 80.into()),
     ];

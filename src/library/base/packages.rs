@@ -3,7 +3,7 @@
 use super::options::{PACKAGES, check_package};
 use crate::error;
 use crate::eval::{Builtin, Call};
-use crate::value::{Result, Text, Value, Vector};
+use crate::value::{Dimnames, Result, Text, Value, Vector};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("library(package, help, pos = 2, lib.loc = NULL, character.only = FALSE, logical.return = FALSE, warn.conflicts, quietly = FALSE, verbose, mask.ok, exclude, include.only, attach.required)", library)
@@ -18,11 +18,18 @@ pub const BUILTINS: &[Builtin] = &[
         .help("Like library, but gives FALSE for a package that betahat does not have.")
         .example("require(splines)"),
     Builtin::new("requireNamespace(package, ..., quietly = FALSE)", |call| {
-        let found = Value::from(check_package(&call.arg::<String>("package")?).is_ok());
-        if call.arg("quietly")? { Ok(found) } else { call.invisibly(found) }
+        Ok(check_package(&call.arg::<String>("package")?).is_ok().into())
     })
+    .invisible()
     .help("Whether betahat has a package.")
     .example("requireNamespace(\"ggplot2\", quietly = TRUE)"),
+    Builtin::new("installed.packages(...)", |_| {
+        let names: Vector<Text> = PACKAGES.iter().map(|&name| name.into()).collect();
+        let labels = Dimnames::of_matrix(Some(names.clone()), Some(vec!["Package".into()].into()));
+        Ok(Value::from(names).with_dim(&[PACKAGES.len(), 1]).with_dimnames(labels))
+    })
+    .help("The packages that are built in, one to a row.")
+    .example("\"MASS\" %in% installed.packages()"),
     Builtin::new("install.packages(pkgs, ...)", install)
         .invisible()
         .help("Does nothing for a package that is built in; betahat cannot install others.")

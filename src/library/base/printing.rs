@@ -17,7 +17,7 @@ pub const BUILTINS: &[Builtin] = &[
 /// The `digits` argument of a built-in, checked.
 pub fn digits(call: &mut Call) -> Result<Option<usize>> {
     match call.optional::<usize>("digits")? {
-        Some(digits @ 23..) => bail!("invalid digits {digits}"),
+        Some(digits @ 23..) => bail!("invalid printing digits {digits}"),
         digits => Ok(digits),
     }
 }

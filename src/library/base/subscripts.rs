@@ -18,6 +18,18 @@ pub const BUILTINS: &[Builtin] = &[
         .lazy()
         .help("Takes out the element whose name is, or starts with, the given one.")
         .example("list(coefficients = 1)$coef"),
+    Builtin::new(".subset(x, ..., drop = TRUE)", select)
+        .help("Like [, without looking for a method.")
+        .example(".subset(c(4, 5), 2)"),
+    Builtin::new(".subset2(x, ..., exact = TRUE)", extract)
+        .help("Like [[, without looking for a method.")
+        .example(".subset2(list(a = 1), \"a\")"),
+    Builtin::new("getElement(object, name)", |call| {
+        let args = crate::args![call.value("object")?, call.value("name")?];
+        call.invoke("[[", args)
+    })
+    .help("The element with exactly this name.")
+    .example("getElement(list(a = 1), \"a\")"),
     Builtin::new("[<-(x, ..., value)", replace)
         .dispatching()
         .help("Replaces selected elements.")

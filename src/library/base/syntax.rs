@@ -63,7 +63,14 @@ pub const BUILTINS: &[Builtin] = &[
         .lazy()
         .help("The same as ::.")
         .example("base:::c(1, 2)"),
-    Builtin::new("switch(EXPR, ...)", switch)
+    Builtin::new("@(object, name)", |_| {
+        Err(crate::error!("betahat has no S4 objects, whose slots @ reads")
+            .hint("for a part of a list or a fit, write $"))
+    })
+    .lazy()
+    .help("Is an error: betahat has no S4 objects.")
+    .example("try(list(a = 1)@a)"),
+    Builtin::new("switch(..., EXPR)", switch)
         .lazy()
         .transparent()
         .help("Evaluates the one alternative that a string or a number picks.")
@@ -118,13 +125,20 @@ fn exported(call: &mut Call) -> Result<Value> {
 }
 
 fn switch(call: &mut Call) -> Result<Value> {
-    let key = call.value("EXPR")?;
+    // With `EXPR` first in the signature, an alternative named `E` would be taken for it.
+    let leading =
+        call.raw_dots().next().filter(|_| !call.supplied("EXPR")).map(|arg| arg.value.clone());
+    let skipped = usize::from(leading.is_some());
+    let key = match leading {
+        Some(key) => call.session.force(key)?,
+        None => call.value("EXPR")?,
+    };
     if !key.is_atomic() || key.len() != 1 {
         bail!("EXPR must be a length 1 vector");
     } else if Factor::is(&key) {
         call.warn("EXPR is a \"factor\", treated as integer.\n Consider using 'switch(as.character(*), ...)' instead.")?;
     }
-    let alternatives = call.raw_dots();
+    let alternatives = call.raw_dots().skip(skipped);
     let chosen = match key.elements::<crate::value::Text>() {
         Some([name]) => {
             // An alternative with no value falls through to the next.
@@ -141,6 +155,9 @@ fn switch(call: &mut Call) -> Result<Value> {
     };
     let chosen = chosen.map(|arg| arg.value.clone());
     drop(alternatives);
+    if chosen.as_ref().is_some_and(Value::is_missing) {
+        bail!("empty alternative in numeric switch");
+    }
     call.session.visible = chosen.is_some();
     call.session.force(chosen.unwrap_or_default())
 }

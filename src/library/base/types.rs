@@ -176,7 +176,12 @@ fn is(call: &mut Call) -> Result<Value> {
         let implicit = dispatch_classes(&object).into_vector::<Text>()?;
         let is_vector = object.is_atomic() || object.kind() == Kind::List;
         let broader = [is_vector.then_some("vector"), object.as_language().map(|_| "language")];
-        for class in implicit.iter().cloned().chain(broader.into_iter().flatten().map(Text::from)) {
+        for class in implicit
+            .iter()
+            .cloned()
+            .filter(|class| class != "double")
+            .chain(broader.into_iter().flatten().map(Text::from))
+        {
             if !classes.contains(&class) {
                 classes.push(class);
             }

@@ -64,7 +64,7 @@ fn concatenate(call: &mut Call) -> Result<Value> {
 
 fn unlist(call: &mut Call) -> Result<Value> {
     let (x, recursive) = (call.value("x")?, call.arg("recursive")?);
-    let Some(parts) = x.elements::<Value>() else { return Ok(x) };
+    let Value::List(parts) = &x else { return Ok(x) };
     let joined = combine(parts, x.names().as_deref(), recursive, call.arg("use.names")?)?;
     if joined.kind() != Kind::Integer {
         return Ok(joined);
