@@ -4,8 +4,9 @@ use crate::eval::conditions::{Handler, condition};
 use crate::eval::{Builtin, Call, Session};
 use crate::print::deparse::{Deparser, one_line};
 use crate::print::text::width;
-use crate::value::{Argument, Error, Jump, Logical, Result, Symbol, Text, Value, Vector};
+use crate::value::{Argument, Error, Jump, Language, Logical, Result, Symbol, Text, Value, Vector};
 use crate::{args, bail};
+use std::rc::Rc;
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("stop(..., call. = TRUE, domain = NULL)", stop)
@@ -186,8 +187,10 @@ fn stop_if_not(call: &mut Call) -> Result<Value> {
 }
 
 fn broken_claim(code: &Value, value: &Value) -> String {
+    let is_comparison =
+        |call: &&Rc<Language>| call.name().is_some_and(|name| name.name().starts_with("all.equal"));
     if let (Some(comparison), Some(findings)) =
-        (code.as_call_to("all.equal"), value.elements::<Text>())
+        (code.as_language().filter(is_comparison), value.elements::<Text>())
     {
         let sides: Vec<String> = comparison.operands().take(2).map(one_line).collect();
         let findings: Vec<&str> = findings.iter().map(Text::as_str).collect();

@@ -16,6 +16,7 @@ mod footprint;
 mod functional;
 mod functions;
 mod gradient;
+mod instants;
 mod logic;
 mod near_equality;
 pub mod operators;
@@ -50,6 +51,7 @@ pub const TABLES: super::Tables = &[
     functional::BUILTINS,
     functions::BUILTINS,
     gradient::BUILTINS,
+    instants::BUILTINS,
     logic::BUILTINS,
     near_equality::BUILTINS,
     operators::BUILTINS,

@@ -150,7 +150,9 @@ impl Comparer<'_, '_> {
         let gap =
             |i: usize| if target[i] == current[i] { 0.0 } else { (target[i] - current[i]).abs() };
         let (kind, error) = match (&self.scale, mean(&|i| target[i].abs())) {
-            (Some(scale), _) if scale.iter().all(|&unit| unit == 1.0) => ("absolute", mean(&gap)),
+            (Some(scale), _) if scale.iter().all(|unit| (unit - 1.0).abs() < 1e-7) => {
+                ("absolute", mean(&gap))
+            }
             (Some(scale), _) => ("scaled", mean(&|i| gap(i) / scale.cycled(i))),
             (None, size) if size.is_finite() && size > self.tolerance => {
                 ("relative", mean(&gap) / size)

@@ -6,12 +6,6 @@ use crate::{args, bail};
 use std::time::{Duration, Instant};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("Sys.time()", |_| {
-        let seconds = jiff::Timestamp::now().as_duration().as_secs_f64();
-        Ok(Value::from(seconds).with_class(&["POSIXct", "POSIXt"]))
-    })
-    .help("The time now. Subtract two to time some code.")
-    .example("start <- Sys.time(); Sys.time() - start"),
     Builtin::new("proc.time()", |call| Ok(process_time(readings(call))))
         .help("Seconds of processor and clock time. Subtract two to time some code.")
         .example("start <- proc.time(); proc.time() - start"),
