@@ -65,7 +65,7 @@ fn products(x: &Value, y: &Value) -> Result<Value> {
 
 /// The extents and labels of an array or a vector, made up to `rank` dimensions.
 fn shape(x: &Value, rank: usize) -> Result<(Vec<usize>, Dimnames)> {
-    let x = as_array(x.clone())?;
+    let x = as_array(if x.is_null() { Value::list([]) } else { x.clone() })?;
     let mut extents = x.extents().unwrap_or_default();
     extents.resize(rank.max(extents.len()), 1);
     let dimnames = x.dimnames().pick(&Vec::from_iter(0..extents.len()));

@@ -172,7 +172,7 @@ fn rowsum(call: &mut Call) -> Result<Value> {
     }
     let dimnames = Dimnames::of_matrix(Some(labels), x.dimnames().along(1));
     Ok(totals(&x)?
-        .with_dim(&[count, x.len().checked_div(group.len()).unwrap_or(0)])
+        .with_dim(&[count, x.len().checked_div(group.len()).unwrap_or(x.column_count())])
         .with_dimnames(dimnames))
 }
 

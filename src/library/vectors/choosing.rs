@@ -86,7 +86,8 @@ fn ifelse(call: &mut Call) -> Result<Value> {
     // A branch that no element takes is never evaluated, and has no say in the type.
     let mut branch = |name: &str, truth: Logical| match test.contains(&truth) {
         true => match call.value(name)? {
-            value if value.is_empty() => bail!("replacement has length zero"),
+            Value::Null => bail!("replacement has length zero"),
+            value if value.is_empty() => value.recycle(1),
             value if value.kind() == Kind::Other => {
                 bail!("attempt to replicate an object of type '{}'", value.type_name())
             }

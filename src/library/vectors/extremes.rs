@@ -1,14 +1,13 @@
-//! The largest and the smallest: overall, by position, and element by element.
+//! The largest and the smallest: their values and their positions.
 
 use super::summaries::{invalid_type, with_na_first};
 use crate::eval::{Builtin, Call};
 use crate::system::threads::map_pieces;
 use crate::value::combine::{combine, concatenate};
-use crate::value::elementwise::{Plain, common_length, zip};
+use crate::value::elementwise::Plain;
 use crate::value::order::collate;
 use crate::value::subscript::Positions;
-use crate::value::{Arg, DataFrame, Element, Factor, Kind, Logical, Result, Text, Value, Vector};
-use crate::{args, bail};
+use crate::value::{Arg, Element, Kind, Result, Text, Value};
 use std::cmp::Ordering;
 
 pub const BUILTINS: &[Builtin] = &[
@@ -31,14 +30,6 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("which.min(x)", |call| position(call, Extreme::Min))
         .help("The position of the first smallest element.")
         .example("which.min(c(4, 1, 9))"),
-    Builtin::new("pmax(..., na.rm = FALSE)", |call| parallel(call, Extreme::Max))
-        .help("The largest at each position of several vectors.")
-        .example("pmax(c(-1, 2), 0)"),
-    Builtin::new("pmin(..., na.rm = FALSE)", |call| parallel(call, Extreme::Min))
-        .help("The smallest at each position of several vectors.")
-        .example("pmin(c(1, 9), 5)"),
-    Builtin::new("pmax.int(..., na.rm = FALSE)", |call| Ok(parallel(call, Extreme::Max)?.bare())),
-    Builtin::new("pmin.int(..., na.rm = FALSE)", |call| Ok(parallel(call, Extreme::Min)?.bare())),
 ];
 
 #[derive(Clone, Copy, PartialEq)]
@@ -54,7 +45,7 @@ impl Extreme {
         if self == Self::Max { challenger > holder } else { challenger < holder }
     }
 
-    fn prefers_text(self, challenger: &Text, holder: &Text) -> bool {
+    pub fn prefers_text(self, challenger: &Text, holder: &Text) -> bool {
         self.prefers(collate(challenger.as_str(), holder.as_str()), Ordering::Equal)
     }
 
@@ -118,36 +109,9 @@ impl Extreme {
         };
         call.warn(message).map(|()| result)
     }
-
-    /// The better of two, where a missing one wins unless it is to be skipped.
-    #[inline(always)]
-    fn choose<T: Element>(
-        self,
-        holder: T,
-        challenger: T,
-        skip_missing: bool,
-        prefers: impl Fn(&T, &T) -> bool,
-    ) -> T {
-        let wins = match (holder.is_na(), challenger.is_na()) {
-            (false, false) => prefers(&challenger, &holder),
-            (holder_is_missing, _) if skip_missing => holder_is_missing,
-            (_, challenger_is_missing) => challenger_is_missing,
-        };
-        if wins { challenger } else { holder }
-    }
-
-    fn of_pairs<T: Plain + PartialOrd>(
-        self,
-        x: Value,
-        y: &Value,
-        skip_missing: bool,
-    ) -> Result<Value> {
-        let choose = |a: T, b: T| self.choose(a, b, skip_missing, |a, b| self.prefers(a, b));
-        Ok(zip(&x.into_vector::<T>()?, &y.coerce::<T>()?, choose)?.into())
-    }
 }
 
-fn values(call: &mut Call) -> Result<Vec<Value>> {
+pub fn values(call: &mut Call) -> Result<Vec<Value>> {
     Ok(call.dots()?.into_iter().map(|Arg { value, .. }| value).collect())
 }
 
@@ -185,79 +149,4 @@ fn position(call: &mut Call, extreme: Extreme) -> Result<Value> {
     let found =
         extreme.of_numbers(&numbers).and_then(|best| numbers.iter().position(|&x| x == best));
     Ok(super::choosing::named_positions(&x, &Positions::from(Vec::from_iter(found))))
-}
-
-fn parallel(call: &mut Call, extreme: Extreme) -> Result<Value> {
-    let (parts, skip_missing) = (values(call)?, call.arg("na.rm")?);
-    let Some((first, others)) = parts.split_first() else { bail!("no arguments") };
-    if parts.iter().any(|part| part.is_object() && !part.is_number_like()) {
-        return parallel_by_methods(call, extreme, first, others, skip_missing);
-    }
-    let length = common_length(parts.iter().map(Value::len));
-    if length > 0 && parts.iter().any(|part| !length.is_multiple_of(part.len())) {
-        call.warn("an argument will be fractionally recycled")?;
-    }
-    let kind = parts.iter().map(Value::kind).fold(Kind::Integer, Kind::max);
-    let start = if others.len() == 1 { first.clone() } else { first.recycle(length)? };
-    let best = others.iter().try_fold(start, |best, next| match kind {
-        Kind::Integer => extreme.of_pairs::<i32>(best, next, skip_missing),
-        Kind::Real => extreme.of_pairs::<f64>(best, next, skip_missing),
-        Kind::Text => {
-            let (best, next): (Vector<Text>, Vector<Text>) = (best.coerce()?, next.coerce()?);
-            let choose = |i| {
-                extreme.choose(best.cycled(i), next.cycled(i), skip_missing, |a, b| {
-                    extreme.prefers_text(a, b)
-                })
-            };
-            Ok((0..length).map(choose).collect())
-        }
-        _ => bail!("invalid input type"),
-    })?;
-    Ok(if first.len() == length { best.with_attributes(first.attributes().clone()) } else { best })
-}
-
-/// Data frames and ordered factors are compared and replaced by their own methods.
-fn parallel_by_methods(
-    call: &mut Call,
-    extreme: Extreme,
-    first: &Value,
-    others: &[Value],
-    skip_missing: bool,
-) -> Result<Value> {
-    let mut best = first.clone();
-    for next in others {
-        let frame = DataFrame::view(&best).or_else(|| DataFrame::view(next));
-        if let Some(frame) = frame {
-            let name = call.name();
-            let cells = |side: &Value, j: usize| match DataFrame::view(side) {
-                Some(side) => side.columns().get(j).cloned().into(),
-                None => side.gather(
-                    &(0..frame.rows())
-                        .map(|i| (j * frame.rows() + i) % side.len().max(1))
-                        .collect::<Vec<_>>()
-                        .into(),
-                ),
-            };
-            let column = |j| {
-                call.invoke(name, args![cells(&best, j), cells(next, j), "na.rm" => skip_missing])
-            };
-            best = frame
-                .with_columns((0..frame.columns().len()).map(column).collect::<Result<_>>()?)
-                .into();
-            continue;
-        }
-        let beaten =
-            call.invoke(if extreme == Extreme::Max { "<" } else { ">" }, args![&best, next])?;
-        let (beaten, missing) = (beaten.into_vector::<Logical>()?, best.missing_mask());
-        let changed = Positions::of_true(
-            beaten
-                .iter()
-                .zip(missing.iter().cycle())
-                .map(|(beaten, &missing)| beaten.get().unwrap_or(missing == skip_missing)),
-        );
-        let replacements = Factor::like(next.recycle(beaten.len())?.gather(&changed), next);
-        let changed = super::repetition::counted_from_one(changed.iter());
-        best = call.invoke("[<-", args![&best, changed, "value" => replacements])?;
-    }
-    Ok(best)
 }

@@ -7,6 +7,7 @@ mod counting;
 mod duplicates;
 mod extremes;
 pub mod math;
+mod parallel;
 pub mod repetition;
 pub mod rounding;
 mod running;
@@ -23,6 +24,7 @@ pub const TABLES: super::Tables = &[
     duplicates::BUILTINS,
     extremes::BUILTINS,
     math::BUILTINS,
+    parallel::BUILTINS,
     repetition::BUILTINS,
     rounding::BUILTINS,
     running::BUILTINS,

@@ -8,7 +8,9 @@ use crate::linalg::sum::Sum;
 use crate::value::arithmetic::Arithmetic;
 use crate::value::subscript::Positions;
 use crate::value::subset::rows_of;
-use crate::value::{DataFrame, Element, Kind, NA_INTEGER, NA_REAL, Result, Value, is_na_real, sym};
+use crate::value::{
+    DataFrame, Dimnames, Element, Kind, NA_INTEGER, NA_REAL, Result, Value, is_na_real, sym,
+};
 use crate::{args, bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -42,7 +44,7 @@ fn scan<T: Element + Copy>(x: Value, mut step: impl FnMut(T) -> T) -> Result<Val
 
 /// Like [`scan`], but everything from the first NA on is NA, even after a NaN.
 fn scan_reals(call: &mut Call, x: Value, mut step: impl FnMut(f64) -> f64) -> Result<Value> {
-    let x = if x.kind() == Kind::Text {
+    let x = if x.kind() >= Kind::Text {
         call.invoke("as.double", args![&x])?.with_names(x.names())
     } else {
         x
@@ -131,6 +133,12 @@ fn diff(call: &mut Call) -> Result<Value> {
         rest =
             call.with_warnings(|warnings| Arithmetic::Subtract.apply(later, earlier, warnings))?;
     }
-    let class = x.attribute(sym::CLASS).filter(|_| x.is_number_like() && x.dim().is_none());
+    if x.dim().is_some_and(|dim| dim.len() == 1) && rest.len() > 1 {
+        let (length, labels) = (rest.len(), vec![rest.names()]);
+        rest = rest.bare().with_dim(&[length]).with_dimnames(Dimnames { labels, ..x.dimnames() });
+    }
+    let class = x
+        .attribute(sym::CLASS)
+        .filter(|_| x.is_number_like() && x.dim().is_some() == rest.dim().is_some());
     Ok(rest.with_attribute(sym::CLASS, class))
 }

@@ -5,7 +5,7 @@ use crate::eval::{Builtin, Call, FromValue, describe};
 use crate::value::elementwise::Plain;
 use crate::value::order::{Direction, order_by, sort_keys, sort_unstable};
 use crate::value::subscript::Positions;
-use crate::value::{DataFrame, Error, Factor, Kind, Logical, NA_REAL, Result, Value, Vector};
+use crate::value::{DataFrame, Factor, Kind, Logical, NA_REAL, Result, Value, Vector};
 use crate::{args, bail, error};
 use std::cmp::Ordering;
 
@@ -34,10 +34,7 @@ pub const BUILTINS: &[Builtin] = &[
     .example("x <- c(3, 1, 2); x[order(x)]"),
     Builtin::new(
         "sort.list(x, partial = NULL, na.last = TRUE, decreasing = FALSE, method = c(\"auto\", \"shell\", \"quick\", \"radix\"))",
-        |call| match call.value("x")? {
-            Value::List(_) if call.written.as_call_to("sort.list").is_none() => Err(not_atomic()),
-            x => order(call, &[x]),
-        },
+        |call| call.value("x").and_then(|x| order(call, &[x])),
     )
     .unsupported(&["partial"]),
     Builtin::new(
@@ -54,10 +51,6 @@ pub const BUILTINS: &[Builtin] = &[
         .help("Whether any element is smaller than the one before.")
         .example("is.unsorted(c(1, 3, 2))"),
 ];
-
-fn not_atomic() -> Error {
-    error!("'x' must be atomic").hint("a list cannot be sorted; unlist() makes a vector of it")
-}
 
 /// What a call asks of an ordering.
 struct Request {
@@ -129,9 +122,10 @@ fn order(call: &mut Call, columns: &[Value]) -> Result<Value> {
 fn sort(call: &mut Call) -> Result<Value> {
     let (mut x, request) = (call.take("x")?, Request::of(call)?);
     if x.kind() > Kind::Text && !x.is_object() && !x.is_empty() {
-        return Err(not_atomic());
+        return Err(error!("'x' must be atomic")
+            .hint("a list cannot be sorted; unlist() makes a vector of it"));
     } else if x.is_empty() {
-        return Ok(x);
+        return pick(call, &x, &Positions::all(0));
     } else if call.given::<Value>("partial")?.is_some() {
         // A vector sorted in full is sorted in part.
         x = x.with_names(None);
