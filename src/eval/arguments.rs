@@ -8,7 +8,9 @@ use crate::{bail, error};
 use smallvec::SmallVec;
 
 /// For each argument, the position of the parameter that takes it.
-pub type Plan = SmallVec<[u32; 8]>;
+pub type Plan = SmallVec<[u32; INLINE]>;
+
+const INLINE: usize = 8;
 
 const UNMATCHED: u32 = u32::MAX;
 
@@ -16,7 +18,11 @@ const UNMATCHED: u32 = u32::MAX;
 pub fn match_arguments(formals: &Formals, args: &[Arg]) -> Result<Plan> {
     let last = formals.dots.unwrap_or(formals.names.len());
     if args.iter().all(|arg| arg.name.is_none()) && (formals.dots.is_some() || args.len() <= last) {
-        return Ok((0..args.len()).map(|i| i.min(last) as u32).collect());
+        let target = |i: usize| i.min(last) as u32;
+        return Ok(match args.len() {
+            few @ ..=INLINE => Plan::from_buf_and_len(std::array::from_fn(target), few),
+            many => (0..many).map(target).collect(),
+        });
     }
     match_by_name(formals, args, last)
 }

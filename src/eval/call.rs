@@ -287,7 +287,18 @@ impl Call<'_> {
 
     /// What `...` took, evaluated.
     pub fn dots(&mut self) -> Result<Vec<Arg>> {
-        let mut dots = Vec::with_capacity(self.args.len());
+        self.evaluate_dots()?;
+        Ok(self.raw_dots().cloned().collect())
+    }
+
+    /// The values that `...` took, where they are: quicker than [`Self::dots`].
+    #[inline]
+    pub fn dot_values(&mut self) -> Result<impl Iterator<Item = &Value> + Clone> {
+        self.evaluate_dots()?;
+        Ok(self.raw_dots().map(|arg| &arg.value))
+    }
+
+    fn evaluate_dots(&mut self) -> Result<()> {
         for (i, arg) in self
             .args
             .iter_mut()
@@ -302,10 +313,10 @@ impl Call<'_> {
                         error!("argument {} is empty", i + 1).hint("there is a comma too many")
                     );
                 }
-                _ => dots.push(arg.clone()),
+                _ => {}
             }
         }
-        Ok(dots)
+        Ok(())
     }
 
     /// What `...` took, as R's `list(...)`.

@@ -178,7 +178,10 @@ impl Value {
             return Ok(self.clone().bare());
         }
         let repeated = with_element!(self.kind().min(Kind::List),
-            T => Value::from(recycled(&self.coerce::<T>()?, length)?),
+            T => Value::from(match self.elements::<T>() {
+                Some(elements) => recycled(elements, length)?,
+                None => recycled(&self.coerce::<T>()?, length)?,
+            }),
             _ => Value::Null);
         Ok(repeated.listed_like(self))
     }

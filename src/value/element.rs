@@ -35,6 +35,11 @@ impl Logical {
         self == Self::True
     }
 
+    /// Like `contains`, but whole blocks are tested without a branch, on vector units.
+    pub fn is_among(self, truths: &[Self]) -> bool {
+        truths.chunks(256).any(|block| block.iter().fold(false, |found, &x| found | (x == self)))
+    }
+
     #[inline]
     pub fn and(self, other: Self) -> Self {
         if self == Self::False || other == Self::True { self } else { other }

@@ -48,6 +48,8 @@ use std::rc::Rc;
 /// A lone logical, integer or double with no attributes is held inline, which only the evaluator
 /// needs to know. Everything else reads a vector through [`Value::data`] or [`Value::coerce`].
 #[derive(Clone, Default)]
+// With a whole word for the tag, a value moves as two words and not in odd, overlapping pieces.
+#[repr(u64)]
 pub enum Value {
     #[default]
     Null,

@@ -8,7 +8,7 @@ use crate::bail;
 use crate::system::threads::WORTH_SHARING;
 use crate::system::with_stack;
 use feruca::{Collator, Tailoring};
-use rayon::slice::ParallelSliceMut;
+use rayon::prelude::*;
 use std::cell::RefCell;
 use std::cmp::Ordering;
 
@@ -135,13 +135,19 @@ fn sort_rows(rows: &mut [u64], columns: &[Vec<u64>], position_bits: u32) {
     rows.iter_mut()
         .for_each(|row| *row |= (keys[*row as usize] - least) >> left_out << position_bits);
     sort_unstable(rows, u64::cmp);
-    for tied in rows.chunk_by_mut(|a, b| a >> position_bits == b >> position_bits) {
+    let are_tied = |a: &u64, b: &u64| a >> position_bits == b >> position_bits;
+    let settle = |tied: &mut [u64]| {
         tied.iter_mut().for_each(|row| *row &= (1 << position_bits) - 1);
         if tied.len() > 1 {
             with_stack(|| {
                 sort_rows(tied, if left_out > 0 { columns } else { later }, position_bits)
             });
         }
+    };
+    if rows.len() < WORTH_SHARING {
+        rows.chunk_by_mut(are_tied).for_each(settle);
+    } else {
+        rows.par_chunk_by_mut(are_tied).for_each(settle);
     }
 }
 

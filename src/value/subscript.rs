@@ -23,9 +23,18 @@ impl Positions {
 
     /// Where `keep` holds.
     pub fn of_true(keep: impl IntoIterator<Item = bool>) -> Self {
-        Self::Listed(
-            keep.into_iter().enumerate().filter(|(_, keep)| *keep).map(|(i, _)| i).collect(),
-        )
+        // Every position is written, and kept by moving on: a branch on data would be mispredicted.
+        let (mut listed, mut block, mut count) = (Vec::new(), [0; 32], 0);
+        for (position, keep) in keep.into_iter().enumerate() {
+            block[count] = position;
+            count += usize::from(keep);
+            if count == block.len() {
+                listed.extend(block);
+                count = 0;
+            }
+        }
+        listed.extend(&block[..count]);
+        Self::Listed(listed)
     }
 
     pub fn len(&self) -> usize {

@@ -2,7 +2,7 @@
 
 use crate::eval::{Builtin, Call};
 use crate::system::memory::filled;
-use crate::value::combine::{combine, leaves};
+use crate::value::combine::{self, combine, leaves};
 use crate::value::subscript::Positions;
 use crate::value::{Factor, Kind, Result, Text, Value, sym};
 use crate::{bail, with_element};
@@ -53,6 +53,9 @@ pub const BUILTINS: &[Builtin] = &[
 ];
 
 fn concatenate(call: &mut Call) -> Result<Value> {
+    if call.all_args().iter().all(|arg| arg.name.is_none() && arg.value.attributes().is_empty()) {
+        return combine::concatenate(call.dot_values()?);
+    }
     let parts = call.dots_list()?;
     combine(
         parts.elements().unwrap_or_default(),

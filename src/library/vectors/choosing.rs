@@ -84,7 +84,7 @@ fn ifelse(call: &mut Call) -> Result<Value> {
     }
     let test = test.into_vector::<Logical>()?;
     // A branch that no element takes is never evaluated, and has no say in the type.
-    let mut branch = |name: &str, truth: Logical| match test.contains(&truth) {
+    let mut branch = |name: &str, truth: Logical| match truth.is_among(&test) {
         true => match call.value(name)? {
             Value::Null => bail!("replacement has length zero"),
             value if value.is_empty() => value.recycle(1),

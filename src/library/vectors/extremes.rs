@@ -7,7 +7,8 @@ use crate::value::combine::{combine, concatenate};
 use crate::value::elementwise::Plain;
 use crate::value::order::collate;
 use crate::value::subscript::Positions;
-use crate::value::{Arg, Element, Kind, Result, Text, Value};
+use crate::value::{Element, Kind, Result, Text, Value};
+use smallvec::SmallVec;
 use std::cmp::Ordering;
 
 pub const BUILTINS: &[Builtin] = &[
@@ -111,11 +112,25 @@ impl Extreme {
     }
 }
 
-pub fn values(call: &mut Call) -> Result<Vec<Value>> {
-    Ok(call.dots()?.into_iter().map(|Arg { value, .. }| value).collect())
+pub fn values(call: &mut Call) -> Result<SmallVec<[Value; 2]>> {
+    Ok(call.dot_values()?.cloned().collect())
 }
 
 fn overall(call: &mut Call, extreme: Extreme) -> Result<Value> {
+    // Two lone numbers, as in a loop's max(best, x), need no vector.
+    let lone_number =
+        |value: &Value| value.first::<f64>().filter(|x| value.is_inline() && !x.is_nan());
+    if let [a, b] = call.all_args()
+        && let (None, None, Some(x), Some(y)) =
+            (a.name, b.name, lone_number(&a.value), lone_number(&b.value))
+    {
+        let best = if extreme.prefers(y, x) { y } else { x };
+        return Ok(if a.value.kind().max(b.value.kind()) == Kind::Real {
+            best.into()
+        } else {
+            (best as i32).into()
+        });
+    }
     let (parts, skip_missing) = (values(call)?, call.arg("na.rm")?);
     if let Some(odd) = parts.iter().find(|part| part.kind() > Kind::Text) {
         return Err(invalid_type(odd));

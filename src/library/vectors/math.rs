@@ -2,8 +2,8 @@
 
 use crate::error;
 use crate::eval::{Builtin, Call, describe};
-use crate::value::elementwise::{map_reusing, result_attributes, zip_reusing};
-use crate::value::{Kind, Result, Value, Vector, Warnings};
+use crate::value::elementwise::{common_length, map_reusing, zip_reusing};
+use crate::value::{Element, Kind, Result, Value, Vector};
 use std::f64::consts::PI;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -73,12 +73,16 @@ pub fn operand(call: &mut Call, name: &str) -> Result<Vector<f64>> {
 struct NanWatch(AtomicBool);
 
 impl NanWatch {
+    /// `result`, unless it is NaN because one of the `operands` was missing: then that operand.
     #[inline]
-    fn see(&self, result: f64) -> f64 {
-        if result.is_nan() {
-            self.0.store(true, Relaxed);
+    fn see(&self, result: f64, operands: [f64; 2]) -> f64 {
+        if !result.is_nan() {
+            return result;
         }
-        result
+        operands.into_iter().find(|x| x.is_nan()).unwrap_or_else(|| {
+            self.0.store(true, Relaxed);
+            result
+        })
     }
 
     fn report(self, call: &mut Call) -> Result<()> {
@@ -86,27 +90,42 @@ impl NanWatch {
     }
 }
 
+/// An argument that is one bare number, which needs no vector.
+#[inline]
+fn scalar(call: &mut Call, name: &str) -> Result<Option<f64>> {
+    Ok(match call.value(name)? {
+        Value::Real(x) => Some(x),
+        Value::Integer(x) => Some(f64::from_integer(x)),
+        _ => None,
+    })
+}
+
 /// `f` of each element of `x`. NA stays NA, and a new NaN is warned of.
-pub fn each(call: &mut Call, f: fn(f64) -> f64) -> Result<Value> {
+pub fn each(call: &mut Call, f: impl Fn(f64) -> f64 + Sync) -> Result<Value> {
     let watch = NanWatch::default();
-    let result =
-        map_reusing(operand(call, "x")?, |x| if x.is_nan() { x } else { watch.see(f(x)) })?;
-    watch.report(call).map(|()| result.into())
+    let watched = |x: f64| watch.see(f(x), [x, x]);
+    let result = match scalar(call, "x")? {
+        Some(x) => watched(x).into(),
+        None => map_reusing(operand(call, "x")?, watched)?.into(),
+    };
+    watch.report(call).map(|()| result)
 }
 
 /// Like [`each`], for two arguments that are recycled together.
 pub fn each_pair(call: &mut Call, names: [&str; 2], f: fn(f64, f64) -> f64) -> Result<Value> {
-    let (x, y) = (operand(call, names[0])?, operand(call, names[1])?);
-    let other = if y.len() > x.len() { y.clone().into() } else { Value::from(0) };
-    let attributes = result_attributes(&x.clone().into(), &other, &mut Warnings::new())?;
     let watch = NanWatch::default();
-    let result =
-        zip_reusing(
-            x,
-            y,
-            |x, y| if x.is_nan() || y.is_nan() { x + y } else { watch.see(f(x, y)) },
-        )?;
-    watch.report(call).map(|()| result.with_attributes(attributes).into())
+    let watched = |x: f64, y: f64| {
+        watch.see(if x.is_nan() || y.is_nan() { f64::NAN } else { f(x, y) }, [x, y])
+    };
+    let result = if let (Some(x), Some(y)) = (scalar(call, names[0])?, scalar(call, names[1])?) {
+        watched(x, y).into()
+    } else {
+        let (x, y) = (operand(call, names[0])?, operand(call, names[1])?);
+        let is_whole = common_length([x.len(), y.len()]) == x.len();
+        let attributes = if is_whole { &x } else { &y }.attributes().clone();
+        zip_reusing(x, y, watched)?.with_attributes(attributes).into()
+    };
+    watch.report(call).map(|()| result)
 }
 
 fn abs(call: &mut Call) -> Result<Value> {

@@ -79,6 +79,15 @@ fn count(call: &mut Call, name: &str) -> Result<Option<usize>> {
 }
 
 fn rep(call: &mut Call) -> Result<Value> {
+    // The usual call, rep(x, n) on a bare vector, has no arguments to look up.
+    if let [x, times] = call.all_args()
+        && let (None, None, Value::Integer(0..) | Value::Real(0.0..=1e15)) =
+            (x.name, times.name, &times.value)
+        && x.value.is_atomic()
+        && x.value.attributes().is_empty()
+    {
+        return repeated(&x.value, times.value.first().as_slice());
+    }
     let x = repeatable(call)?;
     let (each, length) = (count(call, "each")?.unwrap_or(1), count(call, "length.out")?);
     let times = if length.is_none() { counts(call)? } else { Vector::default() };

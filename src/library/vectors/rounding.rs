@@ -5,6 +5,7 @@ use crate::eval::{Builtin, Call};
 use crate::value::elementwise::map_reusing;
 use crate::value::{Result, Value, Vector};
 use crate::{args, bail};
+use std::hint::select_unpredictable;
 
 pub const BUILTINS: &[Builtin] = &[
     math("floor(x)", |call| each(call, f64::floor), "Rounds down.", "floor(-1.5)"),
@@ -31,6 +32,7 @@ pub const BUILTINS: &[Builtin] = &[
 ];
 
 /// `x` times ten to the `exponent`, with one rounding wherever that power is exact.
+#[inline]
 fn shifted(x: f64, exponent: i32) -> f64 {
     const EXACT: [f64; 23] = {
         let (mut powers, mut i) = ([1.0; 23], 1);
@@ -40,10 +42,18 @@ fn shifted(x: f64, exponent: i32) -> f64 {
         }
         powers
     };
+    match EXACT.get(exponent.unsigned_abs() as usize) {
+        Some(power) if exponent < 0 => x / power,
+        Some(power) => x * power,
+        None => shifted_far(x, exponent),
+    }
+}
+
+#[cold]
+fn shifted_far(x: f64, exponent: i32) -> f64 {
     let size = exponent.abs().min(f64::MAX_10_EXP);
-    let power = EXACT.get(size as usize).copied().unwrap_or_else(|| 10f64.powf(size.into()));
-    let x = if exponent < 0 { x / power } else { x * power };
-    if size == exponent.abs() { x } else { shifted(x, exponent - size * exponent.signum()) }
+    let power = 10f64.powf(size.into());
+    shifted(if exponent < 0 { x / power } else { x * power }, exponent - size * exponent.signum())
 }
 
 /// The nearer of the two doubles with `digits` decimals that lie around `x`, or the even one.
@@ -51,7 +61,8 @@ pub fn round(x: f64, digits: f64) -> f64 {
     if digits == 0.0 || !x.is_finite() {
         return x.round_ties_even();
     }
-    let digits = (digits + 0.5).floor().clamp(-400.0, 400.0) as i32;
+    // Casts round down here, and unlike `floor` need no call on older processors.
+    let digits = (digits.clamp(-400.0, 400.0) + 400.5) as i32 - 400;
     let decimal_exponent = (f64::from(libm::ilogb(x)) + 0.5) * std::f64::consts::LOG10_2;
     if f64::from(digits) + decimal_exponent > f64::from(f64::DIGITS) {
         return x;
@@ -59,10 +70,12 @@ pub fn round(x: f64, digits: f64) -> f64 {
         return 0.0;
     }
     let scaled = shifted(x.abs(), digits);
-    let (below, above) = (shifted(scaled.floor(), -digits), shifted(scaled.ceil(), -digits));
+    let floor = scaled as i64;
+    let ceiling = floor + i64::from((floor as f64) < scaled);
+    let (below, above) = (shifted(floor as f64, -digits), shifted(ceiling as f64, -digits));
     let (down, up) = (x.abs() - below, above - x.abs());
-    let goes_down = down < up || down == up && (scaled as u64).is_multiple_of(2);
-    if goes_down { below } else { above }.copysign(x)
+    let goes_down = (down < up) | (down == up) & (floor % 2 == 0);
+    select_unpredictable(goes_down, below, above).copysign(x)
 }
 
 pub fn signif(x: f64, digits: f64) -> f64 {

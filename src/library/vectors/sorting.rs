@@ -26,7 +26,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new(
         "order(..., na.last = TRUE, decreasing = FALSE, method = c(\"auto\", \"shell\", \"radix\"))",
         |call| {
-            let columns: Vec<Value> = call.dots()?.into_iter().map(|arg| arg.value).collect();
+            let columns: Vec<Value> = call.dot_values()?.cloned().collect();
             order(call, &columns)
         },
     )

@@ -4,8 +4,7 @@ use crate::eval::{Builtin, Call, describe};
 use crate::linalg::sum::{Sum, sum_by};
 use crate::system::threads::map_pieces;
 use crate::value::{
-    Arg, Data, DataFrame, Element, Error, Kind, Logical, NA_INTEGER, NA_REAL, Result, Value,
-    is_na_real,
+    Data, DataFrame, Element, Error, Kind, Logical, NA_INTEGER, NA_REAL, Result, Value, is_na_real,
 };
 use crate::{bail, error};
 
@@ -96,8 +95,8 @@ impl Total {
 fn sum(call: &mut Call) -> Result<Value> {
     let skip_missing = call.arg("na.rm")?;
     let (mut sum, mut kind) = (Sum::default(), Kind::Integer);
-    for Arg { value, .. } in call.dots()? {
-        let part = Total::of(&value, skip_missing)?.sum;
+    for value in call.dot_values()? {
+        let part = Total::of(value, skip_missing)?.sum;
         sum = if is_na_real(part.high) { part } else { [sum, part].into_iter().collect() };
         kind = kind.max(value.kind());
     }
@@ -109,44 +108,56 @@ fn sum(call: &mut Call) -> Result<Value> {
 }
 
 fn prod(call: &mut Call) -> Result<Value> {
-    /// The running product is kept within this power of two, so that only the result can overflow.
-    const RANGE: i32 = 256;
     let skip_missing: bool = call.arg("na.rm")?;
-    let (mut product, mut exponent) = (Sum::of(1.0), 0i32);
-    let mut split = |x: f64| match libm::frexp(x) {
-        (fraction, power) if power.abs() > RANGE => {
-            exponent = exponent.saturating_add(power);
-            (fraction, power)
-        }
-        _ => (x, 0),
-    };
-    for Arg { value, .. } in call.dots()? {
+    let mut product = Product { scaled: Sum::of(1.0), exponent: 0 };
+    for value in call.dot_values()? {
         if value.kind() > Kind::Real {
-            return Err(invalid_type(&value));
+            return Err(invalid_type(value));
         }
         for &x in value.coerce::<f64>()?.iter().filter(|x| !(skip_missing && x.is_nan())) {
             if is_na_real(x) {
                 return Ok(x.into());
             }
-            product = product.times(split(x).0);
-            let (high, power) = split(product.high);
-            product = Sum { high, low: libm::ldexp(product.low, -power) };
+            product.multiply(x);
         }
     }
-    Ok(libm::ldexp(product.value(), exponent).into())
+    Ok(libm::ldexp(product.scaled.value(), product.exponent).into())
+}
+
+/// A product with its power of two kept apart, so that only the final result can overflow.
+struct Product {
+    scaled: Sum,
+    exponent: i32,
+}
+
+impl Product {
+    #[inline]
+    fn multiply(&mut self, factor: f64) {
+        let next = self.scaled.times(factor);
+        if (1e-200..1e200).contains(&next.high.abs()) {
+            self.scaled = next;
+            return;
+        }
+        let ((high, power), (factor, factor_power)) =
+            (libm::frexp(self.scaled.high), libm::frexp(factor));
+        self.scaled = Sum { high, low: libm::ldexp(self.scaled.low, -power) }.times(factor);
+        self.exponent = self.exponent.saturating_add(power + factor_power);
+    }
 }
 
 /// `any` or `all`: one `decisive` element settles the answer.
 fn settled_by(call: &mut Call, decisive: Logical) -> Result<Value> {
     let (skip_missing, mut answer): (bool, _) = (call.arg("na.rm")?, !decisive);
-    for Arg { value, .. } in call.dots()? {
-        if value.kind() > Kind::Integer && !value.is_empty() {
-            call.warn(format!("coercing argument of type '{}' to logical", value.type_name()))?;
-        }
-        let truths = value.into_vector::<Logical>()?;
-        if truths.contains(&decisive) {
+    let doubtful =
+        call.dot_values()?.find(|value| value.kind() > Kind::Integer && !value.is_empty());
+    if let Some(kind) = doubtful.map(Value::type_name) {
+        call.warn(format!("coercing argument of type '{kind}' to logical"))?;
+    }
+    for value in call.dot_values()? {
+        let truths = value.coerce::<Logical>()?;
+        if decisive.is_among(&truths) {
             return Ok(decisive.into());
-        } else if !skip_missing && truths.contains(&Logical::Na) {
+        } else if !skip_missing && Logical::Na.is_among(&truths) {
             answer = Logical::Na;
         }
     }
