@@ -8,6 +8,7 @@ mod input;
 mod lines;
 mod output;
 mod rds;
+mod table;
 mod web;
 
 pub use connections::close_all;
@@ -16,6 +17,8 @@ pub use input::read_text;
 pub use output::write_to;
 
 pub const TABLES: super::Tables = &[
+    table::read::BUILTINS,
+    table::scan::BUILTINS,
     lines::BUILTINS,
     connections::BUILTINS,
     web::BUILTINS,

@@ -1,0 +1,156 @@
+//! Settling a table's format and its column names, from the arguments and the first lines.
+//!
+//! Only what the user left to its default is ever changed.
+
+use super::fields::{Field, Scanner, line_at};
+use super::rows::Format;
+use super::survey::{Line, SURVEYED_LINES, Survey, announced_separator, better_separator};
+use crate::library::io::lines::{split_line, to_text};
+use crate::value::{Result, Text};
+use crate::{bail, error};
+
+/// R counts a table's columns on this many lines.
+const COUNTED_LINES: usize = 5;
+
+/// What the user asked for.
+pub struct Request {
+    /// Its columns are not yet counted.
+    pub format: Format,
+    pub has_header: bool,
+    pub names: Option<Vec<Text>>,
+    pub skip: Option<usize>,
+    pub most_rows: Option<usize>,
+    pub gave_separator: bool,
+    pub gave_decimal: bool,
+}
+
+pub struct Layout {
+    pub format: Format,
+    /// The names in the header or from the user, with none for a column of row names.
+    pub names: Option<Vec<Text>>,
+    pub header_width: Option<usize>,
+    /// Whether the first column holds row names, and has no name itself.
+    pub has_row_names: bool,
+    /// The column from which the first rows hold nothing at all.
+    pub blank_from: Option<usize>,
+    /// Where the first row starts.
+    pub start: usize,
+    /// What was done that the arguments did not ask for.
+    pub repairs: Vec<String>,
+}
+
+impl Layout {
+    pub fn settle(text: &[u8], request: &Request) -> Result<Self> {
+        refuse_other_formats(text)?;
+        let mut layout = Self {
+            format: request.format.clone(),
+            names: None,
+            header_width: None,
+            has_row_names: false,
+            blank_from: None,
+            start: after_lines(text, request.skip.unwrap_or(0)),
+            repairs: Vec::new(),
+        };
+        let most = request
+            .most_rows
+            .map_or(SURVEYED_LINES, |rows| rows.clamp(COUNTED_LINES, SURVEYED_LINES));
+        layout.settle_separator(text, request, most);
+        let dialect = layout.format.dialect.clone();
+        let mut survey = Survey::new(text, layout.start, &dialect, most);
+        if request.has_header
+            && request.skip.is_none()
+            && let remarks @ 1.. = survey.remarks()
+        {
+            survey.lines.drain(..remarks);
+            let line = line_at(text, survey.lines[0].place.start);
+            layout.repairs.push(format!("skipped what stands above the header in line {line}"));
+        }
+        let spelling = &mut layout.format.spelling;
+        if !request.gave_decimal && survey.has_other_decimal(spelling, dialect.separator) {
+            spelling.decimal = super::cells::other_mark(spelling.decimal);
+            layout.repairs.push(format!("used dec = \"{}\"", char::from(spelling.decimal)));
+        }
+        layout.settle_columns(text, request, &survey)?;
+        Ok(layout)
+    }
+
+    fn settle_separator(&mut self, text: &[u8], request: &Request, most: usize) {
+        let dialect = &mut self.format.dialect;
+        let announced = announced_separator(&text[self.start..]);
+        if let Some((_, length)) = announced {
+            self.start += length;
+            self.repairs.push("skipped the sep= line".into());
+        }
+        let better = || better_separator(text, self.start, dialect, most, request.has_header);
+        if !request.gave_separator
+            && let Some(separator) = announced.map(|(it, _)| it).or_else(better)
+        {
+            dialect.separator = Some(separator);
+            self.repairs.push(format!("used sep = \"{}\"", separator.escape_ascii()));
+        }
+    }
+
+    fn settle_columns(&mut self, text: &[u8], request: &Request, survey: &Survey) -> Result<()> {
+        let Some(first) = survey.lines.first() else {
+            let mut scanner = Scanner::new(text, &self.format.dialect);
+            scanner.position = self.start;
+            while !scanner.is_done() {
+                scanner.record().map_err(|quote| super::faults::unclosed_quote(text, quote.0))?;
+            }
+            let Some(names) = &request.names else { bail!("no lines available in input") };
+            self.format.declared = vec![None; names.len()];
+            self.names = Some(names.clone());
+            return Ok(());
+        };
+        if request.has_header {
+            let name = |field: &Field| {
+                to_text(if field.is_quoted { &field.text } else { field.text.trim_ascii() })
+            };
+            self.names = Some(first.fields.iter().map(name).collect());
+            self.header_width = Some(first.fields.len());
+            self.start = first.place.end;
+        }
+        self.names = request.names.clone().or(self.names.take());
+        let counted = COUNTED_LINES.min(request.most_rows.unwrap_or(usize::MAX));
+        let rows = survey.lines.iter().skip(request.has_header.into()).take(counted);
+        let widths: Vec<usize> = rows.clone().map(|line| line.fields.len()).collect();
+        let columns = match &self.names {
+            None => widths.iter().copied().max().unwrap_or(0),
+            Some(names) => {
+                // One long row is a mistake, and an empty last field is a separator too many.
+                let longer = widths.iter().filter(|&&width| width == names.len() + 1).count();
+                let is_used =
+                    |line: &Line| line.fields.get(names.len()).is_some_and(|last| !last.is_blank());
+                self.has_row_names = 2 * longer > widths.len() && survey.lines.iter().any(is_used);
+                names.len() + usize::from(self.has_row_names)
+            }
+        };
+        let last_used = |line: &Line| line.fields.iter().rposition(|field| !field.is_blank());
+        self.blank_from = survey.lines.iter().filter_map(last_used).max().map(|last| last + 1);
+        self.format.declared = vec![None; columns];
+        Ok(())
+    }
+}
+
+/// Where the text goes on after `count` lines.
+pub fn after_lines(text: &[u8], count: usize) -> usize {
+    let rests =
+        std::iter::successors(Some(text), |rest| (!rest.is_empty()).then(|| split_line(rest).1));
+    text.len() - rests.take(count.saturating_add(1)).last().map_or(0, <[u8]>::len)
+}
+
+fn refuse_other_formats(text: &[u8]) -> Result<()> {
+    const INSPECTED: usize = 4096;
+    let head = text[..text.len().min(INSPECTED)].trim_ascii_start();
+    let hint = match head {
+        _ if head.get(..14).is_some_and(|tag| tag.eq_ignore_ascii_case(b"<!doctype html")) => {
+            "it is a web page; look there for the address of the raw file"
+        }
+        _ if !head.contains(&0) => return Ok(()),
+        [b'P', b'K', ..] => "it is a zip archive or a workbook; read_excel() reads a workbook",
+        [b'R', b'D', ..] => "load() reads it",
+        [b'X', b'\n', ..] => "readRDS() reads it",
+        _ => "it holds nul bytes; if it is UTF-16 with no mark, give fileEncoding = \"UTF-16LE\"",
+    };
+    Err(error!("the file is not a table of text").hint(hint))
+}

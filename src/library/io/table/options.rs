@@ -1,0 +1,82 @@
+//! The arguments that the readers share, and the classes that a user gives to columns.
+
+use super::cells::Spelling;
+use super::fields::Dialect;
+use crate::eval::Call;
+use crate::value::{Kind, Result, Text, Vector};
+use crate::{bail, error};
+
+/// An argument that is one byte, or empty.
+fn single_byte(call: &mut Call, name: &str) -> Result<Option<u8>> {
+    match call.optional::<String>(name)?.unwrap_or_default().as_bytes() {
+        [] => Ok(None),
+        &[byte] => Ok(Some(byte)),
+        _ => bail!("invalid '{name}' value: must be one byte"),
+    }
+}
+
+pub fn dialect(call: &mut Call) -> Result<Dialect> {
+    let quotes = call.optional::<String>("quote")?.unwrap_or_default();
+    if !quotes.is_ascii() {
+        bail!("invalid quote symbol set");
+    }
+    let strips = if call.has_parameter("strip.white") {
+        call.given::<Vector<i32>>("strip.white")?
+    } else {
+        None
+    };
+    if strips.iter().any(|each| each.iter().any(|&strips| strips != each[0])) {
+        bail!("betahat does not support a different 'strip.white' for each column");
+    }
+    Ok(Dialect {
+        separator: single_byte(call, "sep")?,
+        quotes: quotes.into_bytes(),
+        comment: single_byte(call, "comment.char")?,
+        spares_error_cells: !call.supplied("comment.char"),
+        strips_blanks: strips.is_some_and(|each| each.first() == Some(&1)),
+    })
+}
+
+pub fn spelling(call: &mut Call) -> Result<Spelling> {
+    let missing: Vector<Text> = call.arg("na.strings")?;
+    Ok(Spelling {
+        decimal: single_byte(call, "dec")?.ok_or_else(|| error!("invalid decimal separator"))?,
+        missing: missing.iter().map(|word| word.as_str().into()).collect(),
+        tries_logical: !call.has_parameter("tryLogical") || call.arg("tryLogical")?,
+    })
+}
+
+/// A count where zero or less means no limit.
+pub fn limit(call: &mut Call, name: &str) -> Result<Option<usize>> {
+    Ok(call.given::<f64>(name)?.filter(|&count| count >= 1.0).map(|count| count as usize))
+}
+
+/// Each column's entry in `colClasses`, which is NA where the reader is to decide.
+pub fn classes(call: &mut Call, names: &[Text]) -> Result<Vec<Text>> {
+    let Some(given) = call.given::<Vector<Text>>("colClasses")?.filter(|given| !given.is_empty())
+    else {
+        return Ok(vec![Text::NA; names.len()]);
+    };
+    let Some(named) = crate::value::Value::from(given.clone()).names() else {
+        return Ok(given.iter().cycle().take(names.len()).cloned().collect());
+    };
+    if !named.iter().all(|name| names.contains(name)) {
+        call.warn("not all columns named in 'colClasses' exist")?;
+    }
+    let class =
+        |name: &Text| named.iter().position(|known| known == name).and_then(|i| given.at(i));
+    Ok(names.iter().map(|name| class(name).unwrap_or(Text::NA)).collect())
+}
+
+/// The kind of vector in which a column of a class is first read.
+pub fn kind_for_class(class: &Text) -> Result<Option<Kind>> {
+    Ok(Some(match class.get() {
+        None => return Ok(None),
+        Some("NULL") => Kind::Other,
+        Some("logical") => Kind::Logical,
+        Some("integer") => Kind::Integer,
+        Some("numeric" | "double" | "real") => Kind::Real,
+        Some("character" | "factor" | "Date") => Kind::Text,
+        Some(other) => bail!("no method or default for coercing “character” to “{other}”"),
+    }))
+}

@@ -1,0 +1,419 @@
+//! Rows of text as typed columns.
+//!
+//! [`Format::read`] takes any run of whole rows, so a file can be read a part at a time. A long
+//! run is cut into blocks, and each thread fills its own stretch of the finished columns.
+
+use super::cells::{Spelling, integer, leading_integer, leading_real, logical, widest};
+use super::fields::{Dialect, Field, Scanner, UnclosedQuote, count_line_ends, is_empty_row};
+use crate::library::io::lines::{split_line, to_text};
+use crate::system::interrupt::{self, Interrupted};
+use crate::system::memory::{OutOfMemory, allocate, filled};
+use crate::system::threads::map_tasks;
+use crate::value::{Element, Kind, Logical, Text, Value};
+use rustc_hash::FxHashMap;
+use std::borrow::Cow;
+use std::ops::Range;
+use std::sync::Mutex;
+
+const BLOCK_BYTES: usize = 1 << 19;
+/// The rows from which the kinds of a long table's columns are first guessed.
+const SAMPLED_ROWS: usize = 200;
+
+#[derive(Clone)]
+pub struct Format {
+    pub dialect: Dialect,
+    pub spelling: Spelling,
+    /// Each column's kind, if the user named one. [`Kind::Other`] leaves a column out.
+    pub declared: Vec<Option<Kind>>,
+    pub fills_short_rows: bool,
+    pub ignores_surplus: bool,
+    pub keeps_empty_rows: bool,
+}
+
+pub struct Rows {
+    /// NULL for a column that is left out.
+    pub columns: Vec<Value>,
+    pub count: usize,
+    pub oddities: Oddities,
+}
+
+/// Where each harmless flaw first occurs in the text.
+#[derive(Default, Clone, Copy)]
+pub struct Oddities {
+    pub empty_row: Option<usize>,
+    pub short_row: Option<usize>,
+    pub trailing_separator: Option<usize>,
+}
+
+/// Why rows could not be read. Positions are in the text.
+pub enum Fault {
+    UnclosedQuote(usize),
+    FieldCount { at: usize, found: usize },
+    NotOfKind { at: usize, column: usize, cell: String },
+    Memory(OutOfMemory),
+    Interrupted,
+}
+
+impl From<UnclosedQuote> for Fault {
+    fn from(UnclosedQuote(at): UnclosedQuote) -> Self {
+        Self::UnclosedQuote(at)
+    }
+}
+
+impl From<OutOfMemory> for Fault {
+    fn from(request: OutOfMemory) -> Self {
+        Self::Memory(request)
+    }
+}
+
+impl Format {
+    /// Where each row of `text` lies.
+    pub fn places<'a>(&'a self, text: &'a [u8]) -> impl Iterator<Item = Range<usize>> + 'a {
+        let records = Scanner::new(text, &self.dialect).records();
+        records
+            .filter(|(_, row)| self.keeps_empty_rows || !is_empty_row(row))
+            .map(|(place, _)| place)
+    }
+
+    /// Reads the rows in `text[start..]`.
+    pub fn read(&self, text: &[u8], start: usize) -> Result<Rows, Fault> {
+        let mut kinds: Vec<Kind> =
+            self.declared.iter().map(|kind| kind.unwrap_or(Kind::Null)).collect();
+        let mut blocks = blocks(text, start);
+        if blocks.len() > 1 {
+            let sampled = self.places(&text[start..]).take(SAMPLED_ROWS).last().unwrap_or_default();
+            self.pass(text, &[Block::new(text, start..start + sampled.end)], &mut kinds)?;
+        }
+        loop {
+            match self.pass(text, &blocks, &mut kinds) {
+                Ok(Some(rows)) => return Ok(rows),
+                Ok(None) => {}
+                // A cut may have fallen inside a quoted field.
+                Err(Fault::UnclosedQuote(_)) if blocks.len() > 1 => {
+                    blocks = vec![Block::new(text, start..text.len())];
+                }
+                Err(fault) => return Err(fault),
+            }
+        }
+    }
+
+    /// Reads the blocks as columns of `kinds`. If those are too narrow, it widens them instead.
+    fn pass(
+        &self,
+        text: &[u8],
+        blocks: &[Block],
+        kinds: &mut [Kind],
+    ) -> Result<Option<Rows>, Fault> {
+        let room = blocks.iter().map(|block| block.room).sum();
+        let mut stores: Vec<Store> =
+            kinds.iter().map(|&kind| Store::new(kind, room)).collect::<Result<_, _>>()?;
+        let mut unassigned: Vec<Stretch> = stores.iter_mut().map(Store::stretch).collect();
+        let share = |block: &Block| {
+            Mutex::new(unassigned.iter_mut().map(|rest| rest.take(block.room)).collect())
+        };
+        let shares: Vec<Mutex<Vec<Stretch>>> = blocks.iter().map(share).collect();
+        let outcomes = map_tasks(blocks.len(), true, &|i| {
+            let mut stretches = shares[i].lock().map_err(|_| Fault::Interrupted)?;
+            self.fill(text, &blocks[i], &mut stretches, kinds)
+        });
+        let outcomes: Vec<Outcome> = outcomes.into_iter().collect::<Result<_, _>>()?;
+        if outcomes.iter().any(|outcome| outcome.kinds != kinds) {
+            for (column, kind) in kinds.iter_mut().enumerate() {
+                *kind = outcomes.iter().map(|outcome| outcome.kinds[column]).fold(*kind, widest);
+            }
+            return Ok(None);
+        }
+        let finished = stores
+            .into_iter()
+            .enumerate()
+            .map(|(column, store)| store.finish(column, blocks, &outcomes, &self.spelling));
+        let first = |flaw: fn(&Oddities) -> Option<usize>| {
+            outcomes.iter().find_map(|outcome| flaw(&outcome.oddities))
+        };
+        Ok(Some(Rows {
+            columns: finished.collect::<Result<_, _>>()?,
+            count: outcomes.iter().map(|outcome| outcome.rows).sum(),
+            oddities: Oddities {
+                empty_row: first(|found| found.empty_row),
+                short_row: first(|found| found.short_row),
+                trailing_separator: first(|found| found.trailing_separator),
+            },
+        }))
+    }
+
+    /// Whether text that starts as a number does, and runs to a separator, is always that number.
+    fn has_plain_numbers(&self) -> bool {
+        let could_be_in_number = |byte: u8| byte.is_ascii_alphanumeric() || b".+-".contains(&byte);
+        !self.dialect.separator.is_some_and(could_be_in_number)
+            && !self.spelling.missing.iter().any(|word| leading_real(word.as_bytes()).is_some())
+    }
+
+    fn fill<'a>(
+        &'a self,
+        text: &'a [u8],
+        block: &Block,
+        stretches: &mut [Stretch],
+        kinds: &[Kind],
+    ) -> Result<Outcome<'a>, Fault> {
+        interrupt::poll().map_err(|Interrupted| Fault::Interrupted)?;
+        let mut scanner = Scanner::new(&text[..block.bytes.end], &self.dialect);
+        scanner.position = block.bytes.start;
+        let words = vec![Words::default(); kinds.len()];
+        let mut outcome =
+            Outcome { rows: 0, kinds: kinds.to_vec(), words, oddities: Oddities::default() };
+        let plain_integers = self.has_plain_numbers();
+        let plain_reals = plain_integers && self.spelling.decimal == b'.';
+        while !scanner.is_done() {
+            let (at, row) = (scanner.position, outcome.rows);
+            let mut has_more = !scanner.finish_line();
+            if !has_more && !self.keeps_empty_rows {
+                // In a single column, an empty line may stand for a missing value.
+                if kinds.len() == 1 && !scanner.is_done() && split_line(&text[at..]).0.is_empty() {
+                    outcome.oddities.empty_row.get_or_insert(at);
+                }
+                continue;
+            }
+            let (mut found, mut is_empty) = (0, true);
+            for (column, stretch) in stretches.iter_mut().enumerate() {
+                if !has_more {
+                    self.store(Field::default(), stretch, column, at, &mut outcome)?;
+                    continue;
+                }
+                let is_stored = match stretch {
+                    Stretch::Real(cells) if plain_reals => {
+                        scanner.whole(leading_real).map(|x| cells[row] = x)
+                    }
+                    Stretch::Integer(cells) if plain_integers => {
+                        scanner.whole(leading_integer).map(|x| cells[row] = x)
+                    }
+                    _ => None,
+                };
+                if is_stored.is_some() {
+                    is_empty = false;
+                } else {
+                    let field = scanner.field()?;
+                    is_empty &= is_empty_row(std::slice::from_ref(&field));
+                    self.store(field, stretch, column, at, &mut outcome)?;
+                }
+                found += 1;
+                has_more = scanner.advance();
+            }
+            if has_more {
+                let surplus = scanner.record()?;
+                if !self.ignores_surplus {
+                    if !surplus.iter().all(Field::is_blank) {
+                        return Err(Fault::FieldCount { at, found: found + surplus.len() });
+                    }
+                    outcome.oddities.trailing_separator.get_or_insert(at);
+                }
+                is_empty &= is_empty_row(&surplus);
+            }
+            if is_empty && !self.keeps_empty_rows {
+                outcome.oddities.empty_row.get_or_insert(at);
+                continue;
+            }
+            if found < kinds.len() {
+                if !self.fills_short_rows {
+                    return Err(Fault::FieldCount { at, found });
+                }
+                outcome.oddities.short_row.get_or_insert(at);
+            }
+            outcome.rows += 1;
+        }
+        Ok(outcome)
+    }
+
+    /// Puts a field of the row at `at` in its column, or notes the kind that would hold it.
+    fn store<'a>(
+        &self,
+        Field { text: cell, .. }: Field<'a>,
+        stretch: &mut Stretch,
+        column: usize,
+        at: usize,
+        outcome: &mut Outcome<'a>,
+    ) -> Result<(), Fault> {
+        let (row, is_declared) = (outcome.rows, self.declared[column].is_some());
+        let is_stored = match stretch {
+            Stretch::Text(codes) => {
+                let words = &mut outcome.words[column];
+                let next = words.len() as u32;
+                codes[row] = *words.entry(cell).or_insert(next);
+                return Ok(());
+            }
+            Stretch::Nowhere => (is_declared || self.spelling.is_absent(&cell)).then_some(()),
+            Stretch::Logical(cells) => {
+                self.parsed(&cell, is_declared, logical).map(|x| cells[row] = x)
+            }
+            Stretch::Integer(cells) => {
+                self.parsed(&cell, is_declared, integer).map(|x| cells[row] = x)
+            }
+            Stretch::Real(cells) => self
+                .parsed(&cell, is_declared, |cell| self.spelling.real(cell))
+                .map(|x| cells[row] = x),
+        };
+        match is_stored {
+            None if is_declared => {
+                return Err(Fault::NotOfKind {
+                    at,
+                    column,
+                    cell: String::from_utf8_lossy(&cell).into(),
+                });
+            }
+            None => {
+                outcome.kinds[column] = widest(outcome.kinds[column], self.spelling.kind_of(&cell))
+            }
+            Some(()) => {}
+        }
+        Ok(())
+    }
+
+    fn parsed<T: Element>(
+        &self,
+        cell: &[u8],
+        is_declared: bool,
+        parse: impl Fn(&[u8]) -> Option<T>,
+    ) -> Option<T> {
+        match cell {
+            _ if self.spelling.is_absent(cell) => Some(T::na()),
+            _ if is_declared => self.spelling.declared(cell),
+            _ => parse(cell),
+        }
+    }
+}
+
+/// Whole lines of the text, and the most rows that they can hold.
+struct Block {
+    bytes: Range<usize>,
+    room: usize,
+}
+
+impl Block {
+    fn new(text: &[u8], bytes: Range<usize>) -> Self {
+        let lines = &text[bytes.clone()];
+        let unfinished = !matches!(lines.last(), None | Some(b'\n' | b'\r'));
+        Self { bytes, room: count_line_ends(lines) + usize::from(unfinished) }
+    }
+}
+
+fn blocks(text: &[u8], start: usize) -> Vec<Block> {
+    let next_cut = |&cut: &usize| {
+        let rest = split_line(&text[text.len().min(cut + BLOCK_BYTES)..]).1;
+        (cut < text.len()).then_some(text.len() - rest.len())
+    };
+    let cuts: Vec<usize> = std::iter::successors(Some(start), next_cut).collect();
+    map_tasks(cuts.len() - 1, true, &|i| Block::new(text, cuts[i]..cuts[i + 1]))
+}
+
+/// The distinct cells of a text column in one block, each with its code.
+type Words<'a> = FxHashMap<Cow<'a, [u8]>, u32>;
+
+/// What one block held.
+struct Outcome<'a> {
+    rows: usize,
+    /// The kinds that its cells need.
+    kinds: Vec<Kind>,
+    words: Vec<Words<'a>>,
+    oddities: Oddities,
+}
+
+/// A column while it is filled. Strings cannot cross threads, so codes stand in for them.
+enum Store {
+    LeftOut,
+    AllMissing,
+    Logical(Vec<Logical>),
+    Integer(Vec<i32>),
+    Real(Vec<f64>),
+    Text(Vec<u32>),
+}
+
+/// A part of a [`Store`].
+enum Stretch<'a> {
+    Nowhere,
+    Logical(&'a mut [Logical]),
+    Integer(&'a mut [i32]),
+    Real(&'a mut [f64]),
+    Text(&'a mut [u32]),
+}
+
+impl Store {
+    fn new(kind: Kind, room: usize) -> Result<Self, OutOfMemory> {
+        Ok(match kind {
+            Kind::Null => Self::AllMissing,
+            Kind::Logical => Self::Logical(filled(room, Logical::Na)?),
+            Kind::Integer => Self::Integer(filled(room, 0)?),
+            Kind::Real => Self::Real(filled(room, 0.0)?),
+            Kind::Text => Self::Text(filled(room, 0)?),
+            Kind::List | Kind::Other => Self::LeftOut,
+        })
+    }
+
+    fn stretch(&mut self) -> Stretch<'_> {
+        match self {
+            Self::LeftOut | Self::AllMissing => Stretch::Nowhere,
+            Self::Logical(cells) => Stretch::Logical(cells),
+            Self::Integer(cells) => Stretch::Integer(cells),
+            Self::Real(cells) => Stretch::Real(cells),
+            Self::Text(codes) => Stretch::Text(codes),
+        }
+    }
+
+    fn finish(
+        self,
+        column: usize,
+        blocks: &[Block],
+        outcomes: &[Outcome],
+        spelling: &Spelling,
+    ) -> Result<Value, OutOfMemory> {
+        let rows = outcomes.iter().map(|outcome| outcome.rows).sum();
+        Ok(match self {
+            Self::LeftOut => Value::Null,
+            Self::AllMissing => filled(rows, Logical::Na)?.into(),
+            Self::Logical(cells) => without_gaps(cells, blocks, outcomes).into(),
+            Self::Integer(cells) => without_gaps(cells, blocks, outcomes).into(),
+            Self::Real(cells) => without_gaps(cells, blocks, outcomes).into(),
+            Self::Text(codes) => {
+                let mut codes = without_gaps(codes, blocks, outcomes).into_iter();
+                let mut texts = allocate(rows)?;
+                for Outcome { words, rows, .. } in outcomes {
+                    let mut decoded = vec![Text::NA; words[column].len()];
+                    for (word, &code) in
+                        words[column].iter().filter(|(word, _)| !spelling.is_na(word))
+                    {
+                        decoded[code as usize] = to_text(word);
+                    }
+                    texts.extend(
+                        codes.by_ref().take(*rows).map(|code| decoded[code as usize].clone()),
+                    );
+                }
+                texts.into()
+            }
+        })
+    }
+}
+
+impl<'a> Stretch<'a> {
+    /// Splits off the first `length` cells.
+    fn take(&mut self, length: usize) -> Self {
+        let front = match self {
+            Self::Nowhere => None,
+            Self::Logical(cells) => cells.split_off_mut(..length).map(Self::Logical),
+            Self::Integer(cells) => cells.split_off_mut(..length).map(Self::Integer),
+            Self::Real(cells) => cells.split_off_mut(..length).map(Self::Real),
+            Self::Text(codes) => codes.split_off_mut(..length).map(Self::Text),
+        };
+        front.unwrap_or(Self::Nowhere)
+    }
+}
+
+/// Closes up the room that blocks did not use.
+fn without_gaps<T: Copy>(mut cells: Vec<T>, blocks: &[Block], outcomes: &[Outcome]) -> Vec<T> {
+    let (mut from, mut to) = (0, 0);
+    for (block, outcome) in blocks.iter().zip(outcomes) {
+        if from != to {
+            cells.copy_within(from..from + outcome.rows, to);
+        }
+        (from, to) = (from + block.room, to + outcome.rows);
+    }
+    cells.truncate(to);
+    cells
+}
