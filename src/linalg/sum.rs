@@ -93,14 +93,20 @@ fn in_lanes(x: &[f64], y: &[f64], term: &impl Fn(f64, f64) -> f64) -> Sum {
     let whole = if x.len() < 4 * LANES { 0 } else { x.len() - x.len() % LANES };
     let mut total: Sum = x[whole..].iter().zip(&y[whole..]).map(|(&a, &b)| term(a, b)).collect();
     if whole > 0 {
-        let (mut high, mut low) = ([0.0; LANES], [0.0; LANES]);
-        for (x, y) in x.as_chunks::<LANES>().0.iter().zip(y.as_chunks::<LANES>().0) {
-            for lane in 0..LANES {
-                let mut sum = Sum { high: high[lane], low: low[lane] };
-                sum.add(term(x[lane], y[lane]));
-                (high[lane], low[lane]) = (sum.high, sum.low);
-            }
-        }
+        let (high, low) = pulp::Arch::new().dispatch(
+            #[inline(always)]
+            || {
+                let (mut high, mut low) = ([0.0; LANES], [0.0; LANES]);
+                for (x, y) in x.as_chunks::<LANES>().0.iter().zip(y.as_chunks::<LANES>().0) {
+                    for lane in 0..LANES {
+                        let mut sum = Sum { high: high[lane], low: low[lane] };
+                        sum.add(term(x[lane], y[lane]));
+                        (high[lane], low[lane]) = (sum.high, sum.low);
+                    }
+                }
+                (high, low)
+            },
+        );
         high.into_iter().zip(low).for_each(|(high, low)| total.merge(Sum { high, low }));
     }
     total

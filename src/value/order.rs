@@ -126,6 +126,7 @@ pub fn order_by(columns: &[Vec<u64>]) -> Vec<usize> {
 /// Single words sort soonest, so each position takes as much of its key as fits above its own
 /// `position_bits`. Rows that tie on that much are then sorted again, on the rest.
 fn sort_rows(rows: &mut [u64], columns: &[Vec<u64>], position_bits: u32) {
+    const WORTH_COUNTING: usize = 256;
     let Some((keys, later)) = columns.split_first().filter(|_| rows.len() > 1) else { return };
     let (least, most) = rows
         .iter()
@@ -134,7 +135,11 @@ fn sort_rows(rows: &mut [u64], columns: &[Vec<u64>], position_bits: u32) {
     let left_out = position_bits.saturating_sub((most - least).leading_zeros());
     rows.iter_mut()
         .for_each(|row| *row |= (keys[*row as usize] - least) >> left_out << position_bits);
-    sort_unstable(rows, u64::cmp);
+    if rows.len() >= WORTH_COUNTING && most - least < rows.len() as u64 / 4 {
+        sort_by_counting(rows, (most - least) as usize + 1, |row| (row >> position_bits) as usize);
+    } else {
+        sort_unstable(rows, u64::cmp);
+    }
     let are_tied = |a: &u64, b: &u64| a >> position_bits == b >> position_bits;
     let settle = |tied: &mut [u64]| {
         tied.iter_mut().for_each(|row| *row &= (1 << position_bits) - 1);
@@ -148,6 +153,18 @@ fn sort_rows(rows: &mut [u64], columns: &[Vec<u64>], position_bits: u32) {
         rows.chunk_by_mut(are_tied).for_each(settle);
     } else {
         rows.par_chunk_by_mut(are_tied).for_each(settle);
+    }
+}
+
+/// A stable sort by keys below `key_count`, as the codes of a factor are.
+fn sort_by_counting(rows: &mut [u64], key_count: usize, key: impl Fn(u64) -> usize) {
+    let mut next = vec![0u32; key_count];
+    rows.iter().for_each(|&row| next[key(row)] += 1);
+    next.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
+    for row in Vec::from(&*rows) {
+        let place = &mut next[key(row)];
+        rows[*place as usize] = row;
+        *place += 1;
     }
 }
 

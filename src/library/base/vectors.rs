@@ -4,7 +4,7 @@ use crate::eval::{Builtin, Call};
 use crate::system::memory::filled;
 use crate::value::combine::{self, combine, leaves};
 use crate::value::subscript::Positions;
-use crate::value::{Factor, Kind, Result, Text, Value, sym};
+use crate::value::{Arg, Factor, Kind, Result, Text, Value, sym};
 use crate::{bail, with_element};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -53,8 +53,11 @@ pub const BUILTINS: &[Builtin] = &[
 ];
 
 fn concatenate(call: &mut Call) -> Result<Value> {
-    if call.all_args().iter().all(|arg| arg.name.is_none() && arg.value.attributes().is_empty()) {
-        return combine::concatenate(call.dot_values()?);
+    let is_bare = |arg: &Arg| {
+        arg.name.is_none() && !arg.value.is_missing() && arg.value.attributes().is_empty()
+    };
+    if call.all_args().iter().all(is_bare) {
+        return combine::concatenate(call.all_args().iter().map(|arg| &arg.value));
     }
     let parts = call.dots_list()?;
     combine(

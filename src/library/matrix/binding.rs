@@ -39,7 +39,7 @@ impl<'a> Part<'a> {
     }
 
     fn line_labels(&self, growing: usize, deparse_level: i32) -> Option<Vector<Text>> {
-        const LONGEST_LABEL: usize = 100;
+        const LONGEST_LABEL: usize = 10;
         let label = match (self.arg.name, self.arg.expr(), deparse_level) {
             _ if self.is_matrix => return self.arg.value.dimnames().along(growing),
             (Some(name), ..) | (None, &Value::Symbol(name), 1 | 2) => name.into(),

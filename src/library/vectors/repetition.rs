@@ -15,13 +15,17 @@ pub const BUILTINS: &[Builtin] = &[
         .example("rep(c(\"a\", \"b\"), times = 2, each = 3)"),
     Builtin::new("rep.int(x, times)", |call| {
         let (x, times) = (repeatable(call)?, counts(call)?);
-        Ok(Factor::like(repeated(&x, &times)?, &x))
+        if x.is_object() { call.invoke("rep", args![x, times]) } else { repeated(&x, &times) }
     })
     .help("Repeats a vector, without its names.")
     .example("rep.int(1:2, 3)"),
     Builtin::new("rep_len(x, length.out)", |call| {
-        let x = repeatable(call)?;
-        Ok(Factor::like(x.recycle(call.arg("length.out")?)?, &x))
+        let (x, length): (_, usize) = (repeatable(call)?, call.arg("length.out")?);
+        if x.is_object() {
+            call.invoke("rep", args![x, "length.out" => length])
+        } else {
+            x.recycle(length)
+        }
     })
     .help("Repeats a vector up to a length.")
     .example("rep_len(1:3, 7)"),

@@ -3,7 +3,7 @@
 use super::math::{each, each_pair, math};
 use crate::eval::{Builtin, Call};
 use crate::value::elementwise::map_reusing;
-use crate::value::{Result, Value, Vector};
+use crate::value::{Result, Value, Vector, parse_real};
 use crate::{args, bail};
 use std::hint::select_unpredictable;
 
@@ -31,7 +31,7 @@ pub const BUILTINS: &[Builtin] = &[
     .example("zapsmall(c(1, 1e-20))"),
 ];
 
-/// `x` times ten to the `exponent`, with one rounding wherever that power is exact.
+/// `x` times ten to the `exponent`. Where that power is no double, reading decimals is what rounds well.
 #[inline]
 fn shifted(x: f64, exponent: i32) -> f64 {
     const EXACT: [f64; 23] = {
@@ -45,15 +45,8 @@ fn shifted(x: f64, exponent: i32) -> f64 {
     match EXACT.get(exponent.unsigned_abs() as usize) {
         Some(power) if exponent < 0 => x / power,
         Some(power) => x * power,
-        None => shifted_far(x, exponent),
+        None => parse_real(&format!("{x}e{exponent}")).unwrap_or(x),
     }
-}
-
-#[cold]
-fn shifted_far(x: f64, exponent: i32) -> f64 {
-    let size = exponent.abs().min(f64::MAX_10_EXP);
-    let power = 10f64.powf(size.into());
-    shifted(if exponent < 0 { x / power } else { x * power }, exponent - size * exponent.signum())
 }
 
 /// The nearer of the two doubles with `digits` decimals that lie around `x`, or the even one.
@@ -79,8 +72,8 @@ pub fn round(x: f64, digits: f64) -> f64 {
 }
 
 pub fn signif(x: f64, digits: f64) -> f64 {
-    const ALL_DIGITS: f64 = 22.0;
-    if x == 0.0 || !x.is_finite() || digits > ALL_DIGITS {
+    const ALL_DIGITS: f64 = 17.0;
+    if x == 0.0 || !x.is_finite() || digits >= ALL_DIGITS {
         return x;
     }
     let decimals = (digits.round().max(1.0) - 1.0 - x.abs().log10().floor()) as i32;
