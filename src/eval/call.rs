@@ -131,6 +131,11 @@ impl Call<'_> {
         self.method.as_ref().map_or(self.id.name, |method| method.generic)
     }
 
+    /// The parameter whose name a slip would turn into `name`.
+    pub fn parameter_like(&self, name: Symbol) -> Option<Symbol> {
+        super::unknown::nearest(name, self.signature.formals.names.iter().copied()).first().copied()
+    }
+
     pub fn has_parameter(&self, name: &str) -> bool {
         self.signature.names.contains(&name)
     }

@@ -181,8 +181,7 @@ impl<'a, 'c> Builder<'a, 'c> {
                 .hint("only a numeric matrix can be a term"));
         }
         let factor = match column.kind() {
-            Kind::Logical => Factor::of(column)?
-                .with_levels(["FALSE", "TRUE"].into_iter().map(Text::from).collect()),
+            Kind::Logical => Factor::of_logical(column)?,
             Kind::Text => refuse_spoiled_numbers(Factor::of(column)?, &name)?,
             _ => Factor::of(column)?,
         };

@@ -1,8 +1,23 @@
 //! nalgebra's matrices as faer sees them.
 
 use crate::system::memory::{OutOfMemory, filled};
-use faer::{MatMut, Par};
-use nalgebra::DMatrix;
+use faer::{MatMut, MatRef, Par};
+use nalgebra::{DMatrix, DMatrixView};
+
+/// The same memory. nalgebra gives no slice of a view, and a copy would double what a large
+/// decomposition needs.
+#[allow(unsafe_code)]
+pub fn as_faer(matrix: DMatrixView<'_, f64>) -> MatRef<'_, f64> {
+    let ((rows, columns), (_, stride)) = (matrix.shape(), matrix.strides());
+    // SAFETY: the pointer, shape and stride are those of a view that is borrowed for as long.
+    unsafe { MatRef::from_raw_parts(matrix.as_ptr(), rows, columns, 1, stride as isize) }
+}
+
+pub fn from_faer(matrix: MatRef<f64>) -> DMatrix<f64> {
+    let mut copy = DMatrix::zeros(matrix.nrows(), matrix.ncols());
+    as_faer_mut(&mut copy).copy_from(matrix);
+    copy
+}
 
 pub fn as_faer_mut(matrix: &mut DMatrix<f64>) -> MatMut<'_, f64> {
     let (rows, columns) = matrix.shape();

@@ -3,7 +3,6 @@
 use super::bridge::zeros;
 use crate::system::memory::OutOfMemory;
 use nalgebra::DMatrix;
-use smallvec::SmallVec;
 use std::ops::Range;
 
 #[derive(Clone, Copy)]
@@ -17,7 +16,7 @@ pub enum Part<'a> {
 }
 
 /// With no parts, a column of ones.
-pub type Column<'a> = SmallVec<[Part<'a>; 2]>;
+pub type Column<'a> = Vec<Part<'a>>;
 
 #[derive(Clone)]
 pub struct Design<'a> {
@@ -50,10 +49,7 @@ impl<'a> Design<'a> {
     pub fn of_columns(rows: usize, columns: impl IntoIterator<Item = &'a [f64]>) -> Self {
         Self {
             rows,
-            columns: columns
-                .into_iter()
-                .map(|column| [Part::Numbers(column)].into_iter().collect())
-                .collect(),
+            columns: columns.into_iter().map(|column| vec![Part::Numbers(column)]).collect(),
         }
     }
 

@@ -6,5 +6,13 @@
 mod bridge;
 pub mod chain;
 pub mod design;
+pub mod householder;
+mod kernels;
+pub mod least_squares;
+pub mod lu;
 pub mod product;
+pub mod spectral;
 pub mod sum;
+pub mod triangular;
+
+pub use kernels::norm;

@@ -14,7 +14,7 @@ pub struct OutOfMemory {
 /// Checks that `length` elements would fit. Any length that a user chose passes through here.
 pub fn room_for<T>(length: usize) -> Result<(), OutOfMemory> {
     const ALWAYS_GRANTED: usize = 32 << 20;
-    let fits = length.saturating_mul(size_of::<T>()) <= ALWAYS_GRANTED
+    let fits = length.saturating_mul(size_of::<T>().max(1)) <= ALWAYS_GRANTED
         || length <= MAX_LENGTH && {
             // The probe is never touched, so it costs address space only.
             let mut probe = Vec::<T>::new();

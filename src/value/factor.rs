@@ -64,6 +64,11 @@ impl Factor {
             .with_names(value.names()))
     }
 
+    /// A logical vector as a model codes it: with both levels, even if only one occurs.
+    pub fn of_logical(value: &Value) -> Result<Self> {
+        Ok(Self::of(value)?.with_levels(vec!["FALSE".into(), "TRUE".into()].into()))
+    }
+
     pub fn with_names(mut self, names: Option<Vector<Text>>) -> Self {
         self.codes.attributes_mut().set(sym::NAMES, names.into());
         self

@@ -6,7 +6,10 @@ pub mod dimensions;
 mod margins;
 mod outer;
 mod patterns;
+pub mod qr;
 pub mod slices;
+pub mod solve;
+mod spectral;
 mod totals;
 pub mod transposing;
 
@@ -17,6 +20,9 @@ pub const TABLES: super::Tables = &[
     margins::BUILTINS,
     outer::BUILTINS,
     patterns::BUILTINS,
+    qr::BUILTINS,
+    solve::BUILTINS,
+    spectral::BUILTINS,
     totals::BUILTINS,
     transposing::BUILTINS,
 ];

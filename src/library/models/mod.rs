@@ -1,6 +1,32 @@
 //! Linear models and their relatives.
 
-mod formulas;
+mod accessors;
+pub mod anova;
+mod contrasts;
+pub mod decomposition;
+pub mod estimates;
+pub mod fit;
+pub mod formulas;
 mod frames;
+pub mod likelihood;
+pub mod lm;
+pub mod new_data;
+mod polynomials;
+pub mod predict;
+pub mod summary;
+pub mod summary_printing;
 
-pub const TABLES: super::Tables = &[formulas::BUILTINS, frames::BUILTINS];
+pub const TABLES: super::Tables = &[
+    accessors::BUILTINS,
+    anova::BUILTINS,
+    contrasts::BUILTINS,
+    estimates::BUILTINS,
+    formulas::BUILTINS,
+    frames::BUILTINS,
+    likelihood::BUILTINS,
+    lm::BUILTINS,
+    polynomials::BUILTINS,
+    predict::BUILTINS,
+    summary::BUILTINS,
+    summary_printing::BUILTINS,
+];

@@ -1,0 +1,248 @@
+//! The QR decomposition, and what is computed from one.
+
+use super::solve::{numeric_matrix, shaped_like};
+use crate::eval::{Builtin, Call};
+use crate::linalg::householder::{Qr, Reflections, upper_triangle};
+use crate::linalg::triangular::Triangular;
+use crate::system::memory::room_for;
+use crate::value::subscript::Positions;
+use crate::value::{Matrix, NA_REAL, Result, Text, Value, Vector};
+use crate::{bail, error};
+use nalgebra::DMatrix;
+
+pub const BUILTINS: &[Builtin] = &[
+    Builtin::generic("qr(x, ...)")
+        .help("The QR decomposition of a matrix, with its rank.")
+        .example("qr(cbind(1, 1:3, 2:4))$rank"),
+    Builtin::new("qr.default(x, tol = 1e-07, LAPACK = FALSE, ...)", decompose)
+        .unsupported(&["LAPACK"]),
+    Builtin::new("is.qr(x)", |call| Ok(call.value("x")?.inherits("qr").into()))
+        .help("Whether a value is a QR decomposition.")
+        .example("is.qr(qr(diag(2)))"),
+    Builtin::new("qr.R(qr, complete = FALSE, ...)", factor_r)
+        .help("The triangular factor of a QR decomposition.")
+        .example("qr.R(qr(cbind(1, 1:3)))"),
+    Builtin::new("qr.Q(qr, complete = FALSE, Dvec)", factor_q)
+        .unsupported(&["Dvec"])
+        .help("The orthogonal factor of a QR decomposition.")
+        .example("qr.Q(qr(cbind(1, 1:3)))"),
+    Builtin::new("qr.X(qr, complete = FALSE, ncol)", original)
+        .unsupported(&["complete", "ncol"])
+        .help("The matrix that a QR decomposition came from.")
+        .example("qr.X(qr(cbind(1, 1:3)))"),
+    Builtin::new("qr.qy(qr, y)", |call| transform(call, |qr, y| qr.reflections().apply(y, false)))
+        .help("Q %*% y.")
+        .example("qr.qy(qr(cbind(1, 1:3)), c(1, 0, 0))"),
+    Builtin::new("qr.qty(qr, y)", |call| transform(call, |qr, y| qr.reflections().apply(y, true)))
+        .help("t(Q) %*% y.")
+        .example("qr.qty(qr(cbind(1, 1:3)), c(2, 3, 7))"),
+    Builtin::new("qr.fitted(qr, y, k = qr$rank)", |call| {
+        transform(call, |qr, y| qr.project(y, true))
+    })
+    .unsupported(&["k"])
+    .help("The projection of y on the columns.")
+    .example("qr.fitted(qr(cbind(1, 1:3)), c(2, 3, 7))"),
+    Builtin::new("qr.resid(qr, y)", |call| transform(call, |qr, y| qr.project(y, false)))
+        .help("What is left of y after its projection on the columns.")
+        .example("qr.resid(qr(cbind(1, 1:3)), c(2, 3, 7))"),
+    Builtin::new("qr.coef(qr, y)", |call| coefficients(&QrView::argument(call, "qr")?, call, "y"))
+        .help("Least squares coefficients from a QR decomposition.")
+        .example("qr.coef(qr(cbind(1, 1:3)), c(2, 3, 7))"),
+    Builtin::new("qr.solve(a, b, tol = 1e-07)", solve)
+        .help("Solves a %*% x = b, by least squares if a is tall.")
+        .example("qr.solve(cbind(1, 1:3), c(2, 3, 7))"),
+    Builtin::new("solve.qr(a, b, ...)", solve),
+];
+
+/// The typed view of a `qr` object.
+pub struct QrView {
+    pub compact: Matrix,
+    heads: Vector<f64>,
+    pub pivot: Vec<usize>,
+    pub rank: usize,
+}
+
+impl QrView {
+    pub fn new(x: &Matrix, tolerance: f64) -> Result<Self> {
+        if x.elements().iter().any(|x| !x.is_finite()) {
+            bail!("NA/NaN/Inf in foreign function call (arg 1)");
+        }
+        let Qr { compact, heads, pivot, rank } = Qr::new(x.view().into_owned(), tolerance);
+        let mut dimnames = x.dimnames.clone();
+        if let Some(Some(columns)) = dimnames.labels.get_mut(1) {
+            *columns = Positions::from(pivot.clone()).gather(columns);
+        }
+        Ok(Self {
+            compact: Matrix::from(compact).with_dimnames(dimnames),
+            heads: heads.into(),
+            pivot,
+            rank,
+        })
+    }
+
+    pub fn of(value: &Value) -> Option<Self> {
+        let (compact, heads) =
+            (Matrix::of(value.field("qr")?).ok()?, value.field("qraux")?.coerce::<f64>().ok()?);
+        let pivot: Vec<usize> = value
+            .field("pivot")?
+            .coerce::<i32>()
+            .ok()?
+            .iter()
+            .map(|&j| (j as usize).wrapping_sub(1))
+            .collect();
+        let rank = usize::try_from(value.field("rank")?.first::<i32>()?).ok()?;
+        let fits = rank <= compact.rows.min(compact.columns).min(heads.len())
+            && pivot.len() == compact.columns
+            && pivot.iter().all(|&j| j < pivot.len());
+        fits.then_some(Self { compact, heads, pivot, rank })
+    }
+
+    fn argument(call: &mut Call, name: &str) -> Result<Self> {
+        Self::of(&call.value(name)?)
+            .ok_or_else(|| error!("argument is not a QR decomposition").hint("make one with qr()"))
+    }
+
+    pub fn reflections(&self) -> Reflections<'_> {
+        Reflections {
+            compact: self.compact.elements(),
+            rows: self.compact.rows,
+            heads: &self.heads[..self.rank],
+        }
+    }
+
+    /// Leaves in `y` its part inside the span of the columns, or the part outside.
+    pub fn project(&self, y: &mut [f64], inside: bool) {
+        self.reflections().apply(y, true);
+        let (within, without) = y.split_at_mut(self.rank);
+        if inside { without } else { within }.fill(0.0);
+        self.reflections().apply(y, false);
+    }
+
+    /// Q times `matrix`, or its transpose times it.
+    pub fn rotate(&self, mut matrix: DMatrix<f64>, transposed: bool) -> DMatrix<f64> {
+        matrix
+            .as_mut_slice()
+            .chunks_mut(self.compact.rows.max(1))
+            .for_each(|column| self.reflections().apply(column, transposed));
+        matrix
+    }
+
+    /// Where each of the original columns is now.
+    fn unpivot(&self) -> Vec<usize> {
+        let mut positions = vec![0; self.pivot.len()];
+        self.pivot.iter().enumerate().for_each(|(position, &j)| positions[j] = position);
+        positions
+    }
+
+    fn original_names(&self) -> Option<Vector<Text>> {
+        self.compact.column_names().map(|names| Positions::from(self.unpivot()).gather(&names))
+    }
+}
+
+pub fn pivot_value(pivot: &[usize]) -> Value {
+    pivot.iter().map(|&j| j as i32 + 1).collect()
+}
+
+fn decompose(call: &mut Call) -> Result<Value> {
+    let QrView { compact, heads, pivot, rank } =
+        QrView::new(&numeric_matrix(call, "x")?, call.arg("tol")?)?;
+    Ok(Value::record([
+        ("qr", compact.into()),
+        ("rank", rank.into()),
+        ("qraux", heads.into()),
+        ("pivot", pivot_value(&pivot)),
+    ])
+    .with_class(&["qr"]))
+}
+
+fn factor_r(call: &mut Call) -> Result<Value> {
+    let compact = QrView::argument(call, "qr")?.compact;
+    let rows = if call.arg("complete")? { compact.rows } else { compact.rows.min(compact.columns) };
+    let row_names = compact.row_names().map(|names| Positions::all(rows).gather(&names));
+    Ok(Matrix::from(upper_triangle(compact.view(), rows))
+        .labelled(row_names, compact.column_names())
+        .into())
+}
+
+fn factor_q(call: &mut Call) -> Result<Value> {
+    let qr = QrView::argument(call, "qr")?;
+    let rows = qr.compact.rows;
+    let columns = if call.arg("complete")? { rows } else { rows.min(qr.compact.columns) };
+    room_for::<f64>(rows * columns)?;
+    Ok(Matrix::from(qr.rotate(DMatrix::identity(rows, columns), false)).into())
+}
+
+fn original(call: &mut Call) -> Result<Value> {
+    let mut qr = QrView::argument(call, "qr")?;
+    // The columns that were set aside were reflected too.
+    qr.rank = qr.heads.len().min(qr.compact.rows).min(qr.compact.columns);
+    let pivoted = qr.rotate(upper_triangle(qr.compact.view(), qr.compact.rows), false);
+    Ok(Matrix::from(pivoted.select_columns(&qr.unpivot()))
+        .labelled(qr.compact.row_names(), qr.original_names())
+        .into())
+}
+
+fn right_side(qr: &QrView, call: &mut Call, name: &str) -> Result<Matrix> {
+    let y = numeric_matrix(call, name)?;
+    if y.rows != qr.compact.rows {
+        bail!("'qr' and 'y' must have the same number of rows");
+    }
+    Ok(y)
+}
+
+fn transform(call: &mut Call, change: fn(&QrView, &mut [f64])) -> Result<Value> {
+    let qr = QrView::argument(call, "qr")?;
+    let y = right_side(&qr, call, "y")?;
+    let mut changed = y.view().into_owned();
+    changed.as_mut_slice().chunks_mut(y.rows.max(1)).for_each(|column| change(&qr, column));
+    Ok(shaped_like(Matrix::from(changed).with_dimnames(y.dimnames), &call.value("y")?))
+}
+
+fn coefficients(qr: &QrView, call: &mut Call, name: &str) -> Result<Value> {
+    let y = right_side(qr, call, name)?;
+    solution(qr, &y, NA_REAL).map(|x| call.value(name).map(|given| shaped_like(x, &given)))?
+}
+
+/// The least squares solution, with `filler` for the columns that were set aside.
+fn solution(qr: &QrView, y: &Matrix, filler: f64) -> Result<Matrix> {
+    let (mut effects, positions) = (qr.rotate(y.view().into_owned(), true), qr.unpivot());
+    let triangle = Triangular::upper(qr.compact.view(), qr.rank);
+    if triangle.zero_pivot().is_some() {
+        bail!("exact singularity in 'qr.coef'");
+    }
+    triangle.solve(&mut effects, false);
+    let x = DMatrix::from_fn(positions.len(), y.columns, |j, k| {
+        if positions[j] < qr.rank { effects[(positions[j], k)] } else { filler }
+    });
+    Ok(Matrix::from(x).labelled(qr.original_names(), y.column_names()))
+}
+
+fn solve(call: &mut Call) -> Result<Value> {
+    let qr = match QrView::of(&call.value("a")?) {
+        Some(qr) => qr,
+        None if call.has_parameter("tol") => {
+            QrView::new(&numeric_matrix(call, "a")?, call.arg("tol")?)?
+        }
+        None => QrView::argument(call, "a")?,
+    };
+    let (rows, columns) = (qr.compact.rows, qr.compact.columns);
+    if qr.rank != rows.min(columns) {
+        return Err(error!("singular matrix 'a' in solve").hint(format!(
+            "its rank is {}; qr.coef() gives a solution, with NA for the dependent columns",
+            qr.rank
+        )));
+    } else if call.supplied("b") {
+        return Ok(shaped_like(
+            solution(&qr, &right_side(&qr, call, "b")?, 0.0)?,
+            &call.value("b")?,
+        ));
+    } else if rows != columns {
+        bail!("only square matrices can be inverted");
+    }
+    solution(
+        &qr,
+        &Matrix::from(DMatrix::identity(rows, rows)).labelled(None, qr.compact.row_names()),
+        0.0,
+    )
+    .map(Into::into)
+}

@@ -1,0 +1,192 @@
+//! Eigenvalues, singular values, and what is measured by them: norms, conditioning, null spaces.
+
+use super::qr::QrView;
+use super::solve::numeric_matrix;
+use crate::eval::{Builtin, Call};
+use crate::linalg::householder::upper_triangle;
+use crate::linalg::least_squares::TOLERANCE;
+use crate::linalg::lu::{one_norm, reciprocal_condition};
+use crate::linalg::product::{Operand, multiply};
+use crate::linalg::spectral::{
+    SpectralError, Svd, general_eigen, singular_values, symmetric_eigen,
+};
+use crate::system::memory::room_for;
+use crate::value::{Error, Matrix, Result, Text, Value};
+use crate::{bail, error};
+use nalgebra::DMatrix;
+
+pub const BUILTINS: &[Builtin] = &[
+    Builtin::new("eigen(x, symmetric, only.values = FALSE, EISPACK = FALSE)", eigen)
+        .help("Eigenvalues, largest first, and eigenvectors.")
+        .example("eigen(matrix(c(2, 1, 1, 2), 2))"),
+    Builtin::new("print.eigen(x, ...)", print_eigen).invisible(),
+    Builtin::new("svd(x, nu = min(n, p), nv = min(n, p), LINPACK = FALSE)", svd)
+        .help("The singular value decomposition: x is u %*% diag(d) %*% t(v).")
+        .example("svd(cbind(1, 1:3))$d"),
+    Builtin::new("norm(x, type = c(\"O\", \"I\", \"F\", \"M\", \"2\"))", norm)
+        .help("The size of a matrix, by one of five measures.")
+        .example("norm(diag(2), \"F\")"),
+    Builtin::new("kappa(z, exact = FALSE, norm = NULL, method = \"qr\", ...)", kappa)
+        .dispatching()
+        .unsupported(&["norm", "method"])
+        .help("The condition number: the largest singular value over the smallest.")
+        .example("kappa(cbind(1, 1:10), exact = TRUE)"),
+    Builtin::new("rcond(x, norm = c(\"O\", \"I\", \"1\"), triangular = FALSE, ...)", rcond)
+        .unsupported(&["triangular"])
+        .help("The reciprocal of the condition number in the one-norm.")
+        .example("rcond(diag(c(1, 100)))"),
+    Builtin::new("ginv(X, tol = sqrt(.Machine$double.eps))", ginv)
+        .help("The Moore-Penrose inverse of any matrix (from MASS).")
+        .example("ginv(cbind(1:2, 2 * 1:2))"),
+    Builtin::new("Null(M)", null)
+        .help("A basis of all that is orthogonal to the columns of M (from MASS).")
+        .example("Null(cbind(c(1, 1, 1)))"),
+];
+
+impl From<SpectralError> for Error {
+    fn from(cause: SpectralError) -> Self {
+        match cause {
+            SpectralError::NoConvergence => error!("the decomposition did not converge"),
+            SpectralError::Complex => {
+                error!("this matrix has complex eigenvalues, and betahat has no complex numbers")
+            }
+        }
+    }
+}
+
+fn finite_matrix(call: &mut Call, name: &str) -> Result<Matrix> {
+    let x = numeric_matrix(call, name)?;
+    if x.elements().iter().any(|x| !x.is_finite()) {
+        bail!("infinite or missing values in '{name}'");
+    } else if x.elements().is_empty() {
+        bail!("a dimension is zero");
+    }
+    Ok(x)
+}
+
+/// Whether a square matrix equals its transpose, apart from rounding.
+pub fn is_symmetric(x: &Matrix) -> bool {
+    let pairs = (0..x.rows)
+        .flat_map(|j| (0..j).map(move |i| (x.at(i, j), x.at(j, i))))
+        .filter(|(above, below)| above != below);
+    let (difference, size) = pairs.fold((0.0, 0.0), |(difference, size), (above, below)| {
+        (difference + (above - below).abs(), size + above.abs())
+    });
+    let largest = || x.view().amax() * x.rows as f64;
+    difference <= 100.0 * f64::EPSILON * size || difference <= 100.0 * f64::EPSILON * largest()
+}
+
+fn eigen(call: &mut Call) -> Result<Value> {
+    let (x, only_values): (_, bool) = (finite_matrix(call, "x")?, call.arg("only.values")?);
+    if x.rows != x.columns {
+        bail!("non-square matrix in 'eigen'");
+    }
+    let found = if call.optional("symmetric")?.unwrap_or_else(|| is_symmetric(&x)) {
+        symmetric_eigen(x.view(), !only_values)?
+    } else {
+        general_eigen(x.view())?
+    };
+    let vectors = found.vectors.filter(|_| !only_values).map(Matrix::from);
+    let result = Value::record([("values", found.values.into()), ("vectors", vectors.into())]);
+    Ok(if only_values { result } else { result.with_class(&["eigen"]) })
+}
+
+fn print_eigen(call: &mut Call) -> Result<Value> {
+    let x = call.value("x")?;
+    call.write("eigen() decomposition\n")?;
+    let args = [crate::args![x.clone().unclassed()], call.dots()?].concat();
+    call.invoke("print", args).map(|_| x)
+}
+
+fn svd(call: &mut Call) -> Result<Value> {
+    let x = finite_matrix(call, "x")?;
+    let least = x.rows.min(x.columns);
+    let (left, right) = (
+        call.given("nu")?.unwrap_or(least).min(x.rows),
+        call.given("nv")?.unwrap_or(least).min(x.columns),
+    );
+    room_for::<f64>(
+        (x.rows * if left > least { x.rows } else { 0 })
+            .max(x.columns * if right > least { x.columns } else { 0 }),
+    )?;
+    let Svd { values, u, v } = singular_values(x.view(), left, right)?;
+    let leading = |vectors: DMatrix<f64>, count: usize| {
+        (count > 0).then(|| Value::from(Matrix::from(vectors.resize_horizontally(count, 0.0))))
+    };
+    let parts = [("d", Some(values.into())), ("u", leading(u, left)), ("v", leading(v, right))];
+    Ok(Value::record(parts.into_iter().filter_map(|(name, part)| Some((name, part?)))))
+}
+
+fn norm(call: &mut Call) -> Result<Value> {
+    let kind = call.arg::<Text>("type")?.as_str().to_uppercase();
+    if kind != "2" && call.value("x")?.matrix_shape().is_none() {
+        return Err(error!("'A' must be a numeric matrix")
+            .hint("for the length of a vector, write norm(x, \"2\") or sqrt(sum(x^2))"));
+    }
+    let x = numeric_matrix(call, "x")?;
+    if let Some(&missing) = x.elements().iter().find(|x| x.is_nan()) {
+        return Ok(missing.into());
+    }
+    Ok(Value::from(match kind.chars().next() {
+        _ if x.elements().is_empty() => 0.0,
+        Some('O' | '1') => one_norm(x.view()),
+        Some('I') => one_norm(x.view().transpose().as_view()),
+        Some('F' | 'E') => crate::linalg::norm(x.elements()),
+        Some('M') => x.view().amax(),
+        Some('2') => singular_values(finite_matrix(call, "x")?.view(), 0, 0)?.values[0],
+        _ => bail!("argument type[1]='{kind}' must be one of 'M','1','O','I', 'F', 'E' or '2'"),
+    }))
+}
+
+fn kappa(call: &mut Call) -> Result<Value> {
+    let given = call.value("z")?;
+    let x = match QrView::of(
+        given.field("qr").filter(|inner| inner.inherits("qr")).unwrap_or(&given),
+    ) {
+        Some(QrView { compact, rank: 1.., .. }) => {
+            upper_triangle(compact.view(), compact.rows.min(compact.columns)).into()
+        }
+        _ => finite_matrix(call, "z")?,
+    };
+    if !call.arg::<bool>("exact")? {
+        call.advise("this is the exact condition number; R gives a rough estimate of it unless exact = TRUE");
+    }
+    let values = singular_values(x.view(), 0, 0)?.values;
+    Ok((values[0] / values[values.len() - 1]).into())
+}
+
+fn rcond(call: &mut Call) -> Result<Value> {
+    let x = finite_matrix(call, "x")?;
+    if x.rows != x.columns {
+        bail!("'x' must be a square matrix");
+    }
+    Ok(if call.choice("norm")? == "I" {
+        reciprocal_condition(x.view().transpose().as_view())
+    } else {
+        reciprocal_condition(x.view())
+    }
+    .into())
+}
+
+fn ginv(call: &mut Call) -> Result<Value> {
+    let x = finite_matrix(call, "X")?;
+    let Svd { values, u, mut v } = singular_values(x.view(), 1, 1)?;
+    let floor = call.given("tol")?.unwrap_or(f64::EPSILON.sqrt()) * values[0];
+    for (mut vector, &value) in v.column_iter_mut().zip(&values) {
+        vector *= if value > floor.max(0.0) { value.recip() } else { 0.0 };
+    }
+    Ok(Matrix::from(multiply((&v).into(), Operand::from(&u).t())?).into())
+}
+
+fn null(call: &mut Call) -> Result<Value> {
+    let qr = QrView::new(&numeric_matrix(call, "M")?, TOLERANCE)?;
+    let rows = qr.compact.rows;
+    room_for::<f64>(rows * rows)?;
+    Ok(Matrix::from(
+        qr.rotate(
+            DMatrix::from_fn(rows, rows - qr.rank, |i, j| f64::from(i == j + qr.rank)),
+            false,
+        ),
+    )
+    .into())
+}

@@ -1,0 +1,269 @@
+//! The typed view of a fit. Users take fits apart and alter them, so all is read from the list.
+
+use super::decomposition::{Decomposition, weighted_rows};
+use crate::eval::{Call, FromValue};
+use crate::formula::{FrameRequest, ModelFrame, ModelMatrix, Terms, TermsOptions};
+use crate::library::matrix::qr::QrView;
+use crate::linalg::least_squares::Triangle;
+use crate::linalg::sum;
+use crate::value::subscript::{NOWHERE, Positions};
+use crate::value::{Matrix, Result, Text, Value, Vector, subset};
+use crate::{bail, error};
+use nalgebra::DMatrix;
+
+#[derive(Clone)]
+pub struct LinearFit {
+    pub value: Value,
+    /// A column for each response, with NA for a dependent column of the design.
+    pub coefficients: Matrix,
+    /// A column for each response, unweighted.
+    pub residuals: Matrix,
+    pub weights: Option<Vector<f64>>,
+    pub rank: usize,
+    pub residual_df: f64,
+}
+
+/// A plain vector if there is one response, and otherwise a matrix.
+pub fn by_response(columns: Matrix) -> Value {
+    if columns.columns == 1 {
+        Value::Reals(columns.elements().clone().bare()).with_names(columns.row_names())
+    } else {
+        columns.into()
+    }
+}
+
+impl FromValue for LinearFit {
+    const EXPECTED: &'static str = "a fit from lm(), aov() or glm()";
+
+    fn from_value(value: &Value) -> Option<Self> {
+        let matrix = |name: &str| Matrix::from_value(value.field(name)?);
+        let (coefficients, residuals) = (matrix("coefficients")?, matrix("residuals")?);
+        let weights = value
+            .field("weights")
+            .filter(|weights| !weights.is_null())
+            .map(|weights| weights.coerce::<f64>())
+            .transpose()
+            .ok()?;
+        let (rank, residual_df) =
+            (usize::from_value(value.field("rank")?)?, value.field("df.residual")?.first()?);
+        let agree = rank <= coefficients.rows
+            && coefficients.columns == residuals.columns
+            && residuals.columns > 0;
+        (agree && weights.as_ref().is_none_or(|weights| weights.len() == residuals.rows)).then(
+            || Self { value: value.clone(), coefficients, residuals, weights, rank, residual_df },
+        )
+    }
+}
+
+impl LinearFit {
+    /// An argument that must be a fit with one response.
+    pub fn single(call: &mut Call, name: &str) -> Result<Self> {
+        let fit: Self = call.arg(name)?;
+        if fit.residuals.columns > 1 {
+            bail!(
+                "betahat's {}() takes a fit with one response, and this has {}",
+                call.generic(),
+                fit.residuals.columns
+            );
+        }
+        Ok(fit)
+    }
+
+    /// A component, or NULL.
+    pub fn field(&self, name: &str) -> Value {
+        self.value.field(name).into()
+    }
+
+    pub fn names(&self) -> Vector<Text> {
+        self.coefficients.row_names().unwrap_or_else(|| Vector::counting(self.coefficients.rows))
+    }
+
+    pub fn weight(&self, row: usize) -> f64 {
+        self.weights.as_ref().map_or(1.0, |weights| weights[row])
+    }
+
+    /// The rows whose weight is not zero.
+    pub fn rows_used(&self) -> Positions {
+        weighted_rows(self.residuals.rows, self.weights.as_deref())
+    }
+
+    /// The weighted sum of `term` over a column with one number for each row.
+    pub fn weighted_sum(&self, column: &[f64], term: impl Fn(f64) -> f64 + Sync) -> f64 {
+        match &self.weights {
+            Some(weights) => {
+                sum::sum_pairs(
+                    column,
+                    weights,
+                    |x, weight| if weight == 0.0 { 0.0 } else { weight * term(x) },
+                )
+            }
+            None => sum::sum_by(column, term),
+        }
+        .value()
+    }
+
+    pub fn residual_sum_of_squares(&self, response: usize) -> f64 {
+        self.weighted_sum(self.residuals.column(response), |residual| residual * residual)
+    }
+
+    /// The estimate of σ² for the first response.
+    pub fn residual_variance(&self) -> f64 {
+        self.residual_sum_of_squares(0) / self.residual_df
+    }
+
+    pub fn fitted(&self) -> Result<Matrix> {
+        let fitted = Matrix::from_value(&self.field("fitted.values"));
+        fitted
+            .filter(|fitted| {
+                (fitted.rows, fitted.columns) == (self.residuals.rows, self.residuals.columns)
+            })
+            .ok_or_else(|| {
+                error!("invalid 'lm' object: its fitted values do not match its residuals")
+            })
+    }
+
+    pub fn offset(&self) -> Option<Vector<f64>> {
+        self.field("offset")
+            .into_vector()
+            .ok()
+            .filter(|offset: &Vector<f64>| offset.len() == self.residuals.rows)
+    }
+
+    /// The triangle that rides on the fit's `qr`, or else the one in that matrix.
+    pub fn triangle(&self) -> Result<Triangle> {
+        let (qr, columns) = (self.field("qr"), self.coefficients.rows);
+        let triangle = match Decomposition::behind(&qr) {
+            Some(decomposition) => Some(decomposition.triangle.clone()),
+            None if self.rank == 0 => Some(Triangle::from_parts(
+                DMatrix::zeros(0, columns + self.residuals.columns),
+                (0..columns).collect(),
+            )),
+            None => QrView::of(&qr)
+                .zip(Matrix::from_value(&self.field("effects")))
+                .filter(|(qr, effects)| {
+                    effects.rows >= qr.rank && effects.columns == self.residuals.columns
+                })
+                .map(|(qr, effects)| {
+                    let width = qr.pivot.len();
+                    let entry = |i: usize, j: usize| {
+                        if j >= width {
+                            effects.at(i, j - width)
+                        } else if i <= j {
+                            qr.compact.at(i, j)
+                        } else {
+                            0.0
+                        }
+                    };
+                    Triangle::from_parts(
+                        DMatrix::from_fn(qr.rank, width + effects.columns, entry),
+                        qr.pivot.clone(),
+                    )
+                }),
+        };
+        triangle.filter(|triangle| triangle.pivot().len() == columns && triangle.rank() == self.rank).ok_or_else(|| error!("lm object does not have a proper 'qr' component.\n Rank zero or should not have used lm(.., qr=FALSE)."))
+    }
+
+    pub fn terms(&self, call: &Call) -> Result<Terms> {
+        let Some(terms) = Terms::held_by(&self.value) else {
+            bail!("invalid 'lm' object:  no 'terms' component")
+        };
+        Terms::of(&terms, &TermsOptions::default(), call.env)
+    }
+
+    /// Whether the model has an intercept term.
+    pub fn has_intercept(&self) -> bool {
+        self.field("terms").attribute("intercept").and_then(|flag| flag.first::<i32>()) == Some(1)
+    }
+
+    /// The term of each coefficient, counted from 1; the intercept's is 0.
+    pub fn assign(&self, call: &mut Call) -> Result<Vec<usize>> {
+        match self.field("assign").into_vector::<i32>() {
+            Ok(assign) if assign.len() == self.coefficients.rows => {
+                Ok(assign.iter().map(|&term| term as usize).collect())
+            }
+            _ => Ok(self.model_matrix(call)?.assign),
+        }
+    }
+
+    /// What the fit's call asked of `model.frame`.
+    pub fn request(&self, call: &mut Call) -> Result<FrameRequest> {
+        let (made_by, env) = (self.field("call"), self.terms(call)?.formula.env);
+        let code = |name: &str| {
+            made_by.as_language().and_then(|made_by| made_by.argument_named(name)).cloned()
+        };
+        let extras = ["weights", "offset"]
+            .into_iter()
+            .filter_map(|name| Some(crate::value::Argument::named(name, code(name)?)))
+            .collect();
+        Ok(FrameRequest {
+            data: call.session.eval(&code("data").unwrap_or_default(), &env)?,
+            na_action: code("na.action")
+                .map(|action| call.session.eval(&action, &env))
+                .transpose()?,
+            subset: code("subset"),
+            extras,
+            drop_unused_levels: true,
+            levels: self.field("xlevels"),
+        })
+    }
+
+    /// The model frame that the fit kept, or else one that is made again from its call.
+    pub fn frame(&self, call: &mut Call) -> Result<ModelFrame> {
+        match ModelFrame::view(&self.field("model"), call.env) {
+            Some(kept) => Ok(kept),
+            None => {
+                let request = self.request(call)?;
+                ModelFrame::new(call, self.terms(call)?, &request)
+            }
+        }
+    }
+
+    pub fn model_matrix(&self, call: &mut Call) -> Result<ModelMatrix> {
+        let matrix = match Decomposition::behind(&self.field("qr")) {
+            Some(decomposition) => decomposition.matrix.clone(),
+            None => {
+                let frame = self.frame(call)?;
+                ModelMatrix::new(call, &frame, &self.field("contrasts"))?
+            }
+        };
+        if (matrix.rows(), matrix.names.len()) != (self.residuals.rows, self.coefficients.rows) {
+            bail!("this fit no longer matches its data");
+        }
+        Ok(matrix)
+    }
+}
+
+/// R's `naresid`: under `na.exclude`, puts NA back in the rows that a fit left out.
+pub fn padded(fit: &Value, by_row: Value) -> Result<Value> {
+    let Some(omitted) = fit.field("na.action").filter(|omitted| omitted.inherits("exclude")) else {
+        return Ok(by_row);
+    };
+    let (left_out, rows) = (omitted.coerce::<i32>()?, by_row.row_count());
+    let mut sources = vec![0; rows + left_out.len()];
+    for &row in &left_out {
+        *sources
+            .get_mut((row as usize).wrapping_sub(1))
+            .ok_or_else(|| error!("invalid argument 'omit'"))? = NOWHERE;
+    }
+    sources
+        .iter_mut()
+        .filter(|source| **source != NOWHERE)
+        .zip(0..)
+        .for_each(|(source, row)| *source = row);
+    let mut whole = subset::rows_of(&by_row, &sources.into())?;
+    let (mut dimnames, omitted_names) = (whole.dimnames(), omitted.names());
+    if let Some((mut labels, names)) = whole.names().or(dimnames.along(0)).zip(omitted_names) {
+        left_out
+            .iter()
+            .zip(&names)
+            .for_each(|(&row, name)| labels.make_mut()[row as usize - 1] = name.clone());
+        match dimnames.labels.first_mut() {
+            Some(rows) => {
+                *rows = Some(labels);
+                whole = whole.with_dimnames(dimnames);
+            }
+            None => whole = whole.with_names(Some(labels)),
+        }
+    }
+    Ok(whole)
+}

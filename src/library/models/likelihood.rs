@@ -1,0 +1,102 @@
+//! The log-likelihood of a fit, and the information criteria that come from it.
+
+use super::fit::LinearFit;
+use crate::args;
+use crate::eval::{Builtin, Call};
+use crate::library::text::format_reals;
+use crate::print::deparse::one_line;
+use crate::value::{Arg, DataFrame, NA_REAL, Result, Value, number};
+use std::f64::consts::TAU;
+
+pub const BUILTINS: &[Builtin] = &[
+    Builtin::generic("logLik(object, ...)")
+        .help("The maximised log-likelihood of a fit.")
+        .example("logLik(lm(dist ~ speed, cars))"),
+    Builtin::new("logLik.lm(object, REML = FALSE, ...)", of_linear_model),
+    Builtin::new("logLik.logLik(object, ...)", |call| call.value("object")),
+    Builtin::new("print.logLik(x, digits, ...)", print).invisible(),
+    Builtin::new("AIC(object, ..., k = 2)", criterion)
+        .dispatching()
+        .help("Akaike's criterion of one fit or of several; smaller is better.")
+        .example("AIC(lm(dist ~ speed, cars))"),
+    Builtin::new("BIC(object, ...)", criterion)
+        .dispatching()
+        .help("Schwarz's criterion, which charges log(n) for each parameter.")
+        .example("BIC(lm(dist ~ speed, cars))"),
+];
+
+/// A "logLik" object.
+pub fn log_likelihood(
+    value: Value,
+    observations: impl Into<Value>,
+    parameters: impl Into<Value>,
+) -> Value {
+    value
+        .with_attribute("nobs", observations)
+        .with_attribute("df", parameters)
+        .with_class(&["logLik"])
+}
+
+fn of_linear_model(call: &mut Call) -> Result<Value> {
+    let (fit, restricted): (_, bool) = (LinearFit::single(call, "object")?, call.arg("REML")?);
+    let rows = fit.rows_used();
+    let count = rows.len().saturating_sub(if restricted { fit.rank } else { 0 });
+    let (n, log_weights) = (
+        count as f64,
+        fit.weights.as_ref().map_or(0.0, |weights| rows.iter().map(|i| weights[i].ln()).sum()),
+    );
+    let mut value =
+        0.5 * (log_weights - n * (TAU.ln() + 1.0 + (fit.residual_sum_of_squares(0) / n).ln()));
+    if restricted {
+        value -= fit
+            .triangle()?
+            .unshifted()
+            .view((0, 0), (fit.rank, fit.rank))
+            .diagonal()
+            .iter()
+            .map(|r| r.abs().ln())
+            .sum::<f64>();
+    }
+    Ok(log_likelihood(
+        Value::from(value).with_attribute("nall", rows.len()),
+        count,
+        fit.rank as f64 + 1.0,
+    ))
+}
+
+fn attribute(likelihood: &Value, name: &str) -> f64 {
+    likelihood.attribute(name).and_then(|number| number.first()).unwrap_or(NA_REAL)
+}
+
+fn print(call: &mut Call) -> Result<Value> {
+    let (x, digits) = (call.value("x")?, super::estimates::report_digits(call, 0)?);
+    let values = format_reals(&x.coerce::<f64>()?, digits, 0).join(", ");
+    call.write(&format!("'log Lik.' {values} (df={})\n", number::spell(attribute(&x, "df"), 7)))
+        .map(|()| x)
+}
+
+fn criterion(call: &mut Call) -> Result<Value> {
+    let penalty: Option<f64> = call.has_parameter("k").then(|| call.arg("k")).transpose()?;
+    let fits = [
+        vec![Arg::positional(call.value("object")?).written_as(call.expr("object"))],
+        call.dots()?,
+    ]
+    .concat();
+    let (mut parameters, mut sizes, mut criteria) = (Vec::new(), Vec::new(), Vec::new());
+    for fit in &fits {
+        let likelihood = call.invoke("logLik", args![&fit.value])?;
+        let (df, n) = (attribute(&likelihood, "df"), attribute(&likelihood, "nobs"));
+        criteria
+            .push(-2.0 * likelihood.first().unwrap_or(NA_REAL) + penalty.unwrap_or(n.ln()) * df);
+        parameters.push(df);
+        sizes.push(n);
+    }
+    if fits.len() == 1 {
+        return Ok(criteria.into());
+    } else if sizes.iter().any(|&n| n != sizes[0] && !n.is_nan()) {
+        call.warn("models are not all fitted to the same number of observations")?;
+    }
+    let table =
+        DataFrame::from_columns([("df", parameters.into()), (call.name(), criteria.into())]);
+    Ok(table.with_row_names(Value::texts(fits.iter().map(|fit| one_line(fit.expr())))).into())
+}

@@ -1,0 +1,217 @@
+//! The design matrix at which a fit is to predict, and the checks that R leaves out.
+
+use super::fit::LinearFit;
+use crate::eval::Call;
+use crate::formula::update::names_in;
+use crate::formula::{FrameRequest, ModelFrame, ModelMatrix, Terms, data_class};
+use crate::linalg::least_squares::{Triangle, linear_combination};
+use crate::print::deparse::one_line;
+use crate::value::{Argument, DataFrame, Error, Result, Symbol, Text, Value, Vector, sym};
+use crate::{bail, error};
+
+/// The rows to predict for.
+pub struct NewData {
+    pub matrix: ModelMatrix,
+    pub offset: Option<Vector<f64>>,
+    /// `None` if they are the fit's own rows.
+    pub data: Option<Value>,
+}
+
+impl NewData {
+    /// From the `newdata` and `na.action` arguments of a `predict` method.
+    pub fn for_call(call: &mut Call, fit: &LinearFit) -> Result<Self> {
+        let Some(data) = call.optional::<Value>("newdata")? else {
+            refuse_misnamed_data(call, fit)?;
+            return Ok(Self { matrix: fit.model_matrix(call)?, offset: fit.offset(), data: None });
+        };
+        let terms = fit.terms(call)?.without_response();
+        let offset = fit
+            .field("call")
+            .as_language()
+            .and_then(|made_by| made_by.argument_named("offset"))
+            .map(|code| Argument::named("offset", code));
+        let na_action = Some(call.given("na.action")?.unwrap_or_default());
+        let request = FrameRequest {
+            data: data.clone(),
+            extras: Vec::from_iter(offset),
+            na_action,
+            levels: fit.field("xlevels"),
+            ..FrameRequest::default()
+        };
+        let unseen = unseen_variable(&terms, &data);
+        let frame =
+            ModelFrame::new(call, terms.clone(), &request).map_err(|error| match &unseen {
+                Some(variable) => error.hint(remedy(variable, &data)),
+                None => error,
+            })?;
+        if let Some(variable) = unseen.filter(|_| !is_own_data(call, fit, &data, &frame)) {
+            return Err(error!("'newdata' cannot give new values to {}, so the predictions would be for the old ones", one_line(&variable)).hint(remedy(&variable, &data)));
+        }
+        check_classes(&terms, &frame)?;
+        let matrix = ModelMatrix::new(call, &frame, &fit.field("contrasts"))?;
+        if matrix.names.len() != fit.coefficients.rows {
+            bail!(
+                "'newdata' gives {} columns, and the fit has {} coefficients",
+                matrix.names.len(),
+                fit.coefficients.rows
+            );
+        }
+        Ok(Self { matrix, offset: frame.offset()?, data: Some(data) })
+    }
+
+    /// Xb plus any offset.
+    pub fn linear_predictor(&self, coefficients: &[f64]) -> Vec<f64> {
+        let mut predictor = self
+            .offset
+            .as_ref()
+            .filter(|offset| offset.len() == self.matrix.rows())
+            .map_or_else(|| vec![0.0; self.matrix.rows()], |offset| offset.to_vec());
+        let estimated: Vec<usize> =
+            (0..coefficients.len()).filter(|&j| !coefficients[j].is_nan()).collect();
+        linear_combination(
+            &self.matrix.design().select(&estimated),
+            &estimated.iter().map(|&j| coefficients[j]).collect::<Vec<_>>(),
+            &mut predictor,
+        );
+        predictor
+    }
+
+    /// The rows whose prediction depends on which least squares solution is taken: those in which
+    /// a dependent column is not made of the others as it was in the fit.
+    pub fn not_estimable(&self, triangle: &Triangle, tolerance: f64) -> Vec<usize> {
+        if self.data.is_none() || triangle.dependent().is_empty() {
+            return Vec::new();
+        }
+        let (design, rows) = (self.matrix.design(), self.matrix.rows());
+        let (mut doubtful, mut scratch) = (vec![false; rows], vec![0.0; rows]);
+        let lengths: Vec<f64> =
+            triangle.unshifted().column_iter().map(|column| column.norm()).collect();
+        for (k, (made_of, &j)) in
+            triangle.dependencies().column_iter().zip(triangle.dependent()).enumerate()
+        {
+            let mut gap = design.read(j, 0..rows, &mut scratch).to_vec();
+            let mut size: Vec<f64> = gap.iter().map(|x| x.abs()).collect();
+            // A multiple that only rounding keeps from 0 is no ingredient.
+            let matters = |position: usize| {
+                made_of[position].abs() * lengths[position] > 1e-9 * lengths[triangle.rank() + k]
+            };
+            for position in (0..triangle.rank()).filter(|&position| matters(position)) {
+                for (i, x) in design
+                    .read(triangle.independent()[position], 0..rows, &mut scratch)
+                    .iter()
+                    .enumerate()
+                {
+                    gap[i] -= made_of[position] * x;
+                    size[i] += (made_of[position] * x).abs();
+                }
+            }
+            (0..rows).for_each(|i| doubtful[i] |= gap[i].abs() > tolerance * size[i]);
+        }
+        (0..rows).filter(|&i| doubtful[i]).collect()
+    }
+}
+
+/// `predict(fit, data = d)` is silently `predict(fit)` in R.
+fn refuse_misnamed_data(call: &mut Call, fit: &LinearFit) -> Result<()> {
+    for arg in call.dots()?.iter().filter(|arg| arg.value.kind() == crate::value::Kind::List) {
+        let request = FrameRequest {
+            data: arg.value.clone(),
+            levels: fit.field("xlevels"),
+            ..FrameRequest::default()
+        };
+        let frame = ModelFrame::new(call, fit.terms(call)?.without_response(), &request);
+        if !frame.is_ok_and(|frame| is_own_data(call, fit, &arg.value, &frame)) {
+            let name = arg.name.map_or("", Symbol::name);
+            let fixed =
+                format!("predict({}, newdata = {})", call.deparsed("object"), one_line(arg.expr()));
+            return Err(error!(
+                "predict() has no argument '{name}', and would give the old fitted values"
+            )
+            .hint(format!("write {fixed}")));
+        }
+    }
+    Ok(())
+}
+
+/// Whether `data` holds the very rows that were fitted, so that it does not matter if it is read.
+fn is_own_data(call: &mut Call, fit: &LinearFit, data: &Value, frame: &ModelFrame) -> bool {
+    let Ok(own) = fit.frame(call) else { return false };
+    let same = |a: &Value, b: &Value| a.clone().bare().identical(&b.clone().bare());
+    let fits_rows = DataFrame::view(data).is_none_or(|data| {
+        data.rows() == own.rows() + own.omitted().map_or(0, |omitted| omitted.len())
+    });
+    let is_among_data = |variable: &Value| {
+        data.elements::<Value>().unwrap_or_default().iter().any(|column| same(column, variable))
+    };
+    let unchanged =
+        frame.predictors().iter().zip(own.predictors()).all(|(new, old)| same(new, old));
+    fits_rows
+        && unchanged
+        && frame
+            .terms
+            .variables
+            .iter()
+            .zip(frame.predictors())
+            .all(|(code, column)| reads(code, data) || is_among_data(column))
+}
+
+fn reads(variable: &Value, data: &Value) -> bool {
+    matches!(data, Value::Environment(_))
+        || names_in(variable).iter().any(|name| data.position_of(name.name()).is_some())
+}
+
+/// The first variable of the model that takes nothing from the new data.
+fn unseen_variable(terms: &Terms, data: &Value) -> Option<Value> {
+    terms
+        .variables
+        .iter()
+        .find(|variable| data.kind() == crate::value::Kind::List && !reads(variable, data))
+        .cloned()
+}
+
+fn remedy(variable: &Value, data: &Value) -> String {
+    let mut pending = vec![variable];
+    while let Some(call) = pending.pop().map(Value::as_language) {
+        match call.map(|call| (call.name(), call.operand(0), call.operand(1))) {
+            Some((Some(sym::DOLLAR), Some(frame), Some(column))) => {
+                let (frame, column) = (one_line(frame), one_line(column));
+                return format!(
+                    "{frame}${column} always means the old data; fit with lm(y ~ {column}, data = {frame}), then predict with data.frame({column} = ...)"
+                );
+            }
+            _ => pending.extend(call.into_iter().flat_map(|call| call.operands())),
+        }
+    }
+    let name = names_in(variable).first().map_or("", |name| name.name());
+    let has: Vec<String> =
+        data.names().unwrap_or_default().iter().take(12).map(Text::to_string).collect();
+    format!(
+        "newdata has {}, but nothing named {name}; write data.frame({name} = ...), or for a matrix list({name} = ...)",
+        has.join(", ")
+    )
+}
+
+fn check_classes(terms: &Terms, frame: &ModelFrame) -> std::result::Result<(), Error> {
+    let Some(fitted) = &terms.classes else { return Ok(()) };
+    let kind = |class: &Text| {
+        if ["ordered", "character"].contains(&class.as_str()) {
+            "factor".into()
+        } else {
+            class.clone()
+        }
+    };
+    for (name, column) in frame.frame.names().iter().zip(frame.predictors()) {
+        let (Some(old), new) = (
+            fitted.position_of(name.as_str()).and_then(|i| fitted.element(i)?.first::<Text>()),
+            data_class(column),
+        ) else {
+            continue;
+        };
+        if kind(&old) != kind(&new) {
+            bail!(
+                "variable '{name}' was fitted with type \"{old}\" but type \"{new}\" was supplied"
+            );
+        }
+    }
+    Ok(())
+}

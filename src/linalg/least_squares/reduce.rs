@@ -1,0 +1,108 @@
+//! Stage 1: from the rows of [X y] to an upper triangle with the same inner products.
+
+use super::blocks::{Tasks, blocks};
+use super::{FitError, Problem};
+use crate::linalg::bridge::zeros;
+use crate::linalg::householder::Qr;
+use crate::linalg::product::accumulate;
+use crate::linalg::triangular::{Triangular, cholesky};
+use crate::system::interrupt;
+use crate::system::memory::room_for;
+use faer::{MatRef, Par};
+use nalgebra::DMatrix;
+use std::ops::Range;
+
+/// Below this many elements, QR is quick enough to need no rival.
+const LARGE: usize = 20_000;
+/// Cross-products lose as many digits as the variance inflation factors have. This leaves 12.
+const MOST_INFLATION: f64 = 2000.0;
+
+/// A row for each column of the design, or for each of its rows if those are fewer.
+pub fn to_triangle(problem: &Problem, shifts: &[f64]) -> Result<DMatrix<f64>, FitError> {
+    let (rows, columns) = (problem.design.rows, problem.design.width());
+    room_for::<[f64; 20]>(problem.width().saturating_mul(problem.width().min(rows)))?;
+    if rows * columns >= LARGE
+        && rows >= 2 * problem.width()
+        && let Some(triangle) = by_cross_products(problem, shifts)?
+    {
+        return Ok(triangle);
+    }
+    let triangle = by_reflections(problem, shifts)?;
+    match triangle.column_iter().position(|column| column.iter().any(|x| !x.is_finite())) {
+        Some(column) => Err(FitError::NotFinite(column)),
+        None if triangle.nrows() > columns => Ok(triangle.rows(0, columns).into_owned()),
+        None => Ok(triangle),
+    }
+}
+
+/// The Cholesky factor of X'X, if X is well enough conditioned for that to be safe.
+fn by_cross_products(problem: &Problem, shifts: &[f64]) -> Result<Option<DMatrix<f64>>, FitError> {
+    const ELEMENTS_IN_CACHE: usize = 48_000;
+    let (width, columns) = (problem.width(), problem.design.width());
+    let height = (ELEMENTS_IN_CACHE / width).clamp(256, 2048).next_multiple_of(8);
+    let partial_sums =
+        Tasks::new(problem.design.rows, width * width / 2 + 4 * width, height).map(&|rows| {
+            // A stride of a power of two would put every column in the same few cache lines.
+            let stride = height + 8;
+            let (mut sum, mut buffer) = (DMatrix::zeros(width, width), vec![0.0; stride * width]);
+            for block in blocks(rows, height).take_while(|_| interrupt::poll().is_ok()) {
+                problem.fill(block.clone(), shifts, &mut buffer, stride);
+                let block =
+                    MatRef::from_column_major_slice(&buffer, stride, width).subrows(0, block.len());
+                accumulate(&mut sum, block.transpose(), block, true, Par::Seq);
+            }
+            sum
+        });
+    interrupt::poll()?;
+    let products = partial_sums
+        .into_iter()
+        .fold(DMatrix::zeros(width, width), |total, part| total + part)
+        .transpose();
+    let in_range = products.diagonal().iter().all(|square| (1e-200..1e200).contains(square));
+    let Some(factor) =
+        cholesky(products.view((0, 0), (columns, columns))).ok().filter(|_| in_range)
+    else {
+        return Ok(None);
+    };
+    let triangle = Triangular::upper(&factor, columns);
+    let inflation: f64 = triangle
+        .inverse()
+        .row_iter()
+        .enumerate()
+        .map(|(j, row)| products[(j, j)] * row.norm_squared())
+        .sum();
+    let mut effects = products.view((0, columns), (columns, width - columns)).into_owned();
+    triangle.solve(&mut effects, true);
+    let joined =
+        |i: usize, j: usize| if j < columns { factor[(i, j)] } else { effects[(i, j - columns)] };
+    Ok((inflation <= MOST_INFLATION).then(|| DMatrix::from_fn(columns, width, joined)))
+}
+
+/// Tall-skinny QR: each block of rows is reduced together with the triangle so far.
+fn by_reflections(problem: &Problem, shifts: &[f64]) -> Result<DMatrix<f64>, FitError> {
+    let width = problem.width();
+    let height = (8 * width).max(1000);
+    let reduced = |stack: DMatrix<f64>| {
+        let rows = stack.nrows().min(width);
+        Qr::in_order(stack).triangle(rows)
+    };
+    let task = |rows: Range<usize>| {
+        blocks(rows, height).try_fold(DMatrix::zeros(0, width), |above: DMatrix<f64>, block| {
+            interrupt::poll()?;
+            let (top, total) = (above.nrows(), above.nrows() + block.len());
+            let mut stack = zeros(total, width)?;
+            stack.rows_mut(0, top).copy_from(&above);
+            problem.fill(block, shifts, &mut stack.as_mut_slice()[top.min(total * width)..], total);
+            Ok::<_, FitError>(reduced(stack))
+        })
+    };
+    let mut triangles =
+        Tasks::new(problem.design.rows, width * width, height).map(&task).into_iter();
+    let first = triangles.next().unwrap_or_else(|| Ok(DMatrix::zeros(0, width)))?;
+    triangles.try_fold(first, |above, below| {
+        let (below, top) = (below?, above.nrows());
+        Ok(reduced(DMatrix::from_fn(top + below.nrows(), width, |i, j| {
+            if i < top { above[(i, j)] } else { below[(i - top, j)] }
+        })))
+    })
+}

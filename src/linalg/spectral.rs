@@ -1,0 +1,174 @@
+//! Eigenvalues and singular values, with their vectors.
+//!
+//! A vector's sign is arbitrary, so each kind follows one rule at every size: the one that agreed
+//! with GNU R most often on random matrices.
+
+use super::bridge::{as_faer, as_faer_mut, from_faer, parallelism};
+use faer::diag::{DiagMut, DiagRef};
+use faer::dyn_stack::{MemBuffer, MemStack};
+use faer::linalg::evd::{self, ComputeEigenvectors, tridiag};
+use faer::linalg::svd::{self, ComputeSvdVectors};
+use faer::linalg::{householder, qr};
+use faer::{Conj, Mat};
+use nalgebra::{DMatrix, DMatrixView};
+
+/// Elements closer than this, relatively, differ only by rounding.
+const TIE: f64 = 1e-9;
+
+#[derive(Debug)]
+pub enum SpectralError {
+    NoConvergence,
+    Complex,
+}
+
+pub struct Eigen {
+    pub values: Vec<f64>,
+    pub vectors: Option<DMatrix<f64>>,
+}
+
+/// The eigenvalues, largest first, of the symmetric matrix whose lower triangle `a` has.
+///
+/// The matrix is first reflected into tridiagonal form. There, each eigenvector's largest
+/// element is positive.
+pub fn symmetric_eigen(a: DMatrixView<f64>, with_vectors: bool) -> Result<Eigen, SpectralError> {
+    let n = a.nrows();
+    let threads = parallelism(n * n * n / 8);
+    let wanted = if with_vectors { ComputeEigenvectors::Yes } else { ComputeEigenvectors::No };
+    let mut scratch = MemBuffer::new(evd::self_adjoint_evd_scratch::<f64>(
+        n,
+        wanted,
+        threads,
+        Default::default(),
+    ));
+    let stack = MemStack::new(&mut scratch);
+
+    let mut reduced = Mat::zeros(n, n);
+    reduced.copy_from_triangular_lower(as_faer(a));
+    let mut factors =
+        Mat::zeros(qr::no_pivoting::factor::recommended_block_size::<f64>(n, n), n - 1);
+    tridiag::tridiag_in_place(
+        reduced.as_mut(),
+        factors.as_mut(),
+        threads,
+        stack,
+        Default::default(),
+    );
+    let diagonal: Vec<f64> = (0..n).map(|i| reduced[(i, i)]).collect();
+    let below: Vec<f64> = (1..n).map(|i| reduced[(i, i - 1)]).chain([0.0]).collect();
+
+    let (mut values, mut vectors) = (vec![0.0; n], with_vectors.then(|| DMatrix::zeros(n, n)));
+    let (diagonal, below, found) = (
+        DiagRef::from_slice(&diagonal),
+        DiagRef::from_slice(&below),
+        DiagMut::from_slice_mut(&mut values),
+    );
+    evd::tridiagonal_self_adjoint_evd(
+        diagonal,
+        below,
+        found,
+        vectors.as_mut().map(as_faer_mut),
+        threads,
+        stack,
+        Default::default(),
+    )
+    .map_err(|_| SpectralError::NoConvergence)?;
+    values.reverse();
+    if let Some(vectors) = &mut vectors {
+        (0..n / 2).for_each(|j| vectors.swap_columns(j, n - 1 - j));
+        for mut vector in vectors.column_iter_mut() {
+            let largest = vector.amax();
+            if vector.iter().rfind(|x| x.abs() >= (1.0 - TIE) * largest).is_some_and(|&x| x < 0.0) {
+                vector.neg_mut();
+            }
+        }
+        let (reflections, below_first) =
+            (reduced.submatrix(1, 0, n - 1, n - 1), as_faer_mut(vectors).subrows_mut(1, n - 1));
+        householder::apply_block_householder_sequence_on_the_left_in_place_with_conj(
+            reflections,
+            factors.as_ref(),
+            Conj::No,
+            below_first,
+            threads,
+            stack,
+        );
+    }
+    Ok(Eigen { values, vectors })
+}
+
+/// The eigenvalues of any square matrix, largest in magnitude first, if they are all real. Each
+/// eigenvector's last element that is not zero is positive.
+pub fn general_eigen(a: DMatrixView<f64>) -> Result<Eigen, SpectralError> {
+    let found = faer::linalg::solvers::Eigen::new_from_real(as_faer(a))
+        .map_err(|_| SpectralError::NoConvergence)?;
+    let (n, values) = (a.nrows(), found.S().column_vector());
+    if values.iter().any(|value| value.im.abs() > 10.0 * f64::EPSILON * value.re.abs()) {
+        return Err(SpectralError::Complex);
+    }
+    let mut order: Vec<usize> = (0..n).collect();
+    order.sort_by(|&i, &j| values[j].re.abs().total_cmp(&values[i].re.abs()));
+    let mut vectors = from_faer(Mat::from_fn(n, n, |i, j| found.U()[(i, order[j])].re).as_ref());
+    for mut vector in vectors.column_iter_mut() {
+        let length = vector.norm();
+        vector /= length
+            .copysign(vector.iter().copied().rfind(|x| x.abs() > TIE * length).unwrap_or(1.0));
+    }
+    Ok(Eigen { values: order.iter().map(|&i| values[i].re).collect(), vectors: Some(vectors) })
+}
+
+pub struct Svd {
+    pub values: Vec<f64>,
+    pub u: DMatrix<f64>,
+    pub v: DMatrix<f64>,
+}
+
+/// The singular values, largest first, and at least `left` and `right` of their vectors. Each
+/// right vector's first element that is not zero is negative.
+pub fn singular_values(
+    a: DMatrixView<f64>,
+    left: usize,
+    right: usize,
+) -> Result<Svd, SpectralError> {
+    let ((rows, columns), least) = (a.shape(), a.nrows().min(a.ncols()));
+    let plan = |wanted: usize, side: usize| match wanted {
+        0 => (ComputeSvdVectors::No, DMatrix::zeros(side, 0)),
+        _ if wanted <= least => (ComputeSvdVectors::Thin, DMatrix::zeros(side, least)),
+        _ => (ComputeSvdVectors::Full, DMatrix::zeros(side, side)),
+    };
+    // The right vectors decide the signs of the left ones.
+    let ((find_u, mut u), (find_v, mut v)) =
+        (plan(left, rows), plan(right.max(left.min(1)), columns));
+    let (mut values, threads) = (vec![0.0; least], parallelism(rows * columns * least / 4));
+    let mut scratch = MemBuffer::new(svd::svd_scratch::<f64>(
+        rows,
+        columns,
+        find_u,
+        find_v,
+        threads,
+        Default::default(),
+    ));
+    let (u_place, v_place) = (
+        (!u.is_empty()).then(|| as_faer_mut(&mut u)),
+        (!v.is_empty()).then(|| as_faer_mut(&mut v)),
+    );
+    svd::svd(
+        as_faer(a),
+        DiagMut::from_slice_mut(&mut values),
+        u_place,
+        v_place,
+        threads,
+        MemStack::new(&mut scratch),
+        Default::default(),
+    )
+    .map_err(|_| SpectralError::NoConvergence)?;
+    for (j, mut vector) in v.column_iter_mut().enumerate() {
+        if vector.iter().find(|x| x.abs() > TIE).is_some_and(|&x| x > 0.0) {
+            vector.neg_mut();
+            u.column_iter_mut()
+                .take(least)
+                .skip(j)
+                .take(1)
+                .for_each(|mut partner| partner.neg_mut());
+        }
+    }
+    Ok(Svd { values, u, v })
+}

@@ -1,0 +1,90 @@
+//! Cholesky factors, and equations whose matrix is triangular.
+
+use super::bridge::{as_faer, as_faer_mut, parallelism};
+use super::product::{Operand, multiply};
+use crate::system::memory::OutOfMemory;
+use faer::dyn_stack::{MemBuffer, MemStack};
+use faer::linalg::cholesky::llt::factor::{LltError, cholesky_in_place, cholesky_in_place_scratch};
+use faer::linalg::triangular_solve::{
+    solve_lower_triangular_in_place, solve_upper_triangular_in_place,
+};
+use nalgebra::{DMatrix, DMatrixView};
+
+/// The order of the first leading minor that is not positive.
+pub struct NotPositive(pub usize);
+
+/// The upper triangular R with R'R = `symmetric`, of which only the upper triangle is read.
+pub fn cholesky(symmetric: DMatrixView<f64>) -> Result<DMatrix<f64>, NotPositive> {
+    let n = symmetric.nrows();
+    let (mut lower, threads) = (symmetric.transpose(), parallelism(n * n * n / 6));
+    let mut scratch =
+        MemBuffer::new(cholesky_in_place_scratch::<f64>(n, threads, Default::default()));
+    cholesky_in_place(
+        as_faer_mut(&mut lower),
+        Default::default(),
+        threads,
+        MemStack::new(&mut scratch),
+        Default::default(),
+    )
+    .map_err(|LltError::NonPositivePivot { index }| NotPositive(index + 1))?;
+    lower.fill_upper_triangle(0.0, 1);
+    lower.transpose_mut();
+    Ok(lower)
+}
+
+/// A triangle in the top left corner of a matrix. The rest of the matrix is never read.
+#[derive(Clone, Copy)]
+pub struct Triangular<'a> {
+    pub matrix: DMatrixView<'a, f64>,
+    pub order: usize,
+    pub upper: bool,
+}
+
+impl<'a> Triangular<'a> {
+    pub fn upper(matrix: impl Into<DMatrixView<'a, f64>>, order: usize) -> Self {
+        Self { matrix: matrix.into(), order, upper: true }
+    }
+
+    /// The position of the first zero on the diagonal.
+    pub fn zero_pivot(&self) -> Option<usize> {
+        (0..self.order).find(|&k| self.matrix[(k, k)] == 0.0)
+    }
+
+    /// Replaces the first `order` rows of `b` by T⁻¹b, or by T⁻ᵀb if `transposed`.
+    pub fn solve(&self, b: &mut DMatrix<f64>, transposed: bool) {
+        /// Below this many multiplications, faer's setting up costs more than it saves.
+        const SMALL: usize = 2048;
+        let (n, work) = (self.order, self.order * self.order * b.ncols());
+        if work < SMALL {
+            let (triangle, mut b) = (self.matrix.view((0, 0), (n, n)), b.rows_mut(0, n));
+            return match (self.upper, transposed) {
+                (true, false) => triangle.solve_upper_triangular_unchecked_mut(&mut b),
+                (true, true) => triangle.tr_solve_upper_triangular_unchecked_mut(&mut b),
+                (false, false) => triangle.solve_lower_triangular_unchecked_mut(&mut b),
+                (false, true) => triangle.tr_solve_lower_triangular_unchecked_mut(&mut b),
+            };
+        }
+        let stored = as_faer(self.matrix).submatrix(0, 0, n, n);
+        let (triangle, b) = (
+            if transposed { stored.transpose() } else { stored },
+            as_faer_mut(b).subrows_mut(0, n),
+        );
+        if self.upper == transposed {
+            solve_lower_triangular_in_place(triangle, b, parallelism(work));
+        } else {
+            solve_upper_triangular_in_place(triangle, b, parallelism(work));
+        }
+    }
+
+    pub fn inverse(&self) -> DMatrix<f64> {
+        let mut inverse = DMatrix::identity(self.order, self.order);
+        self.solve(&mut inverse, false);
+        inverse
+    }
+
+    /// (T'T)⁻¹: R's `chol2inv`.
+    pub fn inverse_of_square(&self) -> Result<DMatrix<f64>, OutOfMemory> {
+        let inverse = self.inverse();
+        multiply((&inverse).into(), Operand::from(&inverse).t())
+    }
+}
