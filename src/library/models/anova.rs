@@ -228,11 +228,8 @@ pub fn anova_layout(call: &mut Call, table: &Matrix, digits: usize) -> Result<Es
     };
     Ok(EstimateLayout {
         estimates: Vec::new(),
-        statistics: columns_where(&|header| ["F value", "Cp", "Chisq"].contains(&header)),
-        zapped: columns_where(&|header| {
-            header.ends_with("Df")
-                || ["Sum ", "Mean ", "Deviance"].iter().any(|start| header.starts_with(start))
-        }),
+        statistics: columns_where(&|header| ["F", "F value", "Cp", "Chisq"].contains(&header)),
+        zapped: columns_where(&|header| !header.ends_with("Df")),
         p_values: headers
             .last()
             .is_some_and(|last| ["Pr(", "P("].iter().any(|start| last.as_str().starts_with(start))),
@@ -254,12 +251,7 @@ fn print_anova(call: &mut Call) -> Result<Value> {
             Ok(column.clone())
         }
     });
-    let table = Matrix::of(
-        &frame
-            .with_columns(numeric.collect::<Result<_>>()?)
-            .with_row_names(frame.row_labels())
-            .into(),
-    )?;
+    let table = Matrix::of(&frame.with_columns(numeric.collect::<Result<_>>()?).into())?;
     let text = anova_layout(call, &table, digits)?.render(&table, &call.style());
     call.write(&text).map(|()| x)
 }

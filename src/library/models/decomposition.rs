@@ -22,6 +22,7 @@ pub struct Decomposition {
     /// The rows whose weight is not zero.
     used: Positions,
     householder: OnceCell<Qr>,
+    leverages: OnceCell<Vector<f64>>,
 }
 
 /// The recipe of `qr$qr`.
@@ -49,7 +50,15 @@ impl Decomposition {
         weights: Option<Vector<f64>>,
     ) -> Rc<Self> {
         let used = weighted_rows(matrix.rows(), weights.as_deref());
-        Rc::new(Self { matrix, triangle, responses, weights, used, householder: OnceCell::new() })
+        Rc::new(Self {
+            matrix,
+            triangle,
+            responses,
+            weights,
+            used,
+            householder: OnceCell::new(),
+            leverages: OnceCell::new(),
+        })
     }
 
     /// The decomposition behind a `qr` object, unless that was edited or made elsewhere.
@@ -60,6 +69,14 @@ impl Decomposition {
 
     pub fn rows_used(&self) -> usize {
         self.used.len()
+    }
+
+    /// The diagonal of the hat matrix, which every measure of influence needs.
+    pub fn leverages(&self) -> Vector<f64> {
+        let compute = || {
+            super::influence::leverages_of(&self.triangle, &self.matrix, self.weights.as_deref())
+        };
+        self.leverages.get_or_init(compute).clone()
     }
 
     fn weighted(&self, column: &[f64]) -> impl Iterator<Item = f64> {

@@ -3,7 +3,7 @@
 use crate::bail;
 use crate::eval::{Builtin, Call};
 use crate::library::text::format::format_reals;
-use crate::library::text::p_values::format_pval;
+use crate::library::text::{format_pval, wrap};
 use crate::library::vectors::rounding::{round, zapping_decimals};
 use crate::print::Style;
 use crate::print::elements::spell_labels;
@@ -166,7 +166,7 @@ impl EstimateLayout {
 /// R's `zapsmall`.
 pub fn zapped(numbers: &[f64], digits: usize) -> Vec<f64> {
     let largest = numbers.iter().map(|x| x.abs()).filter(|x| x.is_finite()).fold(0.0, f64::max);
-    numbers.iter().map(|&x| round(x, zapping_decimals(largest, digits as f64))).collect()
+    numbers.iter().map(|&x| round(x, zapping_decimals(largest, digits as f64).max(0.0))).collect()
 }
 
 pub fn stars(p: f64) -> &'static str {
@@ -177,9 +177,15 @@ pub fn stars(p: f64) -> &'static str {
 }
 
 fn legend(style: &Style) -> String {
-    let separator =
-        if width(LEGEND) + "Signif. codes:  ".len() > style.width + 4 { "\n" } else { "" };
-    format!("---\nSignif. codes:  {separator}{LEGEND}\n")
+    const TITLE: &str = "Signif. codes:  ";
+    let key = match style.width {
+        room if room < width(LEGEND) => {
+            wrap(LEGEND, room - 2).iter().map(|line| format!("\n  {line}")).collect()
+        }
+        room if room + 4 < TITLE.len() + width(LEGEND) => format!("\n{LEGEND}"),
+        _ => LEGEND.into(),
+    };
+    format!("---\n{TITLE}{key}\n")
 }
 
 fn print_coefmat(call: &mut Call) -> Result<Value> {

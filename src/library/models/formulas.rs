@@ -42,6 +42,10 @@ pub const BUILTINS: &[Builtin] = &[
         expand,
     ),
     Builtin::new("print.terms(x, ...)", print_terms).invisible(),
+    Builtin::generic("labels(object, ...)")
+        .help("The labels of a model's terms, or the names of a vector.")
+        .example("labels(terms(y ~ a * b))"),
+    Builtin::new("labels.default(object, ...)", default_labels),
     Builtin::new("labels.terms(object, ...)", |call| {
         Ok(terms_argument(call, "object")?.labels().into())
     }),
@@ -150,6 +154,26 @@ fn expand(call: &mut Call) -> Result<Value> {
         .optional::<Vector<Text>>("specials")?
         .map(|specials| Value::record(specials.iter().map(positions_of)));
     Ok(terms.to_value().with_attribute("specials", specials))
+}
+
+fn default_labels(call: &mut Call) -> Result<Value> {
+    let object = call.value("object")?;
+    let or_numbers = |labels: Option<Vector<Text>>, count: usize| {
+        Value::from(labels.unwrap_or_else(|| Vector::counting(count)))
+    };
+    let dimnames = call.invoke("dimnames", crate::args![&object])?;
+    Ok(match call.invoke("dim", crate::args![&object])?.into_vector::<i32>()? {
+        extents if extents.is_empty() => or_numbers(object.names(), object.len()),
+        extents => Value::list(extents.iter().enumerate().map(|(d, &extent)| {
+            or_numbers(
+                dimnames
+                    .element(d)
+                    .and_then(Value::non_null)
+                    .and_then(|labels| labels.into_vector().ok()),
+                extent as usize,
+            )
+        })),
+    })
 }
 
 fn print_terms(call: &mut Call) -> Result<Value> {

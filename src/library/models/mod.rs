@@ -8,6 +8,8 @@ pub mod estimates;
 pub mod fit;
 pub mod formulas;
 mod frames;
+pub mod influence;
+mod influence_table;
 pub mod likelihood;
 pub mod lm;
 pub mod new_data;
@@ -23,6 +25,8 @@ pub const TABLES: super::Tables = &[
     estimates::BUILTINS,
     formulas::BUILTINS,
     frames::BUILTINS,
+    influence::BUILTINS,
+    influence_table::BUILTINS,
     likelihood::BUILTINS,
     lm::BUILTINS,
     polynomials::BUILTINS,
