@@ -1,6 +1,6 @@
 //! One of C's conversions, such as `%8.3f`: what `sprintf` and `formatC` share.
 
-use crate::print::text::{Align, push_blanks, push_padded};
+use crate::print::text::push_blanks;
 use crate::value::Element;
 use crate::value::digits::{push_fixed, push_integer, push_scientific};
 use crate::value::number::{Rounded, non_finite};
@@ -44,18 +44,18 @@ impl Conversion {
         true
     }
 
-    pub fn push_text(&self, out: &mut String, text: &str) {
-        let end = self.precision.and_then(|most| text.char_indices().nth(most));
-        self.push_word(out, &text[..end.map_or(text.len(), |(end, _)| end)]);
+    /// Cuts and pads the text that begins at `start`. As in C, the sizes are in bytes.
+    pub fn fit_text(&self, out: &mut String, start: usize) {
+        if let Some(most) = self.precision {
+            out.truncate(out.floor_char_boundary(start + most));
+        }
+        Self { zeros: false, ..*self }.pad(out, start, start);
     }
 
     fn push_word(&self, out: &mut String, word: &str) {
-        match self.width {
-            0 => out.push_str(word),
-            width => {
-                push_padded(out, word, width, if self.left { Align::Left } else { Align::Right })
-            }
-        }
+        let start = out.len();
+        out.push_str(word);
+        Self { precision: None, ..*self }.fit_text(out, start);
     }
 
     pub fn push_integer(&self, out: &mut String, x: i32) {
@@ -106,7 +106,7 @@ impl Conversion {
     }
 
     /// Widens the number that begins at `start`, and whose digits begin at `digits`.
-    pub(super) fn pad(&self, out: &mut String, start: usize, digits: usize) {
+    fn pad(&self, out: &mut String, start: usize, digits: usize) {
         match self.width.saturating_sub(out.len() - start) {
             0 => {}
             spare if self.left => push_blanks(out, spare),

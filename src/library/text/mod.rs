@@ -1,16 +1,27 @@
 //! Strings: formatting, searching and writing them.
 
+mod abbreviate;
+mod case;
 mod cat;
 pub mod conversion;
+mod encoding;
 pub mod format;
+mod format_c;
 mod marks;
 mod measure;
 pub mod names;
 pub mod p_values;
+mod partial;
 mod paste;
+mod paths;
+mod quotes;
+pub mod regex;
 mod sprintf;
+mod substrings;
+mod symnum;
 pub mod wrap;
 
+pub use abbreviate::abbreviate;
 pub use conversion::general;
 pub use format::{Format, format_reals};
 pub use names::{make_names, make_unique};
@@ -21,14 +32,27 @@ use crate::eval::Call;
 use crate::value::{Result, Text, Value, Vector};
 
 pub const TABLES: super::Tables = &[
+    abbreviate::BUILTINS,
+    case::BUILTINS,
     cat::BUILTINS,
+    encoding::BUILTINS,
     format::BUILTINS,
+    format_c::BUILTINS,
     marks::BUILTINS,
     measure::BUILTINS,
     names::BUILTINS,
     p_values::BUILTINS,
+    partial::BUILTINS,
     paste::BUILTINS,
+    paths::BUILTINS,
+    quotes::BUILTINS,
+    regex::positions::BUILTINS,
+    regex::replace::BUILTINS,
+    regex::search::BUILTINS,
+    regex::split::BUILTINS,
     sprintf::BUILTINS,
+    substrings::BUILTINS,
+    symnum::BUILTINS,
     wrap::BUILTINS,
 ];
 

@@ -178,10 +178,7 @@ impl Field<'_> {
             };
             let start = out.len();
             push_element(out, texts.data(), row, 15);
-            if conversion.width > 0 || conversion.precision.is_some() {
-                let text = out.split_off(start);
-                conversion.push_text(out, &text);
-            }
+            conversion.fit_text(out, start);
             return Ok(());
         }
         let x = match operand.value.data() {
