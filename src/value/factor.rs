@@ -2,7 +2,7 @@
 
 use super::group::Groups;
 use super::order::{Direction, order};
-use super::subscript::Positions;
+use super::subscript::{NOWHERE, Positions};
 use super::{Element, NA_INTEGER, Result, Text, Value, Vector, sym};
 
 /// Codes counted from 1, and the levels that they stand for.
@@ -124,6 +124,15 @@ impl Factor {
     /// The positions of each level's elements.
     pub fn members(&self) -> Vec<Vec<usize>> {
         super::group::members(self.indices(), self.levels.len())
+    }
+
+    /// The position of each level's first element, which is nowhere if it has none.
+    pub fn first_members(&self) -> Positions {
+        let mut firsts = vec![NOWHERE; self.levels.len()];
+        for (position, index) in self.indices().enumerate() {
+            index.into_iter().for_each(|index| firsts[index] = firsts[index].min(position));
+        }
+        firsts.into()
     }
 
     /// The same labels coded by other levels. A label that is not among them becomes NA.

@@ -1,6 +1,6 @@
 //! The typed view of a data frame.
 
-use super::group::made_unique;
+use super::group::make_unique;
 use super::subscript::Positions;
 use super::subset::rows_of;
 use super::{Attributes, Result, Run, Text, Value, Vector, sym};
@@ -156,7 +156,7 @@ impl DataFrame {
         let (length, rows) = (rows.len(), rows.clone());
         let spell = move || {
             let labels = all.gather(&rows).into_vector::<Text>().unwrap_or_default();
-            made_unique(&Vec::from_iter(labels.iter().map(|label| label.as_str().into())), ".")
+            make_unique(&Vec::from_iter(labels.iter().map(|label| label.as_str().into())), ".")
         };
         Vector::from_recipe(length, spell).into()
     }

@@ -171,7 +171,7 @@ pub fn members(
 }
 
 /// R's `make.unique`: each repeat gets the lowest number that gives a name not in use.
-pub fn made_unique(names: &[Text], separator: &str) -> Vec<Text> {
+pub fn make_unique(names: &[Text], separator: &str) -> Vec<Text> {
     let groups = Groups::of_elements(names);
     if groups.firsts.len() == names.len() {
         return names.to_vec();

@@ -2,10 +2,10 @@
 
 use super::row_names::{checked_row_names, repeated_names};
 use crate::eval::{Builtin, Call};
+use crate::library::text::make_names;
 use crate::print::deparse::Deparser;
-use crate::syntax::is_syntactic_name;
 use crate::system::with_stack;
-use crate::value::group::{Groups, made_unique};
+use crate::value::group::Groups;
 use crate::value::subscript::{Positions, resolve_one};
 use crate::value::{
     Arg, Argument, DataFrame, Element, Factor, Kind, Result, Text, Value, Vector, sym,
@@ -82,8 +82,8 @@ impl Assembly {
                 }
             }
         }
-        let names = if self.check_names { syntactic(call, names.into())? } else { names.into() };
-        let frame = DataFrame::new(names, columns, rows);
+        let names = if self.check_names { make_names(&names, true) } else { names };
+        let frame = DataFrame::new(names.into(), columns, rows);
         Ok(row_names.into_iter().fold(frame, DataFrame::with_row_names))
     }
 
@@ -104,7 +104,7 @@ impl Assembly {
             (Kind::Null, _) => Ok(DataFrame::new(Vector::default(), Vec::new(), 0)),
             (Kind::Other, _) => Err(not_a_frame(x)),
             _ if x.inherits("AsIs") => Ok(lone_column(x.clone(), None)),
-            (_, Some([_, _, ..])) => self.columns_of_array(call, x),
+            (_, Some([_, _, ..])) => self.columns_of_array(x),
             (Kind::List, _) if x.is_object() => Err(not_a_frame(x)),
             (Kind::List, _) => {
                 let inner = Self { check_names: false, numbered_rows: false, ..self };
@@ -122,7 +122,7 @@ impl Assembly {
         Ok(if becomes_factor { Factor::of(&x)?.into() } else { x })
     }
 
-    fn columns_of_array(self, call: &mut Call, x: &Value) -> Result<DataFrame> {
+    fn columns_of_array(self, x: &Value) -> Result<DataFrame> {
         let (extents, dimnames) = (x.extents().unwrap_or_default(), x.dimnames());
         let (rows, count) = (extents[0], extents[1..].iter().product());
         let column = |j: usize| self.column(x.gather(&Positions::Run(j * rows..(j + 1) * rows)));
@@ -140,7 +140,7 @@ impl Assembly {
             DataFrame::new(names.collect(), (0..count).map(column).collect::<Result<_>>()?, rows);
         Ok(match dimnames.along(0) {
             Some(labels) if repeated_names(&labels).is_empty() => frame.with_row_names(labels),
-            Some(labels) => frame.with_row_names(syntactic(call, labels)?),
+            Some(labels) => frame.with_row_names(make_names(&labels, true)),
             None => frame,
         })
     }
@@ -188,14 +188,6 @@ fn called_by_code(code: &Value) -> Text {
         Value::Symbol(name) => (*name).into(),
         _ => Deparser::with_cutoff(60).lines(code).into_iter().next().unwrap_or_default().into(),
     }
-}
-
-/// `make.names(unique = TRUE)`, which nearly always has nothing to do.
-pub fn syntactic(call: &mut Call, names: Vector<Text>) -> Result<Vector<Text>> {
-    if names.iter().all(|name| is_syntactic_name(name.as_str())) {
-        return Ok(made_unique(&names, ".").into());
-    }
-    call.invoke("make.names", args![names, "unique" => true])?.into_vector()
 }
 
 fn not_a_frame(x: &Value) -> crate::value::Error {

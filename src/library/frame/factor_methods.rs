@@ -77,18 +77,24 @@ fn levels_line(factor: &Factor, most: Option<usize>, line_width: usize, style: &
 }
 
 /// The codes that the elements of `value` have among the levels of `factor`.
-pub fn codes_among(value: &Value, factor: &Factor) -> Result<Vec<i32>> {
+fn codes_among(value: &Value, factor: &Factor) -> Result<Vec<i32>> {
     let found = match_values(value, &factor.levels().clone().into())?;
     Ok(found.into_iter().map(|k| if k == NOWHERE { NA_INTEGER } else { k as i32 + 1 }).collect())
 }
 
-fn replace(call: &mut Call) -> Result<Value> {
-    let (factor, (subscripts, value)): (Factor, _) = (call.arg("x")?, subscripts_and_value(call)?);
-    let codes = codes_among(&value, &factor)?;
+/// Like [`codes_among`], with a warning if a value is not a level.
+pub fn checked_codes(call: &mut Call, value: &Value, factor: &Factor) -> Result<Vec<i32>> {
+    let codes = codes_among(value, factor)?;
     if codes.iter().zip(value.missing_mask()).any(|(&code, missing)| code == NA_INTEGER && !missing)
     {
         call.warn("invalid factor level, NA generated")?;
     }
+    Ok(codes)
+}
+
+fn replace(call: &mut Call) -> Result<Value> {
+    let (factor, (subscripts, value)): (Factor, _) = (call.arg("x")?, subscripts_and_value(call)?);
+    let codes = checked_codes(call, &value, &factor)?;
     let (mut x, codes) = (Value::from(factor), Value::from(codes));
     match call.name() {
         "[<-.factor" => {

@@ -82,8 +82,7 @@ pub fn as_factor(call: &mut Call, x: &Value) -> Result<Factor> {
         return Err(error!("cannot xtfrm data frames").hint("take out one column, with $ or [[ ]]"));
     }
     let factor = Factor::of(x)?;
-    let examples = Vec::from_iter(factor.members().iter().filter_map(|rows| rows.first().copied()));
-    let labels = call.as_texts(&x.select_rows(&examples.into())?)?;
+    let labels = call.as_texts(&x.select_rows(&factor.first_members())?)?;
     Ok(factor.relabelled(&Positions::all(factor.levels().len()).gather(&labels)))
 }
 

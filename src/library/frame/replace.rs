@@ -5,7 +5,7 @@ use crate::eval::{Builtin, Call};
 use crate::library::base::subscripts::subscripts_and_value;
 use crate::value::assign::{assign_element, assign_subset};
 use crate::value::combine::concatenate;
-use crate::value::group::{Groups, made_unique};
+use crate::value::group::{Groups, make_unique};
 use crate::value::subscript::{NOWHERE, Positions, resolve, resolve_single};
 use crate::value::{Arg, DataFrame, Kind, Result, Text, Value, Vector};
 use crate::{args, bail, error};
@@ -163,7 +163,7 @@ fn replace_block(
         };
     }
     let kept = Positions::of_true(all.iter().map(|column| !column.is_null()));
-    let names = if new_width > width { made_unique(&names, ".") } else { names };
+    let names = if new_width > width { make_unique(&names, ".") } else { names };
     let changed = frame.with_columns(kept.gather(&all.into()).into_vec());
     Ok(changed.with_names(kept.gather(&names.into())).reclassed().into())
 }
@@ -230,7 +230,7 @@ fn lengthened(frame: &DataFrame, rows: &Targets) -> Result<DataFrame> {
     Ok(if Groups::of(&names)?.firsts.len() == new {
         longer.with_row_names(names)
     } else {
-        longer.with_row_names(made_unique(&names.coerce()?, "."))
+        longer.with_row_names(make_unique(&names.coerce()?, "."))
     })
 }
 

@@ -2,7 +2,7 @@
 
 use crate::eval::{Builtin, Call};
 use crate::library::base::subscripts::subscripts;
-use crate::value::group::made_unique;
+use crate::value::group::make_unique;
 use crate::value::subscript::{NOWHERE, Positions, resolve};
 use crate::value::subset::{extract, partial_match, subset};
 use crate::value::{DataFrame, Error, Kind, Logical, Result, Text, Value, Vector};
@@ -93,7 +93,7 @@ fn columns_at(frame: &DataFrame, subscript: &Value) -> Result<DataFrame> {
     let chosen = frame.select_columns(&positions);
     Ok(match positions.len() {
         0 | 1 => chosen,
-        _ => chosen.clone().with_names(made_unique(&chosen.names(), ".").into()),
+        _ => chosen.clone().with_names(make_unique(&chosen.names(), ".").into()),
     })
 }
 

@@ -24,7 +24,7 @@ pub mod wrap;
 pub use abbreviate::abbreviate;
 pub use conversion::general;
 pub use format::{Format, format_reals};
-pub use names::{make_names, make_unique};
+pub use names::make_names;
 pub use p_values::format_pval;
 pub use wrap::{Paragraph, wrap};
 

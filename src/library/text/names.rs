@@ -4,8 +4,8 @@ use super::texts;
 use crate::bail;
 use crate::eval::{Builtin, Call};
 use crate::syntax::is_reserved;
+use crate::value::group::make_unique;
 use crate::value::{Result, Text, Value};
-use rustc_hash::{FxHashMap, FxHashSet};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("make.names(names, unique = FALSE, allow_ = TRUE)", valid_names)
@@ -37,29 +37,6 @@ fn valid_name(name: &str) -> String {
     let mut valid = String::from(if starts_well { "" } else { "X" });
     valid.extend(name.chars().map(|c| if c.is_alphanumeric() || c == '_' { c } else { '.' }));
     if is_reserved(&valid) { valid + "." } else { valid }
-}
-
-/// R's `make.unique(names, sep)`.
-pub fn make_unique(names: &[Text], separator: &str) -> Vec<Text> {
-    let mut taken: FxHashSet<Text> = names.iter().cloned().collect();
-    if taken.len() == names.len() {
-        return names.to_vec();
-    }
-    let mut last_numbers = FxHashMap::<&Text, usize>::default();
-    let distinct = |name| {
-        let Some(number) = last_numbers.get_mut(name) else {
-            last_numbers.insert(name, 0);
-            return Text::clone(name);
-        };
-        loop {
-            *number += 1;
-            let numbered = Text::from(format!("{name}{separator}{number}"));
-            if taken.insert(numbered.clone()) {
-                return numbered;
-            }
-        }
-    };
-    names.iter().map(distinct).collect()
 }
 
 fn valid_names(call: &mut Call) -> Result<Value> {

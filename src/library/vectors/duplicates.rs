@@ -65,7 +65,7 @@ pub const BUILTINS: &[Builtin] = &[
 ];
 
 /// Whether each member of `groups` repeats one before it or, with `fromLast`, one after it.
-fn repeats(call: &mut Call, groups: &Groups) -> Result<Vec<bool>> {
+pub fn repeats(call: &mut Call, groups: &Groups) -> Result<Vec<bool>> {
     if !call.arg::<bool>("fromLast")? {
         return Ok(groups.duplicated().collect());
     }
@@ -99,7 +99,7 @@ fn repeated_slices(call: &mut Call) -> Result<(Slices, Vec<bool>)> {
     Ok((slices, repeats(call, &Groups::of_elements(&each))?))
 }
 
-fn kept(repeats: Vec<bool>) -> Positions {
+pub fn kept(repeats: Vec<bool>) -> Positions {
     Positions::of_true(repeats.into_iter().map(|repeat| !repeat))
 }
 
@@ -127,7 +127,7 @@ fn duplicated_slices(call: &mut Call) -> Result<Value> {
     Ok(slices.as_array(repeats.into_iter().map(Logical::from).collect()))
 }
 
-fn first_repeat(call: &mut Call, repeats: &[bool]) -> Result<Value> {
+pub fn first_repeat(call: &mut Call, repeats: &[bool]) -> Result<Value> {
     let mut positions = (0..repeats.len()).filter(|&i| repeats[i]);
     let found = if call.arg("fromLast")? { positions.next_back() } else { positions.next() };
     Ok(found.map_or(0, |i| i + 1).into())

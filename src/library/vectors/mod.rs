@@ -4,7 +4,7 @@ mod bits;
 mod choosing;
 mod combinations;
 mod counting;
-mod duplicates;
+pub mod duplicates;
 mod extremes;
 pub mod math;
 mod parallel;
