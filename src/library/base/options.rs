@@ -14,8 +14,18 @@ pub const BUILTINS: &[Builtin] = &[
 ];
 
 /// The packages whose functions are built in, so that loading them does nothing.
-pub const PACKAGES: &[&str] =
-    &["base", "stats", "utils", "graphics", "grDevices", "datasets", "methods", "MASS", "splines"];
+pub const PACKAGES: &[&str] = &[
+    "base",
+    "stats",
+    "utils",
+    "graphics",
+    "grDevices",
+    "datasets",
+    "methods",
+    "MASS",
+    "splines",
+    "readxl",
+];
 
 pub fn check_package(name: &str) -> Result<()> {
     if PACKAGES.contains(&name) {

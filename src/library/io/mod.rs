@@ -4,14 +4,17 @@ mod compression;
 mod connections;
 mod datasets;
 mod disk;
+mod housekeeping;
 mod input;
 mod lines;
 mod output;
+mod paths;
 mod rds;
+mod saving;
 mod table;
 mod web;
+mod workbooks;
 
-pub use connections::close_all;
 pub use disk::{expanded, write_file};
 pub use input::read_text;
 pub use output::write_to;
@@ -19,10 +22,22 @@ pub use output::write_to;
 pub const TABLES: super::Tables = &[
     table::read::BUILTINS,
     table::scan::BUILTINS,
+    table::write::BUILTINS,
+    workbooks::BUILTINS,
+    saving::BUILTINS,
     lines::BUILTINS,
     connections::BUILTINS,
     web::BUILTINS,
+    paths::BUILTINS,
+    housekeeping::BUILTINS,
     datasets::BUILTINS,
     datasets::base::BUILTINS,
     datasets::mass::BUILTINS,
 ];
+
+/// Closes what a session left open, and removes its temporary files.
+pub fn finish(session: &mut crate::eval::Session) -> crate::value::Result<()> {
+    let closed = connections::close_all(session);
+    paths::remove_scratch_folder(session);
+    closed
+}

@@ -2,8 +2,10 @@
 
 mod read;
 mod stream;
+mod write;
 
 pub use read::read;
+pub use write::Writer;
 
 /// The low byte of an item's header.
 mod kind {

@@ -13,3 +13,4 @@ pub mod read;
 mod rows;
 pub mod scan;
 mod survey;
+pub mod write;

@@ -169,7 +169,7 @@ impl Table<'_> {
             repairs.push(format!("read {done} in column {}", shown(self.names[i].as_str())));
         }
         if !repairs.is_empty() {
-            call.advise(&format!("{}() {}", call.name(), repairs.join("; ")));
+            call.advise(&format!("the reader {}", repairs.join("; ")));
         }
     }
 
