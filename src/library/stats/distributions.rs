@@ -62,26 +62,72 @@ pub const BUILTINS: &[Builtin] = table! {
         |call| family!(call, meanlog, sdlog => LogNormal(Normal { mean: meanlog, sd: sdlog }));
     "unif" ("min = 0, max = 1") "uniform" "min = 0, max = 4" "n"
         |call| family!(call, min, max => Uniform { min, max });
-    "t" ("df") "t" "df = 10" "n" student;
-    "f" ("df1, df2") "F" "df1 = 3, df2 = 20" "n" fisher;
-    "chisq" ("df") "chi-squared" "df = 4" "n" chi_squared;
-    "beta" ("shape1, shape2") "beta" "shape1 = 2, shape2 = 1" "n" beta;
+    "t" ("df, ncp") "t" "df = 10" "n" student;
+    "f" ("df1, df2, ncp") "F" "df1 = 3, df2 = 20" "n" fisher;
+    "chisq" ("df, ncp = 0") "chi-squared" "df = 4" "n" chi_squared;
+    "beta" ("shape1, shape2, ncp = 0") "beta" "shape1 = 2, shape2 = 1" "n" beta;
     "gamma" ("shape, rate = 1, scale = 1/rate") "gamma" "shape = 2, rate = 3" "n" gamma;
+    "exp" ("rate = 1") "exponential" "rate = 2" "n"
+        |call| family!(call, rate => Exponential { mean: 1.0 / rate });
+    "logis" ("location = 0, scale = 1") "logistic" "scale = 2" "n"
+        |call| family!(call, location, scale => Logistic { location, scale });
+    "cauchy" ("location = 0, scale = 1") "Cauchy" "scale = 2" "n"
+        |call| family!(call, location, scale => Cauchy { location, scale });
+    "weibull" ("shape, scale = 1") "Weibull" "shape = 2" "n"
+        |call| family!(call, shape, scale => Weibull { shape, scale });
+    "binom" ("size, prob") "binomial" "size = 10, prob = 0.3" "n"
+        |call| family!(call, size, prob => Binomial::new(size, prob));
+    "pois" ("lambda") "Poisson" "lambda = 2.5" "n"
+        |call| family!(call, lambda => Poisson { mean: lambda });
+    "geom" ("prob") "geometric" "prob = 0.2" "n"
+        |call| family!(call, prob => Geometric { p: prob });
+    "nbinom" ("size, prob, mu") "negative binomial" "size = 3, mu = 2" "n" negative_binomial;
+    "hyper" ("m, n, k") "hypergeometric" "m = 4, n = 6, k = 3" "nn"
+        |call| family!(call, m, n, k => Hypergeometric::new(m, n, k));
+    "signrank" ("n") "Wilcoxon signed rank" "n = 10" "nn"
+        |call| family!(call, n => SignedRank::new(n));
+    "wilcox" ("m, n") "Wilcoxon rank sum" "m = 4, n = 6" "nn"
+        |call| family!(call, m, n => RankSum::new(m, n));
 };
 
+pub const TUKEY: &[Builtin] = &[
+    Builtin::new("ptukey(q, nmeans, df, nranges = 1, lower.tail = TRUE, log.p = FALSE)", |call| {
+        studentized_range(call, "q", StudentizedRange::probability)
+    })
+    .help("The probability of q or less for the studentized range of nmeans means.")
+    .example("ptukey(3.5, nmeans = 3, df = 12)"),
+    Builtin::new("qtukey(p, nmeans, df, nranges = 1, lower.tail = TRUE, log.p = FALSE)", |call| {
+        studentized_range(call, "p", StudentizedRange::quantile)
+    })
+    .help("The quantiles of the studentized range of nmeans means.")
+    .example("qtukey(0.95, nmeans = 3, df = 12)"),
+];
+
 fn student(call: &mut Call) -> Result<Family> {
+    if call.supplied("ncp") {
+        return family!(call, df, ncp => Noncentral { central: StudentT { df }, ncp });
+    }
     family!(call, df => StudentT { df })
 }
 
 fn fisher(call: &mut Call) -> Result<Family> {
+    if call.supplied("ncp") {
+        return family!(call, df1, df2, ncp => Noncentral { central: FisherF { df1, df2 }, ncp });
+    }
     family!(call, df1, df2 => FisherF { df1, df2 })
 }
 
 fn chi_squared(call: &mut Call) -> Result<Family> {
+    if call.supplied("ncp") {
+        return family!(call, df, ncp => Noncentral { central: Gamma::chi_squared(df), ncp });
+    }
     family!(call, df => Gamma::chi_squared(df))
 }
 
 fn beta(call: &mut Call) -> Result<Family> {
+    if call.supplied("ncp") {
+        return family!(call, shape1, shape2, ncp => Noncentral { central: Beta { a: shape1, b: shape2 }, ncp });
+    }
     family!(call, shape1, shape2 => Beta { a: shape1, b: shape2 })
 }
 
@@ -98,6 +144,28 @@ fn gamma(call: &mut Call) -> Result<Family> {
         call.warn(BOTH)?;
     }
     family!(call, shape, scale => Gamma { shape, scale })
+}
+
+fn negative_binomial(call: &mut Call) -> Result<Family> {
+    match (call.supplied("prob"), call.supplied("mu")) {
+        (true, true) => bail!("'prob' and 'mu' both specified"),
+        (false, true) => family!(call, size, mu => NegativeBinomial::with_mean(size, mu)),
+        _ => family!(call, size, prob => NegativeBinomial::new(size, prob)),
+    }
+}
+
+fn studentized_range(
+    call: &mut Call,
+    first: &str,
+    f: fn(&StudentizedRange, f64, Tail) -> f64,
+) -> Result<Value> {
+    let names = [first, "nmeans", "df", "nranges"];
+    let arguments: Vectors = names.iter().map(|name| numbers(call, name)).collect::<Result<_>>()?;
+    let tail = tail(call)?;
+    recycling::apply(call, &arguments, &|row, stretch| {
+        let range = StudentizedRange { means: row[0], df: row[1], ranges: row[2] };
+        stretch.iter_mut().for_each(|x| *x = f(&range, *x, tail));
+    })
 }
 
 type Reader = fn(&mut Call) -> Result<Family>;
@@ -198,7 +266,9 @@ fn draws(call: &mut Call, count: &str, read: Reader) -> Result<Value> {
     if any_failed {
         call.warn("NAs produced")?;
     }
-    if family.is_discrete() && !draws.iter().any(|&x| x > f64::from(i32::MAX)) {
+    // R leaves the counts as doubles when they were asked for by their mean.
+    let by_mean = call.has_parameter("mu") && call.supplied("mu");
+    if family.is_discrete() && !by_mean && !draws.iter().any(|&x| x > f64::from(i32::MAX)) {
         return Ok(draws.iter().map(|&x| if x.is_nan() { NA_INTEGER } else { x as i32 }).collect());
     }
     Ok(draws.into())

@@ -6,6 +6,7 @@ mod density;
 mod distances;
 mod distributions;
 mod interpolation;
+mod noise;
 mod quantiles;
 pub mod random;
 mod recycling;
@@ -24,6 +25,8 @@ pub const TABLES: super::Tables = &[
     density::BUILTINS,
     covariance::BUILTINS,
     distributions::BUILTINS,
+    distributions::TUKEY,
+    noise::BUILTINS,
     random::BUILTINS,
     sampling::BUILTINS,
     special::BUILTINS,

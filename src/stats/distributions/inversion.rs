@@ -1,6 +1,6 @@
 //! Quantiles that have no formula.
 
-use super::{Distribution, Tail};
+use super::{Distribution, Normal, Tail};
 
 /// Halfway between two doubles, counting doubles, so that any interval closes in 64 halvings.
 fn midway(a: f64, b: f64) -> f64 {
@@ -47,5 +47,47 @@ pub fn continuous_quantile(family: &dyn Distribution, p: f64, tail: Tail, guess:
         }
         x = if trusted && excess.abs() < 0.5 * recent_misses[0] { next } else { f64::NAN };
         recent_misses = [recent_misses[1], excess.abs()];
+    }
+}
+
+/// The least count whose tail reaches `p`, found by doubling steps away from where a normal
+/// variable of this mean and variance would have it, and then by halving.
+pub fn discrete_quantile(
+    family: &dyn Distribution,
+    p: f64,
+    tail: Tail,
+    (mean, variance): (f64, f64),
+) -> f64 {
+    // A `p` that was computed as the tail at some count must give that count back.
+    let slack = 8.0 * f64::EPSILON * p.abs();
+    let reaches = |count: f64| {
+        let reached = family.probability(count, tail);
+        if tail.lower { reached >= p - slack } else { reached <= p + slack }
+    };
+    let Some((least, greatest)) = family.support() else { return f64::NAN };
+    let guess = Normal { mean, sd: variance.sqrt() }.quantile(p, tail).round().max(least);
+    let mut count = guess.min(greatest).min(f64::MAX);
+    if family.probability(count, tail).is_nan() {
+        return f64::NAN;
+    }
+    let (mut short, mut enough, mut step) =
+        (least - 1.0, greatest, (count * f64::EPSILON).ceil().max(1.0));
+    loop {
+        let further = if reaches(count) {
+            enough = count;
+            count - step
+        } else {
+            short = count;
+            count + step
+        };
+        step *= 2.0;
+        count = if short < further && further < enough {
+            further
+        } else {
+            short.midpoint(enough).floor()
+        };
+        if count <= short || count >= enough {
+            return enough;
+        }
     }
 }

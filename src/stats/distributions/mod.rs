@@ -9,20 +9,29 @@
 //! ```
 
 mod beta;
+mod counts;
+mod elementary;
 mod gamma;
 mod incomplete;
 mod inversion;
+mod mixture;
+mod noncentral;
 mod normal;
+mod ranks;
 mod student;
 mod tail;
-mod uniform;
+mod tukey;
 
 pub use beta::{Beta, FisherF};
+pub use counts::{Binomial, Geometric, Hypergeometric, NegativeBinomial, Poisson};
+pub use elementary::{Cauchy, Exponential, Logistic, Uniform, Weibull};
 pub use gamma::Gamma;
+pub use noncentral::Noncentral;
 pub use normal::{LogNormal, Normal, standard_normal_quantile};
+pub use ranks::{RankSum, SignedRank};
 pub use student::StudentT;
 pub use tail::Tail;
-pub use uniform::Uniform;
+pub use tukey::StudentizedRange;
 
 use super::special::as_whole;
 

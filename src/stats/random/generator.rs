@@ -131,7 +131,11 @@ impl Generator {
     #[inline]
     pub fn index(&mut self, count: u64) -> u64 {
         if self.rounds_indices {
-            return (count as f64 * self.uniform()) as u64;
+            const STEPS: f64 = (1 << 25) as f64;
+            let u = self.uniform();
+            let is_coarse = count > i32::MAX as u64;
+            let u = if is_coarse { ((STEPS * u).floor() + self.uniform()) / STEPS } else { u };
+            return (count as f64 * u) as u64;
         }
         let bits = count.next_power_of_two().trailing_zeros();
         loop {

@@ -2,11 +2,16 @@
 //! exactly the uniforms that its published algorithm does, in that order.
 
 mod beta;
+mod binomial;
 mod continuous;
+mod counts;
 mod gamma;
 mod generator;
+mod hypergeometric;
+mod poisson;
 pub mod sample;
 
+pub use counts::multinomial;
 pub use generator::Generator;
 
 use super::distributions::Formulas;

@@ -1,0 +1,155 @@
+//! Random vectors: multinomial and multivariate normal draws, and jitter.
+
+use super::random::with_generator;
+use super::sampling::probabilities;
+use crate::eval::{Builtin, Call};
+use crate::linalg::product::{Operand, multiply};
+use crate::linalg::sum::sum;
+use crate::stats::distributions::{Normal, Uniform};
+use crate::stats::random::{Draw, multinomial};
+use crate::stats::special::ln_gamma;
+use crate::system::memory::filled;
+use crate::value::{Dimnames, Matrix, Result, Value, Vector};
+use crate::{args, bail, error};
+
+pub const BUILTINS: &[Builtin] = &[
+    Builtin::new("dmultinom(x, size = NULL, prob, log = FALSE)", multinomial_density)
+        .help("The probability of the counts x in the multinomial distribution.")
+        .example("dmultinom(c(1, 2, 1), prob = c(0.2, 0.5, 0.3))"),
+    Builtin::new("rmultinom(n, size, prob)", multinomial_draws)
+        .help("Random counts from the multinomial distribution, one column for each draw.")
+        .example("rmultinom(2, size = 10, prob = c(0.2, 0.5, 0.3))"),
+    Builtin::new(
+        "mvrnorm(n = 1, mu, Sigma, tol = 1e-6, empirical = FALSE, EISPACK = FALSE)",
+        multivariate_normal_draws,
+    )
+    .unsupported(&["EISPACK"])
+    .help("Random rows from the multivariate normal distribution, as in the package MASS.")
+    .example("mvrnorm(3, mu = c(0, 0), Sigma = matrix(c(1, 0.5, 0.5, 1), 2))"),
+    Builtin::new("jitter(x, factor = 1, amount = NULL)", jitter)
+        .help("Adds a little uniform noise, so that tied points can be told apart in a plot.")
+        .example("jitter(c(1, 1, 2, 2))"),
+];
+
+fn multinomial_density(call: &mut Call) -> Result<Value> {
+    let (x, weights): (Vector<f64>, Vector<f64>) = (call.arg("x")?, call.arg("prob")?);
+    if x.len() != weights.len() {
+        bail!("x[] and prob[] must be equal length vectors.");
+    }
+    let chances = probabilities(&weights, 1)
+        .map_err(|_| error!("probabilities must be finite, non-negative and not all 0"))?;
+    let counts: Vec<f64> = x.iter().map(|count| (count + 0.5).trunc()).collect();
+    if counts.iter().any(|count| !(0.0..).contains(count)) {
+        bail!("'x' must be non-negative");
+    }
+    let total = sum(&counts);
+    if call.optional::<f64>("size")?.is_some_and(|size| size != total) {
+        bail!("size != sum(x), i.e. one is wrong");
+    }
+    let occupied = counts.iter().zip(chances).filter(|&(&count, _)| count > 0.0);
+    let terms: Vec<f64> = occupied.map(|(x, p)| x * p.ln() - ln_gamma(x + 1.0)).collect();
+    let ln_density = ln_gamma(total + 1.0) + sum(&terms);
+    Ok(if call.arg("log")? { ln_density } else { ln_density.exp() }.into())
+}
+
+fn multinomial_draws(call: &mut Call) -> Result<Value> {
+    let count = |value: Value| value.first::<i32>().filter(|&count| count >= 0);
+    let Some(draws) = count(call.value("n")?) else { bail!("invalid first argument 'n'") };
+    let Some(size) = count(call.value("size")?) else { bail!("invalid second argument 'size'") };
+    let weights: Vector<f64> = call.arg("prob")?;
+    if weights.iter().all(|&weight| weight == 0.0) {
+        bail!("no positive probabilities");
+    }
+    let chances = probabilities(&weights, 1)?;
+    let mut counts = filled(chances.len() * draws as usize, 0)?;
+    with_generator(call.session, |generator| {
+        for column in counts.chunks_mut(chances.len()) {
+            multinomial(size, &chances, generator, column);
+        }
+    })?;
+    let dimnames = Dimnames::of_matrix(call.value("prob")?.names(), None);
+    Ok(Value::from(counts).with_dim(&[chances.len(), draws as usize]).with_dimnames(dimnames))
+}
+
+fn multivariate_normal_draws(call: &mut Call) -> Result<Value> {
+    let (n, mean): (usize, Vector<f64>) = (call.arg("n")?, call.arg("mu")?);
+    let (covariance, p) = (call.arg::<Matrix>("Sigma")?, mean.len());
+    if covariance.view().shape() != (p, p) {
+        return Err(error!("incompatible arguments")
+            .hint(format!("mu has {p} elements, so Sigma must be {p} x {p}")));
+    }
+    let root = square_root(call, covariance.clone())?;
+    let mut noise = filled(n.saturating_mul(p), 0.0)?;
+    with_generator(call.session, |generator| Normal::STANDARD.draw(generator, &mut noise))?;
+    let noise = Matrix::new(noise, n, p);
+    let noise = if call.arg("empirical")? { whitened(call, noise)? } else { noise };
+    let mut draws =
+        multiply(Operand::new(noise.elements(), (n, p), false), Operand::new(&root, (p, p), true))?;
+    draws.column_iter_mut().zip(&mean).for_each(|(mut column, &mean)| column.add_scalar_mut(mean));
+    let names = call.value("mu")?.names().or_else(|| covariance.row_names());
+    let draws = Value::from(Matrix::from(draws).labelled(None, names));
+    Ok(if n == 1 { draws.dropped() } else { draws })
+}
+
+/// The eigenvectors, each times the root of its eigenvalue.
+fn square_root(call: &mut Call, covariance: Matrix) -> Result<Vec<f64>> {
+    let spectrum = call.invoke("eigen", args![covariance, "symmetric" => true])?;
+    let part = |name| spectrum.field(name).cloned().unwrap_or_default();
+    let (values, vectors) = (part("values").into_vector::<f64>()?, Matrix::of(&part("vectors"))?);
+    let least = -call.arg::<f64>("tol")? * values.first().map_or(0.0, |greatest| greatest.abs());
+    if values.iter().any(|&value| value < least) {
+        return Err(error!("'Sigma' is not positive definite")
+            .hint("no variables can have these variances and covariances together"));
+    }
+    let columns = vectors.each_column().zip(&values);
+    Ok(columns
+        .flat_map(|(vector, value)| vector.iter().map(|x| x * value.max(0.0).sqrt()))
+        .collect())
+}
+
+/// Principal components, scaled: their sample means are zero, and their covariance the identity.
+fn whitened(call: &mut Call, noise: Matrix) -> Result<Matrix> {
+    let (n, p) = noise.view().shape();
+    if n <= p {
+        bail!("empirical = TRUE needs n to be greater than the length of mu");
+    }
+    let centred = call.invoke("scale", args![noise, true, false])?;
+    let axes =
+        call.invoke("svd", args![&centred, "nu" => 0])?.field("v").cloned().unwrap_or_default();
+    let scores = call.invoke("%*%", args![centred, axes])?;
+    Matrix::of(&call.invoke("scale", args![scores, false, true])?)
+}
+
+fn jitter(call: &mut Call) -> Result<Value> {
+    let x = call.value("x")?;
+    if x.is_empty() {
+        return Ok(x);
+    } else if !x.is_numeric() {
+        bail!("'x' must be numeric");
+    }
+    let (x, factor) = (x.into_vector::<f64>()?, call.arg::<f64>("factor")?);
+    let mut finite: Vec<f64> = x.iter().copied().filter(|x| x.is_finite()).collect();
+    finite.sort_unstable_by(f64::total_cmp);
+    let (Some(&least), Some(&greatest)) = (finite.first(), finite.last()) else {
+        return Ok(x.into());
+    };
+    let extent = [greatest - least, least.abs()].into_iter().find(|&z| z > 0.0).unwrap_or(1.0);
+    let amount = match call.optional::<f64>("amount")? {
+        Some(0.0) => factor * (extent / 50.0),
+        Some(amount) => amount,
+        None => {
+            // Values that agree to about a thousandth of the extent count as tied.
+            let digits = 3.0 - extent.log10().floor();
+            let rounded: Vector<f64> =
+                call.invoke("round", args![finite, digits])?.into_vector()?;
+            let gaps = rounded.windows(2).map(|pair| pair[1] - pair[0]).filter(|&gap| gap > 0.0);
+            let size = rounded.first().copied().filter(|&only| only != 0.0).unwrap_or(extent);
+            factor / 5.0 * gaps.reduce(f64::min).unwrap_or(size.abs() / 10.0)
+        }
+    };
+    let mut noise = filled(x.len(), 0.0)?;
+    let uniform = Uniform { min: -amount.abs(), max: amount.abs() };
+    with_generator(call.session, |generator| uniform.draw(generator, &mut noise))?;
+    noise.iter_mut().zip(&x).for_each(|(noise, x)| *noise += x);
+    Ok(Value::from(noise).with_attributes(x.attributes().clone()))
+}

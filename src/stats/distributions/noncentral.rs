@@ -1,0 +1,109 @@
+//! The noncentral chi-squared, beta, F and t distributions, as mixtures of central ones.
+
+use super::inversion::continuous_quantile;
+use super::mixture::{over_poisson, over_scale, tail_from_logs};
+use super::{Beta, Distribution, FisherF, Formulas, Gamma, Normal, POSITIVE, StudentT, Tail};
+
+#[derive(Clone, Copy)]
+pub struct Noncentral<D> {
+    pub central: D,
+    pub ncp: f64,
+}
+
+/// A distribution built on a chi-squared variable. Noncentrality gives that variable 2J more
+/// degrees of freedom, for a Poisson J.
+pub trait ChiSquaredBased: Formulas + Sized {
+    /// The distribution given J = `j`: that of the first, times the second.
+    fn given(&self, j: f64) -> (Self, f64);
+}
+
+impl ChiSquaredBased for Gamma {
+    fn given(&self, j: f64) -> (Self, f64) {
+        (Self { shape: self.shape + j, ..*self }, 1.0)
+    }
+}
+
+impl ChiSquaredBased for Beta {
+    fn given(&self, j: f64) -> (Self, f64) {
+        (Self { a: self.a + j, ..*self }, 1.0)
+    }
+}
+
+impl ChiSquaredBased for FisherF {
+    fn given(&self, j: f64) -> (Self, f64) {
+        (Self { df1: self.df1 + 2.0 * j, ..*self }, 1.0 + 2.0 * j / self.df1)
+    }
+}
+
+impl<D: ChiSquaredBased> Formulas for Noncentral<D> {
+    fn support(&self) -> Option<(f64, f64)> {
+        let central = self.central.support().filter(|_| (0.0..1e25).contains(&self.ncp))?;
+        Some(if central == (0.0, 0.0) && self.ncp > 0.0 {
+            self.central.given(1.0).0.support().unwrap_or(POSITIVE)
+        } else {
+            central
+        })
+    }
+
+    fn ln_density_at(&self, x: f64) -> f64 {
+        if x == 0.0 {
+            return self.central.ln_density(x) - 0.5 * self.ncp;
+        }
+        over_poisson(0.5 * self.ncp, &|j| {
+            let (component, scale) = self.central.given(j);
+            component.ln_density(x / scale) - scale.ln()
+        })
+    }
+
+    fn tail_at(&self, x: f64, tail: Tail) -> f64 {
+        tail_from_logs(tail, &|tail| {
+            over_poisson(0.5 * self.ncp, &|j| {
+                let (component, scale) = self.central.given(j);
+                component.probability(x / scale, tail)
+            })
+        })
+    }
+
+    fn quantile_at(&self, p: f64, tail: Tail) -> f64 {
+        let (typical, scale) = self.central.given(0.5 * self.ncp);
+        continuous_quantile(self, p, tail, scale * typical.quantile(p, tail))
+    }
+}
+
+/// (Z + ncp) / S.
+impl Noncentral<StudentT> {
+    fn numerator(&self) -> Normal {
+        Normal { mean: self.ncp, sd: 1.0 }
+    }
+
+    /// ln E exp f(S), where `f` depends on S through the numerator's value, `t` S.
+    fn average(&self, t: f64, f: &dyn Fn(f64) -> f64) -> f64 {
+        let start = ((self.ncp.abs() + 1e3) / t.abs()).min(1.0);
+        over_scale(self.central.df, if t * self.ncp > 0.0 { self.ncp } else { 0.0 }, start, f)
+    }
+}
+
+impl Formulas for Noncentral<StudentT> {
+    fn support(&self) -> Option<(f64, f64)> {
+        self.central.support().and(self.numerator().support())
+    }
+
+    fn ln_density_at(&self, t: f64) -> f64 {
+        self.average(t, &|s| s.ln() + self.numerator().ln_density(t * s))
+    }
+
+    fn tail_at(&self, t: f64, tail: Tail) -> f64 {
+        tail_from_logs(tail, &|tail| {
+            self.average(t, &|s| self.numerator().probability(t * s, tail))
+        })
+    }
+
+    fn quantile_at(&self, p: f64, tail: Tail) -> f64 {
+        let central = self.central.quantile_at(p, tail);
+        if self.ncp == 0.0 {
+            central
+        } else {
+            continuous_quantile(self, p, tail, self.ncp + central)
+        }
+    }
+}

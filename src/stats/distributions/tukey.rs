@@ -1,0 +1,113 @@
+//! The studentized range: the spread of several normal means over an estimate of their standard
+//! deviation.
+
+use super::mixture::{ln_area, over_scale, tail_from_logs};
+use super::{Distribution, Formulas, Normal, Tail};
+use crate::stats::optimise::find_root;
+use crate::stats::special::ln_one_minus_exp;
+use std::convert::Infallible;
+use std::f64::consts::SQRT_2;
+
+#[derive(Clone, Copy)]
+pub struct StudentizedRange {
+    pub means: f64,
+    pub df: f64,
+    /// The statistic is the greatest of this many independent ranges.
+    pub ranges: f64,
+}
+
+impl StudentizedRange {
+    fn is_valid(&self) -> bool {
+        (2.0..1e9).contains(&self.means) && self.df >= 1.0 && (1.0..1e9).contains(&self.ranges)
+    }
+
+    pub fn probability(&self, q: f64, tail: Tail) -> f64 {
+        if !self.is_valid() || q.is_nan() {
+            return f64::NAN;
+        } else if q <= 0.0 || q.is_infinite() {
+            return tail.of_lower(q.clamp(0.0, 1.0));
+        }
+        let sharpness = 2.0 * (self.means * self.ranges).ln();
+        tail_from_logs(tail, &|tail| {
+            over_scale(self.df, sharpness, (100.0 / q).min(1.0), &|s| {
+                let one = self.ln_range_tail(q * s, tail).min(0.0);
+                match one {
+                    ..-700.0 if !tail.lower => one + self.ranges.ln(),
+                    _ => tail.of(self.ranges * Tail::LOG_LOWER.of(one, tail), Tail::LOG_LOWER),
+                }
+            })
+        })
+    }
+
+    /// The logarithm of a tail of the range of standard normals: an integral over the greatest of
+    /// them, z, of the chance that all the others are, or are not, within `width` of it.
+    fn ln_range_tail(&self, width: f64, tail: Tail) -> f64 {
+        let (normal, others) = (Normal::STANDARD, self.means - 1.0);
+        let term = |z: f64| {
+            let below = normal.tail_at(z, Tail::LOG_LOWER);
+            // The chance that one which is below z is also below z - width.
+            let outside = if width < 1e-5 {
+                let middle = z - 0.5 * width;
+                -width
+                    * (normal.ln_density_at(middle) - normal.tail_at(middle, Tail::LOG_LOWER)).exp()
+            } else {
+                normal.tail_at(z - width, Tail::LOG_LOWER) - below
+            };
+            let given_below = match outside {
+                ..-700.0 if !tail.lower => outside + others.ln(),
+                _ => tail.of(others * ln_one_minus_exp(outside), Tail::LOG_LOWER),
+            };
+            normal.ln_density_at(z) + others * below + given_below
+        };
+        // Squeezed into a narrow range, the greatest is as concentrated as a mean.
+        let crowding = if tail.lower { self.means * (-width * width / 8.0).exp() } else { 0.0 };
+        let step = 0.7 / (crowding + 4.0 * self.means.ln()).sqrt();
+        let start = if tail.lower { width.min(4.0) } else { width } / 2.0;
+        self.means.ln() + ln_area(&term, start, &|_| step)
+    }
+
+    pub fn quantile(&self, p: f64, tail: Tail) -> f64 {
+        let lower = Tail::LOWER.of(p, tail);
+        if p == tail.of_lower(0.0) && self.is_valid() {
+            return 0.0;
+        } else if p == tail.of_lower(1.0) && self.is_valid() {
+            return f64::INFINITY;
+        } else if !self.is_valid() || !(0.0..=1.0).contains(&lower) {
+            return f64::NAN;
+        }
+        let usual = (0.5..=0.9999).contains(&lower).then(|| self.secant_quantile(lower));
+        usual.flatten().unwrap_or_else(|| self.bracketed_quantile(p, tail))
+    }
+
+    /// The search of Copenhaver and Holland (1988), from the start of AS 190. Its last digits show
+    /// in Tukey's intervals, which should read as they do in R.
+    fn secant_quantile(&self, p: f64) -> Option<f64> {
+        let per_df = if self.df < 120.0 { 1.0 / self.df } else { 0.0 };
+        let z = Normal::STANDARD.quantile(0.5 + 0.5 * p, Tail::LOWER);
+        let t = z + (z + z.powi(3)) * per_df / 4.0;
+        let growth = 0.8832 - 0.2368 * t + (1.208 * t - 1.214) * per_df;
+        let miss_at = |q: f64| (q, self.probability(q, Tail::LOWER) - p);
+        let mut old = miss_at(t * (growth * (self.means - 1.0).ln() + SQRT_2));
+        let mut new = miss_at(if old.1 > 0.0 && old.0 > 1.0 { old.0 - 1.0 } else { old.0 + 1.0 });
+        for _ in 0..20 {
+            (old, new) = (new, miss_at(new.0 - new.1 * (new.0 - old.0) / (new.1 - old.1)));
+            if (new.0 - old.0).abs() < 1e-4 {
+                return Some(new.0).filter(|_| new.1.abs() < 1e-5 * (1.0 - p));
+            }
+        }
+        None
+    }
+
+    fn bracketed_quantile(&self, p: f64, tail: Tail) -> f64 {
+        let (tail, target) = tail.smaller(p);
+        let miss = |ln_q: f64| self.probability(ln_q.exp(), tail) - target;
+        let mut ends = [0.0, 2.0].map(|ln_q| (ln_q, miss(ln_q)));
+        while ends[0].1 * ends[1].1 > 0.0 {
+            let is_below = (ends[0].1 > 0.0) == tail.lower;
+            let ln_q = if is_below { 2.0 * ends[0].0 - 1.0 } else { 2.0 * ends[1].0 };
+            ends[usize::from(!is_below)] = (ln_q, miss(ln_q));
+        }
+        let Ok(root) = find_root::<Infallible>(&mut |ln_q| Ok(miss(ln_q)), ends, 1e-12, 200);
+        root.x.exp()
+    }
+}
