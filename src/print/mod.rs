@@ -55,7 +55,7 @@ impl Style {
 }
 
 /// The line that ends output which `max` cut short.
-fn omitted(count: usize, one: &str, many: &str) -> String {
+pub fn omitted(count: usize, one: &str, many: &str) -> String {
     format!(
         " [ reached 'max' / getOption(\"max.print\") -- omitted {count} {} ]\n",
         if count == 1 { one } else { many }

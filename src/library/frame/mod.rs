@@ -7,6 +7,7 @@ mod bind;
 pub mod build;
 pub mod crossing;
 mod cut;
+mod dates;
 mod duplicates;
 mod factor_methods;
 pub mod factors;
@@ -24,6 +25,7 @@ mod reshape;
 mod row_names;
 mod select;
 mod split;
+mod structure;
 mod summary;
 mod tables;
 mod transform;
@@ -37,6 +39,11 @@ pub const TABLES: super::Tables = &[
     crossing::BUILTINS,
     cut::BUILTINS,
     duplicates::BUILTINS,
+    dates::ARITHMETIC,
+    dates::CONVERSIONS,
+    dates::METHODS,
+    dates::SPANS,
+    dates::STEPS,
     factor_methods::BUILTINS,
     factors::BUILTINS,
     flat_tables::BUILTINS,
@@ -53,6 +60,7 @@ pub const TABLES: super::Tables = &[
     row_names::BUILTINS,
     select::BUILTINS,
     split::BUILTINS,
+    structure::BUILTINS,
     summary::BUILTINS,
     tables::BUILTINS,
     transform::BUILTINS,

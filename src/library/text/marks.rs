@@ -26,6 +26,10 @@ pub struct Marks {
 }
 
 impl Marks {
+    pub fn without_trailing_zeros() -> Self {
+        Self { drops_trailing_zeros: true, ..Self::default() }
+    }
+
     /// From the parameters that `format`, `formatC` and `prettyNum` share.
     pub(super) fn of(call: &mut Call) -> Result<Self> {
         let mut grouping = |mark, interval| -> Result<_> {

@@ -24,6 +24,8 @@ pub mod wrap;
 pub use abbreviate::abbreviate;
 pub use conversion::general;
 pub use format::{Format, format_reals};
+pub use marks::Marks;
+pub use measure::trimmed_to;
 pub use names::make_names;
 pub use p_values::format_pval;
 pub use wrap::{Paragraph, wrap};

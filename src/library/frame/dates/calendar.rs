@@ -1,0 +1,91 @@
+//! The Gregorian calendar, for any year.
+
+use jiff::SignedDuration;
+use jiff::civil::{Date, date};
+
+/// The calendar repeats, weekdays included, after this many years and days.
+const CYCLE_YEARS: i64 = 400;
+const CYCLE_DAYS: i64 = 146_097;
+const EPOCH: Date = date(1970, 1, 1);
+
+pub const MONTHS: [&str; 12] = [
+    "January",
+    "February",
+    "March",
+    "April",
+    "May",
+    "June",
+    "July",
+    "August",
+    "September",
+    "October",
+    "November",
+    "December",
+];
+pub const WEEKDAYS: [&str; 7] =
+    ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
+
+/// A day as its place in one cycle, so that jiff's limit on years does not apply.
+#[derive(Clone, Copy)]
+pub struct Day {
+    pub in_cycle: Date,
+    cycles: i64,
+}
+
+impl Day {
+    pub fn today() -> Self {
+        Self { in_cycle: jiff::ZonedDateTime::now().date(), cycles: 0 }
+    }
+
+    /// The day that a count from 1970-01-01 falls in.
+    pub fn from_number(days: f64) -> Option<Self> {
+        const FARTHEST: f64 = 7e11;
+        let days = (days.abs() < FARTHEST).then_some(days.floor() as i64)?;
+        let into_cycle = SignedDuration::from_hours(24 * days.rem_euclid(CYCLE_DAYS));
+        Some(Self {
+            in_cycle: EPOCH.checked_add(into_cycle).ok()?,
+            cycles: days.div_euclid(CYCLE_DAYS),
+        })
+    }
+
+    pub fn new(year: i64, month: i64, day: i64) -> Option<Self> {
+        let in_cycle = Date::new(
+            year.rem_euclid(CYCLE_YEARS) as i16,
+            month.try_into().ok()?,
+            day.try_into().ok()?,
+        );
+        Some(Self { in_cycle: in_cycle.ok()?, cycles: year.div_euclid(CYCLE_YEARS) })
+    }
+
+    /// The first day of a month, counted as [`Self::months`] counts.
+    pub fn starting_month(months: i64) -> Option<Self> {
+        Self::new(months.div_euclid(12), months.rem_euclid(12) + 1, 1)
+    }
+
+    pub fn number(self) -> f64 {
+        (self.in_cycle.duration_since(EPOCH).as_hours() / 24) as f64
+            + self.cycles as f64 * CYCLE_DAYS as f64
+    }
+
+    pub fn year(self) -> i64 {
+        i64::from(self.in_cycle.year()) + self.cycles * CYCLE_YEARS
+    }
+
+    pub fn month(self) -> i64 {
+        self.in_cycle.month().into()
+    }
+
+    pub fn day(self) -> i64 {
+        self.in_cycle.day().into()
+    }
+
+    /// Whole months since the start of the year 0.
+    pub fn months(self) -> i64 {
+        12 * self.year() + self.month() - 1
+    }
+
+    /// From 0 for Sunday.
+    pub fn weekday(self) -> i64 {
+        self.in_cycle.weekday().to_sunday_zero_offset().into()
+    }
+}

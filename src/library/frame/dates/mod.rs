@@ -1,0 +1,44 @@
+//! Dates, which count days from 1970-01-01, and the spans of time between them.
+
+mod arithmetic;
+mod calendar;
+mod convert;
+mod layout;
+mod methods;
+mod spans;
+mod steps;
+
+pub use arithmetic::BUILTINS as ARITHMETIC;
+pub use convert::BUILTINS as CONVERSIONS;
+pub use methods::BUILTINS as METHODS;
+pub use spans::BUILTINS as SPANS;
+pub use steps::BUILTINS as STEPS;
+
+use crate::args;
+use crate::eval::Call;
+use crate::value::{Result, Value, sym};
+
+const DATE: &str = "Date";
+const SPAN: &str = "difftime";
+const UNITS: &str = "units";
+
+fn dates(days: impl Into<Value>) -> Value {
+    days.into().with_class(&[DATE])
+}
+
+/// R's `as.Date`.
+fn as_dates(call: &mut Call, x: Value) -> Result<Value> {
+    if x.inherits(DATE) { Ok(x) } else { call.invoke("as.Date", args![x]) }
+}
+
+/// The numbers inside dates or spans, with their names and shape.
+fn numbers(x: &Value) -> Value {
+    x.clone().unclassed().with_attribute(UNITS, Value::Null)
+}
+
+/// Numbers as dates or spans of the same sort as `model`.
+fn like(numbers: Value, model: &Value) -> Value {
+    numbers
+        .with_attribute(sym::CLASS, model.attribute(sym::CLASS))
+        .with_attribute(UNITS, model.attribute(UNITS))
+}

@@ -1,0 +1,208 @@
+//! The one line that `str` gives to anything but a list.
+
+use super::{Outline, Place};
+use crate::args;
+use crate::library::frame::counted;
+use crate::library::text::{Format, Marks, trimmed_to};
+use crate::print::deparse::{Deparser, one_line};
+use crate::print::environment_label;
+use crate::print::text::{escaped, width};
+use crate::value::number::Rounded;
+use crate::value::subscript::Positions;
+use crate::value::{Data, Factor, Kind, Language, Result, Text, Value, sym};
+
+impl Outline<'_, '_> {
+    pub(super) fn line(&mut self, x: &Value, place: &Place) -> Result<String> {
+        Ok(match x {
+            Value::Null => " NULL".into(),
+            Value::Symbol(_) | Value::Missing => format!(" symbol {}", one_line(x)),
+            Value::Environment(env) => format!("{}{} ", classes(x), environment_label(env)),
+            Value::Builtin(id) => format!(
+                "function ({})  ",
+                self.call.session.declaration(*id).parameters().unwrap_or_default()
+            ),
+            Value::Closure(closure) => {
+                let heading =
+                    Language::call("function", [closure.definition.formals.to_list(), Value::Null]);
+                let lines = Deparser::default().lines(&heading).join("\n");
+                format!(
+                    "function {}  ",
+                    lines.trim_start_matches("function").trim_end_matches("NULL").trim()
+                )
+            }
+            Value::Expressions(_) => {
+                format!("  {}", self.shortened(one_line(&x.clone().bare().with_names(x.names()))))
+            }
+            Value::Language(call) => {
+                let mode = if call.name() == Some(sym::PAREN) { ", mode \"(\":" } else { "" };
+                format!("{} language{mode} {}", classes(x), self.shortened(code(x)))
+            }
+            _ if x.inherits("Date") && !x.is_empty() => self.dates(x, place)?,
+            _ => match Factor::view(x) {
+                Some(factor) => {
+                    self.elements(self.factor_head(&factor), &x.clone().unclassed(), place)
+                }
+                None => self.elements(vector_head(x, place), x, place),
+            },
+        })
+    }
+
+    /// The head, if it is wanted, and the first elements.
+    fn elements(&self, head: String, x: &Value, place: &Place) -> String {
+        let count = self.count_shown(x, place, width(&head));
+        let first = x.gather(&Positions::all(count));
+        let format = Format {
+            trim: true,
+            marks: Marks::without_trailing_zeros(),
+            ..Format::new(self.settings.digits)
+        };
+        let spelled = match first.elements::<Text>() {
+            Some(texts) => texts.iter().map(|text| self.quoted(text)).collect(),
+            None => format.strings(&first),
+        };
+        let head = if place.shows_head { head + " " } else { String::new() };
+        format!("{head}{}{}", spelled.join(" "), if count < x.len() { " ..." } else { "" })
+    }
+
+    /// Short elements are shown in greater number.
+    fn count_shown(&self, x: &Value, place: &Place, head_width: usize) -> usize {
+        let times = |factor: f64| {
+            ((place.elements.unwrap_or(Place::USUAL_ELEMENTS) * factor).round_ties_even() as usize)
+                .min(x.len())
+        };
+        let is_short = |&x: &f64| {
+            x.is_nan()
+                || x == 0.0
+                || x.abs() > 1e-10
+                    && x.abs() < 1e10
+                    && Rounded::new(x, 15).significant as usize <= self.settings.digits
+        };
+        match x.kind() {
+            Kind::Logical => times(1.5),
+            Kind::Real => match x.gather(&Positions::all(times(2.5))).data() {
+                Data::Real(first) if !first.iter().all(is_short) => times(1.25),
+                _ => times(2.5),
+            },
+            Kind::Text if place.elements.is_none() => {
+                let mut used = head_width + 4 + 3 * place.level;
+                let fitting = x.elements::<Text>().unwrap_or_default().iter().take_while(|text| {
+                    used += width(text.as_str()) + 3;
+                    used < self.settings.width
+                });
+                fitting.count().max(1).min(x.len())
+            }
+            Kind::Text => times(1.0),
+            _ => times(2.5),
+        }
+    }
+
+    fn quoted(&self, text: &Text) -> String {
+        text.get().map_or("NA".into(), |text| self.shortened(escaped(text, Some('"'))))
+    }
+
+    fn shortened(&self, text: String) -> String {
+        const MARK: &str = "| __truncated__";
+        if width(&text) <= self.settings.longest_string {
+            return text;
+        }
+        let closing = if text.starts_with('"') { "\"" } else { "" };
+        let kept = trimmed_to(
+            &text,
+            self.settings.longest_string.saturating_sub(MARK.len() + closing.len()),
+        );
+        format!("{kept}{closing}{MARK}")
+    }
+
+    fn factor_head(&self, factor: &Factor) -> String {
+        const ROOM: usize = 13;
+        let (kind, between) =
+            if factor.is_ordered() { ("Ord.factor", "<") } else { ("Factor", ",") };
+        let (mut shown, mut used) = (Vec::new(), 0);
+        for level in factor.levels() {
+            if used > ROOM {
+                shown.push("..".into());
+                break;
+            }
+            shown.push(self.quoted(level));
+            used += width(&escaped(level.as_str(), None)) + 3;
+        }
+        let gap = if shown.is_empty() { "" } else { " " };
+        format!(
+            " {kind} w/ {}{gap}{}:",
+            counted(factor.levels().len(), "level"),
+            shown.join(between)
+        )
+    }
+
+    fn dates(&mut self, x: &Value, place: &Place) -> Result<String> {
+        let length = if place.shows_length.unwrap_or(place.shows_head) {
+            format!("[1:{}]", x.len())
+        } else {
+            String::new()
+        };
+        let head = if place.shows_head {
+            format!(" {}{length}, format: ", x.class()[0])
+        } else {
+            String::new()
+        };
+        let first =
+            x.gather(&Positions::all(x.len().min(self.settings.width))).with_class(&["Date"]);
+        let texts = self.call.invoke("format", args![first])?;
+        let place = Place {
+            shows_head: false,
+            elements: place.elements.map(|count| count / 2.0),
+            ..place.clone()
+        };
+        Ok(head + &self.elements(String::new(), &texts, &place))
+    }
+}
+
+/// Such as ` Named num [1:3]`.
+fn vector_head(x: &Value, place: &Place) -> String {
+    let class = if x.is_object() { format!(" '{}'", x.class()[0]) } else { String::new() };
+    let named = if x.attribute(sym::NAMES).is_some() { " Named" } else { "" };
+    let kind = match x.kind() {
+        Kind::Logical => "logi",
+        Kind::Integer => "int",
+        Kind::Real => "num",
+        _ => "chr",
+    };
+    let range = |extent: &usize| match extent {
+        0 => "0 ".into(),
+        1 => "1".into(),
+        _ => format!("1:{extent}"),
+    };
+    let gap = if x.is_empty() { "" } else { " " };
+    let size = match (x.extents(), x.len(), place.shows_length.unwrap_or(true)) {
+        (Some(extents), ..) => {
+            let ranges: Vec<String> = extents.iter().map(range).collect();
+            format!("{gap}[{}{}]", ranges.join(", "), if extents.len() == 1 { "(1d)" } else { "" })
+        }
+        (None, 1, _) => String::new(),
+        (None, _, false) => gap.into(),
+        (None, 0, true) => "(0)".into(),
+        (None, length, true) => format!(" [1:{length}]"),
+    };
+    format!("{class}{named} {kind}{size}")
+}
+
+fn classes(x: &Value) -> String {
+    match &x.class()[..] {
+        _ if !x.is_object() => String::new(),
+        [only] => format!("Class '{only}' "),
+        several => format!(
+            "Classes '{}' ",
+            several.iter().map(Text::as_str).collect::<Vec<_>>().join("', '")
+        ),
+    }
+}
+
+/// A call on one line, with semicolons between the statements of a block.
+fn code(call: &Value) -> String {
+    match call.as_call_to(sym::BRACE) {
+        Some(block) => {
+            format!("{{  {} }}", block.operands().map(one_line).collect::<Vec<_>>().join("; "))
+        }
+        None => Deparser::with_cutoff(78).lines(&call.clone().bare()).join(" "),
+    }
+}
