@@ -4,6 +4,7 @@ pub mod covariance;
 pub mod density;
 pub mod distance;
 pub mod distributions;
+pub mod hypothesis;
 pub mod interpolation;
 pub mod lowess;
 pub mod optimise;

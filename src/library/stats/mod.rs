@@ -1,10 +1,13 @@
 //! Distributions, random numbers, descriptive statistics and tests.
 
+mod component_reports;
+mod components;
 mod covariance;
 mod covariance_matrices;
 mod density;
 mod distances;
 mod distributions;
+mod hypothesis;
 mod interpolation;
 mod noise;
 mod quantiles;
@@ -17,6 +20,8 @@ mod special;
 pub mod step_functions;
 
 pub const TABLES: super::Tables = &[
+    component_reports::BUILTINS,
+    components::BUILTINS,
     covariance_matrices::BUILTINS,
     distances::BUILTINS,
     step_functions::BUILTINS,
@@ -31,4 +36,14 @@ pub const TABLES: super::Tables = &[
     sampling::BUILTINS,
     special::BUILTINS,
     quantiles::BUILTINS,
+    hypothesis::association::BUILTINS,
+    hypothesis::distribution::BUILTINS,
+    hypothesis::groups::BUILTINS,
+    hypothesis::means::BUILTINS,
+    hypothesis::pairwise::BUILTINS,
+    hypothesis::power::BUILTINS,
+    hypothesis::proportions::BUILTINS,
+    hypothesis::result::BUILTINS,
+    hypothesis::tables::BUILTINS,
+    hypothesis::wilcoxon::BUILTINS,
 ];
