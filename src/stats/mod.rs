@@ -6,6 +6,7 @@ pub mod distance;
 pub mod distributions;
 pub mod hypothesis;
 pub mod interpolation;
+pub mod loess;
 pub mod lowess;
 pub mod optimise;
 pub mod quantile;

@@ -10,6 +10,8 @@ mod distributions;
 mod hypothesis;
 mod interpolation;
 mod noise;
+mod loess;
+mod loess_reports;
 mod quantiles;
 pub mod random;
 mod recycling;
@@ -20,6 +22,8 @@ mod special;
 pub mod step_functions;
 
 pub const TABLES: super::Tables = &[
+    loess_reports::BUILTINS,
+    loess::BUILTINS,
     component_reports::BUILTINS,
     components::BUILTINS,
     covariance_matrices::BUILTINS,

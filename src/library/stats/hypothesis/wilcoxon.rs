@@ -33,7 +33,8 @@ fn wilcoxon_test(call: &mut Call) -> Result<Value> {
 
     let wants_exact =
         call.optional("exact")?.unwrap_or(x.len().max(y.as_ref().map_or(0, Vec::len)) < 50);
-    let null = (wants_exact && !statistic.has_ties && !has_zeroes).then(|| samples.null_distribution());
+    let null =
+        (wants_exact && !statistic.has_ties && !has_zeroes).then(|| samples.null_distribution());
     let null = null.as_deref();
     let (p, manner) = match null {
         Some(null) => (alternative.p_value_of_count(null, statistic.value), "exact test"),
@@ -43,7 +44,9 @@ fn wilcoxon_test(call: &mut Call) -> Result<Value> {
         ),
     };
     if null.is_some() && p.is_nan() {
-        return Err(error!("the samples are too large for an exact p-value").hint("use exact = FALSE"));
+        return Err(
+            error!("the samples are too large for an exact p-value").hint("use exact = FALSE")
+        );
     }
     let (symbol, kind, estimate) = if is_single {
         ("V", "signed rank", "(pseudo)median")
