@@ -1,5 +1,6 @@
 //! Distributions, generators and tests, on plain numbers.
 
+pub mod bandwidth;
 pub mod covariance;
 pub mod density;
 pub mod distance;

@@ -1,4 +1,4 @@
-//! `density` and its bandwidths.
+//! Kernel density estimates.
 
 use super::sample::{component, method_call};
 use crate::eval::{Builtin, Call};
@@ -14,20 +14,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::generic("density(x, ...)").help("A smooth estimate of the density that a sample came from.").example("density(c(1, 2, 2.5, 4))$bw"),
     Builtin::new("density.default(x, bw = \"nrd0\", adjust = 1, kernel = c(\"gaussian\", \"epanechnikov\", \"rectangular\", \"triangular\", \"biweight\", \"cosine\", \"optcosine\"), weights = NULL, window = kernel, width, give.Rkern = FALSE, subdensity = FALSE, warnWbw, n = 512, from, to, cut = 3, ext = 4, old.coords = FALSE, na.rm = FALSE, ...)", density).unsupported(&["old.coords"]),
     Builtin::new("print.density(x, digits = NULL, ...)", print_density).invisible(),
-    Builtin::new("bw.nrd0(x)", |call| Ok(silverman_bandwidth(&sample(call)?).into())).help("Silverman's rule of thumb for the bandwidth of a density estimate.").example("bw.nrd0(c(1, 2, 2.5, 4))"),
-    Builtin::new("bw.nrd(x)", |call| Ok(scott_bandwidth(&sample(call)?).into())).help("Scott's rule of thumb for the bandwidth of a density estimate.").example("bw.nrd(c(1, 2, 2.5, 4))"),
 ];
-
-/// The data of a bandwidth rule.
-fn sample(call: &mut Call) -> Result<Vector<f64>> {
-    let x: Vector<f64> = call.arg("x")?;
-    if x.len() < 2 {
-        bail!("need at least 2 data points");
-    } else if x.iter().any(|x| x.is_nan()) {
-        bail!("missing values and NaN's not allowed if 'na.rm' is FALSE");
-    }
-    Ok(x)
-}
 
 fn kernel(call: &mut Call) -> Result<Kernel> {
     let names = [

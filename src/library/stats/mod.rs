@@ -1,5 +1,6 @@
 //! Distributions, random numbers, descriptive statistics and tests.
 
+mod bandwidths;
 mod component_reports;
 mod components;
 mod covariance;
@@ -22,6 +23,7 @@ mod special;
 pub mod step_functions;
 
 pub const TABLES: super::Tables = &[
+    bandwidths::BUILTINS,
     loess_reports::BUILTINS,
     loess::BUILTINS,
     component_reports::BUILTINS,
