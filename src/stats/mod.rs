@@ -14,4 +14,5 @@ pub mod quantile;
 pub mod random;
 pub mod ranks;
 pub mod running;
+pub mod smoothing_spline;
 pub mod special;

@@ -19,10 +19,12 @@ mod recycling;
 pub mod sample;
 mod sampling;
 mod smoothers;
+mod smoothing_spline;
 mod special;
 pub mod step_functions;
 
 pub const TABLES: super::Tables = &[
+    smoothing_spline::BUILTINS,
     bandwidths::BUILTINS,
     loess_reports::BUILTINS,
     loess::BUILTINS,
