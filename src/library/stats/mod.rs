@@ -10,9 +10,9 @@ mod distances;
 mod distributions;
 mod hypothesis;
 mod interpolation;
-mod noise;
 mod loess;
 mod loess_reports;
+mod noise;
 mod quantiles;
 pub mod random;
 mod recycling;
@@ -24,26 +24,15 @@ mod special;
 pub mod step_functions;
 
 pub const TABLES: super::Tables = &[
-    smoothing_spline::BUILTINS,
     bandwidths::BUILTINS,
-    loess_reports::BUILTINS,
-    loess::BUILTINS,
     component_reports::BUILTINS,
     components::BUILTINS,
-    covariance_matrices::BUILTINS,
-    distances::BUILTINS,
-    step_functions::BUILTINS,
-    interpolation::BUILTINS,
-    smoothers::BUILTINS,
-    density::BUILTINS,
     covariance::BUILTINS,
+    covariance_matrices::BUILTINS,
+    density::BUILTINS,
+    distances::BUILTINS,
     distributions::BUILTINS,
     distributions::TUKEY,
-    noise::BUILTINS,
-    random::BUILTINS,
-    sampling::BUILTINS,
-    special::BUILTINS,
-    quantiles::BUILTINS,
     hypothesis::association::BUILTINS,
     hypothesis::distribution::BUILTINS,
     hypothesis::groups::BUILTINS,
@@ -54,4 +43,15 @@ pub const TABLES: super::Tables = &[
     hypothesis::result::BUILTINS,
     hypothesis::tables::BUILTINS,
     hypothesis::wilcoxon::BUILTINS,
+    interpolation::BUILTINS,
+    loess::BUILTINS,
+    loess_reports::BUILTINS,
+    noise::BUILTINS,
+    quantiles::BUILTINS,
+    random::BUILTINS,
+    sampling::BUILTINS,
+    smoothers::BUILTINS,
+    smoothing_spline::BUILTINS,
+    special::BUILTINS,
+    step_functions::BUILTINS,
 ];
