@@ -4,6 +4,7 @@ use super::call_site::CallSite;
 use super::code::Place;
 use super::machine::Machine;
 use crate::system::with_stack;
+use crate::value::frame_row::assign_in_row;
 use crate::value::{
     Arg, DataFrame, Env, Language, Result, Symbol, Value, Warnings, assign, subscript, sym,
 };
@@ -102,7 +103,9 @@ impl Machine<'_> {
         let has_methods = self.session.has_method(step.setter, x, self.env)?
             || !inner.is_empty() && self.session.has_method(step.getter, x, self.env)?;
         if has_methods && !keeps_frame_whole(x, inner) {
-            return Ok(false);
+            let is_cells =
+                inner.is_empty() && matches!(step.access, Access::Brackets { double: false, .. });
+            return if is_cells { assign_in_row(x, subscripts, value) } else { Ok(false) };
         }
         match (&step.access, inner) {
             (Access::Function(_), _) => return Ok(false),

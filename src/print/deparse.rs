@@ -103,7 +103,9 @@ impl Deparser {
                 if plain { name.to_string() } else { escaped(name.name(), Some('"')) }
             ));
             match (name, integer_run(attribute)) {
-                (sym::ROW_NAMES, Some(Run { first: 1, length, automatic, descending: false })) => {
+                (sym::ROW_NAMES, Some(Run { first: 1, length, automatic, descending: false }))
+                    if automatic || length > 2 =>
+                {
                     self.value(
                         &vec![i32::na(), length as i32 * if automatic { -1 } else { 1 }].into(),
                     );

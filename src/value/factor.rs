@@ -59,7 +59,7 @@ impl Factor {
         let levels = Groups::of_elements(&labels);
         let mut code_of = vec![NA_INTEGER; distinct.len()];
         sorted.iter().zip(&levels.ids).for_each(|(&id, &level)| code_of[id] = level as i32 + 1);
-        let codes: Vec<i32> = groups.ids.iter().map(|&id| code_of[id as usize]).collect();
+        let codes: Vec<i32> = groups.ids.into_iter().map(|id| code_of[id as usize]).collect();
         Ok(Self::new(codes, Positions::from(levels.firsts).gather(&labels), false)
             .with_names(value.names()))
     }

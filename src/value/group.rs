@@ -10,6 +10,10 @@ use std::hash::{Hash, Hasher};
 pub trait Keyed: Element {
     type Key<'a>: Hash + Eq;
     fn key(&self) -> Self::Key<'_>;
+
+    fn groups(elements: &[Self]) -> Groups {
+        Groups::by_key(elements.iter().map(Self::key))
+    }
 }
 
 impl Keyed for Logical {
@@ -23,6 +27,13 @@ impl Keyed for i32 {
     type Key<'a> = Self;
     fn key(&self) -> Self {
         *self
+    }
+
+    fn groups(elements: &[Self]) -> Groups {
+        let low = elements.iter().map(|&x| if x.is_na() { i32::MAX } else { x }).min().unwrap_or(0);
+        let span = elements.iter().fold(low, |high, &x| high.max(x)).abs_diff(low) as usize;
+        let slot = |&x: &i32| if x.is_na() { 0 } else { x.abs_diff(low) as usize + 1 };
+        Groups::by_number(elements.iter().map(slot), span + 2)
     }
 }
 
@@ -43,6 +54,24 @@ impl Keyed for Text {
     type Key<'a> = Option<&'a str>;
     fn key(&self) -> Option<&str> {
         self.get()
+    }
+
+    /// Equal strings mostly share their bytes, so one seen lately is known by its address.
+    fn groups(elements: &[Self]) -> Groups {
+        const RECENT_BITS: u32 = 12;
+        let recent_bits = RECENT_BITS.min((elements.len() + 2).ilog2());
+        let (mut recent, mut known) =
+            (vec![(usize::MAX, 0); 1 << recent_bits], FxHashMap::default());
+        Groups::numbering(elements.iter(), |text, next| {
+            let address = text.get().map_or(0, |text| text.as_ptr().addr());
+            let scattered =
+                (address as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - recent_bits);
+            let seen = &mut recent[scattered as usize];
+            if seen.0 != address {
+                *seen = (address, *known.entry(text.get()).or_insert(next));
+            }
+            seen.1
+        })
     }
 }
 
@@ -124,26 +153,51 @@ impl Groups {
     }
 
     pub fn of_elements<T: Keyed>(elements: &[T]) -> Self {
-        Self::by_key(elements.iter().map(Keyed::key))
+        T::groups(elements)
     }
 
     /// Groups of rows that are equal in every one of `columns`.
     pub fn of_rows(columns: &[Value], rows: usize) -> Result<Self> {
-        let everything =
-            Self { ids: vec![0; rows], firsts: Vec::from_iter((rows > 0).then_some(0)) };
-        columns.iter().try_fold(everything, |groups, column| {
-            Ok(Self::by_key(groups.ids.iter().zip(&Self::of(column)?.ids)))
+        let mut each = columns.iter().map(Self::of);
+        let first = each.next().unwrap_or_else(|| Ok(Self::by_key((0..rows).map(drop))))?;
+        each.try_fold(first, |groups, next| {
+            let (next, count) = (next?, groups.firsts.len());
+            let pairs =
+                groups.ids.iter().zip(&next.ids).map(|(&a, &b)| a as usize + count * b as usize);
+            Ok(Self::by_number(pairs, count * next.firsts.len()))
         })
     }
 
     pub fn by_key<K: Hash + Eq>(keys: impl Iterator<Item = K>) -> Self {
         let mut known = FxHashMap::default();
+        Self::numbering(keys, |key, next| *known.entry(key).or_insert(next))
+    }
+
+    /// For keys below `bound`. If they are dense enough, a table takes the place of hashing.
+    fn by_number(keys: impl ExactSizeIterator<Item = usize>, bound: usize) -> Self {
+        if bound > 4 * keys.len() {
+            return Self::by_key(keys);
+        }
+        let mut known = vec![u32::MAX; bound];
+        Self::numbering(keys, |key, next| {
+            known[key] = known[key].min(next);
+            known[key]
+        })
+    }
+
+    /// `identify(key, next)` gives the group of a key, which is `next` if the key is new.
+    #[inline]
+    fn numbering<K>(
+        keys: impl Iterator<Item = K>,
+        mut identify: impl FnMut(K, u32) -> u32,
+    ) -> Self {
         let mut firsts = Vec::new();
         let id = |(position, key)| {
-            *known.entry(key).or_insert_with(|| {
+            let id = identify(key, firsts.len() as u32);
+            if id as usize == firsts.len() {
                 firsts.push(position);
-                firsts.len() as u32 - 1
-            })
+            }
+            id
         };
         Self { ids: keys.enumerate().map(id).collect(), firsts }
     }

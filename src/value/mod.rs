@@ -14,6 +14,7 @@ mod environment;
 mod error;
 mod factor;
 mod frame;
+pub mod frame_row;
 mod function;
 pub mod group;
 mod identical;
