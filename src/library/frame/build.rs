@@ -135,7 +135,10 @@ impl Assembly {
             Text::from(labels.collect::<Vec<_>>().join("."))
         };
         let is_labelled = dimnames.labels.iter().skip(1).any(Option::is_some);
-        let names = (0..count).map(|j| if is_labelled { name(j) } else { Text::default() });
+        let names = (0..count).map(|j| match is_labelled.then(|| name(j)) {
+            Some(blank) if blank.is_empty() => format!("V{}", j + 1).into(),
+            own => own.unwrap_or_default(),
+        });
         let frame =
             DataFrame::new(names.collect(), (0..count).map(column).collect::<Result<_>>()?, rows);
         Ok(match dimnames.along(0) {
@@ -178,7 +181,7 @@ fn lone_column(column: Value, names: Option<Vector<Text>>) -> DataFrame {
 fn names_its_rows(piece: &DataFrame) -> bool {
     match piece.row_names() {
         Value::Texts(labels) => !labels.iter().all(Text::is_empty),
-        _ => !piece.has_counted_rows(),
+        _ => !piece.has_automatic_row_names(),
     }
 }
 
@@ -219,14 +222,13 @@ fn data_frame(call: &mut Call) -> Result<Value> {
 fn with_given_row_names(call: &mut Call, mut frame: DataFrame) -> Result<Value> {
     let Some(mut given) = call.optional::<Value>("row.names")? else { return Ok(frame.into()) };
     let width = frame.columns().len();
-    if given.len() == 1 && width > 0 {
+    if given.len() == 1 && frame.rows() != 1 && width > 0 {
         let j = resolve_one(&given, width, Some(&frame.names()))?;
-        if j < width && (frame.rows() != 1 || given.kind() == Kind::Text) {
-            given = frame.columns()[j].clone();
-            frame = frame.select_columns(&Positions::of_true((0..width).map(|other| other != j)));
-        } else if frame.rows() != 1 {
-            bail!("'row.names' should specify one of the variables");
-        }
+        let Some(column) = frame.columns().get(j) else {
+            bail!("'row.names' should specify one of the variables")
+        };
+        given = column.clone();
+        frame = frame.select_columns(&Positions::of_true((0..width).map(|other| other != j)));
     }
     if given.len() != frame.rows() && width > 0 {
         bail!("row names supplied are of the wrong length");

@@ -42,8 +42,8 @@ fn print(call: &mut Call) -> Result<Value> {
     if factor.is_empty() {
         call.write(if factor.is_ordered() { "ordered()\n" } else { "factor()\n" })?;
     } else {
-        let labels =
-            Value::from(factor.labels()).with_attributes(factor.codes().attributes().shape());
+        let labels = Value::from(factor.labels())
+            .with_attributes(factor.codes().attributes().without(&[sym::LEVELS, sym::CLASS]));
         let args = [args![labels, "quote" => style.quote], call.dots()?].concat();
         call.invoke("print.default", args)?;
     }
@@ -165,6 +165,7 @@ fn comparable_labels(operands: [&Value; 2], factors: &[Option<Factor>; 2]) -> Re
             |(code, missing): (i32, bool)| if code == NA_INTEGER && !missing { 0 } else { code };
         let codes =
             codes.map(or_zero).collect::<Value>().with_attributes(other.attributes().shape());
+        let codes = if Factor::is(other) { codes.bare() } else { codes };
         Ok([factor.codes().clone().bare().into(), codes])
     };
     match factors {

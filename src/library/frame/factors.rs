@@ -131,8 +131,14 @@ fn factor(call: &mut Call) -> Result<Value> {
 }
 
 fn with_given_levels(call: &mut Call, x: &Value, exclude: &Value) -> Result<Factor> {
-    let levels = call.value("levels")?;
-    let levels = call.as_texts(&levels)?;
+    let given = call.value("levels")?;
+    let levels = call.as_texts(&given)?;
+    // Numbers are matched as numbers: 1e5 is the level 100000L, and TRUE is the level 1.
+    let are_numbers = [x, &given].iter().all(|side| side.is_number_like() && !side.is_object());
+    let spelled_alike = match are_numbers && x.kind() != given.kind() {
+        true => Positions::from(match_values(x, &given)?).gather(&levels).into(),
+        false => x.clone(),
+    };
     let excluded = locate(&levels, &Factor::spelled_out(exclude.clone()).into_vector::<Text>()?);
     let levels = Positions::of_true(excluded.iter().map(|&k| k == NOWHERE)).gather(&levels);
     if let Some(k) = Groups::of_elements(&levels).duplicated().position(|again| again)
@@ -140,7 +146,7 @@ fn with_given_levels(call: &mut Call, x: &Value, exclude: &Value) -> Result<Fact
     {
         bail!("factor level [{}] is duplicated", k + 1);
     }
-    let own = as_factor(call, x)?;
+    let own = as_factor(call, &spelled_alike)?;
     Ok(if levels.iter().any(Text::is_na) { own.with_na_level() } else { own }.with_levels(levels))
 }
 
@@ -233,8 +239,8 @@ fn relevel(call: &mut Call) -> Result<Value> {
     let first = if reference.kind() == Kind::Text {
         levels.iter().position(|level| *level == wanted).ok_or_else(|| {
             let listed: Vec<&str> = levels.iter().take(12).map(Text::as_str).collect();
-            error!("'{wanted}' must be an existing level")
-                .hint(format!("the levels include {}", listed.join(", ")))
+            error!("'ref' must be an existing level")
+                .hint(format!("\"{wanted}\" is not one; the levels include {}", listed.join(", ")))
         })?
     } else {
         let number = reference.first::<i32>().unwrap_or(0);

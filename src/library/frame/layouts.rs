@@ -6,7 +6,7 @@ use super::select::selected_columns;
 use crate::eval::{Builtin, Call};
 use crate::value::combine::concatenate;
 use crate::value::subscript::Positions;
-use crate::value::{DataFrame, Factor, Kind, Result, Value, Vector};
+use crate::value::{DataFrame, Factor, Kind, Result, Value, Vector, sym};
 use crate::{args, bail};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -64,8 +64,12 @@ fn expand_grid(call: &mut Call) -> Result<Value> {
         ("dim", dim),
         ("dimnames", Value::list(labels).with_names(Some(names.clone()))),
     ]);
-    Ok(Value::from(DataFrame::new(names, columns, rows))
-        .with_attribute("out.attrs", keeps_labels.then_some(record)))
+    let grid = Value::list(columns)
+        .with_names(Some(names))
+        .with_attribute("out.attrs", keeps_labels.then_some(record));
+    Ok(grid
+        .with_class(&["data.frame"])
+        .with_attribute(sym::ROW_NAMES, DataFrame::automatic_row_names(rows)))
 }
 
 fn stack(call: &mut Call) -> Result<Value> {
@@ -78,7 +82,7 @@ fn stack(call: &mut Call) -> Result<Value> {
     )?;
     let (parts, names) = (chosen.gather(&x.coerce::<Value>()?), chosen.gather(&names));
     let plain = Positions::of_true(
-        parts.iter().map(|part| part.attributes().without(&[crate::value::sym::NAMES]).is_empty()),
+        parts.iter().map(|part| part.attributes().without(&[sym::NAMES]).is_empty()),
     );
     if plain.is_empty() {
         bail!("at least one vector element is required");

@@ -168,7 +168,17 @@ fn print(call: &mut Call) -> Result<Value> {
         Kind::Real => {
             let args =
                 args![&x, "digits" => shown_digits(call)?, "zdigits" => call.value("zdigits")?];
-            call.invoke("format.summaryDefault", args)?
+            let mut cells = call.invoke("format.summaryDefault", args)?.into_vector::<Text>()?;
+            // Unless NAs were counted, a fact that is not defined is left blank.
+            if x.position_of(MISSING).is_none() {
+                let undefined = cells
+                    .make_mut()
+                    .iter_mut()
+                    .zip(x.missing_mask())
+                    .filter(|(_, missing)| *missing);
+                undefined.for_each(|(cell, _)| *cell = Text::NA);
+            }
+            cells.into()
         }
         _ => x.clone(),
     };
