@@ -34,7 +34,7 @@ fn instants(seconds: Value) -> Value {
 }
 
 fn arithmetic(call: &mut Call) -> Result<Value> {
-    let (left, right, operator) = (call.value("e1")?, call.value("e2")?, call.generic().name());
+    let (left, right, operator) = (call.value("e1")?, call.value("e2")?, &call.name()[..1]);
     match (left.inherits("POSIXt"), operator, right.inherits("POSIXt")) {
         (true, "-", true) => call.invoke("difftime", args![left, right]),
         (true, _, true) => bail!("binary '+' is not defined for \"POSIXt\" objects"),
