@@ -15,7 +15,7 @@ pub const BUILTINS: &[Builtin] = &[
 
 fn as_is(call: &mut Call) -> Result<Value> {
     let mut x = call.take("x")?;
-    let own = x.is_object().then(|| x.class()).unwrap_or_default();
+    let own = if x.is_object() { x.class() } else { Default::default() };
     let others = own.iter().filter(|class| *class != "AsIs").cloned();
     x.set_attribute(sym::CLASS, [Text::from("AsIs")].into_iter().chain(others).collect())?;
     Ok(x)

@@ -103,10 +103,8 @@ fn attr(call: &mut Call) -> Result<Value> {
 
 fn attributes(call: &mut Call) -> Result<Value> {
     let all = call.value("x")?.all_attributes();
-    let mut listed: Vec<(Symbol, Value)> =
-        all.iter().map(|(name, value)| (name, value.clone())).collect();
-    listed.sort_by_key(|(name, _)| *name != sym::NAMES);
-    Ok(if listed.is_empty() { Value::Null } else { Value::record(listed) })
+    let listed = all.iter().map(|(name, value)| (name, value.clone()));
+    Ok(if all.is_empty() { Value::Null } else { Value::record(listed) })
 }
 
 /// Sets several attributes, `dim` first because `dimnames` needs it.

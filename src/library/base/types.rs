@@ -178,8 +178,8 @@ fn is(call: &mut Call) -> Result<Value> {
         let broader = [is_vector.then_some("vector"), object.as_language().map(|_| "language")];
         for class in implicit
             .iter()
+            .filter(|class| *class != "double")
             .cloned()
-            .filter(|class| class != "double")
             .chain(broader.into_iter().flatten().map(Text::from))
         {
             if !classes.contains(&class) {
