@@ -93,7 +93,7 @@ fn in_lanes(x: &[f64], y: &[f64], term: &impl Fn(f64, f64) -> f64) -> Sum {
     let whole = if x.len() < 4 * LANES { 0 } else { x.len() - x.len() % LANES };
     let mut total: Sum = x[whole..].iter().zip(&y[whole..]).map(|(&a, &b)| term(a, b)).collect();
     if whole > 0 {
-        let (high, low) = pulp::Arch::new().dispatch(
+        let (high, low) = super::kernels::vectorised(
             #[inline(always)]
             || {
                 let (mut high, mut low) = ([0.0; LANES], [0.0; LANES]);

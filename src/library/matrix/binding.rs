@@ -2,9 +2,9 @@
 
 use crate::eval::{Builtin, Call};
 use crate::print::deparse::one_line;
-use crate::system::memory::allocate;
+use crate::system::memory::{MAX_LENGTH, allocate};
 use crate::value::{Arg, Dimnames, Element, Kind, Result, Text, Value, Vector};
-use crate::{error, with_element};
+use crate::{bail, error, with_element};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("cbind(..., deparse.level = 1)", |call| bind(call, COLUMNS))
@@ -69,6 +69,9 @@ fn bind(call: &mut Call, growing: usize) -> Result<Value> {
         parts.retain(|part| part.is_matrix || part.line_length > 0);
     }
     let lines: usize = parts.iter().map(|part| part.lines).sum();
+    if lines > MAX_LENGTH {
+        bail!("the result would have too many {}", ["rows", "columns"][growing]);
+    }
     let elements = with_element!(kind, T => {
         let mut elements = allocate::<T>(lines.saturating_mul(length))?;
         [stack_rows, stack_columns][growing](&parts, length, &mut elements)?;

@@ -5,7 +5,8 @@ use super::slices::{Slices, shaped};
 use crate::eval::{Builtin, Call, describe};
 use crate::system::memory::filled;
 use crate::value::combine::concatenate;
-use crate::value::{Dimnames, Factor, Kind, Result, Value, Vector};
+use crate::value::subscript::NOWHERE;
+use crate::value::{Dimnames, Factor, Kind, Result, Text, Value, Vector};
 use crate::{args, bail, error, with_element};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -78,12 +79,11 @@ fn stacked_dimnames(slices: &Slices, results: &[Value]) -> Dimnames {
         results.iter().all(|result| result.names().is_some_and(|other| other[..] == names[..]))
     });
     let all = slices.array().dimnames();
-    let keeps_title = |d: &usize| {
-        all.along(*d).is_some_and(|labels| labels.len() == results[0].len()) && names.is_some()
-    };
+    let count = |labels: &Option<Vector<Text>>| labels.as_ref().map_or(0, Vector::len);
+    // The first dimension keeps its title only where the results are labelled like the slices.
     let first = match slices.within[..] {
-        [only] if keeps_title(&only) => only,
-        _ => usize::MAX,
+        [only] if count(&all.along(only)) == count(&names) => only,
+        _ => NOWHERE,
     };
     let mut dimnames = all.pick(&[&[first], slices.margins()].concat());
     dimnames.labels[0] = names;

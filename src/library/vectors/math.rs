@@ -53,6 +53,12 @@ pub const BUILTINS: &[Builtin] = &[
         "The inverse of tanh: Fisher's z.",
         "atanh(0.5)",
     ),
+    Builtin::new("Re(z)", |call| Ok(operand(call, "z")?.into()))
+        .help("The real part. betahat has only real numbers, so this is the number itself.")
+        .example("Re(-2)"),
+    Builtin::new("Mod(z)", |call| Ok(map_reusing(operand(call, "z")?, f64::abs)?.into()))
+        .help("The modulus, which for a real number is its absolute value.")
+        .example("Mod(-2)"),
     Builtin::new("atan2(y, x)", |call| each_pair(call, ["y", "x"], f64::atan2))
         .help("The angle from the x axis to the point (x, y).")
         .example("atan2(1, -1)"),

@@ -8,6 +8,7 @@ pub mod duplicates;
 mod extremes;
 pub mod math;
 mod parallel;
+mod ranking;
 pub mod repetition;
 pub mod rounding;
 mod running;
@@ -25,6 +26,7 @@ pub const TABLES: super::Tables = &[
     extremes::BUILTINS,
     math::BUILTINS,
     parallel::BUILTINS,
+    ranking::BUILTINS,
     repetition::BUILTINS,
     rounding::BUILTINS,
     running::BUILTINS,

@@ -1,11 +1,11 @@
-//! Sorting, ordering and ranking.
+//! Sorting, and the order that sorts.
 
 use super::repetition::{counted_from_one, pick};
 use crate::eval::{Builtin, Call, FromValue, describe};
 use crate::value::elementwise::Plain;
 use crate::value::order::{Direction, order_by, sort_keys, sort_unstable};
 use crate::value::subscript::Positions;
-use crate::value::{DataFrame, Factor, Kind, Logical, NA_REAL, Result, Value, Vector};
+use crate::value::{DataFrame, Kind, Logical, Result, Value, Vector};
 use crate::{args, bail, error};
 use std::cmp::Ordering;
 
@@ -37,16 +37,6 @@ pub const BUILTINS: &[Builtin] = &[
         |call| call.value("x").and_then(|x| order(call, &[x])),
     )
     .unsupported(&["partial"]),
-    Builtin::new(
-        "rank(x, na.last = TRUE, ties.method = c(\"average\", \"first\", \"last\", \"random\", \"max\", \"min\"))",
-        rank,
-    )
-    .help("Each element's place in sorted order. By default, ties share the average.")
-    .example("rank(c(10, 30, 10))"),
-    Builtin::new("xtfrm(x)", xtfrm)
-        .dispatching()
-        .help("Numbers that sort as x does, so that -xtfrm(x) reverses any key.")
-        .example("xtfrm(c(\"b\", \"a\"))"),
     Builtin::new("is.unsorted(x, na.rm = FALSE, strictly = FALSE)", is_unsorted)
         .help("Whether any element is smaller than the one before.")
         .example("is.unsorted(c(1, 3, 2))"),
@@ -97,7 +87,7 @@ impl Request {
 }
 
 /// A vector that sorts as `x` does: for an object, that is its `xtfrm` method's to say.
-fn sortable(call: &mut Call, x: &Value) -> Result<Value> {
+pub fn sortable(call: &mut Call, x: &Value) -> Result<Value> {
     if x.is_object() && call.session.has_method("xtfrm".into(), x, call.env)? {
         return call.invoke("xtfrm", args![x]);
     } else if DataFrame::is(x) {
@@ -164,66 +154,8 @@ fn sorted_numbers<T: Plain>(
     Ok(numbers.into())
 }
 
-fn without_missing(x: &Value) -> Value {
+pub fn without_missing(x: &Value) -> Value {
     x.select(&Positions::of_true(x.missing_mask().into_iter().map(|missing| !missing)))
-}
-
-fn rank(call: &mut Call) -> Result<Value> {
-    let (x, ties, placing) =
-        (call.value("x")?, call.choice("ties.method")?, call.value("na.last")?);
-    let mut x = sortable(call, &x)?.with_names(x.names());
-    let placing = match placing.first::<Logical>() {
-        _ if placing.as_str() == Some("keep") => None,
-        Some(Logical::Na) => {
-            x = without_missing(&x);
-            None
-        }
-        _ => Some(call.arg::<bool>("na.last")?),
-    };
-    let missing = x.missing_mask();
-    let mut keys = vec![sort_keys(
-        &x,
-        Direction { missing_first: placing == Some(false), ..Direction::default() },
-    )?];
-    if ties == "random" {
-        let present = missing.iter().filter(|missing| !**missing).count();
-        let mut draws =
-            sort_keys(&call.invoke("runif", args![present])?, Direction::default())?.into_iter();
-        keys.push(
-            missing
-                .iter()
-                .map(|&missing| if missing { 0 } else { draws.next().unwrap_or(0) })
-                .collect(),
-        );
-    }
-    let (mut ranks, mut below) = (vec![NA_REAL; x.len()], 0.0);
-    for tied in order_by(&keys).chunk_by(|&i, &j| keys[0][i] == keys[0][j] && !missing[i]) {
-        let count = tied.len() as f64;
-        for (earlier, &i) in
-            tied.iter().enumerate().filter(|(_, i)| placing.is_some() || !missing[**i])
-        {
-            ranks[i] = below
-                + match ties {
-                    "average" => (count + 1.0) / 2.0,
-                    "min" => 1.0,
-                    "max" => count,
-                    "last" => count - earlier as f64,
-                    _ => earlier as f64 + 1.0,
-                };
-        }
-        below += count;
-    }
-    let kind = if ties == "average" { Kind::Real } else { Kind::Integer };
-    Ok(Value::from(ranks).coerce_to(kind)?.with_names(x.names()))
-}
-
-fn xtfrm(call: &mut Call) -> Result<Value> {
-    match call.value("x")? {
-        x if Factor::is(&x) => Ok(x.bare()),
-        x if x.is_numeric() => Ok(x.unclassed()),
-        x if DataFrame::is(&x) => bail!("cannot xtfrm data frames"),
-        x => Ok(call.invoke("rank", args![x.unclassed(), "keep", "min"])?.bare()),
-    }
 }
 
 fn is_unsorted(call: &mut Call) -> Result<Value> {

@@ -4,7 +4,8 @@ use crate::eval::{Builtin, Call, describe};
 use crate::linalg::sum::{Sum, sum_by};
 use crate::system::threads::map_pieces;
 use crate::value::{
-    Data, DataFrame, Element, Error, Kind, Logical, NA_INTEGER, NA_REAL, Result, Value, is_na_real,
+    Data, DataFrame, Element, Error, Kind, Logical, NA_INTEGER, NA_REAL, Result, Run, Value,
+    is_na_real,
 };
 use crate::{bail, error};
 
@@ -45,6 +46,10 @@ pub fn with_na_first(result: f64, terms: &[f64]) -> f64 {
     if result.is_nan() && terms.iter().copied().any(is_na_real) { NA_REAL } else { result }
 }
 
+fn exactly(whole: i64) -> Sum {
+    Sum { high: whole as f64, low: (whole - whole as f64 as i64) as f64 }
+}
+
 /// The sum of some values, and how many went into it.
 pub struct Total {
     pub sum: Sum,
@@ -72,12 +77,24 @@ impl Total {
         let pieces = map_pieces(x.len(), &|piece| x[piece].iter().fold((0, 0), add));
         let (sum, missing) =
             pieces.iter().fold((0, 0), |all, piece| (all.0 + piece.0, all.1 + piece.1));
-        let exact = Sum { high: sum as f64, low: (sum - sum as f64 as i64) as f64 };
-        let sum = if missing > 0 && !skip_missing { Sum::of(NA_REAL) } else { exact };
+        let sum = if missing > 0 && !skip_missing { Sum::of(NA_REAL) } else { exactly(sum) };
         Self { sum, count: x.len() - missing }
     }
 
+    /// Gauss's sum, so that `sum(1:1e9)` never makes its terms.
+    fn of_run(run: Run) -> Self {
+        let count = i64::from(run.length);
+        let rise = count * (count - 1) / 2;
+        let sum = count * i64::from(run.first) + if run.descending { -rise } else { rise };
+        Self { sum: exactly(sum), count: count as usize }
+    }
+
     pub fn of(x: &Value, skip_missing: bool) -> Result<Self> {
+        if let Value::Integers(integers) = x
+            && let Some(run) = integers.run()
+        {
+            return Ok(Self::of_run(run));
+        }
         Ok(match x.data() {
             Data::Null => Self::of_reals(&[], false),
             Data::Logical(x) => Self::of_whole(x, skip_missing, |x| x.is_true().into()),

@@ -1,0 +1,18 @@
+why <- function(code) tryCatch(code, condition = conditionMessage)
+why(matrix(1:5, 2)); why(matrix(1:6, 2, 2)); why(matrix(1, -1)); matrix(factor(c("u", "v")), 2, 3, byrow = TRUE)
+a <- c(p = 1, q = 2)
+cbind(a, 0, NULL, b = 3:4); rbind(a, -a, deparse.level = 2); cbind(a, deparse.level = 0); rbind(diag(2), a)
+why(cbind(1:3, 1:2)); why(rbind(diag(2), diag(3))); cbind(); dim(cbind(integer(), integer()))
+diag(2:3, 2, 3); diag(rbind(a = c(a = 1, b = 2), b = 3:4)); why(`diag<-`(diag(2), 1:3))
+m <- matrix(c(1, NA, 3, 4, 5, 6), 2, dimnames = list(unit = c("u", "v"), test = c("x", "y", "z")))
+t(m); t(a); which(m > 3, arr.ind = TRUE); arrayInd(5, 2:3); colnames(diag(2), do.NULL = FALSE)
+apply(m, "test", sum, na.rm = TRUE); apply(m, 1, rev); apply(m, 1:2, is.na); apply(m, 2, function(v) v[!is.na(v)])
+apply(matrix(0, 0, 2), 1, sum); why(apply(a, 1, sum)); asplit(m, 1, drop = TRUE)
+rowSums(m); rowMeans(m, na.rm = TRUE); colMeans(m); why(colSums(a)); scale(m); scale(m, 1:3, FALSE)
+sweep(m, 2, 1:3, "/"); why(sweep(m, 2, 1:2)); rowsum(t(m), c("b", "a", "b"), na.rm = TRUE)
+cube <- array(1:12, c(2, 3, 2))
+aperm(cube, c(3, 1, 2))[, , 2]; colSums(cube); rowSums(cube, dims = 2); apply(cube, c(3, 1), range)[, , 1]
+slice.index(cube, 2)[, , 1]
+outer(a, c(r = 1, s = 10), "+"); why(outer(1:2, 1:2, function(i, j) 1)); kronecker(m, t(a), make.dimnames = TRUE)
+toeplitz(1:2, c(1L, 5L, 6L)); embed(1:4, 3); lower.tri(m, diag = TRUE); col(m); max.col(rbind(c(1, 3, 3), 3:1), "last")
+isSymmetric(diag(2) + 1e-15 * (1:4)); isSymmetric(m); isSymmetric(matrix(1, dimnames = list("a", "b")))
