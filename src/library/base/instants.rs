@@ -53,7 +53,7 @@ fn spelled(call: &mut Call) -> Result<Value> {
         layout = "%F %T".into();
     }
     // In the English locale `%X` is the time of day, and `%OS` is the seconds.
-    layout = layout.replace("%X", "%r").replace("%OS", "%S");
+    layout = layout.replace("%X", "%I:%M:%S %p").replace("%OS", "%S");
     if call.arg("usetz")? {
         layout += " %Z";
     }
