@@ -92,6 +92,8 @@ pub struct Density {
     pub points: usize,
     /// How many bandwidths the grid reaches beyond `from` and `to`.
     pub margin: f64,
+    /// Samples the kernel half a step short over the grid, as R did before version 4.4.
+    pub old_coordinates: bool,
 }
 
 impl Density {
@@ -99,7 +101,15 @@ impl Density {
     pub fn covering(x: &[f64], bandwidth: f64, cut: f64) -> Self {
         let (least, greatest) = super::quantile::extremes(x);
         let (from, to) = (least - cut * bandwidth, greatest + cut * bandwidth);
-        Self { kernel: Kernel::Gaussian, bandwidth, from, to, points: 512, margin: 4.0 }
+        Self {
+            kernel: Kernel::Gaussian,
+            bandwidth,
+            from,
+            to,
+            points: 512,
+            margin: 4.0,
+            old_coordinates: false,
+        }
     }
 
     /// The points and the density at each, given observations and their masses.
@@ -122,8 +132,10 @@ impl Density {
                 bins[bin + 1] += mass * share;
             }
         }
-        let height =
-            |lag: usize| self.kernel.height(lag as f64 * step / self.bandwidth) / self.bandwidth;
+        let lag_step = if self.old_coordinates { (high - low) / (size as f64 - 0.5) } else { step };
+        let height = |lag: usize| {
+            self.kernel.height(lag as f64 * lag_step / self.bandwidth) / self.bandwidth
+        };
         let half: Vec<f64> = (0..size).map(height).take_while(|&height| height > 1e-250).collect();
         let mut grid = vec![0.0; size];
         for (bin, &mass) in bins[1..=size].iter().enumerate().filter(|(_, mass)| **mass != 0.0) {

@@ -23,7 +23,8 @@ impl Metric {
             }
             Self::Maximum => gaps.filter(|gap| !gap.is_nan()).reduce(f64::max),
             Self::Canberra => {
-                scaled_sum(a.iter().zip(b).map(|(a, b)| (a - b).abs() / (a.abs() + b.abs())))
+                let share = |gap: f64, sum: f64| if gap.is_infinite() { 1.0 } else { gap / sum };
+                scaled_sum(a.iter().zip(b).map(|(a, b)| share((a - b).abs(), a.abs() + b.abs())))
             }
             Self::Binary => {
                 let known = a.iter().zip(b).filter(|(a, b)| a.is_finite() && b.is_finite());

@@ -123,7 +123,8 @@ impl<'a> SmoothingSpline<'a> {
 
     /// The size of the cross-products relative to that of the penalty, away from the ends.
     pub fn ratio(&self) -> f64 {
-        let trace = |band: &Band| band[2..band.len() - 3].iter().map(|row| row[0]).sum::<f64>();
+        let trace =
+            |band: &Band| band[..band.len() - 3].iter().skip(2).map(|row| row[0]).sum::<f64>();
         trace(&self.products) / trace(&self.penalty)
     }
 

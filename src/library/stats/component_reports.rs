@@ -1,7 +1,7 @@
 //! Printing and summarising principal components.
 
 use super::components::numbered;
-use super::sample::component;
+use super::sample::{component, show_call};
 use crate::args;
 use crate::eval::{Builtin, Call};
 use crate::library::vectors::rounding::round;
@@ -27,7 +27,7 @@ pub const BUILTINS: &[Builtin] = &[
 ];
 
 /// A list with more components at its end.
-pub fn extended<const N: usize>(list: &Value, more: [(&str, Value); N]) -> Value {
+fn extended<const N: usize>(list: &Value, more: [(&str, Value); N]) -> Value {
     let (names, values) =
         (list.names().unwrap_or_default(), list.elements::<Value>().unwrap_or_default());
     Value::record(names.iter().map(Text::as_str).zip(values.iter().cloned()).chain(more))
@@ -115,8 +115,7 @@ fn print_prcomp_summary(call: &mut Call) -> Result<Value> {
 
 fn print_princomp(call: &mut Call) -> Result<Value> {
     let fit = call.value("x")?;
-    call.write("Call:\n")?;
-    call.print(&component(&fit, "call")?)?;
+    show_call(call, &fit)?;
     show(call, "\nStandard deviations:\n", component::<Value>(&fit, "sdev")?)?;
     let (variables, count) =
         (component::<Value>(&fit, "scale")?.len(), component::<Text>(&fit, "n.obs")?);

@@ -11,8 +11,13 @@ use crate::value::{DataFrame, Result, Value, Vector};
 use crate::{args, bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::generic("density(x, ...)").help("A smooth estimate of the density that a sample came from.").example("density(c(1, 2, 2.5, 4))$bw"),
-    Builtin::new("density.default(x, bw = \"nrd0\", adjust = 1, kernel = c(\"gaussian\", \"epanechnikov\", \"rectangular\", \"triangular\", \"biweight\", \"cosine\", \"optcosine\"), weights = NULL, window = kernel, width, give.Rkern = FALSE, subdensity = FALSE, warnWbw, n = 512, from, to, cut = 3, ext = 4, old.coords = FALSE, na.rm = FALSE, ...)", density).unsupported(&["old.coords"]),
+    Builtin::generic("density(x, ...)")
+        .help("A smooth estimate of the density that a sample came from.")
+        .example("density(c(1, 2, 2.5, 4))$bw"),
+    Builtin::new(
+        "density.default(x, bw = \"nrd0\", adjust = 1, kernel = c(\"gaussian\", \"epanechnikov\", \"rectangular\", \"triangular\", \"biweight\", \"cosine\", \"optcosine\"), weights = NULL, window = kernel, width, give.Rkern = FALSE, subdensity = FALSE, warnWbw, n = 512, from, to, cut = 3, ext = 4, old.coords = FALSE, na.rm = FALSE, ...)",
+        density,
+    ),
     Builtin::new("print.density(x, digits = NULL, ...)", print_density).invisible(),
 ];
 
@@ -119,8 +124,15 @@ fn density(call: &mut Call) -> Result<Value> {
         _ => bail!("non-finite '{name}'"),
     };
     let (from, to) = (limit("from", usual.from)?, limit("to", usual.to)?);
-    let estimator =
-        Density { kernel, from, to, points: call.arg("n")?, margin: call.arg("ext")?, ..usual };
+    let estimator = Density {
+        kernel,
+        from,
+        to,
+        points: call.arg("n")?,
+        margin: call.arg("ext")?,
+        old_coordinates: call.arg("old.coords")?,
+        ..usual
+    };
     room_for::<[f64; 8]>(estimator.points)?;
     let (x, y) = match masses {
         Some(masses) => estimator.estimate(x.iter().copied().zip(masses))?,
@@ -131,7 +143,7 @@ fn density(call: &mut Call) -> Result<Value> {
         ("y", y.into()),
         ("bw", bandwidth.into()),
         ("n", n.into()),
-        ("old.coords", false.into()),
+        ("old.coords", estimator.old_coordinates.into()),
         ("call", method_call(call)?),
         ("data.name", call.deparsed("x").into()),
         ("has.na", false.into()),

@@ -18,6 +18,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::generic("as.dist(m, diag = FALSE, upper = FALSE)").help("Takes the lower triangle of a matrix as distances.").example("as.dist(matrix(c(0, 3, 3, 0), 2))"),
     Builtin::new("as.dist.default(m, diag = FALSE, upper = FALSE)", as_distances),
     Builtin::new("as.matrix.dist(x, ...)", |call| Ok(square(&call.value("x")?)?.into())),
+    Builtin::new("labels.dist(object, ...)", |call| Ok(call.value("object")?.attribute("Labels").into())),
     Builtin::new("format.dist(x, ...)", |call| {
         let arguments = [args![call.value("x")?.bare()], call.dots()?].concat();
         call.invoke("format", arguments)

@@ -268,12 +268,17 @@ fn predict(call: &mut Call) -> Result<Value> {
         Ok(values)
     };
     let points = points(&at, &divisors);
-    let heights = shaped(loess.surface(&y, combined).heights(&points)?)?;
+    let mut surface = loess.surface(&y, combined);
+    let heights = shaped(surface.heights(&points)?)?;
     if !wants_errors {
         return Ok(heights);
     }
     let scale: f64 = component(&fit, "s")?;
-    let variances = loess.surface(&y, &weights[..]).variances(&points)?;
+    // As in R, an interpolated robust fit has the standard errors of the least-squares smoother.
+    if loess.tree.is_some() && robustness.iter().any(|&factor| factor != 1.0) {
+        surface = loess.surface(&y, &weights[..]);
+    }
+    let variances = surface.variances(&points, &weights)?;
     let df = component::<f64>(&fit, "one.delta")?.powi(2) / component::<f64>(&fit, "two.delta")?;
     Ok(Value::record([
         ("fit", heights),

@@ -1,10 +1,10 @@
 //! Printing, summarising and comparing loess fits.
 
-use super::sample::component;
+use super::sample::{component, show_call};
 use crate::bail;
 use crate::eval::{Builtin, Call};
 use crate::library::vectors::rounding::{round, signif};
-use crate::print::deparse::{Deparser, one_line};
+use crate::print::deparse::one_line;
 use crate::stats::distributions::{Distribution, FisherF, Tail};
 use crate::value::number::spell;
 use crate::value::{Matrix, NA_REAL, Result, Text, Value, Vector};
@@ -27,13 +27,13 @@ fn print_fit(call: &mut Call) -> Result<Value> {
     let (fit, digits) = (call.value("x")?, call.style().digits);
     let is_robust = component::<String>(&component(&fit, "pars")?, "family")? != "gaussian";
     let text = format!(
-        "Call:\n{}\n\nNumber of Observations: {} \nEquivalent Number of Parameters: {} \nResidual {}: {} \n",
-        Deparser::with_cutoff(70).lines(&component(&fit, "call")?).join("\n"),
+        "\nNumber of Observations: {} \nEquivalent Number of Parameters: {} \nResidual {}: {} \n",
         component::<usize>(&fit, "n")?,
         spell(round(component(&fit, "enp")?, 2.0), digits),
         if is_robust { "Scale Estimate" } else { "Standard Error" },
         spell(signif(component(&fit, "s")?, call.arg("digits")?), digits),
     );
+    show_call(call, &fit)?;
     call.write(&text)?;
     Ok(fit)
 }

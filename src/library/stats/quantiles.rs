@@ -112,7 +112,7 @@ fn quantiles(call: &mut Call) -> Result<Value> {
     }
     let given = call.given::<Vector<f64>>("probs")?;
     let given = given.as_deref().unwrap_or(&[0.0, 0.25, 0.5, 0.75, 1.0]);
-    if given.iter().any(|&p| p < -SLACK || p > 1.0 + SLACK) {
+    if given.iter().any(|p| (p - 0.5).abs() > 0.5 + SLACK) {
         return Err(error!("'probs' outside [0,1]").hint("write 0.9 for 90%"));
     }
     let probabilities: Vec<f64> = given.iter().map(|p| p.clamp(0.0, 1.0)).collect();

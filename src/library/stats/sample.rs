@@ -1,4 +1,4 @@
-//! Reading observations out of arguments.
+//! Reading observations out of arguments, and the parts that results have in common.
 
 use crate::eval::{Call, FromValue};
 use crate::value::{Kind, Language, NA_REAL, Result, Value, Vector};
@@ -68,4 +68,10 @@ pub fn complete_pairs(x: &[f64], y: &[f64]) -> (Vec<f64>, Vec<f64>) {
 /// The matched call under the method's own name, as R records it: `density.default(x = x)`.
 pub fn method_call(call: &Call) -> Result<Value> {
     Ok(Language::new(Value::symbol(call.name()), call.matched()?.arguments.clone()).into())
+}
+
+/// Prints the call that made a result, under its heading.
+pub fn show_call(call: &mut Call, result: &Value) -> Result<()> {
+    call.write("Call:\n")?;
+    call.print(&component(result, "call")?)
 }

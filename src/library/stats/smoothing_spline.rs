@@ -1,9 +1,8 @@
 //! `smooth.spline`, and the methods of its fits.
 
-use super::sample::{component, coordinates, curve};
+use super::sample::{component, coordinates, curve, show_call};
 use crate::eval::{Builtin, Call};
 use crate::linalg::sum::{dot, mean, sum};
-use crate::print::deparse::Deparser;
 use crate::stats::interpolation::evenly_spaced;
 use crate::stats::optimise::minimise;
 use crate::stats::quantile::{QuantileType, interquartile_range};
@@ -88,8 +87,8 @@ fn knots(call: &mut Call, x: &[f64]) -> Result<Vec<f64>> {
         Some(_) => call.arg("nknots")?,
         None => knot_count(x.len()) as f64,
     };
-    if !(2.0..=x.len() as f64).contains(&count) {
-        bail!("'nknots' must be between 2 and the number of unique 'x' values");
+    if !(4.0..=x.len() as f64).contains(&count) {
+        bail!("'nknots' must be between 4 and the number of unique 'x' values");
     }
     let chosen =
         evenly_spaced(1.0, x.len() as f64, count as usize).into_iter().map(|i| x[i as usize - 1]);
@@ -241,11 +240,7 @@ fn print_fit(call: &mut Call) -> Result<Value> {
     };
     let lines = [
         format!(
-            "Call:\n{}\n",
-            Deparser::with_cutoff(70).lines(&component(&fit, "call")?).join("\n")
-        ),
-        format!(
-            "Smoothing Parameter  spar= {}  lambda= {}{search}",
+            "\nSmoothing Parameter  spar= {}  lambda= {}{search}",
             number("spar")?,
             number("lambda")?
         ),
@@ -257,6 +252,7 @@ fn print_fit(call: &mut Call) -> Result<Value> {
             number("cv.crit")?
         ),
     ];
+    show_call(call, &fit)?;
     call.write(&lines.join("\n"))?;
     Ok(fit)
 }

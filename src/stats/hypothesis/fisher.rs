@@ -77,8 +77,8 @@ impl TwoByTwo {
 fn solve_for_odds(rising: &dyn Fn(f64) -> f64) -> f64 {
     let solve =
         |f: &dyn Fn(f64) -> f64, least: f64| match root(f, least, 1.0, f64::EPSILON.powf(0.25)) {
-            // Here that tolerance would leave less than two digits right.
-            ..0.005 => root(f, least, 1.0, 1e-14),
+            // Here that tolerance might leave only one digit right.
+            ..0.001 => root(f, least, 1.0, 1e-14),
             found => found,
         };
     if rising(1.0) >= 0.0 {

@@ -29,7 +29,12 @@ impl Rejection {
 /// For one or two `samples` of `n`, and a difference of `effect` standard deviations.
 pub fn t_test(n: f64, samples: f64, effect: f64, rejection: Rejection) -> f64 {
     let central = StudentT { df: (n - 1.0).max(1e-7) * samples };
-    rejection.power(&central, &Noncentral { central, ncp: (n / samples).sqrt() * effect })
+    // Past this the power rounds to one, and integrating for it would only be slow.
+    let critical = central.quantile(rejection.level / 2.0, Tail::UPPER);
+    let certain = 10.0 + critical * (1.0 + 10.0 / central.df.sqrt());
+    let ncp = (n / samples).sqrt() * effect;
+    rejection
+        .power(&central, &Noncentral { central, ncp: if ncp > certain { certain } else { ncp } })
 }
 
 /// For two samples of `n`, by the normal approximation.

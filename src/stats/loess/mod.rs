@@ -234,18 +234,18 @@ impl Surface<'_> {
         Ok(DMatrix::from_vec(n, n, entries))
     }
 
-    /// The covariances of two local fits' heights and slopes, for a unit error variance.
-    fn covariance(&self, a: &LocalFit, b: &LocalFit) -> SMatrix<f64, 5, 5> {
-        let weighted = self.weights.iter().enumerate().filter(|(_, weight)| **weight > 0.0);
+    /// The covariances of two local fits' heights and slopes.
+    fn covariance(&self, a: &LocalFit, b: &LocalFit, precisions: &[f64]) -> SMatrix<f64, 5, 5> {
+        let weighted = precisions.iter().enumerate().filter(|(_, weight)| **weight > 0.0);
         weighted
             .map(|(j, weight)| a.influence(self, j) / *weight * b.influence(self, j).transpose())
             .sum()
     }
 
-    /// The variance of the surface at each point, for a unit error variance.
-    pub fn variances(&self, points: &[Point]) -> Result<Vec<f64>, Interrupted> {
+    /// The variance of the surface at each point, if the responses have these precisions.
+    pub fn variances(&self, points: &[Point], precisions: &[f64]) -> Result<Vec<f64>, Interrupted> {
         let Some(tree) = &self.loess.tree else {
-            let variance = |fit: &LocalFit| self.covariance(fit, fit).column(0).into();
+            let variance = |fit: &LocalFit| self.covariance(fit, fit, precisions).column(0).into();
             return self.each(points.len(), &|i| self.blend(&points[i], &variance));
         };
         let mut known = FxHashMap::default();
@@ -255,7 +255,8 @@ impl Surface<'_> {
             let is_inside = tree.blend(point, &mut |vertex, weights| parts.push((vertex, weights)));
             let pairs = parts.iter().flat_map(|a| parts.iter().map(move |b| (a, b)));
             let terms = pairs.map(|(&(a, left), &(b, right))| {
-                let between = || self.covariance(&self.at_vertices[a], &self.at_vertices[b]);
+                let between =
+                    || self.covariance(&self.at_vertices[a], &self.at_vertices[b], precisions);
                 left.dot(&(*known.entry((a, b)).or_insert_with(between) * right))
             });
             Ok(if is_inside { terms.sum() } else { f64::NAN })

@@ -54,12 +54,14 @@ fn last_below(points: &mut [Point], k: usize) -> usize {
 impl Tree {
     /// Halves cells along their widest predictor until none holds more than `capacity` points.
     pub(super) fn new(points: &[Point], settings: &Settings, capacity: usize) -> Self {
-        let mut bounds = [[0.0; MOST_PREDICTORS]; 2];
-        for k in 0..settings.predictors {
+        let widened = |k: usize| {
             let (low, high) = range(points, k);
             let margin = 0.005 * (high - low).max(1e-10 * low.abs().max(high.abs()) + 1e-30);
-            (bounds[0][k], bounds[1][k]) = (low - margin, high + margin);
-        }
+            [low - margin, high + margin]
+        };
+        let limits: Vec<[f64; 2]> = (0..settings.predictors).map(widened).collect();
+        let bounds = [0, 1]
+            .map(|side| std::array::from_fn(|k| limits.get(k).map_or(0.0, |limits| limits[side])));
         let (mut points, mut cells) = (points.to_vec(), vec![Cell::new(bounds)]);
         let mut waiting = VecDeque::from([(0, &mut points[..])]);
         while let Some((cell, points)) = waiting.pop_front() {

@@ -5,6 +5,7 @@ use super::inputs::{Grouped, formula_columns, numeric};
 use super::means::residual_variance;
 use crate::eval::{Builtin, Call};
 use crate::formula::{Formula, FrameRequest, ModelFrame};
+use crate::print::deparse::one_line;
 use crate::stats::distributions::{Distribution, Tail};
 use crate::stats::hypothesis::groups::{
     bartlett, fligner_killeen, friedman, kruskal_wallis, one_way, welch_one_way,
@@ -57,8 +58,8 @@ fn one_way_test(call: &mut Call) -> Result<Value> {
         [_] => first.clone(),
         _ => call.invoke("interaction", args![Value::list(factors.iter().cloned())])?,
     };
-    let grouped =
-        Grouped::new(response, &cells, format!("{} and {}", names[0], names[1..].join(" * ")))?;
+    let name = format!("{} and {}", names[0], one_line(&frame.terms.formula.predictors));
+    let grouped = Grouped::new(response, &cells, name)?;
     let (samples, pooled) = (summaries(&grouped), call.arg("var.equal")?);
     if samples.len() < 2 {
         bail!("not enough groups");

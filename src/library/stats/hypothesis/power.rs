@@ -4,7 +4,6 @@ use super::result::text_of;
 use crate::eval::{Builtin, Call};
 use crate::library::base::printing::digits;
 use crate::print::elements::spell;
-use crate::print::text::{Align, justified};
 use crate::stats::hypothesis::power::{self, Rejection};
 use crate::system::interrupt;
 use crate::value::{Result, Value, Vector};
@@ -144,7 +143,7 @@ fn print_power(call: &mut Call) -> Result<Value> {
     let mut text = format!("\n     {} \n\n", text_of(&x, "method"));
     for (name, value) in x.names().iter().flatten().zip(x.elements::<Value>().unwrap_or_default()) {
         if name != "method" && name != "note" {
-            let shown = justified(&spell(value, &style), Align::Left).join(", ");
+            let shown = spell(value, &style).join(", ");
             text += &format!("{name:>15} = {shown}\n");
         }
     }

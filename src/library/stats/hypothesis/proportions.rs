@@ -112,7 +112,7 @@ fn proportion_test(call: &mut Call) -> Result<Value> {
     let manner = if correction > 0.0 { "with" } else { "without" };
     Ok(HypothesisTest::new()
         .statistic("X-squared", statistic)
-        .parameters([("df", df as f64)])
+        .parameters([("df", df as i32)])
         .p_value(p)
         .with("estimate", labelled(proportions))
         .with("null.value", null.map(labelled))

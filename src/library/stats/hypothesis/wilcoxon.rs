@@ -15,6 +15,13 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("wilcox.test.formula(formula, data, subset, na.action, alternative = \"two.sided\", mu = 0, paired = FALSE, exact = NULL, correct = TRUE, conf.int = FALSE, conf.level = 0.95, tol.root = 1e-4, digits.rank = Inf, ...)", wilcoxon_test).lazy(),
 ];
 
+/// A multiple of 2⁻ⁿ such as 0.015625 is often a tie when printed to four digits. R breaks those
+/// ties as though it had exp(-n ln 2) for 2⁻ⁿ, so the last bits here follow suit.
+fn rounded_as_in_r(p: f64, n: usize) -> f64 {
+    let n = n.min(64) as f64;
+    p * n.exp2() * (-n * std::f64::consts::LN_2).exp()
+}
+
 fn wilcoxon_test(call: &mut Call) -> Result<Value> {
     let (alternative, mu) = (alternative(call)?, null_location(call)?);
     let Samples { mut x, y, paired, name, .. } = Samples::from_call(call)?;
@@ -37,7 +44,10 @@ fn wilcoxon_test(call: &mut Call) -> Result<Value> {
         (wants_exact && !statistic.has_ties && !has_zeroes).then(|| samples.null_distribution());
     let null = null.as_deref();
     let (p, manner) = match null {
-        Some(null) => (alternative.p_value_of_count(null, statistic.value), "exact test"),
+        Some(null) => {
+            let p = alternative.p_value_of_count(null, statistic.value);
+            (if is_single && p < 1.0 { rounded_as_in_r(p, x.len()) } else { p }, "exact test")
+        }
         None => (
             alternative.p_value_in(&Normal::STANDARD, statistic.z(correct.then_some(alternative))),
             if correct { "test with continuity correction" } else { "test" },

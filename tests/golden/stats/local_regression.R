@@ -1,0 +1,27 @@
+# loess in one to four predictors: the tree, the blending, robustness and standard errors.
+fit <- loess(dist ~ speed, cars)
+summary(fit)
+predict(fit, data.frame(speed = c(3, 10, 21.5)), se = TRUE)
+predict(fit, c(5, 25)); head(predict(fit), 3); head(residuals(fit), 3); head(fitted(fit), 3)
+report <- function(fit) {
+  print(c(fit$enp, fit$s, fit$one.delta, fit$two.delta, fit$trace.hat))
+  found <- predict(fit, se = TRUE)
+  print(unname(c(found$fit[c(1, 9, 17)], found$se.fit[c(1, 9, 17)])))
+}
+report(loess(Ozone ~ Wind, airquality, span = 0.3, degree = 1))
+report(loess(Ozone ~ Wind, airquality, span = 2, weights = Day))
+report(loess(Ozone ~ Wind, airquality, degree = 0, subset = Month > 5))
+report(loess(Ozone ~ Wind, airquality, family = "symmetric"))
+report(loess(Ozone ~ Wind, airquality, family = "symmetric", weights = Day))
+report(loess(Ozone ~ Wind, airquality, control = loess.control(surface = "direct")))
+report(loess(Ozone ~ Wind, airquality, surface = "direct", family = "symmetric"))
+report(loess(Ozone ~ Wind, airquality, statistics = "exact"))
+report(loess(Ozone ~ Wind + Temp, airquality, span = 0.5))
+report(loess(Ozone ~ Wind * Temp, airquality, normalize = FALSE, enp.target = 8))
+report(loess(Ozone ~ Wind + Temp, airquality, parametric = "Wind", drop.square = "Wind"))
+report(loess(log(Ozone) ~ Wind + Temp + Solar.R, airquality))
+report(loess(Ozone ~ Wind + Temp + Solar.R + Day, airquality, degree = 1))
+surface <- loess(stack.loss ~ Air.Flow + Water.Temp, stackloss, span = 1, family = "symmetric")
+surface
+predict(surface, expand.grid(Air.Flow = c(55, 60), Water.Temp = 20:21))
+loess.smooth(cars$speed, cars$dist, evaluation = 4)
