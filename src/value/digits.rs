@@ -57,25 +57,35 @@ pub fn leading_digits(x: f64, count: usize) -> Option<(u64, i32)> {
     }
 }
 
+/// The eight digits of a number below 10^8. Each step halves all the groups in one word at once.
+#[inline]
+fn eight_digits(number: u64) -> [u8; 8] {
+    let fours = (number / 10_000) | (number % 10_000) << 32;
+    let hundreds = (fours * 10_486) >> 20 & 0x7F_0000_007F;
+    let pairs = hundreds | (fours - 100 * hundreds) << 16;
+    let tens = (pairs * 103) >> 10 & 0xF_000F_000F_000F;
+    (tens | (pairs - 10 * tens) << 8 | u64::from_le_bytes([b'0'; 8])).to_le_bytes()
+}
+
 /// Appends `digits` with a point before the last `decimals` of them.
 #[inline]
-fn push_digits(out: &mut String, negative: bool, mut digits: u64, decimals: usize) {
-    let mut spelled = [b'0'; POWERS_OF_FIVE.len() + 1];
-    let mut start = spelled.len();
-    while digits > 0 {
-        start -= 2;
-        let pair = (digits % 100) as u8;
-        [spelled[start], spelled[start + 1]] = [b'0' + pair / 10, b'0' + pair % 10];
-        digits /= 100;
+fn push_digits(out: &mut String, negative: bool, digits: u64, decimals: usize) {
+    const EIGHT: u64 = 100_000_000;
+    let mut groups = [[b'0'; 8]; 5];
+    groups[4] = eight_digits(digits % EIGHT);
+    if digits >= EIGHT {
+        groups[3] = eight_digits(digits / EIGHT % EIGHT);
+        groups[2] = eight_digits(digits / EIGHT / EIGHT);
     }
-    start += usize::from(spelled.get(start) == Some(&b'0'));
-    let point = spelled.len() - decimals;
-    let ascii = |&digit: &u8| char::from(digit & 0x7F);
-    out.extend(negative.then_some('-'));
-    out.extend(spelled[start.min(point - 1)..point].iter().map(ascii));
+    let spelled = groups.as_flattened_mut();
+    let length = digits.checked_ilog10().map_or(1, |power| power as usize + 1).max(decimals + 1);
+    let (start, point) = (spelled.len() - length, spelled.len() - decimals);
+    spelled[start - 1] = b'-';
+    let spelled = str::from_utf8(spelled).unwrap_or_default();
+    out.push_str(&spelled[start - usize::from(negative)..point]);
     if decimals > 0 {
         out.push('.');
-        out.extend(spelled[point..].iter().map(ascii));
+        out.push_str(&spelled[point..]);
     }
 }
 
