@@ -8,6 +8,8 @@ use std::io::{self, BufWriter, ErrorKind, Write};
 pub enum Diversion {
     Captured(String),
     Sink(Box<dyn Write>),
+    /// A sink that lets the output through as well.
+    Split(Box<dyn Write>),
 }
 
 pub struct Console {
@@ -16,6 +18,8 @@ pub struct Console {
     /// Someone is watching, so output is not held back.
     pub is_live: bool,
     pub diversions: Vec<Diversion>,
+    /// Where `sink` sends messages and warnings for a while.
+    pub message_sink: Option<Box<dyn Write>>,
 }
 
 impl Console {
@@ -25,21 +29,24 @@ impl Console {
             errors: Box::new(errors),
             is_live: false,
             diversions: Vec::new(),
+            message_sink: None,
         }
     }
 
     pub fn write(&mut self, text: &str) -> Result<()> {
-        match self.diversions.last_mut() {
-            Some(Diversion::Captured(captured)) => captured.push_str(text),
-            Some(Diversion::Sink(sink)) => sink.write_all(text.as_bytes()).map_err(cannot_write)?,
-            None => {
-                self.output.write_all(text.as_bytes()).map_err(cannot_write)?;
-                if self.is_live {
-                    self.flush()?;
+        for diversion in self.diversions.iter_mut().rev() {
+            match diversion {
+                Diversion::Captured(captured) => captured.push_str(text),
+                Diversion::Sink(sink) | Diversion::Split(sink) => {
+                    sink.write_all(text.as_bytes()).map_err(cannot_write)?;
                 }
             }
+            if !matches!(diversion, Diversion::Split(_)) {
+                return Ok(());
+            }
         }
-        Ok(())
+        self.output.write_all(text.as_bytes()).map_err(cannot_write)?;
+        if self.is_live { self.flush() } else { Ok(()) }
     }
 
     pub fn flush(&mut self) -> Result<()> {
@@ -50,7 +57,7 @@ impl Console {
     pub fn report(&mut self, text: &str) {
         // There is nowhere left to report a failure to report.
         _ = self.output.flush();
-        _ = self.errors.write_all(text.as_bytes());
+        _ = self.message_sink.as_mut().unwrap_or(&mut self.errors).write_all(text.as_bytes());
     }
 }
 
