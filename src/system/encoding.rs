@@ -6,8 +6,12 @@ use std::borrow::Cow;
 
 /// The text of a user's file, in whatever encoding it was saved.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    // The detector weighs every byte against some thirty encodings, so it gets a sample.
+    const SAMPLE: usize = 1 << 15;
+    let start = Encoding::ascii_valid_up_to(bytes).saturating_sub(2);
+    let end = bytes.len().min(start + SAMPLE);
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(bytes, true);
+    detector.feed(&bytes[start..end], end == bytes.len());
     detector.guess(None, Utf8Detection::Allow).decode(bytes).0
 }
 

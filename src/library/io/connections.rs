@@ -244,6 +244,7 @@ fn close(call: &mut Call) -> Result<Value> {
 
 pub fn close_all(session: &mut Session) -> Result<()> {
     session.console.diversions.clear();
+    session.console.message_sink = None;
     let all = std::mem::take(&mut session.state::<Connections>().0);
     all.into_iter().map(finish).fold(Ok(()), Result::and)
 }

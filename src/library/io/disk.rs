@@ -1,9 +1,11 @@
 //! Bytes to and from files. A write that fails leaves the old file as it was.
 
 use crate::error;
+use crate::system::memory;
 use crate::value::{Error, Result};
+use rayon::prelude::*;
 use std::fs::{self, File, OpenOptions};
-use std::io::{self, BufWriter, ErrorKind, Write};
+use std::io::{self, BufWriter, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 /// Writes a file's contents, piece by piece.
@@ -30,6 +32,23 @@ pub fn cannot_open(path: &str, cause: &io::Error) -> String {
 
 pub fn cannot_write(cause: io::Error) -> Error {
     error!("error writing to connection: {}", reason(&cause))
+}
+
+/// The contents of a file. Threads share the copying of a long one.
+pub fn read_file(path: &Path) -> io::Result<Vec<u8>> {
+    const PIECE: usize = 4 << 20;
+    let (mut file, mut bytes) = (File::open(path)?, Vec::new());
+    let length = file.metadata()?.len();
+    if length < 2 * PIECE as u64 || length > memory::MAX_LENGTH as u64 {
+        return file.read_to_end(&mut bytes).map(|_| bytes);
+    }
+    bytes = memory::filled(length as usize, 0).map_err(|_| ErrorKind::OutOfMemory)?;
+    bytes.par_chunks_mut(PIECE).enumerate().try_for_each(|(i, piece)| {
+        let mut file = File::open(path)?;
+        file.seek(SeekFrom::Start((i * PIECE) as u64))?;
+        file.read_exact(piece)
+    })?;
+    Ok(bytes)
 }
 
 /// Makes `bytes` the contents of the file at `path`.

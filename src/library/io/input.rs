@@ -2,7 +2,7 @@
 
 use super::compression::unpacked;
 use super::connections::{self, Place, STDIN, State};
-use super::disk::{cannot_open, expanded, reason};
+use super::disk::{cannot_open, expanded, read_file, reason};
 use super::web;
 use crate::eval::Call;
 use crate::system::encoding::{decode, decode_as};
@@ -85,14 +85,6 @@ impl Input {
     }
 }
 
-/// All the remaining text of a path, an address or a connection.
-pub fn read_text(call: &mut Call, source: &Value) -> Result<String> {
-    let input = Input::open(call, source, None)?;
-    let text = String::from_utf8_lossy(input.rest()).into_owned();
-    input.consume(input.rest().len());
-    Ok(text)
-}
-
 /// The contents of a path, an address or a connection, unpacked if they are compressed.
 pub fn read_bytes(call: &mut Call, source: &Value) -> Result<Vec<u8>> {
     let name = match (source.as_str(), connections::number(source)) {
@@ -115,7 +107,7 @@ pub fn read_bytes(call: &mut Call, source: &Value) -> Result<Vec<u8>> {
             web::fetch(call, address, &mut bytes)?;
             Ok(bytes)
         }
-        path => std::fs::read(expanded(path)),
+        path => read_file(&expanded(path)),
     };
     let bytes = read.map_err(|cause| failed_to_open(call, &name, &cause))?;
     unpacked(bytes).map_err(|cause| {

@@ -7,6 +7,7 @@ use super::output::write_to;
 use crate::eval::{Builtin, Call, Diversion, describe};
 use crate::value::{Result, Text, Value};
 use crate::{bail, error};
+use std::io::Write;
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("writeLines(text, con = stdout(), sep = \"\\n\", useBytes = FALSE)", write_lines)
@@ -20,7 +21,6 @@ pub const BUILTINS: &[Builtin] = &[
         .help("Asks for a line at the prompt. In a script the answer is \"\".")
         .example("readline(\"Name: \")"),
     Builtin::new("sink(file = NULL, append = FALSE, type = c(\"output\", \"message\"), split = FALSE)", sink)
-        .unsupported(&["split"])
         .invisible()
         .help("Sends output to a file until sink() is called with no file.")
         .example("sink(\"a.txt\"); print(1:3); sink()"),
@@ -39,7 +39,7 @@ pub fn split_line(text: &[u8]) -> (&[u8], &[u8]) {
 }
 
 pub fn to_text(utf8: &[u8]) -> Text {
-    String::from_utf8_lossy(utf8).as_ref().into()
+    str::from_utf8(utf8).map_or_else(|_| String::from_utf8_lossy(utf8).as_ref().into(), Text::from)
 }
 
 fn write_lines(call: &mut Call) -> Result<Value> {
@@ -107,32 +107,39 @@ fn read_answer(call: &mut Call) -> Result<Value> {
 fn sink(call: &mut Call) -> Result<Value> {
     let target = call.value("file")?;
     if call.choice("type")? == "message" {
-        if target.is_null() || connections::number(&target) == Some(STDERR) {
-            return Ok(Value::Null);
-        }
-        bail!("betahat does not support diverting messages");
+        let ends = target.is_null() || connections::number(&target) == Some(STDERR);
+        call.session.console.message_sink =
+            if ends { None } else { Some(opened_sink(call, &target)?) };
+    } else if !target.is_null() {
+        let diversion = if call.arg("split")? { Diversion::Split } else { Diversion::Sink };
+        let sink = opened_sink(call, &target)?;
+        call.session.console.diversions.push(diversion(sink));
+    } else if call
+        .session
+        .console
+        .diversions
+        .pop_if(|last| !matches!(last, Diversion::Captured(_)))
+        .is_none()
+    {
+        call.warn("no sink to remove")?;
     }
-    if target.is_null() {
-        let diversions = &mut call.session.console.diversions;
-        if diversions.pop_if(|last| matches!(last, Diversion::Sink(_))).is_none() {
-            call.warn("no sink to remove")?;
-        }
-        return Ok(Value::Null);
-    }
+    Ok(Value::Null)
+}
+
+fn opened_sink(call: &mut Call, target: &Value) -> Result<Box<dyn Write>> {
     let mode = if call.arg("append")? { "a" } else { "w" };
-    let state = match target.as_str() {
-        Some(path) => connections::opened(call, path, Place::File(Compression::None), mode)?,
-        None if connections::number(&target) == Some(STDOUT) => {
-            bail!("cannot switch output to stdout")
+    let state = match (target.as_str(), connections::number(target)) {
+        (Some(path), _) => connections::opened(call, path, Place::File(Compression::None), mode)?,
+        (_, Some(STDOUT | STDERR)) => {
+            bail!("betahat does not support a sink to a standard connection")
         }
-        None => {
-            if matches!(connections::find(call, &target)?.state, State::Closed) {
-                call.invoke("open", crate::args![&target, mode])?;
+        _ => {
+            if matches!(connections::find(call, target)?.state, State::Closed) {
+                call.invoke("open", crate::args![target, mode])?;
             }
-            connections::find(call, &target)?.state.clone()
+            connections::find(call, target)?.state.clone()
         }
     };
     let State::Writing(output) = state else { bail!("cannot write to connection") };
-    call.session.console.diversions.push(Diversion::Sink(Box::new(output)));
-    Ok(Value::Null)
+    Ok(Box::new(output))
 }

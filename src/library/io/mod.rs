@@ -16,7 +16,7 @@ mod web;
 mod workbooks;
 
 pub use disk::{expanded, write_file};
-pub use input::read_text;
+
 pub use output::write_to;
 
 pub const TABLES: super::Tables = &[

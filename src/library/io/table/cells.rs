@@ -104,26 +104,7 @@ pub fn logical(cell: &[u8]) -> Option<Logical> {
 }
 
 pub fn integer(cell: &[u8]) -> Option<i32> {
-    let cell = cell.trim_ascii_start();
-    leading_integer(cell).filter(|&(_, length)| length == cell.len()).map(|(whole, _)| whole)
-}
-
-/// The integer that `text` starts with, and its length.
-#[inline]
-pub fn leading_integer(text: &[u8]) -> Option<(i32, usize)> {
-    let signs = usize::from(matches!(text.first(), Some(b'-' | b'+')));
-    let (mut size, mut length) = (0_i32, signs);
-    while let Some(digit @ b'0'..=b'9') = text.get(length) {
-        size = size.checked_mul(10)?.checked_add(i32::from(digit - b'0'))?;
-        length += 1;
-    }
-    (length > signs).then(|| (if text[0] == b'-' { -size } else { size }, length))
-}
-
-/// The number that `text` starts with, and its length.
-#[inline]
-pub fn leading_real(text: &[u8]) -> Option<(f64, usize)> {
-    fast_float2::parse_partial(text).ok()
+    str::from_utf8(cell.trim_ascii_start()).ok()?.parse().ok().filter(|whole: &i32| !whole.is_na())
 }
 
 fn real_with_point(cell: &[u8]) -> Option<f64> {

@@ -128,7 +128,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// The next field, if `prefix` reads the whole of it. This spares numbers a second look.
-    #[inline]
+    #[inline(always)]
     pub fn whole<T>(&mut self, prefix: impl Fn(&[u8]) -> Option<(T, usize)>) -> Option<T> {
         let (value, length) = prefix(&self.text[self.position..])?;
         let end = self.position + length;
@@ -142,11 +142,12 @@ impl<'a> Scanner<'a> {
     pub fn field(&mut self) -> Result<Field<'a>, UnclosedQuote> {
         let (start, is_quoted) = (self.position, self.role_at(self.position) == Role::Quote);
         let from = start + usize::from(is_quoted);
-        let is_inside = |byte: &&u8| match is_quoted {
-            true => ![self.text[start], b'\\', b'\r'].contains(byte),
-            false => self.roles[usize::from(**byte)] == Role::Plain,
+        let rest = &self.text[from..];
+        let length = match is_quoted {
+            true => memchr::memchr3(self.text[start], b'\\', b'\r', rest),
+            false => rest.iter().position(|&byte| self.roles[usize::from(byte)] != Role::Plain),
         };
-        let to = from + self.text[from..].iter().take_while(is_inside).count();
+        let to = from + length.unwrap_or(rest.len());
         let end = to + usize::from(is_quoted);
         if is_quoted && self.text.get(to) != self.text.get(start) || !self.ends_field(end) {
             return self.intricate_field();

@@ -17,6 +17,8 @@ pub struct Request {
     /// Its columns are not yet counted.
     pub format: Format,
     pub has_header: bool,
+    /// Whether a first line that is one field short is a header all the same.
+    pub infers_header: bool,
     pub names: Option<Vec<Text>>,
     pub skip: Option<usize>,
     pub most_rows: Option<usize>,
@@ -75,13 +77,16 @@ impl Layout {
     }
 
     fn settle_separator(&mut self, text: &[u8], request: &Request, most: usize) {
-        let dialect = &mut self.format.dialect;
+        let (dialect, decimal) = (&mut self.format.dialect, self.format.spelling.decimal);
+        // A default of read.csv2 is no reason to keep a file's commas from separating.
+        let decimal = (request.gave_decimal || !request.has_header).then_some(decimal);
         let announced = announced_separator(&text[self.start..]);
         if let Some((_, length)) = announced {
             self.start += length;
             self.repairs.push("skipped the sep= line".into());
         }
-        let better = || better_separator(text, self.start, dialect, most, request.has_header);
+        let better =
+            || better_separator(text, self.start, dialect, most, request.has_header, decimal);
         if !request.gave_separator
             && let Some(separator) = announced.map(|(it, _)| it).or_else(better)
         {
@@ -102,7 +107,11 @@ impl Layout {
             self.names = Some(names.clone());
             return Ok(());
         };
-        if request.has_header {
+        let counted = COUNTED_LINES.min(request.most_rows.unwrap_or(usize::MAX));
+        let has_header = request.has_header
+            || request.infers_header
+                && has_unnamed_column(&survey.lines[1..], first.fields.len(), counted);
+        if has_header {
             let name = |field: &Field| {
                 to_text(if field.is_quoted { &field.text } else { field.text.trim_ascii() })
             };
@@ -111,17 +120,11 @@ impl Layout {
             self.start = first.place.end;
         }
         self.names = request.names.clone().or(self.names.take());
-        let counted = COUNTED_LINES.min(request.most_rows.unwrap_or(usize::MAX));
-        let rows = survey.lines.iter().skip(request.has_header.into()).take(counted);
-        let widths: Vec<usize> = rows.clone().map(|line| line.fields.len()).collect();
+        let rows = &survey.lines[usize::from(has_header)..];
         let columns = match &self.names {
-            None => widths.iter().copied().max().unwrap_or(0),
+            None => rows.iter().take(counted).map(|line| line.fields.len()).max().unwrap_or(0),
             Some(names) => {
-                // One long row is a mistake, and an empty last field is a separator too many.
-                let longer = widths.iter().filter(|&&width| width == names.len() + 1).count();
-                let is_used =
-                    |line: &Line| line.fields.get(names.len()).is_some_and(|last| !last.is_blank());
-                self.has_row_names = 2 * longer > widths.len() && survey.lines.iter().any(is_used);
+                self.has_row_names = has_unnamed_column(rows, names.len(), counted);
                 names.len() + usize::from(self.has_row_names)
             }
         };
@@ -130,6 +133,14 @@ impl Layout {
         self.format.declared = vec![None; columns];
         Ok(())
     }
+}
+
+/// Whether the first `counted` rows have one field more than there are names. A lone long row is
+/// a mistake instead, and an empty last field is a separator too many.
+fn has_unnamed_column(rows: &[Line], names: usize, counted: usize) -> bool {
+    let longer = rows.iter().take(counted).filter(|line| line.fields.len() == names + 1).count();
+    let uses_last = |line: &Line| line.fields.get(names).is_some_and(|last| !last.is_blank());
+    2 * longer > rows.len().min(counted) && rows.iter().any(uses_last)
 }
 
 /// Where the text goes on after `count` lines.

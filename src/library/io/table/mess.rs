@@ -27,8 +27,26 @@ fn present<'a>(
     known.filter(|(_, cell)| !spelling.is_absent(cell.as_bytes()))
 }
 
+/// The column with a typographer's minus signs made plain, if one is its first flaw.
+fn with_hyphens(cells: &[Text], spelling: &Spelling) -> Option<Vec<Text>> {
+    const MINUS: char = '\u{2212}';
+    let mut words = present(cells, spelling).map(|(_, cell)| cell);
+    let flaw = words
+        .find(|cell| spelling.real(cell.as_bytes()).is_none() && !means_missing(cell.as_bytes()))?;
+    let plain = |cell: &Text| Text::from(cell.get().map(|cell| cell.replace(MINUS, "-")));
+    flaw.trim_start().starts_with(MINUS).then(|| cells.iter().map(plain).collect())
+}
+
 /// The numbers or truth values that a column of text plainly means, with what was done.
 pub fn mended(cells: &[Text], spelling: &Spelling, latitude: Latitude) -> Option<(Value, String)> {
+    if let Some(hyphenated) = with_hyphens(cells, spelling) {
+        let done = "‘\u{2212}’ as a minus sign".to_string();
+        return match spelling.convert(&hyphenated) {
+            Some(numbers) => Some((numbers, done)),
+            None => mended(&hyphenated, spelling, latitude)
+                .map(|(numbers, more)| (numbers, format!("{done} and {more}"))),
+        };
+    }
     let is_word = |cell: &str| latitude.missing_words && means_missing(cell.as_bytes());
     let words = present(cells, spelling).map(|(_, cell)| cell);
     let values = words.clone().filter(|cell| !is_word(cell)).map(str::as_bytes);
@@ -101,7 +119,7 @@ pub fn stray_cell(
     let (row, cell) = present(cells, spelling).find(|(_, cell)| !is_number(cell))?;
     let advice = match row {
         _ if is_dressed_number(cell, spelling) => {
-            "If it stands for one, take out the signs with gsub() and use as.numeric()"
+            "If it stands for one, write it plainly in the file, or use gsub() and as.numeric()"
         }
         0 if has_header => "If this row holds units or a second header, take it out of the file",
         0 => "If this row holds the names, give header = TRUE",

@@ -4,10 +4,12 @@
 //! `read` makes the columns a data frame.
 
 mod cells;
+mod columns;
 mod faults;
 mod fields;
 mod layout;
 mod mess;
+mod numbers;
 mod options;
 pub mod read;
 mod rows;

@@ -22,6 +22,8 @@ macro_rules! reader {
     };
 }
 
+/// How many columns or cells one note names.
+const MOST_SHOWN: usize = 5;
 const UNSUPPORTED: &[&str] = &["numerals", "allowEscapes", "skipNul"];
 
 pub const BUILTINS: &[Builtin] = &[
@@ -90,6 +92,7 @@ fn request(call: &mut Call) -> Result<Request> {
             keeps_empty_rows,
         },
         has_header: call.arg("header")?,
+        infers_header: !call.supplied("header"),
         names: names.map(Vector::into_vec),
         skip: call.given::<f64>("skip")?.map(|lines| lines as usize),
         most_rows: options::limit(call, "nrows")?,
@@ -164,9 +167,17 @@ impl Table<'_> {
             decimal_mark: !call.supplied("dec"),
         };
         let mend = |(i, cells)| Some((i, mended(cells, &self.layout.format.spelling, latitude)?));
+        let mut changes = Vec::new();
         for (i, (column, done)) in self.open_texts().filter_map(mend).collect::<Vec<_>>() {
             self.columns[i] = column;
-            repairs.push(format!("read {done} in column {}", shown(self.names[i].as_str())));
+            changes.push((done, i));
+        }
+        changes.sort();
+        for alike in changes.chunk_by(|a, b| a.0 == b.0).take(MOST_SHOWN) {
+            let name = |(_, i): &(String, usize)| shown(self.names[*i].as_str());
+            let names: Vec<String> = alike.iter().take(MOST_SHOWN).map(name).collect();
+            let more = if alike.len() > MOST_SHOWN { " and others" } else { "" };
+            repairs.push(format!("read {} in {}{more}", alike[0].0, names.join(", ")));
         }
         if !repairs.is_empty() {
             call.advise(&format!("the reader {}", repairs.join("; ")));
@@ -174,7 +185,6 @@ impl Table<'_> {
     }
 
     fn point_out_doubts(&self, call: &mut Call) {
-        const MOST_SHOWN: usize = 5;
         let Layout { format, start, header_width, .. } = &self.layout;
         let strays = self.open_texts().filter_map(|(column, cells)| {
             let (row, message) = stray_cell(cells, &format.spelling, header_width.is_some())?;

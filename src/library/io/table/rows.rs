@@ -3,19 +3,22 @@
 //! [`Format::read`] takes any run of whole rows, so a file can be read a part at a time. A long
 //! run is cut into blocks, and each thread fills its own stretch of the finished columns.
 
-use super::cells::{Spelling, integer, leading_integer, leading_real, logical, widest};
+use super::cells::{Spelling, integer, logical, widest};
+use super::columns::{Store, Stretch, Words};
 use super::fields::{Dialect, Field, Scanner, UnclosedQuote, count_line_ends, is_empty_row};
-use crate::library::io::lines::{split_line, to_text};
+use super::numbers::{leading_integer, leading_real};
+use crate::library::io::lines::split_line;
 use crate::system::interrupt::{self, Interrupted};
-use crate::system::memory::{OutOfMemory, allocate, filled};
+use crate::system::memory::OutOfMemory;
 use crate::system::threads::map_tasks;
-use crate::value::{Element, Kind, Logical, Text, Value};
-use rustc_hash::FxHashMap;
-use std::borrow::Cow;
+use crate::value::{Element, Kind, Value};
+
 use std::ops::Range;
 use std::sync::Mutex;
 
 const BLOCK_BYTES: usize = 1 << 19;
+/// Each column costs each block something, so a wide table has larger blocks.
+const LEAST_PER_COLUMN: usize = 1 << 10;
 /// The rows from which the kinds of a long table's columns are first guessed.
 const SAMPLED_ROWS: usize = 200;
 
@@ -79,7 +82,7 @@ impl Format {
     pub fn read(&self, text: &[u8], start: usize) -> Result<Rows, Fault> {
         let mut kinds: Vec<Kind> =
             self.declared.iter().map(|kind| kind.unwrap_or(Kind::Null)).collect();
-        let mut blocks = blocks(text, start);
+        let mut blocks = blocks(text, start, BLOCK_BYTES.max(LEAST_PER_COLUMN * kinds.len()));
         if blocks.len() > 1 {
             let sampled = self.places(&text[start..]).take(SAMPLED_ROWS).last().unwrap_or_default();
             self.pass(text, &[Block::new(text, start..start + sampled.end)], &mut kinds)?;
@@ -123,10 +126,12 @@ impl Format {
             }
             return Ok(None);
         }
-        let finished = stores
-            .into_iter()
-            .enumerate()
-            .map(|(column, store)| store.finish(column, blocks, &outcomes, &self.spelling));
+        let used = blocks.iter().zip(&outcomes).map(|(block, outcome)| (block.room, outcome.rows));
+        let used: Vec<_> = used.collect();
+        let finished = stores.into_iter().enumerate().map(|(column, store)| {
+            let words = outcomes.iter().map(|outcome| &outcome.words[column]);
+            store.finish(&used, words, &self.spelling)
+        });
         let first = |flaw: fn(&Oddities) -> Option<usize>| {
             outcomes.iter().find_map(|outcome| flaw(&outcome.oddities))
         };
@@ -143,9 +148,11 @@ impl Format {
 
     /// Whether text that starts as a number does, and runs to a separator, is always that number.
     fn has_plain_numbers(&self) -> bool {
-        let could_be_in_number = |byte: u8| byte.is_ascii_alphanumeric() || b".+-".contains(&byte);
-        !self.dialect.separator.is_some_and(could_be_in_number)
-            && !self.spelling.missing.iter().any(|word| leading_real(word.as_bytes()).is_some())
+        let decimal = self.spelling.decimal;
+        let is_numeral = |byte: u8| byte.is_ascii_digit() || [b'+', b'-', decimal].contains(&byte);
+        let is_number = |word: &String| self.spelling.real(word.as_bytes()).is_some();
+        !self.dialect.separator.is_some_and(|byte| is_numeral(byte) || byte.is_ascii_alphabetic())
+            && !self.spelling.missing.iter().any(is_number)
     }
 
     fn fill<'a>(
@@ -161,8 +168,7 @@ impl Format {
         let words = vec![Words::default(); kinds.len()];
         let mut outcome =
             Outcome { rows: 0, kinds: kinds.to_vec(), words, oddities: Oddities::default() };
-        let plain_integers = self.has_plain_numbers();
-        let plain_reals = plain_integers && self.spelling.decimal == b'.';
+        let (is_plain, decimal) = (self.has_plain_numbers(), self.spelling.decimal);
         while !scanner.is_done() {
             let (at, row) = (scanner.position, outcome.rows);
             let mut has_more = !scanner.finish_line();
@@ -180,10 +186,10 @@ impl Format {
                     continue;
                 }
                 let is_stored = match stretch {
-                    Stretch::Real(cells) if plain_reals => {
-                        scanner.whole(leading_real).map(|x| cells[row] = x)
+                    Stretch::Real(cells) if is_plain => {
+                        scanner.whole(|text| leading_real(text, decimal)).map(|x| cells[row] = x)
                     }
-                    Stretch::Integer(cells) if plain_integers => {
+                    Stretch::Integer(cells) if is_plain => {
                         scanner.whole(leading_integer).map(|x| cells[row] = x)
                     }
                     _ => None,
@@ -235,9 +241,7 @@ impl Format {
         let (row, is_declared) = (outcome.rows, self.declared[column].is_some());
         let is_stored = match stretch {
             Stretch::Text(codes) => {
-                let words = &mut outcome.words[column];
-                let next = words.len() as u32;
-                codes[row] = *words.entry(cell).or_insert(next);
+                codes[row] = outcome.words[column].code(cell);
                 return Ok(());
             }
             Stretch::Nowhere => (is_declared || self.spelling.is_absent(&cell)).then_some(()),
@@ -295,17 +299,14 @@ impl Block {
     }
 }
 
-fn blocks(text: &[u8], start: usize) -> Vec<Block> {
+fn blocks(text: &[u8], start: usize, bytes: usize) -> Vec<Block> {
     let next_cut = |&cut: &usize| {
-        let rest = split_line(&text[text.len().min(cut + BLOCK_BYTES)..]).1;
+        let rest = split_line(&text[text.len().min(cut + bytes)..]).1;
         (cut < text.len()).then_some(text.len() - rest.len())
     };
     let cuts: Vec<usize> = std::iter::successors(Some(start), next_cut).collect();
     map_tasks(cuts.len() - 1, true, &|i| Block::new(text, cuts[i]..cuts[i + 1]))
 }
-
-/// The distinct cells of a text column in one block, each with its code.
-type Words<'a> = FxHashMap<Cow<'a, [u8]>, u32>;
 
 /// What one block held.
 struct Outcome<'a> {
@@ -314,106 +315,4 @@ struct Outcome<'a> {
     kinds: Vec<Kind>,
     words: Vec<Words<'a>>,
     oddities: Oddities,
-}
-
-/// A column while it is filled. Strings cannot cross threads, so codes stand in for them.
-enum Store {
-    LeftOut,
-    AllMissing,
-    Logical(Vec<Logical>),
-    Integer(Vec<i32>),
-    Real(Vec<f64>),
-    Text(Vec<u32>),
-}
-
-/// A part of a [`Store`].
-enum Stretch<'a> {
-    Nowhere,
-    Logical(&'a mut [Logical]),
-    Integer(&'a mut [i32]),
-    Real(&'a mut [f64]),
-    Text(&'a mut [u32]),
-}
-
-impl Store {
-    fn new(kind: Kind, room: usize) -> Result<Self, OutOfMemory> {
-        Ok(match kind {
-            Kind::Null => Self::AllMissing,
-            Kind::Logical => Self::Logical(filled(room, Logical::Na)?),
-            Kind::Integer => Self::Integer(filled(room, 0)?),
-            Kind::Real => Self::Real(filled(room, 0.0)?),
-            Kind::Text => Self::Text(filled(room, 0)?),
-            Kind::List | Kind::Other => Self::LeftOut,
-        })
-    }
-
-    fn stretch(&mut self) -> Stretch<'_> {
-        match self {
-            Self::LeftOut | Self::AllMissing => Stretch::Nowhere,
-            Self::Logical(cells) => Stretch::Logical(cells),
-            Self::Integer(cells) => Stretch::Integer(cells),
-            Self::Real(cells) => Stretch::Real(cells),
-            Self::Text(codes) => Stretch::Text(codes),
-        }
-    }
-
-    fn finish(
-        self,
-        column: usize,
-        blocks: &[Block],
-        outcomes: &[Outcome],
-        spelling: &Spelling,
-    ) -> Result<Value, OutOfMemory> {
-        let rows = outcomes.iter().map(|outcome| outcome.rows).sum();
-        Ok(match self {
-            Self::LeftOut => Value::Null,
-            Self::AllMissing => filled(rows, Logical::Na)?.into(),
-            Self::Logical(cells) => without_gaps(cells, blocks, outcomes).into(),
-            Self::Integer(cells) => without_gaps(cells, blocks, outcomes).into(),
-            Self::Real(cells) => without_gaps(cells, blocks, outcomes).into(),
-            Self::Text(codes) => {
-                let mut codes = without_gaps(codes, blocks, outcomes).into_iter();
-                let mut texts = allocate(rows)?;
-                for Outcome { words, rows, .. } in outcomes {
-                    let mut decoded = vec![Text::NA; words[column].len()];
-                    for (word, &code) in
-                        words[column].iter().filter(|(word, _)| !spelling.is_na(word))
-                    {
-                        decoded[code as usize] = to_text(word);
-                    }
-                    texts.extend(
-                        codes.by_ref().take(*rows).map(|code| decoded[code as usize].clone()),
-                    );
-                }
-                texts.into()
-            }
-        })
-    }
-}
-
-impl<'a> Stretch<'a> {
-    /// Splits off the first `length` cells.
-    fn take(&mut self, length: usize) -> Self {
-        let front = match self {
-            Self::Nowhere => None,
-            Self::Logical(cells) => cells.split_off_mut(..length).map(Self::Logical),
-            Self::Integer(cells) => cells.split_off_mut(..length).map(Self::Integer),
-            Self::Real(cells) => cells.split_off_mut(..length).map(Self::Real),
-            Self::Text(codes) => codes.split_off_mut(..length).map(Self::Text),
-        };
-        front.unwrap_or(Self::Nowhere)
-    }
-}
-
-/// Closes up the room that blocks did not use.
-fn without_gaps<T: Copy>(mut cells: Vec<T>, blocks: &[Block], outcomes: &[Outcome]) -> Vec<T> {
-    let (mut from, mut to) = (0, 0);
-    for (block, outcome) in blocks.iter().zip(outcomes) {
-        if from != to {
-            cells.copy_within(from..from + outcome.rows, to);
-        }
-        (from, to) = (from + block.room, to + outcome.rows);
-    }
-    cells.truncate(to);
-    cells
 }

@@ -86,7 +86,7 @@ impl<'a> Survey<'a> {
             return regular == self.lines.len() || has_header && 2 * regular > header.len();
         }
         // A header that leaves row names unnamed is as regular as any.
-        let is_one_short = has_header && usual.lines[0].fields.len() + 1 == usual_width;
+        let is_one_short = usual.lines[0].fields.len() + 1 == usual_width;
         let usual_regular = usual_regular + usize::from(is_one_short);
         let (numbers, usual_numbers) = (self.share_of_numbers(), usual.share_of_numbers());
         regular > usual_regular && numbers >= usual_numbers
@@ -105,7 +105,7 @@ impl<'a> Survey<'a> {
         let is_year =
             |field: &Field| integer(&field.text).is_some_and(|year| (1800..2200).contains(&year));
         let has_words_over_numbers = header.numbers().next().is_none()
-            && body.iter().any(|line| line.numbers().next().is_some());
+            && body.iter().flat_map(Line::numbers).any(|number| !means_missing(&number.text));
         let is_set_apart = header.follows_gap || columns > 2 && self.lines[count - 1].filled() == 1;
         let could_be_names = !is_number(&header.fields[0]) && header.numbers().all(is_year);
         if has_words_over_numbers || is_set_apart && could_be_names { count } else { 0 }
@@ -144,18 +144,21 @@ pub fn announced_separator(text: &[u8]) -> Option<(u8, usize)> {
     }
 }
 
-/// The separator that suits the text better than that of `usual`, if any does.
+/// The separator that suits the text better than that of `usual`, if any does. It is not
+/// `decimal`.
 pub fn better_separator(
     text: &[u8],
     start: usize,
     usual: &Dialect,
     most: usize,
     has_header: bool,
+    decimal: Option<u8>,
 ) -> Option<u8> {
     let as_usual = Survey::new(text, start, usual, most);
     let end = as_usual.lines.last().map_or(text.len(), |line| line.place.end);
     let is_candidate = |&separator: &u8| {
-        usual.separator != Some(separator) && text[start..end].contains(&separator)
+        ![usual.separator, decimal].contains(&Some(separator))
+            && text[start..end].contains(&separator)
     };
     b"\t;,|".iter().copied().filter(is_candidate).find(|&separator| {
         let dialect = Dialect { separator: Some(separator), ..usual.clone() };

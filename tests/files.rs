@@ -1,0 +1,357 @@
+//! Files as people save them, files that are damaged, and writes that fail.
+
+mod common;
+
+use common::{Outcome, error_of, output_of, run};
+use proptest::prelude::*;
+use proptest::test_runner::{RngSeed, TestCaseError, TestRunner};
+use std::fs;
+use std::io::{BufRead, BufReader, Write};
+use std::net::TcpListener;
+use std::path::Path;
+
+const CLEAN: &str =
+    "région,hours,score\nNord,2.5,61.25\nSud,4,70.5\nCôte,5.5,NA\nEst,-7.25,83.75\n";
+
+/// Runs `code` with `path` naming a scratch file that holds `bytes`.
+fn run_on(bytes: impl AsRef<[u8]>, code: &str) -> Outcome {
+    let scratch = tempfile::tempdir().unwrap();
+    let path = scratch.path().join("data");
+    fs::write(&path, bytes).unwrap();
+    run(&format!("path <- {path:?}\n{code}"))
+}
+
+fn read(bytes: impl AsRef<[u8]>) -> Outcome {
+    run_on(bytes, "dput(read.csv(path))")
+}
+
+fn check<S: Strategy>(cases: u32, inputs: S, test: impl Fn(S::Value) -> Result<(), TestCaseError>) {
+    let config = ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(4),
+        failure_persistence: None,
+        ..Default::default()
+    };
+    TestRunner::new(config).run(&inputs, test).unwrap();
+}
+
+#[test]
+fn ordinary_mess_gives_the_clean_table_and_one_note() {
+    let semicolons = CLEAN.replace(',', ";");
+    for (text, note) in [
+        (semicolons.clone(), "sep = \";\""),
+        (semicolons.replace('.', ","), "dec = \",\""),
+        (format!("sep=;\n{semicolons}"), "sep= line"),
+        (CLEAN.replace(',', "\t"), "sep = \"\\t\""),
+        (format!("Scores, by region\n\n{semicolons}"), "header in line 3"),
+        (format!("Exported,2026-05-04,\n,,\n{CLEAN}"), "header in line 3"),
+        (CLEAN.replace("Sud", ",,\n  \nSud"), "empty rows, first line 3"),
+        (CLEAN.replace('\n', ",\n"), "ends of lines"),
+        (CLEAN.replace('\n', ",\n").replacen(",\n", "\n", 1), "ends of lines"),
+        (CLEAN.replace("NA", "N/A"), "‘N/A’ as NA"),
+        (CLEAN.replace("NA", "#DIV/0!"), "‘#DIV/0!’ as NA"),
+        (CLEAN.replace('-', "\u{2212}"), "minus sign"),
+    ] {
+        let outcome = read(&text);
+        assert_eq!(outcome.output, read(CLEAN).output, "{text}");
+        assert!(outcome.errors.contains(note), "{text}{}", outcome.errors);
+        assert_eq!(outcome.errors.matches("Note").count(), 1, "{text}");
+    }
+}
+
+#[test]
+fn encodings_and_line_ends_make_no_difference() {
+    let utf16 = format!("\u{feff}{CLEAN}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let windows = encoding_rs::WINDOWS_1252.encode(CLEAN).0.into_owned();
+    let texts =
+        [format!("\u{feff}{CLEAN}"), CLEAN.replace('\n', "\r\n"), CLEAN.replace('\n', "\r")];
+    for bytes in texts.map(String::into_bytes).into_iter().chain([utf16, windows]) {
+        assert_eq!(read(bytes).output, read(CLEAN).output);
+    }
+}
+
+#[test]
+fn an_open_meaning_is_pointed_out() {
+    for (text, place) in [
+        (CLEAN.replace("Nord", ",h,points\nNord"), "line 2, column ‘hours’"),
+        (CLEAN.replace("70.5", "70.5%"), "line 3, column ‘score’"),
+        (CLEAN.replace("70.5", "\"1,234\""), "line 3, column ‘score’"),
+        (CLEAN.replace("83.75", "absent"), "line 5, column ‘score’"),
+        (format!("{CLEAN}Total,4.75,215.5\n"), "line 6, column ‘région’"),
+        (format!("{CLEAN},4.75,215.5\n"), "line 6, column ‘hours’"),
+    ] {
+        let outcome = read(&text);
+        assert!(outcome.succeeded && outcome.errors.contains(place), "{text}{}", outcome.errors);
+    }
+}
+
+#[test]
+fn a_given_argument_is_obeyed() {
+    let semicolons = CLEAN.replace(',', ";");
+    assert_eq!(run_on(&semicolons, "ncol(read.csv(path, sep = ','))").output, "[1] 1\n");
+    for (text, argument) in [
+        (semicolons.replace('.', ","), "dec = '.'"),
+        (CLEAN.replace("NA", "n/a"), "na.strings = ''"),
+        (CLEAN.into(), "colClasses = 'character'"),
+    ] {
+        let code = format!("cat(class(read.csv(path, {argument})$score))");
+        assert_eq!(run_on(text, &code).output, "character");
+    }
+}
+
+#[test]
+fn a_broken_row_is_an_error_that_names_its_line() {
+    for text in [
+        CLEAN.replace("70.5", "70,5"),
+        CLEAN.replace("Sud", "\"Sud"),
+        CLEAN.replace("Sud", "\"Sud").replace("Est", "\"Est\""),
+    ] {
+        let outcome = read(&text);
+        assert!(!outcome.succeeded && outcome.errors.contains("line 3 has"), "{}", outcome.errors);
+    }
+}
+
+#[test]
+fn a_long_file_is_the_same_wherever_it_is_cut() {
+    let rows = 40_000;
+    for gap in [" ", "\n"] {
+        let row = |i: usize| {
+            format!(
+                "{i},\"a{gap}{gap}{gap}{i}\",{i},{i}\r\n{}",
+                if i % 99 == 0 { ",,,\r\n" } else { "" }
+            )
+        };
+        let text =
+            format!("id,label,real,word\n{}0,\"\",0.5,x", (1..=rows).map(row).collect::<String>());
+        let code = format!(
+            "d <- read.csv(path); i <- 1:{rows}
+             cat(identical(d$id, c(i, 0L)), identical(d$real, c(i, 0.5)), identical(d$word, c(i, 'x')),
+                 identical(d$label, c(paste0('a', {:?}, i), '')))",
+            gap.repeat(3)
+        );
+        assert_eq!(run_on(text, &code).output, "TRUE TRUE TRUE TRUE");
+    }
+}
+
+#[test]
+fn numbers_are_read_to_the_nearest_double() {
+    check(20, prop::collection::vec("-?[0-9]{0,10}\\.[0-9]{1,18}(e-?[0-9])?", 100), |numbers| {
+        let code = "cat(identical(read.table(path)$V1, as.numeric(readLines(path))))";
+        prop_assert_eq!(run_on(numbers.join("\n"), code).output, "TRUE");
+        Ok(())
+    });
+}
+
+/// Code for a data frame with a column of each kind.
+fn tables() -> impl Strategy<Value = String> {
+    let spelled = |cell: Option<String>| cell.unwrap_or("NA".into());
+    let optional = |pattern| prop::option::weighted(0.8, pattern).prop_map(spelled);
+    let row = (
+        "[a-zé雪 ,;|#'\"\t\n]{0,8}".prop_map(|text| format!("{text:?}")),
+        optional("-?[1-9][0-9]{0,8}L"),
+        optional("-?[1-9][0-9]{0,6}\\.[0-9]{0,8}(e-?[0-9])?"),
+        optional("TRUE|FALSE"),
+    );
+    prop::collection::vec(row, 0..12).prop_map(|rows| {
+        let column = |cell: fn(&(String, String, String, String)) -> &String| {
+            rows.iter().map(|row| format!("{}, ", cell(row))).collect::<String>()
+        };
+        format!(
+            "d <- data.frame(text = c({}'end'), whole = c({}1L), real = c({}0.5), truth = c({}TRUE))",
+            column(|row| &row.0), column(|row| &row.1), column(|row| &row.2), column(|row| &row.3)
+        )
+    })
+}
+
+#[test]
+fn write_then_read_gives_the_table_back() {
+    check(60, tables(), |table| {
+        for trip in [
+            "write.csv(d, path, row.names = FALSE); e <- read.csv(path)",
+            "write.csv2(d, path, row.names = FALSE); e <- read.csv2(path)",
+            "write.csv2(d, gzfile(path), row.names = FALSE); e <- read.csv(path)",
+            "write.table(d, path, row.names = FALSE); e <- read.table(path, header = TRUE)",
+            "saveRDS(d, path, version = 2); e <- readRDS(path)",
+            "e <- d; save(e, file = path, compress = 'bzip2'); rm(e); load(path)",
+        ] {
+            let outcome = run_on("", &format!("{table}; {trip}; cat(identical(d, e))"));
+            prop_assert_eq!(outcome.output, "TRUE", "{}\n{}", trip, outcome.errors);
+        }
+        Ok(())
+    });
+}
+
+/// `bytes` with a few of them changed to one of `likely` or to anything, and perhaps cut short.
+fn damaged(bytes: Vec<u8>, likely: &'static [u8]) -> impl Strategy<Value = Vec<u8>> {
+    let change = (0..bytes.len(), prop_oneof![prop::sample::select(likely), any::<u8>()]);
+    (prop::collection::vec(change, 1..6), 0..4 * bytes.len()).prop_map(move |(changes, length)| {
+        let mut bytes = bytes.clone();
+        changes.into_iter().for_each(|(at, byte)| bytes[at] = byte);
+        bytes.truncate(length);
+        bytes
+    })
+}
+
+#[test]
+fn damaged_text_gives_a_sound_table_or_an_error() {
+    let sample = format!("Title,,\n{CLEAN}\"a \"\"b\"\"\",1e3,true\n");
+    check(400, damaged(sample.into(), b",;\t\"'\\#\r\n "), |bytes| {
+        let code = "for (reader in list(read.csv, read.csv2, read.table)) {
+            d <- try(reader(path), silent = TRUE)
+            stopifnot(inherits(d, 'try-error') || all(lengths(d) == nrow(d)))
+        }";
+        let outcome = run_on(bytes, code);
+        prop_assert!(outcome.succeeded, "{}", outcome.errors);
+        Ok(())
+    });
+}
+
+fn fixture(name: &str) -> Vec<u8> {
+    fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/golden/files").join(name)).unwrap()
+}
+
+#[test]
+fn a_damaged_rds_file_gives_a_value_or_an_error() {
+    for name in ["plain.rds", "ascii.rds", "xz.rds"] {
+        check(
+            300,
+            damaged(fixture(name), &[0, 1, 2, 4, 5, 6, 19, 21, 127, 238, 254, 255]),
+            |bytes| {
+                let outcome = run_on(bytes, "x <- readRDS(path)");
+                prop_assert!(outcome.succeeded || outcome.errors.starts_with("Error"));
+                Ok(())
+            },
+        );
+    }
+}
+
+#[test]
+fn a_saved_promise_is_refused_and_not_run() {
+    // A promise of print(1) in the global environment, with no value yet.
+    let promise =
+        "A\n2\n263424\n131840\n1029\n253\n252\n6\n1\n262153\n5\nprint\n2\n14\n1\n1\n254\n";
+    let outcome = run_on(promise, "x <- readRDS(path); x");
+    assert!(outcome.output.is_empty() && outcome.errors.contains("holds code"), "{outcome:?}");
+}
+
+#[test]
+fn every_data_set_loads() {
+    let listing = output_of("data()");
+    let names = listing.lines().filter(|line| !line.starts_with("Data sets"));
+    let names: Vec<&str> = names.filter_map(|line| line.split_whitespace().next()).collect();
+    assert_eq!(output_of(&format!("sum(lengths(list({})) > 0)", names.join(", "))), "[1] 159\n");
+}
+
+#[test]
+fn a_sheet_is_read_as_a_table_is() {
+    let outcome = run_on(fixture("plots.xlsx"), "library(readxl); d <- read_excel(path); d; unname(sapply(d, class))
+        excel_sheets(path); read_excel(path, range = 'Plots!B3:C4'); read_excel(path, 2, col_names = FALSE)");
+    let expected = r#"  code    height       sown watered  note
+1  007 0.3333333 2024-03-01    TRUE a,"b"
+2  012        NA 2024-03-02   FALSE  <NA>
+3  100 9.0000000       <NA>    TRUE     c
+[1] "character" "numeric"   "Date"      "logical"   "character"
+[1] "Plots" "More" 
+     height       sown
+1 0.3333333 2024-03-01
+  ...1 ...2
+1    1    2
+"#;
+    assert_eq!(outcome.output, expected, "{}", outcome.errors);
+}
+
+#[test]
+fn a_cell_that_a_spreadsheet_would_run_gets_a_warning() {
+    assert!(run("write.csv(data.frame(a = '=1+2'))").errors.contains("‘=1+2’ as a formula"));
+    assert_eq!(run("write.csv(data.frame(a = c('-1.5', '-', 'a=b')))").errors, "");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_file_is_replaced_through_its_link_with_its_permissions() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+    let scratch = tempfile::tempdir().unwrap();
+    let (file, link) = (scratch.path().join("file"), scratch.path().join("link"));
+    fs::write(&file, "old").unwrap();
+    fs::set_permissions(&file, fs::Permissions::from_mode(0o640)).unwrap();
+    symlink("file", &link).unwrap();
+    output_of(&format!("writeLines('new', {link:?})"));
+    assert!(link.is_symlink());
+    assert_eq!(fs::read_to_string(&file).unwrap(), "new\n");
+    assert_eq!(file.metadata().unwrap().permissions().mode() & 0o777, 0o640);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_failed_write_leaves_the_old_file_whole() {
+    for code in [
+        "write.csv(quakes, 'old')",
+        "saveRDS(quakes, 'old')",
+        "cat(1:9999, file = 'old', append = TRUE)",
+    ] {
+        let scratch = tempfile::tempdir().unwrap();
+        fs::write(scratch.path().join("old"), "old").unwrap();
+        // A limit on the size of files stands in for a full disk.
+        let mut limited = std::process::Command::new("sh");
+        limited.args([
+            "-c",
+            "trap '' XFSZ; ulimit -f 1; exec \"$0\" -e \"$1\"",
+            env!("CARGO_BIN_EXE_betahat"),
+            code,
+        ]);
+        let done = limited.current_dir(&scratch).output().unwrap();
+        assert!(String::from_utf8_lossy(&done.stderr).contains("error writing"), "{done:?}");
+        assert_eq!(fs::read_to_string(scratch.path().join("old")).unwrap(), "old");
+        assert_eq!(scratch.path().read_dir().unwrap().count(), 1);
+    }
+}
+
+/// The address of a server on this machine, which lasts as long as the tests do.
+fn serve() -> String {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = format!("http://{}", listener.local_addr().unwrap());
+    std::thread::spawn(move || {
+        let mut unanswered = Vec::new();
+        for mut stream in listener.incoming().flatten() {
+            let lines = BufReader::new(&stream).lines().map_while(Result::ok);
+            let request: Vec<String> = lines.take_while(|line| !line.is_empty()).collect();
+            let (head, length, body) = match request[0].split(' ').nth(1).unwrap() {
+                "/table" => ("200 OK", CLEAN.len(), CLEAN),
+                "/cut" => ("200 OK", 2 * CLEAN.len(), CLEAN),
+                "/moved" => ("302 Found\r\nLocation: /table", 0, ""),
+                "/loop" => ("302 Found\r\nLocation: /loop", 0, ""),
+                "/silent" => {
+                    unanswered.push(stream);
+                    continue;
+                }
+                _ => ("404 Not Found", 0, ""),
+            };
+            _ = write!(
+                stream,
+                "HTTP/1.1 {head}\r\nConnection: close\r\nContent-Length: {length}\r\n\r\n{body}"
+            );
+        }
+    });
+    address
+}
+
+#[test]
+fn addresses_are_read_and_their_failures_named() {
+    let server = serve();
+    for source in [format!("'{server}/table'"), format!("url('{server}/moved')")] {
+        assert_eq!(output_of(&format!("dput(read.csv({source}))")), read(CLEAN).output);
+    }
+    for (page, cause) in [
+        ("absent", "404 Not Found"),
+        ("loop", "redirects"),
+        ("cut", "failed"),
+        ("silent", "Timeout"),
+    ] {
+        let report = error_of(&format!("options(timeout = 1); read.csv('{server}/{page}')"));
+        assert!(report.contains(cause), "{report}");
+    }
+    let download =
+        |page| format!("try(download.file('{server}/{page}', path)); writeLines(readLines(path))");
+    assert_eq!(run_on("old", &download("table")).output, CLEAN);
+    assert_eq!(run_on("old", &download("cut")).output, "old\n");
+}

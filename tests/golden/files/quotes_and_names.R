@@ -1,0 +1,13 @@
+# Corners of reading and writing tables in which GNU R is right.
+read.csv(text = 'a,b\n"p" q,2\n "r,s" ,3\n"C:\\",4\n"x""y",5')
+read.table(text = "a b\nO'Neil 1\n\"x \\\"y\" 2 # remark", header = TRUE)
+read.csv(text = "a,b\nr1,1,2\nr2,3,4"); read.csv(text = "a,b\nr,1,2\nr,3,4", row.names = NULL)
+read.table(text = "\ta\tb\nr1\t1\t2\nr2\t3\t4", header = TRUE)
+read.csv(text = "remark\na;b\nc;d"); read.table(text = "1,5\n2,25", dec = ",")
+read.csv(text = "id,,\nx,1,2\ny,3,4")
+sapply(read.csv(text = "a,b,c,d\n 1,1 ,0x1A,x\n2,2,-99,y", na.strings = "-99", as.is = 1:3), class)
+read.table(text = "1 2\n\n3 4", blank.lines.skip = FALSE)
+count.fields(textConnection('a "b\nc" d\n\ne'))
+write.table(data.frame(a = c(1e5, 123456.7, 1e-5, 0.1 + 0.2, 1e15 + 2, NaN, -Inf), s = 'a"b'))
+write.csv(data.frame(a = 1:2, m = I(matrix(1:4, 2)), day = as.Date("2020-01-01")))
+write.csv(1:2); write.table(matrix(c("a", "b"), 1), quote = 2, row.names = "r")
