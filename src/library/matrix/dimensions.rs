@@ -29,6 +29,14 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("colnames<-(x, value)", |call| set_labels(call, 1))
         .help("Names the columns.")
         .example("m <- diag(2); colnames(m) <- c(\"a\", \"b\")"),
+    Builtin::new("is.matrix(x)", |call| Ok(call.value("x")?.matrix_shape().is_some().into()))
+        .dispatching()
+        .help("Whether a value has exactly two dimensions. A data frame is not a matrix.")
+        .example("is.matrix(diag(2))"),
+    Builtin::new("is.array(x)", |call| Ok(call.value("x")?.dim().is_some().into()))
+        .dispatching()
+        .help("Whether a value has dimensions, as a matrix does.")
+        .example("is.array(1:3)"),
     Builtin::new("drop(x)", |call| Ok(call.take("x")?.dropped()))
         .help("Removes the dimensions that have only one level.")
         .example("drop(matrix(1:3, 1))"),
