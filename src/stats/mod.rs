@@ -10,6 +10,7 @@ pub mod interpolation;
 pub mod loess;
 pub mod lowess;
 pub mod optimise;
+pub mod quadrature;
 pub mod quantile;
 pub mod random;
 pub mod ranks;

@@ -12,7 +12,10 @@ mod hypothesis;
 mod interpolation;
 mod loess;
 mod loess_reports;
+mod nlm;
 mod noise;
+mod objective;
+mod optim;
 mod quantiles;
 pub mod random;
 mod recycling;
@@ -22,6 +25,7 @@ mod smoothers;
 mod smoothing_spline;
 mod special;
 pub mod step_functions;
+mod univariate;
 
 pub const TABLES: super::Tables = &[
     bandwidths::BUILTINS,
@@ -47,6 +51,9 @@ pub const TABLES: super::Tables = &[
     loess::BUILTINS,
     loess_reports::BUILTINS,
     noise::BUILTINS,
+    optim::BUILTINS,
+    nlm::BUILTINS,
+    univariate::BUILTINS,
     quantiles::BUILTINS,
     random::BUILTINS,
     sampling::BUILTINS,

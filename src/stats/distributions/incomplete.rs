@@ -33,10 +33,12 @@ pub fn incomplete_gamma(a: f64, x: f64, tail: Tail) -> f64 {
         std::cmp::Ordering::Greater => (1.0, 0.0),
     });
     let ln_ratio_to = |fraction: f64| ln_poisson_term(a, x) + a.ln() - fraction.ln();
-    if lower < NEAR_UNDERFLOW {
+    // For a large shape, cdflib's rounding of x / a costs digits much sooner.
+    let far = if a > 1e4 { 1e-3 } else { NEAR_UNDERFLOW };
+    if lower < far {
         let fraction = continued_fraction(a - x, |n| (n * x, a - x + n));
         tail.of(ln_ratio_to(fraction), Tail::LOG_LOWER)
-    } else if upper < NEAR_UNDERFLOW && x > 1.0 {
+    } else if upper < far && x > 1.0 {
         let fraction = continued_fraction(x - a + 1.0, |n| (n * (a - n), x - a + 2.0 * n + 1.0));
         tail.of(ln_ratio_to(fraction), Tail::LOG_UPPER)
     } else {
