@@ -28,8 +28,9 @@ impl Gamma {
 impl Formulas for Gamma {
     fn support(&self) -> Option<(f64, f64)> {
         match (self.shape, self.scale) {
-            (0.0, 0.0..) | (0.0.., 0.0) => point(0.0),
+            (0.0.., 0.0) => point(0.0),
             (f64::INFINITY, 0.0..) | (0.0.., f64::INFINITY) => point(f64::INFINITY),
+            // With shape 0 all is just above 0, so that a perfect fit has a p-value of 1.
             (0.0.., 0.0..) => Some(POSITIVE),
             _ => None,
         }
@@ -51,6 +52,9 @@ impl Formulas for Gamma {
     }
 
     fn quantile_at(&self, p: f64, tail: Tail) -> f64 {
+        if self.shape == 0.0 {
+            return 0.0;
+        }
         let standard = Self { scale: 1.0, ..*self };
         self.scale * continuous_quantile(&standard, p, tail, standard.rough_quantile(p, tail))
     }

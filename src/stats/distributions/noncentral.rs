@@ -2,7 +2,7 @@
 
 use super::inversion::continuous_quantile;
 use super::mixture::{over_poisson, over_scale, tail_from_logs};
-use super::{Beta, Distribution, FisherF, Formulas, Gamma, Normal, POSITIVE, StudentT, Tail};
+use super::{Beta, Distribution, FisherF, Formulas, Gamma, Normal, StudentT, Tail};
 
 #[derive(Clone, Copy)]
 pub struct Noncentral<D> {
@@ -37,12 +37,7 @@ impl ChiSquaredBased for FisherF {
 
 impl<D: ChiSquaredBased> Formulas for Noncentral<D> {
     fn support(&self) -> Option<(f64, f64)> {
-        let central = self.central.support().filter(|_| (0.0..1e25).contains(&self.ncp))?;
-        Some(if central == (0.0, 0.0) && self.ncp > 0.0 {
-            self.central.given(1.0).0.support().unwrap_or(POSITIVE)
-        } else {
-            central
-        })
+        self.central.support().filter(|_| (0.0..1e25).contains(&self.ncp))
     }
 
     fn ln_density_at(&self, x: f64) -> f64 {

@@ -6,7 +6,9 @@ use crate::stats::special::polynomial;
 
 impl Draw for Gamma {
     fn sample(&self, generator: &mut Generator, draws: &mut [f64]) {
-        if self.shape < 1.0 {
+        if self.shape == 0.0 {
+            draws.fill(0.0);
+        } else if self.shape < 1.0 {
             draws.fill_with(|| self.scale * small_shape(self.shape, generator));
         } else {
             let sampler = SquaredNormal::new(self.shape);
