@@ -24,11 +24,12 @@ fn binary_exponent(x: f64) -> i32 {
 /// |x| times 10^power, rounded to a whole number with ties to even, if 128 bits can do it.
 #[inline]
 fn scaled(x: f64, power: i32) -> Option<u64> {
+    let fives = *POWERS_OF_FIVE.get(power.unsigned_abs() as usize)?;
     if !x.is_normal() {
         return (x == 0.0).then_some(0);
     }
     let mantissa = u128::from(x.to_bits() & ((1 << 52) - 1) | 1 << 52);
-    let fives = *POWERS_OF_FIVE.get(power.unsigned_abs() as usize)?;
+
     let halvings = u32::try_from(52 - binary_exponent(x) - power).ok()?;
     let (quotient, remainder, divisor) = if power >= 0 && halvings < 127 {
         let (product, divisor) = (mantissa * fives, 1 << halvings);

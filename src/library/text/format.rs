@@ -4,9 +4,9 @@ use super::checked_width;
 use super::marks::Marks;
 use super::paste::push_element;
 use crate::eval::{Builtin, Call};
-use crate::print::deparse::{Deparser, one_line};
+use crate::print::deparse::Deparser;
 use crate::print::environment_label;
-use crate::print::text::{Align, escaped, justified, padded, width};
+use crate::print::text::{Align, escaped, padded, width};
 use crate::system::with_stack;
 use crate::value::combine::combine;
 use crate::value::number::{NumberFormat, scipen};
@@ -162,6 +162,7 @@ impl Format {
 
     /// Any value, whatever its class, with its attributes.
     pub fn value(&self, x: &Value) -> Result<Value> {
+        checked_width(self.width.saturating_mul(x.len()))?;
         let formatted = match x {
             Value::Null => return Ok("NULL".into()),
             Value::Environment(env) => return Ok(environment_label(env).into()),
@@ -169,9 +170,6 @@ impl Format {
             Value::Texts(texts) => self.texts(texts).into(),
             Value::List(elements) => {
                 elements.iter().map(|element| self.listed(element)).collect::<Result<_>>()?
-            }
-            Value::Expressions(code) => {
-                Value::texts(justified(&code.iter().map(one_line).collect::<Vec<_>>(), Align::Left))
             }
             _ if x.is_atomic() => Value::texts(self.strings(x)),
             _ => return Ok(Value::texts(Deparser::default().lines(&x.clone().bare()))),

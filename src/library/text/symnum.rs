@@ -60,12 +60,12 @@ fn symnum(call: &mut Call) -> Result<Value> {
     let scale = Scale::of(call, is_numeric, is_correlation)?;
     let (least, most, eps) =
         (scale.cutpoints[0], scale.cutpoints[scale.symbols.len()], call.arg::<f64>("eps")?);
-    let at_most: Option<Text> = if call.supplied("show.max") {
-        call.optional("show.max")?
+    let at_most = if call.supplied("show.max") {
+        end_symbol(call, "show.max", most)?
     } else {
         is_correlation.then(|| "1".into())
     };
-    let at_least: Option<Text> = call.optional("show.min")?;
+    let at_least = end_symbol(call, "show.min", least)?;
     let na = call.value("na")?;
     let na_symbol: Text = if na.kind() == Kind::Logical {
         if na.is_true() { "?" } else { "" }.into()
@@ -103,6 +103,14 @@ fn symnum(call: &mut Call) -> Result<Value> {
         Value::from(symbols).with_attributes(x.attributes().clone()),
     )?;
     Ok(coded.with_attribute("legend", legend).with_class(&["noquote"]))
+}
+
+/// The symbol for one end of the scale. TRUE shows the end itself.
+fn end_symbol(call: &mut Call, name: &str, end: f64) -> Result<Option<Text>> {
+    match call.value(name)? {
+        shown if shown.kind() == Kind::Logical => Ok(shown.is_true().then(|| spell(end, 1).into())),
+        _ => call.optional(name),
+    }
 }
 
 fn with_short_column_names(call: &mut Call, x: Value) -> Result<Value> {

@@ -71,7 +71,7 @@ fn ends_sentence(word: &str) -> bool {
 fn strwrap(call: &mut Call) -> Result<Value> {
     let x = texts(call, "x")?;
     let paragraph = Paragraph {
-        width: call.given("width")?.unwrap_or(0.9 * call.style().width as f64).ceil() as usize,
+        width: call.given("width")?.unwrap_or(0.9 * call.style().width as f64) as usize,
         indent: checked_width(call.arg("indent")?)?,
         exdent: checked_width(call.arg("exdent")?)?,
     };

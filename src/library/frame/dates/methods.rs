@@ -92,12 +92,9 @@ fn as_list(call: &mut Call) -> Result<Value> {
 
 fn summary(call: &mut Call) -> Result<Value> {
     let x = call.value("object")?;
-    let missing = x.missing_mask().into_iter().filter(|&is_na| is_na).count();
-    let present: Value = x.coerce::<f64>()?.iter().copied().filter(|x| !x.is_nan()).collect();
-    let args = [args![present, "digits" => call.value("digits")?], call.dots()?].concat();
+    let args = [args![numbers(&x), "digits" => call.value("digits")?], call.dots()?].concat();
     Ok(call
         .invoke("summary", args)?
         .with_class(&["summaryDefault", if x.inherits(DATE) { DATE } else { SPAN }])
-        .with_attribute("NAs", (missing > 0).then_some(missing))
         .with_attribute(UNITS, x.attribute(UNITS)))
 }

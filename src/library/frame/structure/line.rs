@@ -9,7 +9,7 @@ use crate::print::environment_label;
 use crate::print::text::{escaped, width};
 use crate::value::number::Rounded;
 use crate::value::subscript::Positions;
-use crate::value::{Data, Factor, Kind, Language, Result, Text, Value, sym};
+use crate::value::{Data, Factor, Formals, Kind, Language, Result, Text, Value, sym};
 
 impl Outline<'_, '_> {
     pub(super) fn line(&mut self, x: &Value, place: &Place) -> Result<String> {
@@ -17,25 +17,16 @@ impl Outline<'_, '_> {
             Value::Null => " NULL".into(),
             Value::Symbol(_) | Value::Missing => format!(" symbol {}", one_line(x)),
             Value::Environment(env) => format!("{}{} ", classes(x), environment_label(env)),
-            Value::Builtin(id) => format!(
-                "function ({})  ",
-                self.call.session.declaration(*id).parameters().unwrap_or_default()
-            ),
-            Value::Closure(closure) => {
-                let heading =
-                    Language::call("function", [closure.definition.formals.to_list(), Value::Null]);
-                let lines = Deparser::default().lines(&heading).join("\n");
-                format!(
-                    "function {}  ",
-                    lines.trim_start_matches("function").trim_end_matches("NULL").trim()
-                )
-            }
-            Value::Expressions(_) => {
-                format!("  {}", self.shortened(one_line(&x.clone().bare().with_names(x.names()))))
+            Value::Builtin(id) => heading(&self.call.session.signature(*id)?.formals),
+            Value::Closure(closure) => heading(&closure.definition.formals),
+            Value::Expressions(all) => {
+                let count = place.count(0.75).min(all.len());
+                let first = x.select(&Positions::all(count));
+                format!("  {}{}", self.shortened(one_line(&first)), more(count, all.len()))
             }
             Value::Language(call) => {
                 let mode = if call.name() == Some(sym::PAREN) { ", mode \"(\":" } else { "" };
-                format!("{} language{mode} {}", classes(x), self.shortened(code(x)))
+                format!("{} language{mode} {}", classes(x), self.code(x, place))
             }
             _ if x.inherits("Date") && !x.is_empty() => self.dates(x, place)?,
             _ => match Factor::view(x) {
@@ -61,15 +52,12 @@ impl Outline<'_, '_> {
             None => format.strings(&first),
         };
         let head = if place.shows_head { head + " " } else { String::new() };
-        format!("{head}{}{}", spelled.join(" "), if count < x.len() { " ..." } else { "" })
+        format!("{head}{}{}", spelled.join(" "), more(count, x.len()))
     }
 
     /// Short elements are shown in greater number.
     fn count_shown(&self, x: &Value, place: &Place, head_width: usize) -> usize {
-        let times = |factor: f64| {
-            ((place.elements.unwrap_or(Place::USUAL_ELEMENTS) * factor).round_ties_even() as usize)
-                .min(x.len())
-        };
+        let times = |factor| place.count(factor).min(x.len());
         let is_short = |&x: &f64| {
             x.is_nan()
                 || x == 0.0
@@ -94,6 +82,17 @@ impl Outline<'_, '_> {
             Kind::Text => times(1.0),
             _ => times(2.5),
         }
+    }
+
+    /// The start of a call, on one line.
+    fn code(&self, call: &Value, place: &Place) -> String {
+        if let Some(block) = call.as_call_to(sym::BRACE) {
+            let statements: Vec<String> = block.operands().map(one_line).collect();
+            return self.shortened(format!("{{  {} }}", statements.join("; ")));
+        }
+        let lines = Deparser::with_cutoff(78).lines(&call.clone().bare());
+        let count = place.count(0.5).max(1).min(lines.len());
+        self.shortened(lines[..count].join(" ")) + more(count, lines.len())
     }
 
     fn quoted(&self, text: &Text) -> String {
@@ -150,7 +149,7 @@ impl Outline<'_, '_> {
         let texts = self.call.invoke("format", args![first])?;
         let place = Place {
             shows_head: false,
-            elements: place.elements.map(|count| count / 2.0),
+            elements: if place.level > 0 { Some(2.0) } else { place.elements },
             ..place.clone()
         };
         Ok(head + &self.elements(String::new(), &texts, &place))
@@ -197,12 +196,12 @@ fn classes(x: &Value) -> String {
     }
 }
 
-/// A call on one line, with semicolons between the statements of a block.
-fn code(call: &Value) -> String {
-    match call.as_call_to(sym::BRACE) {
-        Some(block) => {
-            format!("{{  {} }}", block.operands().map(one_line).collect::<Vec<_>>().join("; "))
-        }
-        None => Deparser::with_cutoff(78).lines(&call.clone().bare()).join(" "),
-    }
+fn heading(formals: &Formals) -> String {
+    let empty = Language::call("function", [formals.to_list(), Value::Null]);
+    let code = Deparser::with_cutoff(70).lines(&empty).join("\n");
+    format!("function {}  ", code.trim_start_matches("function").trim_end_matches("NULL").trim())
+}
+
+fn more(shown: usize, all: usize) -> &'static str {
+    if shown < all { " ..." } else { "" }
 }

@@ -48,6 +48,11 @@ struct Place {
 impl Place {
     const USUAL_ELEMENTS: f64 = 4.0;
 
+    /// How many to show of elements that are `factor` times as short as strings.
+    fn count(&self, factor: f64) -> usize {
+        (self.elements.unwrap_or(Self::USUAL_ELEMENTS) * factor).round_ties_even() as usize
+    }
+
     fn inside(&self) -> Self {
         Self {
             level: self.level + 1,
@@ -155,7 +160,7 @@ impl Outline<'_, '_> {
                 }
             }
         };
-        let inside = Place { shows_head: true, ..place.inside() };
+        let inside = Place { shows_head: true, shows_length: None, ..place.inside() };
         for (name, attribute) in x
             .all_attributes()
             .without(shown)

@@ -43,6 +43,7 @@ pub fn translate(source: &str, perl: bool) -> Result<Translation, Reason> {
             ')' if depth == 0 && !perl => translator.push_literal(character),
             '{' if !perl && !translator.rest.contains('}') => return Err("Missing '}'"),
             // Repeating nothing changes nothing.
+            '?' if !perl && translator.rest.len() + 1 == source.len() => {}
             '*' | '+' if !perl && matches!(previous, '(' | '|' | '^') => {}
             _ => {
                 depth += i32::from(character == '(') - i32::from(character == ')');
