@@ -21,7 +21,10 @@ pub const BUILTINS: &[Builtin] = &[
 ];
 
 fn measured(call: &mut Call) -> Result<Vector<Text>> {
-    let x = call.value("x")?;
+    let x = match call.value("x")? {
+        Value::Texts(texts) if texts.attributes().is_empty() => return Ok(texts),
+        other => other,
+    };
     if Factor::is(&x) {
         return Err(error!("'{}()' requires a character vector", call.name())
             .hint("x is a factor; as.character(x) gives its labels"));
@@ -41,7 +44,10 @@ fn nchar(call: &mut Call) -> Result<Value> {
     let size = |text: &Text| {
         if keeps_na && text.is_na() { NA_INTEGER } else { measure(text.as_str()) as i32 }
     };
-    Ok(x.iter().map(size).collect::<Value>().with_attributes(x.attributes().clone()))
+    Ok(match &x[..] {
+        [only] if x.attributes().is_empty() => size(only).into(),
+        all => all.iter().map(size).collect::<Value>().with_attributes(x.attributes().clone()),
+    })
 }
 
 fn nzchar(call: &mut Call) -> Result<Value> {

@@ -6,6 +6,7 @@ use crate::eval::{Builtin, Call, describe};
 use crate::library::text::texts;
 use crate::system::interrupt;
 use crate::value::{Result, Text, Value};
+use rustc_hash::FxHashMap;
 
 pub const BUILTINS: &[Builtin] = &[Builtin::new(
     "strsplit(x, split, fixed = FALSE, perl = FALSE, useBytes = FALSE)",
@@ -31,11 +32,13 @@ fn strsplit(call: &mut Call) -> Result<Value> {
     };
     let patterns = separators.iter().map(compile).collect::<Result<Vec<_>>>()?;
     let mut results = Vec::with_capacity(strings.len());
-    let mut pieces = Vec::new();
+    let (mut pieces, mut letters) = (Vec::new(), Letters::default());
     for (string, pattern) in strings.iter().zip(patterns.iter().cycle()) {
         interrupt::poll()?;
         match (string.get(), pattern) {
-            (Some(text), Some(pattern)) => split(text, pattern, &mut pieces)?,
+            (Some(text), Some(pattern)) => {
+                split(text, pattern, |piece| pieces.push(letters.shared(piece)))?
+            }
             _ => pieces.push(string.clone()),
         }
         // Draining gives each result a buffer of just its size.
@@ -44,16 +47,29 @@ fn strsplit(call: &mut Call) -> Result<Value> {
     Ok(Value::from(results).with_names(x.names()))
 }
 
+/// Pieces of one byte, made once each, since splitting into characters repeats them so often.
+#[derive(Default)]
+struct Letters(FxHashMap<u8, Text>);
+
+impl Letters {
+    fn shared(&mut self, piece: &str) -> Text {
+        match piece.as_bytes() {
+            &[byte] => self.0.entry(byte).or_insert_with(|| piece.into()).clone(),
+            _ => piece.into(),
+        }
+    }
+}
+
 /// As in R, each search sees only what is left, and an empty match at its start cuts off one
 /// character.
-fn split(mut rest: &str, pattern: &Pattern, pieces: &mut Vec<Text>) -> Result<()> {
+fn split(mut rest: &str, pattern: &Pattern, mut keep: impl FnMut(&str)) -> Result<()> {
     while !rest.is_empty() {
         let cut = match pattern.find(rest, 0)? {
             Some(found) if found.end > 0 => found,
             Some(_) => rest.ceil_char_boundary(1)..rest.ceil_char_boundary(1),
             None => rest.len()..rest.len(),
         };
-        pieces.push(rest[..cut.start].into());
+        keep(&rest[..cut.start]);
         rest = &rest[cut.end..];
     }
     Ok(())
