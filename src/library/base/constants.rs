@@ -34,7 +34,7 @@ pub const BUILTINS: &[Builtin] = &[
         .example(".GlobalEnv"),
 ];
 
-const MONTHS: [&str; 12] = [
+pub const MONTHS: [&str; 12] = [
     "January",
     "February",
     "March",

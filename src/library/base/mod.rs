@@ -6,7 +6,7 @@ mod attributes;
 pub mod calls;
 pub mod code;
 mod conditions;
-mod constants;
+pub mod constants;
 pub mod conversion;
 mod derivative;
 mod dispatch;

@@ -8,20 +8,6 @@ const CYCLE_YEARS: i64 = 400;
 const CYCLE_DAYS: i64 = 146_097;
 const EPOCH: Date = date(1970, 1, 1);
 
-pub const MONTHS: [&str; 12] = [
-    "January",
-    "February",
-    "March",
-    "April",
-    "May",
-    "June",
-    "July",
-    "August",
-    "September",
-    "October",
-    "November",
-    "December",
-];
 pub const WEEKDAYS: [&str; 7] =
     ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
 

@@ -1,6 +1,7 @@
 //! Writing and reading a day in a layout such as `%d/%m/%Y`.
 
-use super::calendar::{Day, MONTHS, WEEKDAYS};
+use super::calendar::{Day, WEEKDAYS};
+use crate::library::base::constants::MONTHS;
 use crate::value::digits::push_integer;
 use std::ops::RangeInclusive;
 
