@@ -3,12 +3,14 @@
 use super::Session;
 use super::code::{Code, Place};
 use super::compile::{Scope, compile};
+use super::quick::Quick;
+use super::scalars::Number;
 use crate::value::{Arg, Env, Language, Promise, Result, Symbol, Value, sym};
 use crate::{bail, error};
 use std::rc::Rc;
 
 pub struct CallSite {
-    expr: Value,
+    pub expr: Value,
     name: Option<Symbol>,
     /// Where the function is, if it is not called by name.
     pub function: Option<Place>,
@@ -19,12 +21,28 @@ struct SiteArgument {
     name: Option<Symbol>,
     expr: Value,
     code: Option<Rc<Code>>,
+    quick: Option<Quick>,
 }
 
 impl CallSite {
+    /// Appends the arguments as numbers, if they all are and getting them evaluates nothing.
+    #[inline(always)]
+    pub fn numbers(&self, env: &Env, count: usize, numbers: &mut Vec<Option<Value>>) -> Option<()> {
+        let slots = env.slots();
+        for argument in Some(&self.arguments).filter(|arguments| arguments.len() == count)? {
+            match argument.quick.as_ref()?.number(&slots.values)? {
+                Number::Real(x) => numbers.push(Some(Value::Real(x))),
+                Number::Integer(x) => numbers.push(Some(Value::Integer(x))),
+                Number::Logical(_) => return None,
+            }
+        }
+        Some(())
+    }
+
     pub fn new(call: &Rc<Language>, function: Option<Place>, scope: Scope) -> Self {
         let prepare = |argument: &crate::value::Argument| SiteArgument {
             name: argument.name,
+            quick: Quick::of(&argument.value, scope).filter(|_| argument.name.is_none()),
             expr: argument.value.clone(),
             code: argument
                 .value
@@ -52,6 +70,11 @@ impl Session {
             Some(name) => self.function(name, env)?,
             None => function.unwrap_or_default(),
         };
+        if let Value::Closure(closure) = &function
+            && let Some((routine, frame)) = self.frame_of_numbers(closure, site, env)
+        {
+            return self.enter(closure, &routine, frame, Vec::new(), &site.expr, env, None);
+        }
         let lazily = match function {
             Value::Builtin(id) => self.declaration(id).is_lazy(),
             _ => true,
@@ -70,7 +93,7 @@ impl Session {
         env: &Env,
         args: &mut Vec<Arg>,
     ) -> Result<()> {
-        for (position, SiteArgument { name, expr, code }) in site.arguments.iter().enumerate() {
+        for (position, SiteArgument { name, expr, code, .. }) in site.arguments.iter().enumerate() {
             let value = match (expr, code) {
                 (Value::Symbol(sym::DOTS), _) => {
                     args.extend(dots_in(env)?.iter().cloned());

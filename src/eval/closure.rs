@@ -2,15 +2,12 @@
 
 use super::Session;
 use super::arguments::match_arguments;
-use super::code::Code;
-use super::compile::{Scope, Survey, compile};
+use super::call_site::CallSite;
 use super::dispatch::Method;
 use super::machine::too_deep;
+use super::routine::{Default, Routine};
 use crate::system::interrupt;
-use crate::value::{
-    Arg, Closure, Compiled, Definition, Env, Jump, Language, Layout, Promise, Result, Symbol,
-    Value, collector, sym,
-};
+use crate::value::{Arg, Closure, Env, Jump, Language, Promise, Result, Value, collector, sym};
 use std::rc::Rc;
 
 /// R's default for `options(expressions)`.
@@ -43,57 +40,6 @@ impl Frame {
     }
 }
 
-/// A function, compiled. Its parameters have the first slots.
-struct Routine {
-    layout: Rc<Layout>,
-    body: Code,
-    defaults: Vec<Default>,
-}
-
-enum Default {
-    /// The same for every call: nothing, or the kept promise of a constant.
-    Fixed(Value),
-    Code(Value, Compiled),
-}
-
-impl Routine {
-    #[inline]
-    fn of(definition: &Definition) -> Rc<Self> {
-        let kept = definition
-            .compiled
-            .borrow()
-            .clone()
-            .and_then(|routine| routine.downcast::<Self>().ok());
-        kept.filter(|routine| routine.body.epoch == Symbol::epoch()).unwrap_or_else(|| {
-            let routine = Rc::new(Self::compile(definition));
-            definition.compiled.replace(Some(routine.clone()));
-            routine
-        })
-    }
-
-    #[cold]
-    fn compile(Definition { formals, body, .. }: &Definition) -> Self {
-        let mut layout = Layout::default();
-        let locals = Survey::of(formals.defaults.iter().chain([body])).assigned;
-        formals.names.iter().chain(&locals).for_each(|&name| _ = layout.reserve(name));
-        let scope = Scope { layout: &layout, lazy_slots: formals.names.len() };
-        let default = |expr: &Value| match expr {
-            Value::Missing => Default::Fixed(Value::Missing),
-            Value::Symbol(_) | Value::Language(_) => {
-                Default::Code(expr.clone(), Rc::new(compile(expr, scope, false)))
-            }
-            _ => Default::Fixed(
-                Promise { is_default: true, ..Promise::kept(expr.clone(), expr.clone()) }.into(),
-            ),
-        };
-        Self {
-            body: compile(body, scope, true),
-            defaults: formals.defaults.iter().map(default).collect(),
-            layout: Rc::new(layout),
-        }
-    }
-}
-
 impl Session {
     pub(super) fn call_closure(
         &mut self,
@@ -103,14 +49,55 @@ impl Session {
         caller: &Env,
         method: Option<Method>,
     ) -> Result<Value> {
-        interrupt::poll()?;
-        if self.frames.len() >= MAX_CALL_DEPTH {
-            return Err(self.raise(too_deep(), &Value::Null));
-        }
         let routine = Routine::of(&closure.definition);
         let env = self.spare_frames.pop().unwrap_or_else(Env::unwatched);
         bind(&routine, closure, &args, method.as_ref(), &env)
             .map_err(|error| self.raise(error, call))?;
+        self.enter(closure, &routine, env, args, call, caller, method)
+    }
+
+    /// A frame whose parameters are plain numbers, if the call allows one.
+    #[inline(always)]
+    pub(super) fn frame_of_numbers(
+        &mut self,
+        closure: &Closure,
+        site: &CallSite,
+        caller: &Env,
+    ) -> Option<(Rc<Routine>, Env)> {
+        let routine =
+            Some(Routine::of(&closure.definition)).filter(|routine| routine.takes_numbers)?;
+        let mut slots = self.spare_frames.last()?.slots_mut();
+        if site.numbers(caller, routine.defaults.len(), &mut slots.values).is_none() {
+            slots.values.clear();
+            return None;
+        }
+        slots.adopt(&routine.layout);
+        drop(slots);
+        let env = self.spare_frames.pop()?;
+        env.set_parent(Some(closure.env.clone()));
+        Some((routine, env))
+    }
+
+    /// Runs a function in a frame whose parameters are bound.
+    #[inline(always)]
+    #[expect(
+        clippy::too_many_arguments,
+        reason = "they are the fields of a frame, which is built in place"
+    )]
+    pub(super) fn enter(
+        &mut self,
+        closure: &Rc<Closure>,
+        routine: &Routine,
+        env: Env,
+        args: Vec<Arg>,
+        call: &Value,
+        caller: &Env,
+        method: Option<Method>,
+    ) -> Result<Value> {
+        interrupt::poll()?;
+        if self.frames.len() >= MAX_CALL_DEPTH {
+            return Err(self.raise(too_deep(), &Value::Null));
+        }
         self.frames.push(Frame {
             call: call.clone(),
             function: closure.clone(),
@@ -121,8 +108,22 @@ impl Session {
             on_exit: Vec::new(),
         });
 
-        let mut result =
-            self.run(&routine.body, &env).or_else(|error| error.land(&Jump::Return(env.clone())));
+        let mut result = self.run(&routine.body, &env);
+        if result.is_err() || self.frames.last().is_some_and(|frame| !frame.on_exit.is_empty()) {
+            result = self.wind_up(result, &env);
+        }
+        if let Some(frame) = self.frames.last_mut().filter(|frame| !frame.args.is_empty()) {
+            let args = std::mem::take(&mut frame.args);
+            self.recycle_args(args);
+        }
+        self.frames.truncate(self.frames.len().saturating_sub(1));
+        self.retire(env);
+        result
+    }
+
+    /// Lands a `return` from inside an argument, and runs what `on.exit` left.
+    fn wind_up(&mut self, result: Result<Value>, env: &Env) -> Result<Value> {
+        let mut result = result.or_else(|error| error.land(&Jump::Return(env.clone())));
         while let Some(expr) = self
             .frames
             .last_mut()
@@ -130,23 +131,18 @@ impl Session {
             .map(|frame| frame.on_exit.remove(0))
         {
             let visible = self.visible;
-            match self.eval(&expr, &env) {
+            match self.eval(&expr, env) {
                 Ok(_) => self.visible = visible,
                 Err(error) => result = error.land(&Jump::Return(env.clone())),
             }
         }
-
-        if let Some(Frame { args, .. }) = self.frames.pop() {
-            self.recycle_args(args);
-        }
-        self.retire(env);
         result
     }
 
     /// Keeps a finished frame for the next call, unless something still refers to it.
-    #[inline]
+    #[inline(always)]
     fn retire(&mut self, frame: Env) {
-        if collector::holds_only_itself(&frame) {
+        if frame.owners() == 1 || collector::holds_only_itself(&frame) {
             frame.clear();
             self.spare_frames.push(frame);
         } else {
@@ -184,11 +180,21 @@ fn bind(
     env: &Env,
 ) -> Result<()> {
     let formals = &closure.definition.formals;
-    let plan = match_arguments(formals, args)?;
     env.set_parent(Some(closure.env.clone()));
     let mut slots = env.slots_mut();
-    slots.layout = routine.layout.clone();
-    slots.values.resize_with(routine.layout.slot_count().max(formals.names.len()), || None);
+    // The commonest call gives every parameter a value by position, and needs no matching.
+    let is_plain = |arg: &Arg| arg.name.is_none() && !arg.value.is_missing();
+    if args.len() == formals.names.len()
+        && formals.dots.is_none()
+        && method.is_none()
+        && args.iter().all(is_plain)
+    {
+        args.iter().for_each(|arg| slots.values.push(Some(arg.binding())));
+        slots.adopt(&routine.layout);
+        return Ok(());
+    }
+    let plan = match_arguments(formals, args)?;
+    slots.adopt(&routine.layout);
     let mut dots = Vec::new();
     for (arg, &formal) in args.iter().zip(&plan) {
         if Some(formal as usize) == formals.dots {

@@ -5,6 +5,7 @@ use super::replace::Replacement;
 use crate::value::arithmetic::Arithmetic;
 use crate::value::compare::Comparison;
 use crate::value::{Definition, Language, Span, Symbol, Value};
+use std::cell::RefCell;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -16,6 +17,10 @@ pub struct Code {
     pub origins: Vec<Origin>,
     /// How the registers start: scalar constants in some, nothing in the temporaries.
     pub registers: Vec<Option<Value>>,
+    /// The slots that the instructions name are below this.
+    pub slot_count: usize,
+    /// Copies of `registers` that earlier runs have finished with.
+    pub spare_registers: RefCell<Vec<Box<[Option<Value>]>>>,
     /// Inner loops come first.
     pub loops: Vec<Loop>,
     /// The [`Symbol::epoch`] that inlined operators were checked against.
@@ -106,6 +111,7 @@ pub struct Link {
     pub product: Rc<Language>,
 }
 
+#[repr(u8)]
 pub enum Instruction {
     Constant {
         to: Place,
@@ -130,11 +136,6 @@ pub enum Instruction {
         outer: bool,
     },
 
-    // The commonest operators save a second dispatch by having instructions of their own.
-    Add(Binary),
-    Subtract(Binary),
-    Multiply(Binary),
-    Divide(Binary),
     Arithmetic(Arithmetic, Binary),
     Compare(Comparison, Binary),
     Range(Binary),
@@ -167,6 +168,13 @@ pub enum Instruction {
     Replace(Box<Replacement>),
 
     Jump(usize),
+    /// Does at once what the `Compare` and `JumpUnless` after it do, if it is of two numbers.
+    TryBranch {
+        operator: Comparison,
+        left: Place,
+        right: Place,
+        target: usize,
+    },
     JumpUnless {
         condition: Place,
         target: usize,

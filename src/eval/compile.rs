@@ -47,7 +47,11 @@ pub fn compile(expr: &Value, scope: Scope, is_body: bool) -> Code {
 
 impl<'a> Compiler<'a> {
     pub fn new(scope: Scope<'a>, is_body: bool) -> Self {
-        let code = Code { epoch: Symbol::epoch(), ..Code::default() };
+        let code = Code {
+            epoch: Symbol::epoch(),
+            slot_count: scope.layout.slot_count(),
+            ..Code::default()
+        };
         Self {
             scope,
             is_body,
@@ -375,10 +379,6 @@ fn is_binary(name: Symbol) -> bool {
 
 fn binary(name: Symbol, places: Binary) -> Instruction {
     match (Arithmetic::named(name), Comparison::named(name)) {
-        (Some(Arithmetic::Add), _) => Instruction::Add(places),
-        (Some(Arithmetic::Subtract), _) => Instruction::Subtract(places),
-        (Some(Arithmetic::Multiply), _) => Instruction::Multiply(places),
-        (Some(Arithmetic::Divide), _) => Instruction::Divide(places),
         (Some(operator), _) => Instruction::Arithmetic(operator, places),
         (None, Some(operator)) => Instruction::Compare(operator, places),
         (None, None) => Instruction::Range(places),

@@ -1,7 +1,8 @@
 //! Compiling blocks, conditions and loops into jumps.
 
-use super::code::{Instruction, Loop, Showing};
+use super::code::{Binary, Instruction, Loop, Showing};
 use super::compile::{Compiler, Goal};
+use crate::value::compare::Comparison;
 use crate::value::{Language, Symbol, Value, sym};
 
 /// The jumps out of a loop's body, whose targets are known once it is compiled.
@@ -49,6 +50,15 @@ impl Compiler<'_> {
     }
 
     fn aim(&mut self, jump: usize, destination: usize) {
+        if let [
+            ..,
+            Instruction::TryBranch { target, .. },
+            Instruction::Compare(..),
+            Instruction::JumpUnless { .. },
+        ] = &mut self.code.instructions[..=jump]
+        {
+            *target = destination;
+        }
         if let Instruction::Jump(target)
         | Instruction::JumpUnless { target, .. }
         | Instruction::ShortCircuit { target, .. } = &mut self.code.instructions[jump]
@@ -69,6 +79,20 @@ impl Compiler<'_> {
         self.origin.argument = Some(0);
         let condition = self.operand(&call.arguments[0].value);
         self.release(condition);
+        let is_comparison = call.arguments[0]
+            .value
+            .as_language()
+            .and_then(|test| Comparison::named(test.name()?))
+            .is_some();
+        if let (true, Some(&Instruction::Compare(operator, Binary { left, right, .. }))) =
+            (is_comparison, self.code.instructions.last())
+        {
+            let compare = self.here() - 1;
+            self.code
+                .instructions
+                .insert(compare, Instruction::TryBranch { operator, left, right, target: UNKNOWN });
+            self.code.origins.insert(compare, self.code.origins[compare].clone());
+        }
         let jump = self.emit(Instruction::JumpUnless { condition, target: UNKNOWN });
         self.origin.argument = None;
         jump

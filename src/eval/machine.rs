@@ -1,17 +1,17 @@
 //! Running compiled code: each instruction in full, after `scalars.rs` has tried its quick case.
 
+use super::call_site::CallSite;
 use super::code::{Bank, Binary, Code, Instruction, Origin, Place, Showing};
 use super::compile::{Compiler, Goal, Scope, Survey, compile};
 use super::operators::{condition, condition_operand};
-use super::{Session, scalars};
+use super::scalars::{self, Stop};
+use super::variables::is_absent;
+use super::{Session, banks};
 use crate::system::{interrupt, with_stack};
-use crate::value::arithmetic::Arithmetic;
 use crate::value::{
     Env, Error, Factor, Jump, Kind, Language, Layout, Logical, Result, Symbol, Value, collector,
 };
 use crate::{bail, error};
-use smallvec::SmallVec;
-use std::ops::ControlFlow::{self, Break, Continue};
 use std::rc::Rc;
 
 /// How many pieces of code may be running inside one another: bodies, arguments and `eval`s.
@@ -49,18 +49,33 @@ impl Session {
         self.run(&compiler.code, env)
     }
 
+    #[inline]
     pub(super) fn run(&mut self, code: &Code, env: &Env) -> Result<Value> {
+        /// The stack's reserve covers this many levels, so only one in so many checks it.
+        const UNCHECKED: usize = 8;
         if self.nesting >= MAX_NESTING {
             return Err(too_deep());
         }
         self.nesting += 1;
-        let result = with_stack(|| {
-            let mut registers: SmallVec<[Option<Value>; 8]> =
-                SmallVec::with_capacity(code.registers.len());
-            registers.extend(code.registers.iter().cloned());
-            Machine { session: self, code, env, registers: &mut registers, at: 0 }.run()
-        });
+        let result = if self.nesting.is_multiple_of(UNCHECKED) {
+            with_stack(|| self.run_here(code, env))
+        } else {
+            self.run_here(code, env)
+        };
         self.nesting -= 1;
+        result
+    }
+
+    fn run_here(&mut self, code: &Code, env: &Env) -> Result<Value> {
+        let spare = code.spare_registers.borrow_mut().pop();
+        let mut registers = spare.unwrap_or_else(|| code.registers[..].into());
+        let result = Machine { session: self, code, env, registers: &mut registers, at: 0 }.run();
+        for register in &mut registers {
+            if register.as_ref().is_some_and(|value| !value.is_inline()) {
+                *register = None;
+            }
+        }
+        code.spare_registers.borrow_mut().push(registers);
         result
     }
 }
@@ -110,16 +125,74 @@ pub(super) struct Machine<'a> {
 }
 
 impl<'a> Machine<'a> {
-    #[inline]
+    /// Calls and returns are done here, and the rest in [`Self::step`], whose large frame is then
+    /// not on the stack during calls.
+    #[inline(always)]
     fn run(&mut self) -> Result<Value> {
         loop {
-            self.at = scalars::run(self.code, self.at, self.registers, self.env);
-            self.at = match self.step() {
-                Ok(Continue(next)) => next,
-                Ok(Break(value)) => return Ok(value),
+            let next = match self.code.instructions[self.at] {
+                Instruction::Call { to, ref site } => self.call(to, site),
+                _ => match scalars::run(self.code, &mut self.at, self.registers, self.env) {
+                    Stop::Call => continue,
+                    Stop::Promise(slot) => self.keep_promise(slot),
+                    Stop::General => match self.code.instructions[self.at] {
+                        Instruction::Return { from, showing, unwind } => {
+                            match self.leave(from, showing, unwind) {
+                                Ok(value) => return Ok(value),
+                                Err(error) => Err(error),
+                            }
+                        }
+                        _ => self.step(),
+                    },
+                },
+            };
+            self.at = match next {
+                Ok(next) => next,
                 Err(error) => self.recover(error)?,
             };
         }
+    }
+
+    #[inline(always)]
+    fn call(&mut self, to: Place, site: &CallSite) -> Result<usize> {
+        let function = site.function.map(|place| self.take(place)).transpose()?;
+        let result = self.session.call_from(site, function, self.env)?;
+        match result {
+            Value::Real(x) if to.bank == Bank::Register => {
+                banks::overwrite(&mut self.registers[to.index as usize], || Value::Real(x))
+            }
+            other => self.put(to, other),
+        }
+        Ok(self.at + 1)
+    }
+
+    /// Evaluates an argument that the scalar loop needs, so that it can try again.
+    #[inline(always)]
+    fn keep_promise(&mut self, slot: usize) -> Result<usize> {
+        let promise = match &self.env.slots().values[slot] {
+            Some(held @ Value::Promise(promise)) if !is_absent(held, false) => {
+                Some(promise.clone())
+            }
+            _ => None,
+        };
+        match promise {
+            Some(promise) => self.session.keep(&promise).map(|_| self.at),
+            None => self.step(),
+        }
+    }
+
+    #[inline(always)]
+    fn show(&mut self, showing: Showing) {
+        if showing != Showing::AsLeft {
+            self.session.visible = showing == Showing::Visible;
+        }
+    }
+
+    #[inline(always)]
+    fn leave(&mut self, from: Place, showing: Showing, unwind: bool) -> Result<Value> {
+        let value = self.take(from)?;
+        self.show(showing);
+        if unwind { Err(Error::jump(Jump::Return(self.env.clone()), value)) } else { Ok(value) }
     }
 
     pub fn origin(&self) -> &'a Origin {
@@ -138,11 +211,12 @@ impl<'a> Machine<'a> {
     }
 
     /// The value at `place`. A temporary is used up, so its buffer can be reused.
-    #[inline]
+    #[inline(always)]
     pub fn take(&mut self, place: Place) -> Result<Value> {
         match (place.bank, place.index as usize) {
             (Bank::Slot, slot) => self.session.slot_variable(slot, self.env),
             (Bank::Register, index) => Ok(match &mut self.registers[index] {
+                Some(Value::Real(x)) => Value::Real(*x),
                 Some(constant) if constant.is_inline() => constant.clone(),
                 temporary => temporary.take().unwrap_or_default(),
             }),
@@ -167,42 +241,17 @@ impl<'a> Machine<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn put(&mut self, place: Place, value: Value) {
         match place.bank {
-            Bank::Register => self.registers[place.index as usize] = Some(value),
+            Bank::Register => banks::overwrite(&mut self.registers[place.index as usize], || value),
             Bank::Slot => self.env.slots_mut().values[place.index as usize] = Some(value),
         }
     }
 
-    /// Does one instruction, and gives the position of the next or the code's value.
-    #[inline]
-    fn step(&mut self) -> Result<ControlFlow<Value, usize>> {
-        match self.code.instructions[self.at] {
-            Instruction::Call { to, ref site } => {
-                let function = site.function.map(|place| self.take(place)).transpose()?;
-                let result = self.session.call_from(site, function, self.env)?;
-                self.put(to, result);
-                Ok(Continue(self.at + 1))
-            }
-            Instruction::Return { from, showing, unwind } => {
-                let visible = showing == Showing::Visible
-                    || showing == Showing::AsLeft && self.session.visible;
-                let value = self.take(from)?;
-                self.session.visible = visible;
-                if unwind {
-                    Err(Error::jump(Jump::Return(self.env.clone()), value))
-                } else {
-                    Ok(Break(value))
-                }
-            }
-            _ => self.step_in_full().map(Continue),
-        }
-    }
-
-    /// Kept apart from [`Self::step`], so that its large frame is not on the stack during calls.
+    /// Does one instruction in full, and gives the position of the next.
     #[inline(never)]
-    fn step_in_full(&mut self) -> Result<usize> {
+    fn step(&mut self) -> Result<usize> {
         let following = self.at + 1;
         let (to, result) = match self.code.instructions[self.at] {
             Instruction::Constant { to, ref value } => (to, self.session.force(value.clone())?),
@@ -218,16 +267,6 @@ impl<'a> Machine<'a> {
                 let value = self.copy(from)?;
                 self.session.assignment_target(name, outer, self.env)?.set(name, value);
                 return Ok(following);
-            }
-            Instruction::Add(places) => (places.to, self.arithmetic(Arithmetic::Add, places)?),
-            Instruction::Subtract(places) => {
-                (places.to, self.arithmetic(Arithmetic::Subtract, places)?)
-            }
-            Instruction::Multiply(places) => {
-                (places.to, self.arithmetic(Arithmetic::Multiply, places)?)
-            }
-            Instruction::Divide(places) => {
-                (places.to, self.arithmetic(Arithmetic::Divide, places)?)
             }
             Instruction::Arithmetic(operator, places) => {
                 (places.to, self.arithmetic(operator, places)?)
@@ -267,6 +306,7 @@ impl<'a> Machine<'a> {
                 return Err(Error::jump(target(self.env.clone()), Value::Null));
             }
             Instruction::TrySetElement { .. }
+            | Instruction::TryBranch { .. }
             | Instruction::Call { .. }
             | Instruction::Return { .. } => return Ok(following),
         };

@@ -1,6 +1,7 @@
 //! Running code: the compiler, the register machine, calls, S3 dispatch and conditions.
 
 mod arguments;
+mod banks;
 mod builtin;
 mod call;
 mod call_site;
@@ -16,7 +17,9 @@ mod convert;
 pub mod dispatch;
 mod machine;
 mod operators;
+mod quick;
 mod replace;
+mod routine;
 mod scalars;
 mod services;
 mod session;

@@ -3,27 +3,75 @@
 //! It borrows the environment once and runs until an instruction needs more, which `machine.rs`
 //! then does in full. Nothing here can fail, warn or call R.
 
-use super::code::{Bank, Binary, Code, Instruction, Place, Subscripts, Unary};
+use super::banks::Banks;
+use super::code::{Binary, Code, Instruction, Place, Subscripts, Unary};
 use crate::system::interrupt;
 use crate::value::arithmetic::Arithmetic;
-use crate::value::{Element, Env, Layout, Logical, Slots, Symbol, Value, sym};
+use crate::value::{Element, Env, Layout, Logical, Slots, Symbol, Value, Vector, sym};
 
-/// Runs from `next`, and gives the position of the first instruction that it cannot do.
-#[inline]
-pub fn run(code: &Code, mut next: usize, registers: &mut [Option<Value>], env: &Env) -> usize {
-    if matches!(code.instructions[next], Instruction::Call { .. } | Instruction::Return { .. }) {
-        return next;
-    }
-    let Slots { layout, values } = &mut *env.slots_mut();
-    let mut banks = Banks([registers, values]);
-    while let Some(following) = banks.step(&code.instructions[next], next + 1, layout, env) {
-        next = following;
-    }
-    next
+/// Why the loop could not go on.
+pub enum Stop {
+    Call,
+    /// The instruction needs the promise in this slot kept first.
+    Promise(usize),
+    General,
 }
 
-/// Indexed by [`Bank`].
-struct Banks<'a>([&'a mut [Option<Value>]; 2]);
+/// Runs from `next`, and leaves it at the first instruction that cannot be done here.
+#[inline(never)]
+pub fn run(code: &Code, next: &mut usize, registers: &mut [Option<Value>], env: &Env) -> Stop {
+    let Slots { layout, values } = &mut *env.slots_mut();
+    let mut banks = Banks::new(code, registers, values);
+    let (instructions, mut at) = (&code.instructions[..], *next);
+    'stopped: loop {
+        // Runs of arithmetic go by plain branches, which cost less than the jump table of `step`.
+        while let Instruction::Arithmetic(operator, ref places) = instructions[at] {
+            if banks.arithmetic(operator, places).is_none() {
+                break 'stopped;
+            }
+            at += 1;
+        }
+        match banks.step(&instructions[at], at + 1, layout, env) {
+            Some(following) => at = following,
+            None => break,
+        }
+    }
+    *next = at;
+    match (&instructions[at], banks.unkept.get()) {
+        (Instruction::Call { .. }, _) => Stop::Call,
+        (_, Some(slot)) => Stop::Promise(slot as usize),
+        _ => Stop::General,
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum Number {
+    Real(f64),
+    Integer(i32),
+    Logical(Logical),
+}
+
+impl Number {
+    /// Arithmetic on two plain numbers, unless it would warn.
+    #[inline(always)]
+    pub fn of(operator: Arithmetic, left: &Value, right: &Value) -> Option<Self> {
+        let (a, b) = match (left, right) {
+            (&Value::Real(a), &Value::Real(b)) => (a, b),
+            (&Value::Integer(a), &Value::Real(b)) => (f64::from_integer(a), b),
+            (&Value::Real(a), &Value::Integer(b)) => (a, f64::from_integer(b)),
+            (&Value::Integer(a), &Value::Integer(b)) if operator.keeps_integers() => {
+                return Some(operator.on_integers(a, b))
+                    .filter(|result| !result.is_na())
+                    .map(Self::Integer);
+            }
+            (&Value::Integer(a), &Value::Integer(b)) => {
+                (f64::from_integer(a), f64::from_integer(b))
+            }
+            _ => return None,
+        };
+        Some(Self::Real(operator.on_reals(a, b)))
+    }
+}
 
 impl Banks<'_> {
     #[inline(always)]
@@ -35,36 +83,34 @@ impl Banks<'_> {
         env: &Env,
     ) -> Option<usize> {
         match *instruction {
-            Instruction::Add(places) => self.arithmetic(Arithmetic::Add, places)?,
-            Instruction::Subtract(places) => self.arithmetic(Arithmetic::Subtract, places)?,
-            Instruction::Multiply(places) => self.arithmetic(Arithmetic::Multiply, places)?,
-            Instruction::Divide(places) => self.arithmetic(Arithmetic::Divide, places)?,
-            Instruction::Arithmetic(operator, places) => self.arithmetic(operator, places)?,
             Instruction::Compare(operator, Binary { to, left, right }) => {
                 let truth = operator.on_numbers(self.real(left)?, self.real(right)?);
-                self.set(to, Value::Logical(truth))?;
+                self.set_logical(to, truth);
+            }
+            Instruction::TryBranch { operator, left, right, target } => {
+                let truth =
+                    self.real(left).and_then(|a| operator.on_numbers(a, self.real(right)?).get());
+                return match truth {
+                    Some(truth) => Some(if truth { following + 2 } else { target }),
+                    None => self.unkept.get().is_none().then_some(following),
+                };
             }
             Instruction::Unary { operation, to, from } => self.unary(operation, to, from)?,
-            Instruction::Constant { to, value: Value::Null } => self.set(to, Value::Null)?,
-            Instruction::Move { to, from } => {
-                let value = self.peek(from).filter(|value| !value.is_missing())?.clone();
-                self.use_up(from);
-                self.set(to, value)?;
-            }
+            Instruction::Constant { to, value: Value::Null } => self.put(to, Value::Null),
+            Instruction::Move { to, from } => match *self.peek(from)? {
+                Value::Real(x) => self.set_real(to, x),
+                Value::Integer(x) => self.set_integer(to, x),
+                _ => self.move_other(to, from)?,
+            },
             Instruction::Force(place) => {
                 _ = self.peek(place).filter(|value| !value.is_missing())?
             }
             Instruction::Load { to, name, .. } => self.load(to, name, layout, env)?,
-            Instruction::Index { to, from, subscripts } => {
-                let vector = self.peek(from)?;
-                let element = vector.element(self.offset(vector, subscripts)?)?;
-                self.use_up(from);
-                self.set(to, element)?;
-            }
-            Instruction::TrySetElement { target, subscripts, value } => {
-                return Some(
-                    following + usize::from(self.set_element(target, subscripts, value).is_some()),
-                );
+            Instruction::Index { to, from, ref subscripts } => self.index(to, from, subscripts)?,
+            Instruction::TrySetElement { target, ref subscripts, value } => {
+                let done = self.set_element(target, subscripts, value).is_some();
+                self.unkept.set(None);
+                return Some(following + usize::from(done));
             }
             Instruction::Jump(target) => return interrupt::poll().ok().map(|()| target),
             Instruction::JumpUnless { condition, target } => {
@@ -72,70 +118,44 @@ impl Banks<'_> {
             }
             Instruction::ShortCircuit { to, from, decisive, target } => {
                 let truth = self.truth(from)?;
-                self.set(to, truth.into())?;
+                self.set_logical(to, truth.into());
                 return Some(if truth == decisive { target } else { following });
             }
             Instruction::Connect { to, from, .. } => {
                 self.truth(to)?;
-                self.set(to, self.truth(from)?.into())?;
+                self.set_logical(to, self.truth(from)?.into());
             }
             Instruction::ForNext { variable, sequence, position, body } => {
                 interrupt::poll().ok()?;
-                let &Value::Integer(done) = self.peek(position)? else { return None };
-                let element = match self.peek(sequence)? {
-                    Value::Integers(integers) => integers.at(done as usize).map(Value::Integer),
-                    other => other.element(done as usize),
-                };
-                let Some(element) = element else { return Some(following) };
-                self.set(variable, element)?;
-                self.set(position, Value::Integer(done + 1))?;
-                return Some(body);
+                return Some(if self.next_element(variable, sequence, position)? {
+                    body
+                } else {
+                    following
+                });
             }
+            Instruction::Return { from, .. } => return self.peek(from).and(None),
             _ => return None,
         }
         Some(following)
     }
 
     #[inline(always)]
-    fn held(&self, place: Place) -> Option<&Value> {
-        self.0[place.bank as usize].get(place.index as usize)?.as_ref()
-    }
-
-    /// The value at `place`, unless getting it means evaluating something.
-    #[inline(always)]
-    fn peek(&self, place: Place) -> Option<&Value> {
-        match self.held(place)? {
-            Value::Promise(promise) => promise.value.get(),
-            value => Some(value),
-        }
-    }
-
-    #[inline(always)]
-    fn set(&mut self, place: Place, value: Value) -> Option<()> {
-        let old = self.0[place.bank as usize].get_mut(place.index as usize)?;
-        // Sparing a scalar the call to the destructor keeps this loop free of calls.
-        if old.as_ref().is_none_or(Value::is_inline) {
-            std::mem::forget(old.replace(value));
-        } else {
-            *old = Some(value);
-        }
-        Some(())
-    }
-
-    /// Lets go of a temporary, so that what it held is not counted as shared.
-    #[inline(always)]
-    fn use_up(&mut self, place: Place) {
-        if place.bank == Bank::Register && self.held(place).is_some_and(|value| !value.is_inline())
-        {
-            self.set(place, Value::Null);
+    fn set(&mut self, place: Place, number: Number) {
+        match number {
+            Number::Real(x) => self.set_real(place, x),
+            Number::Integer(x) => self.set_integer(place, x),
+            Number::Logical(x) => self.set_logical(place, x),
         }
     }
 
     #[inline(always)]
     fn real(&self, place: Place) -> Option<f64> {
+        if let Value::Real(x) = *self.held(place)? {
+            return Some(x);
+        }
         match *self.peek(place)? {
+            Value::Integer(x) if !x.is_na() => Some(x.into()),
             Value::Real(x) => Some(x),
-            Value::Integer(x) => Some(f64::from_integer(x)),
             _ => None,
         }
     }
@@ -149,51 +169,84 @@ impl Banks<'_> {
     }
 
     #[inline(always)]
-    fn arithmetic(
-        &mut self,
-        operator: Arithmetic,
-        Binary { to, left, right }: Binary,
-    ) -> Option<()> {
-        if let (&Value::Real(a), &Value::Real(b)) = (self.held(left)?, self.held(right)?) {
-            return self.set(to, Value::Real(operator.on_reals(a, b)));
+    fn arithmetic(&mut self, operator: Arithmetic, places: &Binary) -> Option<()> {
+        let operands = match (self.held(places.left), self.held(places.right)) {
+            (Some(&Value::Real(a)), Some(&Value::Real(b))) => Some((a, b)),
+            (Some(&Value::Integer(a)), Some(&Value::Real(b))) if !a.is_na() => Some((a.into(), b)),
+            (Some(&Value::Real(a)), Some(&Value::Integer(b))) if !b.is_na() => Some((a, b.into())),
+            _ => None,
+        };
+        match operands.and_then(|(a, b)| operator.in_one_step(a, b)) {
+            Some(result) => self.set_real(places.to, result),
+            None => self.other_arithmetic(operator, places)?,
         }
-        match (self.peek(left)?, self.peek(right)?) {
-            (&Value::Integer(a), &Value::Integer(b)) if operator.keeps_integers() => self.set(
-                to,
-                Value::Integer(Some(operator.on_integers(a, b)).filter(|result| !result.is_na())?),
-            ),
-            _ => self.set(to, Value::Real(operator.on_reals(self.real(left)?, self.real(right)?))),
-        }
+        Some(())
+    }
+
+    /// Kept out of line: a call in the common case would force its numbers out to memory.
+    #[inline(never)]
+    fn other_arithmetic(&mut self, operator: Arithmetic, places: &Binary) -> Option<()> {
+        let result = Number::of(operator, self.peek(places.left)?, self.peek(places.right)?)?;
+        self.set(places.to, result);
+        Some(())
     }
 
     #[inline(always)]
     fn unary(&mut self, operation: Unary, to: Place, from: Place) -> Option<()> {
         let result = match (operation, self.peek(from)?) {
-            (Unary::Length, value) if !value.is_object() && !value.is_missing() => {
-                value.len().into()
+            (Unary::Length, value)
+                if !value.is_object()
+                    && !value.is_missing()
+                    && !matches!(value, Value::Environment(_)) =>
+            {
+                Number::Integer(value.len() as i32)
             }
-            (Unary::Not, &Value::Logical(truth)) => Value::Logical(!truth),
-            (Unary::Negate, &Value::Integer(x)) => Value::Integer(x.wrapping_neg()),
-            (Unary::Abs, &Value::Integer(x)) => Value::Integer(x.wrapping_abs()),
-            (Unary::Negate, &Value::Real(x)) => Value::Real(-x),
-            (Unary::Abs, &Value::Real(x)) => Value::Real(x.abs()),
-            (Unary::Floor, &Value::Real(x)) => Value::Real(x.floor()),
-            (Unary::Exp, _) => Value::Real(self.real(from)?.exp()),
-            (Unary::Sqrt, _) => Value::Real(self.real(from).filter(|&x| x >= 0.0)?.sqrt()),
-            (Unary::Log, _) => Value::Real(self.real(from).filter(|&x| x >= 0.0)?.ln()),
+            (Unary::Not, &Value::Logical(truth)) => Number::Logical(!truth),
+            (Unary::Negate, &Value::Integer(x)) => Number::Integer(x.wrapping_neg()),
+            (Unary::Abs, &Value::Integer(x)) => Number::Integer(x.wrapping_abs()),
+            (Unary::Negate, &Value::Real(x)) => Number::Real(-x),
+            (Unary::Abs, &Value::Real(x)) => Number::Real(x.abs()),
+            (Unary::Floor, &Value::Real(x)) => Number::Real(x.floor()),
+            (Unary::Exp, _) => Number::Real(self.real(from)?.exp()),
+            (Unary::Sqrt, _) => Number::Real(self.real(from).filter(|&x| x >= 0.0)?.sqrt()),
+            (Unary::Log, _) => Number::Real(self.real(from).filter(|&x| x >= 0.0)?.ln()),
             _ => return None,
         };
         self.use_up(from);
-        self.set(to, result)
+        self.set(to, result);
+        Some(())
+    }
+
+    fn move_other(&mut self, to: Place, from: Place) -> Option<()> {
+        let value = self.peek(from).filter(|value| !value.is_missing())?.clone();
+        self.use_up(from);
+        self.put(to, value);
+        Some(())
     }
 
     fn load(&mut self, to: Place, name: Symbol, layout: &Layout, env: &Env) -> Option<()> {
-        let own = layout.slot(name).and_then(|slot| self.0[Bank::Slot as usize].get(slot)?.clone());
-        match own.or_else(|| env.parent()?.find(name))? {
-            Value::Missing | Value::Dots(_) => None,
-            Value::Promise(promise) => self.set(to, promise.value.get()?.clone()),
-            value => self.set(to, value),
-        }
+        let own = layout.slot(name).and_then(|slot| self.slot(slot).cloned());
+        let value = match own.or_else(|| env.parent()?.find(name))? {
+            Value::Missing | Value::Dots(_) => return None,
+            Value::Promise(promise) => promise.value.get()?.clone(),
+            value => value,
+        };
+        self.put(to, value);
+        Some(())
+    }
+
+    /// Gives a loop's variable its next value, and says whether there was one.
+    #[inline(always)]
+    fn next_element(&mut self, variable: Place, sequence: Place, position: Place) -> Option<bool> {
+        let Some(Value::Integer(done)) = self.place(position) else { return None };
+        let next = *done as usize;
+        *done = done.wrapping_add(1);
+        let stored = match self.held(sequence)? {
+            Value::Integers(integers) => integers.at(next).map(|x| self.set_integer(variable, x)),
+            Value::Reals(reals) => reals.at(next).map(|x| self.set_real(variable, x)),
+            other => other.element(next).map(|x| self.put(variable, x)),
+        };
+        Some(stored.is_some())
     }
 
     /// A positive subscript, counted from 0.
@@ -206,59 +259,86 @@ impl Banks<'_> {
         }
     }
 
-    /// Where the subscripts point, if the element there is all that indexing would give.
+    /// Where the subscripts point, if the element there is all that indexing would give. Names
+    /// are in the way unless they are ignored, as by `[[` and by assignment.
     #[inline(always)]
-    fn offset(
+    fn offset<T: Element>(
         &self,
-        vector: &Value,
-        Subscripts { first, second, double }: Subscripts,
+        vector: &Vector<T>,
+        subscripts: &Subscripts,
+        names_are_ignored: bool,
     ) -> Option<usize> {
-        let attributes = match vector {
-            Value::Reals(reals) => reals.attributes(),
-            Value::List(_) | Value::Expressions(_) if !double => return None,
-            other => other.attributes(),
-        };
-        let only_dim = || attributes.iter().all(|(name, _)| name == sym::DIM);
-        if !attributes.is_empty() && !only_dim() && (!double || vector.is_object()) {
-            return None;
+        let mut dim = None;
+        for (name, value) in vector.attributes().iter() {
+            match (name, value) {
+                (sym::DIM, Value::Integers(extents)) => dim = Some(extents),
+                _ if !names_are_ignored || name == sym::CLASS => return None,
+                _ => {}
+            }
         }
-        let row = self.position(first)?;
-        let Some(second) = second else { return Some(row) };
-        let Value::Integers(dim) = attributes.get(sym::DIM)? else { return None };
-        let &[rows, _] = &dim[..] else { return None };
+        let row = self.position(subscripts.first)?;
+        let Some(second) = subscripts.second else { return Some(row) };
+        let &[rows, _] = &dim?[..] else { return None };
         (row < rows as usize).then_some(self.position(second)? * rows as usize + row)
     }
 
     #[inline(always)]
-    fn set_element(&mut self, target: Place, subscripts: Subscripts, value: Place) -> Option<()> {
-        /// Appending is allowed only where no attribute would have to follow.
-        fn put<T: Element>(
-            vector: &mut crate::value::Vector<T>,
-            offset: usize,
-            element: T,
-        ) -> Option<()> {
-            let may_append = vector.attributes().is_empty();
-            let elements = vector.unshared()?;
-            if may_append && offset == elements.len() {
-                elements.push(element);
-            } else {
-                *elements.get_mut(offset)? = element;
+    fn index(&mut self, to: Place, from: Place, subscripts: &Subscripts) -> Option<()> {
+        let element = match self.peek(from)? {
+            Value::Reals(vector) => {
+                Number::Real(vector.at(self.offset(vector, subscripts, subscripts.double)?)?)
             }
-            Some(())
-        }
-        // Names do not matter to an assignment, just as they do not to `[[`.
-        let offset = self.offset(self.held(target)?, Subscripts { double: true, ..subscripts })?;
-        let (real, logical, integer) = match *self.peek(value)? {
-            Value::Real(x) => (x, None, None),
-            Value::Integer(x) => (f64::from_integer(x), None, Some(x)),
-            Value::Logical(x) => (f64::from_logical(x), Some(x), Some(i32::from_logical(x))),
+            Value::Integers(vector) => {
+                Number::Integer(vector.at(self.offset(vector, subscripts, subscripts.double)?)?)
+            }
+            Value::Logicals(vector) => {
+                Number::Logical(vector.at(self.offset(vector, subscripts, subscripts.double)?)?)
+            }
+            Value::List(list) if subscripts.double => {
+                let element = list.at(self.offset(list, subscripts, true)?)?;
+                self.use_up(from);
+                self.put(to, element);
+                return Some(());
+            }
             _ => return None,
         };
-        match self.0[Bank::Slot as usize].get_mut(target.index as usize)?.as_mut()? {
-            Value::Reals(vector) => put(vector, offset, real),
-            Value::Integers(vector) => put(vector, offset, integer?),
-            Value::Logicals(vector) => put::<Logical>(vector, offset, logical?),
+        self.use_up(from);
+        self.set(to, element);
+        Some(())
+    }
+
+    #[inline(always)]
+    fn set_element(&mut self, target: Place, subscripts: &Subscripts, value: Place) -> Option<()> {
+        let (offset, number) = match (self.held(target)?, self.peek(value)?) {
+            (Value::Reals(vector), _) => {
+                (self.offset(vector, subscripts, true)?, Number::Real(self.real(value)?))
+            }
+            (Value::Integers(vector), &Value::Integer(x)) => {
+                (self.offset(vector, subscripts, true)?, Number::Integer(x))
+            }
+            (Value::Logicals(vector), &Value::Logical(x)) => {
+                (self.offset(vector, subscripts, true)?, Number::Logical(x))
+            }
+            _ => return None,
+        };
+        match (self.place(target).as_mut()?, number) {
+            (Value::Reals(vector), Number::Real(x)) => put(vector, offset, x),
+            (Value::Integers(vector), Number::Integer(x)) => put(vector, offset, x),
+            (Value::Logicals(vector), Number::Logical(x)) => put(vector, offset, x),
             _ => None,
         }
     }
+}
+
+/// Appending is allowed only where no attribute would have to follow.
+#[inline(always)]
+fn put<T: Element>(vector: &mut Vector<T>, offset: usize, element: T) -> Option<()> {
+    let may_append = vector.attributes().is_empty();
+    let elements = vector.unshared()?;
+    if may_append && offset == elements.len() {
+        elements.push(element);
+    } else {
+        *elements.get_mut(offset)? = element;
+    }
+    Some(())
 }

@@ -198,7 +198,7 @@ impl Session {
     #[inline]
     pub(super) fn recycle_args(&mut self, mut args: Vec<Arg>) {
         const MOST_KEPT: usize = 64;
-        if self.spare_args.len() < MOST_KEPT && args.capacity() <= MOST_KEPT {
+        if self.spare_args.len() < MOST_KEPT && (1..=MOST_KEPT).contains(&args.capacity()) {
             args.clear();
             self.spare_args.push(args);
         }

@@ -16,13 +16,14 @@ impl Session {
     pub fn force(&mut self, value: Value) -> Result<Value> {
         match &value {
             Value::Promise(promise) => {
-                promise.value.get().cloned().map_or_else(|| self.keep(promise), Ok)
+                promise.value.get().cloned().map_or_else(|| self.keep(promise).cloned(), Ok)
             }
             _ => Ok(value),
         }
     }
 
-    fn keep(&mut self, promise: &Promise) -> Result<Value> {
+    #[inline]
+    pub(super) fn keep<'p>(&mut self, promise: &'p Promise) -> Result<&'p Value> {
         let Some(env) = promise.env.borrow().clone().filter(|_| !promise.evaluating.replace(true))
         else {
             bail!(
@@ -36,7 +37,7 @@ impl Session {
         promise.evaluating.set(false);
         let value = result?;
         promise.env.take();
-        Ok(promise.value.get_or_init(|| value).clone())
+        Ok(promise.value.get_or_init(|| value))
     }
 
     #[inline]

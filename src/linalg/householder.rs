@@ -39,10 +39,7 @@ pub struct Candidate<'a> {
 impl Qr {
     /// R's `qr`: a column is set aside if its remainder is under `tolerance` times its length.
     pub fn new(matrix: DMatrix<f64>, tolerance: f64) -> Self {
-        let lengths: Vec<f64> = vectorised(
-            #[inline(always)]
-            || matrix.as_slice().chunks(matrix.nrows().max(1)).map(norm).collect(),
-        );
+        let lengths: Vec<f64> = matrix.as_slice().chunks(matrix.nrows().max(1)).map(norm).collect();
         let columns = matrix.ncols();
         Self::keeping(matrix, columns, &mut |column| {
             let length = lengths[column.original];
@@ -75,10 +72,7 @@ impl Qr {
                 (next, if columns - next <= 2 * PANEL { columns } else { next + PANEL });
             let mut refused = false;
             while next < panel_end.min(steps) && !refused {
-                let remainder = vectorised(
-                    #[inline(always)]
-                    || norm(&qr.compact.as_slice()[next * rows..][next..rows]),
-                );
+                let remainder = norm(&qr.compact.as_slice()[next * rows..][next..rows]);
                 let candidate = Candidate {
                     original: qr.pivot[next],
                     remainder,

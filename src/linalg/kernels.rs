@@ -37,9 +37,11 @@ pub fn add_multiple(y: &mut [f64], a: f64, x: &[f64]) {
 }
 
 /// The Euclidean length, even where the squares overflow or vanish.
-#[inline(always)]
 pub fn norm(x: &[f64]) -> f64 {
-    let squares = dot(x, x);
+    let squares = vectorised(
+        #[inline(always)]
+        || dot(x, x),
+    );
     if (1e-280..1e280).contains(&squares) || squares.is_nan() {
         squares.sqrt()
     } else {

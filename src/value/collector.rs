@@ -50,8 +50,7 @@ pub fn holds_only_itself(frame: &Env) -> bool {
         Value::Closure(closure) => Rc::strong_count(closure) == 1 && closure.env == *frame,
         _ => false,
     };
-    frame.owners() == 1
-        || frame.owners() == 1 + frame.slots().values.iter().flatten().filter(points_back).count()
+    frame.owners() == 1 + frame.slots().values.iter().flatten().filter(points_back).count()
 }
 
 struct Node {

@@ -66,6 +66,17 @@ pub struct Slots {
 }
 
 impl Slots {
+    /// Gives a new frame its function's layout. Slots beyond those that it has are empty.
+    #[inline(always)]
+    pub fn adopt(&mut self, layout: &Rc<Layout>) {
+        if !Rc::ptr_eq(&self.layout, layout) {
+            self.layout = layout.clone();
+        }
+        while self.values.len() < layout.slot_count() {
+            self.values.push(None);
+        }
+    }
+
     pub fn reserve(&mut self, name: Symbol) -> usize {
         self.layout.slot(name).unwrap_or_else(|| {
             self.values.push(None);
@@ -164,17 +175,22 @@ impl Env {
     }
 
     /// What `name` is bound to here or in an ancestor, which may be a promise.
-    #[inline]
+    #[inline(always)]
     pub fn find(&self, name: Symbol) -> Option<Value> {
-        self.get(name).or_else(|| {
-            let mut env = self.parent()?;
-            loop {
-                match env.get(name) {
-                    None => env = env.parent()?,
-                    found => return found,
-                }
+        // A function's own frame and its enclosure settle most lookups, with no counts changed.
+        let enclosure = self.0.parent.borrow();
+        for env in [Some(self), enclosure.as_ref()].into_iter().flatten() {
+            let slots = env.slots();
+            if let Some(Some(found)) = slots.layout.slot(name).map(|slot| &slots.values[slot]) {
+                return Some(found.clone());
             }
-        })
+        }
+        enclosure.as_ref()?.find_beyond(name)
+    }
+
+    #[inline(never)]
+    fn find_beyond(&self, name: Symbol) -> Option<Value> {
+        self.ancestry().skip(1).find_map(|env| env.get(name))
     }
 
     /// The nearest environment that binds `name`.
@@ -218,11 +234,12 @@ impl Env {
     /// Lets go of everything, which breaks any cycle through this environment.
     #[inline]
     pub fn clear(&self) {
-        let mut values = std::mem::take(&mut self.slots_mut().values);
-        values.clear();
-        self.slots_mut().values = values;
+        // Nothing that is dropped here can borrow this environment.
+        self.slots_mut().values.clear();
         self.set_parent(None);
-        self.0.attributes.take();
+        if !self.0.attributes.borrow().is_empty() {
+            self.0.attributes.take();
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! Functions, their parameters, and the arguments that are passed to them.
 
+use super::group::Groups;
 use super::{Argument, Attributes, Env, Result, Symbol, Value, sym};
 use crate::bail;
 use std::any::Any;
@@ -53,7 +54,13 @@ impl Formals {
         let Some(parameters) = named else {
             bail!("invalid formal argument list for \"function\"")
         };
-        Ok(Self::new(parameters))
+        let formals = Self::new(parameters);
+        if let Some(repeated) =
+            Groups::by_key(formals.names.iter()).duplicated().position(|repeats| repeats)
+        {
+            bail!("repeated formal argument '{}'", formals.names[repeated]);
+        }
+        Ok(formals)
     }
 
     /// R's `formals`.

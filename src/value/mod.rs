@@ -42,6 +42,7 @@ pub use source::{Source, Span};
 pub use symbol::{Symbol, sym};
 pub use vector::{Recipe, Run, Vector};
 
+use crate::system::threads::{WORTH_SHARING, map_pieces};
 use std::rc::Rc;
 
 /// Any R value, in 16 bytes.
@@ -301,7 +302,10 @@ impl Value {
         // Whole blocks are tested without a branch, which lets the loop use vector units.
         let in_block = |block: &[f64]| block.iter().fold(false, |found, x| found | x.is_nan());
         match self.data() {
-            Data::Real(reals) => reals.chunks(1024).any(in_block),
+            Data::Real(reals) if reals.len() < WORTH_SHARING => reals.chunks(1024).any(in_block),
+            Data::Real(reals) => {
+                map_pieces(reals.len(), &|piece| in_block(&reals[piece])).contains(&true)
+            }
             _ => with_element!(self.kind(),
                 T => self.elements::<T>().unwrap_or_default().iter().any(Element::is_na),
                 _ => false),

@@ -9,7 +9,7 @@ use crate::system::threads::map_tasks;
 use std::ops::Range;
 
 /// The height of a block in the passes that take one column at a time.
-pub const BLOCK: usize = 1024;
+pub const BLOCK: usize = 2048;
 
 /// How rows are shared out, given the multiplications that each costs.
 pub struct Tasks {

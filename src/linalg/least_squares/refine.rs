@@ -3,7 +3,7 @@
 use super::blocks::{BLOCK, Tasks, blocks, linear_combination};
 use super::{FitError, Problem, Solution, Triangle};
 use crate::linalg::design::Design;
-use crate::linalg::kernels::vectorised;
+use crate::linalg::kernels::{norm, vectorised};
 use crate::linalg::sum::Sum;
 use crate::system::interrupt;
 use crate::system::memory::filled;
@@ -12,6 +12,8 @@ use nalgebra::DMatrix;
 const MOST_STEPS: usize = 5;
 /// A step this small beside its coefficient leaves an error below the last digit.
 const SETTLED: f64 = 1e-9;
+/// A change this small beside the residuals is not worth another pass over a large design.
+const UNSEEN: f64 = 1e-13;
 
 pub fn refined(problem: &Problem, triangle: Triangle) -> Result<Solution, FitError> {
     let (rows, design) = (problem.design.rows, &problem.design.select(triangle.independent()));
@@ -40,13 +42,29 @@ pub fn refined(problem: &Problem, triangle: Triangle) -> Result<Solution, FitErr
             if round == MOST_STEPS
                 || b.iter().zip(&step).all(|(b, step)| step.abs() <= SETTLED * b.high.abs())
             {
-                linear_combination(design, (-step).as_slice(), residuals);
+                if rows <= BLOCK || size > UNSEEN * norm(residuals) {
+                    linear_combination(design, (-step).as_slice(), residuals);
+                }
                 break;
             }
         }
         coefficients.column_mut(k).copy_from_slice(&triangle.spread(b.into_iter().map(Sum::value)));
     }
     Ok(Solution { triangle, coefficients, residuals })
+}
+
+/// Many running sums side by side, so that vector units can add to them.
+struct Lanes {
+    high: Vec<f64>,
+    low: Vec<f64>,
+}
+
+const LANES: usize = 128;
+
+impl Lanes {
+    fn total(&self) -> Sum {
+        self.high.iter().zip(&self.low).map(|(&high, &low)| Sum { high, low }).collect()
+    }
 }
 
 /// Solves R'R step = `gradient`, and gives the length of the change in the fitted values too.
@@ -76,7 +94,10 @@ fn gradient(
         residuals,
         &|rows, residuals| {
             let height = BLOCK.min(rows.len());
-            let (mut gradient, mut space) = (vec![Sum::default(); b.len()], vec![0.0; 3 * height]);
+            let lanes =
+                || Lanes { high: vec![0.0; LANES.min(height)], low: vec![0.0; LANES.min(height)] };
+            let (mut gradient, mut space): (Vec<Lanes>, _) =
+                (b.iter().map(|_| lanes()).collect(), vec![0.0; 3 * height]);
             let (scratch, halves) = space.split_at_mut(height);
             vectorised(
                 #[inline(always)]
@@ -95,16 +116,12 @@ fn gradient(
                             weights.map(|weights| &weights[block.clone()]),
                         );
                         for (j, sum) in gradient.iter_mut().enumerate() {
-                            sum.merge(inner_product(
-                                high,
-                                low,
-                                design.read(j, block.clone(), scratch),
-                            ));
+                            add_products(sum, high, low, design.read(j, block.clone(), scratch));
                         }
                     }
                 },
             );
-            gradient
+            gradient.iter().map(Lanes::total).collect::<Vec<Sum>>()
         },
     );
     (0..b.len()).map(|j| parts.iter().map(|part| part[j]).collect()).collect()
@@ -143,33 +160,13 @@ fn round_and_weigh(
 }
 
 #[inline(always)]
-fn inner_product(high: &[f64], low: &[f64], x: &[f64]) -> Sum {
-    const LANES: usize = 8;
-    let add = |mut sum: Sum, high: f64, low: f64, x: f64| {
-        sum.low = x.mul_add(low, sum.low);
-        sum.add_product(x, high);
-        sum
-    };
-    let (mut highs, mut lows) = ([0.0; LANES], [0.0; LANES]);
-    for ((high, low), x) in high
-        .as_chunks::<LANES>()
-        .0
-        .iter()
-        .zip(low.as_chunks::<LANES>().0)
-        .zip(x.as_chunks::<LANES>().0)
-    {
-        for lane in 0..LANES {
-            let sum =
-                add(Sum { high: highs[lane], low: lows[lane] }, high[lane], low[lane], x[lane]);
-            (highs[lane], lows[lane]) = (sum.high, sum.low);
+fn add_products(sums: &mut Lanes, high: &[f64], low: &[f64], x: &[f64]) {
+    for ((high, low), x) in high.chunks(LANES).zip(low.chunks(LANES)).zip(x.chunks(LANES)) {
+        let lanes = sums.high.iter_mut().zip(&mut sums.low);
+        for ((sum_high, sum_low), ((high, low), x)) in lanes.zip(high.iter().zip(low).zip(x)) {
+            let mut sum = Sum { high: *sum_high, low: x.mul_add(*low, *sum_low) };
+            sum.add_product(*x, *high);
+            (*sum_high, *sum_low) = (sum.high, sum.low);
         }
     }
-    let mut total = Sum::default();
-    for lane in 0..LANES {
-        total.merge(Sum { high: highs[lane], low: lows[lane] });
-    }
-    for i in x.len() - x.len() % LANES..x.len() {
-        total = add(total, high[i], low[i], x[i]);
-    }
-    total
 }

@@ -1,0 +1,122 @@
+//! A function's compiled form, which all its closures and calls share.
+
+use super::code::{Bank, Binary, Code, Instruction, Place};
+use super::compile::{Scope, Survey, compile};
+use crate::value::{Compiled, Definition, Layout, Promise, Symbol, Value};
+use std::rc::Rc;
+
+/// A function, compiled. Its parameters have the first slots.
+pub struct Routine {
+    pub layout: Rc<Layout>,
+    pub body: Code,
+    pub defaults: Vec<Default>,
+    /// It could not tell numbers from promises of them, so a caller need not make any.
+    pub takes_numbers: bool,
+}
+
+pub enum Default {
+    /// The same for every call: nothing, or the kept promise of a constant.
+    Fixed(Value),
+    Code(Value, Compiled),
+}
+
+impl Routine {
+    #[inline(always)]
+    pub fn of(definition: &Definition) -> Rc<Self> {
+        let kept = definition
+            .compiled
+            .borrow()
+            .clone()
+            .and_then(|routine| routine.downcast::<Self>().ok());
+        kept.filter(|routine| routine.body.epoch == Symbol::epoch()).unwrap_or_else(|| {
+            let routine = Rc::new(Self::compile(definition));
+            definition.compiled.replace(Some(routine.clone()));
+            routine
+        })
+    }
+
+    #[cold]
+    fn compile(Definition { formals, body, .. }: &Definition) -> Self {
+        let mut layout = Layout::default();
+        let locals = Survey::of(formals.defaults.iter().chain([body])).assigned;
+        formals.names.iter().chain(&locals).for_each(|&name| _ = layout.reserve(name));
+        let scope = Scope { layout: &layout, lazy_slots: formals.names.len() };
+        let default = |expr: &Value| match expr {
+            Value::Missing => Default::Fixed(Value::Missing),
+            Value::Symbol(_) | Value::Language(_) => {
+                Default::Code(expr.clone(), Rc::new(compile(expr, scope, false)))
+            }
+            _ => Default::Fixed(
+                Promise { is_default: true, ..Promise::kept(expr.clone(), expr.clone()) }.into(),
+            ),
+        };
+        let code = compile(body, scope, true);
+        Self {
+            takes_numbers: formals.dots.is_none()
+                && reads_before_acting(&code, formals.names.len())
+                && !looks_at_its_call(body),
+            body: code,
+            defaults: formals.defaults.iter().map(default).collect(),
+            layout: Rc::new(layout),
+        }
+    }
+}
+
+/// Whether the code reads all its parameters before it does anything that could change a caller's
+/// variables, or let a promise outlive the call.
+fn reads_before_acting(code: &Code, parameters: usize) -> bool {
+    let (mut unread, mut branched) = (vec![true; parameters], false);
+    for instruction in &code.instructions {
+        let reads: &[Place] = match *instruction {
+            Instruction::Arithmetic(_, Binary { left, right, .. })
+            | Instruction::Compare(_, Binary { left, right, .. })
+            | Instruction::Range(Binary { left, right, .. }) => &[left, right],
+            Instruction::Unary { from, .. }
+            | Instruction::Move { from, .. }
+            | Instruction::Force(from) => &[from],
+            Instruction::Call { .. }
+            | Instruction::Store { .. }
+            | Instruction::Replace(_)
+            | Instruction::Closure { .. } => return !unread.contains(&true),
+            Instruction::Jump(_)
+            | Instruction::JumpUnless { .. }
+            | Instruction::ShortCircuit { .. } => {
+                branched = true;
+                &[]
+            }
+            _ => &[],
+        };
+        for place in reads.iter().filter(|place| place.bank == Bank::Slot && !branched) {
+            unread.get_mut(place.index as usize).into_iter().for_each(|unread| *unread = false);
+        }
+    }
+    true
+}
+
+/// Whether the code mentions anything that sees arguments as they were written, or the frame.
+fn looks_at_its_call(body: &Value) -> bool {
+    const REFLECTIVE: [&str; 9] = [
+        "substitute",
+        "nargs",
+        "match.call",
+        "UseMethod",
+        "NextMethod",
+        "environment",
+        "sys.",
+        "eval",
+        "do.call",
+    ];
+    let mut pending = vec![body];
+    while let Some(expr) = pending.pop() {
+        match expr {
+            Value::Symbol(name)
+                if REFLECTIVE.iter().any(|start| name.name().starts_with(start)) =>
+            {
+                return true;
+            }
+            Value::Language(call) => pending.extend(call.operands().chain([&call.function])),
+            _ => {}
+        }
+    }
+    false
+}
