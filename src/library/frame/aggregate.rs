@@ -8,7 +8,7 @@ use crate::formula::{Formula, FrameRequest, ModelFrame};
 use crate::library::base::code::each_name;
 use crate::value::combine::concatenate;
 use crate::value::subscript::{NOWHERE, Positions};
-use crate::value::{DataFrame, Dimnames, Factor, Kind, Language, Result, Text, Value, sym};
+use crate::value::{Arg, DataFrame, Dimnames, Factor, Kind, Language, Result, Text, Value, sym};
 use crate::{args, bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -16,6 +16,7 @@ pub const BUILTINS: &[Builtin] = &[
         .help("A summary of each variable in each group, as a data frame.")
         .example("aggregate(y ~ g, data.frame(g = c(\"a\", \"b\", \"a\"), y = 1:3), mean)"),
     Builtin::new("aggregate.default(x, by, FUN, ..., simplify = TRUE, drop = TRUE, subset, na.action = na.omit)", by_list).lazy(),
+    Builtin::new("aggregate.data.frame(x, by, FUN, ..., simplify = TRUE, drop = TRUE, subset, na.action = na.omit)", by_list).lazy(),
     Builtin::new("aggregate.formula(x, data, FUN, ..., simplify = TRUE, drop = TRUE, subset, na.action = na.omit)", |call| {
         let (formula, request) = (call.value("x")?, FrameRequest::from_call(call)?);
         by_formula(call, &formula, request)
@@ -45,7 +46,7 @@ fn by_list(call: &mut Call) -> Result<Value> {
 fn variables_in(call: &mut Call, x: &Value, name: Text) -> Result<DataFrame> {
     if x.matrix_shape().is_some() || x.kind() == Kind::List {
         let frame = call.invoke("as.data.frame", args![x])?;
-        return Assembly::VERBATIM.assemble(call, &args![frame]);
+        return Assembly::VERBATIM.assemble(call, &[Arg::positional(frame)]);
     }
     Ok(DataFrame::from_columns([(name, x.clone())]))
 }

@@ -29,6 +29,11 @@ pub const BUILTINS: &[Builtin] = &[
     }),
     Builtin::new("[<-.factor(x, ..., value)", replace),
     Builtin::new("[[<-.factor(x, ..., value)", replace),
+    Builtin::new("is.na<-.factor(x, value)", |call| {
+        let (mut x, places) = (call.value("x")?, [call.value("value")?]);
+        call.with_warnings(|warnings| assign_subset(&mut x, &places, &Value::NA, warnings))?;
+        Ok(x)
+    }),
     Builtin::new("c.factor(..., recursive = TRUE)", concatenate),
     Builtin::new("Ops.factor(e1, e2)", operate),
     Builtin::new("Math.factor(x, ...)", |call| Err(not_meaningful(call))),

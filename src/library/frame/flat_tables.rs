@@ -29,6 +29,9 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("print.ftable(x, digits = getOption(\"digits\"), ...)", print).invisible(),
 ];
 
+/// A title, and its levels.
+type Variable = (Text, Vector<Text>);
+
 const SIDES: [&str; 2] = ["row.vars", "col.vars"];
 
 /// Dimensions that are in neither `rows` nor `columns` are summed over.
@@ -109,8 +112,8 @@ fn by_formula(call: &mut Call) -> Result<Value> {
 }
 
 /// The titles and levels of the variables down the side, and of those across the top.
-fn variables(flat: &Value) -> Result<[Vec<(Text, Vector<Text>)>; 2]> {
-    let [rows, columns] = SIDES.map(|side| -> Result<Vec<(Text, Vector<Text>)>> {
+fn variables(flat: &Value) -> Result<[Vec<Variable>; 2]> {
+    let [rows, columns] = SIDES.map(|side| -> Result<Vec<Variable>> {
         let list = flat.attribute(side).unwrap_or_default();
         let title = |k: usize| list.names().and_then(|names| names.at(k)).unwrap_or_default();
         list.coerce::<Value>()?
@@ -141,10 +144,10 @@ fn unflattened(flat: &Value) -> Result<Value> {
 }
 
 /// The labels of row or column `position`: each is shown only where its level starts.
-fn labels_at(position: usize, side: &[(Text, Vector<Text>)]) -> Vec<String> {
+fn labels_at(position: usize, side: &[Variable]) -> Vec<String> {
     let extents: Vec<usize> = side.iter().rev().map(|(_, levels)| levels.len()).collect();
     let mut starts = true;
-    let label = |(index, (_, levels)): (usize, &(Text, Vector<Text>))| {
+    let label = |(index, (_, levels)): (usize, &Variable)| {
         let shown = if starts {
             crate::print::text::escaped(levels[index].as_str(), None)
         } else {
@@ -165,7 +168,7 @@ fn print(call: &mut Call) -> Result<Value> {
     let (rows, width) = x.matrix_shape().unwrap_or_default();
     let digits = crate::library::base::printing::digits(call)?.unwrap_or(call.style().digits);
     let cells = justified(&spell(&x, &call.style().with_digits(digits)), Align::Right);
-    let titles = |side: &[(Text, Vector<Text>)]| {
+    let titles = |side: &[Variable]| {
         spell_labels(&Vec::from_iter(side.iter().map(|(title, _)| title.clone())))
     };
     let blanks = |count: usize| vec![String::new(); count];

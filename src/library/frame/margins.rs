@@ -4,6 +4,7 @@ use super::crossing::indices_along;
 use crate::eval::{Builtin, Call, Callback};
 use crate::library::matrix::slices::Slices;
 use crate::library::matrix::transposing::permuted;
+use crate::library::vectors::rounding::{round, zapping_decimals};
 use crate::linalg::sum::{Sum, sum};
 use crate::print::deparse::one_line;
 use crate::stats::distributions::{Distribution, Gamma, Tail};
@@ -233,11 +234,8 @@ fn print_test(call: &mut Call) -> Result<Value> {
         spelled("n.vars", 7)
     );
     if let Some(statistic) = x.field("statistic").and_then(Value::first::<f64>) {
-        let decimals = (7.0 - statistic.log10()).max(0.0);
-        let statistic = number::spell(
-            crate::library::vectors::rounding::round(statistic, decimals),
-            digits.clamp(1, 22),
-        );
+        let decimals = zapping_decimals(statistic, digits as f64).max(0.0);
+        let statistic = number::spell(round(statistic, decimals), call.style().digits);
         out += &format!(
             "Test for independence of all factors:\n\tChisq = {statistic}, df = {}, p-value = {}\n",
             spelled("parameter", 7),

@@ -7,8 +7,8 @@ use crate::value::combine::concatenate;
 use crate::value::group::{Groups, match_values};
 use crate::value::order::{Direction, order_by, sort_keys};
 use crate::value::subscript::{NOWHERE, Positions, resolve};
-use crate::value::{DataFrame, Factor, Result, Text, Value, Vector};
-use crate::{args, bail, error};
+use crate::value::{Arg, DataFrame, Factor, Result, Text, Value, Vector};
+use crate::{bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::generic("merge(x, y, ...)")
@@ -145,12 +145,10 @@ fn matched(groups: &Groups, left_rows: usize) -> Result<(Pairs, [Vec<usize>; 2])
 
 fn side(call: &mut Call, name: &str) -> Result<DataFrame> {
     let frame = call.value(name).and_then(|x| {
-        call.invoke(
-            "as.data.frame",
-            vec![crate::value::Arg::positional(x).written_as(Value::symbol(name))],
-        )
+        call.invoke("as.data.frame", vec![Arg::positional(x).written_as(Value::symbol(name))])
     })?;
-    DataFrame::view(&frame).map_or_else(|| Assembly::USUAL.assemble(call, &args![frame]), Ok)
+    DataFrame::view(&frame)
+        .map_or_else(|| Assembly::USUAL.assemble(call, &[Arg::positional(frame)]), Ok)
 }
 
 /// The first of the arguments `names` that was given.

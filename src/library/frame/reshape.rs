@@ -165,8 +165,9 @@ impl Design {
 }
 
 fn lengthen(call: &mut Call, data: &DataFrame, design: Design) -> Result<Value> {
-    let Some(varying) =
-        design.varying.filter(|varying| varying.first().is_some_and(|columns| !columns.is_empty()))
+    let Some(varying) = design
+        .varying
+        .filter(|varying| !varying.is_empty() && !varying.iter().any(Vector::is_empty))
     else {
         bail!("no 'reshapeWide' attribute, must specify 'varying'")
     };

@@ -1,12 +1,12 @@
 //! `summary` of vectors, factors, lists and data frames.
 
 use crate::eval::{Builtin, Call};
-use crate::library::base::printing::digits;
+use crate::library::base::printing::{digits, without_class};
 use crate::library::stats::sample::present;
 use crate::library::vectors::rounding::{round, signif, zapping_decimals};
 use crate::print::Style;
 use crate::print::elements::spell;
-use crate::print::text::{Align, justified, padded, widest, width};
+use crate::print::text::{Align, escaped, justified, padded, widest, width};
 use crate::stats::quantile::QuantileType;
 use crate::value::{
     Arg, DataFrame, Dimnames, Factor, Kind, Logical, NA_REAL, Result, Text, Value, Vector,
@@ -40,6 +40,7 @@ pub const BUILTINS: &[Builtin] = &[
     .invisible(),
 ];
 
+const CLASS: &str = "summaryDefault";
 const MISSING: &str = "NA's";
 const STRUCTURE: [&str; 3] = ["Length", "Class", "Mode"];
 
@@ -70,7 +71,7 @@ fn summary(call: &mut Call) -> Result<Value> {
             x.mode().into(),
         ])),
     };
-    Ok(facts.with_class(&["summaryDefault", if x.inherits("Date") { "Date" } else { "table" }]))
+    Ok(facts.with_class(&[CLASS, "table"]))
 }
 
 fn of_numbers(call: &mut Call, x: &Value) -> Result<Value> {
@@ -133,7 +134,7 @@ fn shown_digits(call: &mut Call) -> Result<usize> {
 
 /// The facts in a common format, without digits that are negligible beside the largest.
 fn format(call: &mut Call) -> Result<Value> {
-    let x = call.value("x")?;
+    let x = with_count_of_missing(call.value("x")?)?;
     let shape = x.attributes().shape();
     if x.kind() != Kind::Real {
         let cells = spell(&x, &Style { quote: false, ..call.style() });
@@ -142,46 +143,47 @@ fn format(call: &mut Call) -> Result<Value> {
     }
     let (mut facts, digits) = (x.coerce::<f64>()?.into_vec(), shown_digits(call)?);
     let missing = x.position_of(MISSING).map(|position| (position, facts.remove(position)));
-    let mut cells = if x.inherits("Date") {
-        let dates = call.invoke("format", args![Value::from(facts).with_class(&["Date"])])?;
-        dates.into_vector::<Text>()?.bare().into_vec()
-    } else {
-        let largest = facts
-            .iter()
-            .filter(|fact| fact.is_finite())
-            .fold(0.0, |largest, fact| fact.abs().max(largest));
-        let decimals =
-            zapping_decimals(largest, digits as f64 + call.arg::<f64>("zdigits")?).max(0.0);
-        let zapped: Value = facts.iter().map(|&fact| round(fact, decimals)).collect();
-        let args = [args![zapped, "digits" => digits], call.dots()?].concat();
-        call.invoke("format", args)?.into_vector::<Text>()?.into_vec()
-    };
+    let finite = facts.iter().filter(|fact| fact.is_finite());
+    let largest = finite.fold(0.0, |largest, fact| fact.abs().max(largest));
+    let decimals = zapping_decimals(largest, digits as f64 + call.arg::<f64>("zdigits")?).max(0.0);
+    let mut zapped: Value = facts.iter().map(|&fact| round(fact, decimals)).collect();
+    if !x.inherits("table") {
+        zapped = without_class(&zapped.with_marks_of(&x), CLASS);
+    }
+    let args = [args![zapped, "digits" => digits], call.dots()?].concat();
+    let mut cells = call.invoke("format", args)?.into_vector::<Text>()?.into_vec();
     if let Some((position, count)) = missing {
         cells.insert(position.min(cells.len()), count.to_string().into());
     }
     Ok(Value::from(cells).with_attributes(shape))
 }
 
+/// The summary of dates keeps its count of NAs in an attribute. This makes it the last fact.
+fn with_count_of_missing(mut facts: Value) -> Result<Value> {
+    if let Some(count) = facts.attribute("NAs").filter(|_| facts.kind() == Kind::Real) {
+        facts.set_field(MISSING, count)?;
+    }
+    Ok(facts)
+}
+
 fn print(call: &mut Call) -> Result<Value> {
     let x = call.value("x")?;
-    let cells = match x.kind() {
-        Kind::Real => {
-            let args =
-                args![&x, "digits" => shown_digits(call)?, "zdigits" => call.value("zdigits")?];
-            let mut cells = call.invoke("format.summaryDefault", args)?.into_vector::<Text>()?;
-            // Unless NAs were counted, a fact that is not defined is left blank.
-            if x.position_of(MISSING).is_none() {
-                let undefined = cells
-                    .make_mut()
-                    .iter_mut()
-                    .zip(x.missing_mask())
-                    .filter(|(_, missing)| *missing);
-                undefined.for_each(|(cell, _)| *cell = Text::NA);
-            }
-            cells.into()
-        }
-        _ => x.clone(),
-    };
+    let mut cells = with_count_of_missing(x.clone())?;
+    if let Some(units) = x.attribute("units").and_then(|units| units.first::<Text>()) {
+        call.write(&format!("Time differences in {}\n", escaped(units.as_str(), None)))?;
+        cells = cells.clone().with_attributes(cells.attributes().shape());
+    }
+    if cells.kind() == Kind::Real {
+        // Unless NAs were counted, a fact that is not defined is left blank.
+        let blanks =
+            if cells.position_of(MISSING).is_none() { cells.missing_mask() } else { Vec::new() };
+        let args =
+            args![cells, "digits" => shown_digits(call)?, "zdigits" => call.value("zdigits")?];
+        let mut spelled = call.invoke("format.summaryDefault", args)?.into_vector::<Text>()?;
+        let undefined = spelled.make_mut().iter_mut().zip(blanks).filter(|(_, blank)| *blank);
+        undefined.for_each(|(cell, _)| *cell = Text::NA);
+        cells = spelled.into();
+    }
     let quote = call.dot("quote")?.unwrap_or(x.inherits("Date"));
     call.invoke("print.table", args![cells, "quote" => quote])?;
     Ok(x)
@@ -242,7 +244,11 @@ fn of_frame(call: &mut Call) -> Result<Value> {
             Some((rows, _)) => Block::of_table(&name, &facts, rows)?,
             None => {
                 let cells = call.invoke("format", args![&facts, "digits" => digits])?;
-                Block::of_facts(&name, &facts.names().unwrap_or_default(), &cells.into_vector()?)
+                Block::of_facts(
+                    &name,
+                    &cells.names().or(facts.names()).unwrap_or_default(),
+                    &cells.into_vector()?,
+                )
             }
         });
     }

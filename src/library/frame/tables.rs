@@ -256,7 +256,7 @@ fn print(call: &mut Call) -> Result<Value> {
         let width = widest(&spelled);
         let cell = |(text, &number): (&String, &f64)| match number {
             _ if number.is_nan() => Text::from(na.as_str()),
-            0.0 if zero != "0" && x.is_numeric() => padded(&zero, width, Align::Right).into(),
+            0.0 if zero != "0" && x.is_numeric() => zero.as_str().into(),
             _ => padded(text, width, Align::Right).into(),
         };
         spelled.iter().zip(&x.coerce::<f64>()?).map(cell).collect()

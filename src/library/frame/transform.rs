@@ -24,7 +24,7 @@ pub const BUILTINS: &[Builtin] = &[
 fn transform(call: &mut Call) -> Result<Value> {
     let mut data = call.value("_data")?;
     if !DataFrame::is(&data) {
-        data = Assembly::USUAL
+        data = Assembly::VERBATIM
             .assemble(call, &[Arg::positional(data).written_as(Value::symbol("_data"))])?
             .into();
     }
