@@ -1,7 +1,7 @@
 //! Robust locally weighted regression: Cleveland (1979), with the short cuts of Cleveland (1981).
 
 use super::quantile::median;
-use crate::linalg::sum::sum_by;
+use crate::linalg::sum::{mean, sum_by};
 use crate::system::interrupt::{self, Interrupted};
 use crate::system::threads::{WORTH_SHARING, map_tasks};
 
@@ -55,7 +55,9 @@ impl Lowess {
             }
             let errors: Vec<f64> = y.iter().zip(&fitted).map(|(y, fit)| (y - fit).abs()).collect();
             let cutoff = 6.0 * median(&mut errors.clone());
-            if cutoff <= 1e-7 * sum_by(&errors, |error| error).divided_by(n as f64) {
+            // Weights from residuals that are mostly rounding error would be arbitrary.
+            let rounding = 1e-14 * sum_by(&y, f64::abs).divided_by(n as f64);
+            if cutoff <= rounding.max(1e-7 * mean(&errors)) {
                 break;
             }
             robustness = errors.iter().map(|error| taper(error / cutoff, 2)).collect();
@@ -79,11 +81,8 @@ fn anchors(x: &[f64], delta: f64) -> Vec<usize> {
 #[inline]
 pub(super) fn taper(u: f64, power: i32) -> f64 {
     let raised = |x: f64| if power == 2 { x * x } else { x * x * x };
-    match u {
-        ..=0.001 => 1.0,
-        ..=0.999 => raised(1.0 - raised(u)),
-        _ => 0.0,
-    }
+    let inner = if u <= 0.001 { 1.0 } else { raised(1.0 - raised(u)) };
+    if u <= 0.999 { inner } else { 0.0 }
 }
 
 /// The height at `x[i]` of the weighted least-squares line through its neighbours.
@@ -101,16 +100,8 @@ fn local_line(x: &[f64], y: &[f64], robustness: &[f64], i: usize, neighbours: us
     let radius = (at - x[first]).max(x[first + neighbours - 1] - at);
     let end = (first + neighbours).max(x.partition_point(|&x| x <= at));
     let scale = if radius > 0.0 { radius.recip() } else { 0.0 };
-    let [mut total, mut sum_x, mut sum_xx, mut sum_y, mut sum_xy] = [0.0; 5];
-    for ((x, y), robustness) in x[first..end].iter().zip(&y[first..]).zip(&robustness[first..]) {
-        let offset = x - at;
-        let weight = taper(offset.abs() * scale, 3) * robustness;
-        total += weight;
-        sum_x += weight * offset;
-        sum_xx += weight * offset * offset;
-        sum_y += weight * y;
-        sum_xy += weight * offset * y;
-    }
+    let [total, sum_x, sum_xx, sum_y, sum_xy] =
+        weighted_moments([x, y, robustness].map(|values| &values[first..end]), at, scale);
     if total <= 0.0 {
         return y[i];
     }
@@ -122,4 +113,23 @@ fn local_line(x: &[f64], y: &[f64], robustness: &[f64], i: usize, neighbours: us
     } else {
         mean_y
     }
+}
+
+/// The weighted sums of 1, x, x², y and xy, with x measured from `at`.
+fn weighted_moments([x, y, robustness]: [&[f64]; 3], at: f64, scale: f64) -> [f64; 5] {
+    const LANES: usize = 8;
+    let mut sums = [[0.0; LANES]; 5];
+    let mut add = |lane: usize, x: f64, y: f64, robustness: f64| {
+        let offset = x - at;
+        let weight = taper(offset.abs() * scale, 3) * robustness;
+        let terms =
+            [weight, weight * offset, weight * offset * offset, weight * y, weight * offset * y];
+        sums.iter_mut().zip(terms).for_each(|(sum, term)| sum[lane] += term);
+    };
+    let [x, y, robustness] = [x, y, robustness].map(<[f64]>::as_chunks::<LANES>);
+    for ((x, y), robustness) in x.0.iter().zip(y.0).zip(robustness.0) {
+        (0..LANES).for_each(|lane| add(lane, x[lane], y[lane], robustness[lane]));
+    }
+    (0..x.1.len()).for_each(|lane| add(lane, x.1[lane], y.1[lane], robustness.1[lane]));
+    sums.map(|lanes| lanes.iter().sum())
 }

@@ -5,9 +5,10 @@ use crate::bail;
 use crate::eval::{Builtin, Call};
 use crate::library::vectors::rounding::{round, signif};
 use crate::print::deparse::one_line;
+use crate::print::table::Table;
 use crate::stats::distributions::{Distribution, FisherF, Tail};
 use crate::value::number::spell;
-use crate::value::{Matrix, NA_REAL, Result, Text, Value, Vector};
+use crate::value::{DataFrame, NA_REAL, Result, Text, Value, Vector};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("print.loess(x, digits = max(3L, getOption(\"digits\") - 3L), ...)", print_fit)
@@ -103,9 +104,9 @@ fn compare(call: &mut Call) -> Result<Value> {
         heading += &format!("Model {number}: {}\n", one_line(&component(fit, "call")?));
     }
     heading += &format!("\nAnalysis of Variance:   denominator df {}\n", spell(round(df2, 2.0), 7));
-    let cells =
-        [parameters.iter().map(|&count| round(count, 2.0)).collect(), squares, f, p].concat();
-    let columns = ["ENP", "RSS", "F-value", "Pr(>F)"].map(Text::from).to_vec();
-    let table = Matrix::new(cells, fits.len(), 4).labelled(None, Some(columns.into()));
-    Ok(Value::from(table).with_attribute("heading", heading).with_class(&["anova"]))
+    let parameters = parameters.iter().map(|&count| round(count, 2.0)).collect();
+    let columns = [("ENP", parameters), ("RSS", squares), ("F-value", f), ("Pr(>F)", p)];
+    let table = DataFrame::from_columns(columns.map(|(name, column)| (name, column.into())))
+        .with_row_names(Value::texts(Table::numbered_rows(fits.len(), fits.len())));
+    Ok(Value::from(table).with_attribute("heading", heading).with_class(&["anova", "data.frame"]))
 }

@@ -156,13 +156,15 @@ fn smooth_spline(call: &mut Call) -> Result<Value> {
         (None, Some(lambda)) => (NA_REAL, lambda),
         (Some(spar), None) => (spar, spline.lambda(spar)),
         (None, None) => {
+            let mut last_tried = f64::NAN;
             let mut objective = |spar: f64| {
-                iterations += 1;
+                (iterations, last_tried) = (iterations + 1, spar);
                 Ok(spline.smooth(spline.lambda(spar)).map_or(f64::MAX, |smooth| criterion(&smooth)))
             };
             let range = (setting("low", -1.5), setting("high", 1.5));
             let spar = minimise::<Error>(&mut objective, range, setting("tol", 1e-4).max(1e-12))?;
-            (spar, spline.lambda(spar))
+            // R's lambda is not that of its spar, but of a neighbour within the tolerance.
+            (spar, spline.lambda(last_tried))
         }
     };
     let smooth = smooth_by(lambda)?;

@@ -25,3 +25,4 @@ surface <- loess(stack.loss ~ Air.Flow + Water.Temp, stackloss, span = 1, family
 surface
 predict(surface, expand.grid(Air.Flow = c(55, 60), Water.Temp = 20:21))
 loess.smooth(cars$speed, cars$dist, evaluation = 4)
+anova(loess(dist ~ speed, cars, degree = 1, span = 0.5), fit)
