@@ -17,7 +17,10 @@ pub fn for_each_piece<T: Send>(elements: &mut [T], work: &(dyn Fn(usize, &mut [T
     if elements.len() < WORTH_SHARING {
         work(0, elements);
     } else {
-        elements.par_chunks_mut(PIECE).enumerate().for_each(|(i, piece)| work(i * PIECE, piece));
+        elements
+            .par_chunks_mut(PIECE)
+            .enumerate()
+            .for_each(|(i, piece)| afresh(|| work(i * PIECE, piece)));
     }
 }
 
@@ -34,7 +37,7 @@ pub fn for_each_band<T: Send>(
     }
     let lines = PIECE.div_ceil(line_length).next_multiple_of(least_lines);
     let bands = elements.par_chunks_mut(lines * line_length);
-    bands.enumerate().for_each(|(i, band)| work(i * lines, band));
+    bands.enumerate().for_each(|(i, band)| afresh(|| work(i * lines, band)));
 }
 
 /// The results of `work` on consecutive pieces of `0..length`, in order.
@@ -50,8 +53,19 @@ pub fn map_tasks<R: Send>(
     task: &(dyn Fn(usize) -> R + Sync),
 ) -> Vec<R> {
     if shared && count > 1 {
-        (0..count).into_par_iter().map(task).collect()
+        (0..count).into_par_iter().map(|i| afresh(|| task(i))).collect()
     } else {
         (0..count).map(task).collect()
     }
+}
+
+/// Runs a task on a thread of the pool. faer's kernels leave the wide vector registers in use, and
+/// until they are cleared, ordinary floating-point code on that thread is several times slower.
+#[inline]
+fn afresh<R>(task: impl FnOnce() -> R) -> R {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(units) = pulp::x86::V3::try_new() {
+        units.avx._mm256_zeroupper();
+    }
+    task()
 }
