@@ -25,7 +25,8 @@ pub fn run(session: &mut Session) -> Result<()> {
         _ = editor.add_history_entry(&code);
         _ = history.as_ref().map(|path| editor.append_history(path));
         interrupt::clear();
-        match session.run_source(&Source::new("<prompt>", &code)) {
+        let outcome = session.run_source(&Source::new("<prompt>", &code));
+        match outcome.and(crate::library::graphics::show_changed(session)) {
             Err(error) if matches!(error.target(), Some(Jump::Quit(_))) => return Err(error),
             Err(error) => {
                 session.console.report(&report::render(&error, report::stderr_takes_colour()))

@@ -34,7 +34,7 @@ pub use chain::multiply;
 pub use closure::Frame;
 pub use compile::literal;
 pub use console::{Console, Diversion};
-pub use convert::{FromValue, describe};
+pub use convert::{FromValue, converted, describe};
 pub use operators::condition_operand;
 pub use services::{Callback, choose, spelled};
 pub use session::Session;

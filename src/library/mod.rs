@@ -42,5 +42,5 @@ pub fn new_session(console: Console) -> Session {
 
 /// Writes out whatever a session still holds.
 pub fn finish(session: &mut Session) -> crate::value::Result<()> {
-    io::finish(session).and(session.console.flush())
+    graphics::close_all(session).and(io::finish(session)).and(session.console.flush())
 }

@@ -2,7 +2,13 @@
 //!
 //! Lengths are in points of 1/72 inch, from the page's top left corner.
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+use super::colour::Colour;
+use super::font::Font;
+
+/// The width of a line with `lwd = 1`.
+pub const LINE_UNIT: f32 = 0.75;
+
+#[derive(Debug, Clone, Copy, PartialEq, Default)]
 pub struct Point {
     pub x: f32,
     pub y: f32,
@@ -14,29 +20,103 @@ pub struct Rect {
     pub bottom_right: Point,
 }
 
-/// Red, green, blue and opacity.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Colour(pub [u8; 4]);
+impl Rect {
+    pub fn width(self) -> f32 {
+        self.bottom_right.x - self.top_left.x
+    }
 
-#[derive(Debug, Clone, PartialEq)]
+    pub fn height(self) -> f32 {
+        self.bottom_right.y - self.top_left.y
+    }
+
+    pub fn contains(self, Point { x, y }: Point) -> bool {
+        (self.top_left.x..=self.bottom_right.x).contains(&x)
+            && (self.top_left.y..=self.bottom_right.y).contains(&y)
+    }
+}
+
+/// Up to eight lengths that are drawn and skipped in turn, in line widths. Zeros end the pattern.
+#[derive(Debug, Clone, Copy, PartialEq, Default)]
+pub struct Dashes(pub [u8; 8]);
+
+#[derive(Debug, Clone, Copy, PartialEq, Default)]
+pub enum Cap {
+    #[default]
+    Round,
+    Butt,
+    Square,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Stroke {
     pub colour: Colour,
     pub width: f32,
-    /// Lengths that are drawn and skipped in turn; empty for a solid line.
-    pub dashes: Vec<f32>,
+    pub dashes: Dashes,
+    pub cap: Cap,
 }
 
-#[derive(Debug, Clone, PartialEq, Default)]
+impl Stroke {
+    pub fn solid(colour: Colour, width: f32) -> Self {
+        Self { colour, width, dashes: Dashes::default(), cap: Cap::Round }
+    }
+
+    /// The dash pattern in points, allowing for what the caps add to each dash.
+    pub fn dash_lengths(&self) -> Vec<f32> {
+        let caps = if self.cap == Cap::Butt { 0.0 } else { self.width };
+        let unit = self.width.max(LINE_UNIT);
+        let lengths = self.dashes.0.iter().take_while(|&&length| length > 0);
+        lengths
+            .zip([-caps, caps].into_iter().cycle())
+            .map(|(&length, change)| (f32::from(length) * unit + change).max(0.01))
+            .collect()
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Default)]
 pub struct Paint {
     pub stroke: Option<Stroke>,
     pub fill: Option<Colour>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Default)]
-pub struct Font {
-    pub size: f32,
-    pub bold: bool,
-    pub italic: bool,
+/// One of the plotting symbols 0 to 25, or the dot, ready to be put at many places.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Mark {
+    pub symbol: u8,
+    pub radius: f32,
+    pub paint: Paint,
+}
+
+/// Characters in one font. `offset` is from the start of their line's baseline.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Run {
+    pub text: String,
+    pub font: Font,
+    pub offset: Point,
+}
+
+/// One line of text, turned anticlockwise about `anchor`.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Text {
+    pub runs: Vec<Run>,
+    pub anchor: Point,
+    /// From the anchor to the start of the baseline, before turning.
+    pub start: Point,
+    pub width: f32,
+    pub degrees: f32,
+    pub colour: Colour,
+}
+
+impl Text {
+    /// Where on the page a place lies that is given from the start of the baseline.
+    pub fn locate(&self, offset: Point) -> Point {
+        let (sin, cos) = self.degrees.to_radians().sin_cos();
+        let (x, y) = (self.start.x + offset.x, self.start.y + offset.y);
+        Point { x: self.anchor.x + x * cos + y * sin, y: self.anchor.y - x * sin + y * cos }
+    }
+
+    pub fn spelled(&self) -> String {
+        self.runs.iter().map(|run| run.text.as_str()).collect()
+    }
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -48,30 +128,56 @@ pub enum Shape {
         closed: bool,
         paint: Paint,
     },
-    /// One plotting symbol at many places, so that a device can prepare it once.
+    /// Symbols at many places, so that a device can prepare each once. A place holds the position
+    /// of its mark.
     Marks {
-        symbol: u8,
-        size: f32,
-        centres: Vec<Point>,
-        paint: Paint,
+        marks: Vec<Mark>,
+        places: Vec<(Point, u32)>,
     },
-    /// One line of text, turned anticlockwise about `anchor`, which is on its baseline at the
-    /// fraction `along` of its width.
-    Text {
-        text: String,
-        anchor: Point,
-        along: f32,
-        degrees: f32,
-        font: Font,
-        colour: Colour,
-    },
+    Text(Text),
 }
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Page {
     pub width: f32,
     pub height: f32,
-    pub background: Option<Colour>,
+    pub background: Colour,
     /// In the order of drawing.
     pub shapes: Vec<Shape>,
+}
+
+impl Page {
+    pub fn bounds(&self) -> Rect {
+        Rect { top_left: Point::default(), bottom_right: Point { x: self.width, y: self.height } }
+    }
+
+    /// The same picture on a page of another size. Text and symbols keep their proportions.
+    pub fn stretched(mut self, width: f32, height: f32) -> Self {
+        let (across, down) = (width / self.width, height / self.height);
+        let zoom = across.min(down);
+        let shift = |point: &mut Point| *point = Point { x: point.x * across, y: point.y * down };
+        let grow = |point: &mut Point| *point = Point { x: point.x * zoom, y: point.y * zoom };
+        for shape in &mut self.shapes {
+            match shape {
+                Shape::Clip(rect) => {
+                    [&mut rect.top_left, &mut rect.bottom_right].into_iter().for_each(shift)
+                }
+                Shape::Path { points, .. } => points.iter_mut().for_each(shift),
+                Shape::Marks { marks, places } => {
+                    marks.iter_mut().for_each(|mark| mark.radius *= zoom);
+                    places.iter_mut().for_each(|(place, _)| shift(place));
+                }
+                Shape::Text(text) => {
+                    shift(&mut text.anchor);
+                    grow(&mut text.start);
+                    text.width *= zoom;
+                    for run in &mut text.runs {
+                        grow(&mut run.offset);
+                        run.font.size *= zoom;
+                    }
+                }
+            }
+        }
+        Self { width, height, ..self }
+    }
 }

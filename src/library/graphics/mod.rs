@@ -1,3 +1,57 @@
 //! Plots.
+//!
+//! A built-in here makes a [`pen::Pen`] from its call and draws with it. The pen's methods are in
+//! `draw` (the data) and `frame` (what surrounds them).
 
-pub const TABLES: super::Tables = &[];
+mod barplot;
+mod boxplot;
+mod categories;
+mod colours;
+mod coordinates;
+mod curves;
+mod device;
+mod devices;
+mod diagnostics;
+mod draw;
+mod effects;
+mod frame;
+mod histogram;
+mod labels;
+mod legend;
+mod margins;
+mod multivariate;
+mod palettes;
+mod parameters;
+mod pen;
+mod perspective;
+mod scatter;
+mod shapes;
+mod stem;
+mod styles;
+mod surfaces;
+mod terminal;
+
+pub use device::{changed_pages, close_all, draw_on_screen};
+pub use terminal::show_changed;
+
+pub const TABLES: super::Tables = &[
+    scatter::BUILTINS,
+    curves::BUILTINS,
+    histogram::BUILTINS,
+    boxplot::BUILTINS,
+    barplot::BUILTINS,
+    categories::BUILTINS,
+    stem::BUILTINS,
+    multivariate::BUILTINS,
+    diagnostics::BUILTINS,
+    effects::BUILTINS,
+    surfaces::BUILTINS,
+    perspective::BUILTINS,
+    shapes::BUILTINS,
+    legend::BUILTINS,
+    colours::BUILTINS,
+    palettes::BUILTINS,
+    margins::BUILTINS,
+    parameters::BUILTINS,
+    devices::BUILTINS,
+];

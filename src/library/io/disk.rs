@@ -57,6 +57,11 @@ pub fn write_file(path: &str, bytes: &[u8]) -> Result<()> {
     draft.write(&mut |file| file.write_all(bytes).map_err(cannot_write))
 }
 
+/// Fails as [`write_file`] would fail to open `path`, and changes nothing.
+pub fn check_writable(path: &str) -> Result<()> {
+    Draft::open(path, false).map(drop).map_err(|cause| Error::new(cannot_open(path, &cause)))
+}
+
 /// A file that is about to be written, and the way back if that fails.
 pub enum Draft {
     /// A new file beside the destination, which takes its place once it is whole.

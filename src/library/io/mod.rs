@@ -15,7 +15,7 @@ mod table;
 mod web;
 mod workbooks;
 
-pub use disk::{expanded, write_file};
+pub use disk::{check_writable, expanded, write_file};
 
 pub use output::write_to;
 

@@ -1,0 +1,427 @@
+//! Plots of several variables at once: scatterplot matrices, interactions and principal components.
+
+use super::coordinates::{Coordinates, counting, numbers};
+use super::curves::forward;
+use super::draw::Heads;
+use super::frame::Side;
+use super::labels::{labels_of, plain_labels};
+use super::pen::{Pen, nth};
+use super::scatter::variables;
+use crate::eval::{Builtin, Call};
+use crate::library::stats::sample::component;
+use crate::plot::geometry::{Margins, Panels, extent};
+use crate::plot::pretty::finite_range;
+use crate::print::text::widest;
+use crate::stats::lowess::Lowess;
+use crate::value::order::{Direction, order};
+use crate::value::{Arg, DataFrame, Factor, Kind, Matrix, Result, Text, Value, Vector};
+use crate::{args, bail};
+
+pub const BUILTINS: &[Builtin] = &[
+    Builtin::generic("pairs(x, ...)").help("Plots each variable against each other.").example("pairs(trees, panel = panel.smooth)"),
+    Builtin::new("pairs.default(x, labels, panel = points, ..., horInd = 1:nc, verInd = 1:nc, lower.panel = panel, upper.panel = panel, diag.panel = NULL, text.panel, label.pos = 0.5 + has.diag/3, line.main = 3, cex.labels = NULL, font.labels = 1, row1attop = TRUE, gap = 1, log = \"\", horOdd, verOdd)", pairs)
+        .invisible().unsupported(&["text.panel", "horOdd", "verOdd"]),
+    Builtin::new("pairs.formula(formula, data = NULL, ..., subset, na.action = stats::na.pass)", pairs_formula).lazy().invisible(),
+    Builtin::new("plot.data.frame(x, ...)", plot_frame).invisible(),
+    Builtin::new("panel.smooth(x, y, col = par(\"col\"), bg = NA, pch = par(\"pch\"), cex = 1, col.smooth = 2, span = 2/3, iter = 3, ...)", panel_smooth)
+        .invisible().help("Adds points and a lowess curve through them.").example("pairs(trees, panel = panel.smooth)"),
+    Builtin::new("scatter.smooth(x, y = NULL, span = 2/3, degree = 1, family = c(\"symmetric\", \"gaussian\"), xlab = NULL, ylab = NULL, ylim = range(y, pred$y, na.rm = TRUE), evaluation = 50, ..., lpars = list())", scatter_smooth)
+        .invisible().help("Plots points with a loess curve through them.").example("scatter.smooth(cars$speed, cars$dist)"),
+    Builtin::new("interaction.plot(x.factor, trace.factor, response, fun = mean, type = c(\"l\", \"p\", \"b\", \"o\", \"c\"), legend = TRUE, trace.label = deparse1(substitute(trace.factor)), fixed = FALSE, xlab = deparse1(substitute(x.factor)), ylab = ylabel, ylim = range(cells, na.rm = TRUE), lty = nc:1, col = 1, pch = c(1L:9, 0, letters), xpd = NULL, leg.bg = par(\"bg\"), leg.bty = \"n\", xtick = FALSE, xaxt = par(\"xaxt\"), axes = TRUE, ...)", interaction)
+        .invisible().help("Plots mean responses over one factor, with a line for each level of another.").example("with(ToothGrowth, interaction.plot(dose, supp, len))"),
+    Builtin::generic("biplot(x, ...)").help("Plots observations and variables on two principal components.").example("biplot(prcomp(USArrests, scale. = TRUE))"),
+    Builtin::new("biplot.default(x, y, var.axes = TRUE, col, cex = rep(par(\"cex\"), 2), xlabs = NULL, ylabs = NULL, expand = 1, xlim = NULL, ylim = NULL, arrow.len = 0.1, main = NULL, sub = NULL, xlab = NULL, ylab = NULL, ...)", biplot).invisible(),
+    Builtin::new("biplot.prcomp(x, choices = 1L:2L, scale = 1, pc.biplot = FALSE, ...)", |call| biplot_components(call, "x", "rotation")).invisible(),
+    Builtin::new("biplot.princomp(x, choices = 1L:2L, scale = 1, pc.biplot = FALSE, ...)", |call| biplot_components(call, "scores", "loadings")).invisible(),
+    Builtin::new("screeplot(x, npcs = min(10, length(x$sdev)), type = c(\"barplot\", \"lines\"), main = deparse1(substitute(x)), ...)", screeplot)
+        .invisible().help("Plots the variances of principal components.").example("screeplot(prcomp(USArrests, scale. = TRUE))"),
+    Builtin::new("plot.prcomp(x, ...)", |call| forward(call, "screeplot", Vec::new())).invisible(),
+    Builtin::new("plot.princomp(x, ...)", |call| forward(call, "screeplot", Vec::new())).invisible(),
+];
+
+/// The columns of a matrix or a data frame as numbers, and their names. Text counts as a factor.
+fn columns(x: &Value) -> Result<(Vec<Vector<f64>>, Option<Vector<Text>>)> {
+    let Some(frame) = DataFrame::view(x) else {
+        if !x.is_number_like() {
+            bail!("non-numeric argument to 'pairs'");
+        }
+        let matrix = Matrix::of(x)?;
+        return Ok((
+            matrix.each_column().map(|column| column.to_vec().into()).collect(),
+            matrix.column_names(),
+        ));
+    };
+    let coded = |column: &Value| {
+        if column.kind() == Kind::Text {
+            numbers(&Factor::of(column)?.into())
+        } else {
+            numbers(column)
+        }
+    };
+    Ok((frame.columns().iter().map(coded).collect::<Result<_>>()?, Some(frame.names())))
+}
+
+fn pairs(call: &mut Call) -> Result<Value> {
+    const MOST_COLUMNS: usize = 200;
+    let (columns, names) = columns(&call.value("x")?)?;
+    match columns.len() {
+        ..2 => bail!("only one column in the argument to 'pairs'"),
+        count if count > MOST_COLUMNS => bail!("figure margins too large"),
+        _ => {}
+    }
+    let names = names
+        .map_or_else(|| Value::texts((1..=columns.len()).map(|j| format!("var {j}"))), Value::from);
+    let labels = if call.supplied("labels") { call.value("labels")? } else { names };
+    let mut chosen = |name| match call.given::<Vector<i32>>(name)? {
+        Some(chosen)
+            if chosen.is_empty() || chosen.iter().any(|&j| j < 1 || j as usize > columns.len()) =>
+        {
+            bail!("invalid argument '{name}'")
+        }
+        Some(chosen) => Ok(chosen.iter().map(|&j| j as usize - 1).collect()),
+        None => Ok((0..columns.len()).collect::<Vec<_>>()),
+    };
+    let (mut down, across) = (chosen("horInd")?, chosen("verInd")?);
+    if !call.arg::<bool>("row1attop")? {
+        down.reverse();
+    }
+    // The panel functions may know arguments that no plot does.
+    let pen = Pen::quietly(call)?;
+    let usual = pen.view().geometry.clone();
+    let outer = pen
+        .or("oma", vec![4.0, 4.0, if pen.given("main").is_some() { 6.0 } else { 4.0 }, 4.0])
+        .numbers("oma", 4.0)?;
+    let gap: f64 = call.arg("gap")?;
+    {
+        let geometry = &mut pen.device.canvas.borrow_mut().geometry;
+        geometry.divide(Panels::grid(down.len(), across.len(), true));
+        geometry.margins = Margins::Lines([gap.max(0.0) / 2.0; 4]);
+        geometry.outer_margins = Margins::Lines([0, 1, 2, 3].map(|side| outer[side]));
+    }
+    let drawn = panels(call, &pen, &columns, &labels, [&across, &down]);
+    let mut canvas = pen.device.canvas.borrow_mut();
+    canvas.geometry = crate::plot::geometry::Geometry {
+        size: canvas.geometry.size,
+        panel: usual.panels.cells.len() - 1,
+        ..usual
+    };
+    canvas.refit();
+    drawn.map(|()| Value::Null)
+}
+
+fn panels(
+    call: &mut Call,
+    pen: &Pen,
+    columns: &[Vector<f64>],
+    labels: &Value,
+    [across, down]: [&[usize]; 2],
+) -> Result<()> {
+    // `None` draws nothing, and `Some(None)` draws points.
+    let mut function = |name: &str| match call.supplied(name) {
+        true if call.value(name)?.is_null() => Ok(None),
+        true => call.function(name).map(|function| Some(Some(function))),
+        false if name == "diag.panel" => Ok(None),
+        false => call.supplied("panel").then(|| call.function("panel")).transpose().map(Some),
+    };
+    let (lower, upper, diagonal) =
+        (function("lower.panel")?, function("upper.panel")?, function("diag.panel")?);
+    let mut further = call.dots()?;
+    further.retain(|arg| {
+        arg.name.is_none_or(|name| !["main", "font.main", "cex.main", "oma"].contains(&name.name()))
+    });
+    let labels = labels_of(labels)?;
+    for (row, column) in
+        (0..down.len()).flat_map(|row| (0..across.len()).map(move |column| (row, column)))
+    {
+        let (i, j) = (down[row], across[column]);
+        let (x, y) = (&columns[j], &columns[i]);
+        pen.start([pen.range(0, x)?, pen.range(1, y)?])?;
+        let panel = [&lower, &diagonal, &upper][(j.cmp(&i) as isize + 1) as usize];
+        if panel.is_none() && i != j {
+            continue;
+        }
+        pen.plain().outline()?;
+        // Axes alternate between opposite sides, unless one side has no panels.
+        let sides = [
+            (Side::Top, row == 0 && (column % 2 == 1 || lower.is_none()) && upper.is_some()),
+            (
+                Side::Bottom,
+                row + 1 == down.len() && (column % 2 == 0 || upper.is_none()) && lower.is_some(),
+            ),
+            (Side::Left, column == 0 && (row % 2 == 1 || upper.is_none()) && lower.is_some()),
+            (
+                Side::Right,
+                column + 1 == across.len() && (row % 2 == 0 || lower.is_none()) && upper.is_some(),
+            ),
+        ];
+        sides
+            .into_iter()
+            .filter(|(_, wanted)| *wanted)
+            .try_for_each(|(side, _)| pen.usual_axis(side))?;
+        match panel {
+            Some(Some(function)) => {
+                let data = if i == j { args![x.clone()] } else { args![x.clone(), y.clone()] };
+                call.apply(function, [data, further.clone()].concat())?;
+            }
+            Some(None) => pen.data(x, y)?,
+            None => {}
+        }
+        if let Some(Some(label)) = labels.get(i).filter(|_| i == j) {
+            let (plot, colour, font) =
+                (pen.view().frame.plot, pen.colours("fg")?[0], call.arg("font.labels")?);
+            let usual = pen.lettering(1.0, font, colour);
+            let longest = labels
+                .iter()
+                .flatten()
+                .map(|label| label.size(usual.font, 0.0).0)
+                .fold(0.0, f32::max);
+            let size = call
+                .optional("cex.labels")?
+                .unwrap_or((0.9 * extent(plot)[0] / f64::from(longest)).clamp(0.8, 2.0));
+            let height = call.given("label.pos")?.unwrap_or(if diagonal.is_some() {
+                5.0 / 6.0
+            } else {
+                0.5
+            });
+            let lettering = pen.lettering(size, font, colour);
+            pen.canvas()?.label(
+                [plot[0][0].midpoint(plot[0][1]), plot[1][0] + height * extent(plot)[1]],
+                label,
+                lettering,
+            );
+        }
+    }
+    let size = pen.number("cex.main").unwrap_or(1.0) / pen.view().geometry.cex;
+    let title = pen.plain().without(&["xlab", "ylab", "sub"]).with("cex.main", size);
+    title.with("outer", true).with("line", call.arg::<f64>("line.main")? + 0.2).titles()
+}
+
+fn pairs_formula(call: &mut Call) -> Result<Value> {
+    let (model, further) = variables(call, "formula")?;
+    call.invoke("pairs", [args![model.frame], further].concat())
+}
+
+fn plot_frame(call: &mut Call) -> Result<Value> {
+    let frame: DataFrame = call.arg("x")?;
+    let column = |j: usize| {
+        let column = &frame.columns()[j];
+        let values =
+            if column.kind() == Kind::Text { Factor::of(column)?.into() } else { column.clone() };
+        Result::Ok(Arg::positional(values).written_as(Value::symbol(frame.names()[j].as_str())))
+    };
+    let (name, data) = match frame.columns() {
+        [only] if only.is_numeric() => ("stripchart", vec![column(0)?]),
+        [_] => ("plot", vec![column(0)?]),
+        [_, _] => ("plot", vec![column(0)?, column(1)?]),
+        _ => ("pairs", args![frame.clone()]),
+    };
+    let arguments = [data, call.dots()?].concat();
+    call.invoke(name, arguments)
+}
+
+impl Pen {
+    /// The lowess curve of some points.
+    pub fn smooth(&self, x: &[f64], y: &[f64], lowess: Lowess) -> Result<()> {
+        let (x, y) = lowess.smooth(x, y)?;
+        self.lines(&x, &y)
+    }
+}
+
+fn panel_smooth(call: &mut Call) -> Result<Value> {
+    let (Coordinates { x, y, .. }, pen) = (Coordinates::of(call)?, Pen::new(call)?);
+    let lowess = Lowess { span: call.arg("span")?, iterations: call.arg("iter")?, delta: None };
+    pen.points(&x, &y)?;
+    pen.with("col", call.value("col.smooth")?).smooth(&x, &y, lowess).map(|()| Value::Null)
+}
+
+fn scatter_smooth(call: &mut Call) -> Result<Value> {
+    let points = Coordinates::of(call)?;
+    let mut arguments = args![points.x.clone(), points.y.clone()];
+    for name in ["span", "degree", "family", "evaluation"] {
+        arguments.extend(call.given::<Value>(name)?.map(|value| Arg::named(name, value)));
+    }
+    let curve = call.invoke("loess.smooth", arguments)?;
+    let reach =
+        finite_range(points.y.iter().chain(&component::<Vector<f64>>(&curve, "y")?).copied());
+    let pen = Pen::new(call)?
+        .or("ylim", reach.map(Vec::from))
+        .or("xlab", points.titles[0].as_str())
+        .or("ylab", points.titles[1].as_str());
+    pen.plot(&points.x, &points.y)?;
+    let styles = crate::value::Argument::from_list(&call.value("lpars")?)?
+        .into_iter()
+        .map(|style| Arg::new(style.name, style.value));
+    call.invoke("lines", args![curve].into_iter().chain(styles).collect())
+}
+
+fn interaction(call: &mut Call) -> Result<Value> {
+    let (steps, traces): (Factor, Factor) = (call.arg("x.factor")?, call.arg("trace.factor")?);
+    let arguments = args![
+        call.value("response")?,
+        Value::list([steps.clone().into(), traces.clone().into()]),
+        call.function("fun")?
+    ];
+    let cells = Matrix::of(&call.invoke("tapply", arguments)?)?;
+    let (rows, count) = cells.view().shape();
+    // Ordered levels that are numbers keep their spacing.
+    let spaced = numbers(&steps.levels().clone().into())?;
+    let x = if steps.is_ordered() && spaced.iter().all(|x| x.is_finite()) {
+        spaced.to_vec()
+    } else {
+        counting(rows)
+    };
+    let has_legend: bool = call.arg("legend")?;
+    let letters = widest(traces.levels().iter().map(Text::as_str)) as f64;
+    let spare =
+        [0.2 / rows as f64, if has_legend { 0.2 + 0.02 * letters } else { 0.2 / rows as f64 }];
+
+    let pen = Pen::new(call)?
+        .with("type", call.choice("type")?)
+        .or("col", 1)
+        .or("lty", (1..=count as i32).rev().collect::<Value>())
+        .for_series("l");
+    let pen = pen
+        .or("xlab", call.title("x.factor"))
+        .or("ylab", format!("{} of  {}", call.title("fun"), call.title("response")));
+    pen.start([
+        finite_range(x.iter().copied()).map(|range| super::margins::extended(range, spare)),
+        pen.range(1, cells.elements())?,
+    ])?;
+    cells.each_column().enumerate().try_for_each(|(i, means)| pen.nth(i).data(&x, means))?;
+    pen.with("tick", call.value("xtick")?).labelled_axis(
+        Side::Bottom,
+        &x,
+        Some(&plain_labels(steps.levels())),
+    )?;
+    pen.usual_axis(Side::Left)?;
+    pen.enclose()?;
+    if !has_legend {
+        return Ok(Value::Null);
+    }
+    // The key lists the traces in the order in which they end.
+    let ends: Value = cells.each_column().map(|means| means[rows - 1]).collect();
+    let listed = if call.arg("fixed")? {
+        (0..count).collect()
+    } else {
+        order(&ends, Direction { decreasing: true, ..Direction::default() })?
+    };
+    let mut key = args![
+        "topright", "inset" => vec![0.0, 0.04], "bty" => call.value("leg.bty")?, "bg" => call.value("leg.bg")?,
+        "legend" => Value::from(traces.levels().clone()).gather(&listed.clone().into()),
+        "title" => call.given("trace.label")?.unwrap_or(Value::from(call.title("trace.factor")))
+    ];
+    let kind = pen.letter("type");
+    for (style, is_shown) in [
+        ("col", true),
+        ("lty", kind != Some('p')),
+        ("lwd", kind != Some('p')),
+        ("pch", !matches!(kind, Some('l' | 'c'))),
+    ] {
+        let values = listed.iter().map(|&i| Arg::positional(nth(&pen.setting(style), i))).collect();
+        key.extend(
+            is_shown
+                .then(|| call.invoke("c", values))
+                .transpose()?
+                .map(|values| Arg::named(style, values)),
+        );
+    }
+    call.invoke("legend", key).map(|_| Value::Null)
+}
+
+fn biplot_components(call: &mut Call, scores: &str, loadings: &str) -> Result<Value> {
+    let analysis = call.value("x")?;
+    let (scores, loadings): (Matrix, Matrix) =
+        (component(&analysis, scores)?, component(&analysis, loadings)?);
+    let (deviations, choices): (Vector<f64>, Vector<i32>) =
+        (component(&analysis, "sdev")?, call.arg("choices")?);
+    let available = deviations.len().min(scores.view().ncols()).min(loadings.view().ncols());
+    if choices.len() != 2 || choices.iter().any(|&j| j < 1 || j as usize > available) {
+        bail!("length of choices must be 2, and each must be a component");
+    }
+    let root = (scores.view().nrows() as f64).sqrt();
+    let (power, divisor): (f64, f64) =
+        (call.arg("scale")?, if call.arg("pc.biplot")? { root } else { 1.0 });
+    let scaled = |matrix: &Matrix, sign: i32| {
+        let chosen = choices.iter().map(|&j| j as usize - 1);
+        let factor = |j: usize| ((deviations[j] * root).powf(power) / divisor).powi(sign);
+        let values: Vec<f64> = chosen
+            .clone()
+            .flat_map(|j| matrix.column(j).iter().map(move |x| x * factor(j)))
+            .collect();
+        let names = matrix.column_names().map(|names| chosen.map(|j| names[j].clone()).collect());
+        Matrix::new(values, matrix.view().nrows(), 2).labelled(matrix.row_names(), names)
+    };
+    let arguments = [args![scaled(&scores, -1), scaled(&loadings, 1)], call.dots()?].concat();
+    call.invoke("biplot.default", arguments)
+}
+
+fn biplot(call: &mut Call) -> Result<Value> {
+    let (cases, variables): (Matrix, Matrix) = (call.arg("x")?, call.arg("y")?);
+    if cases.view().ncols() < 2 || variables.view().ncols() < 2 {
+        bail!("'x' and 'y' must have two columns");
+    }
+    let reach = |matrix: &Matrix, j| {
+        finite_range(matrix.column(j).iter().copied())
+            .map_or([0.0; 2], |[low, high]| [-low.abs(), high.abs()])
+    };
+    let both = finite_range([reach(&cases, 0), reach(&cases, 1)].into_iter().flatten());
+    let ratios = [0, 1]
+        .into_iter()
+        .flat_map(|j| [0, 1].map(|end| reach(&variables, j)[end] / both.unwrap_or_default()[end]));
+    let ratio = ratios.fold(0.0, f64::max) / call.arg::<f64>("expand")?;
+    let title = |j: usize| cases.column_names().map(|names| names[j].clone());
+    let pen = Pen::new(call)?.or("col", counting(2)).or("xlab", title(0)).or("ylab", title(1));
+    let mut names = |name, matrix: &Matrix| {
+        let own = matrix.row_names().unwrap_or_else(|| Vector::counting(matrix.view().nrows()));
+        labels_of(&call.optional(name)?.unwrap_or(own.into()))
+    };
+    let (case_names, variable_names) = (names("xlabs", &cases)?, names("ylabs", &variables)?);
+
+    pen.start_with([both; 2], |geometry| geometry.square = true)?;
+    pen.nth(0).in_margins().text(cases.column(0), cases.column(1), &case_names)?;
+    pen.without(&["main"]).decorate()?;
+    pen.without(&["sub", "xlab", "ylab"]).with("line", 2.7).annotate()?;
+    let limits = pen.limits([both; 2])?.map(|span| span.map(|limit| limit * ratio));
+    if !limits.as_flattened().iter().all(|limit| limit.is_finite()) {
+        bail!("need finite 'xlim' values");
+    }
+    pen.window(limits)?;
+    let (second, x, y) = (pen.nth(1), variables.column(0), variables.column(1));
+    for side in [Side::Top, Side::Right] {
+        second.with("col.ticks", second.setting("col")).usual_axis(side)?;
+    }
+    second.in_margins().text(x, y, &variable_names)?;
+    let heads = Heads { inches: call.arg("arrow.len")?, degrees: 30.0, at: [false, true] };
+    let arrows = x.iter().zip(y).map(|(x, y)| [[0.0; 2], [0.8 * x, 0.8 * y]]);
+    if call.arg("var.axes")? { second.arrows(arrows, heads) } else { Ok(()) }.map(|()| Value::Null)
+}
+
+fn screeplot(call: &mut Call) -> Result<Value> {
+    let deviations: Value = component(&call.value("x")?, "sdev")?;
+    let count = call.given("npcs")?.unwrap_or(10).min(deviations.len());
+    let variances: Vec<f64> =
+        numbers(&deviations)?.iter().take(count).map(|deviation| deviation * deviation).collect();
+    let names: Option<Vector<Text>> =
+        deviations.names().map(|names| names.iter().take(count).cloned().collect());
+    let title = call.given("main")?.unwrap_or(Value::from(call.title("x")));
+    if call.choice("type")? == "barplot" {
+        let arguments = [
+            args![Value::from(variances).with_names(names), "main" => title, "ylab" => "Variances"],
+            call.dots()?,
+        ]
+        .concat();
+        return call.invoke("barplot", arguments).map(|_| Value::Null);
+    }
+    let pen = Pen::new(call)?
+        .with("type", "b")
+        .with("main", title)
+        .or("ylab", "Variances")
+        .or("frame.plot", false);
+    pen.with("xaxt", "n").plot(&counting(count), &variances)?;
+    pen.labelled_axis(
+        Side::Bottom,
+        &counting(count),
+        names.map(|names| plain_labels(&names)).as_deref(),
+    )
+    .map(|()| Value::Null)
+}

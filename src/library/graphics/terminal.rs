@@ -1,0 +1,136 @@
+//! Showing plots at the prompt.
+
+use super::device::{USUAL_SIZE, changed_pages};
+use crate::error;
+use crate::eval::Session;
+use crate::plot::colour::Colour;
+use crate::plot::devices::braille::{self, CELL, GUTTER};
+use crate::plot::devices::inline;
+use crate::plot::display::Page;
+use crate::plot::geometry::Geometry;
+use crate::value::Result;
+
+const OPTION: &str = "betahat.plot";
+
+#[derive(Clone, Copy, PartialEq)]
+enum Protocol {
+    Kitty,
+    Iterm,
+    Sixel,
+    Braille,
+    None,
+}
+
+#[derive(Clone, Copy)]
+pub struct Terminal {
+    protocol: Protocol,
+    columns: usize,
+    rows: usize,
+    /// The size of a character in pixels.
+    cell: [f32; 2],
+}
+
+impl Protocol {
+    /// What the terminal says of itself in the environment. A multiplexer passes no pictures on.
+    fn detect() -> Self {
+        let variable = |name| std::env::var(name).unwrap_or_default().to_lowercase();
+        let names = ["TERM", "TERM_PROGRAM", "LC_TERMINAL"].map(variable).join(" ");
+        let is_any = |known: &[&str]| known.iter().any(|name| names.contains(name));
+        if is_any(&["tmux", "screen"])
+            || ["TMUX", "ZELLIJ"].iter().any(|name| !variable(name).is_empty())
+        {
+            Self::Braille
+        } else if is_any(&["kitty", "ghostty"]) {
+            Self::Kitty
+        } else if is_any(&["iterm", "wezterm", "mintty"]) || !variable("KONSOLE_VERSION").is_empty()
+        {
+            Self::Iterm
+        } else if is_any(&["foot", "mlterm", "contour", "sixel"]) {
+            Self::Sixel
+        } else {
+            Self::Braille
+        }
+    }
+}
+
+impl Terminal {
+    pub fn find(session: &Session) -> Result<Self> {
+        let option = session.option(OPTION);
+        let protocol = match if option.is_null() { Some("auto") } else { option.as_str() } {
+            Some("auto") if session.console.is_live => Protocol::detect(),
+            Some("auto" | "braille") => Protocol::Braille,
+            Some("kitty") => Protocol::Kitty,
+            Some("iterm") => Protocol::Iterm,
+            Some("sixel") => Protocol::Sixel,
+            Some("none") => Protocol::None,
+            _ => {
+                let choices =
+                    r#"it is one of "auto", "kitty", "iterm", "sixel", "braille" and "none""#;
+                return Err(error!("invalid value of the option '{OPTION}'").hint(choices));
+            }
+        };
+        let mut terminal = Self { protocol, columns: 80, rows: 30, cell: [9.0, 18.0] };
+        let window = session
+            .console
+            .is_live
+            .then(crossterm::terminal::window_size)
+            .and_then(|size| size.ok());
+        if let Some(window) = window.filter(|window| window.columns > 0 && window.rows > 0) {
+            (terminal.columns, terminal.rows) = (window.columns.into(), window.rows.into());
+            if window.width > 0 && window.height > 0 {
+                terminal.cell = [(window.width, window.columns), (window.height, window.rows)]
+                    .map(|(pixels, characters)| f32::from(pixels) / f32::from(characters));
+            }
+        }
+        Ok(terminal)
+    }
+
+    /// Characters cannot shrink, so a page of them grows with its rows of panels.
+    pub fn page_size(&self, geometry: &Geometry) -> [f64; 2] {
+        const LEAST_PLOT_ROWS: f64 = 8.0;
+        let panel_rows = geometry.panels.shape()[0] as f64;
+        if self.protocol != Protocol::Braille {
+            return [USUAL_SIZE[0], USUAL_SIZE[1] * if panel_rows > 1.0 { 1.0 } else { 0.75 }];
+        }
+        let [width, height] = CELL.map(f64::from);
+        let [below, _, above, _] = geometry.margins.in_points(geometry.frame().line);
+        let needed = panel_rows * ((below + above) / height + LEAST_PLOT_ROWS);
+        let rows = (self.rows.min(32) as f64).max(needed.ceil().min(200.0));
+        [(self.columns.clamp(40, 110) - GUTTER) as f64 * width, rows * height]
+    }
+
+    fn render(&self, mut page: Page, coloured: bool) -> String {
+        if !page.background.is_opaque() {
+            page.background = Colour::WHITE;
+        }
+        let fitting_height = self.rows.saturating_sub(2) as f32 * self.cell[1] * page.width
+            / page.height
+            / self.cell[0];
+        let columns = self.columns.min(80).min((fitting_height as usize).max(40));
+        let zoom = columns as f32 * self.cell[0] / page.width;
+        // These two scale a picture to the columns, so a finer one stays sharp on a dense screen.
+        let fine = zoom.max(2.0);
+        match self.protocol {
+            Protocol::Kitty => inline::kitty(&page, fine, columns),
+            Protocol::Iterm => inline::iterm(&page, fine, columns),
+            Protocol::Sixel => inline::sixel(&page, zoom),
+            Protocol::Braille => braille::render(&page, coloured),
+            Protocol::None => String::new(),
+        }
+    }
+}
+
+/// Shows the plots that changed since the last call. The prompt calls it after each statement.
+pub fn show_changed(session: &mut Session) -> Result<()> {
+    let coloured =
+        session.console.is_live && std::env::var_os("NO_COLOR").is_none_or(|set| set.is_empty());
+    for page in changed_pages(session) {
+        let shown = Terminal::find(session)?.render(page, coloured);
+        // A plot belongs on the screen even while `sink` diverts what is printed.
+        let diversions = std::mem::take(&mut session.console.diversions);
+        let written = session.console.write(&shown);
+        session.console.diversions = diversions;
+        written?;
+    }
+    session.console.flush()
+}

@@ -1,0 +1,37 @@
+//! Pages as the bytes of a file, or as what a terminal shows.
+
+pub mod braille;
+pub mod inline;
+pub mod pdf;
+pub mod raster;
+pub mod svg;
+
+use super::display::Point;
+
+/// Where a glyph, a symbol or a path is traced.
+pub use ttf_parser::OutlineBuilder as Outline;
+
+fn trace(points: &[Point], closed: bool, outline: &mut dyn Outline) {
+    for (i, &Point { x, y }) in points.iter().enumerate() {
+        if i == 0 { outline.move_to(x, y) } else { outline.line_to(x, y) }
+    }
+    if closed {
+        outline.close();
+    }
+}
+
+/// Appends a number with at most two decimals, several times sooner than `format!` would.
+fn push_number(out: &mut String, x: f32) {
+    let hundredths = (f64::from(x) * 100.0).round() as i64;
+    if hundredths < 0 {
+        out.push('-');
+    }
+    let (whole, rest) = (hundredths.unsigned_abs() / 100, (hundredths.unsigned_abs() % 100) as u8);
+    for power in (0..=whole.checked_ilog10().unwrap_or(0)).rev() {
+        out.push(char::from(b'0' + (whole / 10u64.pow(power) % 10) as u8));
+    }
+    if rest > 0 {
+        out.extend(['.', char::from(b'0' + rest / 10)]);
+        out.extend((rest % 10 > 0).then(|| char::from(b'0' + rest % 10)));
+    }
+}
