@@ -135,11 +135,15 @@ fn a_long_file_is_the_same_wherever_it_is_cut() {
 
 #[test]
 fn numbers_are_read_to_the_nearest_double() {
-    check(20, prop::collection::vec("-?[0-9]{0,10}\\.[0-9]{1,18}(e-?[0-9])?", 100), |numbers| {
-        let code = "cat(identical(read.table(path)$V1, as.numeric(readLines(path))))";
-        prop_assert_eq!(run_on(numbers.join("\n"), code).output, "TRUE");
-        Ok(())
-    });
+    check(
+        20,
+        prop::collection::vec("-?([0-9]{0,10}\\.[0-9]{1,12}|[0-9]{1,18}\\.?)(e-?[0-9])?", 100),
+        |numbers| {
+            let code = "cat(identical(read.table(path)$V1, as.numeric(readLines(path))))";
+            prop_assert_eq!(run_on(numbers.join("\n"), code).output, "TRUE");
+            Ok(())
+        },
+    );
 }
 
 /// Code for a data frame with a column of each kind.

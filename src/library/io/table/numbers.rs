@@ -3,57 +3,66 @@
 //! Most numbers in files are short, and what slows a general parser on them is guessing their
 //! signs and lengths wrong. These functions take eight bytes at once, and guess nothing.
 
-const POWERS_OF_TEN: [u64; 16] = {
-    let mut powers = [1; 16];
-    let mut i = 1;
-    while i < powers.len() {
-        powers[i] = powers[i - 1] * 10;
-        i += 1;
-    }
-    powers
-};
+const POWERS_OF_TEN: [u32; 9] =
+    [1, 10, 100, 1000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000];
 
-/// The value of up to eight digits at `start`, and how many there are.
+/// Enough bytes that a word can be read from anywhere in a short number.
+type Window = [u8; 32];
+
+/// Eight bytes, in which each digit has become its value.
 #[inline(always)]
-fn digits_at(text: &[u8], start: usize) -> Option<(u64, usize)> {
+fn word_at(window: &Window, start: usize) -> u64 {
+    let bytes = window[start..].first_chunk().copied().unwrap_or_default();
+    u64::from_le_bytes(bytes) ^ u64::from_le_bytes([b'0'; 8])
+}
+
+/// The top bit of each of the first 16 bytes that is not a digit or a leading minus, and how
+/// many such signs there are.
+#[inline(always)]
+fn non_digits(window: &Window) -> (u128, usize) {
     let each = |byte: u8| u64::from_le_bytes([byte; 8]);
-    let word = u64::from_le_bytes(*text.get(start..)?.first_chunk()?) ^ each(b'0');
-    let above_nine = (word.wrapping_add(each(0x80 - 10)) | word) & each(0x80);
-    let count = above_nine.trailing_zeros() / 8;
-    let ones = word.unbounded_shl(64 - 8 * count);
+    let above_nine =
+        |word: u64| u128::from((word.wrapping_add(each(0x80 - 10)) | word) & each(0x80));
+    let (marks, is_negative) =
+        (above_nine(word_at(window, 0)) | above_nine(word_at(window, 8)) << 64, window[0] == b'-');
+    (marks ^ u128::from(is_negative) << 7, is_negative.into())
+}
+
+/// The value of `count` digits, if they are at most eight. Each step joins neighbouring groups.
+#[inline(always)]
+fn digits(window: &Window, start: usize, count: usize) -> Option<u64> {
+    let ones = word_at(window, start).unbounded_shl(8 * 8_usize.checked_sub(count)? as u32);
     let pairs = ones.wrapping_mul(10 << 8 | 1) >> 8 & 0x00FF_00FF_00FF_00FF;
     let fours = pairs.wrapping_mul(100 << 16 | 1) >> 16 & 0x0000_FFFF_0000_FFFF;
-    Some((fours.wrapping_mul(10_000 << 32 | 1) >> 32, count as usize))
+    Some(fours.wrapping_mul(10_000 << 32 | 1) >> 32)
 }
 
 /// A number of at most 15 digits is the quotient of two exact doubles, so it is rounded once.
 #[inline(always)]
-fn short_decimal(text: &[u8], mark: u8) -> Option<(f64, usize)> {
-    let signs = usize::from(*text.first()? == b'-');
-    let (mut digits, whole) = digits_at(text, signs)?;
-    let (mut end, mut decimals) = (signs + whole, 0);
-    if *text.get(end)? == mark {
-        end += 1;
-        for _ in 0..2 {
-            let (more, count) = digits_at(text, end)?;
-            digits = digits.wrapping_mul(POWERS_OF_TEN[count]).wrapping_add(more);
-            (end, decimals) = (end + count, decimals + count);
-            if count < 8 {
-                break;
-            }
-        }
+fn short_decimal(window: &Window, mark: u8) -> Option<(f64, usize)> {
+    let (marks, signs) = non_digits(window);
+    let point = marks.trailing_zeros() as usize / 8;
+    let end = match window[point] == mark {
+        true => (marks & marks.wrapping_sub(1)).trailing_zeros() as usize / 8,
+        false => point,
+    };
+    if point == signs || end == 16 || window[end].eq_ignore_ascii_case(&b'e') {
+        return None;
     }
-    let is_all = !matches!(text.get(end)?, b'0'..=b'9' | b'e' | b'E');
-    (is_all && (1..POWERS_OF_TEN.len()).contains(&(whole + decimals))).then(|| {
-        let size = digits as i64 as f64 / POWERS_OF_TEN[decimals] as i64 as f64;
-        (f64::from_bits(size.to_bits() | (signs as u64) << 63), end)
-    })
+    let decimals = end.saturating_sub(point + 1);
+    let scale = *POWERS_OF_TEN.get(decimals)?;
+    let scaled = digits(window, signs, point - signs)? * u64::from(scale)
+        + digits(window, point + 1, decimals)?;
+    let size = scaled as i64 as f64 / f64::from(scale);
+    Some((f64::from_bits(size.to_bits() | (signs as u64) << 63), end))
 }
 
 /// The number that `text` starts with, and its length. It may decline one with a decimal comma.
 #[inline(always)]
 pub fn leading_real(text: &[u8], mark: u8) -> Option<(f64, usize)> {
-    short_decimal(text, mark).or_else(|| if mark == b'.' { any_real(text) } else { None })
+    text.first_chunk()
+        .and_then(|window| short_decimal(window, mark))
+        .or_else(|| if mark == b'.' { any_real(text) } else { None })
 }
 
 #[inline(never)]
@@ -61,11 +70,12 @@ fn any_real(text: &[u8]) -> Option<(f64, usize)> {
     fast_float2::parse_partial(text).ok()
 }
 
-/// Up to eight digits of the integer that `text` starts with, and their length.
+/// The integer that `text` starts with, and its length. It may decline a long one.
 #[inline(always)]
 pub fn leading_integer(text: &[u8]) -> Option<(i32, usize)> {
-    let is_negative = *text.first()? == b'-';
-    let (size, count) = digits_at(text, is_negative.into())?;
-    let sign = 1 - 2 * i32::from(is_negative);
-    (count > 0).then_some((sign * size as i32, usize::from(is_negative) + count))
+    let window = text.first_chunk()?;
+    let (marks, signs) = non_digits(window);
+    let end = marks.trailing_zeros() as usize / 8;
+    let size = digits(window, signs, end - signs)? as i32;
+    (end > signs).then_some(((1 - 2 * signs as i32) * size, end))
 }

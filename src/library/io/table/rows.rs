@@ -18,9 +18,9 @@ use std::sync::Mutex;
 
 const BLOCK_BYTES: usize = 1 << 19;
 /// Each column costs each block something, so a wide table has larger blocks.
-const LEAST_PER_COLUMN: usize = 1 << 10;
-/// The rows from which the kinds of a long table's columns are first guessed.
-const SAMPLED_ROWS: usize = 200;
+const LEAST_PER_COLUMN: usize = 1 << 6;
+/// The kinds of a long table's columns are first guessed from this much of it.
+const SAMPLED_BYTES: usize = 1 << 14;
 
 #[derive(Clone)]
 pub struct Format {
@@ -83,8 +83,9 @@ impl Format {
         let mut kinds: Vec<Kind> =
             self.declared.iter().map(|kind| kind.unwrap_or(Kind::Null)).collect();
         let mut blocks = blocks(text, start, BLOCK_BYTES.max(LEAST_PER_COLUMN * kinds.len()));
-        if blocks.len() > 1 {
-            let sampled = self.places(&text[start..]).take(SAMPLED_ROWS).last().unwrap_or_default();
+        if text.len() - start > 4 * SAMPLED_BYTES {
+            let early = self.places(&text[start..]).take_while(|row| row.start < SAMPLED_BYTES);
+            let sampled = early.last().unwrap_or_default();
             self.pass(text, &[Block::new(text, start..start + sampled.end)], &mut kinds)?;
         }
         loop {

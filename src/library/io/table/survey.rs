@@ -7,6 +7,9 @@ use crate::library::io::lines::split_line;
 use std::ops::Range;
 
 pub const SURVEYED_LINES: usize = 50;
+/// Of very long lines, only a few are surveyed.
+const MOST_BYTES: usize = 1 << 18;
+const LEAST_LINES: usize = 8;
 
 /// The first lines that hold something, as one dialect reads them.
 pub struct Survey<'a> {
@@ -54,7 +57,16 @@ impl<'a> Survey<'a> {
             let follows_gap = std::mem::replace(&mut follows_gap, is_empty_row(&fields));
             (!is_empty_row(&fields)).then_some(Line { place, fields, follows_gap })
         });
-        Self { lines: lines.take(most).collect() }
+        let is_early =
+            |(i, line): &(usize, Line)| *i < LEAST_LINES || line.place.end - start < MOST_BYTES;
+        Self {
+            lines: lines
+                .take(most)
+                .enumerate()
+                .take_while(is_early)
+                .map(|(_, line)| line)
+                .collect(),
+        }
     }
 
     /// The commonest number of fields, and how many lines have it.
