@@ -118,7 +118,7 @@ fn a_long_file_is_the_same_wherever_it_is_cut() {
         let row = |i: usize| {
             format!(
                 "{i},\"a{gap}{gap}{gap}{i}\",{i},{i}\r\n{}",
-                if i % 99 == 0 { ",,,\r\n" } else { "" }
+                if i.is_multiple_of(99) { ",,,\r\n" } else { "" }
             )
         };
         let text =

@@ -13,6 +13,7 @@ use std::io::Write;
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("file(description = \"\", open = \"\", blocking = TRUE, encoding = \"native.enc\", raw = FALSE, method = \"default\")", |call| connect(call, Compression::None))
+        .unsupported(&["blocking"])
         .help("A connection to a file, for reading or writing it a piece at a time.")
         .example("out <- file(\"a.txt\", \"w\"); writeLines(\"one\", out); close(out)"),
     Builtin::new("gzfile(description, open = \"\", encoding = \"native.enc\", compression = 6)", |call| connect(call, Compression::Gzip))
@@ -28,7 +29,7 @@ pub const BUILTINS: &[Builtin] = &[
         .help("A connection to a file that is compressed with xz.")
         .example("writeLines(\"one\", xzfile(\"a.xz\")); readLines(\"a.xz\")"),
     Builtin::new("url(description, open = \"\", blocking = TRUE, encoding = \"native.enc\", method = \"default\", headers = NULL)", |call| connect(call, Compression::None))
-        .unsupported(&["headers"])
+        .unsupported(&["blocking", "headers"])
         .help("A connection to a web address.")
         .example("writeLines(\"one\", \"a.txt\"); readLines(url(\"file://a.txt\"))"),
     Builtin::new("gzcon(con, level = 6, allowNonCompressed = TRUE, text = FALSE)", unpacking)
@@ -52,7 +53,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::generic("open(con, ...)")
         .help("Opens a connection: \"r\" to read, \"w\" to write, \"a\" to append.")
         .example("out <- file(\"a.txt\"); open(out, \"w\"); close(out)"),
-    Builtin::new("open.connection(con, open = \"r\", blocking = TRUE, ...)", open_connection).invisible(),
+    Builtin::new("open.connection(con, open = \"r\", blocking = TRUE, ...)", open_connection).unsupported(&["blocking"]).invisible(),
     Builtin::generic("close(con, ...)")
         .help("Finishes with a connection.")
         .example("close(textConnection(\"a\"))"),

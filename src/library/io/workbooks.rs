@@ -189,13 +189,19 @@ fn read_sheet(call: &mut Call) -> Result<Value> {
                 .ok_or_else(|| error!("invalid 'range' argument").hint("write it as \"B2:D9\""))?
         }
     };
-    let sheet = sheet_name(sheet, &workbook.sheet_names())?;
+    let (is_chosen, sheets) = (sheet.is_some(), workbook.sheet_names());
+    let sheet = sheet_name(sheet, &sheets)?;
     let mut cells = filled_cells(&mut workbook, &sheet)?;
     cells.retain(|cell| {
         cell.row <= LAST_ROW
             && wanted.rows.contains(&cell.row)
             && wanted.columns.contains(&cell.column)
     });
+    if !is_chosen && sheets.len() > 1 && cells.iter().all(|cell| cell.column == cells[0].column) {
+        call.advise(&format!(
+            "read the first sheet, which may be a cover; sheet = chooses among {sheets:?}"
+        ));
+    }
     let used = cells.iter().map(|cell| cell.column);
     let Some(columns) = used.clone().min().zip(used.max()).map(|(left, right)| left..=right) else {
         return Ok(DataFrame::new(Vector::default(), Vec::new(), 0).into());

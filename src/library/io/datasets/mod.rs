@@ -50,7 +50,10 @@ const FAMILIES: &[(&str, &[&str])] = &[
     ),
 ];
 
-const PACKAGES: [(&str, &[Builtin], &[&[u8]]); 2] =
+/// A package's name, its sets, and their stored figures.
+type Package = (&'static str, &'static [Builtin], &'static [&'static [u8]]);
+
+const PACKAGES: [Package; 2] =
     [("datasets", base::BUILTINS, base::STORED), ("MASS", mass::BUILTINS, mass::STORED)];
 
 fn stored(name: &str) -> Option<&'static [u8]> {

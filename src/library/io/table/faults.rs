@@ -39,7 +39,7 @@ pub fn explained(fault: Fault, text: &[u8], layout: &Layout) -> Error {
     match fault {
         Fault::UnclosedQuote(at) => unclosed_quote(text, at),
         Fault::FieldCount { at, found } if found > columns => error!(
-            "line {} has {found} fields, but the table has {columns} columns",
+            "line {} has {found} fields, but the table has room for {columns}",
             line_at(text, at)
         )
         .hint(format!("the line is {}", shown_line(text, at)))
