@@ -27,7 +27,7 @@ pub use counts::{Binomial, Geometric, Hypergeometric, NegativeBinomial, Poisson}
 pub use elementary::{Cauchy, Exponential, Logistic, Uniform, Weibull};
 pub use gamma::Gamma;
 pub use noncentral::Noncentral;
-pub use normal::{LogNormal, Normal, standard_normal_quantile};
+pub use normal::{LogNormal, Normal, standard_normal_quantile, standard_normal_quantiles};
 pub use ranks::{RankSum, SignedRank};
 pub use student::StudentT;
 pub use tail::Tail;

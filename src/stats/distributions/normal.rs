@@ -83,6 +83,21 @@ pub fn standard_normal_quantile(p: f64) -> f64 {
     }
 }
 
+/// [`standard_normal_quantile`] of each. All go through the central formula, on vector units and
+/// with no branch to mispredict, and the few in the tails are then done again.
+pub fn standard_normal_quantiles(probabilities: &mut [f64]) {
+    const BLOCK: usize = 64;
+    for block in probabilities.chunks_mut(BLOCK) {
+        let (mut outer, mut count) = ([(0, 0.0); BLOCK], 0);
+        for (i, &p) in block.iter().enumerate() {
+            outer[count] = (i, p);
+            count += usize::from((p - 0.5).abs() > 0.425);
+        }
+        block.iter_mut().for_each(|p| *p = central_quantile(*p - 0.5));
+        outer[..count].iter().for_each(|&(i, p)| block[i] = standard_normal_quantile(p));
+    }
+}
+
 /// The quantile at 1/2 + `offset`.
 #[inline]
 fn central_quantile(offset: f64) -> f64 {

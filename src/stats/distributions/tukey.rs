@@ -2,9 +2,9 @@
 //! deviation.
 
 use super::mixture::{ln_area, over_scale, tail_from_logs};
-use super::{Distribution, Formulas, Normal, Tail};
+use super::{Formulas, Normal, Tail};
 use crate::stats::optimise::find_root;
-use crate::stats::special::ln_one_minus_exp;
+use crate::stats::special::{ln_one_minus_exp, polynomial};
 use std::convert::Infallible;
 use std::f64::consts::SQRT_2;
 
@@ -83,7 +83,11 @@ impl StudentizedRange {
     /// in Tukey's intervals, which should read as they do in R.
     fn secant_quantile(&self, p: f64) -> Option<f64> {
         let per_df = if self.df < 120.0 { 1.0 / self.df } else { 0.0 };
-        let z = Normal::STANDARD.quantile(0.5 + 0.5 * p, Tail::LOWER);
+        // Roughly the two-sided normal quantile, by a ratio after Odeh and Evans (1974).
+        const ABOVE: [f64; 5] = [0.322232431, -1.0, -0.342242089, -0.20423121, -4.5364221e-5];
+        const BELOW: [f64; 5] = [0.099348463, 0.58858157, 0.531103462, 0.103537753, 0.00385607];
+        let y = (-2.0 * (0.5 - 0.5 * p).ln()).sqrt();
+        let z = y + polynomial(y, &ABOVE) / polynomial(y, &BELOW);
         let t = z + (z + z.powi(3)) * per_df / 4.0;
         let growth = 0.8832 - 0.2368 * t + (1.208 * t - 1.214) * per_df;
         let miss_at = |q: f64| (q, self.probability(q, Tail::LOWER) - p);

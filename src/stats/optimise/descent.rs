@@ -77,7 +77,7 @@ pub fn variable_metric<F: Objective>(
 }
 
 fn times(symmetric: &DMatrix<f64>, x: &Point) -> Point {
-    Point::from_fn(x.len(), |i, _| dot(&symmetric.column(i), x))
+    Point::from_fn(x.len(), |i, _| dot(symmetric.column(i), x))
 }
 
 /// Takes in a step and the change of gradient over it, unless they show no upward curvature.

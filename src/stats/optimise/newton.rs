@@ -1,4 +1,4 @@
-//! Newton's method with backtracking and differences, after Dennis and Schnabel (1983).
+//! The quasi-Newton method with backtracking and differences of Dennis and Schnabel (1983).
 
 use super::{Objective, Point, Search, Stop, dot, moved};
 use nalgebra::DMatrix;
@@ -66,35 +66,24 @@ impl Newton {
         Ok(slopes)
     }
 
-    /// The Hessian that the function knows, or else by differences of the best that it does know.
-    fn hessian<F: Smooth>(
-        &self,
-        f: &mut F,
-        at: &Search,
-        gradient: &Point,
-    ) -> Result<DMatrix<f64>, F::Error> {
-        if let Some(hessian) = f.hessian(&at.x)? {
-            return Ok(hessian);
-        } else if !f.has_gradient() {
-            return second_differences(f, at, &(self.sizes(&at.x) * self.noise.powf(1.0 / 3.0)));
-        }
-        let mut hessian = DMatrix::zeros(at.x.len(), at.x.len());
-        for (i, &step) in (self.sizes(&at.x) * self.noise.sqrt()).iter().enumerate() {
-            hessian.set_column(
-                i,
-                &((f.gradient(&moved(&at.x, i, at.x[i] + step))? - gradient) / step),
-            );
-        }
-        Ok((&hessian + hessian.transpose()) / 2.0)
-    }
-
     /// The Hessian to report at the end of a search.
     pub fn final_hessian<F: Objective>(
         &self,
         f: &mut F,
         at: &Search,
     ) -> Result<DMatrix<f64>, F::Error> {
-        second_differences(f, at, &(&at.x + at.x.sup(&self.typical) * self.noise.cbrt() - &at.x))
+        let (x, n) = (&at.x, at.x.len());
+        let steps = x + x.sup(&self.typical) * self.noise.cbrt() - x;
+        let stepped = |i: usize| moved(x, i, x[i] + steps[i]);
+        let ahead: Vec<f64> = (0..n).map(|i| f.value(&stepped(i))).collect::<Result<_, _>>()?;
+        let mut hessian = DMatrix::zeros(n, n);
+        for (i, j) in (0..n).flat_map(|i| (i..n).map(move |j| (i, j))) {
+            let both =
+                f.value(&moved(&stepped(i), j, x[j] + if i == j { 2.0 } else { 1.0 } * steps[j]))?;
+            hessian[(i, j)] = ((at.value - ahead[i]) + (both - ahead[j])) / (steps[i] * steps[j]);
+        }
+        hessian.fill_lower_triangle_with_upper_triangle();
+        Ok(hessian)
     }
 
     /// Moves the search along `direction`, by parabolas and then cubics, until it gains enough.
@@ -151,25 +140,26 @@ impl Newton {
             let size = at.value.abs().max(self.typical_value);
             gradient.component_mul(&self.sizes(&at.x)).amax() / size <= self.least_gradient
         };
-        let (mut is_central, mut long_steps) = (false, 0);
+        let (mut is_central, mut is_guess, mut long_steps) = (false, true, 0);
         let mut gradient = self.gradient(f, search, is_central)?;
         if is_level(search, &gradient) {
             return Ok((Stop::SmallGradient, gradient));
         }
+        let guess = self.typical.map(|size| self.typical_value.abs() / (size * size));
+        let mut hessian = DMatrix::from_diagonal(&guess);
         loop {
             search.iterations += 1;
-            let hessian = self.hessian(f, search, &gradient)?;
+            hessian = f.hessian(&search.x)?.unwrap_or(hessian);
             let start = search.x.clone();
             let mut length =
-                self.advance(f, search, &gradient, self.step(hessian.clone(), &gradient))?;
+                self.advance(f, search, &gradient, newton_step(&hessian, &gradient))?;
             if length.is_none() && !is_central && !f.has_gradient() {
                 is_central = true;
                 gradient = self.gradient(f, search, is_central)?;
-                length =
-                    self.advance(f, search, &gradient, self.step(hessian.clone(), &gradient))?;
+                length = self.advance(f, search, &gradient, newton_step(&hessian, &gradient))?;
             }
             let Some(length) = length else { return Ok((Stop::Stuck, gradient)) };
-            gradient = self.gradient(f, search, is_central)?;
+            let before = std::mem::replace(&mut gradient, self.gradient(f, search, is_central)?);
             let step = &search.x - start;
             long_steps = if length > 0.99 * self.longest_step { long_steps + 1 } else { 0 };
             let reasons = [
@@ -184,61 +174,41 @@ impl Newton {
             if let Some((_, stop)) = reasons.into_iter().find(|&(holds, _)| holds) {
                 return Ok((stop, gradient));
             }
+            let noise = if f.has_gradient() { self.noise } else { self.noise.sqrt() };
+            is_guess &= !Self::update(&mut hessian, &step, [&before, &gradient], noise, is_guess);
         }
     }
 
-    /// Newton's step, for a Hessian that is first made safely positive definite.
-    fn step(&self, hessian: DMatrix<f64>, gradient: &Point) -> Point {
-        let scaled = hessian.component_mul(&(&self.typical * self.typical.transpose()));
-        let gradient = gradient.component_mul(&self.typical);
-        let step = made_positive(scaled)
-            .cholesky()
-            .map_or(gradient.clone(), |factor| factor.solve(&gradient));
-        -step.component_mul(&self.typical)
-    }
-}
-
-fn second_differences<F: Objective>(
-    f: &mut F,
-    at: &Search,
-    steps: &Point,
-) -> Result<DMatrix<f64>, F::Error> {
-    let (x, n) = (&at.x, at.x.len());
-    let stepped = |i: usize| moved(x, i, x[i] + steps[i]);
-    let ahead: Vec<f64> = (0..n).map(|i| f.value(&stepped(i))).collect::<Result<_, _>>()?;
-    let mut hessian = DMatrix::zeros(n, n);
-    for (i, j) in (0..n).flat_map(|i| (i..n).map(move |j| (i, j))) {
-        let both =
-            f.value(&moved(&stepped(i), j, x[j] + if i == j { 2.0 } else { 1.0 } * steps[j]))?;
-        hessian[(i, j)] = ((at.value - ahead[i]) + (both - ahead[j])) / (steps[i] * steps[j]);
-    }
-    hessian.fill_lower_triangle_with_upper_triangle();
-    Ok(hessian)
-}
-
-/// Adds to the diagonal what it needs to be positive, and then the lesser of what a Cholesky
-/// factorisation finds lacking and what Gershgorin's circles ask for.
-fn made_positive(mut matrix: DMatrix<f64>) -> DMatrix<f64> {
-    let (n, margin) = (matrix.nrows(), f64::EPSILON.sqrt());
-    let (least, greatest) = (matrix.diagonal().min(), matrix.diagonal().max().max(0.0));
-    if least <= greatest * margin {
-        let shifts = [margin * (greatest - least) - least, matrix.amax() * (1.0 + margin)];
-        matrix +=
-            DMatrix::identity(n, n) * shifts.into_iter().find(|&shift| shift > 0.0).unwrap_or(1.0);
-    }
-    let least_pivot = margin * matrix.diagonal().max();
-    let (mut factor, mut lacking) = (DMatrix::<f64>::zeros(n, n), 0f64);
-    for i in 0..n {
-        for j in 0..i {
-            factor[(i, j)] = (matrix[(i, j)] - factor.row(i).dot(&factor.row(j))) / factor[(j, j)];
+    /// The BFGS update for a step between two gradients, unless it would tell nothing but noise.
+    /// The first one also sets the scale of the guessed Hessian. Tells whether anything was learnt.
+    fn update(
+        hessian: &mut DMatrix<f64>,
+        step: &Point,
+        [before, after]: [&Point; 2],
+        noise: f64,
+        is_first: bool,
+    ) -> bool {
+        let change = after - before;
+        let curvature = dot(step, &change);
+        if curvature <= f64::EPSILON.sqrt() * step.norm() * change.norm() {
+            return false;
         }
-        let pivot = matrix[(i, i)] - factor.row(i).norm_squared();
-        let raised =
-            if pivot >= least_pivot { pivot } else { factor.row(i).amax().max(least_pivot) };
-        (factor[(i, i)], lacking) = (raised.sqrt(), lacking.max(raised - pivot));
+        if is_first {
+            *hessian *= curvature / dot(step, &(&*hessian * step));
+        }
+        let (predicted, noise) = (&*hessian * step, after.abs().sup(&before.abs()) * noise);
+        if (&change - &predicted).iter().zip(&noise).any(|(miss, &noise)| miss.abs() >= noise) {
+            hessian.ger(1.0 / curvature, &change, &change, 1.0);
+            hessian.ger(-1.0 / dot(step, &predicted), &predicted, &predicted, 1.0);
+        }
+        true
     }
-    let radii = matrix.abs().column_sum() - matrix.diagonal();
-    let (lowest, highest) =
-        ((matrix.diagonal() - &radii).min().min(0.0), (matrix.diagonal() + radii).max());
-    matrix + DMatrix::identity(n, n) * lacking.min(margin * (highest - lowest) - lowest)
+}
+
+/// Newton's step, with as much added to the Hessian's diagonal as makes that step go downhill.
+fn newton_step(hessian: &DMatrix<f64>, gradient: &Point) -> Point {
+    let shifts = (0..12).map(|k| hessian.amax() * 1e-8 * 10f64.powi(k));
+    let shifted = |shift: f64| hessian + DMatrix::identity(gradient.len(), gradient.len()) * shift;
+    let factor = std::iter::once(0.0).chain(shifts).find_map(|shift| shifted(shift).cholesky());
+    -factor.map_or(gradient.clone(), |factor| factor.solve(gradient))
 }

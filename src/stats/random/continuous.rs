@@ -3,7 +3,7 @@
 use super::{Draw, Generator};
 use crate::stats::distributions::{
     Beta, Cauchy, Exponential, FisherF, Gamma, LogNormal, Logistic, Noncentral, Normal, Poisson,
-    StudentT, Uniform, Weibull, standard_normal_quantile,
+    StudentT, Uniform, Weibull, standard_normal_quantiles,
 };
 use crate::system::threads::for_each_piece;
 
@@ -25,9 +25,14 @@ impl Draw for Normal {
         if self.sd.is_infinite() {
             return draws.fill(f64::NAN);
         }
-        draws.fill_with(|| generator.fine_uniform());
+        if let [only] = draws {
+            *only = self.mean + self.sd * generator.normal();
+            return;
+        }
+        generator.fill_fine_uniform(draws);
         for_each_piece(draws, &|_, piece| {
-            piece.iter_mut().for_each(|u| *u = self.mean + self.sd * standard_normal_quantile(*u));
+            standard_normal_quantiles(piece);
+            piece.iter_mut().for_each(|z| *z = self.mean + self.sd * *z);
         });
     }
 }

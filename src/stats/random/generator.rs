@@ -91,17 +91,22 @@ impl Generator {
         }
     }
 
-    /// A uniform draw made of two, because 32 bits would not reach the normal's tails.
-    #[inline]
-    pub(super) fn fine_uniform(&mut self) -> f64 {
-        const STEPS: f64 = (1 << 27) as f64;
-        (f64::from(self.word() >> 5) + self.uniform()) / STEPS
+    /// Fills `draws` with what [`Self::normal`] would invert.
+    pub(super) fn fill_fine_uniform(&mut self, draws: &mut [f64]) {
+        const BLOCK: usize = 256;
+        let (blocks, rest) = draws.as_chunks_mut::<BLOCK>();
+        for block in blocks {
+            let mut pairs = [[0.0; 2]; BLOCK];
+            self.fill_uniform(pairs.as_flattened_mut());
+            *block = pairs.map(|[coarse, fine]| refined(coarse, fine));
+        }
+        rest.fill_with(|| refined(self.uniform(), self.uniform()));
     }
 
     /// A standard normal draw, by inversion.
     #[inline]
     pub fn normal(&mut self) -> f64 {
-        standard_normal_quantile(self.fine_uniform())
+        standard_normal_quantile(refined(self.uniform(), self.uniform()))
     }
 
     /// A standard exponential draw, by algorithm SA of Ahrens and Dieter (1972).
@@ -147,6 +152,13 @@ impl Generator {
             }
         }
     }
+}
+
+/// One uniform made of two, because 32 bits would not reach the normal's tails.
+#[inline]
+fn refined(coarse: f64, fine: f64) -> f64 {
+    const STEPS: f64 = (1 << 27) as f64;
+    (f64::from((coarse * STEPS) as i32) + fine) / STEPS
 }
 
 #[inline]
