@@ -46,7 +46,7 @@ impl FrameRequest {
                 .find(|arg| arg.name.is_some_and(|given| given.name() == name))
                 .cloned(),
         };
-        let extras = ["weights", "offset"]
+        let extras = ["weights", "etastart", "mustart", "offset"]
             .into_iter()
             .filter_map(|name| Some(Argument::named(name, find(name)?.expr())))
             .collect();

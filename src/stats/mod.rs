@@ -5,6 +5,7 @@ pub mod covariance;
 pub mod density;
 pub mod distance;
 pub mod distributions;
+pub mod glm;
 pub mod hypothesis;
 pub mod interpolation;
 pub mod loess;

@@ -63,7 +63,8 @@ pub fn sequential_sources(
     Ok(effects.chunk_by(|a, b| a.0 == b.0).map(source).collect())
 }
 
-fn anova(call: &mut Call) -> Result<Value> {
+/// The fits in `object` and `...`.
+pub fn fits_to_compare(call: &mut Call) -> Result<Vec<LinearFit>> {
     let mut fits = vec![LinearFit::single(call, "object")?];
     for other in call.dots()? {
         fits.push(LinearFit::from_value(&other.value).ok_or_else(|| {
@@ -73,10 +74,15 @@ fn anova(call: &mut Call) -> Result<Value> {
             )
         })?);
     }
+    Ok(fits)
+}
+
+fn anova(call: &mut Call) -> Result<Value> {
+    let fits = fits_to_compare(call)?;
     if fits.len() == 1 { of_terms(call, &fits[0]) } else { of_models(call, &fits) }
 }
 
-fn response_of(call: &Call, fit: &LinearFit) -> Result<String> {
+pub fn response_of(call: &Call, fit: &LinearFit) -> Result<String> {
     Ok(one_line(&fit.terms(call)?.formula.response.unwrap_or_default()))
 }
 

@@ -127,6 +127,18 @@ impl Decomposition {
         .with_class(&["qr"])
     }
 
+    /// The R of the decomposition as a square matrix, as a glm holds it.
+    pub fn square_factor(self: &Rc<Self>, names: Option<Vector<Text>>) -> Value {
+        let (size, shared) = (self.matrix.names.len(), self.clone());
+        let entries = move || {
+            let (qr, rows) = (shared.householder(), shared.rows_used().min(size));
+            Vec::from(qr.triangle(rows).resize(size, size, 0.0).data)
+        };
+        Matrix::new(Vector::from_recipe(size * size, entries), size, size)
+            .labelled(names.clone(), names)
+            .into()
+    }
+
     /// The fit's `effects`: Q'y.
     pub fn effects(self: &Rc<Self>) -> Value {
         let (rows, responses, shared) = (self.used.len(), &self.responses, self.clone());

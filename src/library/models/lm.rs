@@ -172,11 +172,15 @@ pub fn checked_weights(weights: &Value) -> Result<Vector<f64>> {
 
 /// The engine's complaint, with the column named.
 pub fn explained(cause: FitError, matrix: &ModelMatrix) -> Error {
+    not_finite(cause, &matrix.names)
+}
+
+pub fn not_finite(cause: FitError, column_names: &[crate::value::Text]) -> Error {
     const CAUSES: &str = "is not finite in some row; log(0) and division by 0 are the usual causes";
     match cause {
         FitError::Interrupted => crate::system::interrupt::Interrupted.into(),
         FitError::OutOfMemory(request) => request.into(),
-        FitError::NotFinite(j) => match matrix.names.get(j) {
+        FitError::NotFinite(j) => match column_names.get(j) {
             Some(name) => error!("NA/NaN/Inf in 'x'").hint(format!("{name} {CAUSES}")),
             None => error!("NA/NaN/Inf in 'y'").hint(format!("the response {CAUSES}")),
         },

@@ -8,6 +8,7 @@ pub mod estimates;
 pub mod fit;
 pub mod formulas;
 mod frames;
+pub mod glm;
 pub mod influence;
 mod influence_table;
 pub mod likelihood;
@@ -15,6 +16,7 @@ pub mod lm;
 pub mod new_data;
 mod polynomials;
 pub mod predict;
+mod profile;
 pub mod summary;
 pub mod summary_printing;
 
@@ -25,6 +27,12 @@ pub const TABLES: super::Tables = &[
     estimates::BUILTINS,
     formulas::BUILTINS,
     frames::BUILTINS,
+    glm::anova::BUILTINS,
+    glm::families::BUILTINS,
+    glm::fitting::BUILTINS,
+    glm::methods::BUILTINS,
+    glm::profile::BUILTINS,
+    glm::summary::BUILTINS,
     influence::BUILTINS,
     influence_table::BUILTINS,
     likelihood::BUILTINS,

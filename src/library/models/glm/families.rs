@@ -1,0 +1,255 @@
+//! Making family and link objects. Each of their functions is a closure around one call to a
+//! built-in, which is how a fit sees that it may use native loops in their place.
+
+use super::response::Response;
+use crate::eval::{Builtin, Call};
+use crate::library::vectors::rounding::round;
+use crate::stats::glm::{Errors, Link};
+use crate::value::elementwise::{common_length, map};
+use crate::value::{Definition, Formals, Language, NA_REAL, Result, Symbol, Value, Vector, number};
+use crate::{bail, error};
+
+pub const BUILTINS: &[Builtin] = &[
+    Builtin::new("gaussian(link = \"identity\")", standard)
+        .lazy()
+        .help("The family for glm with normal errors.")
+        .example("gaussian(link = \"log\")"),
+    Builtin::new("binomial(link = \"logit\")", standard)
+        .lazy()
+        .help("The family for glm on successes and failures.")
+        .example("binomial(link = \"probit\")"),
+    Builtin::new("poisson(link = \"log\")", standard)
+        .lazy()
+        .help("The family for glm on counts.")
+        .example("poisson()"),
+    Builtin::new("Gamma(link = \"inverse\")", standard)
+        .lazy()
+        .help("The family for glm whose standard deviation is proportional to the mean.")
+        .example("Gamma(link = \"log\")"),
+    Builtin::new("inverse.gaussian(link = \"1/mu^2\")", standard)
+        .lazy()
+        .help("The family for glm whose variance goes as the cube of the mean.")
+        .example("inverse.gaussian()"),
+    Builtin::new("quasibinomial(link = \"logit\")", standard)
+        .lazy()
+        .help("The binomial family with an estimated dispersion.")
+        .example("quasibinomial()"),
+    Builtin::new("quasipoisson(link = \"log\")", standard)
+        .lazy()
+        .help("The Poisson family with an estimated dispersion.")
+        .example("quasipoisson()"),
+    Builtin::new("quasi(link = \"identity\", variance = \"constant\")", quasi)
+        .lazy()
+        .help("A family for glm given by a link and a variance function alone.")
+        .example("quasi(link = \"log\", variance = \"mu^2\")"),
+    Builtin::new("make.link(link)", |call| {
+        call.arg::<String>("link").and_then(|name| named_link(call, &name))
+    })
+    .help("A link's function, inverse and derivative, by its name.")
+    .example("make.link(\"logit\")$linkinv(0)"),
+    Builtin::new("power(lambda = 1)", power)
+        .help("The link that raises the mean to a power.")
+        .example("quasi(link = power(1/3), variance = \"mu\")"),
+    Builtin::generic("family(object, ...)")
+        .help("The error distribution and link of a fit.")
+        .example("family(glm(am ~ wt, binomial, mtcars))"),
+    Builtin::new("family.glm(object, ...)", |call| {
+        Ok(call.value("object")?.field("family").into())
+    }),
+    Builtin::new("family.lm(object, ...)", |call| call.invoke("gaussian", Vec::new())),
+    Builtin::new("print.family(x, ...)", print).invisible(),
+    Builtin::new(".link(part, link, x)", link_part)
+        .help("Serves the functions of a link object.")
+        .example(".link(\"linkinv\", \"logit\", 0)"),
+    Builtin::new(".family(part, family, ...)", family_part)
+        .help("Serves the functions of a family object.")
+        .example(".family(\"variance\", \"binomial\", 0.5)"),
+];
+
+const LINK: &str = ".link";
+const FAMILY: &str = ".family";
+
+/// `function(parameters) server(part, key, parameters)`, under the name `part`.
+fn served(
+    call: &Call,
+    server: &str,
+    key: &Value,
+    (part, parameters): (&'static str, &[&str]),
+) -> (&'static str, Value) {
+    let formals = Formals::new(parameters.iter().map(|name| (Symbol::new(name), Value::Missing)));
+    let passed = parameters.iter().map(|name| Value::symbol(name));
+    let body = Language::call(server, [Value::from(part), key.clone()].into_iter().chain(passed));
+    (part, Definition::new(formals, body).close_over(&call.session.base))
+}
+
+/// The key that all these parts of `object` pass to `server`, unless one was replaced.
+fn common_key(object: &Value, server: &str, parts: &[&str]) -> Option<Value> {
+    let key = |part: &&str| {
+        let body = match object.field(part)? {
+            Value::Closure(closure) => &closure.definition.body,
+            Value::Expressions(code) => code.first()?,
+            _ => return None,
+        };
+        let body = body.as_call_to(server)?;
+        body.operand(1).filter(|_| body.operand(0).and_then(Value::as_str) == Some(part)).cloned()
+    };
+    let keys: Vec<Value> = parts.iter().map(key).collect::<Option<_>>()?;
+    keys.first().filter(|first| keys.iter().all(|key| key.identical(first))).cloned()
+}
+
+fn link_of_key(key: &Value) -> Option<Link> {
+    key.as_str().map_or_else(|| key.first().map(Link::Power), Link::named)
+}
+
+pub fn native_link(family: &Value) -> Option<Link> {
+    link_of_key(&common_key(family, LINK, &["linkfun", "linkinv", "mu.eta", "valideta"])?)
+}
+
+/// The errors that these parts of a family were made for.
+pub fn native_errors(family: &Value, parts: &[&str]) -> Option<Errors> {
+    Errors::named(common_key(family, FAMILY, parts)?.as_str()?)
+}
+
+fn link_object(call: &Call, key: Value, name: &str) -> Value {
+    let parts: [(_, &[&str]); 4] =
+        [("linkfun", &["mu"]), ("linkinv", &["eta"]), ("mu.eta", &["eta"]), ("valideta", &["eta"])];
+    let functions = parts.map(|part| served(call, LINK, &key, part));
+    Value::record(functions.into_iter().chain([("name", name.into())])).with_class(&["link-glm"])
+}
+
+fn named_link(call: &Call, name: &str) -> Result<Value> {
+    if Link::named(name).is_none() {
+        return Err(error!("‘{name}’ link not recognised")
+            .hint(format!("the links are {}", Link::NAMED.map(|(name, _)| name).join(", "))));
+    }
+    Ok(link_object(call, name.into(), name))
+}
+
+fn power(call: &mut Call) -> Result<Value> {
+    match call.arg::<f64>("lambda")? {
+        lambda if lambda.is_nan() => bail!("invalid argument 'lambda'"),
+        ..=0.0 => named_link(call, "log"),
+        1.0 => named_link(call, "identity"),
+        lambda => {
+            let name = format!("mu^{}", number::as_text(round(lambda, 3.0)));
+            Ok(link_object(call, lambda.into(), &name))
+        }
+    }
+}
+
+/// A link's name, with or without quotes, or a link object.
+fn link_argument(call: &mut Call) -> Result<Value> {
+    let written = call.deparsed("link");
+    if Link::named(&written).is_some() {
+        return named_link(call, &written);
+    }
+    let link = call.value("link")?;
+    match link.as_str() {
+        Some(name) => named_link(call, name),
+        None if link.field("linkinv").is_some() => Ok(link),
+        None => bail!("link \"{written}\" not available for {} family", call.name()),
+    }
+}
+
+fn family_object(call: &mut Call, key: &str) -> Result<Value> {
+    let (link, name) = (link_argument(call)?, call.name());
+    let fixed = matches!(key, "binomial" | "poisson");
+    let (key, of_link) =
+        (Value::from(key), |part: &'static str| (part, Value::from(link.field(part))));
+    let own =
+        |part: &'static str, parameters: &[&str]| served(call, FAMILY, &key, (part, parameters));
+    let initialize = Language::call(FAMILY, [Value::from("initialize"), key.clone()]);
+    let mut parts = vec![
+        ("family", name.into()),
+        ("link", link.field("name").into()),
+        of_link("linkfun"),
+        of_link("linkinv"),
+        own("variance", &["mu"]),
+        own("dev.resids", &["y", "mu", "wt"]),
+        own("aic", &["y", "n", "mu", "wt", "dev"]),
+        of_link("mu.eta"),
+        ("initialize", Value::Expressions(vec![initialize].into())),
+        own("validmu", &["mu"]),
+        of_link("valideta"),
+    ];
+    parts.extend((name == "quasi").then(|| ("varfun", key.clone())));
+    parts.push(("dispersion", Value::Real(if fixed { 1.0 } else { NA_REAL })));
+    Ok(Value::record(parts).with_class(&["family"]))
+}
+
+fn standard(call: &mut Call) -> Result<Value> {
+    family_object(call, call.name())
+}
+
+fn quasi(call: &mut Call) -> Result<Value> {
+    let is_known = |name: &str| matches!(Errors::named(name), Some(Errors::Quasi(_)));
+    let written = call.deparsed("variance").replace(' ', "");
+    let variance = if is_known(&written) { written.into() } else { call.value("variance")? };
+    if variance.field("varfun").is_some() {
+        let mut family = family_object(call, "constant")?;
+        family.set_field("variance", variance.field("varfun"))?;
+        family.set_field("varfun", variance.field("name"))?;
+        for part in ["validmu", "dev.resids", "initialize"] {
+            family.set_field(part, variance.field(part))?;
+        }
+        return Ok(family);
+    }
+    match variance.as_str().unwrap_or_default().replace(' ', "") {
+        name if is_known(&name) => family_object(call, &name),
+        name => bail!(
+            "'variance' \"{name}\" is invalid: possible values are \"mu(1-mu)\", \"mu\", \"mu^2\", \"mu^3\" and \"constant\""
+        ),
+    }
+}
+
+fn print(call: &mut Call) -> Result<Value> {
+    let x = call.value("x")?;
+    let text = |part| x.field(part).and_then(Value::as_str).unwrap_or_default();
+    call.write(&format!("\nFamily: {} \nLink function: {} \n\n", text("family"), text("link")))?;
+    Ok(x)
+}
+
+/// `f` of each element, under the same attributes. NA stays NA.
+pub fn mapped(x: &Vector<f64>, f: impl Fn(f64) -> f64 + Sync) -> Result<Value> {
+    let results = map(x, |x| if x.is_nan() { x } else { f(x) })?;
+    Ok(Vector::from(results).with_attributes(x.attributes().clone()).into())
+}
+
+fn link_part(call: &mut Call) -> Result<Value> {
+    let Some(link) = link_of_key(&call.value("link")?) else { bail!("link not recognised") };
+    let x: Vector<f64> = call.arg("x")?;
+    match call.choice_among("part", &["linkfun", "linkinv", "mu.eta", "valideta"])? {
+        "linkfun" => mapped(&x, |mu| link.predictor(mu)),
+        "linkinv" => mapped(&x, |eta| link.mean_and_slope(eta).0),
+        "mu.eta" => mapped(&x, |eta| link.mean_and_slope(eta).1),
+        _ => Ok(link.admits(&x).into()),
+    }
+}
+
+fn family_part(call: &mut Call) -> Result<Value> {
+    let Some(errors) = Errors::named(&call.arg::<String>("family")?) else {
+        bail!("'family' not recognized")
+    };
+    let (part, variance) = (call.arg::<String>("part")?, errors.variance());
+    let given: Vec<Vector<f64>> = call.dot_values()?.map(Value::coerce).collect::<Result<_>>()?;
+    let rows = common_length(given.iter().map(Vector::len));
+    let whole = |x: &Vector<f64>| x.iter().copied().cycle().take(rows).collect::<Vec<_>>();
+    match (part.as_str(), &given[..]) {
+        ("variance", [mu]) => mapped(mu, |mu| variance.at(mu)),
+        ("validmu", [mu]) => Ok(variance.admits(mu).into()),
+        ("dev.resids", [y, mu, weights]) => {
+            let each = whole(y).into_iter().zip(whole(mu)).zip(whole(weights));
+            let parts: Value = each.map(|((y, mu), w)| w * variance.unit_deviance(y, mu)).collect();
+            let mut names = given.iter().filter(|x| x.len() == rows).cloned().map(Value::from);
+            Ok(parts.with_names(names.find_map(|x| x.names())))
+        }
+        ("aic", [y, trials, mu, weights, deviance]) => {
+            let deviance = deviance.at(0).unwrap_or(NA_REAL);
+            let aic =
+                errors.aic(&whole(y), Some(&whole(trials)), &whole(mu), &whole(weights), deviance);
+            Ok(aic.map_or(Value::NA, Value::from))
+        }
+        ("initialize", []) => Response::initialise_variables(call, errors),
+        _ => bail!("invalid 'part' argument"),
+    }
+}

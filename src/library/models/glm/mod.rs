@@ -1,0 +1,14 @@
+//! Generalised linear models.
+
+pub mod anova;
+pub mod families;
+pub mod family;
+pub mod fitting;
+pub mod methods;
+pub mod profile;
+pub mod refit;
+mod response;
+pub mod summary;
+
+pub use refit::{Refit, refit};
+pub use summary::Dispersion;

@@ -1,0 +1,67 @@
+//! Intervals from the profile likelihood of a generalised linear model.
+
+use super::refit::Model;
+use super::summary::{Dispersion, figure};
+use crate::bail;
+use crate::eval::{Builtin, Call};
+use crate::library::models::fit::LinearFit;
+use crate::library::models::profile::{Profile, intervals};
+use crate::library::models::summary::{Estimates, confidence_level, interval_headers};
+use crate::linalg::least_squares::linear_combination;
+use crate::stats::distributions::{Distribution, StudentT, Tail, standard_normal_quantile};
+use crate::stats::glm::scoring::Start;
+use crate::value::{Result, Value};
+
+pub const BUILTINS: &[Builtin] = &[Builtin::new(
+    "confint.glm(object, parm, level = 0.95, trace = FALSE, test = c(\"LRT\", \"Rao\"), ...)",
+    confint,
+)
+.unsupported(&["trace", "test"])];
+
+/// Steps on each side of the estimate, of which about five are expected to be needed.
+const MOST_STEPS: usize = 9;
+
+fn confint(call: &mut Call) -> Result<Value> {
+    let (fit, level) = (LinearFit::single(call, "object")?, confidence_level(call)?);
+    let (mut model, matrix) = (Model::of_fit(call, &fit)?, fit.model_matrix(call)?);
+    let (estimates, dispersion) = (Estimates::of(&fit, 0)?, Dispersion::of(call, &fit)?);
+    let (design, estimated) = (matrix.design(), fit.triangle()?.independent().to_vec());
+    let reach = StudentT { df: dispersion.df.unwrap_or(f64::INFINITY) }
+        .quantile((1.0 - level) / 8.0, Tail::UPPER);
+    let offset = fit.offset().map_or_else(|| vec![0.0; design.rows], |offset| offset.to_vec());
+    let mut fitted = offset.clone();
+    linear_combination(&design.select(&estimated), &estimates.values, &mut fitted);
+
+    let mut profile = |call: &mut Call, j: usize| {
+        let Some(k) = estimated.iter().position(|&own| own == j) else { return Ok(None) };
+        let others = design.select(&[&estimated[..k], &estimated[k + 1..]].concat());
+        let step = reach / 5.0 * (estimates.covariance.at(k, k) * dispersion.value).sqrt();
+        let mut profile = Profile::around(estimates.values[k]);
+        for side in [-1.0, 1.0].into_iter().filter(|_| step.is_finite()) {
+            let mut eta = fitted.clone();
+            for count in 1..=MOST_STEPS {
+                let (held, mut shifted) =
+                    (estimates.values[k] + side * count as f64 * step, offset.clone());
+                linear_combination(&design.select(&[j]), &[held], &mut shifted);
+                model.offset = Some(shifted.into());
+                let point = model
+                    .score(call, (&others, matrix.intercept && j > 0), &[], Start::Predictor(eta))?
+                    .point;
+                let excess = (point.deviance - figure(&fit.value, "deviance")) / dispersion.value;
+                if excess < -1e-3 {
+                    bail!(
+                        "profiling has found a better solution, so original fit had not converged"
+                    );
+                }
+                profile.add(held, side * excess.max(0.0).sqrt());
+                eta = point.eta;
+                if excess >= reach * reach {
+                    break;
+                }
+            }
+        }
+        Ok(Some(profile))
+    };
+    let critical = standard_normal_quantile((1.0 + level) / 2.0);
+    intervals(call, &fit.names(), critical, interval_headers(level), &mut profile)
+}

@@ -1,0 +1,180 @@
+//! The summary of a generalised linear model, and the printing of both.
+
+use super::family::Family;
+use crate::args;
+use crate::eval::{Builtin, Call};
+use crate::library::models::estimates::{report_digits, zapped};
+use crate::library::models::fit::LinearFit;
+use crate::library::models::summary::{Estimates, aliased, completed};
+use crate::library::models::summary_printing::{
+    call_text, omission_note, print_coefficients, print_correlations, print_estimates,
+};
+use crate::library::text::format_reals;
+use crate::library::vectors::rounding::signif;
+use crate::stats::quantile::quantiles;
+use crate::value::{Matrix, NA_REAL, Result, Value, number};
+
+pub const BUILTINS: &[Builtin] = &[
+    Builtin::new("summary.glm(object, dispersion = NULL, correlation = FALSE, symbolic.cor = FALSE, ...)", summary)
+        .unsupported(&["symbolic.cor"]).help("A glm's coefficients with standard errors and tests, and its deviances.").example("summary(glm(am ~ wt, binomial, mtcars))"),
+    Builtin::new("vcov.glm(object, complete = TRUE, ..., dispersion = NULL)", vcov),
+    Builtin::new("vcov.summary.glm(object, complete = TRUE, ...)", vcov_of_summary),
+    Builtin::new("print.glm(x, digits, ...)", print_fit).invisible(),
+    Builtin::new("print.summary.glm(x, digits, symbolic.cor = FALSE, signif.stars, show.residuals = FALSE, ...)", print_summary)
+        .invisible().unsupported(&["symbolic.cor"]),
+];
+
+#[derive(Clone, Copy)]
+pub struct Dispersion {
+    pub value: f64,
+    /// `None` if it is known, and not estimated.
+    pub df: Option<f64>,
+}
+
+impl Dispersion {
+    /// The call's `dispersion` argument, or the family's, or else Pearson's estimate.
+    pub fn of(call: &mut Call, fit: &LinearFit) -> Result<Self> {
+        let given = if call.has_parameter("dispersion") { call.given("dispersion")? } else { None };
+        Ok(match given.or(Family::of_fit(call, &fit.value)?.fixed_dispersion()) {
+            Some(value) => Self { value, df: None },
+            None if fit.residual_df > 0.0 => {
+                Self { value: fit.residual_variance(), df: Some(fit.residual_df) }
+            }
+            None => Self { value: f64::NAN, df: Some(0.0) },
+        })
+    }
+
+    fn times(self, unscaled: &Matrix) -> Matrix {
+        Matrix::from(unscaled.view() * self.value).with_dimnames(unscaled.dimnames.clone())
+    }
+}
+
+fn summary(call: &mut Call) -> Result<Value> {
+    const KEPT: [&str; 11] = [
+        "call",
+        "terms",
+        "family",
+        "deviance",
+        "aic",
+        "contrasts",
+        "df.residual",
+        "null.deviance",
+        "df.null",
+        "iter",
+        "na.action",
+    ];
+    let fit = LinearFit::single(call, "object")?;
+    let (estimates, dispersion) = (Estimates::of(&fit, 0)?, Dispersion::of(call, &fit)?);
+    if dispersion.df.is_some() && fit.rows_used().len() < fit.residuals.rows {
+        call.warn("observations with zero weight not used for calculating dispersion")?;
+    }
+    let mut components: Vec<_> =
+        KEPT.into_iter().filter_map(|name| Some((name, fit.value.field(name)?.clone()))).collect();
+    components.extend([
+        ("deviance.resid", super::methods::deferred_deviance_residuals(call, &fit)?),
+        ("coefficients", estimates.table(dispersion.value, dispersion.df)),
+        ("aliased", aliased(&fit)),
+        ("dispersion", dispersion.value.into()),
+        ("df", vec![fit.rank as i32, fit.residual_df as i32, fit.coefficients.rows as i32].into()),
+        ("cov.unscaled", estimates.covariance.clone().into()),
+        ("cov.scaled", dispersion.times(&estimates.covariance).into()),
+    ]);
+    if call.arg("correlation")? && fit.rank > 0 {
+        components
+            .extend([("correlation", estimates.correlation()), ("symbolic.cor", false.into())]);
+    }
+    Ok(Value::record(components).with_class(&["summary.glm"]))
+}
+
+fn vcov(call: &mut Call) -> Result<Value> {
+    let fit = LinearFit::single(call, "object")?;
+    let covariance = Dispersion::of(call, &fit)?.times(&Estimates::of(&fit, 0)?.covariance);
+    Ok(if call.arg("complete")? { completed(covariance, &aliased(&fit))? } else { covariance }
+        .into())
+}
+
+fn vcov_of_summary(call: &mut Call) -> Result<Value> {
+    let summary = call.value("object")?;
+    let covariance = Matrix::of(&summary.field("cov.scaled").into())?;
+    let aliased = summary.field("aliased").into();
+    Ok(if call.arg("complete")? { completed(covariance, &aliased)? } else { covariance }.into())
+}
+
+/// A component that is one number, or NA.
+pub fn figure(of: &Value, name: &str) -> f64 {
+    of.field(name).and_then(Value::first).unwrap_or(NA_REAL)
+}
+
+fn omissions(of: &Value) -> String {
+    omission_note(of.field("na.action")).map(|note| format!("  ({note})\n")).unwrap_or_default()
+}
+
+fn print_fit(call: &mut Call) -> Result<Value> {
+    let (fit, digits) = (call.value("x")?, report_digits(call, 3)?);
+    let coefficients = call.invoke("coef", args![&fit])?;
+    call.write(&format!("\nCall:  {}\n\n", call_text(&fit)))?;
+    if coefficients.is_empty() {
+        call.write("No coefficients\n\n")?;
+    } else {
+        call.write("Coefficients:\n")?;
+        print_coefficients(call, &coefficients, digits)?;
+    }
+    let shown = call.style().digits;
+    let rounded = |name| number::spell(signif(figure(&fit, name), digits as f64), shown);
+    call.write(&format!(
+        "\nDegrees of Freedom: {} Total (i.e. Null);  {} Residual\n{}Null Deviance:\t    {} \nResidual Deviance: {} \tAIC: {}\n",
+        figure(&fit, "df.null"), figure(&fit, "df.residual"), omissions(&fit),
+        rounded("null.deviance"), rounded("deviance"), rounded("aic"),
+    ))?;
+    Ok(fit)
+}
+
+fn print_residuals(call: &mut Call, summary: &Value, digits: usize) -> Result<()> {
+    let mut shown = Value::from(summary.field("deviance.resid"));
+    let mut numbers = shown.coerce::<f64>()?.to_vec();
+    if figure(summary, "df.residual") > 5.0 {
+        numbers.retain(|residual| !residual.is_nan());
+        numbers = quantiles(&mut numbers, &[0.0, 0.25, 0.5, 0.75, 1.0]);
+        shown = Value::named(["Min", "1Q", "Median", "3Q", "Max"].map(|name| (name, 0.0)));
+    }
+    call.write("\nDeviance Residuals: \n")?;
+    print_coefficients(
+        call,
+        &Value::from(zapped(&numbers, digits + 1)).with_names(shown.names()),
+        digits,
+    )
+}
+
+fn print_summary(call: &mut Call) -> Result<Value> {
+    let (summary, digits) = (call.value("x")?, report_digits(call, 3)?);
+    call.write(&format!("\nCall:\n{}\n", call_text(&summary)))?;
+    if call.arg("show.residuals")? {
+        print_residuals(call, &summary, digits)?;
+    }
+    print_estimates(call, &summary, digits)?;
+    let family = summary.field("family").and_then(|family| family.field("family")?.as_str());
+    let deviances = format_reals(
+        &["null.deviance", "deviance"].map(|name| figure(&summary, name)),
+        (digits + 1).max(5),
+        0,
+    );
+    let df = ["df.null", "df.residual"].map(|name| figure(&summary, name).to_string());
+    let mut text = format!(
+        "\n(Dispersion parameter for {} family taken to be {})\n\n",
+        family.unwrap_or_default(),
+        number::spell(figure(&summary, "dispersion"), call.style().digits)
+    );
+    let width = df[0].len().max(df[1].len());
+    for ((model, deviance), df) in ["Null", "Residual"].into_iter().zip(deviances).zip(df) {
+        text += &format!("{model:>8} deviance: {deviance}  on {df:>width$}  degrees of freedom\n");
+    }
+    text += &format!(
+        "{}AIC: {}\n\nNumber of Fisher Scoring iterations: {}\n",
+        omissions(&summary),
+        number::spell(figure(&summary, "aic"), (digits + 1).max(4)),
+        figure(&summary, "iter")
+    );
+    call.write(&text)?;
+    print_correlations(call, &summary, digits)?;
+    call.write("\n").map(|()| summary)
+}

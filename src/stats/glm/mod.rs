@@ -1,0 +1,9 @@
+//! Generalised linear models (McCullagh and Nelder, 1989): a link, an error distribution, and
+//! Fisher scoring on the least-squares engine.
+
+mod errors;
+mod link;
+pub mod scoring;
+
+pub use errors::{Errors, Variance};
+pub use link::Link;
