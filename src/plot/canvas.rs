@@ -195,7 +195,15 @@ impl Canvas {
                 y: first_baseline + i as f32 * spacing,
             };
             let (anchor, degrees) = (self.point(place), lettering.degrees as f32);
-            let text = Text { runs: line.runs, anchor, start, width: line.width, degrees, colour };
+            let text = Text {
+                runs: line.runs,
+                spelled: line.spelled,
+                anchor,
+                start,
+                width: line.width,
+                degrees,
+                colour,
+            };
             for rule in line.rules {
                 let points = rule.into_iter().map(|corner| text.locate(corner)).collect();
                 let paint =

@@ -98,6 +98,8 @@ pub struct Run {
 #[derive(Debug, Clone, PartialEq)]
 pub struct Text {
     pub runs: Vec<Run>,
+    /// The line as plain characters, for where it cannot be set in type.
+    pub spelled: String,
     pub anchor: Point,
     /// From the anchor to the start of the baseline, before turning.
     pub start: Point,
@@ -112,10 +114,6 @@ impl Text {
         let (sin, cos) = self.degrees.to_radians().sin_cos();
         let (x, y) = (self.start.x + offset.x, self.start.y + offset.y);
         Point { x: self.anchor.x + x * cos + y * sin, y: self.anchor.y - x * sin + y * cos }
-    }
-
-    pub fn spelled(&self) -> String {
-        self.runs.iter().map(|run| run.text.as_str()).collect()
     }
 }
 

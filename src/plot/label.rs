@@ -50,6 +50,7 @@ pub enum Decoration {
 #[derive(Default)]
 pub struct Typeset {
     pub runs: Vec<Run>,
+    pub spelled: String,
     /// Lines that belong to it, such as the bar of a fraction.
     pub rules: Vec<Vec<Point>>,
     pub width: f32,
@@ -100,6 +101,7 @@ impl Label {
                     line.put(below.set(font.scaled(SCRIPT_SIZE)), after, 0.25 * em);
                 }
                 if let Some(above) = above {
+                    line.spelled.push('^');
                     line.put(
                         above.set(font.scaled(SCRIPT_SIZE)),
                         after,
@@ -113,6 +115,7 @@ impl Label {
                 line.width = top.width.max(bottom.width) + gap;
                 let (raised, lowered) = (axis - gap - top.descent, axis + gap + bottom.ascent);
                 line.centre(top, raised);
+                line.spelled.push(if *ruled { '/' } else { ' ' });
                 line.centre(bottom, lowered);
                 if *ruled {
                     line.rule(&[(0.0, axis), (line.width, axis)]);
@@ -146,7 +149,7 @@ impl Decoration {
         let (width, over, under) = (line.width, -line.ascent - 0.12 * em, line.descent + 0.12 * em);
         match self {
             Self::Face { .. } | Self::Scaled(_) => {}
-            Self::Phantom => (line.runs, line.rules) = Default::default(),
+            Self::Phantom => (line.runs, line.spelled, line.rules) = Default::default(),
             Self::Hat => line.rule(&[
                 (0.15 * width, over),
                 (0.5 * width, over - 0.17 * em),
@@ -161,6 +164,7 @@ impl Decoration {
             Self::Root => {
                 let (inside, sign) = (std::mem::take(&mut line), 0.55 * em);
                 let foot = inside.descent;
+                line.spelled.push('√');
                 line.put(inside, sign, 0.0);
                 let middle = (foot + over) / 2.0;
                 let tick = [
@@ -181,8 +185,8 @@ impl Typeset {
         // A control character has no glyph, and must never reach a terminal.
         let text = text.replace(char::is_control, " ");
         let ((ascent, descent), width) = (font.ink(&text), font.width(&text));
-        let runs = vec![Run { text, font, offset: Point::default() }];
-        Self { runs, rules: Vec::new(), width, ascent, descent }
+        let runs = vec![Run { text: text.clone(), font, offset: Point::default() }];
+        Self { runs, spelled: text, rules: Vec::new(), width, ascent, descent }
     }
 
     fn put(&mut self, mut part: Self, right: f32, down: f32) {
@@ -191,6 +195,7 @@ impl Typeset {
             *point = Point { x: point.x + right, y: point.y + down };
         }
         self.runs.extend(part.runs);
+        self.spelled += &part.spelled;
         self.rules.extend(part.rules);
         self.width = self.width.max(right + part.width);
         self.ascent = self.ascent.max(part.ascent - down);

@@ -82,7 +82,7 @@ impl Scale {
         let (multiples, stride): (&[f64], usize) = match code as u8 {
             2 => (&[1.0, 5.0], 1),
             3 => (&[1.0, 2.0, 5.0], 1),
-            _ => (&[1.0], (high - low) as usize / intervals.max(1) + 1),
+            _ => (&[1.0], ((high - low) as usize / intervals.max(1)).max(1)),
         };
         let decades = (low - stride as i32..=high + 1).step_by(stride);
         let candidates =

@@ -106,10 +106,9 @@ pub fn from_hcl([hue, chroma, luminance]: [f64; 3], fixed: bool) -> Option<Colou
 
 fn hcl(call: &mut Call) -> Result<Value> {
     let (parts, fixed) = (triples(call, ["h", "c", "l"])?, call.arg("fixup")?);
-    if parts
-        .iter()
-        .any(|&[_, chroma, luminance]| chroma < 0.0 || luminance < 0.0 || luminance > 100.0)
-    {
+    if parts.iter().any(|&[_, chroma, luminance]| {
+        chroma < 0.0 || !(luminance.is_nan() || (0.0..=100.0).contains(&luminance))
+    }) {
         bail!("invalid hcl color");
     }
     codes(call, parts.into_iter().map(|parts| from_hcl(parts, fixed)).collect(), 1.0)

@@ -2,10 +2,11 @@
 
 use super::coordinates::{counting, numbers};
 use super::curves::scores;
-use super::frame::{Limits, Margin, Side};
+use super::frame::{Margin, Side};
 use super::labels::{labels_of, plain_labels, tick_labels};
 use super::margins::extended;
 use super::pen::Pen;
+use super::window::Limits;
 use crate::eval::{Builtin, Call};
 use crate::plot::canvas::Lettering;
 use crate::plot::geometry::Region;

@@ -1,11 +1,11 @@
 //! What a pen draws inside a plot, in the user's coordinates.
 
-use super::pen::Pen;
+use super::pen::{Pen, line_width};
 use super::styles::{Cycle, Symbol, symbols};
 use crate::bail;
 use crate::plot::canvas::{Lettering, Place, corners};
 use crate::plot::colour::Colour;
-use crate::plot::display::{LINE_UNIT, Mark, Paint, Stroke};
+use crate::plot::display::{Mark, Paint, Stroke};
 use crate::plot::geometry::{POINTS_PER_INCH, Region};
 use crate::plot::label::Label;
 use crate::system::interrupt;
@@ -101,10 +101,7 @@ impl Pen {
                 let look =
                     (shape, colours[i], backgrounds[i], sizes[i].to_bits(), widths[i].to_bits());
                 Some(*known.entry(look).or_insert_with(|| {
-                    let stroke = Stroke::solid(
-                        colours[i],
-                        widths[i].max(0.01).min(100.0) as f32 * LINE_UNIT,
-                    );
+                    let stroke = Stroke::solid(colours[i], line_width(widths[i]));
                     let radius = self.symbol_radius(sizes[i]) as f32;
                     marks.push(Mark::new(shape, radius, stroke, backgrounds[i].visible()));
                     marks.len() as u32 - 1

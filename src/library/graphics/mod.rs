@@ -1,12 +1,14 @@
 //! Plots.
 //!
 //! A built-in here makes a [`pen::Pen`] from its call and draws with it. The pen's methods are in
-//! `draw` (the data) and `frame` (what surrounds them).
+//! `window` (beginning a plot), `draw` (the data) and `frame` (what surrounds them).
 
 mod barplot;
 mod boxplot;
 mod categories;
+mod charts;
 mod colours;
+mod components;
 mod coordinates;
 mod curves;
 mod device;
@@ -30,6 +32,7 @@ mod stem;
 mod styles;
 mod surfaces;
 mod terminal;
+mod window;
 
 pub use device::{changed_pages, close_all, draw_on_screen};
 pub use terminal::show_changed;
@@ -40,9 +43,11 @@ pub const TABLES: super::Tables = &[
     histogram::BUILTINS,
     boxplot::BUILTINS,
     barplot::BUILTINS,
+    charts::BUILTINS,
     categories::BUILTINS,
     stem::BUILTINS,
     multivariate::BUILTINS,
+    components::BUILTINS,
     diagnostics::BUILTINS,
     effects::BUILTINS,
     surfaces::BUILTINS,

@@ -43,12 +43,15 @@ pub struct Strokes {
     cap: Cap,
 }
 
+/// `lwd` in points. NA is the finest line.
+pub fn line_width(lwd: f64) -> f32 {
+    (if lwd > 0.01 { lwd.min(LARGEST_SIZE) } else { 0.01 }) as f32 * LINE_UNIT
+}
+
 impl Strokes {
     /// `None` if the line would not show.
     pub fn at(&self, i: usize) -> Option<Stroke> {
-        let width = Some(self.widths[i]).filter(|width| *width >= 0.0)?.clamp(0.01, LARGEST_SIZE)
-            as f32
-            * LINE_UNIT;
+        let width = line_width(Some(self.widths[i]).filter(|width| *width >= 0.0)?);
         Some(Stroke {
             colour: self.colours[i].visible()?,
             width,

@@ -185,7 +185,7 @@ impl Grid {
         if !self.clip.contains(text.anchor) {
             return;
         }
-        let spelled = text.spelled();
+        let spelled = &text.spelled;
         let mut characters = Vec::new();
         for character in spelled.chars() {
             characters.extend([character, '\0'].into_iter().take(character.width().unwrap_or(0)));
@@ -202,13 +202,14 @@ impl Grid {
         } else {
             1
         };
+        // A tick's number is left out sooner than moved to another row.
         let is_number = spelled.parse::<f64>().is_ok();
         let can_stack = count * CELL[1] <= 0.7 * self.clip.height() && !characters.contains(&'\0');
         let (start, step, moves): (_, _, &[[i32; 2]]) = match (is_turned, is_number) {
             (false, _) => (
                 [text.anchor.x / CELL[0] - along * count + 0.5, row],
                 [1, 0],
-                &[[0, 0], [1, 0], [0, 1], [0, -1]],
+                &[[0, 0], [1, 0], [0, 1], [0, -1]][..if is_number { 2 } else { 4 }],
             ),
             (true, true) => {
                 ([column - if outwards < 0 { count - 1.0 } else { 0.0 }, row], [1, 0], &[[0, 0]])

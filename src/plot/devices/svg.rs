@@ -84,7 +84,7 @@ impl Picture {
     }
 
     fn text(&mut self, text: &Text) {
-        let (spelled, fill) = (escaped(&text.spelled()), coloured("fill", text.colour));
+        let (spelled, fill) = (escaped(&text.spelled), coloured("fill", text.colour));
         _ = write!(self.body, "<g role=\"img\" aria-label=\"{spelled}\"{fill}>");
         for run in &text.runs {
             let (start, unit, face) = (text.locate(run.offset), run.font.unit(), run.font.face());
