@@ -2,8 +2,9 @@
 
 use super::call_site::CallSite;
 use super::code::{Instruction, Place, Showing, Subscripts};
-use super::compile::{Compiler, Goal, assigned_variable, has_plain_arguments};
+use super::compile::{Compiler, Goal};
 use super::replace::{Access, Replacement, Step};
+use super::survey::{assigned_variable, has_plain_arguments};
 use crate::value::{Language, Symbol, Value, sym};
 use std::rc::Rc;
 

@@ -2,6 +2,7 @@
 
 use super::code::{Binary, Instruction, Loop, Showing};
 use super::compile::{Compiler, Goal};
+use super::survey::is_pure;
 use crate::value::compare::Comparison;
 use crate::value::{Language, Symbol, Value, sym};
 
@@ -34,8 +35,7 @@ impl Compiler<'_> {
             }
             (sym::RETURN, 0 | 1) => {
                 let value = call.operand(0).unwrap_or(&Value::Null);
-                let showing =
-                    if super::compile::is_pure(value) { Showing::Visible } else { Showing::AsLeft };
+                let showing = if is_pure(value) { Showing::Visible } else { Showing::AsLeft };
                 let from = self.operand(value);
                 self.emit(Instruction::Return { from, showing, unwind: true });
                 self.release(from);

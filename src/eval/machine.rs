@@ -2,9 +2,10 @@
 
 use super::call_site::CallSite;
 use super::code::{Bank, Binary, Code, Instruction, Origin, Place, Showing};
-use super::compile::{Compiler, Goal, Scope, Survey, compile};
+use super::compile::{Compiler, Goal, Scope, compile};
 use super::operators::{condition, condition_operand};
 use super::scalars::{self, Stop};
+use super::survey::Survey;
 use super::variables::is_absent;
 use super::{Session, banks};
 use crate::system::{interrupt, with_stack};

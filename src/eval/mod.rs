@@ -23,6 +23,7 @@ mod routine;
 mod scalars;
 mod services;
 mod session;
+mod survey;
 mod unknown;
 mod variables;
 

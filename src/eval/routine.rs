@@ -1,7 +1,8 @@
 //! A function's compiled form, which all its closures and calls share.
 
 use super::code::{Bank, Binary, Code, Instruction, Place};
-use super::compile::{Scope, Survey, compile};
+use super::compile::{Scope, compile};
+use super::survey::Survey;
 use crate::value::{Compiled, Definition, Layout, Promise, Symbol, Value};
 use std::rc::Rc;
 

@@ -2,6 +2,7 @@
 
 pub mod arithmetic;
 pub mod assign;
+mod attribute_rules;
 mod attributes;
 mod coerce;
 pub mod collector;
