@@ -91,6 +91,25 @@ impl<'a> Compiler<'a> {
         self.scope.layout.slot(name).map(|index| Place { bank: Bank::Slot, index: index as u32 })
     }
 
+    /// Whether `place` may hold an argument that has not been evaluated yet.
+    pub fn is_lazy(&self, place: Place) -> bool {
+        place.bank == Bank::Slot && (place.index as usize) < self.scope.lazy_slots
+    }
+
+    /// Whether the instructions for the operand `expr` may have side effects, of their own or by
+    /// evaluating an argument. A bare variable has no instructions.
+    pub fn may_act(&self, expr: &Value) -> bool {
+        expr.as_language().is_some() && (!is_pure(expr) || self.reads_argument(expr))
+    }
+
+    fn reads_argument(&self, expr: &Value) -> bool {
+        match expr {
+            Value::Symbol(name) => self.slot(*name).is_some_and(|slot| self.is_lazy(slot)),
+            Value::Language(call) => with_stack(|| call.operands().any(|x| self.reads_argument(x))),
+            _ => false,
+        }
+    }
+
     pub fn expression(&mut self, expr: &Value, goal: Goal) {
         match expr {
             Value::Language(call) => with_stack(|| {
@@ -167,7 +186,7 @@ impl<'a> Compiler<'a> {
                     matches!(expr, Value::Symbol(name) if self.slot(*name).is_some())
                         || is_inline_constant(expr)
                 };
-                if (place.index as usize) < self.scope.lazy_slots && !later.all(needs_no_code) {
+                if self.is_lazy(place) && !later.all(needs_no_code) {
                     self.emit(Instruction::Force(place));
                 }
                 place
@@ -178,18 +197,21 @@ impl<'a> Compiler<'a> {
 
     /// The subscripts of a call to `[` or `[[`, which may be missing arguments.
     pub fn subscripts(&mut self, call: &Language) -> Vec<Place> {
-        let subscript = |position: usize| match &call.arguments[position].value {
-            &Value::Symbol(name) => self
-                .slot(name)
-                .filter(|_| call.operands().skip(position).all(is_pure))
-                .unwrap_or_else(|| {
-                    let to = self.temporary();
-                    self.emit(Instruction::Load { to, name, is_subscript: true });
-                    to
-                }),
-            other => self.operand(other),
+        (1..call.arguments.len()).map(|position| self.subscript(call, position)).collect()
+    }
+
+    fn subscript(&mut self, call: &Language, position: usize) -> Place {
+        let expr = &call.arguments[position].value;
+        let &Value::Symbol(name) = expr else { return self.operand(expr) };
+        let can_wait = |&slot: &Place| {
+            let mut later = call.operands().skip(position + 1);
+            if self.is_lazy(slot) { !later.any(|x| self.may_act(x)) } else { later.all(is_pure) }
         };
-        (1..call.arguments.len()).map(subscript).collect()
+        self.slot(name).filter(can_wait).unwrap_or_else(|| {
+            let to = self.temporary();
+            self.emit(Instruction::Load { to, name, is_subscript: true });
+            to
+        })
     }
 
     /// Meets `goal` with the result of one instruction.
@@ -239,7 +261,7 @@ impl<'a> Compiler<'a> {
             }
             _ if operands.iter().any(|operand| operand.is_missing()) => return false,
             (sym::PAREN, [inner]) if goal == Goal::Return => {
-                let from = self.operand(inner);
+                let from = self.computed(inner);
                 self.deliver(from, goal, Showing::Visible);
             }
             (sym::PAREN, [_]) => self.argument(call, 0, goal),

@@ -17,7 +17,12 @@ impl Compiler<'_> {
         let from = match (target, slot) {
             (Value::Language(_), _) => {
                 let Some(path) = path_to_variable(target) else { return false };
-                let value = self.early_operand(value, [target].into_iter());
+                // The assignment's own value must not be read from the variable that it changes.
+                let value = if matches!(value, Value::Symbol(source) if *source == name) {
+                    self.computed(value)
+                } else {
+                    self.early_operand(value, [target].into_iter())
+                };
                 self.replacement(name, slot, outer, &path, value);
                 value
             }
@@ -48,6 +53,13 @@ impl Compiler<'_> {
         path: &[(&Rc<Language>, Symbol)],
         value: Place,
     ) {
+        // An argument is evaluated before its subscripts, and both may draw random numbers.
+        let mut subscripts = path.iter().flat_map(|(call, _)| call.operands().skip(1));
+        if let Some(target) = slot.filter(|&slot| self.is_lazy(slot))
+            && subscripts.any(|subscript| self.may_act(subscript))
+        {
+            self.emit(Instruction::Force(target));
+        }
         let steps: Vec<Step> = path.iter().map(|&(call, getter)| self.step(call, getter)).collect();
         if let (Some(target), [Step { access: Access::Brackets { places, double }, .. }]) =
             (slot, &steps[..])

@@ -134,6 +134,8 @@ impl Compiler<'_> {
         let (sequence, position) = (self.temporary(), self.temporary());
         self.argument(call, 1, Goal::Into(sequence));
         self.emit(Instruction::ForStart { from: sequence, sequence, position });
+        // An empty sequence leaves the variable NULL.
+        self.emit(Instruction::Constant { to: variable, value: Value::Null });
         let to_first = self.emit(Instruction::Jump(UNKNOWN));
         let body = self.here();
         self.loop_body(call, |compiler| {

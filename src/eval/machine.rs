@@ -99,9 +99,6 @@ fn compile_for(call: &Rc<Language>, env: &Env) -> Rc<Code> {
                 false,
             ));
         }
-        // Reserving the names marks an operator that this very code rebinds.
-        let mut scratch = Layout::default();
-        survey.assigned.iter().for_each(|&name| _ = scratch.reserve(name));
         let code =
             Rc::new(compile(&expr, Scope { layout: &Layout::default(), lazy_slots: 0 }, false));
         call.compiled.replace(Some(code.clone()));
@@ -191,8 +188,9 @@ impl<'a> Machine<'a> {
 
     #[inline(always)]
     fn leave(&mut self, from: Place, showing: Showing, unwind: bool) -> Result<Value> {
-        let value = self.take(from)?;
+        // An argument that is evaluated only now has the last word on whether it shows.
         self.show(showing);
+        let value = self.take(from)?;
         if unwind { Err(Error::jump(Jump::Return(self.env.clone()), value)) } else { Ok(value) }
     }
 

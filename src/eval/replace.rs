@@ -46,6 +46,10 @@ struct Stage<'a> {
 impl Machine<'_> {
     pub(super) fn replace(&mut self, replacement: &Replacement) -> Result<()> {
         let value = self.copy(replacement.value)?;
+        let name = replacement.variable;
+        let home = self.session.assignment_target(name, replacement.outer, self.env)?;
+        // If the variable is an argument, it is evaluated before the subscripts.
+        self.session.variable(name, &home)?;
         let mut stages = SmallVec::<[Stage; 2]>::new();
         for step in &replacement.steps {
             let subscripts = match &step.access {
@@ -56,15 +60,9 @@ impl Machine<'_> {
             };
             stages.push(Stage { step, subscripts });
         }
-        let name = replacement.variable;
-        let home = self.session.assignment_target(name, replacement.outer, self.env)?;
-        let current = self.session.variable(name, &home)?;
         let mut warnings = Warnings::new();
-        if home.get(name).is_some_and(|held| !matches!(held, Value::Promise(_))) {
-            drop(current);
-            if self.edit_variable(&home, name, &stages, &value, &mut warnings)? {
-                return self.signal(warnings);
-            }
+        if self.edit_variable(&home, name, &stages, &value, &mut warnings)? {
+            return self.signal(warnings);
         }
         let current = self.session.variable(name, &home)?;
         let changed = self.rebuild(current, &stages, value)?;

@@ -133,7 +133,6 @@ impl Banks<'_> {
                     following
                 });
             }
-            Instruction::Return { from, .. } => return self.peek(from).and(None),
             _ => return None,
         }
         Some(following)

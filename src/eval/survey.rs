@@ -27,15 +27,28 @@ impl Survey {
                 {
                     survey.has_loop |=
                         matches!(call.name(), Some(sym::FOR | sym::WHILE | sym::REPEAT));
-                    if let Some(sym::ASSIGN | sym::ASSIGN_EQUALS | sym::FOR) = call.name() {
-                        survey.assigned.extend(call.operand(0).and_then(assigned_variable));
-                    }
+                    survey.note_binding(call);
                     pending.extend(call.operands().rev().chain([&call.function]));
                 }
                 _ => {}
             }
         }
         survey
+    }
+
+    /// Marks a name that `call` binds, so that the code around it does not inline a built-in of
+    /// that name.
+    fn note_binding(&mut self, call: &Language) {
+        let (name, is_local) = match (call.name(), call.operand(0)) {
+            (Some(sym::ASSIGN | sym::ASSIGN_EQUALS | sym::FOR), Some(target)) => {
+                (assigned_variable(target), true)
+            }
+            (Some(sym::ASSIGN_OUTER), Some(target)) => (assigned_variable(target), false),
+            (Some(sym::ASSIGN_BY_NAME), Some(name @ Value::Texts(_))) => (name.as_symbol(), false),
+            _ => return,
+        };
+        name.into_iter().for_each(Symbol::mark_shadowed);
+        self.assigned.extend(name.filter(|_| is_local));
     }
 }
 

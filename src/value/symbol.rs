@@ -26,7 +26,8 @@ well_known! {
     DOTS "..." VALUE "value" DROP "drop" EXACT "exact" TEMPORARY "*tmp*"
     BRACE "{" PAREN "(" IF "if" FOR "for" WHILE "while" REPEAT "repeat" BREAK "break" NEXT "next"
     FUNCTION "function" RETURN "return" QUOTE "quote" TILDE "~"
-    ASSIGN "<-" ASSIGN_EQUALS "=" ASSIGN_OUTER "<<-"
+    ASSIGN "<-" ASSIGN_EQUALS "=" ASSIGN_OUTER "<<-" ASSIGN_BY_NAME "assign"
+    SET_INDEX "[<-" SET_INDEX_ONE "[[<-"
     INDEX "[" INDEX_ONE "[[" DOLLAR "$" AT "@" NAMESPACE "::" NAMESPACE_INTERNAL ":::"
     PLUS "+" MINUS "-" TIMES "*" DIVIDE "/" POWER "^" MODULO "%%" QUOTIENT "%/%" COLON ":"
     EQUAL "==" UNEQUAL "!=" LESS "<" GREATER ">" AT_MOST "<=" AT_LEAST ">="
@@ -92,7 +93,7 @@ impl Symbol {
         TABLE.with_borrow(|table| table.shadowed[self.0 as usize])
     }
 
-    pub(super) fn mark_shadowed(self) {
+    pub fn mark_shadowed(self) {
         TABLE.with_borrow_mut(|table| {
             let first_time = !std::mem::replace(&mut table.shadowed[self.0 as usize], true);
             table.shadowings += u32::from(first_time && (self.0 as usize) < WELL_KNOWN.len());
