@@ -11,7 +11,7 @@ use crate::value::{Arg, Closure, Env, Jump, Language, Promise, Result, Value, co
 use std::rc::Rc;
 
 /// R's default for `options(expressions)`.
-const MAX_CALL_DEPTH: usize = 5000;
+pub(super) const MAX_CALL_DEPTH: usize = 5000;
 
 /// A call that is under way.
 pub struct Frame {

@@ -146,7 +146,8 @@ impl Session {
 #[inline]
 pub(super) fn is_absent(binding: &Value, or_default: bool) -> bool {
     let mut passed_on = None;
-    loop {
+    // Promises from `delayedAssign` may name one another in a circle.
+    for _ in 0..=super::closure::MAX_CALL_DEPTH {
         passed_on = match passed_on.as_ref().unwrap_or(binding) {
             Value::Missing => return true,
             Value::Dots(dots) => return dots.is_empty(),
@@ -160,7 +161,8 @@ pub(super) fn is_absent(binding: &Value, or_default: bool) -> bool {
             _ => None,
         };
         if passed_on.is_none() {
-            return false;
+            break;
         }
     }
+    false
 }

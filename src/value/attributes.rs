@@ -1,11 +1,22 @@
 //! Attributes, and those among them that give a vector its shape and class.
 
 use super::{Kind, Symbol, Text, Value, Vector, sym};
+use crate::system::with_stack;
 use std::rc::Rc;
 
 /// A value's attributes, in the order in which they were set.
 #[derive(Clone, Default)]
 pub struct Attributes(Vec<(Symbol, Value)>);
+
+/// Attributes may nest as deeply as a user likes.
+impl Drop for Attributes {
+    #[inline]
+    fn drop(&mut self) {
+        if !self.is_empty() {
+            with_stack(|| self.0.clear());
+        }
+    }
+}
 
 impl Attributes {
     #[inline]

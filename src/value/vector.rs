@@ -221,8 +221,8 @@ impl<T: Element> Deref for Vector<T> {
 impl<T: Element> Drop for Inner<T> {
     #[inline]
     fn drop(&mut self) {
-        if T::KIND == Kind::List || !self.attributes.is_empty() {
-            with_stack(|| drop((self.elements.take(), std::mem::take(&mut self.attributes))));
+        if T::KIND == Kind::List {
+            with_stack(|| drop(self.elements.take()));
         }
     }
 }
