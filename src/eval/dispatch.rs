@@ -45,7 +45,7 @@ fn classes<'a>(object: &Value, explicit: Option<&'a Value>) -> SmallVec<[&'a str
     if let Kind::Integer | Kind::Real = object.kind() {
         classes.push(object.type_name());
     }
-    classes.push(object.mode());
+    classes.push(object.as_language().map_or(object.mode(), |call| call.implicit_class()));
     classes
 }
 

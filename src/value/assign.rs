@@ -81,7 +81,12 @@ fn targets(x: &Value, subscript: &Value) -> Result<(Positions, Vec<Text>)> {
         .filter(|(_, i)| **i == NOWHERE)
         .map(|(name, _)| name.clone())
         .collect();
-    let added = group::Groups::of_elements(&unknown);
+    // An empty or NA name equals no other, so each one adds an element.
+    let keys = unknown.iter().enumerate().map(|(i, name)| match name.get() {
+        None | Some("") => (i, None),
+        name => (0, name),
+    });
+    let added = group::Groups::by_key(keys);
     for (position, id) in positions.iter_mut().filter(|i| **i == NOWHERE).zip(&added.ids) {
         *position = x.len() + *id as usize;
     }

@@ -269,18 +269,7 @@ impl Value {
         let implicit: &[&str] = match (self.dim(), self) {
             (Some([_, _]), _) => &["matrix", "array"],
             (Some(_), _) => &["array"],
-            (_, Self::Language(call)) => match call.name() {
-                Some(
-                    name @ (sym::IF
-                    | sym::FOR
-                    | sym::WHILE
-                    | sym::PAREN
-                    | sym::BRACE
-                    | sym::ASSIGN
-                    | sym::ASSIGN_EQUALS),
-                ) => &[name.name()],
-                _ => &["call"],
-            },
+            (_, Self::Language(call)) => &[call.implicit_class()],
             _ if self.kind() == Kind::Integer => &["integer"],
             _ => &[self.mode()],
         };

@@ -1,6 +1,6 @@
 //! Code as data: a call that has not been evaluated.
 
-use super::{Attributes, Compiled, Result, Span, Symbol, Text, Value, Vector};
+use super::{Attributes, Compiled, Result, Span, Symbol, Text, Value, Vector, sym};
 use crate::bail;
 use crate::system::with_stack;
 use std::cell::RefCell;
@@ -102,6 +102,15 @@ impl Language {
         match self.function {
             Value::Symbol(name) => Some(name),
             _ => None,
+        }
+    }
+
+    /// The class of a call that has no class attribute.
+    pub fn implicit_class(&self) -> &'static str {
+        use sym::{ASSIGN, ASSIGN_EQUALS, BRACE, FOR, IF, PAREN, WHILE};
+        match self.name() {
+            Some(name @ (IF | FOR | WHILE | PAREN | BRACE | ASSIGN | ASSIGN_EQUALS)) => name.name(),
+            _ => "call",
         }
     }
 
