@@ -6,7 +6,7 @@ use super::machine::Machine;
 use crate::system::with_stack;
 use crate::value::frame_row::assign_in_row;
 use crate::value::{
-    Arg, DataFrame, Env, Language, Result, Symbol, Value, Warnings, assign, subscript, sym,
+    Arg, DataFrame, Env, Language, Result, Symbol, Text, Value, Warnings, assign, subscript, sym,
 };
 use smallvec::SmallVec;
 use std::rc::Rc;
@@ -106,7 +106,7 @@ impl Machine<'_> {
             return if is_cells { assign_in_row(x, subscripts, value) } else { Ok(false) };
         }
         match (&step.access, inner) {
-            (Access::Function(_), _) => return Ok(false),
+            (Access::Function(_), _) => return Ok(rename(x, step, inner, value)),
             (Access::Brackets { double: false, .. }, []) => {
                 assign::assign_subset(x, subscripts, value, warnings)?
             }
@@ -115,12 +115,12 @@ impl Machine<'_> {
             }
             (Access::Member(name), []) => assign::assign_member(x, *name, value, warnings)?,
             _ => {
-                return with_stack(|| match (stage.existing_position(x), x, &step.access) {
-                    (Some(position), Value::List(list), _) => {
+                return with_stack(|| match (stage.existing_position(x), stage.variable(), x) {
+                    (Some(position), _, Value::List(list)) => {
                         self.edit(&mut list.make_mut()[position], inner, value, warnings)
                     }
-                    (_, Value::Environment(env), Access::Member(name)) => {
-                        self.edit_variable(env, *name, inner, value, warnings)
+                    (_, Some(name), Value::Environment(env)) => {
+                        self.edit_variable(env, name, inner, value, warnings)
                     }
                     _ => Ok(false),
                 });
@@ -172,6 +172,26 @@ impl Machine<'_> {
 }
 
 impl Stage<'_> {
+    /// The variable of an environment that `$` or `[[` names.
+    fn variable(&self) -> Option<Symbol> {
+        match (&self.step.access, &self.subscripts[..]) {
+            (Access::Member(name), _) => Some(*name),
+            (Access::Brackets { double: true, .. }, [name]) => Symbol::existing(name.as_str()?),
+            _ => None,
+        }
+    }
+
+    /// The one existing element, of `length`, that `[i]` numbers.
+    fn single_position(&self, length: usize) -> Option<usize> {
+        let (Access::Brackets { double: false, .. }, [number]) =
+            (&self.step.access, &self.subscripts[..])
+        else {
+            return None;
+        };
+        let number = number.first::<f64>().filter(|_| number.is_numeric() && number.len() == 1)?;
+        (1.0..=length as f64).contains(&number).then(|| number as usize - 1)
+    }
+
     /// The position of the element that `$` or `[[` names exactly.
     fn existing_position(&self, list: &Value) -> Option<usize> {
         match (&self.step.access, &self.subscripts[..]) {
@@ -188,15 +208,31 @@ impl Stage<'_> {
 /// `d$x[i] <- v` on an existing row needs none of a plain data frame's methods, and going round
 /// them saves copying the column.
 fn keeps_frame_whole(x: &Value, inner: &[Stage]) -> bool {
-    let [Stage { step: Step { access: Access::Brackets { double: false, .. }, .. }, subscripts }] =
-        inner
-    else {
+    DataFrame::is(x)
+        && x.class().len() == 1
+        && matches!(inner, [row] if row.single_position(x.row_count()).is_some())
+}
+
+/// `names(x)[i] <- "a"` in place, so that naming in a loop copies nothing. Says whether it could.
+fn rename(x: &mut Value, step: &Step, inner: &[Stage], name: &Value) -> bool {
+    let is_builtin = step.getter == sym::NAMES
+        && step.call.arguments.len() == 1
+        && !step.getter.is_shadowed()
+        && !step.setter.is_shadowed();
+    let (true, [stage], Some([name])) = (is_builtin, inner, name.elements::<Text>()) else {
         return false;
     };
-    let is_row = |row: &Value| {
-        row.is_numeric()
-            && row.len() == 1
-            && row.first::<f64>().is_some_and(|row| (1.0..=x.row_count() as f64).contains(&row))
+    let has_own_names = !x.is_object() && x.attributes().get(sym::NAMES).is_some();
+    let Some(position) = stage.single_position(x.len()).filter(|_| has_own_names) else {
+        return false;
     };
-    DataFrame::is(x) && x.class().len() == 1 && matches!(&subscripts[..], [row] if is_row(row))
+    let mut renamed = false;
+    x.edit_attributes(|attributes| {
+        if let Some(Value::Texts(names)) = attributes.get_mut(sym::NAMES)
+            && let Some(old) = names.make_mut().get_mut(position)
+        {
+            (*old, renamed) = (name.clone(), true);
+        }
+    });
+    renamed
 }
