@@ -55,17 +55,18 @@ impl Machine<'_> {
 }
 
 /// A factor as it takes part: a vector has been made a row or a column.
-struct Shaped {
+struct Shaped<'a> {
+    value: &'a Value,
     elements: Vector<f64>,
-    /// Of the elements as they are stored.
+    /// Of the elements as they are stored. A vector is stored as a column.
     stored: (usize, usize),
     transposed: bool,
     /// It has no dimensions of its own, so it may be turned to fit.
     is_vector: bool,
 }
 
-impl Shaped {
-    fn new(value: &Value, transposed: bool) -> Result<Self> {
+impl<'a> Shaped<'a> {
+    fn new(value: &'a Value, transposed: bool) -> Result<Self> {
         if !value.is_number_like() {
             let error = error!("requires numeric/complex matrix/vector arguments");
             return Err(if value.inherits("data.frame") {
@@ -76,6 +77,7 @@ impl Shaped {
         }
         let shape = value.matrix_shape();
         Ok(Self {
+            value,
             elements: value.coerce()?,
             stored: shape.unwrap_or((value.len(), 1)),
             transposed,
@@ -86,60 +88,79 @@ impl Shaped {
     fn shape(&self) -> (usize, usize) {
         if self.transposed { (self.stored.1, self.stored.0) } else { self.stored }
     }
+
+    /// A leading vector is a row, unless it fits only as a column: before a matrix of one row.
+    fn turn_to_precede(&mut self, next: &Self) {
+        if self.is_vector {
+            self.transposed = next.is_vector || next.shape().0 != 1 || self.stored.0 == 1;
+        }
+    }
+
+    /// A later vector is a column, unless it fits only as a row: after a single column.
+    fn turn_to_follow(&mut self, columns: usize) {
+        if self.is_vector {
+            self.transposed = columns == 1 && self.stored.0 != 1;
+        }
+    }
+
+    /// The labels of the rows if `side` is 0, and of the columns if it is 1.
+    fn labels(&self, side: usize) -> Dimnames {
+        let stored_side = side ^ usize::from(self.transposed);
+        if self.value.dim().is_some_and(|dim| dim.len() <= 2 && stored_side < dim.len()) {
+            return self.value.dimnames().pick(&[stored_side]);
+        }
+        // Only `t` makes a vector's names into labels.
+        let names = self.value.names().filter(|_| !self.is_vector && stored_side == 0);
+        Dimnames { labels: vec![names], titles: None }
+    }
 }
 
 /// The product of `factors`, each with whether it is to be transposed. An error comes with the
 /// position of the factor that did not fit.
 pub fn multiply(factors: &[(Value, bool)]) -> std::result::Result<Value, (usize, Error)> {
-    let shaped = factors.iter().enumerate().map(|(i, (value, transposed))| {
-        Shaped::new(value, *transposed).map_err(|error| (i, error))
-    });
-    let mut shaped: SmallVec<[Shaped; 4]> = shaped.collect::<std::result::Result<_, _>>()?;
-    // A leading vector is a row, unless it fits only as a column.
-    if let [first, second, ..] = &mut shaped[..]
-        && first.is_vector
-    {
-        first.transposed =
-            first.stored.0 == second.shape().0 || second.shape().0 != 1 && !second.is_vector;
+    let mut shaped = SmallVec::<[Shaped; 4]>::new();
+    for (i, (value, transposed)) in factors.iter().enumerate() {
+        shaped.push(Shaped::new(value, *transposed).map_err(|error| (i, error))?);
     }
-    let (rows, mut columns) = shaped[0].shape();
-    for (i, factor) in shaped.iter_mut().enumerate().skip(1) {
-        factor.transposed |= factor.is_vector
-            && factor.stored.0 != columns
-            && columns == 1
-            && (i > 1 || factors[0].0.len() == 1 || factors[0].0.dim().is_some() || factors[0].1);
-        if factor.shape().0 != columns {
-            let left = if i == 1 && factors[0].0.dim().is_none() && !factors[0].1 {
-                describe_shape(&factors[0].0)
-            } else {
-                format!("{rows} x {columns}")
-            };
-            return Err((i, non_conformable((rows, columns), left, factor)));
-        }
-        columns = factor.shape().1;
-    }
+    fit_together(&mut shaped)?;
     let operands: SmallVec<[Operand; 4]> = shaped
         .iter()
         .map(|factor| Operand::new(&factor.elements, factor.stored, factor.transposed))
         .collect();
-    let product = chain::multiply(&operands).map_err(|error| (factors.len() - 1, error.into()))?;
-    Ok(Matrix::from(product).with_dimnames(outer_dimnames(factors)).into())
+    let last = shaped.len() - 1;
+    let product = chain::multiply(&operands).map_err(|error| (last, error.into()))?;
+    Ok(Matrix::from(product).with_dimnames(outer_dimnames(&shaped[0], &shaped[last])).into())
+}
+
+/// Turns the vectors and checks the shapes, from left to right.
+fn fit_together(factors: &mut [Shaped]) -> std::result::Result<(), (usize, Error)> {
+    let [first, rest @ ..] = factors else { return Ok(()) };
+    if let Some(second) = rest.first() {
+        first.turn_to_precede(second);
+    }
+    let (rows, mut columns) = first.shape();
+    for (factor, position) in rest.iter_mut().zip(1..) {
+        factor.turn_to_follow(columns);
+        if factor.shape().0 != columns {
+            let left = if position == 1 && first.is_vector {
+                describe_shape(first.value)
+            } else {
+                format!("{rows} x {columns}")
+            };
+            return Err((position, non_conformable((rows, columns), left, factor)));
+        }
+        columns = factor.shape().1;
+    }
+    Ok(())
 }
 
 /// The row names of the first factor and the column names of the last.
-fn outer_dimnames(factors: &[(Value, bool)]) -> Dimnames {
-    let along = |(value, transposed): &(Value, bool), side: usize| match value.matrix_shape() {
-        Some(_) => value.dimnames().pick(&[side ^ usize::from(*transposed)]),
-        None => Dimnames {
-            labels: vec![value.names().filter(|_| *transposed && side == 1)],
-            titles: None,
-        },
-    };
-    let ends = [&factors[0], &factors[factors.len() - 1]];
-    if ends.iter().all(|(value, _)| value.attributes().iter().all(|(name, _)| name == sym::DIM)) {
+fn outer_dimnames(first: &Shaped, last: &Shaped) -> Dimnames {
+    let is_bare = |end: &Shaped| end.value.attributes().iter().all(|(name, _)| name == sym::DIM);
+    if is_bare(first) && is_bare(last) {
         return Dimnames::default();
     }
-    let (rows, columns) = (along(ends[0], 0), along(ends[1], 1));
+    let (rows, columns) = (first.labels(0), last.labels(1));
     let title =
         |side: &Dimnames| side.titles.as_ref().map(|titles| titles[0].clone()).unwrap_or_default();
     let titles = (rows.titles.is_some() || columns.titles.is_some())

@@ -43,6 +43,17 @@ impl Rounded {
         Self { exponent, significant }
     }
 
+    /// The digits of `x` before the point in fixed notation. At three `digits` 99997 rounds up to
+    /// 1e+05, but fixed notation shows it whole, in five.
+    fn whole_digits(self, x: f64, digits: usize) -> i32 {
+        const LAST_EXACT_POWER: i32 = 22;
+        let gained_a_digit = self.significant == 1
+            && self.exponent > digits as i32
+            && self.exponent <= LAST_EXACT_POWER
+            && x.abs().round() < 10f64.powi(self.exponent);
+        (self.exponent + 1 - i32::from(gained_a_digit)).max(1)
+    }
+
     fn by_spelling(x: f64, digits: usize) -> Self {
         let spelled = format!("{x:.*e}", digits - 1);
         let (mantissa, exponent) = spelled.split_once('e').unwrap_or_default();
@@ -73,13 +84,7 @@ impl NumberFormat {
                 continue;
             }
             let rounded = Rounded::new(x, digits.max(1));
-            // 99999.7 rounds up to 1e+05 at three digits, but 99997 is shown whole, in five.
-            let widened = rounded.significant == 1
-                && rounded.exponent > digits as i32
-                && x.abs().round() < 10f64.powi(rounded.exponent.min(22))
-                && rounded.exponent <= 22;
-            whole =
-                whole.max((rounded.exponent + 1 - i32::from(widened)).max(1) + i32::from(x < 0.0));
+            whole = whole.max(rounded.whole_digits(x, digits) + i32::from(x < 0.0));
             decimals = decimals.max(rounded.significant - rounded.exponent - 1);
             significant = significant.max(rounded.significant);
             negative |= x < 0.0;
@@ -89,8 +94,9 @@ impl NumberFormat {
             return Self { width: special, ..Self::default() };
         }
         let with_point = |decimals: i32| if decimals > 0 { decimals + 1 } else { 0 };
+        let exponent_width = if long_exponent { "e+100".len() } else { "e+00".len() } as i32;
         let scientific_width =
-            i32::from(negative) + 1 + with_point(significant - 1) + 4 + i32::from(long_exponent);
+            i32::from(negative) + 1 + with_point(significant - 1) + exponent_width;
         let scientific = whole + with_point(decimals) > scientific_width.saturating_add(scipen);
         let decimals =
             if scientific { significant - 1 } else { decimals.max(least_decimals as i32) };
