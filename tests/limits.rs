@@ -94,3 +94,15 @@ fn cyclic_environments_are_collected() {
     };
     assert_eq!(shared.owners(), 3, "the variable, the frame that f keeps, and this test");
 }
+
+#[test]
+fn a_circle_of_promises_is_caught() {
+    let code = "local({ delayedAssign('x', y); delayedAssign('y', x); c(x) })";
+    assert!(caught(code).contains("promise already under evaluation"));
+}
+
+#[test]
+fn a_long_chain_of_attributes_is_dropped() {
+    let script = "f <- c; for (i in 1:1e5) f <- structure(function() 1, inner = f); rm(f); 1";
+    assert_eq!(output_of(script), "[1] 1\n");
+}
