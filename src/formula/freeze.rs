@@ -99,13 +99,13 @@ fn with_learned(call: &Language, value: &Value) -> Option<Value> {
         return None;
     }
     let mut frozen = call.clone();
-    if matches!(name, "bs" | "ns") {
-        frozen.arguments.truncate(1);
+    if matches!(name, "bs" | "ns" | "scale") {
+        // All but the data is now given by name, however it was given before.
+        let first_named = |name| call.arguments.iter().find(|argument| argument.name == name);
+        frozen.arguments = vec![first_named(Some("x".into())).or(first_named(None))?.clone()];
     }
     frozen.arguments.retain(|old| learned.iter().all(|new| new.name != old.name));
     if name == "scale" {
-        // A centre or scale that was given by position is now given by name.
-        frozen.arguments.truncate(1);
         let unlearned = ["center", "scale"]
             .into_iter()
             .filter(|&parameter| learned.iter().all(|new| new.name != Some(parameter.into())));
