@@ -10,6 +10,7 @@ pub mod hypothesis;
 pub mod interpolation;
 pub mod loess;
 pub mod lowess;
+pub mod multivariate;
 pub mod optimise;
 pub mod quadrature;
 pub mod quantile;

@@ -23,6 +23,8 @@ pub const PACKAGES: &[&str] = &[
     "datasets",
     "methods",
     "MASS",
+    "car",
+    "leaps",
     "splines",
     "readxl",
 ];

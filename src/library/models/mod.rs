@@ -2,6 +2,8 @@
 
 mod accessors;
 pub mod anova;
+mod car;
+mod coding;
 mod contrasts;
 pub mod decomposition;
 pub mod estimates;
@@ -13,16 +15,24 @@ pub mod influence;
 mod influence_table;
 pub mod likelihood;
 pub mod lm;
+mod lsfit;
 pub mod new_data;
 mod polynomials;
 pub mod predict;
 mod profile;
+mod selection;
+mod simulate;
 pub mod summary;
 pub mod summary_printing;
+mod variance;
 
 pub const TABLES: super::Tables = &[
     accessors::BUILTINS,
     anova::BUILTINS,
+    car::anova::BUILTINS,
+    car::hypothesis::BUILTINS,
+    car::inflation::BUILTINS,
+    coding::BUILTINS,
     contrasts::BUILTINS,
     estimates::BUILTINS,
     formulas::BUILTINS,
@@ -37,8 +47,21 @@ pub const TABLES: super::Tables = &[
     influence_table::BUILTINS,
     likelihood::BUILTINS,
     lm::BUILTINS,
+    lsfit::BUILTINS,
     polynomials::BUILTINS,
     predict::BUILTINS,
+    selection::regsubsets::BUILTINS,
+    selection::scope::BUILTINS,
+    selection::single_terms::BUILTINS,
+    selection::stepwise::BUILTINS,
+    simulate::BUILTINS,
     summary::BUILTINS,
     summary_printing::BUILTINS,
+    variance::aov::BUILTINS,
+    variance::manova::BUILTINS,
+    variance::projections::BUILTINS,
+    variance::strata::BUILTINS,
+    variance::summary::BUILTINS,
+    variance::tables::BUILTINS,
+    variance::tukey::BUILTINS,
 ];

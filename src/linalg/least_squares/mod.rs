@@ -5,9 +5,12 @@ mod blocks;
 mod rank;
 mod reduce;
 mod refine;
+mod submodels;
+pub mod subsets;
 mod triangle;
 
 pub use blocks::linear_combination;
+pub use submodels::{Gain, Submodels};
 pub use triangle::Triangle;
 
 use super::design::Design;

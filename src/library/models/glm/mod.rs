@@ -7,7 +7,7 @@ pub mod fitting;
 pub mod methods;
 pub mod profile;
 pub mod refit;
-mod response;
+pub mod response;
 pub mod summary;
 
 pub use refit::{Refit, refit};

@@ -1,0 +1,8 @@
+//! Choosing among models: a term at a time, step by step, or among all subsets.
+
+pub mod changes;
+pub mod generalised;
+pub mod regsubsets;
+pub mod scope;
+pub mod single_terms;
+pub mod stepwise;

@@ -1,0 +1,327 @@
+//! The best subsets of each size, as the package leaps presents them.
+
+use crate::eval::{Builtin, Call, converted};
+use crate::formula::{FrameRequest, ModelFrame, ModelMatrix};
+use crate::library::models::fit::LinearFit;
+use crate::library::models::lm::{Regression, as_list, checked_weights};
+use crate::linalg::least_squares::subsets::Search;
+use crate::linalg::least_squares::{Submodels, TOLERANCE};
+use crate::value::subscript::{self, Positions};
+use crate::value::{Dimnames, Language, Logical, Matrix, NA_REAL, Result, Text, Value, Vector};
+use crate::{args, bail, error};
+
+pub const BUILTINS: &[Builtin] = &[
+    Builtin::generic("regsubsets(x, ...)").help("Finds the subsets of predictors of each size that fit best.").example("summary(regsubsets(mpg ~ wt + hp + qsec, mtcars))"),
+    Builtin::new("regsubsets.formula(x, data, weights = NULL, nbest = 1, nvmax = 8, force.in = NULL, force.out = NULL, intercept = TRUE, method = c(\"exhaustive\", \"backward\", \"forward\", \"seqrep\"), really.big = FALSE, nested = (nbest == 1), ...)", of_formula).lazy(),
+    Builtin::new("regsubsets.default(x, y, weights = NULL, nbest = 1, nvmax = 8, force.in = NULL, force.out = NULL, intercept = TRUE, method = c(\"exhaustive\", \"backward\", \"forward\", \"seqrep\"), really.big = FALSE, nested = (nbest == 1), ...)", of_matrix),
+    Builtin::new("print.regsubsets(x, ...)", |call| {
+        let x = call.value("x")?;
+        print_search(call, &x).map(|()| x)
+    }).invisible(),
+    Builtin::new("summary.regsubsets(object, all.best = TRUE, matrix = TRUE, matrix.logical = FALSE, df = NULL, ...)", summary).unsupported(&["all.best", "matrix", "df"]),
+    Builtin::new("print.summary.regsubsets(x, ...)", |call| {
+        let x = call.value("x")?;
+        print_search(call, &x.field("obj").into())?;
+        call.print(&x.field("outmat").into()).map(|()| x)
+    }).invisible(),
+    Builtin::new("coef.regsubsets(object, id, vcov = FALSE, ...)", |call| of_chosen(call, false)).unsupported(&["vcov"]),
+    Builtin::new("vcov.regsubsets(object, id, ...)", |call| of_chosen(call, true)),
+    Builtin::new("plot.regsubsets(x, labels = NULL, main = NULL, scale = c(\"bic\", \"Cp\", \"adjr2\", \"r2\"), col = gray(seq(0, 0.9, length = 10)), ...)", plot).invisible(),
+];
+
+/// Past this many predictors, a full search may run for days.
+const MOST_UNASKED: usize = 50;
+
+fn of_formula(call: &mut Call) -> Result<Value> {
+    let request = FrameRequest { drop_unused_levels: true, ..FrameRequest::from_call(call)? };
+    let mut terms = request.terms(&call.value("x")?, call.env)?;
+    terms.intercept &= call.arg::<bool>("intercept")?;
+    let frame = ModelFrame::new(call, terms, &request)?;
+    let regression = Regression::of_frame(call, &frame, &Value::Null)?;
+    let written =
+        call.written.as_language().map(|written| written.arguments.clone()).unwrap_or_default();
+    search(call, regression, Language::new(Value::symbol(call.name()), written).into())
+}
+
+fn of_matrix(call: &mut Call) -> Result<Value> {
+    let (mut x, intercept): (Matrix, bool) = (call.arg("x")?, call.arg("intercept")?);
+    if x.column_names().is_none() {
+        let letters = (0..x.columns).map(|j| {
+            char::from_u32(97 + j as u32)
+                .filter(|_| x.columns <= 26)
+                .map_or((j + 1).to_string(), String::from)
+                .into()
+        });
+        x = x.clone().labelled(None, Some(letters.collect()));
+    }
+    if intercept {
+        x = Matrix::of(&call.invoke("cbind", args!["(Intercept)" => 1.0, x])?)?;
+    }
+    let regression = Regression {
+        matrix: ModelMatrix::plain(x),
+        responses: call.arg("y")?,
+        weights: call.optional("weights")?.as_ref().map(checked_weights).transpose()?,
+        offset: None,
+        tolerance: TOLERANCE,
+        singular_ok: true,
+    };
+    search(call, regression, Value::Null)
+}
+
+/// The columns that `force.in` or `force.out` names, which count from the first predictor.
+fn forced(call: &mut Call, name: &str, names: &Vector<Text>, first: usize) -> Result<Vec<usize>> {
+    let Some(given) = call.optional::<Value>(name)? else { return Ok(Vec::new()) };
+    let predictors: Vector<Text> = names[first..].to_vec().into();
+    let positions = subscript::resolve(&given, predictors.len(), Some(&predictors))?;
+    if !positions.are_distinct_within(predictors.len()) {
+        bail!("'{name}' must give each of its predictors once, by name or number");
+    }
+    Ok(positions.iter().map(|j| j + first).collect())
+}
+
+fn search(call: &mut Call, regression: Regression, made_by: Value) -> Result<Value> {
+    let (names, intercept) = (regression.matrix.names.clone(), regression.matrix.intercept);
+    let fit: LinearFit = converted(as_list(regression.fit(call)?), "x")?;
+    let (models, first) = (Submodels::new(&fit.triangle()?, intercept), usize::from(intercept));
+    let (within, without) =
+        (forced(call, "force.in", &names, first)?, forced(call, "force.out", &names, first)?);
+    let fixed: Vec<usize> = (0..first).chain(within).collect();
+    if without.iter().any(|j| fixed.contains(j)) {
+        bail!("Can't force the same variable in and out");
+    }
+    let wanted = [fixed.clone(), models.all_but(&[&fixed[..], &without].concat())].concat();
+    let triangle = models.fit(&wanted);
+    if !triangle.dependent().is_empty() {
+        call.warn(format!("{}  linear dependencies found", triangle.dependent().len()))?;
+    }
+    let columns: Vec<usize> = triangle.independent().iter().map(|&k| wanted[k]).collect();
+    let always = columns.iter().filter(|j| fixed.contains(j)).count();
+    let largest = call
+        .optional::<usize>("nvmax")?
+        .unwrap_or(usize::MAX)
+        .min(columns.len().saturating_sub(first))
+        + first;
+    let (keep, method): (usize, _) = (call.arg("nbest")?, call.choice("method")?);
+    let search = Search::new(&models, columns.clone(), always, largest, keep);
+    let found = match method {
+        "forward" => search.forward()?,
+        "backward" => search.backward()?,
+        "seqrep" => {
+            return Err(error!("betahat does not support the method 'seqrep'")
+                .hint("\"exhaustive\" finds subsets that are at least as good"));
+        }
+        _ if columns.len() > MOST_UNASKED && !call.arg::<bool>("really.big")? => {
+            bail!("Exhaustive search will be S L O W, must specify really.big=T")
+        }
+        _ => search.exhaustive()?,
+    };
+    let order = [wanted, without.clone()].concat();
+    let (unexplained, labels) =
+        (fit.residual_sum_of_squares(0), Positions::from(order.clone()).gather(&names));
+    let flags = |chosen: &[usize]| {
+        order
+            .iter()
+            .map(|j| Logical::from(chosen.contains(j)))
+            .collect::<Value>()
+            .with_names(Some(labels.clone()))
+    };
+    let which = order
+        .iter()
+        .flat_map(|j| found.iter().map(move |subset| Logical::from(subset.columns.contains(j))));
+    let sizes = found.iter().map(|subset| (subset.columns.len() - first).to_string().into());
+    let base: Vec<usize> = (0..first).collect();
+    Ok(as_list(vec![
+        ("np", names.len().into()),
+        ("nvmax", largest.into()),
+        ("nbest", keep.into()),
+        ("xnames", labels.clone().into()),
+        ("method", method.into()),
+        ("force.in", flags(&fixed)),
+        ("force.out", flags(&without)),
+        ("sserr", unexplained.into()),
+        ("intercept", intercept.into()),
+        (
+            "nullrss",
+            (unexplained + models.gain(&base, &models.all_but(&base)).sum_of_squares).into(),
+        ),
+        ("nn", fit.rows_used().len().into()),
+        (
+            "which",
+            which
+                .collect::<Value>()
+                .with_dim(&[found.len(), order.len()])
+                .with_dimnames(Dimnames::of_matrix(Some(sizes.collect()), Some(labels.clone()))),
+        ),
+        ("ress", found.iter().map(|subset| unexplained + subset.excess).collect()),
+        (
+            "triangle",
+            Matrix::from(models.rows.select_columns(&[&order[..], &[names.len()]].concat())).into(),
+        ),
+        ("call", made_by),
+    ])
+    .with_class(&["regsubsets"]))
+}
+
+/// The typed view of a "regsubsets" object.
+struct Found {
+    value: Value,
+    which: Matrix,
+    unexplained: Vector<f64>,
+    models: Submodels,
+    rows: f64,
+}
+
+impl Found {
+    fn new(value: Value) -> Result<Self> {
+        let matrix = |name: &str| converted::<Matrix>(value.field(name).into(), name);
+        let (which, triangle, unexplained) =
+            (matrix("which")?, matrix("triangle")?, matrix("ress")?.elements().clone());
+        if triangle.columns != which.columns + 1 || unexplained.len() != which.rows {
+            bail!("invalid 'regsubsets' object");
+        }
+        let models = Submodels {
+            rows: triangle.view().into_owned(),
+            intercept: value.field("intercept").is_some_and(Value::is_true),
+        };
+        Ok(Self { which, unexplained, models, rows: number(&value, "nn"), value })
+    }
+
+    fn columns(&self, model: usize) -> Vec<usize> {
+        (0..self.which.columns).filter(|&j| self.which.at(model, j) == 1.0).collect()
+    }
+
+    /// The measures of each model, in the order of the summary.
+    fn measures(&self) -> [(&'static str, Vec<f64>); 5] {
+        let (n, total) = (self.rows, number(&self.value, "nullrss"));
+        let variance = number(&self.value, "sserr") / (n - self.models.rows.nrows() as f64);
+        let each = |measure: &dyn Fn(f64, f64) -> f64| {
+            self.unexplained
+                .iter()
+                .enumerate()
+                .map(|(i, &rss)| measure(rss, self.columns(i).len() as f64))
+                .collect()
+        };
+        [
+            ("rsq", each(&|rss, _| 1.0 - rss / total)),
+            ("rss", each(&|rss, _| rss)),
+            (
+                "adjr2",
+                each(&|rss, p| {
+                    1.0 - rss / total * (n - f64::from(self.models.intercept)) / (n - p)
+                }),
+            ),
+            ("cp", each(&|rss, p| rss / variance - n + 2.0 * p)),
+            ("bic", each(&|rss, p| n * (rss / total).ln() + p * n.ln())),
+        ]
+    }
+}
+
+fn number(search: &Value, name: &str) -> f64 {
+    search.field(name).and_then(Value::first).unwrap_or(NA_REAL)
+}
+
+fn summary(call: &mut Call) -> Result<Value> {
+    let found = Found::new(call.value("object")?)?;
+    let (first, sizes) =
+        (usize::from(found.models.intercept), found.which.row_names().unwrap_or_default());
+    let labels = sizes
+        .chunk_by(|a, b| a == b)
+        .flat_map(|rivals| (1..).zip(rivals))
+        .map(|(place, size)| format!("{size}  ( {place} )").into());
+    let predictors = found.which.each_column().skip(first).flatten();
+    let marks: Value = match call.arg("matrix.logical")? {
+        true => predictors.map(|&x| Logical::from(x == 1.0)).collect(),
+        false => Value::texts(predictors.map(|&x| if x == 1.0 { "*" } else { " " })),
+    };
+    let names = found.which.column_names().map(|names| names.iter().skip(first).cloned().collect());
+    let marks = marks
+        .with_dim(&[found.which.rows, found.which.columns.saturating_sub(first)])
+        .with_dimnames(Dimnames::of_matrix(Some(labels.collect()), names));
+    let mut components = vec![("which", found.value.field("which").into())];
+    components.extend(found.measures().map(|(name, numbers)| (name, numbers.into())));
+    components.extend([("outmat", marks), ("obj", found.value)]);
+    Ok(as_list(components).with_class(&["summary.regsubsets"]))
+}
+
+fn print_search(call: &mut Call, search: &Value) -> Result<()> {
+    let part = |name: &str| Value::from(search.field(name));
+    let first = f64::from(part("intercept").is_true());
+    call.write("Subset selection object\n")?;
+    if let Some(made_by) = part("call").non_null() {
+        call.write("Call: ")?;
+        call.print(&made_by)?;
+    }
+    call.write(&format!(
+        "{} Variables {}\n",
+        number(search, "np") - first,
+        if first > 0.0 { " (and intercept)" } else { "" }
+    ))?;
+    let flags = call.invoke(
+        "cbind",
+        args!["Forced in" => part("force.in"), "Forced out" => part("force.out")],
+    )?;
+    call.print(&crate::value::subset::rows_of(
+        &flags,
+        &(first as usize..flags.row_count()).collect::<Vec<_>>().into(),
+    )?)?;
+    call.write(&format!(
+        "{} subsets of each size up to {}\nSelection Algorithm: {}\n",
+        number(search, "nbest"),
+        number(search, "nvmax") - first,
+        part("method").as_str().unwrap_or_default()
+    ))
+}
+
+/// The coefficients, or their covariance matrix, of each model in `id`.
+fn of_chosen(call: &mut Call, covariance: bool) -> Result<Value> {
+    let (found, mut results) = (Found::new(call.value("object")?)?, Vec::new());
+    for &id in &call.arg::<Vector<i32>>("id")? {
+        let Some(model) = (id as usize).checked_sub(1).filter(|&model| model < found.which.rows)
+        else {
+            return Err(subscript::out_of_bounds().hint(format!(
+                "the search kept {} models; nvmax sets the largest size",
+                found.which.rows
+            )));
+        };
+        let columns = found.columns(model);
+        let (fit, variance) = (
+            found.models.fit(&columns),
+            found.unexplained[model] / (found.rows - columns.len() as f64),
+        );
+        let names = found.which.column_names().map(|names| Positions::from(columns).gather(&names));
+        results.push(match covariance && fit.dependent().is_empty() {
+            true => Matrix::from(fit.unscaled_covariance()? * variance)
+                .labelled(names.clone(), names)
+                .into(),
+            false => Value::from(fit.coefficients(0)).with_names(names),
+        });
+    }
+    Ok(if results.len() == 1 { results.remove(0) } else { Value::list(results) })
+}
+
+/// A row for each model, the best on top, shaded where it has a predictor.
+fn plot(call: &mut Call) -> Result<Value> {
+    let (found, scale) = (Found::new(call.value("x")?)?, call.choice("scale")?);
+    let [(_, r2), _, (_, adjusted), (_, cp), (_, bic)] = found.measures();
+    let (measure, sign) = match scale {
+        "r2" => (r2, -1.0),
+        "adjr2" => (adjusted, -1.0),
+        "Cp" => (cp, 1.0),
+        _ => (bic, 1.0),
+    };
+    let mut order: Vec<usize> = (0..measure.len()).collect();
+    order.sort_by(|&a, &b| (sign * measure[b]).total_cmp(&(sign * measure[a])));
+    let shades = nalgebra::DMatrix::from_fn(found.which.columns, order.len(), |j, i| {
+        if found.which.at(order[i], j) == 1.0 { sign * measure[order[i]] } else { NA_REAL }
+    });
+    let up_to = |count: usize| (1..=count as i32).collect::<Value>();
+    let (across, down) = (up_to(found.which.columns), up_to(order.len()));
+    let labels = call.optional::<Value>("labels")?.unwrap_or(found.which.column_names().into());
+    let (colours, main) = (call.value("col")?, call.value("main")?);
+    call.invoke("image", args![&across, &down, Matrix::from(shades), "xaxt" => "n", "yaxt" => "n", "xlab" => "", "ylab" => scale, "col" => colours, "main" => main])?;
+    let rounded =
+        call.invoke("signif", args![order.iter().map(|&i| measure[i]).collect::<Value>(), 2.0])?;
+    call.invoke("axis", args![1.0, "at" => across, "labels" => labels, "las" => 2.0])?;
+    call.invoke("axis", args![2.0, "at" => down, "labels" => rounded, "las" => 2.0])?;
+    Ok(Value::Null)
+}

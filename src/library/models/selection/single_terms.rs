@@ -1,0 +1,210 @@
+//! Tables of single terms dropped from a model or added to it, by AIC and by tests.
+
+use super::changes::{Changes, additions, deletions};
+use super::scope::{self, Effect};
+use crate::bail;
+use crate::eval::{Builtin, Call};
+use crate::library::models::anova::{anova_table, chi_squared_test, f_test};
+use crate::library::models::fit::LinearFit;
+use crate::library::models::glm::Dispersion;
+use crate::print::deparse::Deparser;
+use crate::value::{NA_REAL, Result, Text, Value, number};
+
+pub const BUILTINS: &[Builtin] = &[
+    Builtin::generic("extractAIC(fit, scale, k = 2, ...)").help("A fit's number of coefficients and its AIC as step() counts it, which for lm differs from AIC() by a constant.").example("extractAIC(lm(dist ~ speed, cars))"),
+    Builtin::new("extractAIC.lm(fit, scale = 0, k = 2, ...)", |call| {
+        let fit = LinearFit::single(call, "fit")?;
+        Ok(vec![parameters(&fit), Criterion::from_call(call)?.of_fit(&fit)].into())
+    }),
+    Builtin::generic("drop1(object, scope, ...)").help("Compares a fit with those that lack one of its terms.").example("drop1(lm(mpg ~ wt + hp, mtcars), test = \"F\")"),
+    Builtin::new("drop1.lm(object, scope, scale = 0, all.cols = TRUE, test = c(\"none\", \"Chisq\", \"F\"), k = 2, ...)", drop1).unsupported(&["all.cols"]),
+    Builtin::new("drop1.glm(object, scope, scale = 0, test = c(\"none\", \"Rao\", \"LRT\", \"Chisq\", \"F\"), k = 2, ...)", drop1),
+    Builtin::generic("add1(object, scope, ...)").help("Compares a fit with those that have one more term from the scope.").example("add1(lm(mpg ~ wt, mtcars), ~ . + hp + qsec, test = \"F\")"),
+    Builtin::new("add1.lm(object, scope, scale = 0, test = c(\"none\", \"Chisq\", \"F\"), x = NULL, k = 2, ...)", add1).unsupported(&["x"]),
+    Builtin::new("add1.glm(object, scope, scale = 0, test = c(\"none\", \"Rao\", \"LRT\", \"Chisq\", \"F\"), x = NULL, k = 2, ...)", add1).unsupported(&["x"]),
+];
+
+pub fn is_generalised(fit: &LinearFit) -> bool {
+    fit.value.inherits("glm")
+}
+
+pub fn family_name(fit: &LinearFit) -> Text {
+    fit.field("family").field("family").and_then(Value::first).unwrap_or("gaussian".into())
+}
+
+fn parameters(fit: &LinearFit) -> f64 {
+    fit.residuals.rows as f64 - fit.residual_df
+}
+
+/// AIC with `penalty` for each coefficient or, where the variance `scale` is known, Mallows' Cp.
+#[derive(Clone, Copy)]
+pub struct Criterion {
+    scale: f64,
+    penalty: f64,
+}
+
+impl Criterion {
+    pub fn from_call(call: &mut Call) -> Result<Self> {
+        Ok(Self { scale: call.arg("scale")?, penalty: call.arg("k")? })
+    }
+
+    pub fn name(self, fit: &LinearFit) -> &'static str {
+        if self.scale > 0.0 && !is_generalised(fit) { "Cp" } else { "AIC" }
+    }
+
+    /// Minus twice a normal log-likelihood, up to a constant.
+    fn misfit(self, unexplained: f64, rows: usize) -> f64 {
+        let n = rows as f64;
+        if self.scale > 0.0 { unexplained / self.scale - n } else { n * (unexplained / n).ln() }
+    }
+
+    pub fn of_fit(self, fit: &LinearFit) -> f64 {
+        if is_generalised(fit) {
+            return fit.field("aic").first().unwrap_or(NA_REAL)
+                + (self.penalty - 2.0) * parameters(fit);
+        }
+        self.misfit(fit.residual_sum_of_squares(0), fit.residuals.rows)
+            + self.penalty * parameters(fit)
+    }
+}
+
+pub type Columns = Vec<(&'static str, Vec<f64>)>;
+
+/// A number for each term, below the NA of the row `<none>`.
+fn below_none(numbers: impl Iterator<Item = f64>) -> Vec<f64> {
+    [NA_REAL].into_iter().chain(numbers).collect()
+}
+
+/// The columns of the table, with a row for the model as it is and one for each change.
+pub fn columns(
+    call: &mut Call,
+    fit: &LinearFit,
+    changes: &Changes,
+    criterion: Criterion,
+    test: &str,
+) -> Result<Columns> {
+    let (ranks, deviances): (Vec<f64>, Vec<f64>) = changes.models().unzip();
+    let (generalised, is_normal) = (is_generalised(fit), family_name(fit) == *"gaussian");
+    let scale = if generalised && criterion.scale <= 0.0 {
+        Dispersion::of(call, fit)?.value
+    } else {
+        criterion.scale
+    };
+    let misfit = |&deviance: &f64| {
+        if is_normal { criterion.misfit(deviance, changes.rows) } else { deviance / scale }
+    };
+    let misfits: Vec<f64> = deviances.iter().map(misfit).collect();
+    let mut scores: Vec<f64> = misfits
+        .iter()
+        .zip(&ranks)
+        .map(|(misfit, rank)| misfit + criterion.penalty * rank)
+        .collect();
+    let df = below_none(changes.gains.iter().map(|gain| gain.df as f64));
+    let gains = below_none(changes.gains.iter().map(|gain| gain.sum_of_squares));
+    let mut columns = vec![("Df", df.clone())];
+    if generalised {
+        let (own, first) = (criterion.of_fit(fit), scores[0]);
+        scores.iter_mut().for_each(|score| *score = own + (*score - first));
+        columns.push(("Deviance", deviances.clone()));
+        columns.extend((!own.is_nan()).then_some(("AIC", scores)));
+    } else {
+        columns.extend([
+            ("Sum of Sq", gains.clone()),
+            ("RSS", deviances.clone()),
+            (criterion.name(fit), scores),
+        ]);
+    }
+    let for_terms = |number: &dyn Fn(usize) -> f64| {
+        below_none((1..df.len()).map(|i| if df[i] > 0.0 { number(i) } else { NA_REAL }))
+    };
+    if test == "F" {
+        let family = family_name(fit);
+        if ["binomial", "poisson"].contains(&family.as_str()) {
+            call.warn(format!("F test assumes 'quasi{family}' family"))?;
+        }
+        let larger = |i: usize| {
+            if changes.dropping {
+                (deviances[0], fit.residual_df)
+            } else {
+                (deviances[i], fit.residual_df - df[i])
+            }
+        };
+        let f = for_terms(&|i| gains[i].max(0.0) / df[i] / (larger(i).0 / larger(i).1));
+        let p = for_terms(&|i| f_test(f[i], df[i], larger(i).1));
+        columns.extend([("F value", f), ("Pr(>F)", p)]);
+    } else if test != "none" {
+        let sign = if changes.dropping { 1.0 } else { -1.0 };
+        let (headers, statistics) = match test {
+            "Rao" => (
+                ["Rao score", "scaled Rao sc."],
+                below_none(changes.scores.iter().map(|score| score / scale)),
+            ),
+            _ => (
+                ["LRT", "scaled dev."],
+                below_none(
+                    misfits[1..].iter().map(|misfit| (sign * (misfit - misfits[0])).max(0.0)),
+                ),
+            ),
+        };
+        let p = for_terms(&|i| chi_squared_test(statistics[i], df[i]));
+        columns.extend(generalised.then_some((headers[usize::from(scale != 1.0)], statistics)));
+        columns.push(("Pr(>Chi)", p));
+    }
+    Ok(columns)
+}
+
+/// A fit's formula, over as many lines as R gives it.
+pub fn formula_lines(call: &Call, fit: &LinearFit) -> Result<Vec<String>> {
+    Ok(Deparser::default().lines(&fit.terms(call)?.formula.call()))
+}
+
+fn table(
+    call: &mut Call,
+    fit: &LinearFit,
+    effects: &[Effect],
+    changes: &Changes,
+    test: &str,
+) -> Result<Value> {
+    let criterion = Criterion::from_call(call)?;
+    let title = format!("Single term {}", if changes.dropping { "deletions" } else { "additions" });
+    let mut heading = [vec![title, "\nModel:".into()], formula_lines(call, fit)?].concat();
+    heading.extend(
+        (criterion.scale > 0.0).then(|| {
+            format!("\nscale:  {} \n", number::spell(criterion.scale, call.style().digits))
+        }),
+    );
+    let columns = columns(call, fit, changes, criterion, test)?;
+    let rows =
+        ["<none>".into()].into_iter().chain(effects.iter().map(|effect| effect.label.clone()));
+    Ok(anova_table(
+        columns.into_iter().map(|(name, numbers)| (name, numbers.into())).collect(),
+        rows.collect(),
+        heading,
+    ))
+}
+
+fn drop1(call: &mut Call) -> Result<Value> {
+    let (fit, test) = (LinearFit::single(call, "object")?, call.choice("test")?);
+    let model = fit.terms(call)?;
+    let effects = match call.optional::<Value>("scope")? {
+        Some(given) => scope::read(call, &model, &given)?,
+        None => scope::droppable(&scope::listed(&model), &[])?,
+    };
+    let changes = deletions(call, &fit, &effects, test == "Rao")?;
+    table(call, &fit, &effects, &changes, test)
+}
+
+fn add1(call: &mut Call) -> Result<Value> {
+    let (fit, test) = (LinearFit::single(call, "object")?, call.choice("test")?);
+    let Some(given) = call.optional::<Value>("scope")? else { bail!("no terms in scope") };
+    let model = fit.terms(call)?;
+    let mut effects = scope::read(call, &model, &given)?;
+    if given.elements::<Text>().is_none() {
+        effects = scope::addable(&scope::listed(&model), &effects)?;
+    }
+    if effects.is_empty() {
+        bail!("no terms in scope for adding to object");
+    }
+    let changes = additions(call, &fit, &effects, test == "Rao", &mut None)?;
+    table(call, &fit, &effects, &changes, test)
+}

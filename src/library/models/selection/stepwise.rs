@@ -1,0 +1,267 @@
+//! Stepwise selection: the one term that lowers AIC most goes out or comes in, until none does.
+
+use super::changes::{Widest, additions, deletions};
+use super::scope::{self, Effect};
+use super::single_terms::{Columns, Criterion, columns, formula_lines};
+use crate::eval::{Builtin, Call, converted};
+use crate::formula::Formula;
+use crate::library::models::anova::{anova_table, decreases};
+use crate::library::models::fit::LinearFit;
+use crate::library::models::formulas::with_arguments;
+use crate::library::vectors::rounding::round;
+use crate::value::{Arg, Argument, DataFrame, NA_REAL, Result, Text, Value, Vector, number};
+use crate::{args, bail, error};
+
+pub const BUILTINS: &[Builtin] = &[
+    Builtin::new("step(object, scope, scale = 0, direction = c(\"both\", \"backward\", \"forward\"), trace = 1, keep = NULL, steps = 1000, k = 2, ...)", step)
+        .help("Drops or adds one term at a time while AIC falls. With k = log(n) it goes by BIC.").example("step(lm(mpg ~ wt + drat + hp, mtcars))"),
+    Builtin::new("stepAIC(object, scope, scale = 0, direction = c(\"both\", \"backward\", \"forward\"), trace = 1, keep = NULL, steps = 1000, use.start = FALSE, k = 2, ...)", step)
+        .unsupported(&["use.start"]).help("Stepwise selection by AIC, as step() does it.").example("stepAIC(lm(mpg ~ wt + drat + hp, mtcars), trace = FALSE)$anova"),
+    Builtin::new("print.Anova(x, ...)", print_path).invisible(),
+];
+
+/// Rounding must not pass for a worse fit.
+const SLACK: f64 = 1e-7;
+
+#[derive(Clone)]
+struct Move {
+    effect: Effect,
+    dropping: bool,
+}
+
+impl Move {
+    fn label(&self) -> Text {
+        format!("{} {}", if self.dropping { '-' } else { '+' }, self.effect.label).into()
+    }
+}
+
+struct Search {
+    /// The terms that must stay, unless none may go.
+    lower: Option<Vec<Effect>>,
+    upper: Vec<Effect>,
+    criterion: Criterion,
+    trace: bool,
+    test: &'static str,
+    widest: Option<Widest>,
+}
+
+/// A model on the path.
+struct Visit {
+    change: Text,
+    deviance: f64,
+    residual_df: f64,
+    score: f64,
+    kept: Value,
+}
+
+impl Search {
+    fn from_call(call: &mut Call, fit: &LinearFit) -> Result<Self> {
+        let (model, direction) = (fit.terms(call)?, call.choice("direction")?);
+        let (lower, upper) = match call.optional::<Value>("scope")? {
+            None if call.supplied("direction") => (Vec::new(), scope::listed(&model)),
+            None => (Vec::new(), Vec::new()),
+            Some(ends @ Value::List(_)) if !ends.is_object() => {
+                let end = |name: &str| scope::read(call, &model, &ends.field(name).into());
+                (end("lower")?, end("upper")?)
+            }
+            Some(upper) => (Vec::new(), scope::read(call, &model, &upper)?),
+        };
+        let tests = ["none", "Chisq", "F", "LRT", "Rao"];
+        Ok(Self {
+            lower: (direction != "forward").then_some(lower),
+            upper: if direction == "backward" { Vec::new() } else { upper },
+            criterion: Criterion::from_call(call)?,
+            trace: call.arg("trace")?,
+            test: call
+                .dot::<String>("test")?
+                .map_or(Ok("none"), |test| crate::eval::choose(&test, &tests).map(|i| tests[i]))?,
+            widest: None,
+        })
+    }
+
+    /// The best move from `fit`, unless staying is.
+    fn best_move(&mut self, call: &mut Call, fit: &LinearFit) -> Result<Option<Move>> {
+        let model = scope::listed(&fit.terms(call)?);
+        let leaving =
+            self.lower.as_ref().map(|lower| scope::droppable(&model, lower)).transpose()?;
+        let sides =
+            [(true, leaving.unwrap_or_default()), (false, scope::addable(&model, &self.upper)?)];
+        let (mut moves, mut table): (_, Columns) = (vec![None], Vec::new());
+        for (dropping, effects) in sides.into_iter().filter(|(_, effects)| !effects.is_empty()) {
+            let changes = if dropping {
+                deletions(call, fit, &effects, self.test == "Rao")?
+            } else {
+                additions(call, fit, &effects, self.test == "Rao", &mut self.widest)?
+            };
+            let idle = changes.gains.iter().rposition(|gain| gain.df == 0).filter(|_| dropping);
+            if let Some(idle) = idle {
+                return Ok(Some(Move { effect: effects[idle].clone(), dropping }));
+            }
+            let part = columns(call, fit, &changes, self.criterion, self.test)?;
+            if table.is_empty() {
+                table = part;
+            } else {
+                table.iter_mut().zip(part).for_each(|((_, all), (_, more))| all.extend(&more[1..]));
+            }
+            moves.extend(effects.into_iter().map(|effect| Some(Move { effect, dropping })));
+        }
+        let Some((_, scores)) = table.iter().find(|(name, _)| *name == self.criterion.name(fit))
+        else {
+            return Ok(None);
+        };
+        let mut ranking: Vec<usize> = (0..moves.len()).filter(|&i| table[0].1[i] != 0.0).collect();
+        ranking.sort_by(|&a, &b| scores[a].total_cmp(&scores[b]));
+        if self.trace {
+            let ranked = table
+                .iter()
+                .map(|(name, numbers)| (*name, ranking.iter().map(|&i| numbers[i]).collect()));
+            let labels =
+                ranking.iter().map(|&i| moves[i].as_ref().map_or("<none>".into(), Move::label));
+            call.print(&anova_table(ranked.collect(), labels.collect(), Vec::new()))?;
+        }
+        Ok(moves.swap_remove(ranking[0]))
+    }
+
+    fn announce(&self, call: &mut Call, fit: &LinearFit, title: &str) -> Result<f64> {
+        let score = self.criterion.of_fit(fit);
+        if self.trace {
+            let shown = number::spell(round(score, 2.0), call.style().digits);
+            call.write(&format!(
+                "{title}:  AIC={shown}\n{}\n\n",
+                formula_lines(call, fit)?.join("\n")
+            ))?;
+        }
+        Ok(score)
+    }
+}
+
+impl Visit {
+    fn new(call: &mut Call, fit: &LinearFit, change: Text, score: f64) -> Result<Self> {
+        let deviance = call.invoke("deviance", args![&fit.value])?.first().unwrap_or(NA_REAL);
+        let kept =
+            call.optional::<Value>("keep")?.map(|keep| call.apply(&keep, args![&fit.value, score]));
+        Ok(Self {
+            change,
+            deviance,
+            residual_df: fit.residual_df,
+            score,
+            kept: kept.transpose()?.into(),
+        })
+    }
+}
+
+/// The call that made `fit`, with another formula.
+fn call_with(fit: &LinearFit, formula: Formula) -> Result<Value> {
+    let Value::Language(made_by) = fit.field("call") else {
+        bail!("need an object with call component")
+    };
+    Ok(with_arguments(&made_by, vec![Argument::named("formula", formula)]))
+}
+
+fn moved(call: &mut Call, fit: &LinearFit, change: &Move) -> Result<LinearFit> {
+    let terms =
+        scope::changed(&fit.terms(call)?, std::slice::from_ref(&change.effect), change.dropping)?;
+    let next: LinearFit = converted(call.eval(&call_with(fit, terms.formula)?)?, "object")?;
+    if next.residuals.rows != fit.residuals.rows {
+        return Err(error!("number of rows in use has changed: remove missing values?").hint(format!(
+            "{} is missing in some rows, and AIC compares only fits to the same rows: use na.omit() of the data",
+            change.effect.label
+        )));
+    }
+    Ok(next)
+}
+
+fn step(call: &mut Call) -> Result<Value> {
+    let mut fit = LinearFit::single(call, "object")?;
+    let (mut search, formula) = (Search::from_call(call, &fit)?, fit.terms(call)?.formula);
+    let initial = formula_lines(call, &fit)?;
+    match search.criterion.of_fit(&fit) {
+        f64::NEG_INFINITY => {
+            bail!("AIC is -infinity for this model, so '{}' cannot proceed", call.name())
+        }
+        score if score.is_nan() => {
+            bail!("AIC is not defined for this model, so '{}' cannot proceed", call.name())
+        }
+        _ => {}
+    }
+    fit.value.set_field("call", call_with(&fit, formula)?)?;
+    fit.value.set_field("formula", fit.field("terms"))?;
+    let mut score = search.announce(call, &fit, "Start")?;
+    let mut path = vec![Visit::new(call, &fit, Text::default(), score)?];
+    for _ in 0..call.arg::<f64>("steps")? as usize {
+        crate::system::interrupt::poll()?;
+        let Some(change) = search.best_move(call, &fit)? else { break };
+        fit = moved(call, &fit, &change)?;
+        let before = std::mem::replace(&mut score, search.announce(call, &fit, "\nStep")?);
+        if score >= before + SLACK {
+            break;
+        }
+        path.push(Visit::new(call, &fit, change.label(), score)?);
+    }
+    if call.optional::<Value>("keep")?.is_some() {
+        let kept = path
+            .iter()
+            .map(|visit| {
+                Arg::positional(
+                    call.as_list(&visit.kept)
+                        .and_then(|kept| kept.coerce::<Value>())
+                        .unwrap_or_default(),
+                )
+            })
+            .collect();
+        fit.value.set_field("keep", call.invoke("cbind", kept)?)?;
+    }
+    let heading = [
+        vec!["Stepwise Model Path \nAnalysis of Deviance Table".into(), "\nInitial Model:".into()],
+        initial,
+        vec!["\nFinal Model:".into()],
+        formula_lines(call, &fit)?,
+        vec!["\n".into()],
+    ];
+    let table = path_table(&path, search.criterion.name(&fit), call.name() == "stepAIC");
+    fit.value
+        .set_field("anova", table.with_attribute("heading", Value::texts(heading.concat())))?;
+    Ok(fit.value)
+}
+
+fn path_table(path: &[Visit], criterion: &str, as_in_mass: bool) -> Value {
+    let (deviances, df): (Vec<f64>, Vec<f64>) =
+        path.iter().map(|visit| (visit.deviance, visit.residual_df)).unzip();
+    let steps: Value = path.iter().map(|visit| visit.change.clone()).collect();
+    let freed = |fall: f64| if as_in_mass || fall.is_nan() { fall.abs() } else { 0.0 - fall };
+    let table = Value::from(DataFrame::from_columns([
+        ("Step", if as_in_mass { steps } else { steps.with_class(&["AsIs"]) }),
+        ("Df", decreases(&df).into_iter().map(freed).collect()),
+        (
+            "Deviance",
+            decreases(&deviances)
+                .into_iter()
+                .zip(decreases(&df))
+                .map(|(fall, df)| if df == 0.0 { 0.0 } else { fall.abs() })
+                .collect(),
+        ),
+        ("Resid. Df", df.into()),
+        ("Resid. Dev", deviances.into()),
+        (criterion, path.iter().map(|visit| visit.score).collect()),
+    ]));
+    if as_in_mass { table.with_class(&["Anova", "data.frame"]) } else { table }
+}
+
+fn print_path(call: &mut Call) -> Result<Value> {
+    let (x, table): (Value, DataFrame) = (call.value("x")?, call.arg("x")?);
+    for line in &Value::from(x.attribute("heading")).into_vector::<Text>()? {
+        call.write(&format!("{line}\n"))?;
+    }
+    let mut blanked = Vec::new();
+    for column in table.columns() {
+        let cells: Vector<Text> = call.invoke("format", args![column])?.into_vector()?;
+        let shown =
+            |(cell, missing): (&Text, bool)| if missing { Text::default() } else { cell.clone() };
+        blanked.push(if column.is_numeric() {
+            cells.iter().zip(column.missing_mask()).map(shown).collect()
+        } else {
+            column.clone()
+        });
+    }
+    call.invoke("print.data.frame", args![table.with_columns(blanked)]).map(|_| x)
+}
