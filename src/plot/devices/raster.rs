@@ -153,6 +153,12 @@ impl Raster {
         };
         let points: Vec<Point> =
             points.iter().map(|point| Point { x: pixel(point.x), y: pixel(point.y) }).collect();
+        if let (&[from, _, to, _], None, Some(fill)) = (&points[..], paint.stroke, paint.fill)
+            && is_upright
+            && fill.is_opaque()
+        {
+            return self.tile(from, to, fill);
+        }
         let is_plain = |stroke: Stroke| {
             stroke.colour.is_opaque() && stroke == Stroke::solid(stroke.colour, stroke.width)
         };
@@ -165,6 +171,22 @@ impl Raster {
             {
                 self.paint(&path, paint);
             }
+        }
+    }
+
+    /// Fills the whole pixels between two opposite corners. An image has very many of these.
+    fn tile(&mut self, from: Point, to: Point, Colour(colour): Colour) {
+        let [left, top, right, bottom] =
+            [from.x.min(to.x), from.y.min(to.y), from.x.max(to.x), from.y.max(to.y)]
+                .map(|edge| edge as i32);
+        let tile = IntRect::from_ltrb(left, top, right, bottom);
+        let Some(tile) = tile.zip(self.clip).and_then(|(tile, clip)| tile.intersect(&clip)) else {
+            return;
+        };
+        let width = self.pixmap.width() as usize;
+        let rows = self.pixmap.data_mut().as_chunks_mut::<4>().0.chunks_mut(width);
+        for row in rows.skip(tile.top() as usize).take(tile.height() as usize) {
+            row[tile.left() as usize..tile.right() as usize].fill(colour);
         }
     }
 
