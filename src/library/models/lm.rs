@@ -12,7 +12,7 @@ use crate::{bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("lm(formula, data, subset, weights, na.action, method = \"qr\", model = TRUE, x = FALSE, y = FALSE, qr = TRUE, singular.ok = TRUE, contrasts = NULL, offset, ...)", lm)
-        .lazy().unsupported(&["method"]).help("Fits a linear model by least squares. In the formula, - 1 leaves out the intercept.").example("lm(dist ~ speed, data = cars)"),
+        .lazy().help("Fits a linear model by least squares. In the formula, - 1 leaves out the intercept.").example("lm(dist ~ speed, data = cars)"),
     Builtin::new("lm.fit(x, y, offset = NULL, method = \"qr\", tol = 1e-07, singular.ok = TRUE, ...)", fit_matrix).help("Least squares of y on the columns of a design matrix.").example("lm.fit(cbind(1, 1:4), c(2, 3, 5, 8))$coefficients"),
     Builtin::new("lm.wfit(x, y, w, offset = NULL, method = \"qr\", tol = 1e-07, singular.ok = TRUE, ...)", fit_matrix).help("Weighted least squares on a design matrix.").example("lm.wfit(cbind(1, 1:4), c(2, 3, 5, 8), 4:1)$coefficients"),
     Builtin::new(".lm.fit(x, y, tol = 1e-07)", fit_bare).help("Least squares on a design matrix, with no names and pivoted coefficients.").example(".lm.fit(cbind(1, 1:4), c(2, 3, 5, 8))$coefficients"),
@@ -265,6 +265,9 @@ fn lm(call: &mut Call) -> Result<Value> {
     });
     refuse_strays(call, if is_gaussian { &["tol", "family"] } else { &["tol"] })?;
     let (frame, contrasts) = (frame_for_fit(call)?, call.value("contrasts")?);
+    if call.choice_among("method", &["qr", "model.frame"])? == "model.frame" {
+        return Ok(frame.to_value(&frame.terms.to_value()));
+    }
     let regression = Regression {
         tolerance: call.dot("tol")?.unwrap_or(TOLERANCE),
         singular_ok: call.arg("singular.ok")?,
