@@ -91,24 +91,25 @@ impl<'a> Banks<'a> {
         overwrite(self.place(place), || value);
     }
 
+    /// Declines if the place holds something that would have to be freed.
     #[inline(always)]
-    pub fn set_real(&mut self, place: Place, x: f64) {
-        #[inline(never)]
-        fn change_type(place: &mut Option<Value>, x: f64) {
-            overwrite(place, || Value::Real(x));
-        }
+    pub fn try_set_real(&mut self, place: Place, x: f64) -> Option<()> {
         match self.place(place) {
             Some(Value::Real(old)) => *old = x,
-            other => change_type(other, x),
+            Some(old) if !old.is_inline() => return None,
+            other => std::mem::forget(other.replace(Value::Real(x))),
         }
+        Some(())
+    }
+
+    #[inline(always)]
+    pub fn set_real(&mut self, place: Place, x: f64) {
+        overwrite(self.place(place), || Value::Real(x));
     }
 
     #[inline(always)]
     pub fn set_integer(&mut self, place: Place, x: i32) {
-        match self.place(place) {
-            Some(Value::Integer(old)) => *old = x,
-            other => overwrite(other, || Value::Integer(x)),
-        }
+        overwrite(self.place(place), || Value::Integer(x));
     }
 
     #[inline(always)]

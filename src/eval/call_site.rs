@@ -15,6 +15,8 @@ pub struct CallSite {
     /// Where the function is, if it is not called by name.
     pub function: Option<Place>,
     arguments: Box<[SiteArgument]>,
+    /// The function may be a user's, and every argument may turn out to be a plain number.
+    is_quick: bool,
 }
 
 struct SiteArgument {
@@ -49,18 +51,38 @@ impl CallSite {
                 .as_language()
                 .map(|_| Rc::new(compile(&argument.value, scope, false))),
         };
+        let arguments: Box<[SiteArgument]> = call.arguments.iter().map(prepare).collect();
+        let is_quick = call.name().is_some_and(Symbol::is_shadowed)
+            && arguments.iter().all(|argument| argument.quick.is_some());
         Self {
             expr: Value::Language(call.clone()),
             name: call.name(),
             function,
-            arguments: call.arguments.iter().map(prepare).collect(),
+            arguments,
+            is_quick,
         }
     }
 }
 
 impl Session {
-    #[inline]
+    #[inline(always)]
     pub(super) fn call_from(
+        &mut self,
+        site: &CallSite,
+        function: Option<Value>,
+        env: &Env,
+    ) -> Result<Value> {
+        if let Some(closure) =
+            site.name.filter(|_| site.is_quick).and_then(|name| env.nearby_closure(name))
+            && let Some((routine, frame)) = self.frame_of_numbers(&closure, site, env)
+        {
+            return self.enter(&closure, &routine, frame, Vec::new(), &site.expr, env, None);
+        }
+        self.call_in_full(site, function, env)
+    }
+
+    #[inline(never)]
+    fn call_in_full(
         &mut self,
         site: &CallSite,
         function: Option<Value>,
@@ -70,11 +92,6 @@ impl Session {
             Some(name) => self.function(name, env)?,
             None => function.unwrap_or_default(),
         };
-        if let Value::Closure(closure) = &function
-            && let Some((routine, frame)) = self.frame_of_numbers(closure, site, env)
-        {
-            return self.enter(closure, &routine, frame, Vec::new(), &site.expr, env, None);
-        }
         let lazily = match function {
             Value::Builtin(id) => self.declaration(id).is_lazy(),
             _ => true,

@@ -159,11 +159,12 @@ pub enum Instruction {
         from: Place,
         name: Symbol,
     },
-    /// Skips the `Replace` that follows it, if it can overwrite one number in place.
+    /// Skips the `Replace` after it, with any clearing up, if it can overwrite one number in place.
     TrySetElement {
         target: Place,
         subscripts: Subscripts,
         value: Place,
+        skip: u8,
     },
     Replace(Box<Replacement>),
 

@@ -39,6 +39,11 @@ impl Compiler<'_> {
         };
         // `Store` and `Replace` leave the value where it is, since it is the assignment's value too.
         if goal == Goal::Discard && self.is_temporary(from) {
+            if let [.., Instruction::TrySetElement { skip, .. }, Instruction::Replace(_)] =
+                &mut self.code.instructions[..]
+            {
+                *skip += 1;
+            }
             self.emit(Instruction::Constant { to: from, value: Value::Null });
         }
         self.deliver(from, goal, Showing::Invisible);
@@ -66,7 +71,7 @@ impl Compiler<'_> {
             && let [first] | [first, _] = places[..]
         {
             let subscripts = Subscripts { first, second: places.get(1).copied(), double: *double };
-            self.emit(Instruction::TrySetElement { target, subscripts, value });
+            self.emit(Instruction::TrySetElement { target, subscripts, value, skip: 1 });
         }
         for step in &steps {
             if let Access::Brackets { places, .. } = &step.access {

@@ -188,9 +188,13 @@ impl<'a> Machine<'a> {
 
     #[inline(always)]
     fn leave(&mut self, from: Place, showing: Showing, unwind: bool) -> Result<Value> {
+        let number = match (from.bank, self.env.slots().values.get(from.index as usize)) {
+            (Bank::Slot, Some(&Some(Value::Real(x)))) => Some(x),
+            _ => None,
+        };
         // An argument that is evaluated only now has the last word on whether it shows.
         self.show(showing);
-        let value = self.take(from)?;
+        let value = number.map_or_else(|| self.take(from), |x| Ok(Value::Real(x)))?;
         if unwind { Err(Error::jump(Jump::Return(self.env.clone()), value)) } else { Ok(value) }
     }
 

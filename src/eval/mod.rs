@@ -16,6 +16,7 @@ mod console;
 mod convert;
 pub mod dispatch;
 mod machine;
+mod numbers;
 mod operators;
 mod quick;
 mod replace;

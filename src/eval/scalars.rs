@@ -1,10 +1,11 @@
-//! The machine's inner loop: every instruction's scalar case.
+//! Every instruction's scalar case, after `numbers.rs` has tried the very commonest.
 //!
 //! It borrows the environment once and runs until an instruction needs more, which `machine.rs`
 //! then does in full. Nothing here can fail, warn or call R.
 
 use super::banks::Banks;
 use super::code::{Binary, Code, Instruction, Place, Subscripts, Unary};
+use super::numbers::{self, position};
 use crate::system::interrupt;
 use crate::value::arithmetic::Arithmetic;
 use crate::value::{Element, Env, Layout, Logical, Slots, Symbol, Value, Vector, sym};
@@ -23,14 +24,8 @@ pub fn run(code: &Code, next: &mut usize, registers: &mut [Option<Value>], env: 
     let Slots { layout, values } = &mut *env.slots_mut();
     let mut banks = Banks::new(code, registers, values);
     let (instructions, mut at) = (&code.instructions[..], *next);
-    'stopped: loop {
-        // Runs of arithmetic go by plain branches, which cost less than the jump table of `step`.
-        while let Instruction::Arithmetic(operator, ref places) = instructions[at] {
-            if banks.arithmetic(operator, places).is_none() {
-                break 'stopped;
-            }
-            at += 1;
-        }
+    loop {
+        at = numbers::run(instructions, at, &mut banks);
         match banks.step(&instructions[at], at + 1, layout, env) {
             Some(following) => at = following,
             None => break,
@@ -83,13 +78,13 @@ impl Banks<'_> {
         env: &Env,
     ) -> Option<usize> {
         match *instruction {
+            Instruction::Arithmetic(operator, ref places) => self.arithmetic(operator, places)?,
             Instruction::Compare(operator, Binary { to, left, right }) => {
-                let truth = operator.on_numbers(self.real(left)?, self.real(right)?);
+                let truth = operator.on_reals(self.real(left)?, self.real(right)?).into();
                 self.set_logical(to, truth);
             }
             Instruction::TryBranch { operator, left, right, target } => {
-                let truth =
-                    self.real(left).and_then(|a| operator.on_numbers(a, self.real(right)?).get());
+                let truth = self.real(left).and_then(|a| operator.on_reals(a, self.real(right)?));
                 return match truth {
                     Some(truth) => Some(if truth { following + 2 } else { target }),
                     None => self.unkept.get().is_none().then_some(following),
@@ -107,10 +102,10 @@ impl Banks<'_> {
             }
             Instruction::Load { to, name, .. } => self.load(to, name, layout, env)?,
             Instruction::Index { to, from, ref subscripts } => self.index(to, from, subscripts)?,
-            Instruction::TrySetElement { target, ref subscripts, value } => {
+            Instruction::TrySetElement { target, ref subscripts, value, skip } => {
                 let done = self.set_element(target, subscripts, value).is_some();
                 self.unkept.set(None);
-                return Some(following + usize::from(done));
+                return Some(if done { following + skip as usize } else { following });
             }
             Instruction::Jump(target) => return interrupt::poll().ok().map(|()| target),
             Instruction::JumpUnless { condition, target } => {
@@ -169,28 +164,11 @@ impl Banks<'_> {
 
     #[inline(always)]
     fn arithmetic(&mut self, operator: Arithmetic, places: &Binary) -> Option<()> {
-        let operands = match (self.held(places.left), self.held(places.right)) {
-            (Some(&Value::Real(a)), Some(&Value::Real(b))) => Some((a, b)),
-            (Some(&Value::Integer(a)), Some(&Value::Real(b))) if !a.is_na() => Some((a.into(), b)),
-            (Some(&Value::Real(a)), Some(&Value::Integer(b))) if !b.is_na() => Some((a, b.into())),
-            _ => None,
-        };
-        match operands.and_then(|(a, b)| operator.in_one_step(a, b)) {
-            Some(result) => self.set_real(places.to, result),
-            None => self.other_arithmetic(operator, places)?,
-        }
-        Some(())
-    }
-
-    /// Kept out of line: a call in the common case would force its numbers out to memory.
-    #[inline(never)]
-    fn other_arithmetic(&mut self, operator: Arithmetic, places: &Binary) -> Option<()> {
         let result = Number::of(operator, self.peek(places.left)?, self.peek(places.right)?)?;
         self.set(places.to, result);
         Some(())
     }
 
-    #[inline(always)]
     fn unary(&mut self, operation: Unary, to: Place, from: Place) -> Option<()> {
         let result = match (operation, self.peek(from)?) {
             (Unary::Length, value)
@@ -235,7 +213,6 @@ impl Banks<'_> {
     }
 
     /// Gives a loop's variable its next value, and says whether there was one.
-    #[inline(always)]
     fn next_element(&mut self, variable: Place, sequence: Place, position: Place) -> Option<bool> {
         let Some(Value::Integer(done)) = self.place(position) else { return None };
         let next = *done as usize;
@@ -246,16 +223,6 @@ impl Banks<'_> {
             other => other.element(next).map(|x| self.put(variable, x)),
         };
         Some(stored.is_some())
-    }
-
-    /// A positive subscript, counted from 0.
-    #[inline(always)]
-    fn position(&self, place: Place) -> Option<usize> {
-        match *self.peek(place)? {
-            Value::Integer(i @ 1..) => Some(i as usize - 1),
-            Value::Real(x @ 1.0..2e9) => Some(x as i32 as usize - 1),
-            _ => None,
-        }
     }
 
     /// Where the subscripts point, if the element there is all that indexing would give. Names
@@ -275,13 +242,12 @@ impl Banks<'_> {
                 _ => {}
             }
         }
-        let row = self.position(subscripts.first)?;
+        let row = position(self.peek(subscripts.first)?)?;
         let Some(second) = subscripts.second else { return Some(row) };
         let &[rows, _] = &dim?[..] else { return None };
-        (row < rows as usize).then_some(self.position(second)? * rows as usize + row)
+        (row < rows as usize).then_some(position(self.peek(second)?)? * rows as usize + row)
     }
 
-    #[inline(always)]
     fn index(&mut self, to: Place, from: Place, subscripts: &Subscripts) -> Option<()> {
         let element = match self.peek(from)? {
             Value::Reals(vector) => {
@@ -306,7 +272,6 @@ impl Banks<'_> {
         Some(())
     }
 
-    #[inline(always)]
     fn set_element(&mut self, target: Place, subscripts: &Subscripts, value: Place) -> Option<()> {
         let (offset, number) = match (self.held(target)?, self.peek(value)?) {
             (Value::Reals(vector), _) => {

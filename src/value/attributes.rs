@@ -29,6 +29,11 @@ impl Attributes {
         self.0.iter().find(|(key, _)| *key == name).map(|(_, value)| value)
     }
 
+    #[inline(always)]
+    pub fn as_slice(&self) -> &[(Symbol, Value)] {
+        &self.0
+    }
+
     pub fn get_mut(&mut self, name: Symbol) -> Option<&mut Value> {
         self.0.iter_mut().find(|(key, _)| *key == name).map(|(_, value)| value)
     }

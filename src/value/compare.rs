@@ -5,14 +5,15 @@ use super::{Element, Kind, Logical, Result, Symbol, Text, Value, Warnings, order
 use crate::bail;
 use std::cmp::Ordering;
 
+/// Each is the set of outcomes in which it holds: 1 for less, 2 for equal and 4 for greater.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Comparison {
-    Equal,
-    Unequal,
-    Less,
-    Greater,
-    AtMost,
-    AtLeast,
+    Less = 1,
+    Equal = 2,
+    AtMost = 3,
+    Greater = 4,
+    Unequal = 5,
+    AtLeast = 6,
 }
 
 impl Comparison {
@@ -38,6 +39,13 @@ impl Comparison {
             Self::AtMost => a <= b,
             Self::AtLeast => a >= b,
         }
+    }
+
+    /// `None` for NA. Unlike [`Self::holds`], this takes no branch on the operator.
+    #[inline(always)]
+    pub fn on_reals(self, a: f64, b: f64) -> Option<bool> {
+        let outcome = u8::from(a < b) | u8::from(a == b) << 1 | u8::from(a > b) << 2;
+        (outcome != 0).then_some(outcome & self as u8 != 0)
     }
 
     #[inline(always)]

@@ -1,6 +1,6 @@
 //! Environments: variables in numbered slots, found by name through a layout.
 
-use super::{Attributes, Symbol, Value, collector};
+use super::{Attributes, Closure, Symbol, Value, collector};
 use crate::system::with_stack;
 use rustc_hash::FxHashMap;
 use std::cell::{Cell, Ref, RefCell, RefMut};
@@ -175,17 +175,28 @@ impl Env {
     }
 
     /// What `name` is bound to here or in an ancestor, which may be a promise.
-    #[inline(always)]
+    #[inline]
     pub fn find(&self, name: Symbol) -> Option<Value> {
-        // A function's own frame and its enclosure settle most lookups, with no counts changed.
-        let enclosure = self.0.parent.borrow();
-        for env in [Some(self), enclosure.as_ref()].into_iter().flatten() {
+        self.nearby(name, Value::clone)
+            .or_else(|| self.0.parent.borrow().as_ref()?.find_beyond(name))
+    }
+
+    /// The closure that `name` is bound to here or in the parent.
+    #[inline(always)]
+    pub fn nearby_closure(&self, name: Symbol) -> Option<Rc<Closure>> {
+        self.nearby(name, |found| {
+            if let Value::Closure(closure) = found { Some(closure.clone()) } else { None }
+        })?
+    }
+
+    /// A function's own frame and its enclosure settle most lookups, with no counts changed.
+    #[inline(always)]
+    fn nearby<R>(&self, name: Symbol, read: impl Fn(&Value) -> R) -> Option<R> {
+        let within = |env: &Env| {
             let slots = env.slots();
-            if let Some(Some(found)) = slots.layout.slot(name).map(|slot| &slots.values[slot]) {
-                return Some(found.clone());
-            }
-        }
-        enclosure.as_ref()?.find_beyond(name)
+            slots.values.get(slots.layout.slot(name)?)?.as_ref().map(&read)
+        };
+        within(self).or_else(|| within(self.0.parent.borrow().as_ref()?))
     }
 
     #[inline(never)]
@@ -232,10 +243,15 @@ impl Env {
     }
 
     /// Lets go of everything, which breaks any cycle through this environment.
-    #[inline]
+    #[inline(always)]
     pub fn clear(&self) {
         // Nothing that is dropped here can borrow this environment.
-        self.slots_mut().values.clear();
+        let values = &mut self.slots_mut().values;
+        while let Some(value) = values.pop() {
+            if value.as_ref().is_none_or(Value::is_inline) {
+                std::mem::forget(value);
+            }
+        }
         self.set_parent(None);
         if !self.0.attributes.borrow().is_empty() {
             self.0.attributes.take();

@@ -81,6 +81,7 @@ impl<T: Element> Vector<T> {
     }
 
     /// The run that the elements follow, as long as nobody has changed them.
+    #[inline]
     pub fn run(&self) -> Option<Run> {
         match self.0.deferred.as_ref()? {
             Deferred::Run(run) => Some(*run),
@@ -201,7 +202,8 @@ impl<T: Element> Vector<T> {
     }
 
     /// The elements that this vector holds itself, without forcing any.
-    pub(super) fn held(&self) -> &[T] {
+    #[inline(always)]
+    pub fn held(&self) -> &[T] {
         self.0.elements.get().map_or(&[], Vec::as_slice)
     }
 }
