@@ -11,7 +11,7 @@ use std::rc::Rc;
 
 pub struct CallSite {
     pub expr: Value,
-    name: Option<Symbol>,
+    pub name: Option<Symbol>,
     /// Where the function is, if it is not called by name.
     pub function: Option<Place>,
     arguments: Box<[SiteArgument]>,

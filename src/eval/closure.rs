@@ -5,7 +5,7 @@ use super::arguments::match_arguments;
 use super::call_site::CallSite;
 use super::dispatch::Method;
 use super::machine::too_deep;
-use super::routine::{Default, Routine};
+use super::routine::{Fallback, Routine};
 use crate::system::interrupt;
 use crate::value::{Arg, Closure, Env, Jump, Language, Promise, Result, Value, collector, sym};
 use std::rc::Rc;
@@ -64,8 +64,8 @@ impl Session {
         site: &CallSite,
         caller: &Env,
     ) -> Option<(Rc<Routine>, Env)> {
-        let routine =
-            Some(Routine::of(&closure.definition)).filter(|routine| routine.takes_numbers)?;
+        let routine = Some(Routine::of(&closure.definition))
+            .filter(|routine| site.name.is_some_and(|name| routine.takes_numbers(name)))?;
         let mut slots = self.spare_frames.last()?.slots_mut();
         if site.numbers(caller, routine.defaults.len(), &mut slots.values).is_none() {
             slots.values.clear();
@@ -208,8 +208,8 @@ fn bind(
     }
     for (slot, default) in slots.values.iter_mut().zip(&routine.defaults) {
         slot.get_or_insert_with(|| match default {
-            Default::Fixed(value) => value.clone(),
-            Default::Code(expr, code) => {
+            Fallback::Fixed(value) => value.clone(),
+            Fallback::Code(expr, code) => {
                 Promise { is_default: true, ..Promise::new(expr.clone(), Some(code.clone()), env) }
                     .into()
             }

@@ -10,12 +10,12 @@ use std::rc::Rc;
 pub struct Routine {
     pub layout: Rc<Layout>,
     pub body: Code,
-    pub defaults: Vec<Default>,
-    /// It could not tell numbers from promises of them, so a caller need not make any.
-    pub takes_numbers: bool,
+    pub defaults: Vec<Fallback>,
+    /// `None` if it needs its arguments as promises. Otherwise, the user's functions that it calls.
+    helpers: Option<Vec<Symbol>>,
 }
 
-pub enum Default {
+pub enum Fallback {
     /// The same for every call: nothing, or the kept promise of a constant.
     Fixed(Value),
     Code(Value, Compiled),
@@ -36,6 +36,13 @@ impl Routine {
         })
     }
 
+    /// Whether nothing could tell numbers from promises of them, in a call by the name `own`. Any
+    /// other function that it calls might look into its frame.
+    #[inline(always)]
+    pub fn takes_numbers(&self, own: Symbol) -> bool {
+        self.helpers.as_ref().is_some_and(|helpers| helpers.iter().all(|&helper| helper == own))
+    }
+
     #[cold]
     fn compile(Definition { formals, body, .. }: &Definition) -> Self {
         let mut layout = Layout::default();
@@ -43,19 +50,19 @@ impl Routine {
         formals.names.iter().chain(&locals).for_each(|&name| _ = layout.reserve(name));
         let scope = Scope { layout: &layout, lazy_slots: formals.names.len() };
         let default = |expr: &Value| match expr {
-            Value::Missing => Default::Fixed(Value::Missing),
+            Value::Missing => Fallback::Fixed(Value::Missing),
             Value::Symbol(_) | Value::Language(_) => {
-                Default::Code(expr.clone(), Rc::new(compile(expr, scope, false)))
+                Fallback::Code(expr.clone(), Rc::new(compile(expr, scope, false)))
             }
-            _ => Default::Fixed(
+            _ => Fallback::Fixed(
                 Promise { is_default: true, ..Promise::kept(expr.clone(), expr.clone()) }.into(),
             ),
         };
         let code = compile(body, scope, true);
         Self {
-            takes_numbers: formals.dots.is_none()
-                && reads_before_acting(&code, formals.names.len())
-                && !looks_at_its_call(body),
+            helpers: helpers_of(body).filter(|_| {
+                formals.dots.is_none() && reads_before_acting(&code, formals.names.len())
+            }),
             body: code,
             defaults: formals.defaults.iter().map(default).collect(),
             layout: Rc::new(layout),
@@ -94,8 +101,9 @@ fn reads_before_acting(code: &Code, parameters: usize) -> bool {
     true
 }
 
-/// Whether the code mentions anything that sees arguments as they were written, or the frame.
-fn looks_at_its_call(body: &Value) -> bool {
+/// The functions in `body` that are not built in, unless it mentions something that sees arguments
+/// as they were written.
+fn helpers_of(body: &Value) -> Option<Vec<Symbol>> {
     const REFLECTIVE: [&str; 9] = [
         "substitute",
         "nargs",
@@ -107,17 +115,20 @@ fn looks_at_its_call(body: &Value) -> bool {
         "eval",
         "do.call",
     ];
-    let mut pending = vec![body];
+    let (mut pending, mut helpers) = (vec![body], Vec::new());
     while let Some(expr) = pending.pop() {
         match expr {
             Value::Symbol(name)
                 if REFLECTIVE.iter().any(|start| name.name().starts_with(start)) =>
             {
-                return true;
+                return None;
             }
-            Value::Language(call) => pending.extend(call.operands().chain([&call.function])),
+            Value::Language(call) => {
+                helpers.extend(Some(call.name()?).filter(|name| name.is_shadowed()));
+                pending.extend(call.operands().chain([&call.function]));
+            }
             _ => {}
         }
     }
-    false
+    Some(helpers)
 }

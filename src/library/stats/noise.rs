@@ -91,11 +91,19 @@ fn multivariate_normal_draws(call: &mut Call) -> Result<Value> {
     Ok(if n == 1 { draws.dropped() } else { draws })
 }
 
+/// For two variables R's eigenvectors are a rotation with these signs, and seeded draws show them.
+fn as_rotation(vectors: &Matrix, covariance: &Matrix) -> Matrix {
+    let (x, y) = (vectors.at(0, 0), vectors.at(1, 0));
+    let sign = if covariance.at(0, 0) > covariance.at(1, 1) { -x.signum() } else { y.signum() };
+    Matrix::new(vec![sign * x, sign * y, -sign * y, sign * x], 2, 2)
+}
+
 /// The eigenvectors, each times the root of its eigenvalue.
 fn square_root(call: &mut Call, covariance: Matrix) -> Result<Vec<f64>> {
-    let spectrum = call.invoke("eigen", args![covariance, "symmetric" => true])?;
+    let spectrum = call.invoke("eigen", args![covariance.clone(), "symmetric" => true])?;
     let part = |name| spectrum.field(name).cloned().unwrap_or_default();
     let (values, vectors) = (part("values").into_vector::<f64>()?, Matrix::of(&part("vectors"))?);
+    let vectors = if vectors.rows == 2 { as_rotation(&vectors, &covariance) } else { vectors };
     let least = -call.arg::<f64>("tol")? * values.first().map_or(0.0, |greatest| greatest.abs());
     if values.iter().any(|&value| value < least) {
         return Err(error!("'Sigma' is not positive definite")

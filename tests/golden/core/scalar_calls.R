@@ -23,3 +23,6 @@ first({ cat("a\n"); 1 }, { cat("b\n"); 2 })
 (function(x) tryCatch(if (x > 1) "big" else "small", error = conditionMessage))(NA_real_)
 (function(x) if (x > 1) "big" else "small")(c(two = 2))
 (function() { s <- 0L; for (i in 3:1) s <- s + i * 2L; i <- 1.5; while (i < 4) i <- i + 1L; c(s, i) })()
+peek <- function() deparse(substitute(x, parent.frame()))
+spied <- function(x) { x + 1; peek() }
+(function(k) for (round in 1:2) print(spied(k + 1)))(1)
