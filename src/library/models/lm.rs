@@ -1,8 +1,8 @@
 //! Fitting a linear model.
 
 use super::decomposition::Decomposition;
-use super::fit::by_response;
-use crate::eval::{Builtin, Call};
+use super::fit::{LinearFit, by_response};
+use crate::eval::{Builtin, Call, FromValue};
 use crate::formula::{FrameRequest, ModelFrame, ModelMatrix};
 use crate::library::matrix::solve::numeric_matrix;
 use crate::linalg::least_squares::{FitError, Problem, Solution, TOLERANCE, Triangle};
@@ -251,7 +251,11 @@ pub fn frame_for_fit(call: &mut Call) -> Result<ModelFrame> {
         call.value("formula")?,
         FrameRequest { drop_unused_levels: true, ..FrameRequest::from_call(call)? },
     );
-    if formula.inherits("data.frame") && request.data.is_null() {
+    if let Some(fit) = LinearFit::from_value(&formula)
+        .filter(|_| request.data.is_null() && request.subset.is_none() && request.extras.is_empty())
+    {
+        return fit.frame(call);
+    } else if formula.inherits("data.frame") && request.data.is_null() {
         request.data = formula.clone();
     }
     ModelFrame::new(call, request.terms(&formula, call.env)?, &request)

@@ -2,7 +2,6 @@
 //! all those that do not contain it, and type III for all others.
 
 use super::inflation::refuse_aliased;
-use crate::bail;
 use crate::eval::{Builtin, Call};
 use crate::library::models::anova::{anova_table, chi_squared_test, f_test, response_of};
 use crate::library::models::fit::LinearFit;
@@ -10,7 +9,9 @@ use crate::library::models::glm::Dispersion;
 use crate::library::models::selection::changes::columns_of;
 use crate::library::models::selection::generalised::Refitter;
 use crate::linalg::least_squares::{Gain, Submodels};
+use crate::linalg::sum::sum_by;
 use crate::value::{NA_REAL, Result, Text, Value};
+use crate::{args, bail};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::generic("Anova(mod, ...)").help("Tests each term after the others: type II or, with type = 3, type III.").example("Anova(lm(breaks ~ wool * tension, warpbreaks[-1, ]))"),
@@ -107,7 +108,15 @@ fn of_generalised(call: &mut Call) -> Result<Value> {
     };
     if test == "F" {
         let (source, error) = match call.choice("error.estimate")? {
-            "pearson" => ("Pearson residuals", fit.residual_sum_of_squares(0)),
+            "pearson" => {
+                let residuals = call
+                    .invoke("residuals", args![&fit.value, "type" => "pearson"])?
+                    .into_vector::<f64>()?;
+                (
+                    "Pearson residuals",
+                    sum_by(&residuals, |r| if r.is_nan() { 0.0 } else { r * r }).value(),
+                )
+            }
             "dispersion" => ("estimated dispersion", scale * fit.residual_df),
             _ => ("deviance", fit.field("deviance").first().unwrap_or(NA_REAL)),
         };

@@ -90,13 +90,17 @@ fn parse_equation(equation: &str, names: &[Text]) -> Option<Vec<f64>> {
 fn spell_equation(multiples: impl Iterator<Item = f64>, names: &[Text], constant: f64) -> String {
     let term = |(multiple, name): (f64, &Text)| match multiple {
         0.0 => String::new(),
-        1.0 => format!(" + {name}"),
+        1.0 => format!("  + {name}"),
         -1.0 => format!(" - {name}"),
         ..0.0 => format!(" - {} {name}", number::as_text(-multiple)),
         _ => format!("  + {} {name}", number::as_text(multiple)),
     };
     let sum: String = multiples.zip(names).map(term).collect();
-    format!("{} = {}", sum.trim_start_matches([' ', '+']), number::as_text(constant))
+    format!(
+        "{} = {}",
+        sum.trim_start_matches([' ', '+']),
+        number::as_text(constant).replacen('-', "- ", usize::from(constant < 0.0))
+    )
 }
 
 /// L, and c.

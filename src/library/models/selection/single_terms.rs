@@ -2,13 +2,13 @@
 
 use super::changes::{Changes, additions, deletions};
 use super::scope::{self, Effect};
-use crate::bail;
 use crate::eval::{Builtin, Call};
 use crate::library::models::anova::{anova_table, chi_squared_test, f_test};
 use crate::library::models::fit::LinearFit;
 use crate::library::models::glm::Dispersion;
 use crate::print::deparse::Deparser;
 use crate::value::{NA_REAL, Result, Text, Value, number};
+use crate::{args, bail};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::generic("extractAIC(fit, scale, k = 2, ...)").help("A fit's number of coefficients and its AIC as step() counts it, which for lm differs from AIC() by a constant.").example("extractAIC(lm(dist ~ speed, cars))"),
@@ -22,6 +22,8 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::generic("add1(object, scope, ...)").help("Compares a fit with those that have one more term from the scope.").example("add1(lm(mpg ~ wt, mtcars), ~ . + hp + qsec, test = \"F\")"),
     Builtin::new("add1.lm(object, scope, scale = 0, test = c(\"none\", \"Chisq\", \"F\"), x = NULL, k = 2, ...)", add1).unsupported(&["x"]),
     Builtin::new("add1.glm(object, scope, scale = 0, test = c(\"none\", \"Rao\", \"LRT\", \"Chisq\", \"F\"), x = NULL, k = 2, ...)", add1).unsupported(&["x"]),
+    Builtin::new("dropterm(object, scope, scale = 0, test = c(\"none\", \"Chisq\", \"F\"), k = 2, sorted = FALSE, ...)", |call| drop1(call).and_then(|table| as_in_mass(call, table))).help("Like drop1(), with the rows in order of AIC if sorted.").example("dropterm(lm(mpg ~ wt + hp, mtcars), sorted = TRUE)"),
+    Builtin::new("addterm(object, scope, scale = 0, test = c(\"none\", \"Chisq\", \"F\"), k = 2, sorted = FALSE, ...)", |call| add1(call).and_then(|table| as_in_mass(call, table))).help("Like add1(), with the rows in order of AIC if sorted.").example("addterm(lm(mpg ~ wt, mtcars), ~ . + hp + qsec, sorted = TRUE)"),
 ];
 
 pub fn is_generalised(fit: &LinearFit) -> bool {
@@ -207,4 +209,22 @@ fn add1(call: &mut Call) -> Result<Value> {
     }
     let changes = additions(call, &fit, &effects, test == "Rao", &mut None)?;
     table(call, &fit, &effects, &changes, test)
+}
+
+fn as_in_mass(call: &mut Call, table: Value) -> Result<Value> {
+    let header = |name: &Text| match name.as_str() {
+        "F value" if table.field("RSS").is_some() => "F Value".into(),
+        name => Text::from(name.replace("(>", "(")),
+    };
+    let table =
+        table.clone().with_names(table.names().map(|names| names.iter().map(header).collect()));
+    match table.field("AIC").or(table.field("Cp")) {
+        Some(scores) if call.arg("sorted")? => {
+            let ranking = call.invoke("order", args![scores])?;
+            Ok(call
+                .invoke("[", args![&table, ranking, Value::Missing])?
+                .with_attribute("heading", table.attribute("heading")))
+        }
+        _ => Ok(table),
+    }
 }

@@ -201,14 +201,8 @@ fn step(call: &mut Call) -> Result<Value> {
     if call.optional::<Value>("keep")?.is_some() {
         let kept = path
             .iter()
-            .map(|visit| {
-                Arg::positional(
-                    call.as_list(&visit.kept)
-                        .and_then(|kept| kept.coerce::<Value>())
-                        .unwrap_or_default(),
-                )
-            })
-            .collect();
+            .map(|visit| visit.kept.coerce::<Value>().map(Arg::positional))
+            .collect::<Result<_>>()?;
         fit.value.set_field("keep", call.invoke("cbind", kept)?)?;
     }
     let heading = [

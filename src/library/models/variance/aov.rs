@@ -21,7 +21,7 @@ pub const BUILTINS: &[Builtin] = &[
         aov,
     )
     .lazy()
-    .unsupported(&["projections"])
+    .unsupported(&["projections", "qr"])
     .help("Fits an analysis of variance. An Error() term in the formula names the strata.")
     .example("summary(aov(weight ~ group, PlantGrowth))"),
     Builtin::new(
@@ -29,7 +29,7 @@ pub const BUILTINS: &[Builtin] = &[
         manova,
     )
     .lazy()
-    .unsupported(&["projections"])
+    .unsupported(&["projections", "qr"])
     .help("Fits an analysis of variance of several responses, which summary() tests together.")
     .example("summary(manova(cbind(Sepal.Length, Petal.Length) ~ Species, iris))"),
     Builtin::new("print.aov(x, intercept = FALSE, tol = sqrt(.Machine$double.eps), ...)", print)

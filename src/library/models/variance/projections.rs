@@ -17,11 +17,6 @@ pub const BUILTINS: &[Builtin] = &[
         .example("head(proj(aov(weight ~ group, PlantGrowth)))"),
     Builtin::new("proj.lm(object, onedf = FALSE, unweighted.scale = FALSE, ...)", of_fit),
     Builtin::new("proj.aovlist(object, onedf = FALSE, unweighted.scale = FALSE, ...)", of_strata),
-    Builtin::new("print.aovproj(x, ...)", |call| {
-        let x = call.value("x")?;
-        call.print(&x.clone().unclassed()).map(|()| x)
-    })
-    .invisible(),
 ];
 
 pub struct Projections {
@@ -116,8 +111,7 @@ fn of_fit(call: &mut Call) -> Result<Value> {
     Ok(projections
         .into_value(fit.residuals.row_names())
         .with_attribute("formula", fit.terms(call)?.formula.call())
-        .with_attribute("onedf", singly)
-        .with_attribute("class", fit.value.inherits("aov").then_some("aovproj")))
+        .with_attribute("onedf", singly))
 }
 
 fn of_strata(call: &mut Call) -> Result<Value> {

@@ -8,6 +8,7 @@ use crate::library::frame::crossing::Crossing;
 use crate::library::models::estimates::zapped;
 use crate::library::models::fit::LinearFit;
 use crate::library::text::format_reals;
+use crate::linalg::sum::Sum;
 use crate::print::Style;
 use crate::print::table::{Column, Table};
 use crate::value::{Factor, Matrix, NA_REAL, Result, Text, Value, Vector};
@@ -31,7 +32,10 @@ pub const BUILTINS: &[Builtin] = &[
 pub struct Cells {
     pub crossing: Crossing,
     of_row: Factor,
-    pub counts: Vec<usize>,
+    weights: Option<Vector<f64>>,
+    counts: Vec<usize>,
+    /// The total weight of each cell's rows.
+    pub masses: Vec<f64>,
     /// None of the variables is a number.
     pub categorical: bool,
 }
@@ -50,13 +54,26 @@ impl Cells {
         let categorical = columns.iter().all(|(_, column)| !column.is_numeric());
         let crossing = Crossing::of(call, &Value::record(columns))?;
         let of_row = crossing.cells()?;
-        Ok(Self { counts: of_row.counts(), crossing, of_row, categorical })
+        let (counts, weights) =
+            (of_row.counts(), frame.weights().map(Value::coerce::<f64>).transpose()?);
+        let mut cells = Self { masses: Vec::new(), counts, crossing, of_row, weights, categorical };
+        cells.masses = cells.totals(|_| 1.0);
+        Ok(cells)
     }
 
-    /// The one count that every occupied cell has, if there is one.
+    /// The weighted sum in each cell of a number for each row.
+    fn totals(&self, of_row: impl Fn(usize) -> f64) -> Vec<f64> {
+        let mut totals = vec![Sum::default(); self.counts.len()];
+        for (row, cell) in self.of_row.indices().enumerate() {
+            let weight = self.weights.as_ref().and_then(|weights| weights.at(row)).unwrap_or(1.0);
+            cell.into_iter().for_each(|cell| totals[cell].add_product(weight, of_row(row)));
+        }
+        totals.into_iter().map(Sum::value).collect()
+    }
+
+    /// The one count that every cell has, if there is one.
     fn replication(&self) -> Option<usize> {
-        let mut occupied = self.counts.iter().filter(|&&count| count > 0);
-        occupied.next().filter(|first| occupied.all(|count| count == *first)).copied()
+        self.counts.first().filter(|&first| self.counts.iter().all(|count| count == first)).copied()
     }
 }
 
@@ -131,28 +148,16 @@ impl Experiment {
                 None => means,
             };
         let cells = Cells::of(call, &self.frame, term)?;
-        let weights = self.frame.weights().map(Value::coerce::<f64>).transpose()?;
         let parts: Vec<_> = self
             .effects
             .iter()
             .filter(|(other, ..)| counts(*other))
             .map(|(_, effect, _)| effect)
             .collect();
-        let mut totals = vec![(0.0, 0.0); cells.counts.len()];
-        for (row, cell) in cells.of_row.indices().enumerate() {
-            let weight = weights.as_ref().map_or(1.0, |weights| weights[row]);
-            if let Some((sum, mass)) = cell.map(|cell| &mut totals[cell]) {
-                *sum += weight * parts.iter().map(|effect| effect[row]).sum::<f64>();
-                *mass += weight;
-            }
-        }
-        Ok((
-            cells,
-            totals
-                .into_iter()
-                .map(|(sum, mass)| if mass > 0.0 { sum / mass } else { NA_REAL })
-                .collect(),
-        ))
+        let totals = cells.totals(|row| parts.iter().map(|effect| effect[row]).sum());
+        let mean = |(total, &mass): (f64, &f64)| if mass > 0.0 { total / mass } else { NA_REAL };
+        let means = totals.into_iter().zip(&cells.masses).map(mean).collect();
+        Ok((cells, means))
     }
 }
 
@@ -216,9 +221,11 @@ fn model_tables(call: &mut Call) -> Result<Value> {
         ));
         if cells.categorical {
             let compared = if kind == "means" { 2.0 } else { 1.0 };
-            errors.push(cells.replication().map(|count| {
-                (term.label.clone(), (compared * variance / count as f64).sqrt().into())
-            }));
+            errors.push(
+                cells
+                    .replication()
+                    .map(|count| (term.label.clone(), (compared * variance / count as f64).sqrt())),
+            );
             replicated.push((term.label.clone(), cells));
         }
     }
@@ -227,12 +234,15 @@ fn model_tables(call: &mut Call) -> Result<Value> {
     };
     let mut components =
         vec![("tables", Value::record(tables)), ("n", replication_of(&replicated, &counts))];
-    match errors.into_iter().collect::<Option<Vec<(Text, Value)>>>() {
+    match errors.into_iter().collect::<Option<Vec<(Text, f64)>>>() {
         _ if !call.arg::<bool>("se")? => {}
         _ if kind == "means" && fit.inherits("aovlist") => {
             call.warn("SEs for type 'means' are not yet implemented")?
         }
-        Some(errors) => components.push(("se", Value::record(errors).with_attribute("type", kind))),
+        Some(errors) => components.push((
+            "se",
+            Value::named(errors).with_attribute("type", kind).with_class(&["mtable"]),
+        )),
         None => {
             _ =
                 call.invoke("message", args!["Design is unbalanced - use se.contrast() for se's"])?
@@ -290,10 +300,7 @@ fn print_tables(call: &mut Call) -> Result<Value> {
         }
     }
     if let Some(errors) = x.field("se") {
-        let (labels, errors): (Vec<Text>, Vec<f64>) = entries(errors)
-            .into_iter()
-            .map(|(label, error)| (label, error.first().unwrap_or(NA_REAL)))
-            .unzip();
+        let (labels, errors) = (errors.names().unwrap_or_default(), errors.coerce::<f64>()?);
         let cells = labels
             .iter()
             .zip(format_reals(&errors, digits.clamp(1, 22), 0))

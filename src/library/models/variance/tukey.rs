@@ -51,8 +51,7 @@ fn comparisons(
         crate::system::interrupt::poll()?;
         let (a, b) = (order[a], order[b]);
         let difference = means[b] - means[a];
-        let error =
-            (variance / 2.0 * (1.0 / cells.counts[a] as f64 + 1.0 / cells.counts[b] as f64)).sqrt();
+        let error = (variance / 2.0 * (1.0 / cells.masses[a] + 1.0 / cells.masses[b])).sqrt();
         if !difference.is_nan() {
             let p = range.probability(difference.abs() / error, Tail::UPPER);
             table.row_mut(labels.len()).copy_from_slice(&[
