@@ -32,7 +32,7 @@ fn lsfit(call: &mut Call) -> Result<Value> {
     };
     let (mut x, y, intercept) = (
         Value::from(labelled(&x, 'X')),
-        Value::from(labelled(&y, 'Y')),
+        Value::from(labelled(&y.labelled(None, None), 'Y')),
         call.arg::<bool>("intercept")?,
     );
     if intercept {
