@@ -23,6 +23,7 @@ type Columns = Vec<(&'static str, Value)>;
 struct Sequence {
     residual_df: Vec<f64>,
     deviances: Vec<f64>,
+    gains: Vec<f64>,
     /// Rao's statistics, if they are wanted.
     scores: Vec<f64>,
 }
@@ -71,7 +72,7 @@ impl Test {
             "Rao" => {
                 [vec![("Rao", models.scores.clone().into())], against(&models.scores)].concat()
             }
-            _ => against(&decreases(&models.deviances)),
+            _ => against(&models.gains),
         }
     }
 }
@@ -93,6 +94,7 @@ fn of_terms(call: &mut Call, fit: &LinearFit) -> Result<Value> {
     let mut models = Sequence {
         residual_df: vec![figure(&fit.value, "df.null")],
         deviances: vec![figure(&fit.value, "null.deviance")],
+        gains: Vec::new(),
         scores: vec![NA_REAL],
     };
     let mut smaller: Option<Refit> =
@@ -120,9 +122,10 @@ fn of_terms(call: &mut Call, fit: &LinearFit) -> Result<Value> {
     let counts = |df: Vec<f64>| Value::from(df).into_vector::<i32>().map(Value::from);
     let gains =
         decreases(&models.deviances).into_iter().map(|gain| if gain < 0.0 { 0.0 } else { gain });
+    models.gains = gains.collect();
     let mut columns = vec![
         ("Df", counts(decreases(&models.residual_df))?),
-        ("Deviance", gains.collect()),
+        ("Deviance", models.gains.clone().into()),
         ("Resid. Df", counts(models.residual_df.clone())?),
         ("Resid. Dev", models.deviances.clone().into()),
     ];
@@ -155,6 +158,7 @@ fn of_models(call: &mut Call, fits: &[LinearFit]) -> Result<Value> {
                     .unwrap_or_else(|| fit.residual_sum_of_squares(0))
             })
             .collect(),
+        gains: Vec::new(),
         scores: vec![NA_REAL],
     };
     for pair in fits.windows(2).filter(|_| test.name == "Rao") {
@@ -173,11 +177,12 @@ fn of_models(call: &mut Call, fits: &[LinearFit]) -> Result<Value> {
             )?,
         );
     }
+    models.gains = decreases(&models.deviances);
     let mut columns = vec![
         ("Resid. Df", models.residual_df.clone().into()),
         ("Resid. Dev", models.deviances.clone().into()),
         ("Df", decreases(&models.residual_df).into()),
-        ("Deviance", decreases(&models.deviances).into()),
+        ("Deviance", models.gains.clone().into()),
     ];
     columns.extend(test.columns(models));
     Ok(anova_table(columns, Vector::counting(fits.len()), heading))

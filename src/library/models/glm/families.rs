@@ -231,7 +231,14 @@ fn family_part(call: &mut Call) -> Result<Value> {
         bail!("'family' not recognized")
     };
     let (part, variance) = (call.arg::<String>("part")?, errors.variance());
-    let given: Vec<Vector<f64>> = call.dot_values()?.map(Value::coerce).collect::<Result<_>>()?;
+    let given: Vec<Vector<f64>> = call
+        .raw_dots()
+        .map(
+            |arg| {
+                if arg.value.is_missing() { Ok(vec![NA_REAL].into()) } else { arg.value.coerce() }
+            },
+        )
+        .collect::<Result<_>>()?;
     let rows = common_length(given.iter().map(Vector::len));
     let whole = |x: &Vector<f64>| x.iter().copied().cycle().take(rows).collect::<Vec<_>>();
     match (part.as_str(), &given[..]) {

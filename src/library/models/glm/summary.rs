@@ -105,7 +105,7 @@ pub fn figure(of: &Value, name: &str) -> f64 {
     of.field(name).and_then(Value::first).unwrap_or(NA_REAL)
 }
 
-fn omissions(of: &Value) -> String {
+pub fn omissions(of: &Value) -> String {
     omission_note(of.field("na.action")).map(|note| format!("  ({note})\n")).unwrap_or_default()
 }
 
