@@ -16,12 +16,15 @@ mod influence_table;
 pub mod likelihood;
 pub mod lm;
 mod lsfit;
+mod mass;
 pub mod new_data;
+mod nls;
 mod polynomials;
 pub mod predict;
 mod profile;
 mod selection;
 mod simulate;
+mod splines;
 pub mod summary;
 pub mod summary_printing;
 mod variance;
@@ -47,6 +50,15 @@ pub const TABLES: super::Tables = &[
     influence_table::BUILTINS,
     likelihood::BUILTINS,
     lm::BUILTINS,
+    mass::box_cox::BUILTINS,
+    mass::fractions::BUILTINS,
+    mass::ridge::BUILTINS,
+    mass::robust::BUILTINS,
+    nls::fitting::BUILTINS,
+    nls::methods::BUILTINS,
+    nls::self_start::BUILTINS,
+    nls::summary::BUILTINS,
+    splines::BUILTINS,
     lsfit::BUILTINS,
     polynomials::BUILTINS,
     predict::BUILTINS,

@@ -170,6 +170,15 @@ pub fn print_estimates(call: &mut Call, summary: &Value, digits: usize) -> Resul
 
 /// The lower triangle of a summary's correlations, if it has any.
 pub fn print_correlations(call: &mut Call, summary: &Value, digits: usize) -> Result<()> {
+    print_correlations_under(call, summary, digits, "Coefficients")
+}
+
+pub fn print_correlations_under(
+    call: &mut Call,
+    summary: &Value,
+    digits: usize,
+    title: &str,
+) -> Result<()> {
     let Some(correlation) = summary.field("correlation").filter(|matrix| {
         matrix.matrix_shape().is_some_and(|(rows, columns)| rows > 1 && rows == columns)
     }) else {
@@ -182,7 +191,7 @@ pub fn print_correlations(call: &mut Call, summary: &Value, digits: usize) -> Re
     let cells =
         Value::texts(format_reals(&rounded, digits, 2).into_iter().enumerate().map(below_diagonal))
             .with_attributes(correlation.attributes().shape());
-    call.write("\nCorrelation of Coefficients:\n")?;
+    call.write(&format!("\nCorrelation of {title}:\n"))?;
     call.print_styled(
         &subset::block(&cells, &[Positions::Run(1..n), Positions::all(n - 1)])?,
         &Style { quote: false, ..call.style() },

@@ -1,0 +1,92 @@
+//! The profile likelihood of a power of the response (Box and Cox, 1964), and scaled residuals.
+
+use crate::eval::{Builtin, Call};
+use crate::library::models::fit::LinearFit;
+use crate::library::models::lm::{Regression, as_list, explained};
+use crate::linalg::least_squares::{Problem, TOLERANCE};
+use crate::linalg::sum::mean;
+use crate::stats::distributions::{Distribution, Gamma, Tail};
+use crate::stats::interpolation::evenly_spaced;
+use crate::stats::quantile::extremes;
+use crate::value::{Arg, Result, Value, Vector};
+use crate::{args, bail, error};
+
+pub const BUILTINS: &[Builtin] = &[
+    Builtin::new("boxcox(object, lambda = seq(-2, 2, 1/10), plotit = TRUE, interp, eps = 1/50, xlab = expression(lambda), ylab = \"log-Likelihood\", ...)", box_cox)
+        .lazy().help("The likelihood of each power of a model's response, with a plot (from MASS).").example("boxcox(lm(dist ~ speed, cars), lambda = 0:2 / 2, plotit = FALSE)"),
+    Builtin::new("stdres(object)", |call| call.value("object").and_then(|fit| call.invoke("rstandard", args![fit]))).help("The same as rstandard (from MASS).").example("head(stdres(lm(dist ~ speed, cars)))"),
+    Builtin::new("studres(object)", |call| call.value("object").and_then(|fit| call.invoke("rstudent", args![fit]))).help("The same as rstudent (from MASS).").example("head(studres(lm(dist ~ speed, cars)))"),
+];
+
+fn log_likelihoods(call: &mut Call, powers: &[f64]) -> Result<Vec<f64>> {
+    let object = call.value("object")?;
+    let frame = match object.inherits("formula") {
+        true => crate::formula::ModelFrame::for_call(call, "object")?,
+        false => LinearFit::single(call, "object")?.frame(call)?,
+    };
+    let Regression { matrix, responses, weights, .. } =
+        Regression::of_frame(call, &frame, &Value::Null)?;
+    if responses.columns != 1 || responses.elements().iter().any(|&y| y <= 0.0) {
+        return Err(error!("response variable must be positive")
+            .hint("adding a constant to the response is the usual remedy"));
+    }
+    // Measured from the geometric mean, every power has the same Jacobian.
+    let logs: Vec<f64> = responses.elements().iter().map(|y| y.ln()).collect();
+    let (centre, design) = (mean(&logs), &matrix.design());
+    let at = |&power: &f64| {
+        let transform = |log: &f64| {
+            if power == 0.0 { log - centre } else { (power * (log - centre)).exp_m1() / power }
+        };
+        let y: Vec<f64> = logs.iter().map(transform).collect();
+        let problem = Problem {
+            design,
+            intercept: matrix.intercept,
+            responses: &[&y],
+            weights: weights.as_deref(),
+            tolerance: TOLERANCE,
+        };
+        let residuals = problem.solve().map_err(|cause| explained(cause, &matrix))?.residuals;
+        let squares = residuals
+            .iter()
+            .enumerate()
+            .map(|(i, r)| weights.as_ref().map_or(1.0, |w| w[i]) * r * r);
+        Ok(-(y.len() as f64) / 2.0 * squares.sum::<f64>().ln())
+    };
+    powers.iter().map(at).collect()
+}
+
+fn box_cox(call: &mut Call) -> Result<Value> {
+    let powers =
+        call.given::<Vector<f64>>("lambda")?.unwrap_or_else(|| evenly_spaced(-2.0, 2.0, 41).into());
+    if powers.is_empty() {
+        bail!("'lambda' must hold at least one power");
+    }
+    let (likelihoods, plotted) = (log_likelihoods(call, &powers)?, call.arg("plotit")?);
+    let interpolated = call.given("interp")?.unwrap_or(plotted && powers.len() < 100);
+    let mut profile = as_list(vec![("x", powers.into()), ("y", likelihoods.into())]);
+    if interpolated {
+        profile = call.invoke("spline", args![profile, "n" => 100.0])?;
+    }
+    if !plotted {
+        return Ok(profile);
+    }
+    draw(call, &profile)?;
+    call.invisibly(profile)
+}
+
+/// The curve, with its peak and its 95% interval marked.
+fn draw(call: &mut Call, profile: &Value) -> Result<()> {
+    let numbers = |name| Value::from(profile.field(name)).into_vector::<f64>();
+    let (x, y) = (numbers("x")?, numbers("y")?);
+    let peak = extremes(&y).1;
+    let limit = peak - Gamma::chi_squared(1.0).quantile(0.95, Tail::LOWER) / 2.0;
+    let crossings = (1..x.len()).filter(|&i| (y[i - 1] < limit) != (y[i] < limit));
+    let crossings =
+        crossings.map(|i| x[i - 1] + (limit - y[i - 1]) / (y[i] - y[i - 1]) * (x[i] - x[i - 1]));
+    let marks: Value =
+        crossings.chain((0..x.len()).filter(|&i| y[i] == peak).map(|i| x[i])).collect();
+    let labels = [Arg::named("xlab", call.value("xlab")?), Arg::named("ylab", call.value("ylab")?)];
+    call.invoke("plot", args![x.clone(), y, "type" => "l"].into_iter().chain(labels).collect())?;
+    call.invoke("abline", args!["h" => limit, "v" => marks, "lty" => 3.0])?;
+    call.invoke("text", args![extremes(&x).0, limit, "95%", "pos" => 3.0]).map(drop)
+}

@@ -1,0 +1,274 @@
+//! M-estimates of a regression, by reweighted least squares (Huber, 1981).
+
+use crate::eval::{Builtin, Call, FromValue};
+use crate::library::models::estimates::report_digits;
+use crate::library::models::fit::LinearFit;
+use crate::library::models::glm::families::mapped;
+use crate::library::models::glm::summary::{figure, omissions};
+use crate::library::models::lm::{Regression, as_list, frame_for_fit, model_components};
+use crate::library::models::summary::Estimates;
+use crate::library::models::summary_printing::call_text;
+use crate::library::vectors::rounding::signif;
+use crate::linalg::least_squares::TOLERANCE;
+use crate::linalg::sum::{dot, mean, sum_by, sum_pairs};
+use crate::stats::distributions::{Distribution, Normal, Tail};
+use crate::stats::quantile::{median, quantiles};
+use crate::value::{
+    Arg, Argument, Definition, Formals, Language, Matrix, Result, Text, Value, Vector, number,
+};
+use crate::{args, bail, error};
+
+pub const BUILTINS: &[Builtin] = &[
+    Builtin::new("rlm(formula, data, weights, ..., subset, na.action, method = c(\"M\", \"MM\", \"model.frame\"), wt.method = c(\"inv.var\", \"case\"), model = TRUE, contrasts = NULL, init = \"ls\", psi = psi.huber, scale.est = c(\"MAD\", \"Huber\", \"proposal 2\"), k2 = 1.345, maxit = 20, acc = 1e-04)", rlm)
+        .lazy().unsupported(&["method", "wt.method", "init"]).help("A regression that gives less weight to large residuals (from MASS).").example("rlm(stack.loss ~ ., stackloss)"),
+    Builtin::new("psi.huber(u, k = 1.345, deriv = 0)", huber).help("Huber's weights for rlm.").example("psi.huber(0:3)"),
+    Builtin::new("psi.bisquare(u, c = 4.685, deriv = 0)", bisquare).help("Tukey's weights for rlm.").example("psi.bisquare(0:3)"),
+    Builtin::new("psi.hampel(u, a = 2, b = 4, c = 8, deriv = 0)", hampel).help("Hampel's weights for rlm.").example("psi.hampel(0:3)"),
+    Builtin::new("summary.rlm(object, method = c(\"XtX\", \"XtWX\"), correlation = FALSE, ...)", summary).unsupported(&["method", "correlation"]),
+    Builtin::new("vcov.rlm(object, ...)", vcov),
+    Builtin::new("predict.rlm(object, ...)", predict),
+    Builtin::new("print.rlm(x, ...)", print_fit).invisible(),
+    Builtin::new("print.summary.rlm(x, digits, ...)", print_summary).invisible(),
+];
+
+/// ψ(u)/u, or with `deriv` ψ′(u), from a function of |u| that gives both.
+fn weight_or_slope(call: &mut Call, both: &(dyn Fn(f64) -> [f64; 2] + Sync)) -> Result<Value> {
+    let which = usize::from(call.arg::<bool>("deriv")?);
+    mapped(&call.arg("u")?, |u| both(u.abs())[which])
+}
+
+fn huber(call: &mut Call) -> Result<Value> {
+    let k: f64 = call.arg("k")?;
+    weight_or_slope(call, &|u| if u <= k { [1.0, 1.0] } else { [k / u, 0.0] })
+}
+
+fn bisquare(call: &mut Call) -> Result<Value> {
+    let c: f64 = call.arg("c")?;
+    weight_or_slope(call, &|u| {
+        let t = (u / c).min(1.0).powi(2);
+        [(1.0 - t).powi(2), (1.0 - t) * (1.0 - 5.0 * t)]
+    })
+}
+
+fn hampel(call: &mut Call) -> Result<Value> {
+    let (a, b, c): (f64, f64, f64) = (call.arg("a")?, call.arg("b")?, call.arg("c")?);
+    weight_or_slope(call, &|u| match u {
+        _ if u <= a => [1.0, 1.0],
+        _ if u <= b => [a / u, 0.0],
+        _ if u <= c => [a * (c - u) / (c - b) / u, -a / (c - b)],
+        _ => [0.0, 0.0],
+    })
+}
+
+/// The `psi` argument, with the tuning constants that `...` took.
+fn tuned_psi(call: &mut Call) -> Result<Value> {
+    let psi = call.function("psi")?;
+    let tuning: Vec<Argument> =
+        call.dots()?.into_iter().map(|arg| Argument { name: arg.name, value: arg.value }).collect();
+    if tuning.is_empty() {
+        return Ok(psi);
+    }
+    let passed = vec![
+        Argument::positional(Value::symbol("u")),
+        Argument::named("deriv", Value::symbol("deriv")),
+    ];
+    let formals = Formals::new([("u".into(), Value::Missing), ("deriv".into(), 0.0.into())]);
+    Ok(Definition::new(formals, Language::new(psi, [passed, tuning].concat()).into())
+        .close_over(&call.session.base))
+}
+
+fn psi_at(
+    call: &mut Call,
+    psi: &Value,
+    residuals: &[f64],
+    scale: f64,
+    settings: Vec<Arg>,
+) -> Result<Vector<f64>> {
+    let u: Value = residuals.iter().map(|residual| residual / scale).collect();
+    match call.apply(psi, [args![u], settings].concat())?.into_vector::<f64>()? {
+        values if values.len() == residuals.len() && values.iter().all(|x| x.is_finite()) => {
+            Ok(values)
+        }
+        _ => bail!("'psi' must give a number for each residual"),
+    }
+}
+
+fn reweighted(call: &mut Call, problem: &Regression, weights: Vector<f64>) -> Result<LinearFit> {
+    let Regression { matrix, responses, offset, .. } = problem;
+    let problem = Regression {
+        matrix: matrix.clone(),
+        responses: responses.clone(),
+        offset: offset.clone(),
+        weights: Some(weights),
+        tolerance: TOLERANCE,
+        singular_ok: false,
+    };
+    LinearFit::from_value(&as_list(problem.fit(call)?))
+        .filter(|fit| fit.residuals.columns == 1)
+        .ok_or_else(|| error!("rlm needs one response"))
+}
+
+fn rlm(call: &mut Call) -> Result<Value> {
+    let (frame, contrasts, psi) =
+        (frame_for_fit(call)?, call.value("contrasts")?, tuned_psi(call)?);
+    let problem = Regression::of_frame(call, &frame, &contrasts)?;
+    let prior = problem.weights.clone().unwrap_or_else(|| vec![1.0; frame.rows()].into());
+    let (k, most, accuracy): (f64, usize, f64) =
+        (call.arg("k2")?, call.arg("maxit")?, call.arg("acc")?);
+    let (by_median, normal) = (call.choice("scale.est")? == "MAD", Normal { mean: 0.0, sd: 1.0 });
+    let outside = 2.0 * normal.probability(k, Tail::UPPER);
+    let clipped_variance = 1.0 - outside + k * k * outside - 2.0 * k * normal.density(k);
+    let weighted = |fit: &LinearFit| -> Vec<f64> {
+        fit.residuals.column(0).iter().zip(&prior).map(|(r, w)| r * w.sqrt()).collect()
+    };
+    let typical =
+        |residuals: &[f64]| median(&mut residuals.iter().map(|r| r.abs()).collect::<Vec<_>>());
+
+    let mut fit = reweighted(call, &problem, prior.clone())?;
+    let (mut residuals, df) = (weighted(&fit), fit.residual_df);
+    let (mut scale, mut weights, mut changes) =
+        (1.4826 * typical(&residuals), Vector::from(vec![1.0; prior.len()]), Vec::new());
+    let mut converged = false;
+    while !converged && changes.len() < most {
+        scale = match by_median {
+            true => typical(&residuals) / 0.6745,
+            false => (sum_by(&residuals, |r| (r * r).min((k * scale).powi(2))).value()
+                / (df * clipped_variance))
+                .sqrt(),
+        };
+        converged = scale == 0.0;
+        if !converged {
+            weights = psi_at(call, &psi, &residuals, scale, Vec::new())?;
+            fit = reweighted(
+                call,
+                &problem,
+                weights.iter().zip(&prior).map(|(w, prior)| w * prior).collect(),
+            )?;
+            let old = std::mem::replace(&mut residuals, weighted(&fit));
+            let change = (sum_pairs(&old, &residuals, |a, b| (a - b).powi(2)).value()
+                / dot(&old, &old).max(1e-20))
+            .sqrt();
+            changes.push(change);
+            converged = change <= accuracy;
+        }
+    }
+    if !converged {
+        call.warn(format!("'rlm' failed to converge in {most} steps"))?;
+    }
+    let mut components =
+        ["coefficients", "residuals", "effects", "rank", "fitted.values", "assign", "qr"]
+            .map(|name| (name, fit.field(name)))
+            .to_vec();
+    components.insert(2, ("wresid", Value::from(residuals).with_names(fit.residuals.row_names())));
+    components.extend([
+        ("df.residual", Value::NA),
+        ("w", weights.into()),
+        ("s", scale.into()),
+        ("psi", psi),
+        ("k2", k.into()),
+        ("weights", prior.into()),
+        ("conv", changes.into()),
+        ("converged", converged.into()),
+        ("x", problem.matrix.to_value()?),
+    ]);
+    components.extend(model_components(call, &frame, problem.matrix.contrasts)?);
+    Ok(as_list(components).with_class(&["rlm", "lm"]))
+}
+
+/// The fit with the decomposition of its design before reweighting, which gives its variances.
+fn unweighted(call: &mut Call) -> Result<LinearFit> {
+    let mut fit = LinearFit::single(call, "object")?;
+    let frame = fit.frame(call)?;
+    let plain = as_list(Regression::of_frame(call, &frame, &fit.field("contrasts"))?.fit(call)?);
+    fit.value.set_field("qr", plain.field("qr"))?;
+    Ok(fit)
+}
+
+fn predict(call: &mut Call) -> Result<Value> {
+    let fit = unweighted(call)?;
+    let given = call.raw_dots().cloned().collect();
+    call.invoke("predict.lm", [args![&fit.value, "scale" => fit.field("s")], given].concat())
+}
+
+/// Huber's estimate of the factor that scales (X'X)⁻¹.
+fn variance(call: &mut Call, fit: &LinearFit) -> Result<f64> {
+    let (residuals, scale, psi) =
+        (fit.field("wresid").into_vector::<f64>()?, figure(&fit.value, "s"), fit.field("psi"));
+    let weights = psi_at(call, &psi, &residuals, scale, Vec::new())?;
+    let slopes = psi_at(call, &psi, &residuals, scale, args!["deriv" => 1.0])?;
+    let (n, p, slope) = (residuals.len() as f64, fit.rank as f64, mean(&slopes));
+    let correction =
+        1.0 + p / n * sum_by(&slopes, |x| (x / slope - 1.0).powi(2)).value() / (n - 1.0);
+    Ok(sum_pairs(&residuals, &weights, |r, w| (r * w).powi(2)).value() / (n - p)
+        * (correction / slope).powi(2))
+}
+
+fn vcov(call: &mut Call) -> Result<Value> {
+    let fit = unweighted(call)?;
+    let unscaled = Estimates::of(&fit, 0)?.covariance;
+    Ok(Matrix::from(unscaled.view() * variance(call, &fit)?)
+        .with_dimnames(unscaled.dimnames)
+        .into())
+}
+
+fn summary(call: &mut Call) -> Result<Value> {
+    let fit = unweighted(call)?;
+    let (estimates, variance, p) = (Estimates::of(&fit, 0)?, variance(call, &fit)?, fit.rank);
+    let headers = ["Value", "Std. Error", "t value"].into_iter().map(Text::from).collect();
+    let table = Matrix::of(&estimates.table(variance, None))?;
+    let table = Matrix::new(table.elements()[..3 * p].to_vec(), p, 3)
+        .labelled(table.row_names(), Some(headers));
+    let components = vec![
+        ("call", fit.field("call")),
+        ("na.action", fit.field("na.action")),
+        ("residuals", fit.field("wresid")),
+        ("coefficients", table.into()),
+        ("sigma", fit.field("s")),
+        ("stddev", variance.sqrt().into()),
+        ("df", vec![p as i32, fit.residuals.rows as i32 - p as i32, p as i32].into()),
+        ("r.squared", Value::NA),
+        ("cov.unscaled", estimates.covariance.into()),
+        ("terms", fit.field("terms")),
+    ];
+    Ok(as_list(components).with_class(&["summary.rlm"]))
+}
+
+fn print_fit(call: &mut Call) -> Result<Value> {
+    let fit = LinearFit::single(call, "x")?;
+    let progress = match (fit.field("converged").is_true(), fit.field("conv").len()) {
+        (true, steps) => format!("Converged in {steps} iterations"),
+        (false, steps) => format!("Ran {steps} iterations without convergence"),
+    };
+    call.write(&format!("Call:\n{}\n{progress}\n\nCoefficients:\n", call_text(&fit.value)))?;
+    call.print(&fit.field("coefficients"))?;
+    let (n, scale) = (fit.residuals.rows, number::spell(signif(figure(&fit.value, "s"), 3.0), 7));
+    let df = n.saturating_sub(fit.rank);
+    call.write(&format!(
+        "\nDegrees of freedom: {n} total; {df} residual\n{}Scale estimate: {scale} \n",
+        omissions(&fit.value)
+    ))?;
+    Ok(fit.value)
+}
+
+fn print_summary(call: &mut Call) -> Result<Value> {
+    let (summary, digits) = (call.value("x")?, report_digits(call, 3)?);
+    let df = Value::from(summary.field("df")).into_vector::<f64>()?.at(1).unwrap_or(0.0);
+    let mut residuals = Value::from(summary.field("residuals"));
+    if df > 5.0 {
+        let quartiles =
+            quantiles(&mut residuals.coerce::<f64>()?.to_vec(), &[0.0, 0.25, 0.5, 0.75, 1.0]);
+        residuals = Value::named(["Min", "1Q", "Median", "3Q", "Max"].into_iter().zip(quartiles));
+    }
+    call.write(&format!("\nCall: {}\nResiduals:\n", call_text(&summary)))?;
+    call.print_styled(&residuals, &call.style().with_digits(digits))?;
+    call.write("\nCoefficients:\n")?;
+    let rounded = call.invoke("round", args![summary.field("coefficients"), digits])?;
+    let cells = call.invoke("format", args![rounded])?;
+    call.print_styled(&cells, &crate::print::Style { quote: false, ..call.style() })?;
+    let sigma = number::spell(signif(figure(&summary, "sigma"), digits as f64), 7);
+    call.write(&format!(
+        "\nResidual standard error: {sigma} on {df} degrees of freedom\n{}",
+        omissions(&summary)
+    ))?;
+    Ok(summary)
+}

@@ -1,0 +1,194 @@
+//! Fitting a nonlinear model.
+
+use super::model::Model;
+use super::self_start::initial_values;
+use crate::eval::{Builtin, Call};
+use crate::formula::update::names_in;
+use crate::formula::{Formula, FrameRequest, ModelFrame, sum_of};
+use crate::library::models::formulas::with_arguments;
+use crate::library::models::glm::fitting::completed_control;
+use crate::library::models::lm::{as_list, checked_weights, refuse_strays};
+use crate::library::text::conversion::general;
+use crate::stats::gauss_newton::{Outcome, Stop};
+use crate::value::{Argument, Env, Matrix, Result, Symbol, Value, Vector, number};
+use crate::{args, bail, error};
+
+pub const BUILTINS: &[Builtin] = &[
+    Builtin::new("nls(formula, data = parent.frame(), start, control = nls.control(), algorithm = c(\"default\", \"plinear\", \"port\"), trace = FALSE, subset, weights, na.action, model = FALSE, lower = -Inf, upper = Inf, ...)", nls)
+        .lazy().unsupported(&["algorithm", "lower", "upper"]).help("Fits a curve by least squares, from starting values for its parameters.").example("nls(dist ~ a * speed^b, cars, start = list(a = 1, b = 1))"),
+    Builtin::new("nls.control(maxiter = 50, tol = 1e-05, minFactor = 1/1024, printEval = FALSE, warnOnly = FALSE, scaleOffset = 0, nDcentral = FALSE)", control)
+        .unsupported(&["printEval"]).help("When nls stops iterating, and how it takes derivatives.").example("nls.control(maxiter = 200)"),
+];
+
+fn control(call: &mut Call) -> Result<Value> {
+    let names =
+        ["maxiter", "tol", "minFactor", "printEval", "warnOnly", "scaleOffset", "nDcentral"];
+    let setting = |name| call.arg::<f64>(name).and_then(|_| Ok((name, call.value(name)?)));
+    Ok(Value::record(names.into_iter().map(setting).collect::<Result<Vec<_>>>()?))
+}
+
+/// The formula's names that are not parameters: those with numbers, and those without.
+fn variables(
+    call: &mut Call,
+    formula: &Formula,
+    start: &Value,
+    scope: &Env,
+) -> (Vec<(Symbol, usize)>, Vec<Symbol>) {
+    let (mut known, mut unknown, mut seen) =
+        (Vec::new(), Vec::new(), std::collections::HashSet::new());
+    for name in names_in(&formula.call()) {
+        if start.position_of(name.name()).is_none() && seen.insert(name.name()) {
+            match call.session.eval(&name.into(), scope) {
+                Ok(value) if value.is_atomic() => known.push((name, value.row_count())),
+                Ok(value) if !value.is_function() || !start.is_null() => {}
+                _ => unknown.push(name),
+            }
+        }
+    }
+    (known, unknown)
+}
+
+fn default_start(
+    call: &mut Call,
+    formula: &Formula,
+    env: &Env,
+    unknown: &[Symbol],
+) -> Result<Value> {
+    if let Some(found) = initial_values(call, formula, env)? {
+        return Ok(found);
+    }
+    let listed: Vec<String> = unknown.iter().map(|name| format!("‘{name}’")).collect();
+    call.warn(format!(
+        "No starting values specified for some parameters.\nInitializing {} to '1.'.\nConsider specifying 'start' or using a selfStart model",
+        listed.join(", ")
+    ))?;
+    Ok(Value::named(unknown.iter().map(|name| (name.name(), 1.0))))
+}
+
+fn nls(call: &mut Call) -> Result<Value> {
+    refuse_strays(call, &[])?;
+    let mut formula = Formula::of(&call.value("formula")?, call.env)?;
+    let response = formula.response.get_or_insert(0.0.into()).clone();
+    let (request, start) =
+        (FrameRequest::from_call(call)?, call.given::<Value>("start")?.unwrap_or_default());
+    let scope = call.data_env(&request.data, &formula.env)?;
+    let (known, unknown) = variables(call, &formula, &start, &scope);
+    if !start.is_null() && !unknown.is_empty() {
+        let names: Vec<&str> = unknown.iter().map(|name| name.name()).collect();
+        bail!("parameters without starting value in 'data': {}", names.join(", "));
+    }
+    let rows = known.iter().map(|&(_, rows)| rows).max().unwrap_or(0);
+    let columns = known.iter().filter(|(_, own)| *own == rows).map(|&(name, _)| name.into());
+    let listing = Formula {
+        response: None,
+        predictors: sum_of(columns).unwrap_or(1.0.into()),
+        env: formula.env.clone(),
+    };
+    let frame = ModelFrame::new(call, request.terms(&listing.into(), call.env)?, &request)?;
+    let env = call.data_env(&frame.frame.clone().into(), &scope)?;
+    let start =
+        if start.is_null() { default_start(call, &formula, &env, &unknown)? } else { start };
+    if start.is_empty() || start.names().is_none() {
+        return Err(error!("no parameters to fit")
+            .hint("name each one, as in start = list(a = 1, b = 0.5)"));
+    }
+    let y = match call.session.eval(&response, &env)?.into_vector::<f64>()?.bare() {
+        y if y.len() == 1 => vec![y[0]; frame.rows()].into(),
+        y => y,
+    };
+    let settings = call.given("control")?.unwrap_or_default();
+    let model = Model {
+        shapes: call.invoke("as.list", args![&start])?,
+        weights: frame.weights().map(checked_weights).transpose()?,
+        control: completed_control(call, "nls.control", &settings)?,
+        formula,
+        env,
+        y,
+    };
+    if model.weights.as_ref().is_some_and(|weights| weights.len() != model.y.len()) {
+        bail!("variable lengths differ (found for '(weights)')");
+    }
+    let start = call.invoke("unlist", args![start])?;
+    let mut parameters = start.coerce::<f64>()?.to_vec();
+    let outcome = model.minimise(call, &mut parameters, None)?;
+    let convergence = convergence(call, &outcome, &model.control)?;
+    let fitted = model.evaluate(call, &parameters)?.bare();
+    let (count, names) = (parameters.len(), start.names());
+    let estimates = Value::from(parameters).with_names(names.clone());
+    let factor = outcome
+        .at
+        .triangle()
+        .map(|triangle| Matrix::from(triangle.unshifted().columns(0, count).into_owned()));
+    let parts = vec![
+        ("resid", outcome.at.residuals.clone().into()),
+        ("fitted", fitted.into()),
+        ("deviance", outcome.at.deviance().into()),
+        ("gradient", Matrix::new(outcome.at.gradient.concat(), model.y.len(), count).into()),
+        ("getPars", estimates.clone()),
+        ("getAllPars", estimates),
+        ("Rmat", factor.into()),
+    ];
+    let defaults = vec![
+        Argument::named("algorithm", "default"),
+        Argument::named("control", &model.control),
+        Argument::named("trace", call.value("trace")?),
+    ];
+    let components = vec![
+        ("m", model.to_value(call, parts)),
+        ("convInfo", convergence),
+        ("data", call.expr("data")),
+        ("call", with_arguments(&call.matched()?, defaults)),
+        ("na.action", frame.omitted().into()),
+        ("dataClasses", frame.terms.classes.clone().into()),
+        ("model", call.arg::<bool>("model")?.then(|| frame.frame.clone()).into()),
+        ("weights", model.weights.map(Vector::bare).into()),
+        ("control", model.control),
+    ];
+    Ok(as_list(components).with_class(&["nls"]))
+}
+
+/// Reports how the iterations went, and gives the fit's `convInfo`.
+fn convergence(call: &mut Call, outcome: &Outcome, control: &Value) -> Result<Value> {
+    let trace = call.arg("trace")?;
+    for (deviance, offset, parameters) in outcome.history.iter().filter(|_| trace) {
+        let decimals = (6.0 - deviance.log10().floor()).clamp(0.0, 20.0) as usize;
+        let deviance = if *deviance < 1e-4 {
+            number::scientific(*deviance, 6)
+        } else {
+            format!("{deviance:.decimals$}")
+        };
+        let parameters: Vec<String> = parameters.iter().map(|&x| general(x, 7)).collect();
+        call.write(&format!(
+            "{deviance:<11} ({}): par = ({})\n",
+            number::scientific(*offset, 2),
+            parameters.join(" ")
+        ))?;
+    }
+    let least = general(control.field("minFactor").and_then(Value::first).unwrap_or(0.0), 6);
+    let (code, message): (i32, String) = match outcome.stop {
+        Stop::Converged => (0, "converged".into()),
+        Stop::SingularGradient if outcome.iterations == 0 => {
+            return Err(error!("singular gradient matrix at initial parameter estimates")
+                .hint("at these starting values some parameter has no effect, or the same effect as another"));
+        }
+        Stop::SingularGradient => (1, "singular gradient".into()),
+        Stop::StepTooSmall(factor) => {
+            (2, format!("step factor {} reduced below 'minFactor' of {least}", general(factor, 6)))
+        }
+        Stop::TooManyIterations => {
+            (3, format!("number of iterations exceeded maximum of {}", outcome.iterations))
+        }
+    };
+    if code > 0 && !control.field("warnOnly").is_some_and(Value::is_true) {
+        return Err(error!("{message}").hint("try starting values nearer the answer"));
+    } else if code > 0 {
+        call.warn(message.clone())?;
+    }
+    Ok(Value::record([
+        ("isConv", (code == 0).into()),
+        ("finIter", outcome.iterations.into()),
+        ("finTol", outcome.relative_offset.into()),
+        ("stopCode", code.into()),
+        ("stopMessage", message.into()),
+    ]))
+}

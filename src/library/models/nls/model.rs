@@ -1,0 +1,167 @@
+//! A nonlinear model: a formula whose right side is evaluated as its parameters are varied.
+
+use crate::eval::{Call, FromValue};
+use crate::formula::Formula;
+use crate::linalg::sum::dot;
+use crate::stats::gauss_newton::{GaussNewton, Linearised, Outcome};
+use crate::value::{Argument, Definition, Env, Formals, Matrix, NA_REAL, Result, Value, Vector};
+use crate::{bail, error};
+
+pub struct Model {
+    pub formula: Formula,
+    /// Holds the data and the parameters.
+    pub env: Env,
+    /// A list with a vector of the right shape for each parameter.
+    pub shapes: Value,
+    pub y: Vector<f64>,
+    pub weights: Option<Vector<f64>>,
+    pub control: Value,
+}
+
+impl Model {
+    /// The right side's value at these parameters.
+    pub fn evaluate(&self, call: &mut Call, parameters: &[f64]) -> Result<Vector<f64>> {
+        let mut rest = parameters.iter().copied();
+        for Argument { name, value } in Argument::from_list(&self.shapes)? {
+            let own: Value = rest.by_ref().take(value.len()).collect();
+            let own = if own.len() == value.len() {
+                own.with_attributes(value.attributes().shape())
+            } else {
+                own
+            };
+            name.into_iter().for_each(|name| self.env.set(name, own.clone()));
+        }
+        let values =
+            call.session.eval(&self.formula.predictors, &self.env)?.into_vector::<f64>()?;
+        if values.iter().any(|value| !value.is_finite()) {
+            return Err(error!("Missing value or an infinity produced when evaluating the model")
+                .hint("try starting values nearer the answer; plot the curve over the data to find some"));
+        }
+        match values.len() {
+            rows if rows == self.y.len() => Ok(values),
+            1 => Ok(vec![values[0]; self.y.len()].into()),
+            rows => bail!("the model gives {rows} values for {} observations", self.y.len()),
+        }
+    }
+
+    pub fn root_weight(&self, row: usize) -> f64 {
+        self.weights.as_ref().map_or(1.0, |weights| weights[row].sqrt())
+    }
+
+    /// `a - b` over `unit`, weighted.
+    fn difference(&self, a: &[f64], b: &[f64], unit: f64) -> Vec<f64> {
+        a.iter()
+            .zip(b)
+            .enumerate()
+            .map(|(i, (a, b))| self.root_weight(i) * ((a - b) / unit))
+            .collect()
+    }
+
+    fn linearised(
+        &self,
+        call: &mut Call,
+        parameters: &[f64],
+        free: &[usize],
+    ) -> Result<Linearised> {
+        let fitted = self.evaluate(call, parameters)?;
+        let exact =
+            Value::from(fitted.clone()).attribute("gradient").as_ref().and_then(Matrix::from_value);
+        let exact =
+            exact.filter(|exact| (exact.rows, exact.columns) == (fitted.len(), parameters.len()));
+        let names = self.shapes.names().unwrap_or_default();
+        let central = self.control.field("nDcentral").is_some_and(Value::is_true);
+        let mut gradient = Vec::new();
+        for &j in free {
+            let column = exact.as_ref().and_then(|exact| match exact.column_names() {
+                Some(own) => {
+                    own.iter().position(|name| Some(name) == names.get(j)).map(|k| exact.column(k))
+                }
+                None => Some(exact.column(j)),
+            });
+            let size = if parameters[j] == 0.0 { 1.0 } else { parameters[j].abs() };
+            let step = size * if central { f64::EPSILON.cbrt() } else { f64::EPSILON.sqrt() };
+            let mut moved_by = |step: f64| {
+                let mut moved = parameters.to_vec();
+                moved[j] += step;
+                self.evaluate(call, &moved)
+            };
+            gradient.push(match column {
+                Some(column) => {
+                    column.iter().enumerate().map(|(i, g)| self.root_weight(i) * g).collect()
+                }
+                None if central => self.difference(&moved_by(step)?, &moved_by(-step)?, 2.0 * step),
+                None => self.difference(&moved_by(step)?, &fitted, step),
+            });
+        }
+        Ok(Linearised { residuals: self.difference(&self.y, &fitted, 1.0), gradient })
+    }
+
+    /// Varies all the `parameters` but one that is `held`, and leaves them at the best found.
+    pub fn minimise(
+        &self,
+        call: &mut Call,
+        parameters: &mut [f64],
+        held: Option<usize>,
+    ) -> Result<Outcome> {
+        let setting = |name| self.control.field(name).and_then(Value::first).unwrap_or(NA_REAL);
+        let weighted = self.difference(&self.y, &vec![0.0; self.y.len()], 1.0);
+        let method = GaussNewton {
+            most_iterations: setting("maxiter") as usize,
+            tolerance: setting("tol"),
+            least_factor: setting("minFactor"),
+            scale_offset: setting("scaleOffset"),
+            negligible: 1e-28 * dot(&weighted, &weighted),
+        };
+        let free: Vec<usize> = (0..parameters.len()).filter(|&j| Some(j) != held).collect();
+        let outcome =
+            method.minimise(free.iter().map(|&j| parameters[j]).collect(), &mut |trial| {
+                crate::system::interrupt::poll()?;
+                free.iter().zip(trial).for_each(|(&j, &x)| parameters[j] = x);
+                self.linearised(call, parameters, &free)
+            })?;
+        free.iter().zip(&outcome.parameters).for_each(|(&j, &x)| parameters[j] = x);
+        Ok(outcome)
+    }
+
+    /// A fit's `m`: a function of no arguments for each of its `parts`.
+    pub fn to_value(&self, call: &Call, parts: Vec<(&'static str, Value)>) -> Value {
+        let store = Env::new(&call.session.base);
+        store.set("shapes", self.shapes.clone());
+        let own = [
+            ("formula", self.formula.clone().into()),
+            ("lhs", self.y.clone().into()),
+            ("getEnv", self.env.clone().into()),
+        ];
+        let accessors = parts.into_iter().chain(own).map(|(name, value)| {
+            store.set(name, value);
+            (name, Definition::new(Formals::default(), Value::symbol(name)).close_over(&store))
+        });
+        Value::record(accessors).with_class(&["nlsModel"])
+    }
+
+    pub fn of_fit(call: &Call, fit: &Value) -> Result<Self> {
+        let (y, Value::Environment(data)) =
+            (part(fit, "lhs")?.into_vector::<f64>()?, part(fit, "getEnv")?)
+        else {
+            bail!("invalid 'nls' object")
+        };
+        let weights = fit.field("weights").and_then(Vector::<f64>::from_value);
+        Ok(Self {
+            formula: Formula::of(&part(fit, "formula")?, call.env)?,
+            env: Env::new(&data),
+            shapes: part(fit, "shapes")?,
+            weights: weights.filter(|weights| weights.len() == y.len()),
+            y,
+            control: fit.field("control").into(),
+        })
+    }
+}
+
+/// What `fit$m$name()` gives.
+pub fn part(fit: &Value, name: &str) -> Result<Value> {
+    match fit.field("m").and_then(|model| model.field("lhs")) {
+        Some(Value::Closure(accessor)) => accessor.env.get(name.into()),
+        _ => None,
+    }
+    .ok_or_else(|| error!("invalid 'nls' object"))
+}

@@ -1,0 +1,115 @@
+//! The summary of a nonlinear fit, and the printing of both.
+
+use super::methods::{deviance, observations};
+use super::model::part;
+use crate::bail;
+use crate::eval::{Builtin, Call, FromValue};
+use crate::library::models::estimates::{EstimateLayout, report_digits};
+use crate::library::models::glm::summary::{figure, omissions};
+use crate::library::models::summary::Estimates;
+use crate::library::models::summary_printing::print_correlations_under;
+use crate::library::vectors::rounding::signif;
+use crate::linalg::least_squares::Triangle;
+use crate::print::deparse::{Deparser, one_line};
+use crate::value::{Matrix, Result, Value, number};
+
+pub const BUILTINS: &[Builtin] = &[
+    Builtin::new("summary.nls(object, correlation = FALSE, symbolic.cor = FALSE, ...)", summary)
+        .unsupported(&["symbolic.cor"]),
+    Builtin::new("vcov.nls(object, ...)", vcov),
+    Builtin::new("print.nls(x, digits, ...)", print_fit).invisible(),
+    Builtin::new("print.summary.nls(x, digits, signif.stars, ...)", print_summary).invisible(),
+];
+
+pub fn residual_df(fit: &Value) -> Result<f64> {
+    Ok(observations(fit)? as f64 - part(fit, "getPars")?.len() as f64)
+}
+
+pub fn residual_variance(fit: &Value) -> Result<f64> {
+    Ok(deviance(fit)? / residual_df(fit)?)
+}
+
+pub fn estimates(fit: &Value) -> Result<Estimates> {
+    let (values, factor) = (part(fit, "getPars")?, Matrix::from_value(&part(fit, "Rmat")?));
+    let Some(factor) = factor.filter(|r| (r.rows, r.columns) == (values.len(), values.len()))
+    else {
+        bail!("singular gradient")
+    };
+    let triangle = Triangle::from_parts(factor.view().into_owned(), (0..values.len()).collect());
+    let covariance =
+        Matrix::from(triangle.unscaled_covariance()?).labelled(values.names(), values.names());
+    Ok(Estimates { values: values.coerce()?.to_vec(), covariance })
+}
+
+fn vcov(call: &mut Call) -> Result<Value> {
+    let fit = call.value("object")?;
+    let unscaled = estimates(&fit)?.covariance;
+    Ok(Matrix::from(unscaled.view() * residual_variance(&fit)?)
+        .with_dimnames(unscaled.dimnames)
+        .into())
+}
+
+fn summary(call: &mut Call) -> Result<Value> {
+    let fit = call.value("object")?;
+    let (estimates, variance, df) =
+        (estimates(&fit)?, residual_variance(&fit)?, residual_df(&fit)?);
+    let table = estimates.table(variance, Some(df));
+    let mut components = vec![
+        ("formula", part(&fit, "formula")?),
+        ("residuals", part(&fit, "resid")?),
+        ("sigma", variance.sqrt().into()),
+        ("df", vec![estimates.values.len() as i32, df as i32].into()),
+        ("cov.unscaled", estimates.covariance.clone().into()),
+    ];
+    components.extend(
+        ["call", "convInfo", "control", "na.action"].map(|name| (name, fit.field(name).into())),
+    );
+    components.extend([("coefficients", table.clone()), ("parameters", table)]);
+    components
+        .extend(call.arg::<bool>("correlation")?.then(|| ("correlation", estimates.correlation())));
+    Ok(Value::record(components).with_class(&["summary.nls"]))
+}
+
+fn convergence_text(of: &Value, digits: usize) -> String {
+    let info = Value::from(of.field("convInfo"));
+    let reason = info
+        .field("stopMessage")
+        .and_then(Value::as_str)
+        .filter(|_| figure(&info, "isConv") == 0.0);
+    format!(
+        "\nNumber of iterations {}: {} \nAchieved convergence tolerance: {}\n{}",
+        if reason.is_some() { "till stop" } else { "to convergence" },
+        figure(&info, "finIter"),
+        number::spell(figure(&info, "finTol"), digits),
+        reason.map(|reason| format!("Reason stopped: {reason}\n")).unwrap_or_default()
+    )
+}
+
+fn print_fit(call: &mut Call) -> Result<Value> {
+    let (fit, digits) = (call.value("x")?, report_digits(call, 3)?);
+    let (model, data) = (one_line(&part(&fit, "formula")?), one_line(&fit.field("data").into()));
+    call.write(&format!("Nonlinear regression model\n  model: {model}\n   data: {data}\n"))?;
+    call.print_styled(&part(&fit, "getPars")?, &call.style().with_digits(digits))?;
+    let weights = Value::from(fit.field("weights")).into_vector::<f64>()?;
+    let kind = if weights.iter().any(|&weight| weight != weights[0]) { "weighted " } else { "" };
+    let sum = number::spell(deviance(&fit)?, digits);
+    call.write(&format!(
+        " {kind}residual sum-of-squares: {sum}\n{}",
+        convergence_text(&fit, digits)
+    ))?;
+    Ok(fit)
+}
+
+fn print_summary(call: &mut Call) -> Result<Value> {
+    let (summary, digits) = (call.value("x")?, report_digits(call, 3)?);
+    let formula = Deparser::default().lines(&summary.field("formula").into()).join("\n");
+    let table = EstimateLayout::new(call, digits)?
+        .render(&Matrix::of(&summary.field("coefficients").into())?, &call.style());
+    let sigma =
+        number::spell(signif(figure(&summary, "sigma"), digits as f64), call.style().digits);
+    let df = Value::from(summary.field("df")).into_vector::<f64>()?.at(1).unwrap_or(0.0);
+    call.write(&format!("\nFormula: {formula}\n\nParameters:\n{table}\nResidual standard error: {sigma} on {df} degrees of freedom\n"))?;
+    print_correlations_under(call, &summary, digits, "Parameter Estimates")?;
+    call.write(&format!("{}{}\n", convergence_text(&summary, digits), omissions(&summary)))?;
+    Ok(summary)
+}
