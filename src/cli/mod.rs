@@ -1,7 +1,7 @@
 //! The command line: scripts, the prompt, and reports of errors.
 
 mod arguments;
-mod prompt;
+pub mod prompt;
 pub mod report;
 mod script;
 

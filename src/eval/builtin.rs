@@ -34,7 +34,7 @@ pub struct Builtin {
     pub(super) function: Function,
     pub(super) dispatch: Dispatch,
     pub(super) visibility: Visibility,
-    pub(super) unsupported: &'static [&'static str],
+    pub unsupported: &'static [&'static str],
     lazy: bool,
 }
 
@@ -134,7 +134,7 @@ impl Builtin {
         matches!(self.dispatch, Dispatch::OnObjects { .. } | Dispatch::OnOperands)
     }
 
-    pub(super) fn parse_formals(&self) -> Result<Formals> {
+    pub fn parse_formals(&self) -> Result<Formals> {
         let definition =
             Value::parse(&format!("function({}) NULL", self.parameters().unwrap_or_default()))?;
         Formals::from_list(

@@ -40,3 +40,4 @@ pub use convert::{FromValue, converted, describe};
 pub use operators::condition_operand;
 pub use services::{Callback, choose, spelled};
 pub use session::Session;
+pub use unknown::nearest;

@@ -95,9 +95,13 @@ impl Session {
         self.statement = Some(span.clone());
         self.warned.clear();
         let global = self.global.clone();
-        let shown = self
-            .eval(expr, &global)
-            .and_then(|value| if self.visible { self.print(&value, &global) } else { Ok(()) });
+        let shown = self.eval(expr, &global).and_then(|value| {
+            // A script does without it: a second owner would make the next change copy the value.
+            if self.interactive {
+                self.base.set(".Last.value", value.clone());
+            }
+            if self.visible { self.print(&value, &global) } else { Ok(()) }
+        });
         let stray = |error: crate::value::Error| match error.target() {
             Some(Jump::Return(_)) => error!("no function to return from, jumping to top level"),
             Some(Jump::Break(_) | Jump::Next(_)) => {
@@ -106,6 +110,15 @@ impl Session {
             _ => error,
         };
         shown.map_err(|error| stray(error).at(Some(span))).and(self.console.flush())
+    }
+
+    /// Forgets the calls that a panic cut short, and keeps the variables.
+    pub fn return_to_top_level(&mut self) {
+        self.frames.clear();
+        self.handlers.clear();
+        self.restarts.clear();
+        self.console.diversions.retain(|diversion| !matches!(diversion, Diversion::Captured(_)));
+        (self.catcher, self.nesting) = (None, 0);
     }
 
     /// The state of one area of the library, such as the random generator, made on first use.

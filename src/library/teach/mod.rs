@@ -1,3 +1,5 @@
 //! What betahat adds to R, for learning.
 
-pub const TABLES: super::Tables = &[];
+pub mod help;
+
+pub const TABLES: super::Tables = &[help::BUILTINS, help::variables::BUILTINS];

@@ -1,0 +1,136 @@
+//! The line editor: whole blocks, their history, and the terminal's width.
+
+use super::{colours, completion, transcript};
+use crate::error;
+use crate::eval::Session;
+use crate::value::{Error, Jump, Result, Value, sym};
+use rustyline::completion::{Completer, Pair};
+use rustyline::error::ReadlineError;
+use rustyline::highlight::{CmdKind, Highlighter};
+use rustyline::hint::Hinter;
+use rustyline::history::FileHistory;
+use rustyline::validate::{ValidationContext, ValidationResult, Validator};
+use rustyline::{Cmd, CompletionType, Config, Context, Helper, KeyCode, KeyEvent, Modifiers};
+use std::borrow::Cow;
+use std::cell::{Cell, RefCell};
+use std::path::PathBuf;
+
+const ENTRIES_KEPT: usize = 5000;
+/// The least that `options(width)` allows.
+const NARROWEST: u16 = 10;
+
+pub struct Editor<'a> {
+    lines: rustyline::Editor<Assistant<'a>, FileHistory>,
+    history: Option<PathBuf>,
+}
+
+/// The terminal's width when it was last looked at.
+#[derive(Default)]
+struct Columns(u16);
+
+impl<'a> Editor<'a> {
+    pub fn new(session: &'a mut Session) -> Result<Self> {
+        let config = Config::builder()
+            .completion_type(CompletionType::List)
+            .completion_show_all_if_ambiguous(true)
+            .max_history_size(ENTRIES_KEPT)
+            .map_err(cannot_read)?;
+        let mut lines = rustyline::Editor::with_config(config.build()).map_err(cannot_read)?;
+        lines.set_helper(Some(Assistant { session: session.into(), is_editing: true.into() }));
+        lines.bind_sequence(KeyEvent(KeyCode::Enter, Modifiers::ALT), Cmd::Newline);
+        let history = std::env::home_dir().map(|home| home.join(".betahat_history"));
+        // History is a convenience: a first run has none, and a read-only home cannot keep it.
+        _ = history.as_ref().map(|path| lines.load_history(path));
+        Ok(Self { lines, history })
+    }
+
+    pub fn session(&mut self) -> &mut Session {
+        self.lines.helper_mut().expect("`new` sets the helper").session.get_mut()
+    }
+
+    /// The next whole entry. Ctrl-C starts it afresh, and Ctrl-D gives [`Jump::Quit`].
+    pub fn read(&mut self) -> Result<String> {
+        loop {
+            match self.lines.readline("> ") {
+                Ok(entry) => {
+                    self.follow_width();
+                    return Ok(entry);
+                }
+                Err(ReadlineError::Interrupted) => {}
+                Err(ReadlineError::Eof) => return Err(Error::jump(Jump::Quit(0), Value::Null)),
+                // A key that is not UTF-8 costs the line, and must not cost the session.
+                Err(ReadlineError::Io(cause))
+                    if cause.kind() == std::io::ErrorKind::InvalidData =>
+                {
+                    self.session().console.report("The line was dropped: it was not UTF-8.\n");
+                }
+                Err(cause) => return Err(cannot_read(cause)),
+            }
+        }
+    }
+
+    pub fn remember(&mut self, entry: &str) {
+        _ = self.lines.add_history_entry(entry.trim_end());
+        _ = self.history.as_ref().map(|path| self.lines.append_history(path));
+    }
+
+    /// Only a change counts, so that the user's own `options(width)` lasts until the next one.
+    fn follow_width(&mut self) {
+        let Some((columns, _)) = self.lines.dimensions() else { return };
+        let session = self.session();
+        if std::mem::replace(&mut session.state::<Columns>().0, columns) != columns {
+            session.options.insert(sym::WIDTH, i32::from(columns.max(NARROWEST)).into());
+        }
+    }
+}
+
+fn cannot_read(cause: ReadlineError) -> Error {
+    error!("cannot read from the terminal: {cause}")
+}
+
+/// What rustyline asks about the entry as it is typed.
+struct Assistant<'a> {
+    session: RefCell<&'a mut Session>,
+    /// A finished entry stays on the screen without the mark on its brackets.
+    is_editing: Cell<bool>,
+}
+
+impl Helper for Assistant<'_> {}
+
+impl Hinter for Assistant<'_> {
+    type Hint = String;
+}
+
+impl Completer for Assistant<'_> {
+    type Candidate = Pair;
+
+    fn complete(
+        &self,
+        entry: &str,
+        cursor: usize,
+        _: &Context,
+    ) -> rustyline::Result<(usize, Vec<Pair>)> {
+        completion::complete(&mut self.session.borrow_mut(), &entry[..cursor])
+    }
+}
+
+impl Highlighter for Assistant<'_> {
+    fn highlight<'l>(&self, entry: &'l str, cursor: usize) -> Cow<'l, str> {
+        colours::paint(entry, self.is_editing.get().then_some(cursor)).into()
+    }
+
+    fn highlight_char(&self, _: &str, _: usize, kind: CmdKind) -> bool {
+        self.is_editing.set(kind != CmdKind::ForcedRefresh);
+        true
+    }
+}
+
+impl Validator for Assistant<'_> {
+    fn validate(&self, context: &mut ValidationContext) -> rustyline::Result<ValidationResult> {
+        let commands = transcript::commands(context.input());
+        Ok(match commands.last() {
+            Some(last) if transcript::is_unfinished(last) => ValidationResult::Incomplete,
+            _ => ValidationResult::Valid(None),
+        })
+    }
+}

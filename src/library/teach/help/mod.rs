@@ -1,0 +1,178 @@
+//! Help, drawn from the declarations of the built-ins and from `pages.txt`.
+
+mod page;
+pub(super) mod variables;
+
+use crate::eval::{Builtin, Call, converted};
+use crate::library::builtins;
+use crate::value::{Arg, Env, Jump, Result, Source, Symbol, Value};
+use crate::{args, error};
+use std::env::{current_dir, set_current_dir};
+use std::fs::create_dir_all;
+use std::path::Path;
+
+pub const BUILTINS: &[Builtin] = &[
+    Builtin::new("?(e1, e2)", question)
+        .lazy()
+        .invisible()
+        .help("?name shows the help on a function or data set, and ??word searches all the help.")
+        .example("?abline"),
+    Builtin::new("help(topic, package = NULL)", help)
+        .lazy()
+        .invisible()
+        .help("Shows the help on a function or data set. All packages share one set of pages.")
+        .example("help(lm)"),
+    Builtin::new("help.search(pattern)", |call| {
+        let words: String = call.arg("pattern")?;
+        search(call, &words)
+    })
+    .invisible()
+    .help("Lists the functions and data sets whose name or help holds all the given words.")
+    .example("help.search(\"least squares\")"),
+    Builtin::new("example(topic, character.only = FALSE, local = TRUE, echo = TRUE)", example)
+        .lazy()
+        .invisible()
+        .help("Runs the example of a help page. It leaves your files alone, and your variables unless local = FALSE.")
+        .example("example(solve)"),
+    Builtin::new("apropos(what, where = FALSE, ignore.case = TRUE, mode = \"any\")", apropos)
+        .unsupported(&["where", "mode"])
+        .help("The names of the variables and functions that match a regular expression.")
+        .example("apropos(\"^read\")"),
+    Builtin::constant(".Last.value", |_| Ok(Value::Null))
+        .help("At the prompt, the value of the last statement."),
+];
+
+/// Methods and internals have no help of their own.
+pub fn is_documented(builtin: &&Builtin) -> bool {
+    !builtin.help.is_empty()
+}
+
+/// The built-in methods of a generic. `t.test.default` is one of `t.test`, and not of `t`.
+pub fn methods(generic: &Builtin) -> impl Iterator<Item = &'static Builtin> + use<> {
+    let name = generic.name();
+    builtins().filter(move |method| {
+        method.name().starts_with(name) && generic_of(method).is_some_and(|of| of.name() == name)
+    })
+}
+
+fn generic_of(method: &Builtin) -> Option<&'static Builtin> {
+    let name = Some(method.name()).filter(|_| !is_documented(&method))?;
+    name.rmatch_indices('.').find_map(|(dot, _)| declared(&name[..dot]).filter(is_documented))
+}
+
+fn declared(name: &str) -> Option<&'static Builtin> {
+    builtins().find(|builtin| builtin.name() == name)
+}
+
+/// The name in `lm`, `"lm"`, `lm()` or `stats::lm`.
+fn topic_of(code: &Value) -> Result<Symbol> {
+    let named = match code.as_language() {
+        Some(call) if code.as_call_to("::").is_some() => call.operand(1),
+        Some(call) => Some(&call.function),
+        None => Some(code),
+    };
+    named.and_then(Value::as_symbol).ok_or_else(|| {
+        error!("'topic' should be a name or a character string")
+            .hint("put an operator or a keyword in quotes: ?\"%*%\"")
+    })
+}
+
+/// A topic without a page is no error in R, so a script goes on.
+fn show(call: &mut Call, topic: Symbol) -> Result<Value> {
+    let width = call.style().width;
+    let text = match declared(topic.name()) {
+        Some(builtin) => page::render(builtin, width),
+        None => page::not_found(topic, width),
+    };
+    call.write(&text).map(|()| Value::Null)
+}
+
+fn question(call: &mut Call) -> Result<Value> {
+    let code = call.expr(if call.raw("e2").is_some() { "e2" } else { "e1" });
+    match code.as_call_to("?").and_then(|inner| inner.operand(0)) {
+        Some(words) => search(call, topic_of(words)?.name()),
+        None => show(call, topic_of(&code)?),
+    }
+}
+
+fn help(call: &mut Call) -> Result<Value> {
+    let code = if call.raw("topic").is_some() { call.expr("topic") } else { "help".into() };
+    let topic = topic_of(&code)?;
+    // A variable may hold the name of the topic.
+    let held = call.env.find(topic).filter(|_| declared(topic.name()).is_none());
+    show(call, held.as_ref().and_then(Value::as_str).map_or(topic, Symbol::new))
+}
+
+fn search(call: &mut Call, words: &str) -> Result<Value> {
+    let words = words.to_lowercase();
+    let mentions_all = |builtin: &&Builtin| {
+        let text = [builtin.name(), builtin.help, page::details(builtin.name())].join(" ");
+        let text = text.to_lowercase();
+        words.split_whitespace().all(|word| text.contains(word))
+    };
+    let mut found: Vec<_> = builtins().filter(is_documented).filter(mentions_all).collect();
+    found.sort_by_key(|builtin| (!builtin.name().to_lowercase().contains(&words), builtin.name()));
+    call.write(&page::index(&found, call.style().width))?;
+    Ok(Value::texts(found.iter().map(|builtin| builtin.name())))
+}
+
+fn example(call: &mut Call) -> Result<Value> {
+    let code = if call.arg("character.only")? { call.value("topic")? } else { call.expr("topic") };
+    let topic = topic_of(&code)?;
+    let Some(builtin) = declared(topic.name()).map(|own| generic_of(own).unwrap_or(own)) else {
+        return show(call, topic);
+    };
+    if builtin.example.is_empty() {
+        return call.warn(format!("'{topic}' has no example")).map(|()| Value::Null);
+    }
+    let global = call.session.global.clone();
+    let env = if call.arg("local")? { Env::new(&global) } else { global };
+    let echoes: bool = call.arg("echo")?;
+    let prompt = echoes.then(|| format!("{topic}> "));
+    match in_scratch_folder(call, |call| run(call, builtin.example, &env, prompt.as_deref())) {
+        // The example of `q` must not end the session.
+        Err(error) if !matches!(error.target(), Some(Jump::Quit(_))) => Err(error),
+        _ => Ok(Value::Null),
+    }
+}
+
+/// Examples write and remove files, which must never be the user's.
+fn in_scratch_folder(call: &mut Call, work: impl FnOnce(&mut Call) -> Result<()>) -> Result<()> {
+    let temporary: String = converted(call.invoke("tempdir", args![])?, "tempdir")?;
+    let scratch = Path::new(&temporary).join("examples");
+    let cannot_move = |cause| error!("cannot change folder for the example: {cause}");
+    let had_no_device = call.invoke("dev.list", args![])?.is_empty();
+    let own = current_dir().map_err(cannot_move)?;
+    create_dir_all(&scratch).and_then(|()| set_current_dir(&scratch)).map_err(cannot_move)?;
+    let mut outcome = work(call);
+    // Or the script's later plots would follow the example's into a file here.
+    if had_no_device && !call.session.interactive {
+        outcome = outcome.and(call.invoke("graphics.off", args![]).map(drop));
+    }
+    set_current_dir(own).map_err(cannot_move).and(outcome)
+}
+
+/// With a prompt, shows each statement and its value.
+fn run(call: &mut Call, code: &str, env: &Env, prompt: Option<&str>) -> Result<()> {
+    for statement in Source::new("<example>", code).statements() {
+        let (expr, span) = statement?;
+        if let Some(prompt) = prompt {
+            call.write(&format!("{prompt}{}\n", span.text()))?;
+        }
+        let value = call.session.eval(&expr, env)?;
+        if prompt.is_some() && call.session.visible {
+            call.session.print(&value, env)?;
+        }
+    }
+    Ok(())
+}
+
+fn apropos(call: &mut Call) -> Result<Value> {
+    let scopes = call.session.global.ancestry();
+    let names = Value::texts(scopes.flat_map(|env| env.names()).map(Symbol::name));
+    let mut arguments = args![call.value("what")?, names];
+    arguments
+        .extend([Arg::named("ignore.case", call.value("ignore.case")?), Arg::named("value", true)]);
+    let matching = call.invoke("grep", arguments)?;
+    call.invoke("sort", args![matching])
+}

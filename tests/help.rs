@@ -1,0 +1,138 @@
+//! Help pages, `vars()`, and the reference in `docs`.
+
+mod common;
+
+use betahat::eval::Builtin;
+use betahat::library::teach::help::{is_documented, methods};
+use betahat::library::{TOPICS, builtins};
+use common::output_of;
+use std::fs;
+
+#[test]
+fn every_way_of_asking_gives_the_same_page() {
+    let page = output_of("?abline");
+    for part in ["abline(a = NULL", "a, b: the intercept and the slope", "Example\n  plot("] {
+        assert!(page.contains(part), "{page}");
+    }
+    for code in
+        ["help(abline)", "?'abline'", "?graphics::abline", "?abline()", "f <- 'abline'; help(f)"]
+    {
+        assert_eq!(output_of(code), page, "{code}");
+    }
+    assert!(output_of("?ablien").contains("Did you mean ?abline"));
+}
+
+#[test]
+fn pages_fit_a_narrow_terminal() {
+    let page = output_of("options(width = 50); ?lm");
+    let (text, _example) = page.split_once("\nExample").unwrap();
+    assert!(text.lines().all(|line| line.chars().count() <= 50), "{text}");
+}
+
+#[test]
+fn full_pages_describe_real_functions_and_arguments() {
+    for page in include_str!("../src/library/teach/help/pages.txt").split("\n# ").skip(1) {
+        let name = page.lines().next().unwrap();
+        let function = builtins().find(|builtin| builtin.name() == name).expect(name);
+        let formals = methods(function).chain([function]).flat_map(Builtin::parse_formals);
+        let known: Vec<_> = formals.flat_map(|formals| formals.names).collect();
+        let described = page.lines().filter_map(|line| line.strip_prefix("- ")?.split_once(':'));
+        for argument in described.flat_map(|(names, _)| names.split(", ")) {
+            assert!(known.iter().any(|known| known.name() == argument), "{name}: {argument}");
+        }
+    }
+}
+
+#[test]
+fn searches_look_at_names_and_text() {
+    assert!(output_of("??'normal equations'").contains("solve: "));
+    assert_eq!(output_of("??zzzz"), "No help page has those words.\n");
+    assert_eq!(output_of("my.Cbind <- 1; apropos('cbind$')"), "[1] \"cbind\"    \"my.Cbind\"\n");
+}
+
+#[test]
+fn examples_leave_the_variables_the_files_and_the_session_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("mine.tmp"), "").unwrap();
+    let code = "x <- 'mine'; example(vars); example(unlink); example(q); cat(x, list.files())";
+    let output = common::run_binary(folder.path(), &["-e", code]).output;
+    assert!(output.starts_with("vars> x <- 1:10\n"), "{output}");
+    assert!(output.ends_with("q> q()\nmine mine.tmp"), "{output}");
+}
+
+#[test]
+fn a_script_keeps_the_plots_that_follow_an_example() {
+    let folder = tempfile::tempdir().unwrap();
+    common::run_binary(folder.path(), &["-e", "example(abline); plot(1:3)"]);
+    assert!(folder.path().join("Rplots1.pdf").exists());
+}
+
+#[test]
+fn vars_shows_type_shape_and_first_values() {
+    let code =
+        "d <- cars; fit <- lm(dist ~ speed, d); g <- factor(c('a', 'b')); X <- diag(20); vars()";
+    let table = output_of(code);
+    let rows = table.lines().map(|row| row.replace(['│', '┆'], " "));
+    let rows: Vec<_> =
+        rows.map(|row| row.split_whitespace().collect::<Vec<_>>().join(" ")).collect();
+    let expected = [
+        "d data.frame 50 x 2 speed dist",
+        "fit lm 12 dist ~ speed",
+        "g factor 2 a b",
+        "X matrix 20 x 20 1 0 0 0 0 0 0 0 …",
+    ];
+    assert_eq!(rows[3..7], expected);
+}
+
+const INTRODUCTION: &str = "# Reference
+
+Every function and data set, by topic. At the prompt, `?name` adds an example, and `??word` searches.
+An argument marked as not supported is an error unless it has its default value.
+
+This page is generated from the declarations in `src/library`. To bring it up to date, run
+`BETAHAT_UPDATE=1 cargo test --test help`.
+";
+
+fn code(text: &str) -> String {
+    if text.contains('`') { format!("`` {text} ``") } else { format!("`{text}`") }
+}
+
+fn entry(builtin: &Builtin) -> String {
+    let form = |builtin: &Builtin| match builtin.unsupported {
+        [] => code(builtin.signature),
+        refused => {
+            format!("{} (not supported: {})", code(builtin.signature), code(&refused.join(", ")))
+        }
+    };
+    let mut methods: Vec<_> =
+        methods(builtin).map(|method| format!("  - {}\n", form(method))).collect();
+    methods.sort();
+    let help = builtin
+        .help
+        .replace('\\', r"\\")
+        .replace('*', r"\*")
+        .replace('<', r"\<")
+        .replace('$', r"\$");
+    format!("- {}: {help}\n{}", form(builtin), methods.concat())
+}
+
+fn reference() -> String {
+    let sections = TOPICS.iter().map(|(topic, tables)| {
+        let mut documented: Vec<_> =
+            tables.iter().copied().flatten().filter(is_documented).collect();
+        documented.sort_by_key(|builtin| (builtin.name().to_lowercase(), builtin.name()));
+        format!("\n## {topic}\n\n{}", documented.into_iter().map(entry).collect::<String>())
+    });
+    [INTRODUCTION.to_string()].into_iter().chain(sections).collect()
+}
+
+#[test]
+fn the_reference_is_current() {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/reference.md");
+    let current = reference();
+    if std::env::var_os("BETAHAT_UPDATE").is_some_and(|setting| setting == "1") {
+        fs::write(path, &current).unwrap();
+    }
+    let is_current = fs::read_to_string(path).unwrap().lines().eq(current.lines());
+    assert!(is_current, "docs/reference.md is stale: BETAHAT_UPDATE=1 cargo test --test help");
+}
