@@ -20,6 +20,28 @@ pub struct Grid {
 }
 
 impl Grid {
+    /// Every column, in as many tables as `width` needs. Each repeats the first column.
+    pub fn render_in_panels(&self, width: usize) -> String {
+        let Some((labels, mut rest)) = self.columns.split_first() else { return String::new() };
+        let room = |column: &Column| {
+            widest(column.header.iter().chain(&column.cells)).clamp(1, WIDEST_CELL) + CELL_MARGIN
+        };
+        let mut panels = String::new();
+        while !rest.is_empty() {
+            let mut used = 1 + room(labels);
+            let fits = |column: &&Column| {
+                used += room(column);
+                used <= width
+            };
+            let shown;
+            (shown, rest) = rest.split_at(rest.iter().take_while(fits).count().max(1));
+            let columns = [labels].into_iter().chain(shown).cloned().collect();
+            let omitted_rows = if rest.is_empty() { self.omitted_rows } else { 0 };
+            panels += &Self { columns, omitted_rows, ..Self::default() }.render(width);
+        }
+        panels
+    }
+
     /// The columns that fit in `width`, and a note of what is left out. All text is escaped.
     pub fn render(&self, width: usize) -> String {
         let (mut fitting, mut used) = (Vec::new(), 1);

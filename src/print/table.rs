@@ -3,6 +3,7 @@
 use super::Style;
 use super::text::{Align, push_blanks, push_padded, widest, width};
 
+#[derive(Clone)]
 pub struct Column {
     /// `None` shows the column's number, as `[,1]`.
     pub header: Option<String>,
