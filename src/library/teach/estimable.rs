@@ -7,6 +7,7 @@ use crate::eval::{Builtin, Call};
 use crate::library::matrix::solve::numeric_matrix;
 use crate::library::models::summary::{confidence_level, interval_headers};
 use crate::linalg::{norm, sum};
+use crate::print::text::widest;
 use crate::stats::distributions::{Distribution, StudentT, Tail};
 use crate::value::{Logical, Matrix, NA_REAL, Result, Text, Value, Vector};
 use crate::{bail, error};
@@ -96,6 +97,17 @@ fn give_verdicts(page: &mut Page, geometry: &Geometry, asked: &[(String, Vec<f64
     }
 }
 
+/// The first column of the table. Labels that would crowd out the numbers are listed above it.
+fn row_labels<'a>(page: &mut Page, all: impl Iterator<Item = &'a String>) -> (String, Vec<String>) {
+    const WIDEST_LABEL: usize = 24;
+    let (header, cells) = labels("", all);
+    if widest(&cells) <= WIDEST_LABEL {
+        return (header, cells);
+    }
+    (1..).zip(&cells).for_each(|(number, label)| page.item(format!("[{number}] {label}")));
+    labels("", (1..=cells.len()).map(|number| format!("[{number}]")))
+}
+
 fn estimable(call: &mut Call) -> Result<Value> {
     let (geometry, level, mut page) =
         (Geometry::of(call)?, confidence_level(call)?, Page::default());
@@ -136,8 +148,10 @@ fn estimable(call: &mut Call) -> Result<Value> {
     let shown: Vec<usize> = (0..asked.len()).filter(|&i| verdicts[i]).collect();
     if !shown.is_empty() {
         let column = |header: &str, x: &[f64]| figures(header, shown.iter().map(|&i| x[i]));
-        let (ends, mut columns) =
-            (interval_headers(level), vec![labels("", shown.iter().map(|&i| &asked[i].0))]);
+        let (ends, mut columns) = (
+            interval_headers(level),
+            vec![row_labels(&mut page, shown.iter().map(|&i| &asked[i].0))],
+        );
         let all = [
             ("Estimate", &estimates),
             ("Std. Error", &errors),

@@ -138,7 +138,7 @@ fn lengths(page: &mut Page, geometry: &Geometry) -> [f64; 3] {
     ];
     page.table(columns, lengths.len());
     if fit.weights.is_some() {
-        page.say("Lengths and angles are weighted: the squared length of v is v'Wv.");
+        page.say("Lengths are weighted: the squared length of v is v'Wv.");
     }
     if fit.residual_df > 0.0 {
         let sigma = figure(shown[2] / fit.residual_df.sqrt());

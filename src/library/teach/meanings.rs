@@ -188,6 +188,12 @@ impl Reading<'_> {
 
     fn of_slope(&self, j: usize, variable: usize) -> String {
         let (code, name) = (&self.terms.variables[variable], &self.matrix.names[j]);
+        if matches!(self.design.columns[j][..], [Part::Numbers(x)] if x.iter().all(|&x| x == 1.0)) {
+            return format!(
+                "the intercept: the mean of {} when the other columns are 0",
+                self.response
+            );
+        }
         let (inputs, columns) = (names_in(code), self.own_columns(variable).len());
         let shares_input = |other: &usize| {
             names_in(&self.terms.variables[*other]).iter().any(|input| inputs.contains(input))

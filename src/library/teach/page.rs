@@ -61,7 +61,9 @@ pub fn figures(
     header: impl Into<String>,
     x: impl IntoIterator<Item = f64>,
 ) -> (String, Vec<String>) {
-    let x: Vec<f64> = x.into_iter().take(MOST_ROWS).collect();
+    // Equal numbers that end in a 5 must not be rounded apart by their last bits.
+    let settled = |x: f64| format!("{x:.12e}").parse().ok().filter(|_| x.is_finite()).unwrap_or(x);
+    let x: Vec<f64> = x.into_iter().take(MOST_ROWS).map(settled).collect();
     let aligned: Vec<String> =
         format_reals(&x, DIGITS, 0).iter().map(|cell| cell.trim().into()).collect();
     let is_compact = widest(&aligned) <= 2 * DIGITS;

@@ -52,7 +52,8 @@ fn projection(call: &mut Call) -> Result<Value> {
         column.add_scalar_mut(-mean);
     }
     let weighted = |x: &DMatrix<f64>| x.map_with_location(|i, _, x| x * roots[i]);
-    let (qr, rank) = (Qr::in_order(weighted(&basis)), triangle.rank());
+    let rank = triangle.rank();
+    let qr = Qr { rank, ..Qr::in_order(weighted(&basis)) };
     let mut q = DMatrix::identity(rows, rank);
     q.as_mut_slice().chunks_mut(rows.max(1)).for_each(|unit| qr.reflections().apply(unit, false));
     let mut projection = match weights {
