@@ -43,7 +43,10 @@ impl SyntaxError {
         }
         let (kind, length) = token(&text[at..]);
         let error = Self::new(format!("unexpected {kind}"), at..at + length);
-        match advice(&text[at..at + length], open.map(|(_, bracket)| bracket)) {
+        let token = &text[at..at + length];
+        match left_open(&text[..at], token, open)
+            .or_else(|| advice(token, open.map(|(_, bracket)| bracket)))
+        {
             Some(hint) => error.hint(hint),
             None => error,
         }
@@ -85,6 +88,18 @@ fn token(text: &str) -> (String, usize) {
         }
         _ => ("input".into(), first.len_utf8()),
     }
+}
+
+/// A name at the start of a line, inside brackets, is most likely the next statement.
+fn left_open(before: &str, token: &str, open: Option<(usize, char)>) -> Option<String> {
+    let (at, bracket) = open.filter(|(_, bracket)| matches!(bracket, '(' | '['))?;
+    let place = match before[at..].matches('\n').count() {
+        1 => "on the line above".into(),
+        lines => format!("{lines} lines above"),
+    };
+    (before.ends_with('\n') && token.starts_with(char::is_alphabetic)).then(|| {
+        format!("the {bracket} {place} is still open; close it, or put a comma before this")
+    })
 }
 
 fn advice(token: &str, open: Option<char>) -> Option<String> {

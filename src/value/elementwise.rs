@@ -111,9 +111,13 @@ pub fn result_attributes(x: &Value, y: &Value, warnings: &mut Warnings) -> Resul
     if x.dim().is_some() && y.dim().is_some() && x.dim() != y.dim() {
         let error =
             error!("non-conformable arrays").note(0, describe_shape(x)).note(1, describe_shape(y));
-        return Err(error.hint(
-            "element by element, both sides need the same shape; the matrix product is %*%",
-        ));
+        let is_turned = x
+            .matrix_shape()
+            .is_some_and(|(rows, columns)| y.matrix_shape() == Some((columns, rows)));
+        let remedy = if is_turned { ", which transposing one would give" } else { "" };
+        return Err(error.hint(format!(
+            "element by element, both sides need the same shape{remedy}; the matrix product is %*%"
+        )));
     }
     if length > 0 && (!length.is_multiple_of(x.len()) || !length.is_multiple_of(y.len())) {
         warnings.push("longer object length is not a multiple of shorter object length".into());
