@@ -35,6 +35,7 @@ pub struct Builtin {
     pub(super) dispatch: Dispatch,
     pub(super) visibility: Visibility,
     pub unsupported: &'static [&'static str],
+    pub(super) watches_dots: bool,
     lazy: bool,
 }
 
@@ -49,6 +50,7 @@ impl Builtin {
             dispatch: Dispatch::None,
             visibility: Visibility::Visible,
             unsupported: &[],
+            watches_dots: false,
             lazy: false,
         }
     }
@@ -107,6 +109,11 @@ impl Builtin {
     /// Parameters that R honours and we do not. Giving one anything but its default is an error.
     pub const fn unsupported(self, unsupported: &'static [&'static str]) -> Self {
         Self { unsupported, ..self }
+    }
+
+    /// `...` passes nothing on, so a name in it that is nearly a parameter's earns a hint.
+    pub const fn watching_dots(self) -> Self {
+        Self { watches_dots: true, ..self }
     }
 
     pub fn name(&self) -> &'static str {

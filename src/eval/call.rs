@@ -96,6 +96,9 @@ impl Call<'_> {
     #[inline]
     fn run(mut self, builtin: &Builtin) -> Result<Value> {
         builtin.unsupported.iter().try_for_each(|name| self.refuse(name))?;
+        if builtin.watches_dots && self.args.iter().any(|arg| arg.name.is_some()) {
+            self.advise_on_swallowed();
+        }
         let result = (builtin.function)(&mut self)?;
         if self.visibility != Visibility::AsLeft {
             self.session.visible = self.visibility == Visibility::Visible;

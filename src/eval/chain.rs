@@ -4,7 +4,9 @@ use super::code::Link;
 use super::machine::Machine;
 use crate::linalg::chain::{self, Operand};
 use crate::value::elementwise::describe_shape;
-use crate::value::{Dimnames, Error, Language, Matrix, Result, Value, Vector, sym};
+use crate::value::{
+    Dimnames, Error, Language, Matrix, Result, Text, Value, Vector, is_na_real, sym,
+};
 use crate::{args, error};
 use smallvec::SmallVec;
 
@@ -33,6 +35,14 @@ impl Machine<'_> {
                 return self.product_by_methods(factors.into_vec());
             }
         }
+        if let ([.., (matrix, _), (last, false)], Some(link)) = (&factors[..], links.last())
+            && let Some(name) = missing_coefficient(matrix, last)
+        {
+            let advice = format!(
+                "the coefficient {name} is NA, which makes the whole product NA; lm() gives NA to a column that depends on the others, so use fitted(fit), or solutions(fit)$solution, which has 0 there"
+            );
+            self.session.advise(&advice, &Value::Language(link.product.clone()));
+        }
         multiply(&factors).map_err(|(position, error)| {
             self.session.raise(error, &Value::Language(links[position].product.clone()))
         })
@@ -52,6 +62,17 @@ impl Machine<'_> {
         }
         Ok(product.unwrap_or_default())
     }
+}
+
+/// The name of an NA in `vector`, if it is named as `lm` names the coefficients of `matrix`.
+fn missing_coefficient(matrix: &Value, vector: &Value) -> Option<Text> {
+    let names = vector.names().filter(|_| vector.dim().is_none())?;
+    let missing = vector.elements::<f64>()?.iter().position(|&b| is_na_real(b))?;
+    let columns = matrix.dimnames().along(1).unwrap_or_else(|| Vector::counting(names.len()));
+    let names_column = |(name, column): (&Text, &Text)| name.as_str().ends_with(column.as_str());
+    let are_coefficients = names[0].as_str() == "(Intercept)"
+        || names[0].as_str() != "1" && names.iter().zip(&columns).all(names_column);
+    (are_coefficients && matrix.matrix_shape()?.1 == names.len()).then(|| names[missing].clone())
 }
 
 /// A factor as it takes part: a vector has been made a row or a column.

@@ -114,8 +114,12 @@ impl Session {
         Ok(())
     }
 
-    /// Gives advice on standard error, once for each place in the source.
+    /// Gives advice on standard error, once for each place in the source, unless
+    /// `options(betahat.hints = FALSE)` has turned it off.
     pub fn advise(&mut self, advice: &str, place: &Value) {
+        if self.option("betahat.hints").first() == Some(crate::value::Logical::False) {
+            return;
+        }
         let text = self.remark("Note", advice, place);
         if self.advised.insert(text.clone()) {
             self.console.report(&text);

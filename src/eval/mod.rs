@@ -25,6 +25,7 @@ mod scalars;
 mod services;
 mod session;
 mod survey;
+mod swallowed;
 mod unknown;
 mod variables;
 

@@ -10,6 +10,7 @@ mod terms;
 pub mod update;
 
 pub use contrasts::{contrast_matrix, default_contrasts};
+pub use expand::is_operator;
 pub use frame::{FrameRequest, ModelFrame, data_class};
 pub use matrix::ModelMatrix;
 pub use terms::{Coding, Term, Terms, TermsOptions};

@@ -43,7 +43,10 @@ fn abline(call: &mut Call) -> Result<Value> {
         Some(given) if given.len() == 1 => {
             numbers(&given)?.iter().chain(b.unwrap_or_default().first()).copied().collect()
         }
-        Some(both) => numbers(&both)?.to_vec(),
+        Some(both) => {
+            advise_on_order(call, &both);
+            numbers(&both)?.to_vec()
+        }
         None => Vec::new(),
     };
     if line.len() > 2 {
@@ -63,6 +66,20 @@ fn abline(call: &mut Call) -> Result<Value> {
         pen.rules(direction, &numbers(&call.value(name)?)?)?;
     }
     Ok(Value::Null)
+}
+
+/// `abline` reads by position, whatever the names say.
+fn advise_on_order(call: &mut Call, line: &Value) {
+    const INTERCEPTS: [&str; 5] = ["intercept", "const", "constant", "one", "ones"];
+    let labels = line.names().or_else(|| line.dimnames().along(0)).unwrap_or_default();
+    let [first, second] = &labels[..] else { return };
+    let is_intercept =
+        |label: &str| INTERCEPTS.contains(&label.trim_matches(['(', ')']).to_lowercase().as_str());
+    if is_intercept(second.as_str()) && !is_intercept(first.as_str()) {
+        call.advise(&format!(
+            "abline() reads the intercept and then the slope, whatever their names, so it took '{second}' as the slope; turn them round with rev()"
+        ));
+    }
 }
 
 /// Four parameters, recycled, as pairs of points.

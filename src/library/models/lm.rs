@@ -251,6 +251,7 @@ pub fn frame_for_fit(call: &mut Call) -> Result<ModelFrame> {
         call.value("formula")?,
         FrameRequest { drop_unused_levels: true, ..FrameRequest::from_call(call)? },
     );
+    super::advice::on_powers(call, &formula);
     if let Some(fit) = LinearFit::from_value(&formula)
         .filter(|_| request.data.is_null() && request.subset.is_none() && request.extras.is_empty())
     {
@@ -282,6 +283,9 @@ fn lm(call: &mut Call) -> Result<Value> {
     let y = call.arg::<bool>("y")?.then(|| by_response(regression.responses.clone()));
     let (contrasts, keep_qr): (_, bool) = (regression.matrix.contrasts.clone(), call.arg("qr")?);
     let mut components = regression.fit(call)?;
+    if components.iter().any(|(name, df)| *name == "df.residual" && df.first() == Some(0)) {
+        super::advice::on_intercept(call, &frame);
+    }
     components.retain(|(name, _)| keep_qr || *name != "qr");
     components.extend(model_components(call, &frame, contrasts)?);
     components.extend([("x", x.into()), ("y", y.into())]);

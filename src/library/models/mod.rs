@@ -1,6 +1,7 @@
 //! Linear models and their relatives.
 
 mod accessors;
+mod advice;
 pub mod anova;
 mod car;
 mod coding;

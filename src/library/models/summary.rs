@@ -27,7 +27,8 @@ pub const BUILTINS: &[Builtin] = &[
         .example("confint(lm(dist ~ speed, cars), level = 0.9)"),
     Builtin::new("confint.lm(object, parm, level = 0.95, ...)", |call| {
         call.arg::<LinearFit>("object").and_then(|fit| intervals(call, fit.residual_df))
-    }),
+    })
+    .watching_dots(),
     Builtin::new("confint.default(object, parm, level = 0.95, ...)", |call| {
         intervals(call, f64::INFINITY)
     }),

@@ -15,14 +15,14 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::generic("median(x, na.rm = FALSE, ...)")
         .help("The middle value, or the mean of the two middle values.")
         .example("median(c(1, 9, 4, 2))"),
-    Builtin::new("median.default(x, na.rm = FALSE, ...)", median),
+    Builtin::new("median.default(x, na.rm = FALSE, ...)", median).watching_dots(),
     Builtin::generic("quantile(x, ...)")
         .help("The values below which given shares of a sample lie.")
         .example("quantile(1:10, c(0.1, 0.9))"),
     Builtin::new(
         "quantile.default(x, probs = seq(0, 1, 0.25), na.rm = FALSE, names = TRUE, type = 7, digits = 7, fuzz, ...)",
         quantiles,
-    ),
+    ).watching_dots(),
     Builtin::new("IQR(x, na.rm = FALSE, type = 7)", interquartile_range)
         .help("The distance between the quartiles.")
         .example("IQR(1:10)"),
@@ -38,13 +38,14 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::generic("weighted.mean(x, w, ...)")
         .help("The mean of x with weights w.")
         .example("weighted.mean(c(70, 90), c(3, 1))"),
-    Builtin::new("weighted.mean.default(x, w, ..., na.rm = FALSE)", weighted_mean),
+    Builtin::new("weighted.mean.default(x, w, ..., na.rm = FALSE)", weighted_mean).watching_dots(),
     Builtin::new("ppoints(n, a = if (n <= 10) 3/8 else 1/2)", plotting_positions)
         .help("The probabilities at which a Q-Q plot places n observations.")
         .example("ppoints(5)"),
 ];
 
 fn median(call: &mut Call) -> Result<Value> {
+    call.advise_on_loose_numbers("na.rm");
     let x = call.value("x")?;
     if Factor::is(&x) || DataFrame::is(&x) {
         return Err(error!("need numeric data").hint("give one numeric column at a time"));

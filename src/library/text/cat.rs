@@ -8,7 +8,7 @@ use crate::value::{Arg, Kind, Result, Text, Value, Vector};
 use crate::{bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("cat(..., file = \"\", sep = \" \", fill = FALSE, labels = NULL, append = FALSE)", cat)
+    Builtin::new("cat(..., file = \"\", sep = \" \", fill = FALSE, labels = NULL, append = FALSE)", cat).watching_dots()
         .invisible()
         .help("Writes values one after another, with no quotes and no newline of its own.")
         .example("cat(\"mean:\", 1 / 3, \"\\n\")"),

@@ -10,9 +10,11 @@ use crate::value::{Data, Element, Kind, Result, Text, Value};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("paste(..., sep = \" \", collapse = NULL, recycle0 = FALSE)", paste)
+        .watching_dots()
         .help("Joins vectors as text, element by element. collapse joins the results into one.")
         .example("paste(\"x\", 1:3, collapse = \" + \")"),
     Builtin::new("paste0(..., collapse = NULL, recycle0 = FALSE)", |call| join(call, ""))
+        .watching_dots()
         .help("paste, with nothing between the parts.")
         .example("paste0(\"x\", 1:3)"),
     Builtin::new("file.path(..., fsep = \"/\")", file_path)

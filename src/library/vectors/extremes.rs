@@ -13,14 +13,17 @@ use std::cmp::Ordering;
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("max(..., na.rm = FALSE)", |call| overall(call, Extreme::Max))
+        .watching_dots()
         .in_group("Summary")
         .help("The largest of all the values.")
         .example("max(c(1, 5), 3)"),
     Builtin::new("min(..., na.rm = FALSE)", |call| overall(call, Extreme::Min))
+        .watching_dots()
         .in_group("Summary")
         .help("The smallest of all the values.")
         .example("min(c(1, 5), 3)"),
     Builtin::new("range(..., na.rm = FALSE, finite = FALSE)", range)
+        .watching_dots()
         .in_group("Summary")
         .help("The smallest and the largest of all the values.")
         .example("range(c(4, 1, 9))"),

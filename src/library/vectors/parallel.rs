@@ -9,9 +9,11 @@ use crate::{args, bail};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("pmax(..., na.rm = FALSE)", |call| parallel(call, Extreme::Max))
+        .watching_dots()
         .help("The largest at each position of several vectors.")
         .example("pmax(c(-1, 2), 0)"),
     Builtin::new("pmin(..., na.rm = FALSE)", |call| parallel(call, Extreme::Min))
+        .watching_dots()
         .help("The smallest at each position of several vectors.")
         .example("pmin(c(1, 9), 5)"),
     Builtin::new("pmax.int(..., na.rm = FALSE)", |call| Ok(parallel(call, Extreme::Max)?.bare())),

@@ -14,7 +14,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new(
         "seq.default(from = 1, to = 1, by = ((to - from)/(length.out - 1)), length.out = NULL, along.with = NULL, ...)",
         seq,
-    ),
+    ).watching_dots(),
     Builtin::new("seq.int(from, to, by, length.out, along.with, ...)", seq_int)
         .help("Like seq, without looking for a method.")
         .example("seq.int(1, 10, length.out = 4)"),

@@ -16,7 +16,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new(
         "sort.default(x, decreasing = FALSE, na.last = NA, partial = NULL, method = c(\"auto\", \"shell\", \"quick\", \"radix\"), index.return = FALSE, ...)",
         sort,
-    ),
+    ).watching_dots(),
     Builtin::new(
         "sort.int(x, partial = NULL, na.last = NA, decreasing = FALSE, method = c(\"auto\", \"shell\", \"quick\", \"radix\"), index.return = FALSE)",
         sort,
@@ -29,7 +29,7 @@ pub const BUILTINS: &[Builtin] = &[
             let columns: Vec<Value> = call.dot_values()?.cloned().collect();
             order(call, &columns)
         },
-    )
+    ).watching_dots()
     .help("The positions that would sort a vector. Further vectors break ties.")
     .example("x <- c(3, 1, 2); x[order(x)]"),
     Builtin::new(

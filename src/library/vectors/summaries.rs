@@ -11,25 +11,29 @@ use crate::{bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("sum(..., na.rm = FALSE)", sum)
+        .watching_dots()
         .in_group("Summary")
         .help("The total of all the values.")
         .example("sum(c(1, NA, 3), na.rm = TRUE)"),
     Builtin::new("prod(..., na.rm = FALSE)", prod)
+        .watching_dots()
         .in_group("Summary")
         .help("The product of all the values.")
         .example("prod(1:5)"),
     Builtin::new("any(..., na.rm = FALSE)", |call| settled_by(call, Logical::True))
+        .watching_dots()
         .in_group("Summary")
         .help("Whether at least one value is TRUE.")
         .example("any(c(1, 5) > 3)"),
     Builtin::new("all(..., na.rm = FALSE)", |call| settled_by(call, Logical::False))
+        .watching_dots()
         .in_group("Summary")
         .help("Whether every value is TRUE.")
         .example("all(c(1, 5) > 3)"),
     Builtin::generic("mean(x, ...)")
         .help("The average. trim leaves out a fraction at each end.")
         .example("mean(c(1, 2, NA, 9), na.rm = TRUE)"),
-    Builtin::new("mean.default(x, trim = 0, na.rm = FALSE, ...)", mean),
+    Builtin::new("mean.default(x, trim = 0, na.rm = FALSE, ...)", mean).watching_dots(),
 ];
 
 pub fn invalid_type(x: &Value) -> Error {
@@ -193,6 +197,10 @@ fn mean(call: &mut Call) -> Result<Value> {
         return Ok(NA_REAL.into());
     }
     let Ok(trim) = call.arg::<f64>("trim") else { bail!("'trim' must be numeric of length one") };
+    if x.len() == 1 && !(0.0..=0.5).contains(&trim) || call.raw_dots().any(|arg| arg.name.is_none())
+    {
+        call.advise_on_loose_numbers("trim");
+    }
     let skip_missing = call.value("na.rm")?.is_true();
     if trim > 0.0 && (skip_missing || !x.any_missing()) {
         return Ok(trimmed_mean(x.into_vector()?.into_vec(), trim).into());

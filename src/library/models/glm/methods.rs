@@ -16,7 +16,7 @@ use crate::{args, bail};
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("residuals.glm(object, type = c(\"deviance\", \"pearson\", \"working\", \"response\", \"partial\"), ...)", residuals)
         .help("A glm's residuals, of the chosen type.").example("head(residuals(glm(am ~ wt, binomial, mtcars), \"pearson\"))"),
-    Builtin::new("predict.glm(object, newdata = NULL, type = c(\"link\", \"response\", \"terms\"), se.fit = FALSE, dispersion = NULL, terms = NULL, na.action = na.pass, ...)", predict)
+    Builtin::new("predict.glm(object, newdata = NULL, type = c(\"link\", \"response\", \"terms\"), se.fit = FALSE, dispersion = NULL, terms = NULL, na.action = na.pass, ...)", predict).watching_dots()
         .help("Predictions from a glm, on the scale of the link or of the response.").example("predict(glm(am ~ wt, binomial, mtcars), data.frame(wt = 3), type = \"response\")"),
     Builtin::new("weights.glm(object, type = c(\"prior\", \"working\"), ...)", weights),
     Builtin::new("deviance.glm(object, ...)", |call| Ok(call.value("object")?.field("deviance").into())),

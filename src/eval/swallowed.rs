@@ -1,0 +1,46 @@
+//! Advice on arguments that a built-in accepts and then does not use as they were meant.
+
+use super::Call;
+use crate::value::{Arg, Symbol};
+
+impl Call<'_> {
+    /// Points out each argument in `...` whose name looks like an attempt at a parameter's.
+    pub(super) fn advise_on_swallowed(&mut self) {
+        // Where `...` comes first it holds the data, whose columns may have any names.
+        let holds_data = self.signature.formals.dots == Some(0);
+        let slip = |arg: &Arg| {
+            let name = arg.name.filter(|_| !holds_data || arg.value.len() == 1)?;
+            let (function, meant) = (self.generic(), self.parameter_meant_by(name)?);
+            let fate = if holds_data { "taken as one more value" } else { "ignored" };
+            Some(format!(
+                "{function}() has no argument '{name}', so it was {fate}; did you mean {meant}?"
+            ))
+        };
+        for advice in self.raw_dots().filter_map(slip).collect::<Vec<_>>() {
+            self.advise(&advice);
+        }
+    }
+
+    /// A misspelling, or the name that the same thing has in another function.
+    fn parameter_meant_by(&self, name: Symbol) -> Option<&'static str> {
+        let given = name.name();
+        let resembles = |parameter: &&str| match *parameter {
+            "na.rm" => ["rm.na", "na.omit", "na.remove", "na.action", "remove.na"].contains(&given),
+            "level" | "conf.level" => ["level", "conf.level", "alpha"].contains(&given),
+            "sep" => ["separator", "seperator"].contains(&given),
+            _ => false,
+        };
+        let misspelt = self.parameter_like(name).map(Symbol::name).filter(|meant| meant.len() > 2);
+        misspelt.or_else(|| self.signature.names.iter().copied().find(resembles))
+    }
+
+    /// For a summary of `x` alone, whose parameter `second` took what looks like more data.
+    pub fn advise_on_loose_numbers(&mut self, second: &str) {
+        if self.raw(second).is_some_and(|arg| arg.name.is_none() && arg.value.is_numeric()) {
+            let function = self.generic();
+            self.advise(&format!(
+                "{function}() takes its data from the first argument alone, and took the second as '{second}'; join the numbers with c(), as in {function}(c(1, 2, 3))"
+            ));
+        }
+    }
+}

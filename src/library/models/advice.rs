@@ -1,0 +1,59 @@
+//! Advice on formulas that run, but seldom say what was meant.
+
+use crate::eval::Call;
+use crate::formula::{ModelFrame, is_operator};
+use crate::print::deparse::one_line;
+use crate::system::with_stack;
+use crate::value::{Value, sym};
+
+/// Whether `expr` is one variable, which crossing with itself leaves as it is.
+fn is_one_variable(expr: &Value) -> bool {
+    let mut expr = expr;
+    while let Some(inner) = expr.as_call_to(sym::PAREN).and_then(|call| call.operand(0)) {
+        expr = inner;
+    }
+    match expr {
+        Value::Symbol(name) => name.name() != ".",
+        Value::Language(call) => !call.name().is_some_and(is_operator),
+        _ => false,
+    }
+}
+
+/// The first power of one variable among the terms, and that variable.
+fn idle_power(expr: &Value) -> Option<(&Value, &Value)> {
+    let call = expr.as_language().filter(|call| call.name().is_some_and(is_operator))?;
+    match call.operand(0) {
+        Some(base) if call.name() == Some(sym::POWER) && is_one_variable(base) => {
+            Some((expr, base))
+        }
+        _ => with_stack(|| call.operands().find_map(idle_power)),
+    }
+}
+
+/// `formula` is as it was written, before any `.` was spelled out.
+pub fn on_powers(call: &mut Call, formula: &Value) {
+    let predictors = formula.as_call_to("~").and_then(|formula| formula.operands().next_back());
+    if let Some((power, base)) = predictors.and_then(idle_power) {
+        let (power, base) = (one_line(power), one_line(base));
+        call.advise(&format!("in a formula ^ crosses terms, so {power} is just {base}; for the power, write I({power})"));
+    }
+}
+
+/// For a fit that is exact. Factors, products and polynomials are saturated on purpose, so this
+/// speaks only of plain columns: a design matrix that was typed in.
+pub fn on_intercept(call: &mut Call, frame: &ModelFrame) {
+    let (terms, columns) = (&frame.terms, frame.predictors());
+    let is_plain =
+        |code: &Value| matches!(code, Value::Symbol(_)) || code.as_call_to("cbind").is_some();
+    let is_typed_in = terms.variables.iter().skip(1).all(is_plain)
+        && terms.terms.iter().all(|term| term.parts.len() == 1)
+        && columns.iter().all(Value::is_numeric);
+    let width: usize = columns.iter().map(Value::column_count).sum();
+    if terms.intercept && is_typed_in && width > 1 && width + 1 == frame.rows() {
+        call.advise(&format!(
+            "lm() added an intercept to these {width} columns, so the {} rows are fitted exactly and no residual degrees of freedom are left; to leave it out, write {} - 1",
+            frame.rows(),
+            one_line(&terms.formula.call())
+        ));
+    }
+}
