@@ -54,7 +54,7 @@ fn solutions_and_estimates_agree_with_the_pseudoinverse() {
         same(e$estimate, X[1:4, ] %*% s$shortest)
         same(e$std.error, sigma(fit) * sqrt(rowSums((X[1:4, ] %*% G)^2)))
         same(with(estimable(fit, c(qsec = 1), level = 0.9), c(lower, upper)), confint(fit, 'qsec', 0.9))
-        same(estimable(fit, c('wt', 'wt + 2 * both', 'g8', '(g8 + eight) / 2 - g6'))$estimable,
+        same(estimable(fit, c('wt', 'wt\n + 2 * both', 'g8', '(g8 + eight) / 2 - g6'))$estimable,
              c(FALSE, TRUE, FALSE, TRUE))",
     );
 }

@@ -38,7 +38,9 @@ pub fn parsed(text: &str, names: &[Text]) -> Result<Vec<f64>> {
             .hint("write it with their names, numbers and + - * /, as in \"a - (b + c) / 2\"")
             .hint(known(names))
     };
-    let expr = Value::parse(&with_positions(text, names)).map_err(|_| unreadable())?;
+    // In brackets, a second line is part of the combination and is not passed over.
+    let expr =
+        Value::parse(&format!("({})", with_positions(text, names))).map_err(|_| unreadable())?;
     match linear(&expr, names)? {
         Some(Form::Multiples(multiples)) => Ok(multiples),
         _ => Err(unreadable()),
@@ -106,7 +108,9 @@ fn linear(expr: &Value, names: &[Text]) -> Result<Option<Form>> {
         Value::Language(call) => call,
         Value::Symbol(name) => {
             let position = name.name().strip_prefix('#').and_then(|j| j.parse::<usize>().ok());
-            let j = position.ok_or_else(|| unknown(&one_line(expr), names))?;
+            let j = position
+                .filter(|&j| j < names.len())
+                .ok_or_else(|| unknown(&one_line(expr), names))?;
             return Ok(Some(Form::Multiples(
                 (0..names.len()).map(|k| f64::from(k == j)).collect(),
             )));
