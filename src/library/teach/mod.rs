@@ -1,14 +1,12 @@
 //! What betahat adds to R, for learning.
 
-pub mod help;
-
-pub const TABLES: super::Tables = &[help::BUILTINS, help::variables::BUILTINS];
 mod check;
 mod combination;
 mod compare;
 mod estimable;
 mod explain;
 mod geometry;
+pub mod help;
 mod meanings;
 mod page;
 mod projection;
@@ -20,6 +18,8 @@ pub const TABLES: super::Tables = &[
     compare::BUILTINS,
     estimable::BUILTINS,
     explain::BUILTINS,
+    help::BUILTINS,
+    help::variables::BUILTINS,
     page::BUILTINS,
     projection::BUILTINS,
     solutions::BUILTINS,
