@@ -53,6 +53,12 @@ impl SignedRank {
     fn greatest(&self) -> f64 {
         self.n * (self.n + 1.0) / 2.0
     }
+}
+
+impl RankStatistic for SignedRank {
+    fn greatest_value(&self) -> Option<f64> {
+        (1.0..1e8).contains(&self.n).then(|| self.greatest())
+    }
 
     fn table(&self) -> Option<&HalfTable> {
         let make = || {
@@ -71,32 +77,6 @@ impl SignedRank {
     }
 }
 
-impl Formulas for SignedRank {
-    fn support(&self) -> Option<(f64, f64)> {
-        (1.0..1e8).contains(&self.n).then(|| (0.0, self.greatest()))
-    }
-
-    fn is_discrete(&self) -> bool {
-        true
-    }
-
-    fn ln_density_at(&self, x: f64) -> f64 {
-        self.density_at(x).ln()
-    }
-
-    fn density_at(&self, x: f64) -> f64 {
-        self.table().map_or(f64::NAN, |table| table.mass(x))
-    }
-
-    fn tail_at(&self, x: f64, tail: Tail) -> f64 {
-        self.table().map_or(f64::NAN, |table| table.tail(x, tail))
-    }
-
-    fn quantile_at(&self, p: f64, tail: Tail) -> f64 {
-        discrete_quantile(self, p, tail, (self.greatest() / 2.0, 0.0))
-    }
-}
-
 /// Of the pairs from two samples, those in which the first sample's value is the greater.
 pub struct RankSum {
     pub m: f64,
@@ -107,6 +87,12 @@ pub struct RankSum {
 impl RankSum {
     pub fn new(m: f64, n: f64) -> Self {
         Self { m: m.round(), n: n.round(), table: OnceCell::new() }
+    }
+}
+
+impl RankStatistic for RankSum {
+    fn greatest_value(&self) -> Option<f64> {
+        (self.m >= 1.0 && self.n >= 1.0 && self.m + self.n < 1e8).then_some(self.m * self.n)
     }
 
     fn table(&self) -> Option<&HalfTable> {
@@ -126,9 +112,17 @@ impl RankSum {
     }
 }
 
-impl Formulas for RankSum {
+/// A count from 0 up, symmetric about its middle, whose chances are worked out in a table.
+trait RankStatistic {
+    /// `None` if the sample sizes are not valid.
+    fn greatest_value(&self) -> Option<f64>;
+    /// `None` if it would take too long to make.
+    fn table(&self) -> Option<&HalfTable>;
+}
+
+impl<S: RankStatistic> Formulas for S {
     fn support(&self) -> Option<(f64, f64)> {
-        (self.m >= 1.0 && self.n >= 1.0 && self.m + self.n < 1e8).then_some((0.0, self.m * self.n))
+        self.greatest_value().map(|greatest| (0.0, greatest))
     }
 
     fn is_discrete(&self) -> bool {
@@ -148,6 +142,6 @@ impl Formulas for RankSum {
     }
 
     fn quantile_at(&self, p: f64, tail: Tail) -> f64 {
-        discrete_quantile(self, p, tail, (self.m * self.n / 2.0, 0.0))
+        discrete_quantile(self, p, tail, (self.greatest_value().unwrap_or(0.0) / 2.0, 0.0))
     }
 }
