@@ -78,12 +78,14 @@ impl Problem<'_> {
 
     /// Writes some rows of [X y], shifted and weighted, into columns that are `stride` apart.
     pub(super) fn fill(&self, rows: Range<usize>, shifts: &[f64], out: &mut [f64], stride: usize) {
-        let roots: Option<Vec<f64>> =
-            self.weights.map(|weights| weights[rows.clone()].iter().map(|w| w.sqrt()).collect());
+        let mut roots = self.weights.map(|weights| weights[rows.clone()].to_vec());
         let mut scratch = vec![0.0; rows.len()];
         vectorised(
             #[inline(always)]
             || {
+                for weight in roots.as_deref_mut().unwrap_or_default() {
+                    *weight = weight.sqrt();
+                }
                 for (j, &shift) in shifts.iter().enumerate() {
                     let pairs =
                         out[j * stride..].iter_mut().zip(self.read(j, rows.clone(), &mut scratch));

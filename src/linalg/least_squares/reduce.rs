@@ -39,7 +39,7 @@ pub fn to_triangle(problem: &Problem, shifts: &[f64]) -> Result<DMatrix<f64>, Fi
 fn by_cross_products(problem: &Problem, shifts: &[f64]) -> Result<Option<DMatrix<f64>>, FitError> {
     const ELEMENTS_IN_CACHE: usize = 48_000;
     let (width, columns) = (problem.width(), problem.design.width());
-    let height = (ELEMENTS_IN_CACHE / width).clamp(256, 2048).next_multiple_of(8);
+    let height = (ELEMENTS_IN_CACHE / width).clamp(256, 4096).next_multiple_of(8);
     let partial_sums =
         Tasks::new(problem.design.rows, width * width / 2 + 4 * width, height).map(&|rows| {
             // A stride of a power of two would put every column in the same few cache lines.

@@ -17,7 +17,7 @@ pub struct Response {
 }
 
 fn any_fraction(counts: impl IntoIterator<Item = f64>) -> bool {
-    counts.into_iter().any(|x| x != 0.0 && x != 1.0 && (x - x.round()).abs() > 1e-3)
+    counts.into_iter().any(|x| x * (1.0 - x) != 0.0 && (x - x.round()).abs() > 1e-3)
 }
 
 impl Response {
