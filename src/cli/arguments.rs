@@ -1,8 +1,9 @@
 //! What the command line asks for.
 
 use super::script::Input;
-use clap::Parser;
+use clap::{Parser, Subcommand};
 use std::io::{IsTerminal, stdin};
+use std::path::PathBuf;
 
 /// A statistics language that runs the R of a linear-models course.
 ///
@@ -10,7 +11,11 @@ use std::io::{IsTerminal, stdin};
 /// --vanilla, are accepted and change nothing.
 #[derive(Parser)]
 #[command(name = "betahat", version, args_override_self = true)]
+#[command(args_conflicts_with_subcommands = true, disable_help_subcommand = true)]
 pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+
     /// Run this code in place of a script; may be repeated
     #[arg(short = 'e', value_name = "EXPR", allow_hyphen_values = true)]
     expressions: Vec<String>,
@@ -28,6 +33,31 @@ pub struct Arguments {
     /// The script to run ("-" for standard input), then its arguments
     #[arg(value_name = "SCRIPT [ARGS]", trailing_var_arg = true)]
     words: Vec<String>,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Run the code in notes, and compare its output with what they show
+    Replay {
+        /// Markdown, R Markdown, Quarto, Sweave, a script or a console transcript
+        file: PathBuf,
+
+        /// Run this script first
+        #[arg(long, value_name = "SCRIPT.R")]
+        setup: Option<PathBuf>,
+
+        /// Stop at the prompt after each chunk, until an empty line
+        #[arg(long)]
+        step: bool,
+    },
+    /// Turn R Markdown or Quarto into one self-contained page
+    Render {
+        file: PathBuf,
+
+        /// Where to write the page [default: beside FILE]
+        #[arg(short, long, value_name = "OUT.html")]
+        output: Option<PathBuf>,
+    },
 }
 
 const RSCRIPT_FLAGS: [&str; 12] = [

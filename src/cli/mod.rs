@@ -1,14 +1,17 @@
 //! The command line: scripts, the prompt, and reports of errors.
 
 mod arguments;
+mod notes;
 pub mod prompt;
+mod render;
+mod replay;
 pub mod report;
 mod script;
 
 use crate::eval::{Console, Session};
 use crate::library;
 use crate::value::{Jump, Result};
-use arguments::{Arguments, Task};
+use arguments::{Arguments, Command, Task};
 use std::io::{IsTerminal, stderr, stdout};
 use std::process::ExitCode;
 
@@ -33,6 +36,14 @@ pub fn main() -> ExitCode {
 }
 
 fn run(session: &mut Session, arguments: &Arguments) -> Result<()> {
+    if let Some(command) = &arguments.command {
+        return match command {
+            Command::Replay { file, setup, step } => {
+                replay::run(session, file, setup.as_deref(), *step)
+            }
+            Command::Render { file, output } => render::run(session, file, output.as_deref()),
+        };
+    }
     match arguments.task() {
         Task::Prompt => prompt::run(session),
         Task::Script(input) => script::run(session, &input.read()?, arguments.echo),

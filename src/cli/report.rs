@@ -23,7 +23,7 @@ pub fn render(error: &Error, colour: bool) -> String {
 }
 
 /// Hints quote users' names and data, which must not reach a terminal as control codes.
-fn printable(text: &str) -> String {
+pub fn printable(text: &str) -> String {
     text.replace(|character: char| character.is_control() && character != '\n', "\u{fffd}")
 }
 

@@ -3,7 +3,7 @@
 mod colours;
 mod completion;
 mod editor;
-mod tokens;
+pub(super) mod tokens;
 mod transcript;
 
 use super::report;

@@ -27,6 +27,7 @@ pub const PACKAGES: &[&str] = &[
     "leaps",
     "splines",
     "readxl",
+    "knitr",
 ];
 
 pub fn check_package(name: &str) -> Result<()> {

@@ -7,6 +7,7 @@ mod estimable;
 mod explain;
 mod geometry;
 pub mod help;
+pub mod knitr;
 mod meanings;
 mod page;
 mod projection;
@@ -17,6 +18,7 @@ pub const TABLES: super::Tables = &[
     check::BUILTINS,
     compare::BUILTINS,
     estimable::BUILTINS,
+    knitr::BUILTINS,
     explain::BUILTINS,
     help::BUILTINS,
     help::variables::BUILTINS,
