@@ -1,7 +1,7 @@
-use betahat::system::memory::HugePages;
+use betahat::system::allocator::Allocator;
 
 #[global_allocator]
-static ALLOCATOR: HugePages = HugePages;
+static ALLOCATOR: Allocator = Allocator;
 
 fn main() -> std::process::ExitCode {
     betahat::cli::main()

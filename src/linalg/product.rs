@@ -52,8 +52,9 @@ impl<'a> From<&'a DMatrix<f64>> for Operand<'a> {
 }
 
 pub fn multiply(left: Operand, right: Operand) -> Result<DMatrix<f64>, OutOfMemory> {
-    /// Below this many multiplications, faer's setting up costs more than it saves.
-    const SMALL: usize = 512;
+    /// Below this many multiplications faer saves little, and on first use it spends a millisecond
+    /// asking the system about its caches.
+    const SMALL: usize = 20_000;
     let ((rows, inner), (_, columns)) = (left.shape(), right.shape());
     let work = rows.saturating_mul(inner).saturating_mul(columns);
     let mut product = zeros(rows, columns)?;
@@ -61,24 +62,30 @@ pub fn multiply(left: Operand, right: Operand) -> Result<DMatrix<f64>, OutOfMemo
         return Ok(product);
     }
     let symmetric = left.is_transpose_of(&right);
-    match (left.transposed, right.transposed) {
-        (false, false) if work < SMALL => {
-            product.gemm(1.0, &left.as_stored(), &right.as_stored(), 0.0)
-        }
-        (true, false) if work < SMALL => {
-            product.gemm_tr(1.0, &left.as_stored(), &right.as_stored(), 0.0)
-        }
-        _ if inner >= 16 * rows.max(columns) && worth_sharing(work) => {
-            product = by_row_blocks(left.as_faer(), right.as_faer(), symmetric)
-        }
-        _ => {
-            accumulate(&mut product, left.as_faer(), right.as_faer(), symmetric, parallelism(work))
-        }
+    if work < SMALL {
+        let turned = right.transposed.then(|| right.as_stored().transpose());
+        multiply_small(
+            &mut product,
+            left,
+            turned.as_ref().map_or(right.as_stored(), DMatrix::as_view),
+        );
+    } else if inner >= 16 * rows.max(columns) && worth_sharing(work) {
+        product = by_row_blocks(left.as_faer(), right.as_faer(), symmetric);
+    } else {
+        accumulate(&mut product, left.as_faer(), right.as_faer(), symmetric, parallelism(work));
     }
     if symmetric {
         product.fill_upper_triangle_with_lower_triangle();
     }
     Ok(product)
+}
+
+fn multiply_small(product: &mut DMatrix<f64>, left: Operand, right: DMatrixView<f64>) {
+    if left.transposed {
+        product.gemm_tr(1.0, &left.as_stored(), &right, 0.0);
+    } else {
+        product.gemm(1.0, &left.as_stored(), &right, 0.0);
+    }
 }
 
 /// Adds a product to `sum`; if it is `symmetric`, only to the lower triangle.

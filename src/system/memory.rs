@@ -1,6 +1,4 @@
-//! Asking for memory: refusing what cannot be had, and making large blocks quick to touch.
-
-use std::alloc::{GlobalAlloc, Layout, System};
+//! Asking for memory, and refusing what cannot be had.
 
 /// The most elements that one vector may hold.
 pub const MAX_LENGTH: usize = i32::MAX as usize;
@@ -33,53 +31,4 @@ pub fn allocate<T>(length: usize) -> Result<Vec<T>, OutOfMemory> {
 /// A buffer of `length` copies of `element`.
 pub fn filled<T: Clone>(length: usize, element: T) -> Result<Vec<T>, OutOfMemory> {
     room_for::<T>(length).map(|()| vec![element; length])
-}
-
-/// The system's allocator, asking for huge pages under large blocks.
-///
-/// Most of the time that a fresh large vector costs goes to page faults, and a huge page takes
-/// one fault in place of 512.
-pub struct HugePages;
-
-// SAFETY: every request goes to `System` unchanged, and the advice alters no contents.
-#[allow(unsafe_code)]
-unsafe impl GlobalAlloc for HugePages {
-    #[inline]
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        advised(unsafe { System.alloc(layout) }, layout.size())
-    }
-
-    #[inline]
-    unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
-        advised(unsafe { System.alloc_zeroed(layout) }, layout.size())
-    }
-
-    #[inline]
-    unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
-        advised(unsafe { System.realloc(block, layout, size) }, size)
-    }
-
-    #[inline]
-    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
-        unsafe { System.dealloc(block, layout) }
-    }
-}
-
-#[cfg(target_os = "linux")]
-#[allow(unsafe_code)]
-#[inline]
-fn advised(block: *mut u8, size: usize) -> *mut u8 {
-    const PAGE: usize = 4 << 10;
-    const LARGE: usize = 4 << 20;
-    if size >= LARGE && !block.is_null() {
-        let lead = block.addr() % PAGE;
-        // SAFETY: the range covers the pages of a live block, and the advice is only a hint.
-        unsafe { libc::madvise(block.wrapping_sub(lead).cast(), lead + size, libc::MADV_HUGEPAGE) };
-    }
-    block
-}
-
-#[cfg(not(target_os = "linux"))]
-fn advised(block: *mut u8, _size: usize) -> *mut u8 {
-    block
 }

@@ -1,5 +1,6 @@
 //! The machine: memory, the stack, threads, text encodings and the interrupt key.
 
+pub mod allocator;
 pub mod encoding;
 pub mod interrupt;
 pub mod memory;
