@@ -3,7 +3,8 @@
 use crate::error;
 use crate::value::elementwise::describe_shape;
 use crate::value::{
-    DataFrame, Element, Env, Factor, Kind, Logical, Matrix, Result, Symbol, Text, Value, Vector,
+    DataFrame, Element, Env, Error, Factor, Kind, Logical, Matrix, Result, Symbol, Text, Value,
+    Vector,
 };
 
 pub trait FromValue: Sized {
@@ -11,17 +12,23 @@ pub trait FromValue: Sized {
     const EXPECTED: &'static str;
 
     fn from_value(value: &Value) -> Option<Self>;
+
+    /// Why a value that looks like what is expected will not do.
+    fn objection(_: &Value) -> Option<Error> {
+        None
+    }
 }
 
 #[inline]
 pub fn converted<T: FromValue>(value: Value, name: &str) -> Result<T> {
-    T::from_value(&value).ok_or_else(|| {
-        error!("invalid '{name}' argument").hint(format!(
-            "{name} must be {}, and is {}",
-            T::EXPECTED,
-            describe(&value)
-        ))
-    })
+    T::from_value(&value)
+        .ok_or_else(|| T::objection(&value).unwrap_or_else(|| invalid(&value, name, T::EXPECTED)))
+}
+
+#[cold]
+fn invalid(value: &Value, name: &str, expected: &str) -> Error {
+    error!("invalid '{name}' argument")
+        .hint(format!("{name} must be {expected}, and is {}", describe(value)))
 }
 
 /// A few words on what a value is, for a hint.

@@ -40,7 +40,11 @@ fn learned_by(function: &str) -> &'static [(&'static str, &'static str)] {
     }
 }
 
-fn function_name(call: &Language) -> &'static str {
+pub fn is_summary(function: &str) -> bool {
+    SUMMARIES.contains(&function)
+}
+
+pub fn function_name(call: &Language) -> &'static str {
     let qualified = || call.function.as_call_to(sym::NAMESPACE)?.operand(1)?.as_symbol();
     call.name().or_else(qualified).map_or("", Symbol::name)
 }
@@ -51,13 +55,20 @@ pub fn evaluate_and_freeze(
     variable: &Value,
     env: &Env,
 ) -> Result<(Value, Value)> {
-    let code = with_parts_frozen(session, variable, env)?;
+    let code = with_parts_frozen(variable, &mut |part| match part.as_language() {
+        Some(call) if is_summary(function_name(call)) => session.eval(part, env),
+        _ => Ok(evaluate_and_freeze(session, part, env)?.1),
+    })?;
     let value = session.eval(&code, env)?;
     let frozen = code.as_language().and_then(|call| with_learned(call, &value)).unwrap_or(code);
     Ok((value, frozen))
 }
 
-fn with_parts_frozen(session: &mut Session, expr: &Value, env: &Env) -> Result<Value> {
+/// `expr` with `freeze` applied to each summary and basis inside it.
+pub fn with_parts_frozen(
+    expr: &Value,
+    freeze: &mut dyn FnMut(&Value) -> Result<Value>,
+) -> Result<Value> {
     // Inside these, names may mean something else than they do in the model.
     let opaque = |call: &Language| {
         matches!(
@@ -73,17 +84,15 @@ fn with_parts_frozen(session: &mut Session, expr: &Value, env: &Env) -> Result<V
     };
     call.map_parts(|part| match part.as_language().map(|inner| function_name(inner)) {
         Some(name)
-            if SUMMARIES.contains(&name)
+            if is_summary(name)
                 && (name != "length"
                     || call.name().is_some_and(super::expand::is_operator)
                         && call.name() != Some(sym::COLON)) =>
         {
-            session.eval(part, env)
+            freeze(part)
         }
-        Some(name) if !learned_by(name).is_empty() => {
-            Ok(evaluate_and_freeze(session, part, env)?.1)
-        }
-        _ => with_parts_frozen(session, part, env),
+        Some(name) if !learned_by(name).is_empty() => freeze(part),
+        _ => with_parts_frozen(part, freeze),
     })
 }
 

@@ -12,6 +12,7 @@ pub mod update;
 pub use contrasts::{contrast_matrix, default_contrasts};
 pub use expand::is_operator;
 pub use frame::{FrameRequest, ModelFrame, data_class};
+pub use freeze::{function_name, is_summary, with_parts_frozen};
 pub use matrix::ModelMatrix;
 pub use terms::{Coding, Term, Terms, TermsOptions};
 

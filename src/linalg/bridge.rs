@@ -1,6 +1,7 @@
 //! nalgebra's matrices as faer sees them.
 
 use crate::system::memory::{OutOfMemory, filled};
+use crate::system::threads;
 use faer::{MatMut, MatRef, Par};
 use nalgebra::{DMatrix, DMatrixView};
 
@@ -35,5 +36,8 @@ pub fn worth_sharing(multiplications: usize) -> bool {
 }
 
 pub fn parallelism(multiplications: usize) -> Par {
-    if worth_sharing(multiplications) { Par::rayon(0) } else { Par::Seq }
+    match worth_sharing(multiplications).then(threads::count) {
+        Some(count @ 2..) => Par::rayon(count),
+        _ => Par::Seq,
+    }
 }

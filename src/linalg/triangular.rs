@@ -82,6 +82,13 @@ impl<'a> Triangular<'a> {
         inverse
     }
 
+    /// The sum of the variance inflation factors of the columns that an upper triangle comes from.
+    pub fn inflation(&self) -> f64 {
+        let squared_length = |j: usize| self.matrix.view((0, j), (j + 1, 1)).norm_squared();
+        let inverse = self.inverse();
+        inverse.row_iter().enumerate().map(|(j, row)| squared_length(j) * row.norm_squared()).sum()
+    }
+
     /// (T'T)⁻¹: R's `chol2inv`.
     pub fn inverse_of_square(&self) -> Result<DMatrix<f64>, OutOfMemory> {
         let inverse = self.inverse();

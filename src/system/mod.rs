@@ -1,9 +1,10 @@
-//! The machine: memory, the stack, threads, text encodings and the interrupt key.
+//! The machine: memory, the stack, threads, text encodings, progress bars and the interrupt key.
 
 pub mod allocator;
 pub mod encoding;
 pub mod interrupt;
 pub mod memory;
+pub mod progress;
 pub mod threads;
 
 /// Runs one step of a recursion, on a new stack segment if this one is nearly full.

@@ -3,8 +3,9 @@
 //! Work is cut into pieces whose size does not depend on the number of threads, so neither do
 //! results. Short work never wakes the pool.
 
-use rayon::prelude::*;
 use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
 
 /// Elements in one piece of elementwise work.
 pub const PIECE: usize = 1 << 15;
@@ -12,16 +13,24 @@ pub const PIECE: usize = 1 << 15;
 /// Fewer elements than this are done sooner than threads can be woken.
 pub const WORTH_SHARING: usize = 4 * PIECE;
 
+static LIMIT: AtomicUsize = AtomicUsize::new(usize::MAX);
+
+/// Keeps work to `most` threads. With `None`, there is one for each core.
+pub fn limit(most: Option<usize>) {
+    LIMIT.store(most.unwrap_or(usize::MAX), Relaxed);
+}
+
+/// How many threads long work may use. Unless that is one, asking starts the pool.
+pub fn count() -> usize {
+    match LIMIT.load(Relaxed) {
+        0 | 1 => 1,
+        most => most.min(rayon::current_num_threads()),
+    }
+}
+
 /// Calls `work(offset, piece)` on consecutive pieces of `elements`.
 pub fn for_each_piece<T: Send>(elements: &mut [T], work: &(dyn Fn(usize, &mut [T]) + Sync)) {
-    if elements.len() < WORTH_SHARING {
-        work(0, elements);
-    } else {
-        elements
-            .par_chunks_mut(PIECE)
-            .enumerate()
-            .for_each(|(i, piece)| afresh(|| work(i * PIECE, piece)));
-    }
+    for_each_band(elements, 1, 1, work);
 }
 
 /// Calls `work(first_line, band)` on bands of whole lines, each `line_length` long. A band but the
@@ -36,8 +45,8 @@ pub fn for_each_band<T: Send>(
         return work(0, elements);
     }
     let lines = PIECE.div_ceil(line_length).next_multiple_of(least_lines);
-    let bands = elements.par_chunks_mut(lines * line_length);
-    bands.enumerate().for_each(|(i, band)| afresh(|| work(i * lines, band)));
+    let bands = elements.chunks_mut(lines * line_length);
+    map_each(bands, true, &|i, band| work(i * lines, band));
 }
 
 /// The results of `work` on consecutive pieces of `0..length`, in order.
@@ -52,20 +61,58 @@ pub fn map_tasks<R: Send>(
     shared: bool,
     task: &(dyn Fn(usize) -> R + Sync),
 ) -> Vec<R> {
-    if shared && count > 1 {
-        (0..count).into_par_iter().map(|i| afresh(|| task(i))).collect()
-    } else {
-        (0..count).map(task).collect()
-    }
+    map_each(0..count, shared, &|_, i| task(i))
 }
 
-/// Runs a task on a thread of the pool. faer's kernels leave the wide vector registers in use, and
-/// until they are cleared, ordinary floating-point code on that thread is several times slower.
+/// The results of `task(position, item)` for each of `items`, in order.
+pub fn map_each<I: Send, R: Send>(
+    items: impl ExactSizeIterator<Item = I>,
+    shared: bool,
+    task: &(dyn Fn(usize, I) -> R + Sync),
+) -> Vec<R> {
+    if !shared || items.len() < 2 {
+        return items.enumerate().map(|(i, item)| task(i, item)).collect();
+    }
+    // Only one thread comes to each of these, so no lock is ever waited for.
+    let slots: Vec<Mutex<(Option<I>, Option<R>)>> =
+        items.map(|item| Mutex::new((Some(item), None))).collect();
+    share(slots.len(), &|i| {
+        let (item, result) = &mut *slots[i].lock().unwrap_or_else(PoisonError::into_inner);
+        *result = item.take().map(|item| task(i, item));
+    });
+    slots.into_iter().filter_map(|slot| slot.into_inner().ok()?.1).collect()
+}
+
+/// Runs each task once. The calling thread takes part, so work starts before the pool has woken.
+fn share(tasks: usize, task: &(dyn Fn(usize) + Sync)) {
+    let helpers = count().min(tasks) - 1;
+    // Neighbouring tasks write to the same huge page, which only one thread at a time can map. So
+    // each thread has a stretch of its own, and goes on to the others' when that is done.
+    let stretch = tasks.div_ceil(helpers + 1);
+    let taken: Vec<AtomicUsize> = (0..=helpers).map(|_| AtomicUsize::new(0)).collect();
+    let work = &|own: usize| {
+        for owner in (own..=helpers).chain(0..own) {
+            let positions = std::iter::repeat_with(|| taken[owner].fetch_add(1, Relaxed));
+            let within = positions.take_while(|&i| i < stretch && owner * stretch + i < tasks);
+            within.for_each(|i| afresh(|| task(owner * stretch + i)));
+        }
+    };
+    if helpers == 0 {
+        return work(0);
+    }
+    rayon::in_place_scope(|scope| {
+        (1..=helpers).for_each(|own| scope.spawn(move |_| work(own)));
+        work(0);
+    });
+}
+
+/// faer's kernels leave the wide vector registers in use, and until they are cleared, ordinary
+/// floating-point code on that thread is several times slower.
 #[inline]
-fn afresh<R>(task: impl FnOnce() -> R) -> R {
+fn afresh(task: impl FnOnce()) {
     #[cfg(target_arch = "x86_64")]
     if let Some(units) = pulp::x86::V3::try_new() {
         units.avx._mm256_zeroupper();
     }
-    task()
+    task();
 }

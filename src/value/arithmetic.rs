@@ -48,11 +48,12 @@ impl Arithmetic {
 
     #[inline(always)]
     pub fn on_reals(self, a: f64, b: f64) -> f64 {
-        self.in_one_step(a, b).unwrap_or_else(|| match self {
-            Self::Power => power(a, b),
-            Self::Modulo => modulo(a, b),
-            _ => quotient(a, b),
-        })
+        match (self.in_one_step(a, b), self) {
+            (Some(result), _) => result,
+            (None, Self::Power) => power(a, b),
+            (None, Self::Modulo) => modulo(a, b),
+            (None, _) => quotient(a, b),
+        }
     }
 
     /// NA for an NA operand, for overflow and for division by zero.

@@ -5,10 +5,9 @@
 use super::group::Groups;
 use super::{Data, Element, Result, Text, Value};
 use crate::bail;
-use crate::system::threads::WORTH_SHARING;
+use crate::system::threads::{self, PIECE, WORTH_SHARING};
 use crate::system::with_stack;
 use feruca::{Collator, Tailoring};
-use rayon::prelude::*;
 use std::cell::RefCell;
 use std::cmp::Ordering;
 
@@ -78,40 +77,39 @@ fn text_ranks(texts: &[Text], bytewise: bool) -> impl Iterator<Item = Option<u64
     let compare = |a: &(usize, &str), b: &(usize, &str)| {
         if bytewise { a.1.cmp(b.1) } else { collate(a.1, b.1) }
     };
-    if distinct.len() < WORTH_SHARING / 16 {
-        distinct.sort_by(compare);
-    } else {
-        distinct.par_sort_by(compare);
-    }
+    sort_sharing(&mut distinct, WORTH_SHARING / 32, |a, b| compare(a, b).then(a.0.cmp(&b.0)));
     let mut ranks = vec![None; groups.firsts.len()];
     distinct.iter().zip(1..).for_each(|(&(id, _), rank)| ranks[id] = Some(rank));
     groups.ids.into_iter().map(move |id| ranks[id as usize])
 }
 
-/// Sorts in place. Long input is split at its median until each thread has a part: the standard
-/// library's sort is much quicker than rayon's.
 pub fn sort_unstable<T: Send>(
     elements: &mut [T],
     compare: impl Fn(&T, &T) -> Ordering + Sync + Copy,
 ) {
-    fn in_parts<T: Send>(
-        elements: &mut [T],
-        parts: usize,
-        compare: impl Fn(&T, &T) -> Ordering + Sync + Copy,
-    ) {
-        if parts <= 1 {
-            return elements.sort_unstable_by(compare);
-        }
-        let (below, _, above) = elements.select_nth_unstable_by(elements.len() / 2, compare);
-        let (parts, compare) = (parts.div_ceil(2), &compare);
-        rayon::join(|| in_parts(below, parts, *compare), || in_parts(above, parts, *compare));
+    sort_sharing(elements, WORTH_SHARING / 2, compare);
+}
+
+/// Splits the elements at their quantiles until each thread has a part, of at least `least_part`:
+/// the standard library's sort is much quicker than rayon's.
+fn sort_sharing<T: Send>(
+    elements: &mut [T],
+    least_part: usize,
+    compare: impl Fn(&T, &T) -> Ordering + Sync + Copy,
+) {
+    if elements.len() < 2 * least_part {
+        return elements.sort_unstable_by(compare);
     }
-    let parts = elements.len() / (WORTH_SHARING / 2);
-    in_parts(
-        elements,
-        if parts > 1 { parts.min(rayon::current_num_threads()) } else { 1 },
-        compare,
-    );
+    let most_parts = threads::count().min(elements.len() / least_part);
+    let mut parts = vec![elements];
+    while 2 * parts.len() <= most_parts {
+        let halves = threads::map_each(parts.into_iter(), true, &|_, part| {
+            let (below, _, above) = part.select_nth_unstable_by(part.len() / 2, compare);
+            [below, above]
+        });
+        parts = halves.into_iter().flatten().collect();
+    }
+    threads::map_each(parts.into_iter(), true, &|_, part| part.sort_unstable_by(compare));
 }
 
 /// The positions that put rows in order by the first column of keys, then the next. Ties keep
@@ -150,10 +148,16 @@ fn sort_rows(rows: &mut [u64], columns: &[Vec<u64>], position_bits: u32) {
         }
     };
     if rows.len() < WORTH_SHARING {
-        rows.chunk_by_mut(are_tied).for_each(settle);
-    } else {
-        rows.par_chunk_by_mut(are_tied).for_each(settle);
+        return rows.chunk_by_mut(are_tied).for_each(settle);
     }
+    let (mut pieces, mut rest) = (Vec::new(), rows);
+    while let Some(last) = rest.get(rest.len().clamp(1, PIECE) - 1) {
+        let end = rest.partition_point(|row| row >> position_bits <= last >> position_bits);
+        pieces.extend(rest.split_off_mut(..end));
+    }
+    threads::map_each(pieces.into_iter(), true, &|_, piece| {
+        piece.chunk_by_mut(are_tied).for_each(settle)
+    });
 }
 
 /// A stable sort by keys below `key_count`, as the codes of a factor are.

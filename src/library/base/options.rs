@@ -1,6 +1,7 @@
 //! The session's options, and the packages that it knows.
 
 use crate::eval::{Builtin, Call, Session};
+use crate::system::threads;
 use crate::value::{Argument, Result, Symbol, Text, Value, number, order, sym};
 use crate::{bail, error};
 
@@ -106,6 +107,11 @@ fn set(session: &mut Session, name: Symbol, value: Value) -> Result<()> {
             };
             number::set_scipen(penalty.clamp(-9.0, 9999.0) as i32);
             number::scipen().into()
+        }
+        _ if name.name() == "betahat.threads" => {
+            let most = (!value.is_null()).then(|| within(1, 4096)).transpose()?;
+            threads::limit(most.as_ref().and_then(Value::first::<i32>).map(|most| most as usize));
+            most.into()
         }
         _ if name.name() == "OutDec" && value.as_str() != Some(".") => {
             bail!("betahat does not support the option 'OutDec'")

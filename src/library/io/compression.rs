@@ -1,6 +1,7 @@
 //! The three kinds of compression that R's files use.
 
-use std::io::{self, Read, Write};
+use crate::system::progress::Progress;
+use std::io::{self, BufRead, BufReader, Read, Write};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Compression {
@@ -44,13 +45,20 @@ impl Compression {
 
 /// A file's contents, unpacked if they are compressed.
 pub fn unpacked(bytes: Vec<u8>) -> io::Result<Vec<u8>> {
-    let packed = &bytes[..];
-    let mut plain = Vec::new();
-    match Compression::of(packed) {
-        Compression::None => return Ok(bytes),
-        Compression::Gzip => flate2::bufread::MultiGzDecoder::new(packed).read_to_end(&mut plain),
-        Compression::Bzip2 => bzip2::bufread::MultiBzDecoder::new(packed).read_to_end(&mut plain),
-        Compression::Xz => lzma_rust2::XzReader::new(packed, true).read_to_end(&mut plain),
-    }?;
+    if Compression::of(&bytes) == Compression::None {
+        return Ok(bytes);
+    }
+    let (progress, mut plain) = (Progress::new("unpacking", bytes.len() as u64), Vec::new());
+    unpacking(BufReader::new(progress.following(&bytes[..])))?.read_to_end(&mut plain)?;
     Ok(plain)
+}
+
+/// The same for a file that is not read all at once.
+pub fn unpacking<'a>(mut file: impl BufRead + 'a) -> io::Result<Box<dyn Read + 'a>> {
+    Ok(match Compression::of(file.fill_buf()?) {
+        Compression::None => Box::new(file),
+        Compression::Gzip => Box::new(flate2::bufread::MultiGzDecoder::new(file)),
+        Compression::Bzip2 => Box::new(bzip2::bufread::MultiBzDecoder::new(file)),
+        Compression::Xz => Box::new(lzma_rust2::XzReader::new(file, true)),
+    })
 }

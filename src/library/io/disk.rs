@@ -1,9 +1,9 @@
 //! Bytes to and from files. A write that fails leaves the old file as it was.
 
 use crate::error;
-use crate::system::memory;
+use crate::system::progress::Progress;
+use crate::system::{memory, threads};
 use crate::value::{Error, Result};
-use rayon::prelude::*;
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, BufWriter, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
@@ -39,16 +39,20 @@ pub fn read_file(path: &Path) -> io::Result<Vec<u8>> {
     const PIECE: usize = 4 << 20;
     let (mut file, mut bytes) = (File::open(path)?, Vec::new());
     let length = file.metadata()?.len();
-    if length < 2 * PIECE as u64 || length > memory::MAX_LENGTH as u64 {
+    let progress = Progress::new("reading", length);
+    if length < 2 * PIECE as u64 {
         return file.read_to_end(&mut bytes).map(|_| bytes);
+    } else if length > memory::MAX_LENGTH as u64 {
+        bytes.try_reserve_exact(length as usize)?;
+        return progress.following(file).read_to_end(&mut bytes).map(|_| bytes);
     }
     bytes = memory::filled(length as usize, 0).map_err(|_| ErrorKind::OutOfMemory)?;
-    bytes.par_chunks_mut(PIECE).enumerate().try_for_each(|(i, piece)| {
+    let reads = threads::map_each(bytes.chunks_mut(PIECE), true, &|i, piece| {
         let mut file = File::open(path)?;
         file.seek(SeekFrom::Start((i * PIECE) as u64))?;
-        file.read_exact(piece)
-    })?;
-    Ok(bytes)
+        progress.following(file).read_exact(piece)
+    });
+    reads.into_iter().collect::<io::Result<()>>().map(|()| bytes)
 }
 
 /// Makes `bytes` the contents of the file at `path`.

@@ -5,9 +5,10 @@ use super::connections::{self, Place, STDIN, State};
 use super::disk::{cannot_open, expanded, read_file, reason};
 use super::web;
 use crate::eval::Call;
-use crate::system::encoding::{decode, decode_as};
+use crate::system::encoding;
 use crate::value::{Error, Result, Text, Value};
 use crate::{bail, error};
+use encoding_rs::Encoding;
 use std::borrow::Cow;
 use std::cell::Cell;
 use std::io::{self, ErrorKind, Read};
@@ -68,10 +69,9 @@ impl Input {
     }
 
     fn decoded(mut bytes: Vec<u8>, encoding: Option<&str>) -> Result<Self> {
-        let text = match encoding.filter(|name| !["", "native.enc", "unknown"].contains(name)) {
-            None => decode(&bytes),
-            Some(name) => decode_as(&bytes, name)
-                .ok_or_else(|| error!("unsupported conversion from '{name}' to ''"))?,
+        let text = match given_encoding(encoding)? {
+            None => encoding::decode(&bytes),
+            Some(given) => given.decode(&bytes).0,
         };
         Ok(Self::new(match text {
             Cow::Owned(text) => text.into_bytes(),
@@ -83,6 +83,14 @@ impl Input {
             }
         }))
     }
+}
+
+/// The encoding that an argument names, unless it leaves that open.
+pub fn given_encoding(name: Option<&str>) -> Result<Option<&'static Encoding>> {
+    let known = |name| {
+        encoding::named(name).ok_or_else(|| error!("unsupported conversion from '{name}' to ''"))
+    };
+    name.filter(|name| !["", "native.enc", "unknown"].contains(name)).map(known).transpose()
 }
 
 /// The contents of a path, an address or a connection, unpacked if they are compressed.

@@ -18,10 +18,12 @@ mod workbooks;
 pub use disk::{check_writable, expanded, write_file};
 
 pub use output::write_to;
+pub use table::stream::Stream;
 
 pub const TABLES: super::Tables = &[
     table::read::BUILTINS,
     table::scan::BUILTINS,
+    table::stream::BUILTINS,
     table::write::BUILTINS,
     workbooks::BUILTINS,
     saving::BUILTINS,

@@ -57,7 +57,7 @@ pub const BUILTINS: &[Builtin] = &[
         .help("The number of observations that a fit used.")
         .example("nobs(lm(dist ~ speed, cars))"),
     Builtin::new("nobs.lm(object, ...)", |call| {
-        Ok(call.arg::<LinearFit>("object")?.rows_used().len().into())
+        Ok(LinearFit::of_object(call)?.observations().into())
     }),
     Builtin::generic("effects(object, ...)")
         .help("The response rotated by the Q of the fit's QR decomposition.")
@@ -69,9 +69,11 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("case.names(object, full = FALSE, ...)", case_names)
         .help("The names of the rows that a fit used.")
         .example("head(case.names(lm(dist ~ speed, cars)))"),
-    Builtin::new("qr.lm(x, ...)", |call| Ok(call.value("x")?.field("qr").into())),
+    Builtin::new("qr.lm(x, ...)", |call| {
+        super::streamed::object::component(&call.value("x")?, "qr".into())
+    }),
     Builtin::new("labels.lm(object, ...)", |call| {
-        Ok(call.arg::<LinearFit>("object")?.terms(call)?.labels().into())
+        Ok(LinearFit::of_object(call)?.terms(call)?.labels().into())
     }),
     Builtin::new("model.frame.lm(formula, ...)", model_frame),
     Builtin::new("model.matrix.lm(object, ...)", model_matrix),
@@ -89,7 +91,7 @@ fn synonym(call: &mut Call, generic: &str) -> Result<Value> {
 
 /// `object$name`, with R's partial matching.
 fn component(call: &mut Call, name: &str) -> Result<Value> {
-    subset::member(&call.value("object")?, Symbol::new(name))
+    super::streamed::object::component(&call.value("object")?, Symbol::new(name))
 }
 
 fn by_row(call: &mut Call, name: &str) -> Result<Value> {
@@ -166,7 +168,7 @@ fn weighted_residuals(call: &mut Call) -> Result<Value> {
 }
 
 fn deviance(call: &mut Call) -> Result<Value> {
-    let fit: LinearFit = call.arg("object")?;
+    let fit = LinearFit::of_object(call)?;
     let sums: Value =
         (0..fit.residuals.columns).map(|response| fit.residual_sum_of_squares(response)).collect();
     Ok(sums.with_names(fit.residuals.column_names()))

@@ -2,7 +2,7 @@
 
 use super::estimates::{EstimateLayout, report_digits};
 use super::fit::LinearFit;
-use crate::eval::{Builtin, Call, FromValue};
+use crate::eval::{Builtin, Call};
 use crate::formula::Formula;
 use crate::print::deparse::{Deparser, one_line};
 use crate::stats::distributions::{Distribution, FisherF, Gamma, Tail};
@@ -65,9 +65,9 @@ pub fn sequential_sources(
 
 /// The fits in `object` and `...`.
 pub fn fits_to_compare(call: &mut Call) -> Result<Vec<LinearFit>> {
-    let mut fits = vec![LinearFit::single(call, "object")?];
+    let mut fits = vec![LinearFit::of_object(call)?.of_one_response(call)?];
     for other in call.dots()? {
-        fits.push(LinearFit::from_value(&other.value).ok_or_else(|| {
+        fits.push(LinearFit::with_or_without_rows(other.value.clone(), "...").map_err(|_| {
             error!(
                 "anova compares fits, and '{}' is not one",
                 other.name.map_or_else(|| one_line(other.expr()), |name| name.to_string())
@@ -131,10 +131,12 @@ fn of_terms(call: &mut Call, fit: &LinearFit) -> Result<Value> {
 
 /// Refuses fits that cannot be compared, and gives "Model 1: y ~ x" for each.
 pub fn comparable(call: &mut Call, fits: &[LinearFit]) -> Result<String> {
-    if let Some(odd) = fits.iter().find(|fit| fit.residuals.rows != fits[0].residuals.rows) {
+    let rows = |fit: &LinearFit| fit.residuals.rows.max(fit.observations());
+    if let Some(odd) = fits.iter().find(|fit| rows(fit) != rows(&fits[0])) {
         let error = error!("models were not all fitted to the same size of dataset").hint(format!(
             "one used {} rows and another {}",
-            fits[0].residuals.rows, odd.residuals.rows
+            rows(&fits[0]),
+            rows(odd)
         ));
         let any_omitted = fits.iter().any(|fit| !fit.field("na.action").is_null());
         return Err(if any_omitted {

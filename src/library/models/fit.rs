@@ -1,15 +1,17 @@
 //! The typed view of a fit. Users take fits apart and alter them, so all is read from the list.
 
 use super::decomposition::{Decomposition, weighted_rows};
-use crate::eval::{Call, FromValue};
+use super::streamed::object::{Totals, needs_rows};
+use crate::eval::{Call, FromValue, converted};
 use crate::formula::{FrameRequest, ModelFrame, ModelMatrix, Terms, TermsOptions};
 use crate::library::matrix::qr::QrView;
 use crate::linalg::least_squares::Triangle;
 use crate::linalg::sum;
 use crate::value::subscript::{NOWHERE, Positions};
-use crate::value::{Matrix, Result, Text, Value, Vector, subset};
+use crate::value::{Error, Matrix, Result, Text, Value, Vector, subset};
 use crate::{bail, error};
 use nalgebra::DMatrix;
+use std::rc::Rc;
 
 #[derive(Clone)]
 pub struct LinearFit {
@@ -21,6 +23,8 @@ pub struct LinearFit {
     pub weights: Option<Vector<f64>>,
     pub rank: usize,
     pub residual_df: f64,
+    /// What a fit from a stream has in place of rows.
+    pub totals: Option<Rc<Totals>>,
 }
 
 /// A plain vector if there is one response, and otherwise a matrix.
@@ -36,8 +40,17 @@ impl FromValue for LinearFit {
     const EXPECTED: &'static str = "a fit from lm(), aov() or glm()";
 
     fn from_value(value: &Value) -> Option<Self> {
-        let matrix = |name: &str| Matrix::from_value(value.field(name)?);
-        let (coefficients, residuals) = (matrix("coefficients")?, matrix("residuals")?);
+        Self::new(value, Matrix::from_value(value.field("residuals")?)?, None)
+    }
+
+    fn objection(value: &Value) -> Option<Error> {
+        Totals::of(value).map(|_| needs_rows("this function"))
+    }
+}
+
+impl LinearFit {
+    fn new(value: &Value, residuals: Matrix, totals: Option<Rc<Totals>>) -> Option<Self> {
+        let coefficients = Matrix::from_value(value.field("coefficients")?)?;
         let weights = value
             .field("weights")
             .filter(|weights| !weights.is_null())
@@ -50,23 +63,44 @@ impl FromValue for LinearFit {
             && coefficients.columns == residuals.columns
             && residuals.columns > 0;
         (agree && weights.as_ref().is_none_or(|weights| weights.len() == residuals.rows)).then(
-            || Self { value: value.clone(), coefficients, residuals, weights, rank, residual_df },
+            || Self {
+                value: value.clone(),
+                coefficients,
+                residuals,
+                weights,
+                rank,
+                residual_df,
+                totals,
+            },
         )
     }
-}
 
-impl LinearFit {
+    /// A fit for a caller that reads none of its rows, so that it may come from a stream.
+    pub fn with_or_without_rows(value: Value, name: &str) -> Result<Self> {
+        let streamed =
+            |totals| Self::new(&value, Matrix::new(Vec::new(), 0, 1), Some(Rc::new(totals)));
+        Totals::of(&value).and_then(streamed).map_or_else(|| converted(value, name), Ok)
+    }
+
+    /// The same for the argument `object`.
+    pub fn of_object(call: &mut Call) -> Result<Self> {
+        Self::with_or_without_rows(call.value("object")?, "object")
+    }
+
     /// An argument that must be a fit with one response.
     pub fn single(call: &mut Call, name: &str) -> Result<Self> {
-        let fit: Self = call.arg(name)?;
-        if fit.residuals.columns > 1 {
+        call.arg::<Self>(name)?.of_one_response(call)
+    }
+
+    pub fn of_one_response(self, call: &Call) -> Result<Self> {
+        if self.residuals.columns > 1 {
             bail!(
                 "betahat's {}() takes a fit with one response, and this has {}",
                 call.generic(),
-                fit.residuals.columns
+                self.residuals.columns
             );
         }
-        Ok(fit)
+        Ok(self)
     }
 
     /// A component, or NULL.
@@ -87,6 +121,14 @@ impl LinearFit {
         weighted_rows(self.residuals.rows, self.weights.as_deref())
     }
 
+    /// How many of those there are.
+    pub fn observations(&self) -> usize {
+        match self.totals {
+            Some(_) => (self.residual_df as usize).saturating_add(self.rank),
+            None => self.rows_used().len(),
+        }
+    }
+
     /// The weighted sum of `term` over a column with one number for each row.
     pub fn weighted_sum(&self, column: &[f64], term: impl Fn(f64) -> f64 + Sync) -> f64 {
         match &self.weights {
@@ -103,7 +145,10 @@ impl LinearFit {
     }
 
     pub fn residual_sum_of_squares(&self, response: usize) -> f64 {
-        self.weighted_sum(self.residuals.column(response), |residual| residual * residual)
+        match &self.totals {
+            Some(totals) => totals.deviance,
+            None => self.weighted_sum(self.residuals.column(response), |r| r * r),
+        }
     }
 
     /// The estimate of σ² for the first response.
@@ -134,6 +179,7 @@ impl LinearFit {
         let (qr, columns) = (self.field("qr"), self.coefficients.rows);
         let triangle = match Decomposition::behind(&qr) {
             Some(decomposition) => Some(decomposition.triangle.clone()),
+            None if self.totals.is_some() => self.totals.as_ref().map(|it| it.triangle.clone()),
             None if self.rank == 0 => Some(Triangle::from_parts(
                 DMatrix::zeros(0, columns + self.residuals.columns),
                 (0..columns).collect(),
@@ -209,6 +255,9 @@ impl LinearFit {
 
     /// The model frame that the fit kept, or else one that is made again from its call.
     pub fn frame(&self, call: &mut Call) -> Result<ModelFrame> {
+        if self.totals.is_some() {
+            return Err(needs_rows(&format!("this use of {}()", call.generic())));
+        }
         match ModelFrame::view(&self.field("model"), call.env) {
             Some(kept) => Ok(kept),
             None => {

@@ -38,13 +38,14 @@ pub fn log_likelihood(
 }
 
 fn of_linear_model(call: &mut Call) -> Result<Value> {
-    let (fit, restricted): (_, bool) = (LinearFit::single(call, "object")?, call.arg("REML")?);
-    let rows = fit.rows_used();
-    let count = rows.len().saturating_sub(if restricted { fit.rank } else { 0 });
-    let (n, log_weights) = (
-        count as f64,
-        fit.weights.as_ref().map_or(0.0, |weights| rows.iter().map(|i| weights[i].ln()).sum()),
-    );
+    let (fit, restricted): (_, bool) =
+        (LinearFit::of_object(call)?.of_one_response(call)?, call.arg("REML")?);
+    let count = fit.observations().saturating_sub(if restricted { fit.rank } else { 0 });
+    let log_weights = match (&fit.weights, &fit.totals) {
+        (Some(weights), _) => fit.rows_used().iter().map(|i| weights[i].ln()).sum(),
+        (None, totals) => totals.as_ref().map_or(0.0, |totals| totals.log_weights),
+    };
+    let n = count as f64;
     let mut value =
         0.5 * (log_weights - n * (TAU.ln() + 1.0 + (fit.residual_sum_of_squares(0) / n).ln()));
     if restricted {
@@ -58,7 +59,7 @@ fn of_linear_model(call: &mut Call) -> Result<Value> {
             .sum::<f64>();
     }
     Ok(log_likelihood(
-        Value::from(value).with_attribute("nall", rows.len()),
+        Value::from(value).with_attribute("nall", fit.observations()),
         count,
         fit.rank as f64 + 1.0,
     ))

@@ -4,6 +4,7 @@ use super::decomposition::Decomposition;
 use super::fit::{LinearFit, by_response};
 use crate::eval::{Builtin, Call, FromValue};
 use crate::formula::{FrameRequest, ModelFrame, ModelMatrix};
+use crate::library::io::Stream;
 use crate::library::matrix::solve::numeric_matrix;
 use crate::linalg::least_squares::{FitError, Problem, Solution, TOLERANCE, Triangle};
 use crate::value::elementwise::zip;
@@ -49,9 +50,7 @@ impl Regression {
             );
             return Err(error!("the response '{name}' is {kind}, and least squares needs numbers").hint("for two categories, use glm(..., family = binomial); for numbers that were read as text, look for a stray word among them"));
         } else if frame.rows() == 0 {
-            return Err(error!("0 (non-NA) cases").hint(
-                "no row is left once the subset is taken and those with missing values are dropped",
-            ));
+            return Err(no_cases());
         }
         let matrix = ModelMatrix::new(call, frame, contrasts)?;
         let responses = Matrix::of(response)?;
@@ -68,7 +67,7 @@ impl Regression {
     }
 
     /// The responses with the offset taken off.
-    fn adjusted(&self) -> Result<Matrix> {
+    pub fn adjusted(&self) -> Result<Matrix> {
         let Matrix { rows, columns, .. } = self.responses;
         if rows != self.matrix.rows()
             || self.weights.as_ref().is_some_and(|weights| weights.len() != rows)
@@ -157,6 +156,11 @@ impl Regression {
         ]);
         Ok(components)
     }
+}
+
+pub fn no_cases() -> Error {
+    error!("0 (non-NA) cases")
+        .hint("no row is left once the subset is taken and those with missing values are dropped")
 }
 
 pub fn checked_weights(weights: &Value) -> Result<Vector<f64>> {
@@ -269,6 +273,10 @@ fn lm(call: &mut Call) -> Result<Value> {
             && crate::print::deparse::one_line(arg.expr()).contains("gaussian")
     });
     refuse_strays(call, if is_gaussian { &["tol", "family"] } else { &["tol"] })?;
+    if call.given("data")?.is_some_and(|data| Stream::is(&data)) {
+        let request = FrameRequest { drop_unused_levels: true, ..FrameRequest::from_call(call)? };
+        return super::streamed::fitting::fit(call, request);
+    }
     let (frame, contrasts) = (frame_for_fit(call)?, call.value("contrasts")?);
     if call.choice_among("method", &["qr", "model.frame"])? == "model.frame" {
         return Ok(frame.to_value(&frame.terms.to_value()));

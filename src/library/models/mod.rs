@@ -26,6 +26,7 @@ mod profile;
 mod selection;
 mod simulate;
 mod splines;
+mod streamed;
 pub mod summary;
 pub mod summary_printing;
 mod variance;
@@ -68,6 +69,7 @@ pub const TABLES: super::Tables = &[
     selection::single_terms::BUILTINS,
     selection::stepwise::BUILTINS,
     simulate::BUILTINS,
+    streamed::object::BUILTINS,
     summary::BUILTINS,
     summary_printing::BUILTINS,
     variance::aov::BUILTINS,

@@ -28,12 +28,8 @@ pub struct Basis {
 impl Basis {
     /// The recurrence for these points, and the polynomials of degree 1 and up at them.
     pub fn fit(x: &[f64], degree: usize) -> Result<(Self, DMatrix<f64>)> {
-        if x.iter().any(|x| !x.is_finite()) {
-            return Err(error!("missing values are not allowed in 'poly'")
-                .hint("leave those rows out first, with na.omit()"));
-        } else if degree >= Groups::of_elements(x).firsts.len() {
-            bail!("'degree' must be less than number of unique points");
-        }
+        let distinct = Groups::of_elements(x).firsts.len();
+        Self::check_points(x.iter().all(|x| x.is_finite()), distinct, degree)?;
         room_for::<f64>(x.len() * (degree + 1))?;
         let (middle, root_n) = (mean(x), (x.len() as f64).sqrt());
         let mut basis = Self { centres: Vec::new(), squared_lengths: vec![1.0, x.len() as f64] };
@@ -52,6 +48,27 @@ impl Basis {
             columns.extend(next.iter().map(|q| q / squared.sqrt()));
         }
         Ok((basis, DMatrix::from_column_slice(x.len(), degree, &columns[x.len()..])))
+    }
+
+    pub fn check_points(are_finite: bool, distinct: usize, degree: usize) -> Result<()> {
+        if !are_finite {
+            return Err(error!("missing values are not allowed in 'poly'")
+                .hint("leave those rows out first, with na.omit()"));
+        } else if degree >= distinct {
+            bail!("'degree' must be less than number of unique points");
+        }
+        Ok(())
+    }
+
+    /// From the R in the QR decomposition of the powers of (x - centre) / unit, after Golub and
+    /// Welsch.
+    pub fn of_powers(r: &DMatrix<f64>, centre: f64, unit: f64) -> Self {
+        let ratio = |k: usize| if k == 0 { 0.0 } else { r[(k - 1, k)] / r[(k - 1, k - 1)] };
+        let squared_length = |k: usize| (r[(k, k)] * unit.powi(k as i32)).powi(2);
+        Self {
+            centres: (1..r.nrows()).map(|k| centre + unit * (ratio(k) - ratio(k - 1))).collect(),
+            squared_lengths: [1.0].into_iter().chain((0..r.nrows()).map(squared_length)).collect(),
+        }
     }
 
     fn at(&self, x: &[f64]) -> DMatrix<f64> {
@@ -74,7 +91,7 @@ impl Basis {
         Ok(Self { centres: part("alpha")?, squared_lengths: part("norm2")? })
     }
 
-    fn to_value(&self) -> Value {
+    pub fn to_value(&self) -> Value {
         Value::record([
             ("alpha", self.centres.clone().into()),
             ("norm2", self.squared_lengths.clone().into()),

@@ -170,7 +170,7 @@ impl Prediction {
 }
 
 fn predict(call: &mut Call) -> Result<Value> {
-    let (fit, with_errors): (LinearFit, bool) = (call.arg("object")?, call.arg("se.fit")?);
+    let (fit, with_errors): (_, bool) = (LinearFit::of_object(call)?, call.arg("se.fit")?);
     let (interval, by_term) = (call.choice("interval")?, call.choice("type")? == "terms");
     let with_variances = with_errors || interval != "none";
     if fit.coefficients.columns > 1 && (with_variances || by_term) {

@@ -26,7 +26,7 @@ pub const BUILTINS: &[Builtin] = &[
         .help("Confidence intervals for a fit's coefficients.")
         .example("confint(lm(dist ~ speed, cars), level = 0.9)"),
     Builtin::new("confint.lm(object, parm, level = 0.95, ...)", |call| {
-        call.arg::<LinearFit>("object").and_then(|fit| intervals(call, fit.residual_df))
+        LinearFit::of_object(call).and_then(|fit| intervals(call, fit.residual_df))
     })
     .watching_dots(),
     Builtin::new("confint.default(object, parm, level = 0.95, ...)", |call| {
@@ -101,7 +101,8 @@ pub fn aliased(fit: &LinearFit) -> Value {
 }
 
 fn summary(call: &mut Call) -> Result<Value> {
-    let (fit, correlation) = (LinearFit::single(call, "object")?, call.arg("correlation")?);
+    let (fit, correlation) =
+        (LinearFit::of_object(call)?.of_one_response(call)?, call.arg("correlation")?);
     summarise(call, &fit, 0, correlation)
 }
 
@@ -124,7 +125,7 @@ fn summarise(
         ("call", fit.field("call")),
         ("terms", fit.field("terms")),
         ("weights", fit.field("weights")),
-        ("residuals", residuals),
+        ("residuals", fit.totals.is_none().then_some(residuals).into()),
         ("coefficients", estimates.table(variance, Some(fit.residual_df))),
         ("aliased", aliased(fit)),
         ("sigma", variance.sqrt().into()),
@@ -138,6 +139,7 @@ fn summarise(
         ("correlation", correlation.into()),
         ("symbolic.cor", symbolic.into()),
         ("na.action", fit.field("na.action")),
+        ("omitted", fit.totals.as_ref().map(|totals| totals.omitted).into()),
     ]);
     Ok(as_list(components).with_class(&["summary.lm"]))
 }
@@ -227,14 +229,15 @@ pub fn completed(covariance: Matrix, aliased: &Value) -> Result<Matrix> {
 }
 
 fn vcov(call: &mut Call) -> Result<Value> {
-    let fit: LinearFit = call.arg("object")?;
+    let fit = LinearFit::of_object(call)?;
     let unscaled = Estimates::of(&fit, 0)?.covariance;
     let unscaled =
         if call.arg("complete")? { completed(unscaled, &aliased(&fit))? } else { unscaled };
     let (residuals, count) = (fit.weighted_residuals()?, fit.residuals.columns);
-    let errors = DMatrix::from_fn(count, count, |k, l| {
-        crate::linalg::sum::dot(residuals.column(k), residuals.column(l)) / fit.residual_df
-    });
+    let errors = DMatrix::from_fn(count, count, |k, l| match k == l {
+        true => fit.residual_sum_of_squares(k),
+        false => crate::linalg::sum::dot(residuals.column(k), residuals.column(l)),
+    }) / fit.residual_df;
     let names = match unscaled.row_names().unwrap_or_default() {
         names if count == 1 => names,
         names => (0..count)

@@ -36,11 +36,16 @@ pub fn call_text(fit: &Value) -> String {
 }
 
 pub fn omission_note(omitted: Option<&Value>) -> Option<String> {
-    let count = omitted.map(Value::len).filter(|&count| count > 0)?;
-    Some(format!(
-        "{count} observation{} deleted due to missingness",
-        if count == 1 { "" } else { "s" }
-    ))
+    note_on_omitted(omitted?.len())
+}
+
+fn note_on_omitted(count: usize) -> Option<String> {
+    (count > 0).then(|| {
+        format!(
+            "{count} observation{} deleted due to missingness",
+            if count == 1 { "" } else { "s" }
+        )
+    })
 }
 
 /// Coefficients as `print` shows them for a fit: in one format, two blanks apart.
@@ -77,13 +82,18 @@ fn print_summary(call: &mut Call) -> Result<Value> {
         numbers(&summary, name).get(position).copied().unwrap_or(NA_REAL)
     };
     call.write(&format!("\nCall:\n{}\n\n", call_text(&summary)))?;
-    print_residuals(call, &summary, one("df", 1), digits)?;
+    match summary.field("residuals") {
+        Some(_) => print_residuals(call, &summary, one("df", 1), digits)?,
+        None => call.write("Residuals: not kept, because the rows were streamed\n")?,
+    }
     print_estimates(call, &summary, digits)?;
 
     let sigma = number::spell(signif(one("sigma", 0), digits as f64), call.style().digits);
     let mut text =
         format!("\nResidual standard error: {sigma} on {} degrees of freedom\n", one("df", 1));
-    text.extend(omission_note(summary.field("na.action")).map(|note| format!("  ({note})\n")));
+    let omitted =
+        omission_note(summary.field("na.action")).or(note_on_omitted(one("omitted", 0) as usize));
+    text.extend(omitted.map(|note| format!("  ({note})\n")));
     if let [f, numerator, denominator] = numbers(&summary, "fstatistic")[..] {
         let figure = |x: f64| {
             format!(

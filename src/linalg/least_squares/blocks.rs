@@ -5,7 +5,7 @@ use super::Problem;
 use crate::linalg::bridge::worth_sharing;
 use crate::linalg::design::Design;
 use crate::linalg::kernels::{add_multiple, vectorised};
-use crate::system::threads::map_tasks;
+use crate::system::threads::{map_each, map_tasks};
 use std::ops::Range;
 
 /// The height of a block in the passes that take one column at a time.
@@ -41,15 +41,9 @@ impl Tasks {
         out: &mut [f64],
         task: &(dyn Fn(Range<usize>, &mut [f64]) -> R + Sync),
     ) -> Vec<R> {
-        use rayon::prelude::*;
-        let run = |(i, part): (usize, &mut [f64])| {
+        map_each(out.chunks_mut(self.height), self.shared, &|i, part| {
             task(i * self.height..i * self.height + part.len(), part)
-        };
-        if self.shared {
-            out.par_chunks_mut(self.height).enumerate().map(run).collect()
-        } else {
-            out.chunks_mut(self.height).enumerate().map(run).collect()
-        }
+        })
     }
 }
 

@@ -5,11 +5,13 @@ mod blocks;
 mod rank;
 mod reduce;
 mod refine;
+mod streamed;
 mod submodels;
 pub mod subsets;
 mod triangle;
 
 pub use blocks::linear_combination;
+pub use streamed::{Reduction, StreamedFit, StreamedSolution};
 pub use submodels::{Gain, Submodels};
 pub use triangle::Triangle;
 
@@ -65,7 +67,12 @@ impl Problem<'_> {
     pub fn factorise(&self) -> Result<Triangle, FitError> {
         let shifts = blocks::shifts(self);
         let reduced = reduce::to_triangle(self, &shifts)?;
-        Ok(rank::find(reduced, shifts, self))
+        Ok(rank::find(reduced, shifts, self.rule()))
+    }
+
+    fn rule(&self) -> rank::Rule {
+        let (columns, intercept, tolerance) = (self.design.width(), self.intercept, self.tolerance);
+        rank::Rule { columns, intercept, tolerance }
     }
 
     /// All three stages, which give every digit that the data determine.

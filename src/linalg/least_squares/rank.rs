@@ -4,7 +4,7 @@
 //! before is under `tol` of its unshifted length. One kind of column is rescued from that: a
 //! variable with a large mean and a real spread, such as timestamps over a few minutes.
 
-use super::{Problem, Triangle};
+use super::Triangle;
 use crate::linalg::householder::{Candidate, Qr};
 use crate::linalg::norm;
 use crate::linalg::triangular::Triangular;
@@ -17,10 +17,18 @@ const LEAST_SPREAD: f64 = 1e-3;
 /// A remainder within this many roundings of its ingredients is noise.
 const ROUNDINGS: f64 = 16.0;
 
-pub fn find(reduced: DMatrix<f64>, shifts: Vec<f64>, problem: &Problem) -> Triangle {
-    let (rows, columns) = (reduced.nrows(), problem.design.width());
+/// All that this stage needs to know of the problem.
+#[derive(Clone, Copy)]
+pub struct Rule {
+    pub columns: usize,
+    pub intercept: bool,
+    pub tolerance: f64,
+}
+
+pub fn find(reduced: DMatrix<f64>, shifts: Vec<f64>, rule: Rule) -> Triangle {
+    let (rows, columns) = (reduced.nrows(), rule.columns);
     // With an intercept, the first row holds the means and the others the spread about them.
-    let root_of_weight = if problem.intercept && rows > 0 { reduced[(0, 0)] } else { 0.0 };
+    let root_of_weight = if rule.intercept && rows > 0 { reduced[(0, 0)] } else { 0.0 };
     let centred = |j: usize| norm(reduced.column(j).as_slice().get(1..).unwrap_or_default());
     let lengths: Vec<f64> = (0..columns)
         .map(|j| {
@@ -32,7 +40,7 @@ pub fn find(reduced: DMatrix<f64>, shifts: Vec<f64>, problem: &Problem) -> Trian
         })
         .collect();
     let stands_out =
-        |j: usize, remainder: f64| remainder > 0.0 && remainder >= problem.tolerance * lengths[j];
+        |j: usize, remainder: f64| remainder > 0.0 && remainder >= rule.tolerance * lengths[j];
 
     if rows >= columns && (0..columns).all(|j| stands_out(j, reduced[(j, j)].abs())) {
         return Triangle::new(reduced, (0..columns).collect(), shifts, Vec::new());
@@ -45,7 +53,7 @@ pub fn find(reduced: DMatrix<f64>, shifts: Vec<f64>, problem: &Problem) -> Trian
         if stands_out(j, remainder) {
             return !any_rescued || above_noise();
         }
-        let has_spread = problem.intercept
+        let has_spread = rule.intercept
             && remainder > LEAST_SHARE * spreads[j]
             && spreads[j] > LEAST_SPREAD * root_of_weight.abs();
         let rescued = has_spread && above_noise();

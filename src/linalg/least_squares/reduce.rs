@@ -65,27 +65,17 @@ fn by_cross_products(problem: &Problem, shifts: &[f64]) -> Result<Option<DMatrix
         return Ok(None);
     };
     let triangle = Triangular::upper(&factor, columns);
-    let inflation: f64 = triangle
-        .inverse()
-        .row_iter()
-        .enumerate()
-        .map(|(j, row)| products[(j, j)] * row.norm_squared())
-        .sum();
     let mut effects = products.view((0, columns), (columns, width - columns)).into_owned();
     triangle.solve(&mut effects, true);
     let joined =
         |i: usize, j: usize| if j < columns { factor[(i, j)] } else { effects[(i, j - columns)] };
-    Ok((inflation <= MOST_INFLATION).then(|| DMatrix::from_fn(columns, width, joined)))
+    Ok((triangle.inflation() <= MOST_INFLATION).then(|| DMatrix::from_fn(columns, width, joined)))
 }
 
 /// Tall-skinny QR: each block of rows is reduced together with the triangle so far.
 fn by_reflections(problem: &Problem, shifts: &[f64]) -> Result<DMatrix<f64>, FitError> {
     let width = problem.width();
     let height = (8 * width).max(1000);
-    let reduced = |stack: DMatrix<f64>| {
-        let rows = stack.nrows().min(width);
-        Qr::in_order(stack).triangle(rows)
-    };
     let task = |rows: Range<usize>| {
         blocks(rows, height).try_fold(DMatrix::zeros(0, width), |above: DMatrix<f64>, block| {
             interrupt::poll()?;
@@ -93,16 +83,23 @@ fn by_reflections(problem: &Problem, shifts: &[f64]) -> Result<DMatrix<f64>, Fit
             let mut stack = zeros(total, width)?;
             stack.rows_mut(0, top).copy_from(&above);
             problem.fill(block, shifts, &mut stack.as_mut_slice()[top.min(total * width)..], total);
-            Ok::<_, FitError>(reduced(stack))
+            Ok::<_, FitError>(reduced(stack, width))
         })
     };
     let mut triangles =
         Tasks::new(problem.design.rows, width * width, height).map(&task).into_iter();
     let first = triangles.next().unwrap_or_else(|| Ok(DMatrix::zeros(0, width)))?;
-    triangles.try_fold(first, |above, below| {
-        let (below, top) = (below?, above.nrows());
-        Ok(reduced(DMatrix::from_fn(top + below.nrows(), width, |i, j| {
-            if i < top { above[(i, j)] } else { below[(i - top, j)] }
-        })))
-    })
+    triangles.try_fold(first, |above, below| Ok(merged(&above, &below?, width)))
+}
+
+fn reduced(stack: DMatrix<f64>, most_rows: usize) -> DMatrix<f64> {
+    let rows = stack.nrows().min(most_rows);
+    Qr::in_order(stack).triangle(rows)
+}
+
+/// The triangle for the rows of two others together.
+pub fn merged(above: &DMatrix<f64>, below: &DMatrix<f64>, most_rows: usize) -> DMatrix<f64> {
+    let top = above.nrows();
+    let entry = |i: usize, j: usize| if i < top { above[(i, j)] } else { below[(i - top, j)] };
+    reduced(DMatrix::from_fn(top + below.nrows(), above.ncols(), entry), most_rows)
 }

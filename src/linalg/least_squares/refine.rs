@@ -9,7 +9,7 @@ use crate::system::interrupt;
 use crate::system::memory::filled;
 use nalgebra::DMatrix;
 
-const MOST_STEPS: usize = 5;
+pub const MOST_STEPS: usize = 5;
 /// A step this small beside its coefficient leaves an error below the last digit.
 const SETTLED: f64 = 1e-9;
 /// A change this small beside the residuals is not worth another pass over a large design.
@@ -68,7 +68,7 @@ impl Lanes {
 }
 
 /// Solves R'R step = `gradient`, and gives the length of the change in the fitted values too.
-fn correction(triangle: &Triangle, gradient: &[Sum]) -> (DMatrix<f64>, f64) {
+pub fn correction(triangle: &Triangle, gradient: &[Sum]) -> (DMatrix<f64>, f64) {
     let of_shifted = |position: usize, _| {
         let mut product = gradient[position];
         product.add_product(-triangle.shift(position), gradient[0].high);
@@ -83,7 +83,7 @@ fn correction(triangle: &Triangle, gradient: &[Sum]) -> (DMatrix<f64>, f64) {
 }
 
 /// Writes r = y - Xb to `residuals`, and gives X'Wr.
-fn gradient(
+pub fn gradient(
     design: &Design,
     y: &[f64],
     weights: Option<&[f64]>,

@@ -1,7 +1,6 @@
 //! Fits to some of a design's columns, made from its triangle without going back to the rows.
 
-use super::{Problem, TOLERANCE, Triangle, rank};
-use crate::linalg::design::Design;
+use super::{TOLERANCE, Triangle, rank};
 use crate::linalg::householder::Qr;
 use nalgebra::DMatrix;
 
@@ -54,14 +53,12 @@ impl Submodels {
     pub fn fit(&self, columns: &[usize]) -> Triangle {
         let reduced = self.reduced(columns);
         let height = reduced.nrows().min(columns.len());
-        let problem = Problem {
-            design: &Design { rows: height, columns: vec![Vec::new(); columns.len()] },
+        let rule = rank::Rule {
+            columns: columns.len(),
             intercept: self.intercept && columns.first() == Some(&0),
-            responses: &[],
-            weights: None,
             tolerance: TOLERANCE,
         };
-        rank::find(reduced.rows(0, height).into_owned(), vec![0.0; columns.len() + 1], &problem)
+        rank::find(reduced.rows(0, height).into_owned(), vec![0.0; columns.len() + 1], rule)
     }
 
     /// What `extra` adds to `base`.

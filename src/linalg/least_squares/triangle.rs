@@ -39,6 +39,23 @@ impl Triangle {
         Self::new(r_and_effects, pivot, shifts, Vec::new())
     }
 
+    /// What [`Self::from_shifted`] takes, apart from the pivot.
+    pub fn as_shifted(&self) -> (&DMatrix<f64>, &[f64]) {
+        (&self.shifted, &self.shifts)
+    }
+
+    /// A triangle for one response that was stored, unless its parts no longer fit together.
+    pub fn from_shifted(
+        shifted: DMatrix<f64>,
+        pivot: Vec<usize>,
+        shifts: Vec<f64>,
+    ) -> Option<Self> {
+        let fits = shifted.nrows() <= pivot.len()
+            && [shifted.ncols(), shifts.len()] == [pivot.len() + 1; 2]
+            && pivot.iter().all(|&j| j < pivot.len());
+        fits.then(|| Self::new(shifted, pivot, shifts, Vec::new()))
+    }
+
     pub fn rank(&self) -> usize {
         self.shifted.nrows()
     }

@@ -20,8 +20,10 @@ fn shown_line(text: &[u8], at: usize) -> String {
     shown(&String::from_utf8_lossy(split_line(&text[at..]).0))
 }
 
-pub fn unclosed_quote(text: &[u8], at: usize) -> Error {
-    error!("line {} has an unclosed quote, at {}", line_at(text, at), shown_line(text, at))
+/// `lines_dropped` came before `at` in the file, and are not in `text`.
+pub fn unclosed_quote(text: &[u8], at: usize, lines_dropped: usize) -> Error {
+    let line = lines_dropped + line_at(text, at);
+    error!("line {line} has an unclosed quote, at {}", shown_line(text, at))
         .hint("close it in the file, or give quote = \"\" if quotes there are ordinary letters")
 }
 
@@ -37,17 +39,17 @@ pub fn not_of_kind(kind: Kind, cell: &str) -> Error {
 pub fn explained(fault: Fault, text: &[u8], layout: &Layout) -> Error {
     let columns = layout.format.declared.len();
     match fault {
-        Fault::UnclosedQuote(at) => unclosed_quote(text, at),
+        Fault::UnclosedQuote(at) => unclosed_quote(text, at, layout.lines_dropped),
         Fault::FieldCount { at, found } if found > columns => error!(
             "line {} has {found} fields, but the table has room for {columns}",
-            line_at(text, at)
+            layout.line(text, at)
         )
         .hint(format!("the line is {}", shown_line(text, at)))
         .hint("a cell that holds the separator needs quotes around it"),
         Fault::FieldCount { at, found } => {
             // R's message counts from the first row.
-            let row = 1 + count_line_ends(&text[layout.start..at]);
-            let (line, words) = (line_at(text, at), shown_line(text, at));
+            let row = 1 + layout.lines_dropped + count_line_ends(&text[layout.start..at]);
+            let (line, words) = (layout.line(text, at), shown_line(text, at));
             error!("line {row} did not have {columns} elements")
                 .hint(format!("line {line} of the file has {found}: {words}"))
                 .hint("fill = TRUE makes up a short row with NA")
@@ -56,7 +58,7 @@ pub fn explained(fault: Fault, text: &[u8], layout: &Layout) -> Error {
             layout.format.declared[column].unwrap_or(Kind::Real),
             &cell,
         )
-        .hint(format!("it is in line {}, column {}", line_at(text, at), column + 1)),
+        .hint(format!("it is in line {}, column {}", layout.line(text, at), column + 1)),
         Fault::Memory(request) => request.into(),
         Fault::Interrupted => Interrupted.into(),
     }

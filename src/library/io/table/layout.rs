@@ -6,13 +6,14 @@ use super::fields::{Field, Scanner, line_at};
 use super::rows::Format;
 use super::survey::{Line, SURVEYED_LINES, Survey, announced_separator, better_separator};
 use crate::library::io::lines::{split_line, to_text};
-use crate::value::{Result, Text};
+use crate::value::{Result, Text, Vector};
 use crate::{bail, error};
 
 /// R counts a table's columns on this many lines.
 const COUNTED_LINES: usize = 5;
 
 /// What the user asked for.
+#[derive(Clone)]
 pub struct Request {
     /// Its columns are not yet counted.
     pub format: Format,
@@ -24,8 +25,13 @@ pub struct Request {
     pub most_rows: Option<usize>,
     pub gave_separator: bool,
     pub gave_decimal: bool,
+    pub gave_fill: bool,
+    pub gave_missing: bool,
+    pub checks_names: bool,
+    pub classes: Option<Vector<Text>>,
 }
 
+#[derive(Clone)]
 pub struct Layout {
     pub format: Format,
     /// The names in the header or from the user, with none for a column of row names.
@@ -37,6 +43,8 @@ pub struct Layout {
     pub blank_from: Option<usize>,
     /// Where the first row starts.
     pub start: usize,
+    /// The lines of the file that came after `start` and are no longer in the text.
+    pub lines_dropped: usize,
     /// What was done that the arguments did not ask for.
     pub repairs: Vec<String>,
 }
@@ -51,6 +59,7 @@ impl Layout {
             has_row_names: false,
             blank_from: None,
             start: after_lines(text, request.skip.unwrap_or(0)),
+            lines_dropped: 0,
             repairs: Vec::new(),
         };
         let most = request
@@ -74,6 +83,11 @@ impl Layout {
         }
         layout.settle_columns(text, request, &survey)?;
         Ok(layout)
+    }
+
+    /// The line of the file that holds `text[at]`, which is in a row.
+    pub fn line(&self, text: &[u8], at: usize) -> usize {
+        self.lines_dropped + line_at(text, at)
     }
 
     fn settle_separator(&mut self, text: &[u8], request: &Request, most: usize) {
@@ -100,7 +114,9 @@ impl Layout {
             let mut scanner = Scanner::new(text, &self.format.dialect);
             scanner.position = self.start;
             while !scanner.is_done() {
-                scanner.record().map_err(|quote| super::faults::unclosed_quote(text, quote.0))?;
+                scanner
+                    .record()
+                    .map_err(|quote| super::faults::unclosed_quote(text, quote.0, 0))?;
             }
             let Some(names) = &request.names else { bail!("no lines available in input") };
             self.format.declared = vec![None; names.len()];

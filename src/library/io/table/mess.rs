@@ -128,8 +128,11 @@ pub fn stray_cell(
     Some((row, format!("{} is not a number, so the column is text. {advice}", shown(cell))))
 }
 
+/// How to leave out the row that comes after so many others.
+pub type Remedy<'a> = &'a dyn Fn(usize) -> String;
+
 /// A last row that seems to sum up or annotate the others.
-pub fn footer(columns: &[Value], rows: usize) -> Option<Doubt> {
+pub fn footer(columns: &[Value], rows: usize, remedy: Remedy) -> Option<Doubt> {
     const LABELS: [&str; 9] = [
         "total",
         "totals",
@@ -145,7 +148,7 @@ pub fn footer(columns: &[Value], rows: usize) -> Option<Doubt> {
     let doubt = |column, what: String| Doubt {
         row,
         column,
-        message: format!("{what}, but the row was read as data. nrows = {row} leaves it out"),
+        message: format!("{what}, but the row was read as data. {}", remedy(row)),
     };
     let label = |column: &Value| column.elements::<Text>()?[row].get().map(String::from);
     let is_blank = |column: &Value| {

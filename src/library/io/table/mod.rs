@@ -1,7 +1,8 @@
 //! Tables as text.
 //!
-//! `layout` settles a table's format from its first lines, `rows` reads rows in that format, and
-//! `read` makes the columns a data frame.
+//! `layout` settles a table's format from its first lines, `rows` reads rows in that format,
+//! `tidy` mends the columns, and `read` makes them a data frame. `stream` does the same for each of
+//! the `pieces` of a file.
 
 mod cells;
 mod columns;
@@ -11,8 +12,11 @@ mod layout;
 mod mess;
 mod numbers;
 mod options;
+mod pieces;
 pub mod read;
 mod rows;
 pub mod scan;
+pub mod stream;
 mod survey;
+mod tidy;
 pub mod write;

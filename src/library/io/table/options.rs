@@ -2,9 +2,43 @@
 
 use super::cells::Spelling;
 use super::fields::Dialect;
+use super::layout::Request;
+use super::rows::Format;
 use crate::eval::Call;
 use crate::value::{Kind, Result, Text, Vector};
 use crate::{bail, error};
+
+impl Request {
+    /// What the arguments of `read.table` or of a relative ask for.
+    pub fn of(call: &mut Call) -> Result<Self> {
+        let keeps_empty_rows = !call.arg::<bool>("blank.lines.skip")?;
+        let fills_by_default = keeps_empty_rows || call.name() != "read.table";
+        let names = call.given::<Vector<Text>>("col.names")?.filter(|names| !names.is_empty());
+        Ok(Self {
+            format: Format {
+                dialect: dialect(call)?,
+                spelling: spelling(call)?,
+                declared: Vec::new(),
+                fills_short_rows: call.given("fill")?.unwrap_or(fills_by_default),
+                ignores_surplus: call.arg("flush")?,
+                keeps_empty_rows,
+            },
+            has_header: call.arg("header")?,
+            infers_header: !call.supplied("header"),
+            names: names.map(Vector::into_vec),
+            skip: call.given::<f64>("skip")?.map(|lines| lines as usize),
+            most_rows: if call.has_parameter("nrows") { limit(call, "nrows")? } else { None },
+            gave_separator: call.supplied("sep"),
+            gave_decimal: call.supplied("dec"),
+            gave_fill: call.supplied("fill"),
+            gave_missing: call.supplied("na.strings"),
+            checks_names: call.arg("check.names")?,
+            classes: call
+                .given::<Vector<Text>>("colClasses")?
+                .filter(|classes| !classes.is_empty()),
+        })
+    }
+}
 
 /// An argument that is one byte, or empty.
 fn single_byte(call: &mut Call, name: &str) -> Result<Option<u8>> {
@@ -52,9 +86,8 @@ pub fn limit(call: &mut Call, name: &str) -> Result<Option<usize>> {
 }
 
 /// Each column's entry in `colClasses`, which is NA where the reader is to decide.
-pub fn classes(call: &mut Call, names: &[Text]) -> Result<Vec<Text>> {
-    let Some(given) = call.given::<Vector<Text>>("colClasses")?.filter(|given| !given.is_empty())
-    else {
+pub fn classes(call: &mut Call, request: &Request, names: &[Text]) -> Result<Vec<Text>> {
+    let Some(given) = &request.classes else {
         return Ok(vec![Text::NA; names.len()]);
     };
     let Some(named) = crate::value::Value::from(given.clone()).names() else {

@@ -10,11 +10,11 @@ use super::numbers::{leading_integer, leading_real};
 use crate::library::io::lines::split_line;
 use crate::system::interrupt::{self, Interrupted};
 use crate::system::memory::OutOfMemory;
-use crate::system::threads::map_tasks;
+use crate::system::progress::Progress;
+use crate::system::threads::{map_each, map_tasks};
 use crate::value::{Element, Kind, Value};
 
 use std::ops::Range;
-use std::sync::Mutex;
 
 const BLOCK_BYTES: usize = 1 << 19;
 /// Each column costs each block something, so a wide table has larger blocks.
@@ -112,12 +112,12 @@ impl Format {
         let mut stores: Vec<Store> =
             kinds.iter().map(|&kind| Store::new(kind, room)).collect::<Result<_, _>>()?;
         let mut unassigned: Vec<Stretch> = stores.iter_mut().map(Store::stretch).collect();
-        let share = |block: &Block| {
-            Mutex::new(unassigned.iter_mut().map(|rest| rest.take(block.room)).collect())
+        let share = |block: &Block| -> Vec<Stretch> {
+            unassigned.iter_mut().map(|rest| rest.take(block.room)).collect()
         };
-        let shares: Vec<Mutex<Vec<Stretch>>> = blocks.iter().map(share).collect();
-        let outcomes = map_tasks(blocks.len(), true, &|i| {
-            let mut stretches = shares[i].lock().map_err(|_| Fault::Interrupted)?;
+        let progress = Progress::new("parsing", text.len() as u64);
+        let outcomes = map_each(blocks.iter().map(share), true, &|i, mut stretches| {
+            progress.advance(blocks[i].bytes.len());
             self.fill(text, &blocks[i], &mut stretches, kinds)
         });
         let outcomes: Vec<Outcome> = outcomes.into_iter().collect::<Result<_, _>>()?;

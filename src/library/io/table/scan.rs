@@ -77,7 +77,8 @@ fn scanned_cells<'a>(
             break;
         }
         interrupt::poll()?;
-        let mut fields = scanner.record().map_err(|UnclosedQuote(at)| unclosed_quote(text, at))?;
+        let mut fields =
+            scanner.record().map_err(|UnclosedQuote(at)| unclosed_quote(text, at, 0))?;
         if fields.is_empty() && !skips_blank {
             fields.push(Default::default());
         }
@@ -121,7 +122,7 @@ fn count_fields(call: &mut Call) -> Result<Value> {
     let (mut scanner, mut counts) = (Scanner::new(text, &dialect), Vec::new());
     scanner.position = after_lines(text, limit(call, "skip")?.unwrap_or(0));
     while !scanner.is_done() {
-        let fields = scanner.record().map_err(|UnclosedQuote(at)| unclosed_quote(text, at))?;
+        let fields = scanner.record().map_err(|UnclosedQuote(at)| unclosed_quote(text, at, 0))?;
         // A line that ends inside a quote has no count.
         let unfinished = fields.iter().map(|field| count_line_ends(&field.text)).sum();
         counts.extend(std::iter::repeat_n(NA_INTEGER, unfinished));

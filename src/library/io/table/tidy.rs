@@ -1,0 +1,168 @@
+//! A table's columns between reading and use: their names, and the mending of plain flaws.
+
+use super::faults::shown;
+use super::layout::{Layout, Request};
+use super::mess::{Doubt, Latitude, Remedy, footer, mended, stray_cell};
+use super::options;
+use super::rows::{Oddities, Rows};
+use crate::eval::Call;
+use crate::library::text::names::make_names;
+use crate::value::{Kind, Result, Text, Value};
+
+/// How many columns or cells one note names.
+pub const MOST_SHOWN: usize = 5;
+
+/// All that is known of a table before its rows are read.
+#[derive(Clone)]
+pub struct Heading {
+    pub layout: Layout,
+    pub names: Vec<Text>,
+    /// NA where the reader is to decide.
+    pub classes: Vec<Text>,
+}
+
+impl Heading {
+    pub fn settle(call: &mut Call, text: &[u8], request: &Request) -> Result<Self> {
+        let mut layout = Layout::settle(text, request)?;
+        let names = column_names(call, &layout, request)?;
+        let classes = options::classes(call, request, &names)?;
+        layout.format.declared =
+            classes.iter().map(options::kind_for_class).collect::<Result<_>>()?;
+        Ok(Self { layout, names, classes })
+    }
+}
+
+fn column_names(call: &mut Call, layout: &Layout, request: &Request) -> Result<Vec<Text>> {
+    let Some(mut names) = layout.names.clone() else {
+        return Ok((1..=layout.format.declared.len()).map(|i| format!("V{i}").into()).collect());
+    };
+    if layout.header_width.is_some_and(|width| width != names.len()) {
+        call.warn("header and 'col.names' are of different lengths")?;
+    }
+    if request.checks_names {
+        names = make_names(&names, true);
+    }
+    if layout.has_row_names {
+        names.insert(0, "row.names".into());
+    }
+    Ok(names)
+}
+
+pub struct Table<'a> {
+    text: &'a [u8],
+    pub heading: Heading,
+    /// NULL for one that is left out.
+    pub columns: Vec<Value>,
+    pub rows: usize,
+    oddities: Oddities,
+}
+
+impl<'a> Table<'a> {
+    pub fn new(text: &'a [u8], heading: Heading, Rows { columns, count, oddities }: Rows) -> Self {
+        Self { text, heading, columns, rows: count, oddities }
+    }
+
+    /// The columns that were read, without any of row names.
+    pub fn named_columns(&self) -> impl Iterator<Item = (&Text, &Value)> {
+        let all = self.heading.names.iter().zip(&self.columns);
+        all.skip(self.heading.layout.has_row_names.into()).filter(|(_, column)| !column.is_null())
+    }
+
+    pub fn column(&self, name: &Text) -> Option<&Value> {
+        self.named_columns().find(|(own, _)| *own == name).map(|(_, column)| column)
+    }
+
+    pub fn has_class(&self, name: &Text, class: &str) -> bool {
+        let mut classes = self.heading.names.iter().zip(&self.heading.classes);
+        classes.any(|(own, given)| own == name && given.get() == Some(class))
+    }
+
+    /// The columns of text whose kind was left open.
+    fn open_texts(&self) -> impl Iterator<Item = (usize, &[Text])> {
+        let layout = &self.heading.layout;
+        let open = self.columns.iter().enumerate().skip(layout.has_row_names.into());
+        open.filter(|(i, _)| layout.format.declared[*i].is_none())
+            .filter_map(|(i, column)| Some((i, column.elements()?)))
+    }
+
+    /// Whether the last column is only the emptiness after a separator that ends each line.
+    fn ends_with_phantom(&self, request: &Request) -> bool {
+        let (layout, last) = (&self.heading.layout, self.columns.len().saturating_sub(1));
+        let is_unnamed = match &layout.names {
+            Some(names) => names
+                .get(last.wrapping_sub(layout.has_row_names.into()))
+                .is_some_and(Text::is_empty),
+            None => layout.blank_from.is_some_and(|first| last >= first),
+        };
+        last > 0
+            && is_unnamed
+            && request.names.is_none()
+            && self.heading.classes[last].get().is_none()
+            && self.columns[last].kind() == Kind::Logical
+            && !self.columns[last].missing_mask().contains(&false)
+    }
+
+    /// Mends what has only one meaning, and says in one line all that was done.
+    pub fn tidy(&mut self, request: &Request) -> Option<String> {
+        let mut repairs = std::mem::take(&mut self.heading.layout.repairs);
+        let (width, oddities) = (self.columns.len(), self.oddities);
+        while self.ends_with_phantom(request) {
+            self.columns.pop();
+            self.heading.names.pop();
+        }
+        if self.columns.len() < width || oddities.trailing_separator.is_some() {
+            repairs.push("ignored separators at the ends of lines".into());
+        }
+        let line = |at| self.heading.layout.line(self.text, at);
+        repairs.extend(
+            oddities.empty_row.map(|at| format!("left out empty rows, first line {}", line(at))),
+        );
+        if let Some(at) =
+            oddities.short_row.filter(|_| self.columns.len() == width && !request.gave_fill)
+        {
+            repairs.push(format!("filled up short rows, first line {}", line(at)));
+        }
+        repairs.extend(self.mend_columns(request));
+        (!repairs.is_empty()).then(|| format!("the reader {}", repairs.join("; ")))
+    }
+
+    fn mend_columns(&mut self, request: &Request) -> Vec<String> {
+        let latitude =
+            Latitude { missing_words: !request.gave_missing, decimal_mark: !request.gave_decimal };
+        let spelling = &self.heading.layout.format.spelling;
+        let mend = |(i, cells)| Some((i, mended(cells, spelling, latitude)?));
+        let mut changes = Vec::new();
+        for (i, (column, done)) in self.open_texts().filter_map(mend).collect::<Vec<_>>() {
+            self.columns[i] = column;
+            changes.push((done, i));
+        }
+        changes.sort();
+        let told = |alike: &[(String, usize)]| {
+            let name = |(_, i): &(String, usize)| shown(self.heading.names[*i].as_str());
+            let names: Vec<String> = alike.iter().take(MOST_SHOWN).map(name).collect();
+            let more = if alike.len() > MOST_SHOWN { " and others" } else { "" };
+            format!("read {} in {}{more}", alike[0].0, names.join(", "))
+        };
+        changes.chunk_by(|a, b| a.0 == b.0).take(MOST_SHOWN).map(told).collect()
+    }
+
+    /// Notes on the cells whose meaning is open. With a `remedy`, the last row ends the file.
+    pub fn doubts(&self, remedy: Option<Remedy>) -> Vec<String> {
+        let Heading { layout, names, .. } = &self.heading;
+        let Layout { format, start, header_width, .. } = layout;
+        let strays = self.open_texts().filter_map(|(column, cells)| {
+            let (row, message) = stray_cell(cells, &format.spelling, header_width.is_some())?;
+            Some(Doubt { row, column, message })
+        });
+        let last = remedy.and_then(|remedy| footer(&self.columns, self.rows, remedy));
+        let mut doubts: Vec<Doubt> = last.into_iter().chain(strays).collect();
+        doubts.sort_by_key(|doubt| doubt.row);
+        doubts.dedup_by_key(|doubt| doubt.row);
+        let note = |Doubt { row, column, message }| {
+            let place = format.places(&self.text[*start..]).nth(row).unwrap_or_default();
+            let line = layout.line(self.text, start + place.start);
+            format!("line {line}, column {}: {message}", shown(Text::as_str(&names[column])))
+        };
+        doubts.into_iter().take(MOST_SHOWN).map(note).collect()
+    }
+}

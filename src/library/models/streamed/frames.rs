@@ -1,0 +1,131 @@
+//! A model frame for each block, made as if the whole file were there.
+//!
+//! A few rows of each block are carried over to the end of the next. Among them is one of each
+//! level seen so far, so every factor has its levels in the order that the whole would give. And
+//! if their values change in other company, the formula does not work row by row, and is refused.
+
+use crate::error;
+use crate::eval::Call;
+use crate::formula::{FrameRequest, ModelFrame, Terms};
+use crate::value::combine::concatenate;
+use crate::value::subscript::Positions;
+use crate::value::{DataFrame, Error, Factor, Kind, Result, Text, Value};
+
+/// How many rows are carried over to see whether their values change.
+const PROBES: usize = 32;
+/// More than this, and the design would take more memory than a stream is meant to.
+pub const MOST_LEVELS: usize = 2000;
+
+#[derive(Clone)]
+pub struct BlockFrames {
+    terms: Terms,
+    request: FrameRequest,
+    /// The rows to carry over: as they were read, and as they came out in the model frame.
+    carried: Option<(DataFrame, DataFrame)>,
+    levels_seen: usize,
+}
+
+pub struct BlockFrame {
+    pub frame: ModelFrame,
+    /// The rows after these were carried over, and take no part in the fit.
+    pub own_rows: usize,
+    pub has_new_levels: bool,
+    /// Some factor has only one level so far.
+    pub lacks_levels: bool,
+}
+
+impl BlockFrames {
+    pub fn new(terms: Terms, request: FrameRequest) -> Self {
+        Self { terms, request, carried: None, levels_seen: 0 }
+    }
+
+    pub fn next(&mut self, call: &mut Call, block: DataFrame) -> Result<BlockFrame> {
+        let rows_read = block.rows();
+        let data = match &self.carried {
+            Some((carried, _)) => stacked(&block, carried)?,
+            None => self.check_subset(call, &block).map(|()| block)?,
+        };
+        let request = FrameRequest { data: data.clone().into(), ..self.request.clone() };
+        let frame = ModelFrame::new(call, self.terms.clone(), &request)?;
+        let numbers = frame.frame.row_names().into_vector::<i32>()?;
+        let own_rows = numbers.partition_point(|&number| number as usize <= rows_read);
+        if let Some((_, before)) = &self.carried {
+            let tail: Vec<usize> = (own_rows..frame.rows()).collect();
+            check_unchanged(before, &frame.frame.select_rows(&tail.into())?)?;
+        }
+
+        let mut kept: Vec<usize> = (0..frame.rows()).step_by(frame.rows() / PROBES + 1).collect();
+        let (mut levels_seen, mut lacks_levels) = (0, false);
+        let variables = frame.frame.named_columns().skip(self.terms.has_response().into());
+        for (name, column) in variables.filter(|(_, it)| Factor::is(it) || it.kind() == Kind::Text)
+        {
+            let firsts = Factor::of(column)?.first_members();
+            if firsts.len() > MOST_LEVELS {
+                return Err(too_many_levels(name.as_str()));
+            }
+            (levels_seen, lacks_levels) =
+                (levels_seen + firsts.len(), lacks_levels || firsts.len() < 2);
+            kept.extend(firsts.iter().filter(|&row| row < frame.rows()));
+        }
+        kept.sort_unstable();
+        kept.dedup();
+        let as_read: Vec<usize> = kept.iter().map(|&row| numbers[row] as usize - 1).collect();
+        self.carried = Some((
+            data.select_rows(&as_read.into())?,
+            frame.frame.select_rows(&Positions::from(kept))?,
+        ));
+        let has_new_levels = std::mem::replace(&mut self.levels_seen, levels_seen) != levels_seen;
+        Ok(BlockFrame { frame, own_rows, has_new_levels, lacks_levels })
+    }
+
+    /// Row numbers would be counted afresh in each block.
+    fn check_subset(&self, call: &mut Call, block: &DataFrame) -> Result<()> {
+        let Some(subset) = &self.request.subset else { return Ok(()) };
+        let env = call.data_env(&block.clone().into(), &self.terms.formula.env)?;
+        let rows = call.session.eval(subset, &env)?;
+        if rows.is_null() || rows.kind() == Kind::Logical && rows.len() == block.rows() {
+            return Ok(());
+        }
+        Err(error!("for a stream, 'subset' must be a condition on its columns, such as x > 0"))
+    }
+}
+
+fn stacked(above: &DataFrame, below: &DataFrame) -> Result<DataFrame> {
+    let join = |(above, below): (&Value, &Value)| {
+        Ok(concatenate([above, below])?.with_attributes(above.attributes().clone()))
+    };
+    let columns = above.columns().iter().zip(below.columns()).map(join).collect::<Result<_>>()?;
+    Ok(DataFrame::new(above.names(), columns, above.rows() + below.rows()))
+}
+
+fn check_unchanged(before: &DataFrame, now: &DataFrame) -> Result<()> {
+    const ROUNDING: f64 = 1e-13;
+    if before.rows() != now.rows() {
+        return Err(not_by_row("which rows the model uses"));
+    }
+    for ((name, before), now) in before.named_columns().zip(now.columns()) {
+        let is_close = |(a, b): (&f64, &f64)| {
+            a == b || (a - b).abs() <= ROUNDING * a.abs() || a.is_nan() && b.is_nan()
+        };
+        let spelled = |column: &Value| Factor::spelled_out(column.clone()).coerce::<Text>();
+        let is_unchanged = before.len() == now.len()
+            && match before.elements::<f64>().zip(now.elements()) {
+                Some((before, now)) => before.iter().zip(now).all(is_close),
+                None => spelled(before)?[..] == spelled(now)?[..],
+            };
+        if !is_unchanged {
+            return Err(not_by_row(name.as_str()));
+        }
+    }
+    Ok(())
+}
+
+pub fn not_by_row(what: &str) -> Error {
+    error!("{what} depends on other rows, and a stream is read a block at a time")
+        .hint("write the numbers that it needs into the formula, or add it to the file as a column")
+}
+
+pub fn too_many_levels(name: &str) -> Error {
+    error!("{name} has over {MOST_LEVELS} levels, which is the most for a stream")
+        .hint("if it is meant to be numbers, name any words for missing values in na.strings")
+}
