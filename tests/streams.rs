@@ -39,7 +39,7 @@ fn a_streamed_fit_agrees_with_the_one_in_memory() {
         "y ~ relevel(factor(g), 'b') + x - 1",
         "abs(y) ~ splines::ns(z, knots = 0.5) + cut(x, c(0, 0.3, 0.6, 1, 2))",
         "y ~ poly(z, 6, raw = TRUE)",
-        "y ~ . - code",
+        "y ~ . - code - late",
     ];
     for model in models {
         let fits = format!(

@@ -2,10 +2,10 @@
 //! needs them, so a large one is never built.
 
 use super::contrasts::{contrast_matrix, default_contrasts, indicators};
-use super::{Coding, ModelFrame, Term};
+use super::{Coding, ModelFrame, NumbersInText, Term};
 use crate::eval::Call;
 use crate::linalg::design::{Design, Part};
-use crate::value::{Factor, Kind, Matrix, Result, Text, Value, Vector, parse_real};
+use crate::value::{Factor, Kind, Matrix, Result, Text, Value, Vector};
 use crate::{args, error};
 use smallvec::SmallVec;
 
@@ -142,14 +142,8 @@ impl<'a, 'c> Builder<'a, 'c> {
             sources: Vec::new(),
         };
         for variable in 0..count {
-            let is_used = || {
-                frame
-                    .terms
-                    .terms
-                    .iter()
-                    .any(|term| term.parts.iter().any(|(part, _)| *part == variable))
-            };
-            let is_categorical = |column: &&Value| !column.is_numeric() && is_used();
+            let is_categorical =
+                |column: &&Value| !column.is_numeric() && frame.terms.uses(variable);
             let factor = Some(builder.column(variable)?)
                 .filter(is_categorical)
                 .map(|column| builder.coded(variable, column, chosen))
@@ -182,9 +176,11 @@ impl<'a, 'c> Builder<'a, 'c> {
         }
         let factor = match column.kind() {
             Kind::Logical => Factor::of_logical(column)?,
-            Kind::Text => refuse_spoiled_numbers(Factor::of(column)?, &name)?,
             _ => Factor::of(column)?,
         };
+        if column.kind() == Kind::Text {
+            NumbersInText::default().add(&factor).refuse_if_spoiled(&name)?;
+        }
         if factor.levels().len() < 2 {
             let held = factor
                 .levels()
@@ -257,23 +253,5 @@ impl<'a, 'c> Builder<'a, 'c> {
                 .collect();
         }
         Ok((names, columns))
-    }
-}
-
-/// Text that is mostly numbers is a numeric column with a stray word in it. R would fit one
-/// coefficient for each distinct value, and say nothing.
-fn refuse_spoiled_numbers(factor: Factor, name: &Text) -> Result<Factor> {
-    let is_number = |level: &Text| parse_real(level.as_str()).is_some();
-    let numbers: usize = factor
-        .levels()
-        .iter()
-        .zip(factor.counts())
-        .filter(|(level, _)| is_number(level))
-        .map(|(_, count)| count)
-        .sum();
-    match factor.levels().iter().find(|level| !is_number(level)) {
-        Some(stray) if 2 * numbers > factor.len() => Err(error!("'{name}' is text, although most of its values are numbers: \"{stray}\" is not one")
-            .hint(format!("mend that value, or use as.numeric({name}) to make it NA; if these are categories, write factor({name})"))),
-        _ => Ok(factor),
     }
 }

@@ -6,6 +6,7 @@ mod expand;
 mod frame;
 mod freeze;
 mod matrix;
+mod spoiled;
 mod terms;
 pub mod update;
 
@@ -14,6 +15,7 @@ pub use expand::is_operator;
 pub use frame::{FrameRequest, ModelFrame, data_class};
 pub use freeze::{function_name, is_summary, with_parts_frozen};
 pub use matrix::ModelMatrix;
+pub use spoiled::NumbersInText;
 pub use terms::{Coding, Term, Terms, TermsOptions};
 
 use crate::error;

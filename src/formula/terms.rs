@@ -159,6 +159,11 @@ impl Terms {
         })
     }
 
+    /// Whether a variable is in any term. One that was subtracted still drops its missing rows.
+    pub fn uses(&self, variable: usize) -> bool {
+        self.terms.iter().any(|term| term.parts.iter().any(|(part, _)| *part == variable))
+    }
+
     pub fn has_response(&self) -> bool {
         self.formula.response.is_some()
     }

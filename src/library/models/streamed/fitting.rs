@@ -12,6 +12,7 @@ use crate::linalg::design::Design;
 use crate::linalg::least_squares::{Problem, StreamedFit, StreamedSolution, TOLERANCE};
 use crate::linalg::sum::{Sum, sum_by};
 use crate::system::memory::MAX_LENGTH;
+use crate::value::subscript::Positions;
 use crate::value::{NA_REAL, Result, Value, Vector};
 
 /// What a pass has gathered so far.
@@ -57,6 +58,7 @@ pub fn fit(call: &mut Call, mut request: FrameRequest) -> Result<Value> {
         pass = stream.fold(call, &wanted, pass, &mut |call, pass, block| {
             pass.frames.next(call, block).and_then(|block| pass.add(call, block))
         })?;
+        pass.frames.refuse_spoiled_numbers()?;
         match &mut pass.fit {
             None if !pass.is_survey => return Err(no_cases()),
             None => {}
@@ -114,6 +116,14 @@ impl Pass {
     }
 }
 
+/// The levels of a variable that is in no term were not gathered.
+fn levels_in_use(frame: &ModelFrame, matrix: &ModelMatrix) -> Result<Value> {
+    let levels = frame.levels()?;
+    let names = levels.names().unwrap_or_default();
+    let is_coded = names.iter().map(|name| matrix.contrasts.field(name.as_str()).is_some());
+    Ok(levels.select(&Positions::of_true(is_coded)))
+}
+
 fn finished(
     call: &mut Call,
     solution: StreamedSolution,
@@ -138,7 +148,7 @@ fn finished(
         ("assign", matrix.assign_value()),
         ("df.residual", residual_df.into()),
         ("contrasts", matrix.contrasts.clone()),
-        ("xlevels", frame.levels()?),
+        ("xlevels", levels_in_use(frame, matrix)?),
         ("call", call.matched()?.into()),
         ("terms", frame.terms.to_value()),
     ];

@@ -6,10 +6,11 @@
 
 use crate::error;
 use crate::eval::Call;
-use crate::formula::{FrameRequest, ModelFrame, Terms};
+use crate::formula::{FrameRequest, ModelFrame, NumbersInText, Terms};
 use crate::value::combine::concatenate;
 use crate::value::subscript::Positions;
 use crate::value::{DataFrame, Error, Factor, Kind, Result, Text, Value};
+use rustc_hash::FxHashMap;
 
 /// How many rows are carried over to see whether their values change.
 const PROBES: usize = 32;
@@ -23,6 +24,8 @@ pub struct BlockFrames {
     /// The rows to carry over: as they were read, and as they came out in the model frame.
     carried: Option<(DataFrame, DataFrame)>,
     levels_seen: usize,
+    /// For each variable of text, by its name.
+    texts: FxHashMap<Text, NumbersInText>,
 }
 
 pub struct BlockFrame {
@@ -36,7 +39,7 @@ pub struct BlockFrame {
 
 impl BlockFrames {
     pub fn new(terms: Terms, request: FrameRequest) -> Self {
-        Self { terms, request, carried: None, levels_seen: 0 }
+        Self { terms, request, carried: None, levels_seen: 0, texts: FxHashMap::default() }
     }
 
     pub fn next(&mut self, call: &mut Call, block: DataFrame) -> Result<BlockFrame> {
@@ -46,7 +49,7 @@ impl BlockFrames {
             None => self.check_subset(call, &block).map(|()| block)?,
         };
         let request = FrameRequest { data: data.clone().into(), ..self.request.clone() };
-        let frame = ModelFrame::new(call, self.terms.clone(), &request)?;
+        let mut frame = ModelFrame::new(call, self.terms.clone(), &request)?;
         let numbers = frame.frame.row_names().into_vector::<i32>()?;
         let own_rows = numbers.partition_point(|&number| number as usize <= rows_read);
         if let Some((_, before)) = &self.carried {
@@ -55,18 +58,9 @@ impl BlockFrames {
         }
 
         let mut kept: Vec<usize> = (0..frame.rows()).step_by(frame.rows() / PROBES + 1).collect();
-        let (mut levels_seen, mut lacks_levels) = (0, false);
-        let variables = frame.frame.named_columns().skip(self.terms.has_response().into());
-        for (name, column) in variables.filter(|(_, it)| Factor::is(it) || it.kind() == Kind::Text)
-        {
-            let firsts = Factor::of(column)?.first_members();
-            if firsts.len() > MOST_LEVELS {
-                return Err(too_many_levels(name.as_str()));
-            }
-            (levels_seen, lacks_levels) =
-                (levels_seen + firsts.len(), lacks_levels || firsts.len() < 2);
-            kept.extend(firsts.iter().filter(|&row| row < frame.rows()));
-        }
+        let factors = self.make_factors(&mut frame)?;
+        let firsts = factors.iter().map(Factor::first_members);
+        firsts.for_each(|firsts| kept.extend(firsts.iter().filter(|&row| row < frame.rows())));
         kept.sort_unstable();
         kept.dedup();
         let as_read: Vec<usize> = kept.iter().map(|&row| numbers[row] as usize - 1).collect();
@@ -74,8 +68,38 @@ impl BlockFrames {
             data.select_rows(&as_read.into())?,
             frame.frame.select_rows(&Positions::from(kept))?,
         ));
+        let level_counts = factors.iter().map(|factor| factor.levels().len());
+        let (levels_seen, lacks_levels) =
+            (level_counts.clone().sum(), level_counts.min().is_some_and(|least| least < 2));
         let has_new_levels = std::mem::replace(&mut self.levels_seen, levels_seen) != levels_seen;
         Ok(BlockFrame { frame, own_rows, has_new_levels, lacks_levels })
+    }
+
+    /// The categorical predictors. Text is made a factor here, because whether it is spoiled
+    /// numbers cannot be judged on one block.
+    fn make_factors(&mut self, frame: &mut ModelFrame) -> Result<Vec<Factor>> {
+        let (mut columns, mut factors) = (frame.frame.columns().to_vec(), Vec::new());
+        let names = frame.frame.names();
+        for (variable, (name, column)) in names.iter().zip(&mut columns).enumerate() {
+            if !(Factor::is(column) || column.kind() == Kind::Text) || !self.terms.uses(variable) {
+                continue;
+            }
+            let factor = Factor::of(column)?;
+            if column.kind() == Kind::Text {
+                self.texts.entry(name.clone()).or_default().add(&factor);
+                *column = factor.clone().into();
+            }
+            if factor.levels().len() > MOST_LEVELS {
+                return self.refuse_spoiled_numbers().and(Err(too_many_levels(name.as_str())));
+            }
+            factors.push(factor);
+        }
+        frame.frame = frame.frame.with_columns(columns);
+        Ok(factors)
+    }
+
+    pub fn refuse_spoiled_numbers(&self) -> Result<()> {
+        self.texts.iter().try_for_each(|(name, held)| held.refuse_if_spoiled(name))
     }
 
     /// Row numbers would be counted afresh in each block.
