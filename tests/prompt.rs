@@ -1,9 +1,8 @@
 //! The real prompt, driven through a pseudo-terminal.
 #![cfg(unix)]
 
-use betahat::cli::prompt;
+use betahat::cli::{fault, prompt, report};
 use betahat::eval::{Builtin, Console, Session};
-use betahat::value::Symbol;
 use pty_process::Size;
 use pty_process::blocking::{Command, Pty, open};
 use std::fs::{self, File};
@@ -171,14 +170,47 @@ fn the_session_outlives_errors() {
     });
 }
 
+/// What `commands` print in a session where `faulty()` panics.
+fn with_a_fault(commands: &[&str]) -> String {
+    static FAULTY: Builtin = Builtin::new("faulty()", |_| panic!("a fault"));
+    let shown = tempfile::NamedTempFile::new().unwrap();
+    let console = Console::new(shown.reopen().unwrap(), sink());
+    let mut session = Session::new(betahat::library::builtins().chain([&FAULTY]), console);
+    let commands = Vec::from_iter(commands.iter().map(|&command| command.into()));
+    assert!(prompt::run_commands(&mut session, &commands).is_ok());
+    fs::read_to_string(shown).unwrap()
+}
+
 #[test]
 fn the_session_outlives_a_panic() {
-    static FAULTY: Builtin = Builtin::new("faulty()", |_| panic!("a fault"));
-    let builtins = betahat::library::builtins().chain([&FAULTY]);
-    let mut session = Session::new(builtins, Console::new(sink(), sink()));
-    let commands = ["x <- 2; f <- function() faulty(); try(f())", "y <- x + sys.nframe()"];
-    assert!(prompt::run_commands(&mut session, &commands.map(String::from)).is_ok());
-    assert_eq!(session.global.get(Symbol::new("y")).unwrap().first::<f64>(), Some(2.0));
+    for fault in [
+        "f <- function() faulty(); try(f())",
+        "withCallingHandlers(lapply(1, function(i) faulty()), message = function(m) cat('heard'))",
+        "capture.output(faulty())",
+        "`[<-.odd` <- function(...) faulty(); class(x) <- 'odd'; x[1] <- 5",
+        "f <- function() { on.exit(faulty()); faulty() }; f()",
+        "f <- function() { sink(tempfile()); on.exit(sink()); faulty() }; f()",
+        "for (i in 1:3) print(local(faulty()))",
+    ] {
+        let commands = ["x <- 2", fault, "message('a'); cat(x, sys.nframe(), sink.number())"];
+        assert_eq!(with_a_fault(&commands), "2 0 0", "{fault}");
+    }
+}
+
+#[test]
+fn a_promise_that_panicked_can_be_forced_again() {
+    let commands = [
+        "delayedAssign('x', if (fails) faulty() else 1); fails <- TRUE; x",
+        "fails <- FALSE; cat(x)",
+    ];
+    assert_eq!(with_a_fault(&commands), "1");
+}
+
+#[test]
+fn a_panic_is_an_error_that_blames_betahat() {
+    let mut session = betahat::library::new_session(Console::new(sink(), sink()));
+    let error = fault::guarded(&mut session, |_| panic!("a fault")).unwrap_err();
+    assert!(report::render(&error, false).contains("the fault is in betahat and not in your code"));
 }
 
 #[test]

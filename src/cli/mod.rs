@@ -1,6 +1,7 @@
 //! The command line: scripts, the prompt, and reports of errors.
 
 mod arguments;
+pub mod fault;
 mod notes;
 pub mod prompt;
 mod render;
@@ -20,14 +21,15 @@ const STACK: usize = 32 << 20;
 
 pub fn main() -> ExitCode {
     let arguments = Arguments::from_command_line();
+    fault::quieten_panics();
     let mut console = Console::new(stdout(), stderr());
     console.is_live = stdout().is_terminal();
     let mut session = library::new_session(console);
     session.command_line = arguments.as_r_would_have_them();
     let status = stacker::grow(STACK, || {
-        let outcome = run(&mut session, &arguments);
+        let outcome = fault::guarded(&mut session, |session| run(session, &arguments));
         let status = exit_status(&mut session, outcome);
-        let closed = library::finish(&mut session);
+        let closed = fault::guarded(&mut session, library::finish);
         status.max(exit_status(&mut session, closed))
     });
     // The system takes memory back sooner than freeing each value would.

@@ -50,7 +50,14 @@ impl Session {
                 {
                     args.push(Arg::named("na.rm", false));
                 }
-                return self.call_method(&function, args, written, env, Some(method));
+                let go_on = |session: &mut Self| {
+                    session.call_method(&function, args, written, env, Some(method))
+                };
+                return if let Value::Builtin(_) = function {
+                    self.nested(go_on)
+                } else {
+                    go_on(self)
+                };
             }
             let signature = self.signature(id)?;
             let plan = match_arguments(&signature.formals, &args)?;

@@ -122,7 +122,7 @@ impl Session {
     }
 
     /// Lands a `return` from inside an argument, and runs what `on.exit` left.
-    fn wind_up(&mut self, result: Result<Value>, env: &Env) -> Result<Value> {
+    pub(super) fn wind_up(&mut self, result: Result<Value>, env: &Env) -> Result<Value> {
         let mut result = result.or_else(|error| error.land(&Jump::Return(env.clone())));
         while let Some(expr) = self
             .frames

@@ -67,6 +67,22 @@ impl Session {
         result
     }
 
+    /// Runs a call that one built-in makes to another, which no R code in between would count.
+    pub(super) fn nested(
+        &mut self,
+        call: impl FnOnce(&mut Self) -> Result<Value>,
+    ) -> Result<Value> {
+        /// So many levels for each make the limit the same as for functions written in R.
+        const LEVELS: usize = MAX_NESTING / super::closure::MAX_CALL_DEPTH;
+        if self.nesting >= MAX_NESTING {
+            return Err(too_deep());
+        }
+        self.nesting += LEVELS;
+        let result = with_stack(|| call(self));
+        self.nesting -= LEVELS;
+        result
+    }
+
     fn run_here(&mut self, code: &Code, env: &Env) -> Result<Value> {
         let spare = code.spare_registers.borrow_mut().pop();
         let mut registers = spare.unwrap_or_else(|| code.registers[..].into());

@@ -43,6 +43,20 @@ struct Stage<'a> {
     subscripts: SmallVec<[Value; 2]>,
 }
 
+/// A variable that is out of its environment. It goes back when dropped, so even after a panic.
+struct Lent<'a> {
+    env: &'a Env,
+    name: Symbol,
+    value: Value,
+}
+
+impl Drop for Lent<'_> {
+    #[inline]
+    fn drop(&mut self) {
+        self.env.set(self.name, std::mem::take(&mut self.value));
+    }
+}
+
 impl Machine<'_> {
     pub(super) fn replace(&mut self, replacement: &Replacement) -> Result<()> {
         let value = self.copy(replacement.value)?;
@@ -79,14 +93,11 @@ impl Machine<'_> {
         value: &Value,
         warnings: &mut Warnings,
     ) -> Result<bool> {
-        let Some(mut held) = env.remove(name) else { return Ok(false) };
-        let edited = if matches!(held, Value::Promise(_)) {
-            Ok(false)
-        } else {
-            self.edit(&mut held, stages, value, warnings)
-        };
-        env.set(name, held);
-        edited
+        let Some(held) = env.remove(name) else { return Ok(false) };
+        match &mut (Lent { env, name, value: held }).value {
+            Value::Promise(_) => Ok(false),
+            held => self.edit(held, stages, value, warnings),
+        }
     }
 
     /// Assigns in place if that runs no R code, and says whether it could.

@@ -189,7 +189,7 @@ impl Session {
     pub fn invoke(&mut self, name: &str, args: Vec<Arg>, env: &Env) -> Result<Value> {
         let name = Symbol::new(name);
         let (function, expr) = (self.builtin_named(name)?, call_showing(name.into(), &args));
-        self.call_function(&function, args, &expr, env)
+        self.nested(|session| session.call_function(&function, args, &expr, env))
     }
 
     /// A closure for a built-in to return, such as that of `Negate`: `code` is a `function`

@@ -29,7 +29,7 @@ pub struct Session {
     pub restarts: Vec<Symbol>,
     pub options: FxHashMap<Symbol, Value>,
     /// The top-level statement that is running.
-    pub(super) statement: Option<Span>,
+    pub statement: Option<Span>,
     pub(super) warned: FxHashSet<String>,
     pub(super) advised: FxHashSet<String>,
     pub(super) nesting: usize,
@@ -112,13 +112,16 @@ impl Session {
         shown.map_err(|error| stray(error).at(Some(span))).and(self.console.flush())
     }
 
-    /// Forgets the calls that a panic cut short, and keeps the variables.
+    /// Ends the calls that a panic cut short, with what `on.exit` left, and keeps the variables.
     pub fn return_to_top_level(&mut self) {
-        self.frames.clear();
         self.handlers.clear();
         self.restarts.clear();
         self.console.diversions.retain(|diversion| !matches!(diversion, Diversion::Captured(_)));
         (self.catcher, self.nesting) = (None, 0);
+        while let Some(env) = self.frames.last().map(|frame| frame.env.clone()) {
+            _ = self.wind_up(Ok(Value::Null), &env);
+            self.frames.pop();
+        }
     }
 
     /// The state of one area of the library, such as the random generator, made on first use.

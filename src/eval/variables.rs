@@ -10,6 +10,16 @@ pub(super) fn missing_argument(name: impl std::fmt::Display) -> Error {
     error!("argument \"{name}\" is missing, with no default").with_classes(&["missingArgError"])
 }
 
+/// A flag that goes down when this is dropped, so even after a panic.
+struct Lowered<'a>(&'a std::cell::Cell<bool>);
+
+impl Drop for Lowered<'_> {
+    #[inline]
+    fn drop(&mut self) {
+        self.0.set(false);
+    }
+}
+
 impl Session {
     /// The value of a promise; any other value as it is.
     #[inline]
@@ -30,11 +40,12 @@ impl Session {
                 "promise already under evaluation: recursive default argument reference or earlier problems?"
             );
         };
+        let evaluating = Lowered(&promise.evaluating);
         let result = match promise.compiled.as_ref().and_then(|code| code.downcast_ref::<Code>()) {
             Some(code) => self.run(code, &env),
             None => crate::system::with_stack(|| self.eval(&promise.expr, &env)),
         };
-        promise.evaluating.set(false);
+        drop(evaluating);
         let value = result?;
         promise.env.take();
         Ok(promise.value.get_or_init(|| value))

@@ -42,12 +42,12 @@ unsafe impl GlobalAlloc for Allocator {
     #[inline]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         let Some((class, whole)) = small(layout) else {
-            return advised(unsafe { System.alloc(layout) }, layout.size());
+            return obtained(layout.size(), || unsafe { System.alloc(layout) });
         };
         SPARE.with(|spare| {
             let (spare, block) = (&spare[class], spare[class].first.get());
             if block.is_null() {
-                return unsafe { System.alloc(whole) };
+                return obtained(whole.size(), || unsafe { System.alloc(whole) });
             }
             spare.first.set(unsafe { block.cast::<*mut u8>().read() });
             spare.count.set(spare.count.get() - 1);
@@ -72,7 +72,7 @@ unsafe impl GlobalAlloc for Allocator {
     #[inline]
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
         if small(layout).is_none() {
-            return advised(unsafe { System.alloc_zeroed(layout) }, layout.size());
+            return obtained(layout.size(), || unsafe { System.alloc_zeroed(layout) });
         }
         let block = unsafe { self.alloc(layout) };
         if !block.is_null() {
@@ -86,7 +86,7 @@ unsafe impl GlobalAlloc for Allocator {
         // The caller promises that the new size is valid for this alignment.
         let wanted = unsafe { Layout::from_size_align_unchecked(size, layout.align()) };
         if small(layout).is_none() && small(wanted).is_none() {
-            return advised(unsafe { System.realloc(block, layout, size) }, size);
+            return obtained(size, || unsafe { System.realloc(block, layout, size) });
         }
         let moved = unsafe { self.alloc(wanted) };
         if !moved.is_null() {
@@ -95,6 +95,17 @@ unsafe impl GlobalAlloc for Allocator {
         }
         moved
     }
+}
+
+/// The block that `ask` gets from the system. A refusal would end the process, so it asks again
+/// with the reserve.
+#[inline(never)]
+fn obtained(size: usize, ask: impl Fn() -> *mut u8) -> *mut u8 {
+    let block = ask();
+    advised(
+        if block.is_null() && super::memory::release_reserve(size) { ask() } else { block },
+        size,
+    )
 }
 
 #[cfg(target_os = "linux")]

@@ -1,7 +1,18 @@
 //! Asking for memory, and refusing what cannot be had.
 
+use super::interrupt;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
 /// The most elements that one vector may hold.
 pub const MAX_LENGTH: usize = i32::MAX as usize;
+
+/// Requests up to this size are not checked: if one fails, the reserve meets it.
+const ALWAYS_GRANTED: usize = 32 << 20;
+
+/// Address space that is never touched, and is given up when small requests have used the rest.
+static RESERVE: Mutex<Vec<u8>> = Mutex::new(Vec::new());
+static RAN_OUT: AtomicBool = AtomicBool::new(false);
 
 /// A request that the machine cannot meet.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -11,7 +22,6 @@ pub struct OutOfMemory {
 
 /// Checks that `length` elements would fit. Any length that a user chose passes through here.
 pub fn room_for<T>(length: usize) -> Result<(), OutOfMemory> {
-    const ALWAYS_GRANTED: usize = 32 << 20;
     let fits = length.saturating_mul(size_of::<T>().max(1)) <= ALWAYS_GRANTED
         || length <= MAX_LENGTH && {
             // The probe is never touched, so it costs address space only.
@@ -31,4 +41,38 @@ pub fn allocate<T>(length: usize) -> Result<Vec<T>, OutOfMemory> {
 /// A buffer of `length` copies of `element`.
 pub fn filled<T: Clone>(length: usize, element: T) -> Result<Vec<T>, OutOfMemory> {
     room_for::<T>(length).map(|()| vec![element; length])
+}
+
+/// Sets the reserve aside, if that leaves as much again for the command that frees memory.
+pub fn keep_reserve() {
+    const SIZE: usize = 2 * ALWAYS_GRANTED;
+    RAN_OUT.store(false, Relaxed);
+    if let Ok(mut reserve) = RESERVE.lock()
+        && reserve.capacity() == 0
+        && room_for::<u8>(2 * SIZE).is_ok()
+    {
+        _ = reserve.try_reserve_exact(SIZE);
+    }
+}
+
+/// After a request has failed, gives up the reserve and interrupts the work. Says whether it did.
+#[cold]
+pub(super) fn release_reserve(request: usize) -> bool {
+    let release =
+        |mut reserve: std::sync::MutexGuard<Vec<u8>>| std::mem::take(&mut *reserve).capacity() > 0;
+    let released = request <= ALWAYS_GRANTED && RESERVE.try_lock().is_ok_and(release);
+    if released {
+        RAN_OUT.store(true, Relaxed);
+        interrupt::request();
+    }
+    released
+}
+
+/// Whether it was the lack of memory that interrupted the work. If so, work may now go on.
+pub fn take_shortage() -> bool {
+    let ran_out = RAN_OUT.swap(false, Relaxed);
+    if ran_out {
+        interrupt::clear();
+    }
+    ran_out
 }

@@ -2,7 +2,7 @@
 
 use super::{Env, Span, Symbol, Value};
 use crate::system::interrupt::Interrupted;
-use crate::system::memory::OutOfMemory;
+use crate::system::memory::{self, OutOfMemory};
 use std::fmt;
 
 pub type Result<T> = std::result::Result<T, Error>;
@@ -133,6 +133,10 @@ impl From<OutOfMemory> for Error {
 
 impl From<Interrupted> for Error {
     fn from(_: Interrupted) -> Self {
+        if memory::take_shortage() {
+            return error!("cannot allocate memory: all of it is in use")
+                .hint("vars() lists your variables, and rm() frees them");
+        }
         Self::jump(Jump::Interrupt, Value::Null)
     }
 }

@@ -1,6 +1,7 @@
 //! Running a statement and keeping what it shows, in order.
 
 use super::{Options, Results};
+use crate::cli::fault::guarded;
 use crate::eval::{Console, Session};
 use crate::library::teach::knitr::{Insert, Knitting};
 use crate::value::{Result, Span, Value};
@@ -62,7 +63,9 @@ impl Recorder {
         parsed: Result<(Value, Span)>,
     ) -> (Vec<Event>, Result<()>) {
         std::mem::swap(&mut session.console, &mut self.console);
-        let outcome = parsed.and_then(|(expr, span)| session.run_statement(&expr, span));
+        let outcome = parsed.and_then(|(expr, span)| {
+            guarded(session, |session| session.run_statement(&expr, span))
+        });
         std::mem::swap(&mut session.console, &mut self.console);
         let outcome = outcome.and(self.console.flush());
         (self.events.take(), outcome)

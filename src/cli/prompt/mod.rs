@@ -6,14 +6,13 @@ mod editor;
 pub(super) mod tokens;
 mod transcript;
 
-use super::report;
+use super::{fault, report};
 use crate::error;
 use crate::eval::Session;
 use crate::library::graphics;
 use crate::system::interrupt;
 use crate::value::{Jump, Result, Source};
 use editor::Editor;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 
 /// Greets the user, and runs what they type until Ctrl-D or `q()`.
 pub fn run(session: &mut Session) -> Result<()> {
@@ -63,13 +62,8 @@ pub fn run_commands(session: &mut Session, commands: &[String]) -> Result<()> {
 }
 
 fn run_guarded(session: &mut Session, code: &str) -> Result<()> {
-    let run = || {
+    fault::guarded(session, |session| {
         let outcome = session.run_source(&Source::new("<prompt>", code));
         outcome.and(graphics::show_changed(session))
-    };
-    catch_unwind(AssertUnwindSafe(run)).unwrap_or_else(|_| {
-        session.return_to_top_level();
-        Err(error!("betahat failed inside this command")
-            .hint("the fault is in betahat and not in your code; your variables are kept"))
     })
 }
