@@ -53,7 +53,7 @@ impl Qr {
     }
 
     /// Asks `keep` about each of the first `candidates` columns. One that it refuses goes to the
-    /// end of those, before any others.
+    /// end of those, before any others. It may be asked twice about one that it keeps.
     pub fn keeping(
         matrix: DMatrix<f64>,
         candidates: usize,
@@ -72,25 +72,21 @@ impl Qr {
                 (next, if columns - next <= 2 * PANEL { columns } else { next + PANEL });
             let mut refused = false;
             while next < panel_end.min(steps) && !refused {
-                let remainder = norm(&qr.compact.as_slice()[next * rows..][next..rows]);
-                let candidate = Candidate {
-                    original: qr.pivot[next],
-                    remainder,
-                    kept: next,
-                    reduced: &qr.compact,
-                    pivot: &qr.pivot,
-                };
+                let candidate = qr.candidate(next);
                 refused = next < qr.rank && !keep(&candidate);
                 if !refused {
-                    qr.reflect(next, remainder, panel_end);
+                    qr.reflect(next, candidate.remainder, panel_end);
                     next += 1;
                 }
             }
             qr.update_beyond(start..next, panel_end);
             if refused {
-                qr.compact.as_mut_slice()[next * rows..candidates * rows].rotate_left(rows);
-                qr.pivot[next..candidates].rotate_left(1);
-                qr.rank -= 1;
+                // A wide matrix has long runs of refused columns, and each run moves at once.
+                let count =
+                    (next + 1..qr.rank).take_while(|&j| !qr.would_keep(j, next, keep)).count() + 1;
+                qr.compact.as_mut_slice()[next * rows..candidates * rows].rotate_left(count * rows);
+                qr.pivot[next..candidates].rotate_left(count);
+                qr.rank -= count;
             }
         }
         // The last row needs no reflection. R leaves each column's remainder in its place.
@@ -99,6 +95,34 @@ impl Qr {
         }
         qr.rank = qr.rank.min(rows);
         qr
+    }
+
+    fn candidate(&self, next: usize) -> Candidate<'_> {
+        let rows = self.compact.nrows();
+        Candidate {
+            original: self.pivot[next],
+            remainder: norm(&self.compact.as_slice()[next * rows..][next..rows]),
+            kept: next,
+            reduced: &self.compact,
+            pivot: &self.pivot,
+        }
+    }
+
+    /// What `keep` would say if column `j` were the `next`.
+    fn would_keep(
+        &mut self,
+        j: usize,
+        next: usize,
+        keep: &mut dyn FnMut(&Candidate) -> bool,
+    ) -> bool {
+        let swap = |qr: &mut Self| {
+            qr.compact.swap_columns(j, next);
+            qr.pivot.swap(j, next);
+        };
+        swap(self);
+        let answer = keep(&self.candidate(next));
+        swap(self);
+        answer
     }
 
     /// Clears column `k` below the diagonal, and reflects the columns up to `end` with it.

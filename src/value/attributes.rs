@@ -95,7 +95,9 @@ impl Dimnames {
 
 impl From<Dimnames> for Value {
     fn from(dimnames: Dimnames) -> Self {
-        if dimnames.titles.is_none() && dimnames.labels.iter().all(Option::is_none) {
+        if dimnames.titles.as_ref().is_none_or(|titles| titles.is_empty())
+            && dimnames.labels.iter().all(Option::is_none)
+        {
             return Self::Null;
         }
         let labels = dimnames
@@ -222,7 +224,11 @@ impl Value {
         }
     }
 
+    /// No extents make no array.
     pub fn with_dim(self, extents: &[usize]) -> Self {
+        if extents.is_empty() {
+            return self.with_attribute(sym::DIM, Self::Null);
+        }
         self.with_attribute(
             sym::DIM,
             extents.iter().map(|&extent| extent as i32).collect::<Value>(),

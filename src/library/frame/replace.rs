@@ -42,6 +42,9 @@ impl Targets {
         }
         let positions = resolve(subscript, names.len(), Some(names))?;
         let Some(wanted) = subscript.elements::<Text>() else {
+            if positions.iter().any(|i| i == NOWHERE) {
+                bail!("{NO_MISSING_SUBSCRIPTS}");
+            }
             return Ok(Self { positions, new_names: Vec::new() });
         };
         let mut positions = Vec::from_iter(positions.iter());

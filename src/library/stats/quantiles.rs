@@ -102,6 +102,9 @@ fn quantiles(call: &mut Call) -> Result<Value> {
     const SLACK: f64 = 100.0 * f64::EPSILON;
     let (x, mut kind) = (call.value("x")?, quantile_type(call)?);
     kind.fuzz = call.optional("fuzz")?.unwrap_or(kind.fuzz);
+    if !kind.fuzz.is_finite() {
+        bail!("'fuzz' must be a finite number");
+    }
     match Factor::view(&x) {
         Some(factor) if !factor.is_ordered() => bail!("(unordered) factors are not allowed"),
         Some(_) if !kind.never_averages() => bail!("'type' must be 1 or 3 for ordered factors"),

@@ -118,7 +118,7 @@ fn diff(call: &mut Call) -> Result<Value> {
     else {
         bail!("'lag' and 'differences' must be integers >= 1")
     };
-    if DataFrame::is(&x) {
+    if DataFrame::is(&x) || x.as_language().is_some() {
         return Err(error!("non-numeric argument to binary operator")
             .hint("diff takes a vector or a matrix: choose a column, or use as.matrix()"));
     }

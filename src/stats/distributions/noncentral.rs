@@ -1,7 +1,7 @@
 //! The noncentral chi-squared, beta, F and t distributions, as mixtures of central ones.
 
 use super::inversion::continuous_quantile;
-use super::mixture::{over_poisson, over_scale, tail_from_logs};
+use super::mixture::{ln_area, over_poisson, over_scale, tail_from_logs};
 use super::{Beta, Distribution, FisherF, Formulas, Gamma, Normal, StudentT, Tail};
 
 #[derive(Clone, Copy)]
@@ -76,6 +76,19 @@ impl Noncentral<StudentT> {
         let start = ((self.ncp.abs() + 1e3) / t.abs()).min(1.0);
         over_scale(self.central.df, if t * self.ncp > 0.0 { self.ncp } else { 0.0 }, start, f)
     }
+
+    /// Where S varies far more than the numerator does, averaging over the numerator takes far
+    /// fewer steps. `t` must have the sign of `ncp`.
+    fn ln_tail_over_numerator(&self, t: f64, tail: Tail) -> f64 {
+        let half = 0.5 * self.central.df;
+        let (z, squared_scale) =
+            (Normal { mean: 0.0, sd: 1.0 }, Gamma { shape: half, scale: 1.0 / half });
+        let tail = if t > 0.0 { tail.opposite() } else { tail };
+        let term = |at: f64| {
+            z.ln_density(at) + squared_scale.probability(((self.ncp + at) / t).powi(2), tail)
+        };
+        ln_area(&term, 0.0, &|_| 0.35)
+    }
 }
 
 impl Formulas for Noncentral<StudentT> {
@@ -88,6 +101,10 @@ impl Formulas for Noncentral<StudentT> {
     }
 
     fn tail_at(&self, t: f64, tail: Tail) -> f64 {
+        let is_sharp = self.ncp.powi(2) > 1e4 * (self.central.df + 8.0);
+        if is_sharp && (1e-150..10.0).contains(&(self.ncp / t)) {
+            return tail_from_logs(tail, &|tail| self.ln_tail_over_numerator(t, tail));
+        }
         tail_from_logs(tail, &|tail| {
             self.average(t, &|s| self.numerator().probability(t * s, tail))
         })
