@@ -20,7 +20,7 @@ whole <- read.csv(file); stream <- stream_csv(file, block = 9000)
 "#;
 
 const AGREE: &str = r#"
-new <- whole[whole$g == "b" | seq_len(n) > 890, ]
+new <- whole[301:n, ]
 figures <- function(fit) list(
   coef(summary(fit))[, 1:3], summary(fit)[c("sigma", "r.squared", "fstatistic")], anova(fit)[1:4],
   confint(fit), vcov(fit), predict(fit, new, interval = "confidence"), BIC(fit), nobs(fit)
@@ -39,7 +39,7 @@ fn a_streamed_fit_agrees_with_the_one_in_memory() {
         "y ~ relevel(factor(g), 'b') + x - 1",
         "abs(y) ~ splines::ns(z, knots = 0.5) + cut(x, c(0, 0.3, 0.6, 1, 2))",
         "y ~ poly(z, 6, raw = TRUE)",
-        "y ~ . - code - late",
+        "y ~ . - code",
     ];
     for model in models {
         let fits = format!(

@@ -5,8 +5,9 @@ use super::code::{Code, Place};
 use super::compile::{Scope, compile};
 use super::quick::Quick;
 use super::scalars::Number;
-use crate::value::{Arg, Env, Language, Promise, Result, Symbol, Value, sym};
+use crate::value::{Arg, BuiltinId, Env, Language, Promise, Result, Symbol, Value, sym};
 use crate::{bail, error};
+use std::cell::Cell;
 use std::rc::Rc;
 
 pub struct CallSite {
@@ -17,6 +18,8 @@ pub struct CallSite {
     arguments: Box<[SiteArgument]>,
     /// The function may be a user's, and every argument may turn out to be a plain number.
     is_quick: bool,
+    /// What the name means as long as nobody has rebound it.
+    builtin: Cell<Option<BuiltinId>>,
 }
 
 struct SiteArgument {
@@ -44,7 +47,7 @@ impl CallSite {
     pub fn new(call: &Rc<Language>, function: Option<Place>, scope: Scope) -> Self {
         let prepare = |argument: &crate::value::Argument| SiteArgument {
             name: argument.name,
-            quick: Quick::of(&argument.value, scope).filter(|_| argument.name.is_none()),
+            quick: Quick::of(&argument.value, scope),
             expr: argument.value.clone(),
             code: argument
                 .value
@@ -53,13 +56,14 @@ impl CallSite {
         };
         let arguments: Box<[SiteArgument]> = call.arguments.iter().map(prepare).collect();
         let is_quick = call.name().is_some_and(Symbol::is_shadowed)
-            && arguments.iter().all(|argument| argument.quick.is_some());
+            && arguments.iter().all(|argument| argument.quick.is_some() && argument.name.is_none());
         Self {
             expr: Value::Language(call.clone()),
             name: call.name(),
             function,
             arguments,
             is_quick,
+            builtin: Cell::new(None),
         }
     }
 }
@@ -88,16 +92,18 @@ impl Session {
         function: Option<Value>,
         env: &Env,
     ) -> Result<Value> {
-        let function = match site.name {
-            Some(name) => self.function(name, env)?,
-            None => function.unwrap_or_default(),
-        };
-        let lazily = match function {
-            Value::Builtin(id) => self.declaration(id).is_lazy(),
-            _ => true,
+        let function = match (site.name, site.builtin.get()) {
+            (Some(name), Some(id)) if !name.is_shadowed() => Value::Builtin(id),
+            (Some(name), _) => self.function(name, env)?,
+            (None, _) => function.unwrap_or_default(),
         };
         let mut args = self.spare_args();
-        self.gather_arguments(site, lazily, env, &mut args)?;
+        if let Value::Builtin(id) = function {
+            site.builtin.set(Some(id));
+            self.gather_arguments(site, self.declaration(id).is_lazy(), env, &mut args)?;
+            return self.call_builtin(id, args, &site.expr, env, None);
+        }
+        self.gather_arguments(site, true, env, &mut args)?;
         self.call_function(&function, args, &site.expr, env)
     }
 
@@ -110,7 +116,15 @@ impl Session {
         env: &Env,
         args: &mut Vec<Arg>,
     ) -> Result<()> {
-        for (position, SiteArgument { name, expr, code, .. }) in site.arguments.iter().enumerate() {
+        for (position, SiteArgument { name, expr, code, quick }) in
+            site.arguments.iter().enumerate()
+        {
+            if !lazily
+                && let Some(value) = quick.as_ref().and_then(|it| it.value(&env.slots().values))
+            {
+                args.push(Arg::new(*name, value).written_as(expr.clone()));
+                continue;
+            }
             let value = match (expr, code) {
                 (Value::Symbol(sym::DOTS), _) => {
                     args.extend(dots_in(env)?.iter().cloned());

@@ -42,6 +42,22 @@ impl Quick {
             },
         }
     }
+
+    /// Like [`Self::number`], but a variable may hold anything that is at hand.
+    #[inline(always)]
+    pub fn value(&self, slots: &[Option<Value>]) -> Option<Value> {
+        match self {
+            Self::Just(atom) => match *atom.value(slots)? {
+                Value::Missing | Value::Dots(_) => None,
+                ref value => Some(value.clone()),
+            },
+            Self::Arithmetic(..) => Some(match self.number(slots)? {
+                Number::Real(x) => Value::Real(x),
+                Number::Integer(x) => Value::Integer(x),
+                Number::Logical(x) => Value::Logical(x),
+            }),
+        }
+    }
 }
 
 impl Atom {

@@ -3,7 +3,7 @@
 //! It borrows the environment once and runs until an instruction needs more, which `machine.rs`
 //! then does in full. Nothing here can fail, warn or call R.
 
-use super::banks::Banks;
+use super::banks::{Banks, overwrite};
 use super::code::{Binary, Code, Instruction, Place, Subscripts, Unary};
 use super::numbers::{self, position};
 use crate::system::interrupt;
@@ -80,7 +80,14 @@ impl Banks<'_> {
         match *instruction {
             Instruction::Arithmetic(operator, ref places) => self.arithmetic(operator, places)?,
             Instruction::Compare(operator, Binary { to, left, right }) => {
-                let truth = operator.on_reals(self.real(left)?, self.real(right)?).into();
+                let truth = match (self.peek(left)?, self.peek(right)?) {
+                    (Value::Texts(a), Value::Texts(b)) => {
+                        let truth = operator.on_text(lone(a)?, lone(b)?);
+                        [left, right].into_iter().for_each(|operand| self.use_up(operand));
+                        truth
+                    }
+                    _ => operator.on_reals(self.real(left)?, self.real(right)?).into(),
+                };
                 self.set_logical(to, truth);
             }
             Instruction::TryBranch { operator, left, right, target } => {
@@ -92,6 +99,10 @@ impl Banks<'_> {
             }
             Instruction::Unary { operation, to, from } => self.unary(operation, to, from)?,
             Instruction::Constant { to, value: Value::Null } => self.put(to, Value::Null),
+            Instruction::Constant { to, value: ref text @ Value::Texts(_) } => {
+                self.put(to, text.clone())
+            }
+            Instruction::Member { to, from, name } => self.member(to, from, name)?,
             Instruction::Move { to, from } => match *self.peek(from)? {
                 Value::Real(x) => self.set_real(to, x),
                 Value::Integer(x) => self.set_integer(to, x),
@@ -105,6 +116,9 @@ impl Banks<'_> {
             Instruction::TrySetElement { target, ref subscripts, value, skip } => {
                 let done = self.set_element(target, subscripts, value).is_some();
                 self.unkept.set(None);
+                if done && skip > 1 {
+                    self.use_up(value);
+                }
                 return Some(if done { following + skip as usize } else { following });
             }
             Instruction::Jump(target) => return interrupt::poll().ok().map(|()| target),
@@ -202,13 +216,34 @@ impl Banks<'_> {
     }
 
     fn load(&mut self, to: Place, name: Symbol, layout: &Layout, env: &Env) -> Option<()> {
-        let own = layout.slot(name).and_then(|slot| self.slot(slot).cloned());
-        let value = match own.or_else(|| env.parent()?.find(name))? {
+        match layout.slot(name).and_then(|slot| self.slot(slot).cloned()) {
+            Some(own) => self.copy_in(to, &own),
+            None => env.with_inherited(name, |found| self.copy_in(to, found))?,
+        }
+    }
+
+    #[inline(always)]
+    fn copy_in(&mut self, to: Place, binding: &Value) -> Option<()> {
+        let value =
+            if let Value::Promise(promise) = binding { promise.value.get()? } else { binding };
+        match *value {
             Value::Missing | Value::Dots(_) => return None,
-            Value::Promise(promise) => promise.value.get()?.clone(),
-            value => value,
+            Value::Real(x) => self.set_real(to, x),
+            Value::Integer(x) => self.set_integer(to, x),
+            Value::Reals(ref vector) => overwrite(self.place(to), || Value::Reals(vector.clone())),
+            _ => self.put(to, value.clone()),
+        }
+        Some(())
+    }
+
+    fn member(&mut self, to: Place, from: Place, name: Symbol) -> Option<()> {
+        let list @ Value::List(_) = self.peek(from).filter(|list| !list.is_object())? else {
+            return None;
         };
-        self.put(to, value);
+        let element =
+            list.field(name.name()).filter(|it| !matches!(it, Value::Promise(_)))?.clone();
+        self.use_up(from);
+        self.put(to, element);
         Some(())
     }
 
@@ -259,6 +294,12 @@ impl Banks<'_> {
             Value::Logicals(vector) => {
                 Number::Logical(vector.at(self.offset(vector, subscripts, subscripts.double)?)?)
             }
+            Value::Texts(texts) => {
+                let element = texts.at(self.offset(texts, subscripts, subscripts.double)?)?;
+                self.use_up(from);
+                self.put(to, element.into_value());
+                return Some(());
+            }
             Value::List(list) if subscripts.double => {
                 let element = list.at(self.offset(list, subscripts, true)?)?;
                 self.use_up(from);
@@ -283,6 +324,13 @@ impl Banks<'_> {
             (Value::Logicals(vector), &Value::Logical(x)) => {
                 (self.offset(vector, subscripts, true)?, Number::Logical(x))
             }
+            (Value::List(list), element) if subscripts.double && !element.is_null() => {
+                let (offset, element) = (self.offset(list, subscripts, true)?, element.clone());
+                let Value::List(list) = self.place(target).as_mut()? else { return None };
+                return Some(element)
+                    .filter(|it| !it.is_missing())
+                    .and_then(|it| put(list, offset, it));
+            }
             _ => return None,
         };
         match (self.place(target).as_mut()?, number) {
@@ -292,6 +340,11 @@ impl Banks<'_> {
             _ => None,
         }
     }
+}
+
+/// The element of a vector that has one, and no attributes.
+fn lone<T: Element>(vector: &Vector<T>) -> Option<&T> {
+    vector.held().first().filter(|_| vector.len() == 1 && vector.attributes().is_empty())
 }
 
 /// Appending is allowed only where no attribute would have to follow.

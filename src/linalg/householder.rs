@@ -59,6 +59,21 @@ impl Qr {
         candidates: usize,
         keep: &mut dyn FnMut(&Candidate) -> bool,
     ) -> Self {
+        Self::in_steps(matrix, usize::MAX, candidates, keep)
+    }
+
+    /// The first `rows` rows of R, which need no more reflections than that.
+    pub fn top_of_triangle(matrix: DMatrix<f64>, rows: usize) -> DMatrix<f64> {
+        let rows = rows.min(matrix.nrows());
+        Self::in_steps(matrix, rows, 0, &mut |_| true).triangle(rows)
+    }
+
+    fn in_steps(
+        matrix: DMatrix<f64>,
+        most_steps: usize,
+        candidates: usize,
+        keep: &mut dyn FnMut(&Candidate) -> bool,
+    ) -> Self {
         let (rows, columns) = matrix.shape();
         let mut qr = Self {
             compact: matrix,
@@ -66,10 +81,10 @@ impl Qr {
             pivot: (0..columns).collect(),
             rank: candidates,
         };
-        let (mut next, steps) = (0, rows.min(columns));
+        let (mut next, steps) = (0, rows.min(columns).min(most_steps));
         while next < steps {
             let (start, panel_end) =
-                (next, if columns - next <= 2 * PANEL { columns } else { next + PANEL });
+                (next, if columns - next <= 2 * PANEL { columns } else { steps.min(next + PANEL) });
             let mut refused = false;
             while next < panel_end.min(steps) && !refused {
                 let candidate = qr.candidate(next);

@@ -1,7 +1,9 @@
 //! Square systems, inverses and determinants, by LU with partial pivoting.
 
-use super::bridge::{as_faer, as_faer_mut, from_faer};
-use faer::linalg::solvers::{DenseSolveCore, PartialPivLu, Solve};
+use super::bridge::{as_faer, as_faer_mut, parallelism};
+use faer::dyn_stack::{MemBuffer, MemStack};
+use faer::linalg::lu::partial_pivoting::{factor, inverse, solve as solving};
+use faer::perm::PermRef;
 use nalgebra::{DMatrix, DMatrixView, Dyn};
 
 /// From this order on, faer is the quicker.
@@ -9,7 +11,69 @@ const LARGE: usize = 24;
 
 pub enum Lu {
     Small(nalgebra::LU<f64, Dyn, Dyn>),
-    Large(PartialPivLu<f64>),
+    Large(LargeLu),
+}
+
+/// faer's own type for this would copy each triangle, and use all threads at any size.
+pub struct LargeLu {
+    /// U, and L below the diagonal.
+    factors: DMatrix<f64>,
+    permutation: Vec<usize>,
+    inverse_permutation: Vec<usize>,
+    swaps: usize,
+}
+
+impl LargeLu {
+    fn new(mut factors: DMatrix<f64>) -> Self {
+        let n = factors.nrows();
+        let (mut permutation, mut inverse_permutation) = (vec![0; n], vec![0; n]);
+        let (threads, settings) = (parallelism(n * n * n / 8), Default::default());
+        let mut scratch =
+            MemBuffer::new(factor::lu_in_place_scratch::<usize, f64>(n, n, threads, settings));
+        let (done, _) = factor::lu_in_place(
+            as_faer_mut(&mut factors),
+            &mut permutation,
+            &mut inverse_permutation,
+            threads,
+            MemStack::new(&mut scratch),
+            settings,
+        );
+        Self { factors, permutation, inverse_permutation, swaps: done.transposition_count }
+    }
+
+    fn rows(&self) -> PermRef<'_, usize> {
+        PermRef::new_checked(&self.permutation, &self.inverse_permutation, self.factors.nrows())
+    }
+
+    /// Replaces `b` by A⁻¹b, or by A⁻ᵀb if `transposed`.
+    fn solve(&self, b: &mut DMatrix<f64>, transposed: bool) {
+        let (factors, threads) =
+            (as_faer(self.factors.as_view()), parallelism(b.len() * b.nrows()));
+        let mut scratch = MemBuffer::new(solving::solve_in_place_scratch::<usize, f64>(
+            b.nrows(),
+            b.ncols(),
+            threads,
+        ));
+        let solve =
+            if transposed { solving::solve_transpose_in_place } else { solving::solve_in_place };
+        solve(factors, factors, self.rows(), as_faer_mut(b), threads, MemStack::new(&mut scratch));
+    }
+
+    fn inverse(&self) -> DMatrix<f64> {
+        let (n, factors) = (self.factors.nrows(), as_faer(self.factors.as_view()));
+        let (mut inverse, threads) =
+            (DMatrix::from_vec(n, n, vec![0.0; n * n]), parallelism(n * n * n / 4));
+        let mut scratch = MemBuffer::new(inverse::inverse_scratch::<usize, f64>(n, threads));
+        inverse::inverse(
+            as_faer_mut(&mut inverse),
+            factors,
+            factors,
+            self.rows(),
+            threads,
+            MemStack::new(&mut scratch),
+        );
+        inverse
+    }
 }
 
 #[derive(Debug)]
@@ -33,21 +97,21 @@ impl Lu {
         if a.nrows() < LARGE {
             Self::Small(a.clone_owned().lu())
         } else {
-            Self::Large(PartialPivLu::new(as_faer(a)))
+            Self::Large(LargeLu::new(a.clone_owned()))
         }
     }
 
     fn order(&self) -> usize {
         match self {
             Self::Small(lu) => lu.lu_internal().nrows(),
-            Self::Large(lu) => lu.U().nrows(),
+            Self::Large(lu) => lu.factors.nrows(),
         }
     }
 
     fn pivots(&self) -> impl Iterator<Item = f64> {
         (0..self.order()).map(|k| match self {
             Self::Small(lu) => lu.lu_internal()[(k, k)],
-            Self::Large(lu) => lu.U()[(k, k)],
+            Self::Large(lu) => lu.factors[(k, k)],
         })
     }
 
@@ -58,7 +122,7 @@ impl Lu {
         }
         let swaps_are_odd = match self {
             Self::Small(lu) => lu.p().determinant::<f64>() < 0.0,
-            Self::Large(lu) => is_odd(lu.P().arrays().0.to_vec()),
+            Self::Large(lu) => lu.swaps % 2 == 1,
         };
         (
             self.pivots().map(|pivot| pivot.abs().ln()).sum(),
@@ -77,7 +141,7 @@ impl Lu {
         }
         let (solution, inverse_norm) = match (self, b) {
             (Self::Large(lu), Some(mut b)) => {
-                lu.solve_in_place(as_faer_mut(&mut b));
+                lu.solve(&mut b, false);
                 (b, estimated_inverse_norm(lu))
             }
             (Self::Small(lu), Some(mut b)) => {
@@ -95,7 +159,7 @@ impl Lu {
 
     fn inverse(&self) -> DMatrix<f64> {
         match self {
-            Self::Large(lu) => from_faer(lu.inverse().as_ref()),
+            Self::Large(lu) => lu.inverse(),
             Self::Small(lu) => {
                 let mut inverse = DMatrix::identity(self.order(), self.order());
                 lu.solve_mut(&mut inverse);
@@ -157,29 +221,17 @@ fn equilibrated(a: DMatrixView<f64>) -> (DMatrix<f64>, Vec<f64>, Vec<f64>) {
 }
 
 /// Hager's estimate of the one-norm of A⁻¹, from a few solves.
-fn estimated_inverse_norm(lu: &PartialPivLu<f64>) -> f64 {
+fn estimated_inverse_norm(lu: &LargeLu) -> f64 {
     const ROUNDS: usize = 4;
-    let n = lu.U().nrows();
+    let n = lu.factors.nrows();
     let (mut probe, mut estimate) = (DMatrix::from_element(n, 1, 1.0 / n as f64), 0.0);
     for _ in 0..ROUNDS {
-        lu.solve_in_place(as_faer_mut(&mut probe));
+        lu.solve(&mut probe, false);
         estimate = one_norm(probe.as_view()).max(estimate);
         probe.apply(|x| *x = x.signum());
-        lu.solve_transpose_in_place(as_faer_mut(&mut probe));
+        lu.solve(&mut probe, true);
         let steepest = probe.column(0).iamax();
         probe = DMatrix::from_fn(n, 1, |i, _| f64::from(i == steepest));
     }
     estimate
-}
-
-fn is_odd(mut permutation: Vec<usize>) -> bool {
-    let mut odd = false;
-    for i in 0..permutation.len() {
-        while permutation[i] != i {
-            let home = permutation[i];
-            permutation.swap(i, home);
-            odd = !odd;
-        }
-    }
-    odd
 }

@@ -1,6 +1,6 @@
 //! `+ - * / ^ %% %/%` and `:`, without dispatch.
 
-use super::elementwise::{map_reusing, result_attributes, zip, zip_reusing};
+use super::elementwise::{Operand, map_reusing, result_attributes, zip, zip_reusing};
 use super::{Element, Kind, NA_INTEGER, Result, Run, Symbol, Value, Vector, Warnings, sym};
 use crate::system::memory::room_for;
 use crate::{bail, error};
@@ -85,34 +85,33 @@ impl Arithmetic {
         }
         let attributes = result_attributes(&x, &y, warnings)?;
         let result = if self.keeps_integers() && x.kind().max(y.kind()) <= Kind::Integer {
-            Value::from(self.on_integer_vectors(&x.into_vector()?, &y.into_vector()?, warnings)?)
+            Value::from(self.on_integer_vectors(&Operand::of(x)?, &Operand::of(y)?, warnings)?)
         } else {
-            self.on_real_vectors(x.into_vector()?, y.into_vector()?)?.bare().into()
+            self.on_real_vectors(Operand::of(x)?, Operand::of(y)?)?.bare().into()
         };
         Ok(result.with_attributes(attributes))
     }
 
-    fn on_real_vectors(self, x: Vector<f64>, y: Vector<f64>) -> Result<Vector<f64>> {
+    fn on_real_vectors(self, x: Operand<f64>, y: Operand<f64>) -> Result<Vector<f64>> {
         // One closure for each cheap operator, so that each loop is compiled to vector code.
         match self {
             Self::Add => zip_reusing(x, y, |a, b| a + b),
             Self::Subtract => zip_reusing(x, y, |a, b| a - b),
             Self::Multiply => zip_reusing(x, y, |a, b| a * b),
             Self::Divide => zip_reusing(x, y, |a, b| a / b),
-            Self::Power if y[..] == [2.0] => map_reusing(x, |a| a * a),
+            Self::Power if y[..] == [2.0] => zip_reusing(x, y, |a, _| a * a),
             _ => zip_reusing(x, y, move |a, b| self.on_reals(a, b)),
         }
     }
 
-    fn on_integer_vectors(
-        self,
-        x: &Vector<i32>,
-        y: &Vector<i32>,
-        warnings: &mut Warnings,
-    ) -> Result<Vec<i32>> {
-        let result = zip(x, y, move |a, b| self.on_integers(a, b))?;
+    fn on_integer_vectors(self, x: &[i32], y: &[i32], warnings: &mut Warnings) -> Result<Vec<i32>> {
+        let result = match self {
+            Self::Add => zip(x, y, |a, b| Self::Add.on_integers(a, b)),
+            Self::Subtract => zip(x, y, |a, b| Self::Subtract.on_integers(a, b)),
+            _ => zip(x, y, move |a, b| self.on_integers(a, b)),
+        }?;
         let overflowed =
-            |(i, z): (usize, &i32)| z.is_na() && !x.cycled(i).is_na() && !y.cycled(i).is_na();
+            |(i, z): (usize, &i32)| z.is_na() && !x[i % x.len()].is_na() && !y[i % y.len()].is_na();
         if !matches!(self, Self::Modulo | Self::Quotient)
             && result.iter().enumerate().any(overflowed)
         {

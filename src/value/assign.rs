@@ -32,11 +32,10 @@ pub fn assign_subset(
     let (positions, new_names) = match subscripts {
         [] => (Positions::all(x.len()), Vec::new()),
         [subscript] => targets(x, subscript)?,
-        _ => match x.extents() {
-            Some(extents) if extents.len() == subscripts.len() => (
-                subscript::offsets(&subscript::resolve_each(x, subscripts)?, &extents)?.into(),
-                Vec::new(),
-            ),
+        _ => match x.dim() {
+            Some(extents) if extents.len() == subscripts.len() => {
+                (subscript::offsets(&subscript::resolve_each(x, subscripts)?, extents)?, Vec::new())
+            }
             _ if subscripts.len() == 2 => bail!("incorrect number of subscripts on matrix"),
             _ => bail!("incorrect number of subscripts"),
         },
@@ -195,7 +194,14 @@ pub fn assign_element(x: &mut Value, subscripts: &[Value], value: &Value) -> Res
         }
         _ => (subscript::resolve_cell(x, subscripts)?, Vec::new()),
     };
-    let place = Positions::Run(position..position + 1);
+    if let Value::List(list) = x
+        && position < list.len()
+        && !value.is_null()
+    {
+        list.make_mut()[position] = value.clone();
+        return Ok(());
+    }
+    let place = Positions::only(position);
     if !x.is_atomic() && value.is_null() {
         delete(x, &place);
         Ok(())
@@ -227,7 +233,7 @@ pub fn assign_member(
         }
         *x = x.coerce::<Value>()?.into();
     }
-    assign_element(x, &[name.name().into()], value)
+    assign_element(x, &[name.into()], value)
 }
 
 impl Value {

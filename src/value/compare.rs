@@ -1,6 +1,8 @@
 //! Comparisons and the logical operators, without dispatch.
 
-use super::elementwise::{common_length, map_reusing, result_attributes, zip, zip_reusing};
+use super::elementwise::{
+    Operand, common_length, map_reusing, result_attributes, zip, zip_reusing,
+};
 use super::{Element, Kind, Logical, Result, Symbol, Text, Value, Warnings, order, sym};
 use crate::bail;
 use std::cmp::Ordering;
@@ -55,11 +57,14 @@ impl Comparison {
 
     pub fn apply(self, x: &Value, y: &Value, warnings: &mut Warnings) -> Result<Value> {
         let attributes = result_attributes(x, y, warnings)?.shape();
-        let result = match comparable_kind(x)?.max(comparable_kind(y)?) {
-            Kind::Text => self.on_texts(&x.coerce()?, &y.coerce()?),
-            Kind::Real => self.on_number_vectors::<f64>(&x.coerce()?, &y.coerce()?)?,
-            _ => self.on_number_vectors::<i32>(&x.coerce()?, &y.coerce()?)?,
-        };
+        let result =
+            match comparable_kind(x)?.max(comparable_kind(y)?) {
+                Kind::Text => self.on_texts(&x.coerce()?, &y.coerce()?),
+                Kind::Real => self
+                    .on_number_vectors::<f64>(&Operand::of(x.clone())?, &Operand::of(y.clone())?)?,
+                _ => self
+                    .on_number_vectors::<i32>(&Operand::of(x.clone())?, &Operand::of(y.clone())?)?,
+            };
         Ok(Value::from(result).with_attributes(attributes))
     }
 
@@ -79,19 +84,21 @@ impl Comparison {
         }
     }
 
-    fn on_texts(self, x: &[Text], y: &[Text]) -> Vec<Logical> {
-        let compare = |(a, b): (&Text, &Text)| {
-            let (a, b) = (a.get()?, b.get()?);
-            Some(match self {
-                Self::Equal | Self::Unequal => self.holds(a, b),
-                _ => self.holds(order::collate(a, b), Ordering::Equal),
-            })
+    #[inline]
+    pub fn on_text(self, a: &Text, b: &Text) -> Logical {
+        let compare = |(a, b)| match self {
+            Self::Equal | Self::Unequal => (a == b) == (self == Self::Equal),
+            _ => self.holds(order::collate(a, b), Ordering::Equal),
         };
+        a.get().zip(b.get()).map(compare).into()
+    }
+
+    fn on_texts(self, x: &[Text], y: &[Text]) -> Vec<Logical> {
         x.iter()
             .cycle()
             .zip(y.iter().cycle())
             .take(common_length([x.len(), y.len()]))
-            .map(|pair| compare(pair).into())
+            .map(|(a, b)| self.on_text(a, b))
             .collect()
     }
 }
@@ -125,7 +132,7 @@ pub fn connect(
         bail!("operations are possible only for numeric, logical or complex types");
     }
     let attributes = result_attributes(&x, &y, warnings)?.shape();
-    Ok(zip_reusing(x.into_vector()?, y.into_vector()?, connective)?
+    Ok(zip_reusing(Operand::of(x)?, Operand::of(y)?, connective)?
         .with_attributes(attributes)
         .into())
 }

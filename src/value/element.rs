@@ -136,12 +136,6 @@ impl From<String> for Text {
     }
 }
 
-impl From<Symbol> for Text {
-    fn from(symbol: Symbol) -> Self {
-        symbol.name().into()
-    }
-}
-
 impl<S: Into<Text>> From<Option<S>> for Text {
     fn from(text: Option<S>) -> Self {
         text.map_or(Self::NA, Into::into)

@@ -5,10 +5,59 @@ use super::{Attributes, Element, Result, Value, Vector, Warnings, sym};
 use crate::system::memory::filled;
 use crate::system::threads::for_each_piece;
 use crate::{bail, error};
+use std::ops::Deref;
 
 /// An element that threads can work on.
 pub trait Plain: Element + Copy + Send + Sync {}
 impl<T: Element + Copy + Send + Sync> Plain for T {}
+
+/// A vector, or a lone number that needs none made for it.
+pub enum Operand<T: Element> {
+    Lone([T; 1]),
+    Whole(Vector<T>),
+}
+
+impl<T: Plain> Operand<T> {
+    #[inline]
+    pub fn of(value: Value) -> Result<Self> {
+        match value.is_inline().then(|| value.first()).flatten() {
+            Some(only) if value.is_atomic() => Ok(Self::Lone([only])),
+            _ => value.into_vector().map(Self::Whole),
+        }
+    }
+
+    /// The elements, if there are `length` of them and nothing else shares them.
+    #[inline]
+    fn reusable(&mut self, length: usize) -> Option<&mut Vec<T>> {
+        let Self::Whole(vector) = self else { return None };
+        vector.unshared().filter(|elements| elements.len() == length)
+    }
+
+    fn into_vector(self) -> Vector<T> {
+        match self {
+            Self::Lone(only) => Vec::from(only).into(),
+            Self::Whole(vector) => vector,
+        }
+    }
+}
+
+impl<T: Element> From<Vector<T>> for Operand<T> {
+    fn from(vector: Vector<T>) -> Self {
+        Self::Whole(vector)
+    }
+}
+
+impl<T: Element> Deref for Operand<T> {
+    type Target = [T];
+
+    #[inline]
+    fn deref(&self) -> &[T] {
+        match self {
+            Self::Lone(only) => only,
+            Self::Whole(vector) => vector,
+        }
+    }
+}
 
 /// `f` of each element, with no attributes.
 pub fn map<A: Plain, R: Plain>(x: &[A], f: impl Fn(A) -> R + Sync) -> Result<Vec<R>> {
@@ -55,23 +104,24 @@ pub fn zip<A: Plain, B: Plain, R: Plain>(
 
 /// Like [`zip`], writing over an operand that nothing shares.
 pub fn zip_reusing<T: Plain>(
-    mut x: Vector<T>,
-    mut y: Vector<T>,
+    x: impl Into<Operand<T>>,
+    y: impl Into<Operand<T>>,
     f: impl Fn(T, T) -> T + Sync,
 ) -> Result<Vector<T>> {
+    let (mut x, mut y) = (x.into(), y.into());
     let length = common_length([x.len(), y.len()]);
-    if let Some(elements) = x.unshared().filter(|elements| elements.len() == length) {
+    if let Some(elements) = x.reusable(length) {
         let y = &y[..];
         for_each_piece(elements, &|offset, piece| {
             alongside(piece.iter_mut(), y, offset, |a, b| *a = f(*a, b))
         });
-        Ok(x)
-    } else if let Some(elements) = y.unshared().filter(|elements| elements.len() == length) {
+        Ok(x.into_vector())
+    } else if let Some(elements) = y.reusable(length) {
         let x = &x[..];
         for_each_piece(elements, &|offset, piece| {
             alongside(piece.iter_mut(), x, offset, |b, a| *b = f(a, *b))
         });
-        Ok(y)
+        Ok(y.into_vector())
     } else {
         Ok(zip(&x, &y, f)?.into())
     }
@@ -91,9 +141,13 @@ fn alongside<I: ExactSizeIterator, B: Copy>(
         _ if other.len() >= offset + items.len() => {
             items.zip(&other[offset..]).for_each(|(item, &b)| f(item, b))
         }
-        _ => items
-            .zip(other[offset % other.len()..].iter().chain(other.iter().cycle()))
-            .for_each(|(item, &b)| f(item, b)),
+        _ => {
+            let (mut items, mut stretch) = (items, &other[offset % other.len()..]);
+            while items.len() > 0 {
+                stretch.iter().zip(&mut items).for_each(|(&b, item)| f(item, b));
+                stretch = other;
+            }
+        }
     }
 }
 

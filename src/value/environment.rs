@@ -181,6 +181,17 @@ impl Env {
             .or_else(|| self.0.parent.borrow().as_ref()?.find_beyond(name))
     }
 
+    /// Reads what `name` is bound to in an ancestor. If that is the parent, no count changes.
+    #[inline(always)]
+    pub fn with_inherited<R>(&self, name: Symbol, read: impl FnOnce(&Value) -> R) -> Option<R> {
+        let parent = self.0.parent.borrow();
+        let (parent, slots) = parent.as_ref().map(|parent| (parent, parent.slots()))?;
+        match slots.layout.slot(name).and_then(|slot| slots.values.get(slot)?.as_ref()) {
+            Some(found) => Some(read(found)),
+            None => parent.find_beyond(name).as_ref().map(read),
+        }
+    }
+
     /// The closure that `name` is bound to here or in the parent.
     #[inline(always)]
     pub fn nearby_closure(&self, name: Symbol) -> Option<Rc<Closure>> {

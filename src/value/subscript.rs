@@ -2,8 +2,9 @@
 //! down to positions.
 
 use super::{Data, Element, Error, Logical, Result, Text, Value, Vector, group};
-use crate::system::memory::{allocate, room_for};
+use crate::system::memory::allocate;
 use crate::{bail, error};
+use smallvec::SmallVec;
 use std::ops::Range;
 
 /// The position that an NA subscript stands for. It is past the end of any vector.
@@ -19,6 +20,10 @@ pub enum Positions {
 impl Positions {
     pub fn all(length: usize) -> Self {
         Self::Run(0..length)
+    }
+
+    pub fn only(position: usize) -> Self {
+        Self::Run(position..position + 1)
     }
 
     /// Where `keep` holds.
@@ -127,6 +132,8 @@ pub fn resolve(
         return Ok(Positions::Run(start..start + run.length as usize));
     }
     match subscript.data() {
+        Data::Integer(&[only @ 1..=i32::MAX]) => Ok(Positions::only(only as usize - 1)),
+        Data::Real(&[only @ 1.0..1e15]) => Ok(Positions::only(only as usize - 1)),
         Data::Other if subscript.is_missing() => Ok(Positions::all(length)),
         Data::Null => Ok(Positions::all(0)),
         Data::Logical(conditions) => Ok(by_condition(conditions, length)),
@@ -195,13 +202,13 @@ pub fn by_name(wanted: &[Text], names: &[Text]) -> Vec<usize> {
 }
 
 /// Resolves one subscript for each dimension of `array`. Only NA may be out of bounds.
-pub fn resolve_each(array: &Value, subscripts: &[Value]) -> Result<Vec<Positions>> {
-    let (extents, dimnames) = (array.extents().unwrap_or_default(), array.dimnames());
-    let along = |(d, (subscript, extent)): (usize, (&Value, usize))| {
+pub fn resolve_each(array: &Value, subscripts: &[Value]) -> Result<SmallVec<[Positions; 2]>> {
+    let along = |d: usize, subscript: &Value, extent: usize| {
         if subscript.elements::<Logical>().is_some_and(|conditions| conditions.len() > extent) {
             bail!("(subscript) logical subscript too long");
         }
-        let positions = resolve(subscript, extent, dimnames.along(d).as_ref())?;
+        let labels = subscript.elements::<Text>().and_then(|_| array.dimnames().along(d));
+        let positions = resolve(subscript, extent, labels.as_ref())?;
         let unknown_name = subscript
             .elements::<Text>()
             .and_then(|names| Some(&names[positions.iter().position(|i| i == NOWHERE)?]));
@@ -215,24 +222,37 @@ pub fn resolve_each(array: &Value, subscripts: &[Value]) -> Result<Vec<Positions
             None => Ok(positions),
         }
     };
-    subscripts.iter().zip(extents).enumerate().map(along).collect()
+    let mut each = SmallVec::new();
+    for (d, (subscript, &extent)) in
+        subscripts.iter().zip(array.dim().unwrap_or_default()).enumerate()
+    {
+        each.push(along(d, subscript, extent as usize)?);
+    }
+    Ok(each)
 }
 
 /// The offsets in an array of all combinations of `positions`, the first varying fastest.
-pub fn offsets(positions: &[Positions], extents: &[usize]) -> Result<Vec<usize>> {
-    room_for::<usize>(
-        positions.iter().fold(1, |count: usize, along| count.saturating_mul(along.len())),
-    )?;
-    let mut offsets = vec![0];
-    for (along, &extent) in positions.iter().zip(extents).rev() {
-        let step = |outer: usize| {
-            along.iter().map(move |i| {
-                if outer == NOWHERE || i == NOWHERE { NOWHERE } else { outer * extent + i }
-            })
-        };
-        offsets = offsets.into_iter().flat_map(step).collect();
-    }
-    Ok(offsets)
+pub fn offsets(positions: &[Positions], extents: &[i32]) -> Result<Positions> {
+    let (along, outer) = match positions {
+        [] => return Ok(Positions::only(0)),
+        [only] => return Ok(only.clone()),
+        [along, outer @ ..] => (along, offsets(outer, &extents[1..])?),
+    };
+    let extent = extents[0] as usize;
+    Ok(match (along, &outer) {
+        (Positions::Run(run), Positions::Run(lines)) if lines.len() == 1 => {
+            Positions::Run(lines.start * extent + run.start..lines.start * extent + run.end)
+        }
+        _ => {
+            let mut listed = allocate(along.len().saturating_mul(outer.len()))?;
+            for line in outer.iter() {
+                let offset =
+                    |i| if line == NOWHERE || i == NOWHERE { NOWHERE } else { line * extent + i };
+                along.iter().for_each(|i| listed.push(offset(i)));
+            }
+            listed.into()
+        }
+    })
 }
 
 /// Resolves a lone subscript of `x`, which may be a matrix with one row for each cell wanted.
@@ -296,9 +316,11 @@ pub fn resolve_one(
     } else if subscript.len() > 1 {
         bail!("attempt to select more than one element in vectorIndex");
     }
-    if let (Some(name), Value::Texts(_) | Value::Symbol(_)) = (subscript.first::<Text>(), subscript)
+    if let Value::Texts(_) | Value::Symbol(_) = subscript
+        && let Some(name) = subscript.first::<Text>()
     {
-        return Ok(by_name(&[name], names.map_or(&[], |names| names))[0]);
+        let found = names.and_then(|names| names.iter().position(|known| *known == name));
+        return Ok(found.filter(|_| !name.is_na() && !name.is_empty()).unwrap_or(NOWHERE));
     }
     let detail =
         if subscript.kind() == super::Kind::Real { "get1index <real>" } else { "integerOneIndex" };

@@ -17,6 +17,12 @@ pub(super) fn not_subsettable(x: &Value) -> Error {
 impl Value {
     /// The elements at `positions`, with no attributes.
     pub fn gather(&self, positions: &Positions) -> Value {
+        if let Positions::Run(run) = positions
+            && run.len() == 1
+            && let Some(only) = self.is_atomic().then(|| self.element(run.start)).flatten()
+        {
+            return only;
+        }
         let gathered = with_element!(self.kind(),
             T => self.coerce::<T>().map_or(Value::Null, |vector| positions.gather(&vector).into()),
             _ => Value::Null);
@@ -100,7 +106,12 @@ pub fn subset(x: &Value, subscripts: &[Value], drop: bool) -> Result<Value> {
             Ok(selected)
         }
         _ if x.dim().is_some_and(|dim| dim.len() == subscripts.len()) => {
-            let block = block(x, &subscript::resolve_each(x, subscripts)?)?;
+            let positions = subscript::resolve_each(x, subscripts)?;
+            let is_line = positions.iter().filter(|along| along.len() != 1).count() <= 1;
+            if drop && is_line && x.attributes().as_slice().len() == 1 {
+                return elements_at(x, &positions);
+            }
+            let block = block(x, &positions)?;
             Ok(with_class_of(Factor::like(if drop { block.dropped() } else { block }, x), x))
         }
         _ => {
@@ -124,18 +135,10 @@ fn with_class_of(part: Value, whole: &Value) -> Value {
 
 /// The part of an array at all combinations of `positions`, with every dimension kept.
 pub fn block(array: &Value, positions: &[Positions]) -> Result<Value> {
-    let extents = array.extents().unwrap_or_default();
-    let Some((rows, outer)) = positions.split_first() else { return Ok(array.clone()) };
-    let columns = subscript::offsets(outer, &extents[1..])?;
-    let elements = with_element!(array.kind(), T => {
-        let all = array.elements::<T>().unwrap_or_default();
-        let mut gathered = allocate::<T>(rows.len().saturating_mul(columns.len()))?;
-        for column in columns {
-            let source = if column == NOWHERE { &[] } else { &all[column * extents[0]..][..extents[0]] };
-            rows.gather_into(source, &mut gathered);
-        }
-        Value::from(gathered)
-    }, _ => Value::Null);
+    if positions.is_empty() {
+        return Ok(array.clone());
+    }
+    let elements = elements_at(array, positions)?;
     let mut dimnames = array.dimnames();
     for (labels, along) in dimnames.labels.iter_mut().zip(positions) {
         *labels = labels.as_ref().map(|labels| along.gather(labels));
@@ -143,6 +146,28 @@ pub fn block(array: &Value, positions: &[Positions]) -> Result<Value> {
     Ok(elements
         .with_dim(&positions.iter().map(Positions::len).collect::<Vec<_>>())
         .with_dimnames(dimnames))
+}
+
+/// The same with no attributes.
+fn elements_at(array: &Value, positions: &[Positions]) -> Result<Value> {
+    let (Some((rows, outer)), Some(&[height, ref extents @ ..])) =
+        (positions.split_first(), array.dim())
+    else {
+        return Ok(Value::Null);
+    };
+    let (columns, height) = (subscript::offsets(outer, extents)?, height as usize);
+    Ok(with_element!(array.kind(), T => {
+        let all = array.elements::<T>().unwrap_or_default();
+        let source = |column| if column == NOWHERE { &[] } else { &all[column * height..][..height] };
+        let mut gathered = allocate::<T>(rows.len().saturating_mul(columns.len()))?;
+        match rows {
+            Positions::Run(row) if row.len() == 1 => columns.iter().for_each(|column| {
+                gathered.push(source(column).get(row.start).cloned().unwrap_or_else(T::na))
+            }),
+            _ => columns.iter().for_each(|column| rows.gather_into(source(column), &mut gathered)),
+        }
+        Value::from(gathered)
+    }, _ => Value::Null))
 }
 
 /// The given rows of a vector or a matrix, as a column of a data frame is subset.

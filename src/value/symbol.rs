@@ -1,5 +1,6 @@
 //! Interned names, which compare as integers.
 
+use super::Text;
 use rustc_hash::FxHashMap;
 use std::cell::RefCell;
 use std::fmt;
@@ -25,7 +26,7 @@ well_known! {
     ROW_NAMES "row.names" CONTRASTS "contrasts" COMMENT "comment" ENVIRONMENT ".Environment"
     DOTS "..." VALUE "value" DROP "drop" EXACT "exact" TEMPORARY "*tmp*"
     BRACE "{" PAREN "(" IF "if" FOR "for" WHILE "while" REPEAT "repeat" BREAK "break" NEXT "next"
-    FUNCTION "function" RETURN "return" QUOTE "quote" TILDE "~"
+    FUNCTION "function" RETURN "return" SWITCH "switch" QUOTE "quote" TILDE "~"
     ASSIGN "<-" ASSIGN_EQUALS "=" ASSIGN_OUTER "<<-" ASSIGN_BY_NAME "assign"
     SET_INDEX "[<-" SET_INDEX_ONE "[[<-"
     INDEX "[" INDEX_ONE "[[" DOLLAR "$" AT "@" NAMESPACE "::" NAMESPACE_INTERNAL ":::"
@@ -39,6 +40,8 @@ well_known! {
 struct Table {
     by_name: FxHashMap<&'static str, Symbol>,
     names: Vec<&'static str>,
+    /// The names as strings of R, each made on first use.
+    texts: FxHashMap<Symbol, Text>,
     shadowed: Vec<bool>,
     shadowings: u32,
 }
@@ -46,7 +49,13 @@ struct Table {
 impl Table {
     fn new() -> Self {
         let by_name = FxHashMap::with_capacity_and_hasher(3000, Default::default());
-        let mut table = Self { by_name, names: Vec::new(), shadowed: Vec::new(), shadowings: 0 };
+        let mut table = Self {
+            by_name,
+            names: Vec::new(),
+            texts: FxHashMap::default(),
+            shadowed: Vec::new(),
+            shadowings: 0,
+        };
         for name in WELL_KNOWN {
             table.intern(name, || name);
         }
@@ -115,6 +124,14 @@ impl Symbol {
     #[inline]
     pub(super) fn bit(self) -> u64 {
         1 << (self.0 % 64)
+    }
+}
+
+impl From<Symbol> for Text {
+    fn from(symbol: Symbol) -> Self {
+        TABLE.with_borrow_mut(|Table { texts, names, .. }| {
+            texts.entry(symbol).or_insert_with(|| names[symbol.0 as usize].into()).clone()
+        })
     }
 }
 

@@ -20,9 +20,9 @@ const MOST_INFLATION: f64 = 2000.0;
 /// A row for each column of the design, or for each of its rows if those are fewer.
 pub fn to_triangle(problem: &Problem, shifts: &[f64]) -> Result<DMatrix<f64>, FitError> {
     let (rows, columns) = (problem.design.rows, problem.design.width());
-    room_for::<[f64; 20]>(problem.width().saturating_mul(problem.width().min(rows)))?;
+    room_for::<[f64; 20]>(problem.width().saturating_mul(rows.min(columns + 1)))?;
     if rows * columns >= LARGE
-        && rows >= 2 * problem.width()
+        && rows >= 2 * (columns + 1)
         && let Some(triangle) = by_cross_products(problem, shifts)?
     {
         return Ok(triangle);
@@ -39,26 +39,35 @@ pub fn to_triangle(problem: &Problem, shifts: &[f64]) -> Result<DMatrix<f64>, Fi
 fn by_cross_products(problem: &Problem, shifts: &[f64]) -> Result<Option<DMatrix<f64>>, FitError> {
     const ELEMENTS_IN_CACHE: usize = 48_000;
     let (width, columns) = (problem.width(), problem.design.width());
+    // The products of later responses with one another are not needed.
+    let square = width.min(columns + 1);
     let height = (ELEMENTS_IN_CACHE / width).clamp(256, 4096).next_multiple_of(8);
     let partial_sums =
-        Tasks::new(problem.design.rows, width * width / 2 + 4 * width, height).map(&|rows| {
-            // A stride of a power of two would put every column in the same few cache lines.
-            let stride = height + 8;
-            let (mut sum, mut buffer) = (DMatrix::zeros(width, width), vec![0.0; stride * width]);
-            for block in blocks(rows, height).take_while(|_| interrupt::poll().is_ok()) {
-                problem.fill(block.clone(), shifts, &mut buffer, stride);
-                let block =
-                    MatRef::from_column_major_slice(&buffer, stride, width).subrows(0, block.len());
-                accumulate(&mut sum, block.transpose(), block, true, Par::Seq);
-            }
-            sum
-        });
+        Tasks::new(problem.design.rows, square * (width - square / 2) + 4 * width, height).map(
+            &|rows| {
+                // A stride of a power of two would put every column in the same few cache lines.
+                let stride = height + 8;
+                let mut buffer = vec![0.0; stride * width];
+                let (mut sum, mut others) =
+                    (DMatrix::zeros(square, square), DMatrix::zeros(width - square, square));
+                for block in blocks(rows, height).take_while(|_| interrupt::poll().is_ok()) {
+                    problem.fill(block.clone(), shifts, &mut buffer, stride);
+                    let block = MatRef::from_column_major_slice(&buffer, stride, width)
+                        .subrows(0, block.len());
+                    let (leading, later) = block.split_at_col(square);
+                    accumulate(&mut sum, leading.transpose(), leading, true, Par::Seq);
+                    accumulate(&mut others, later.transpose(), leading, false, Par::Seq);
+                }
+                DMatrix::from_fn(square, width, |i, j| {
+                    if j < square { sum[(j, i)] } else { others[(j - square, i)] }
+                })
+            },
+        );
     interrupt::poll()?;
-    let products = partial_sums
-        .into_iter()
-        .fold(DMatrix::zeros(width, width), |total, part| total + part)
-        .transpose();
-    let in_range = products.diagonal().iter().all(|square| (1e-200..1e200).contains(square));
+    let products =
+        partial_sums.into_iter().fold(DMatrix::zeros(square, width), |total, part| total + part);
+    let in_range = (0..square).all(|j| (1e-200..1e200).contains(&products[(j, j)]))
+        && products.iter().all(|x| x.is_finite());
     let Some(factor) =
         cholesky(products.view((0, 0), (columns, columns))).ok().filter(|_| in_range)
     else {
@@ -74,8 +83,9 @@ fn by_cross_products(problem: &Problem, shifts: &[f64]) -> Result<Option<DMatrix
 
 /// Tall-skinny QR: each block of rows is reduced together with the triangle so far.
 fn by_reflections(problem: &Problem, shifts: &[f64]) -> Result<DMatrix<f64>, FitError> {
-    let width = problem.width();
-    let height = (8 * width).max(1000);
+    // One row more than the design needs shows a response that is not finite, even with no design.
+    let (width, kept) = (problem.width(), problem.width().min(problem.design.width() + 1));
+    let height = (8 * kept).max(1000);
     let task = |rows: Range<usize>| {
         blocks(rows, height).try_fold(DMatrix::zeros(0, width), |above: DMatrix<f64>, block| {
             interrupt::poll()?;
@@ -83,23 +93,18 @@ fn by_reflections(problem: &Problem, shifts: &[f64]) -> Result<DMatrix<f64>, Fit
             let mut stack = zeros(total, width)?;
             stack.rows_mut(0, top).copy_from(&above);
             problem.fill(block, shifts, &mut stack.as_mut_slice()[top.min(total * width)..], total);
-            Ok::<_, FitError>(reduced(stack, width))
+            Ok::<_, FitError>(Qr::top_of_triangle(stack, kept))
         })
     };
     let mut triangles =
-        Tasks::new(problem.design.rows, width * width, height).map(&task).into_iter();
+        Tasks::new(problem.design.rows, width * kept, height).map(&task).into_iter();
     let first = triangles.next().unwrap_or_else(|| Ok(DMatrix::zeros(0, width)))?;
-    triangles.try_fold(first, |above, below| Ok(merged(&above, &below?, width)))
-}
-
-fn reduced(stack: DMatrix<f64>, most_rows: usize) -> DMatrix<f64> {
-    let rows = stack.nrows().min(most_rows);
-    Qr::in_order(stack).triangle(rows)
+    triangles.try_fold(first, |above, below| Ok(merged(&above, &below?, kept)))
 }
 
 /// The triangle for the rows of two others together.
 pub fn merged(above: &DMatrix<f64>, below: &DMatrix<f64>, most_rows: usize) -> DMatrix<f64> {
     let top = above.nrows();
     let entry = |i: usize, j: usize| if i < top { above[(i, j)] } else { below[(i - top, j)] };
-    reduced(DMatrix::from_fn(top + below.nrows(), above.ncols(), entry), most_rows)
+    Qr::top_of_triangle(DMatrix::from_fn(top + below.nrows(), above.ncols(), entry), most_rows)
 }

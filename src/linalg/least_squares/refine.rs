@@ -2,11 +2,13 @@
 
 use super::blocks::{BLOCK, Tasks, blocks, linear_combination};
 use super::{FitError, Problem, Solution, Triangle};
+use crate::linalg::bridge::worth_sharing;
 use crate::linalg::design::Design;
 use crate::linalg::kernels::{norm, vectorised};
 use crate::linalg::sum::Sum;
-use crate::system::interrupt;
+use crate::system::interrupt::{self, Interrupted};
 use crate::system::memory::filled;
+use crate::system::threads::map_each;
 use nalgebra::DMatrix;
 
 pub const MOST_STEPS: usize = 5;
@@ -14,56 +16,85 @@ pub const MOST_STEPS: usize = 5;
 const SETTLED: f64 = 1e-9;
 /// A change this small beside the residuals is not worth another pass over a large design.
 const UNSEEN: f64 = 1e-13;
+/// What setting up for one response costs, in multiplications.
+const LEAST_WORK: usize = 2000;
 
 pub fn refined(problem: &Problem, triangle: Triangle) -> Result<Solution, FitError> {
     let (rows, design) = (problem.design.rows, &problem.design.select(triangle.independent()));
-    let mut coefficients = DMatrix::zeros(problem.design.width(), problem.responses.len());
-    let mut residuals = filled(rows.saturating_mul(problem.responses.len()), 0.0)?;
-    for (k, (y, residuals)) in
-        problem.responses.iter().zip(residuals.chunks_mut(rows.max(1))).enumerate()
-    {
-        let mut b: Vec<Sum> = triangle
-            .regression_of(problem.design.width() + k)
-            .iter()
-            .copied()
-            .map(Sum::of)
-            .collect();
-        let mut previous = f64::INFINITY;
-        for round in 1..=MOST_STEPS {
-            interrupt::poll()?;
-            let (step, size) =
-                correction(&triangle, &gradient(design, y, problem.weights, &b, residuals));
-            // Past the limits of conditioning, steps grow and would only do harm.
-            if size >= previous || size.is_nan() {
-                break;
-            }
-            previous = size;
-            b.iter_mut().zip(&step).for_each(|(b, &step)| b.add(step));
-            if round == MOST_STEPS
-                || b.iter().zip(&step).all(|(b, step)| step.abs() <= SETTLED * b.high.abs())
-            {
-                if rows <= BLOCK || size > UNSEEN * norm(residuals) {
-                    linear_combination(design, (-step).as_slice(), residuals);
-                }
-                break;
-            }
-        }
-        coefficients.column_mut(k).copy_from_slice(&triangle.spread(b.into_iter().map(Sum::value)));
+    let count = problem.responses.len();
+    let mut residuals = filled(rows.saturating_mul(count), 0.0)?;
+    // Long responses share out their rows instead.
+    let work = rows.saturating_mul(16 * design.width()).max(LEAST_WORK);
+    let shared = !worth_sharing(work) && worth_sharing(work.saturating_mul(count));
+    let each = map_each(residuals.chunks_mut(rows.max(1)), shared, &|k, residuals| {
+        let start = triangle.regression_of(problem.design.width() + k);
+        refine(
+            &triangle,
+            design,
+            (problem.responses[k], problem.weights),
+            start.as_slice(),
+            residuals,
+        )
+    });
+    let mut coefficients = DMatrix::zeros(problem.design.width(), count);
+    for (mut column, b) in coefficients.column_iter_mut().zip(each) {
+        column.copy_from_slice(&triangle.spread(b?.into_iter().map(Sum::value)));
     }
     Ok(Solution { triangle, coefficients, residuals })
 }
 
-/// Many running sums side by side, so that vector units can add to them.
-struct Lanes {
-    high: Vec<f64>,
-    low: Vec<f64>,
+fn refine(
+    triangle: &Triangle,
+    design: &Design,
+    (y, weights): (&[f64], Option<&[f64]>),
+    start: &[f64],
+    residuals: &mut [f64],
+) -> Result<Vec<Sum>, Interrupted> {
+    let mut b: Vec<Sum> = start.iter().copied().map(Sum::of).collect();
+    let mut previous = f64::INFINITY;
+    for round in 1..=MOST_STEPS {
+        interrupt::poll()?;
+        let (step, size) = correction(triangle, &gradient(design, y, weights, &b, residuals));
+        // Past the limits of conditioning, steps grow and would only do harm.
+        if size >= previous || size.is_nan() {
+            break;
+        }
+        previous = size;
+        b.iter_mut().zip(&step).for_each(|(b, &step)| b.add(step));
+        if round == MOST_STEPS
+            || b.iter().zip(&step).all(|(b, step)| step.abs() <= SETTLED * b.high.abs())
+        {
+            if design.rows <= BLOCK || size > UNSEEN * norm(residuals) {
+                linear_combination(design, (-step).as_slice(), residuals);
+            }
+            break;
+        }
+    }
+    Ok(b)
 }
 
-const LANES: usize = 128;
+/// Running sums side by side, so that vector units can add to them.
+#[derive(Clone, Copy, Default)]
+struct Lanes {
+    high: [f64; LANES],
+    low: [f64; LANES],
+}
+
+const LANES: usize = 32;
 
 impl Lanes {
-    fn total(&self) -> Sum {
-        self.high.iter().zip(&self.low).map(|(&high, &low)| Sum { high, low }).collect()
+    /// Adds one half to the other until one sum is left, which vector units can do too.
+    #[inline(always)]
+    fn total(mut self) -> Sum {
+        for half in (0..LANES.ilog2()).rev().map(|power| 1 << power) {
+            for lane in 0..half {
+                let mut sum =
+                    Sum { high: self.high[lane], low: self.low[lane] + self.low[lane + half] };
+                sum.add(self.high[lane + half]);
+                (self.high[lane], self.low[lane]) = (sum.high, sum.low);
+            }
+        }
+        Sum { high: self.high[0], low: self.low[0] }
     }
 }
 
@@ -94,10 +125,8 @@ pub fn gradient(
         residuals,
         &|rows, residuals| {
             let height = BLOCK.min(rows.len());
-            let lanes =
-                || Lanes { high: vec![0.0; LANES.min(height)], low: vec![0.0; LANES.min(height)] };
-            let (mut gradient, mut space): (Vec<Lanes>, _) =
-                (b.iter().map(|_| lanes()).collect(), vec![0.0; 3 * height]);
+            let (mut gradient, mut space) =
+                (vec![Lanes::default(); b.len()], vec![0.0; 3 * height]);
             let (scratch, halves) = space.split_at_mut(height);
             vectorised(
                 #[inline(always)]
@@ -119,9 +148,13 @@ pub fn gradient(
                             add_products(sum, high, low, design.read(j, block.clone(), scratch));
                         }
                     }
+                    let mut totals = Vec::with_capacity(b.len());
+                    for lanes in gradient {
+                        totals.push(lanes.total());
+                    }
+                    totals
                 },
-            );
-            gradient.iter().map(Lanes::total).collect::<Vec<Sum>>()
+            )
         },
     );
     (0..b.len()).map(|j| parts.iter().map(|part| part[j]).collect()).collect()
@@ -161,7 +194,8 @@ fn round_and_weigh(
 
 #[inline(always)]
 fn add_products(sums: &mut Lanes, high: &[f64], low: &[f64], x: &[f64]) {
-    for ((high, low), x) in high.chunks(LANES).zip(low.chunks(LANES)).zip(x.chunks(LANES)) {
+    #[inline(always)]
+    fn add(sums: &mut Lanes, high: &[f64], low: &[f64], x: &[f64]) {
         let lanes = sums.high.iter_mut().zip(&mut sums.low);
         for ((sum_high, sum_low), ((high, low), x)) in lanes.zip(high.iter().zip(low).zip(x)) {
             let mut sum = Sum { high: *sum_high, low: x.mul_add(*low, *sum_low) };
@@ -169,4 +203,9 @@ fn add_products(sums: &mut Lanes, high: &[f64], low: &[f64], x: &[f64]) {
             (*sum_high, *sum_low) = (sum.high, sum.low);
         }
     }
+    let [high, low, x] = [high, low, x].map(<[f64]>::as_chunks::<LANES>);
+    for ((high, low), x) in high.0.iter().zip(low.0).zip(x.0) {
+        add(sums, high, low, x);
+    }
+    add(sums, high.1, low.1, x.1);
 }
