@@ -3,7 +3,7 @@
 
 use super::unknown::nearest;
 use crate::print::deparse::one_line;
-use crate::value::{Arg, Argument, Error, Formals, Language, Result, Symbol, Value};
+use crate::value::{Arg, Argument, Error, Formals, Language, Result, Symbol, Value, sym};
 use crate::{bail, error};
 use smallvec::SmallVec;
 
@@ -87,6 +87,22 @@ fn unused(formals: &Formals, args: &[Arg], plan: &Plan) -> Error {
         Some([meant, ..]) => error.hint(format!("did you mean {meant}?")),
         _ => error,
     }
+}
+
+/// The arguments of a call, in which code that came through `...` stands as `..1`, `..2`, ...
+pub fn with_dots_numbered(written: &Value, args: &[Arg]) -> Vec<Arg> {
+    let mut args = args.to_vec();
+    let Some(call) = written.as_language() else { return args };
+    let is_dots = |operand: &Value| matches!(operand, Value::Symbol(sym::DOTS));
+    if let Some(first) = call.operands().position(is_dots) {
+        let count = (args.len() + 1).saturating_sub(call.arguments.len());
+        for (arg, number) in args.iter_mut().skip(first).take(count).zip(1..) {
+            if matches!(arg.expr(), Value::Symbol(_) | Value::Language(_)) {
+                *arg = Arg::new(arg.name, Value::symbol(&format!("..{number}")));
+            }
+        }
+    }
+    args
 }
 
 /// R's `match.call`: `function` applied to the arguments as they were written, under the full

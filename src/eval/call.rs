@@ -1,7 +1,7 @@
 //! A call to a built-in, as the built-in sees it: typed arguments, found by name.
 
 use super::Session;
-use super::arguments::{Plan, match_arguments, matched_call};
+use super::arguments::{Plan, match_arguments, matched_call, with_dots_numbered};
 use super::builtin::{Builtin, Dispatch, Signature, Visibility};
 use super::convert::{FromValue, converted};
 use super::dispatch::Method;
@@ -361,6 +361,7 @@ impl Call<'_> {
             .as_language()
             .map(|call| call.function.clone())
             .filter(|function| !function.is_function());
-        matched_call(written.unwrap_or(self.id.name.into()), &self.signature.formals, &self.args)
+        let args = with_dots_numbered(self.written, &self.args);
+        matched_call(written.unwrap_or(self.id.name.into()), &self.signature.formals, &args)
     }
 }

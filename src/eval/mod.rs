@@ -18,6 +18,7 @@ pub mod dispatch;
 mod machine;
 mod numbers;
 mod operators;
+mod own_frame;
 mod quick;
 mod replace;
 mod routine;
@@ -29,7 +30,7 @@ mod swallowed;
 mod unknown;
 mod variables;
 
-pub use arguments::{match_arguments, matched_call};
+pub use arguments::{match_arguments, matched_call, with_dots_numbered};
 pub use builtin::{Builtin, Visibility};
 pub use call::Call;
 pub use call_site::dots_in;

@@ -223,6 +223,12 @@ impl Callback {
         Self { function, extra, env: env.clone(), expr, element }
     }
 
+    /// Has the leading arguments stand as `element`, where R does not write `X[[i]]`.
+    pub fn showing(self, element: Value) -> Self {
+        let expr = Language::call("FUN", [element.clone(), Value::symbol("...")]);
+        Self { expr, element, ..self }
+    }
+
     pub fn call(
         &self,
         session: &mut Session,

@@ -13,6 +13,8 @@ pub struct Deparser {
     /// Whether the text keeps attributes and types (`1L`, `NA_real_`), as `dput` needs.
     pub exact: bool,
     pub digits: usize,
+    /// Whether the odd names of a vector's elements stand in backticks, or else in quotes.
+    pub backticks: bool,
     lines: Vec<String>,
     line: String,
     pub(super) indent: usize,
@@ -49,6 +51,7 @@ impl Deparser {
             cutoff,
             exact: true,
             digits: 15,
+            backticks: true,
             lines: Vec::new(),
             line: String::new(),
             indent: 0,
@@ -97,11 +100,11 @@ impl Deparser {
         self.push("structure(");
         with_stack(|| self.contents(value, in_line_names));
         for (name, attribute) in shown {
-            let plain = crate::syntax::is_syntactic_name(name.name());
-            self.push(&format!(
-                ", {} = ",
-                if plain { name.to_string() } else { escaped(name.name(), Some('"')) }
-            ));
+            let label = match self.label(name.name()) {
+                odd if odd.starts_with('`') => escaped(&odd, Some('"')),
+                label => label,
+            };
+            self.push(&format!(", {label} = "));
             match (name, integer_run(attribute)) {
                 (sym::ROW_NAMES, Some(Run { first: 1, length, automatic, descending: false }))
                     if automatic || length > 2 =>
@@ -116,10 +119,19 @@ impl Deparser {
         self.push(")");
     }
 
+    fn label(&self, name: &str) -> String {
+        if self.backticks || crate::syntax::is_syntactic_name(name) {
+            backticked(name)
+        } else {
+            escaped(name, Some('"'))
+        }
+    }
+
     fn names_go_in_line(&self, value: &Value) -> bool {
         let usable =
             |names: &[Text]| !names.iter().any(Text::is_na) && !names.iter().all(Text::is_empty);
-        value.attributes().get(sym::NAMES).and_then(Value::elements).is_some_and(usable)
+        value.as_language().is_none()
+            && value.names().is_some_and(|names| usable(&names))
             && integer_run(value).is_none()
     }
 
@@ -146,7 +158,11 @@ impl Deparser {
             Value::List(_) | Value::Expressions(_) => {
                 let list = if with_names { value.clone() } else { value.clone().bare() };
                 self.push(&format!("{}(", value.type_name()));
-                self.arguments(&Argument::from_list(&list).unwrap_or_default(), false);
+                let mut indented = false;
+                if !list.is_empty() {
+                    self.break_if_long(&mut indented);
+                }
+                self.listing(&Argument::from_list(&list).unwrap_or_default(), false, indented);
                 self.push(")");
             }
             _ => self.atomic(value, with_names),
@@ -158,14 +174,17 @@ impl Deparser {
     }
 
     pub(super) fn arguments(&mut self, arguments: &[Argument], are_formals: bool) {
-        let mut indented = false;
+        self.listing(arguments, are_formals, false);
+    }
+
+    fn listing(&mut self, arguments: &[Argument], are_formals: bool, mut indented: bool) {
         for (i, argument) in arguments.iter().enumerate() {
             if i > 0 {
                 self.push(", ");
                 self.break_if_long(&mut indented);
             }
             if let Some(name) = argument.name {
-                self.push(&backticked(name.name()));
+                self.push(&self.label(name.name()));
                 self.push(if are_formals && argument.value.is_missing() { "" } else { " = " });
             }
             self.enclosed(&argument.value, argument.value.as_call_to(sym::ASSIGN_EQUALS).is_some());
@@ -186,7 +205,7 @@ impl Deparser {
             if let Some(name) =
                 names.as_ref().map(|names| &names[i]).filter(|name| !name.is_empty())
             {
-                self.push(&format!("{} = ", backticked(name.as_str())));
+                self.push(&format!("{} = ", self.label(name.as_str())));
             }
             self.push(element);
             self.push(if i + 1 < value.len() { ", " } else { "" });

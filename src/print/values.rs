@@ -10,6 +10,12 @@ use crate::syntax::MAX_DEPTH;
 use crate::system::with_stack;
 use crate::value::{BuiltinId, Env, Factor, Result, Value, sym};
 
+/// The primitives for which R shows no parameters.
+const SYNTAX: &[&str] = &[
+    ":", "(", "[", "[[", "[[<-", "[<-", "{", "@", "&&", "<-", "<<-", "=", "||", "~", "$", "$<-",
+    "break", "for", "function", "if", "next", "repeat", "return", "while",
+];
+
 /// What printing needs from the evaluator.
 pub trait Host {
     fn write(&mut self, text: &str) -> Result<()>;
@@ -45,6 +51,9 @@ impl Printer<'_> {
         let text = match (value, value.extents()) {
             (Value::Null, _) => "NULL\n".into(),
             (Value::Environment(env), _) => environment_label(env) + "\n",
+            (Value::Builtin(id), _) if SYNTAX.contains(&id.name.name()) => {
+                format!(".Primitive(\"{}\")\n", id.name)
+            }
             (Value::Builtin(id), _) if id.primitive => {
                 format!("function ({})  .Primitive(\"{}\")\n", self.host.parameters(*id), id.name)
             }
@@ -100,7 +109,7 @@ impl Printer<'_> {
             let shown_already = match name {
                 sym::NAMES => value.dim().is_none_or(|dim| dim.len() == 1),
                 sym::DIM | sym::DIMNAMES | sym::COMMENT => true,
-                sym::LEVELS => Factor::is(value),
+                sym::LEVELS | sym::CLASS => Factor::is(value),
                 _ => false,
             };
             if !shown_already {

@@ -21,9 +21,9 @@ impl Value {
             }
             _ => {}
         }
-        if name == sym::NAMES && self.dim().is_some_and(|dim| dim.len() == 1) && !value.is_null() {
-            let titles = self.dimnames().titles;
-            return self.set_attribute(sym::DIMNAMES, Self::list([value]).with_names(titles));
+        if name == sym::NAMES && self.dim().is_some_and(|dim| dim.len() == 1) {
+            let dimnames = value.non_null().map(|labels| Self::list([labels]));
+            return self.set_attribute(sym::DIMNAMES, dimnames.into());
         }
         let value = match name {
             _ if value.is_null() => value,

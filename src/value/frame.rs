@@ -175,7 +175,10 @@ impl Value {
             return Ok(with_stack(|| frame.select_rows(rows))?.into());
         }
         let selected = rows_of(self, rows)?;
-        let keeps_class = self.is_object() && !selected.is_object() && !self.inherits("table");
+        let keeps_class = self.is_object()
+            && !selected.is_object()
+            && !self.inherits("table")
+            && !self.inherits("ts");
         Ok(if keeps_class { selected.with_marks_of(self) } else { selected })
     }
 

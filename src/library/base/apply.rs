@@ -47,12 +47,29 @@ pub fn sequence(call: &mut Call, name: &str) -> Result<Value> {
 }
 
 fn results(call: &mut Call, x: &Value) -> Result<Vec<Value>> {
-    let function = call.callback("FUN")?;
+    checked_results(call, x, |_, _| Ok(()))
+}
+
+/// The function is called from a frame that holds `X` and `i`, where `parent.frame()` finds them.
+fn checked_results(
+    call: &mut Call,
+    x: &Value,
+    check: impl Fn(&Value, usize) -> Result<()>,
+) -> Result<Vec<Value>> {
+    let (function, extra) = (call.function("FUN")?, call.raw_dots().cloned().collect());
     let mut results = allocate(x.len())?;
-    for element in each_element(x) {
-        results.push(function.call(call.session, [element])?);
-    }
-    Ok(results)
+    call.in_own_frame(|session, frame| {
+        frame.set("X", x.clone());
+        let counter = frame.slots_mut().reserve("i".into());
+        let function = Callback::new(function, extra, frame);
+        for (element, number) in each_element(x).zip(1usize..) {
+            frame.slots_mut().values[counter] = Some(number.into());
+            let result = function.call(session, [element])?;
+            check(&result, number)?;
+            results.push(result);
+        }
+        Ok(results)
+    })
 }
 
 /// The names of `x`; strings without names name themselves.
@@ -80,13 +97,8 @@ fn vapply(call: &mut Call) -> Result<Value> {
     if matches!(model.kind(), Kind::Null | Kind::Other) {
         bail!("'FUN.VALUE' must be a vector");
     }
-    let function = call.callback("FUN")?;
-    let mut results = allocate(x.len())?;
-    for element in each_element(&x) {
-        let result = function.call(call.session, [element])?;
-        check_against(&model, &result, results.len() + 1)?;
-        results.push(result);
-    }
+    let results =
+        checked_results(call, &x, |result, number| check_against(&model, result, number))?;
     let use_names = call.arg::<bool>("USE.NAMES")?;
     let names = labels(&x).filter(|_| use_names);
     let elements = concatenate([model.recycle(0)?].iter().chain(&results))?;
@@ -131,7 +143,10 @@ fn in_parallel(call: &mut Call, function: &str) -> Result<Value> {
         bail!("argument 'MoreArgs' of 'mapply' is not a list");
     }
     let more = Argument::from_list(&more)?.into_iter().map(|more| Arg::new(more.name, more.value));
-    let function = Callback::new(call.function(function)?, more.collect(), call.env);
+    let (function, more): (_, Vec<Arg>) = (call.function(function)?, more.collect());
+    // Tests and plots quote their arguments' code, which is too dear to build for every function.
+    let quotes_code = matches!(function, Value::Builtin(id) if !id.primitive);
+    let callback = Callback::new(function.clone(), more.clone(), call.env);
     let mut vectors: Vec<(Option<Symbol>, Value)> = Vec::new();
     for arg in call.dots()? {
         vectors.push((arg.name, call.as_list(&arg.value)?));
@@ -146,7 +161,15 @@ fn in_parallel(call: &mut Call, function: &str) -> Result<Value> {
         let elements = vectors
             .iter()
             .map(|(name, vector)| (*name, vector.element(i % vector.len()).unwrap_or_default()));
-        results.push(function.call_named(call.session, elements)?);
+        results.push(if quotes_code {
+            let at = |list, position: usize| Language::call("[[", [list, position.into()]);
+            let written = elements.zip(1..).map(|((name, element), k)| {
+                Arg::new(name, element).written_as(at(at(Value::symbol("dots"), k), i + 1))
+            });
+            call.apply(&function, written.chain(more.iter().cloned()).collect())?
+        } else {
+            callback.call_named(call.session, elements)?
+        });
     }
     let mut list = Value::from(results);
     if let Some(names) = vectors.first().and_then(|(_, first)| labels(first))

@@ -1,6 +1,6 @@
 //! What a function can learn about its own call, and calls that are built at run time.
 
-use crate::eval::{Builtin, Call, Frame, choose, dots_in, matched_call};
+use crate::eval::{Builtin, Call, Frame, choose, dots_in, matched_call, with_dots_numbered};
 use crate::value::{
     Arg, Argument, Formals, Language, Promise, Result, Symbol, Text, Value, Vector,
 };
@@ -44,6 +44,16 @@ pub const BUILTINS: &[Builtin] = &[
     })
     .help("The calls that are under way, outermost first.")
     .example("(function() sys.calls())()"),
+    Builtin::new("sys.frames()", |call| {
+        Ok(Value::list(call.session.frames.iter().map(|frame| frame.env.clone().into())))
+    })
+    .help("The environments of the calls that are under way, outermost first.")
+    .example("(function() length(sys.frames()))()"),
+    Builtin::new("sys.parents()", |call| {
+        Ok(call.session.frames.iter().map(|frame| depth_of(call, &frame.caller) as i32).collect())
+    })
+    .help("For each call under way, the number of the frame that made it.")
+    .example("(function() sys.parents())()"),
     Builtin::new("sys.nframe()", |call| Ok(depth_of(call, call.env).into()))
         .help("How many calls are under way.")
         .example("sys.nframe()"),
@@ -150,7 +160,11 @@ pub fn formals_of(call: &mut Call, function: &Value) -> Result<Formals> {
 
 fn match_call(call: &mut Call) -> Result<Value> {
     let running = own_frame(call).map(|frame| {
-        (Value::Closure(frame.function.clone()), frame.shown_call(), frame.args.clone())
+        (
+            Value::Closure(frame.function.clone()),
+            frame.shown_call(),
+            with_dots_numbered(&frame.call, &frame.args),
+        )
     });
     let (function, written, args) =
         match (call.optional::<Value>("definition")?, call.optional::<Value>("call")?, running) {

@@ -2,7 +2,9 @@
 
 use super::conversion::listed;
 use crate::eval::{Builtin, Call};
+use crate::library::io::write_to;
 use crate::print::deparse::Deparser;
+use crate::print::text::backticked;
 use crate::system::with_stack;
 use crate::value::{Argument, Language, Result, Source, Symbol, Text, Value, Vector};
 use crate::{args, bail};
@@ -19,6 +21,11 @@ pub const BUILTINS: &[Builtin] = &[
         .invisible()
         .help("Writes the code that would make a value.")
         .example("dput(c(a = 1, b = 2))"),
+    Builtin::new("dump(list, file = \"dumpdata.R\", append = FALSE, control = \"all\", envir = parent.frame(), evaluate = TRUE)", dump)
+        .unsupported(&["evaluate"])
+        .invisible()
+        .help("Writes the assignments that would make some variables again.")
+        .example("n <- 3; dump(\"n\", \"\")"),
     Builtin::new("parse(file = \"\", n = NULL, text = NULL, prompt = \"?\", keep.source = FALSE, srcfile = NULL, encoding = \"unknown\")", parse)
         .help("Reads text as code, without evaluating it.")
         .example("parse(text = \"1 + 2\")"),
@@ -82,7 +89,9 @@ fn deparsed_lines(call: &mut Call) -> Result<Vec<String>> {
     Ok(match call.value("expr")? {
         Value::Symbol(name) if call.optional("backtick")? != Some(true) => vec![name.to_string()],
         expr => {
-            let deparser = deparser(call, cutoff as usize)?;
+            let mut deparser = deparser(call, cutoff as usize)?;
+            let is_data = expr.is_atomic() || matches!(expr, Value::List(_));
+            deparser.backticks = call.optional("backtick")?.unwrap_or(!is_data);
             let expr = if deparser.exact || !expr.is_atomic() { expr } else { expr.bare() };
             deparser.lines(&expr)
         }
@@ -116,6 +125,21 @@ fn dput(call: &mut Call) -> Result<Value> {
         call.invoke("writeLines", args![Value::texts(lines), file])?;
     }
     Ok(x)
+}
+
+fn dump(call: &mut Call) -> Result<Value> {
+    let (names, env): (Vector<Text>, _) = (call.arg("list")?, call.arg("envir")?);
+    let mut text = String::new();
+    for name in names.iter().map(Text::as_str) {
+        let mut deparser = deparser(call, 70)?;
+        if !call.supplied("control") {
+            deparser.digits = 17;
+        }
+        let lines = deparser.lines(&call.session.variable(name.into(), &env)?);
+        text += &format!("{} <-\n{}\n", backticked(name), lines.join("\n"));
+    }
+    let (file, append) = (call.value("file")?, call.arg("append")?);
+    write_to(call, &file, &text, append).map(|()| names.into())
 }
 
 fn text_source(lines: &Vector<Text>) -> Rc<Source> {

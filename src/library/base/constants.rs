@@ -65,6 +65,8 @@ fn machine() -> Value {
         ("double.min.exp", (f64::MIN_EXP - 1).into()),
         ("double.max.exp", f64::MAX_EXP.into()),
         ("integer.max", i32::MAX.into()),
+        ("sizeof.long", size_of::<std::ffi::c_long>().into()),
+        ("sizeof.longlong", size_of::<std::ffi::c_longlong>().into()),
         ("sizeof.pointer", size_of::<usize>().into()),
     ])
 }

@@ -40,6 +40,11 @@ pub const BUILTINS: &[Builtin] = &[
         .help("The elements or parts of a value, as a list.")
         .example("as.list(c(a = 1, b = 2))"),
     Builtin::new("as.list.default(x, ...)", |call| listed(call.take("x")?)),
+    Builtin::new("as.list.data.frame(x, ...)", |call| {
+        let x = call.take("x")?;
+        listed(x.clone().with_attributes(x.attributes().without(&[sym::CLASS, sym::ROW_NAMES])))
+    }),
+    Builtin::new("as.character.factor(x, ...)", |call| as_kind(call, Kind::Text)),
     Builtin::new("as.list.function(x, ...)", function_as_list),
     Builtin::new(
         "as.list.environment(x, all.names = FALSE, sorted = FALSE, ...)",

@@ -88,12 +88,17 @@ fn name_of(env: &Env) -> String {
 }
 
 /// Every package's functions are in one environment, which stands under each package's name.
-fn search_path(session: &Session) -> Vec<(String, Env)> {
+pub(super) fn search_path(session: &Session) -> Vec<(String, Env)> {
     const DEFAULT_PACKAGES: [&str; 7] =
         ["stats", "graphics", "grDevices", "utils", "datasets", "methods", "base"];
     let attached = session.global.ancestry().skip(1).take_while(|env| *env != session.base);
     let mut path = vec![(".GlobalEnv".to_string(), session.global.clone())];
-    path.extend(attached.map(|env| (name_of(&env), env)));
+    path.extend(attached.map(|env| match name_of(&env) {
+        name if name.starts_with("package:") && env.names().is_empty() => {
+            (name, session.base.clone())
+        }
+        name => (name, env),
+    }));
     path.extend(DEFAULT_PACKAGES.map(|name| (format!("package:{name}"), session.base.clone())));
     path.insert(path.len() - 1, ("Autoloads".into(), session.base.clone()));
     path

@@ -17,6 +17,7 @@ mod functional;
 mod functions;
 mod gradient;
 mod instants;
+mod listing;
 mod logic;
 mod near_equality;
 pub mod operators;
@@ -52,6 +53,7 @@ pub const TABLES: super::Tables = &[
     functions::BUILTINS,
     gradient::BUILTINS,
     instants::BUILTINS,
+    listing::BUILTINS,
     logic::BUILTINS,
     near_equality::BUILTINS,
     operators::BUILTINS,

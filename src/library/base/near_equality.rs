@@ -172,8 +172,8 @@ impl Comparer<'_, '_> {
         let mut findings = self.outlines(target, current)?;
         match a.iter().zip(&b).filter(|(a, b)| a.is_na() != b.is_na()).count() {
             0 => findings.extend(strings(&a, &b)),
-            1 => findings.push("1, NA mismatch".into()),
-            count => findings.push(format!("{count}, NA mismatches")),
+            1 => findings.push("1 NA mismatch".into()),
+            count => findings.push(format!("{count} NA mismatches")),
         }
         Ok(findings)
     }

@@ -1,9 +1,10 @@
-//! Packages. Those that betahat has are built in, so loading one only checks its name.
+//! Packages. Those that betahat has are built in, so loading one only checks and lists its name.
 
+use super::environments::search_path;
 use super::options::{PACKAGES, check_package};
 use crate::error;
-use crate::eval::{Builtin, Call};
-use crate::value::{Dimnames, Result, Text, Value, Vector};
+use crate::eval::{Builtin, Call, Session};
+use crate::value::{Dimnames, Env, Result, Text, Value, Vector};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("library(package, help, pos = 2, lib.loc = NULL, character.only = FALSE, logical.return = FALSE, warn.conflicts, quietly = FALSE, verbose, mask.ok, exclude, include.only, attach.required)", library)
@@ -47,16 +48,29 @@ fn library(call: &mut Call) -> Result<Value> {
     if call.arg("logical.return")? {
         return require(call);
     } else if call.supplied("package") {
-        check_package(&package_name(call)?)
-            .map_err(|error| error.with_classes(&["packageNotFoundError"]))?;
+        let name = package_name(call)?;
+        check_package(&name).map_err(|error| error.with_classes(&["packageNotFoundError"]))?;
+        put_on_search_path(call.session, &name);
     }
     Ok(Value::texts(PACKAGES.iter().copied()))
+}
+
+/// The package takes a place of its own, empty, so that positions and `detach()` count as in R.
+fn put_on_search_path(session: &Session, package: &str) {
+    let name = format!("package:{package}");
+    if search_path(session).iter().all(|(place, _)| *place != name) {
+        let env = Env::new(&session.global.parent().unwrap_or_else(|| session.base.clone()));
+        env.attributes().borrow_mut().set("name".into(), name.into());
+        session.global.set_parent(Some(env));
+    }
 }
 
 fn require(call: &mut Call) -> Result<Value> {
     let name = package_name(call)?;
     let found = check_package(&name).is_ok();
-    if !found && !call.arg::<bool>("quietly")? {
+    if found {
+        put_on_search_path(call.session, &name);
+    } else if !call.arg::<bool>("quietly")? {
         call.warn(format!("there is no package called ‘{name}’"))?;
     }
     Ok(found.into())

@@ -22,6 +22,13 @@ pub const BUILTINS: &[Builtin] = &[
         .invisible()
         .help("Shows nothing more: betahat reports each warning when it arises.")
         .example("warnings()"),
+    Builtin::new("traceback(x = NULL, max.lines = NULL)", |call| {
+        call.write("No traceback available \n").map(|()| Value::Null)
+    })
+    .unsupported(&["x"])
+    .invisible()
+    .help("Shows nothing more: betahat reports where an error arose along with it.")
+    .example("traceback()"),
     Builtin::new("Sys.getpid()", |_| Ok((std::process::id() as usize).into()))
         .help("The number that the operating system gave this process.")
         .example("Sys.getpid()"),

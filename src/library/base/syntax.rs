@@ -83,8 +83,14 @@ pub const BUILTINS: &[Builtin] = &[
         .lazy()
         .help("Gives a value, and whether the prompt would print it.")
         .example("withVisible(x <- 1)"),
-    Builtin::new("identity(x)", |call| call.value("x")).help("Gives x.").example("identity(1)"),
-    Builtin::new("force(x)", |call| call.value("x"))
+    Builtin::new("identity(x)", identity)
+        .lazy()
+        .transparent()
+        .help("Gives x.")
+        .example("identity(1)"),
+    Builtin::new("force(x)", identity)
+        .lazy()
+        .transparent()
         .help("Evaluates a lazy argument now.")
         .example("(function(k) { force(k); function() k })(1)"),
 ];
@@ -166,4 +172,10 @@ fn with_visible(call: &mut Call) -> Result<Value> {
     call.session.visible = true;
     let value = call.value("x")?;
     Ok(Value::record([("value", value), ("visible", call.session.visible.into())]))
+}
+
+/// As in R, what is invisible stays so.
+fn identity(call: &mut Call) -> Result<Value> {
+    call.session.visible = true;
+    call.value("x")
 }

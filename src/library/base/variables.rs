@@ -70,7 +70,7 @@ pub fn bind(call: &Call, env: &Env, name: Symbol, value: Value) -> Result<()> {
 }
 
 /// The environment that `envir` gives, or else the parameter `place`.
-fn chosen_env(call: &mut Call, place: &str) -> Result<Env> {
+pub(super) fn chosen_env(call: &mut Call, place: &str) -> Result<Env> {
     match (call.given("envir")?, call.given::<Value>(place)?) {
         (Some(Value::Environment(env)), _) => Ok(env),
         (Some(data @ Value::List(_)), _) | (None, Some(data)) => as_environment(call, &data),
@@ -98,14 +98,17 @@ fn assign(call: &mut Call) -> Result<Value> {
     Ok(value)
 }
 
+pub(super) fn has_mode(call: &mut Call, binding: Value, mode: &str) -> Result<bool> {
+    let mode = if matches!(mode, "integer" | "double") { "numeric" } else { mode };
+    Ok(mode == "any" || call.session.force(binding)?.mode() == mode)
+}
+
 /// The binding of `name` that the call's `mode` and `inherits` ask for. It may be a promise.
 fn look_up(call: &mut Call, name: Symbol, env: &Env) -> Result<Option<Value>> {
     let reach = if call.arg("inherits")? { usize::MAX } else { 1 };
     let mode: Text = call.arg("mode")?;
-    let mode =
-        if matches!(mode.as_str(), "integer" | "double") { "numeric" } else { mode.as_str() };
     for binding in env.ancestry().take(reach).filter_map(|env| env.get(name)) {
-        if mode == "any" || call.session.force(binding.clone())?.mode() == mode {
+        if has_mode(call, binding.clone(), mode.as_str())? {
             return Ok(Some(binding));
         }
     }

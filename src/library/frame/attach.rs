@@ -87,9 +87,11 @@ fn detach(call: &mut Call) -> Result<Value> {
         _ => call.deparsed("name").into(),
     };
     let index = match target.as_str() {
-        // The functions of packages are always there.
-        Some(name) if name.starts_with("package:") => return Ok(Value::Null),
-        Some(name) => path.iter().position(|env| name_of(env).as_str() == Some(name)),
+        Some(name) => match path.iter().position(|env| name_of(env).as_str() == Some(name)) {
+            // The functions of packages are always there.
+            None if name.starts_with("package:") => return Ok(Value::Null),
+            index => index,
+        },
         None => target.first::<f64>().and_then(|position| (position as usize).checked_sub(1)),
     };
     let index = index.filter(|index| (1..path.len()).contains(index));

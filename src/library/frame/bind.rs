@@ -133,7 +133,8 @@ fn bind_rows(call: &mut Call) -> Result<Value> {
     parts.retain(|part| !part.value.is_empty());
     let first_frame = parts.iter().find_map(|part| DataFrame::view(&part.value));
     parts.retain(|part| part.value.row_count() > 0);
-    let model = match (parts.iter().find_map(|part| DataFrame::view(&part.value)), parts.first()) {
+    let first_filled = parts.iter().find_map(|part| DataFrame::view(&part.value));
+    let model = match (first_filled.clone(), parts.first()) {
         (Some(model), _) => model,
         (None, Some(first)) => {
             assembly.assemble(call, &as_args(&first.value.coerce::<Value>()?.into())?)?
@@ -145,7 +146,11 @@ fn bind_rows(call: &mut Call) -> Result<Value> {
         }
     };
     let conform = |(position, part): (usize, &Arg)| conformed(call, &part.value, position, &model);
-    let frames: Vec<DataFrame> = parts.iter().enumerate().map(conform).collect::<Result<_>>()?;
+    let mut frames: Vec<DataFrame> =
+        parts.iter().enumerate().map(conform).collect::<Result<_>>()?;
+    if first_filled.is_some() {
+        keep_to_known_levels(call, &parts, &mut frames, &model)?;
+    }
     let mut columns = Vec::new();
     for (j, column) in model.columns().iter().enumerate() {
         let kind =
@@ -155,7 +160,39 @@ fn bind_rows(call: &mut Call) -> Result<Value> {
     }
     let automatic = DataFrame::automatic_row_names(frames.iter().map(DataFrame::rows).sum());
     let names = if call.arg("make.row.names")? { joined_row_names(&parts, &frames)? } else { None };
-    Ok(model.with_columns(columns).with_row_names(names.unwrap_or(automatic)).reclassed().into())
+    let mut bound = model.with_columns(columns);
+    if first_filled.is_none() {
+        // Columns that no list has named are called after their contents.
+        let given = parts[0].value.names().filter(|_| parts[0].value.kind() == Kind::List);
+        let columns = Value::list(bound.columns().to_vec()).with_names(given);
+        bound = bound.with_names(assembly.assemble(call, &as_args(&columns)?)?.names());
+    }
+    Ok(bound.with_row_names(names.unwrap_or(automatic)).reclassed().into())
+}
+
+/// Only data frames bring new levels: in a list or a vector, an unknown label becomes NA.
+fn keep_to_known_levels(
+    call: &mut Call,
+    parts: &[Arg],
+    frames: &mut [DataFrame],
+    model: &DataFrame,
+) -> Result<()> {
+    let is_loose = |k: &usize| !DataFrame::is(&parts[*k].value);
+    let (loose, framed): (Vec<usize>, Vec<usize>) = (0..parts.len()).partition(is_loose);
+    for j in (0..model.columns().len()).filter(|&j| Factor::is(&model.columns()[j])) {
+        if loose.is_empty() {
+            break;
+        }
+        let pieces = Vec::from_iter(framed.iter().map(|&k| frames[k].columns()[j].clone()));
+        let Some(known) = Factor::view(&stacked(call, &pieces)?) else { continue };
+        for &k in &loose {
+            let mut columns = frames[k].columns().to_vec();
+            let codes = checked_codes(call, &Factor::spelled_out(columns[j].clone()), &known)?;
+            columns[j] = Factor::new(codes, known.levels().clone(), known.is_ordered()).into();
+            frames[k] = frames[k].with_columns(columns);
+        }
+    }
+    Ok(())
 }
 
 /// The names of the rows of all the parts, unless they are just counted.
@@ -163,7 +200,8 @@ fn joined_row_names(parts: &[Arg], frames: &[DataFrame]) -> Result<Option<Value>
     let is_counted =
         |(part, frame): &(&Arg, &DataFrame)| part.name.is_none() && frame.has_counted_rows();
     let counted = parts.iter().zip(frames).take_while(is_counted).count();
-    if counted == parts.len() {
+    // The tag of a plain vector names its row only where other rows have names.
+    if parts.iter().zip(frames).all(|pair| is_counted(&pair) || pair.0.value.is_atomic()) {
         return Ok(None);
     }
     let (mut pieces, mut rows) = (Vec::new(), 0);

@@ -76,7 +76,7 @@ pub const BUILTINS: &[Builtin] = &[
 
 /// R's `as.factor`. A value with a class, such as a date, gets the labels that it prints with.
 pub fn as_factor(call: &mut Call, x: &Value) -> Result<Factor> {
-    if !x.is_object() || Factor::is(x) {
+    if !x.is_object() || Factor::is(x) || x.dim().is_some() {
         return Factor::of(x);
     } else if DataFrame::is(x) {
         return Err(error!("cannot xtfrm data frames").hint("take out one column, with $ or [[ ]]"));

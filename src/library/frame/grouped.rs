@@ -2,7 +2,7 @@
 
 use super::crossing::{Crossing, coordinates, grouping_variables};
 use super::split::parts_of;
-use crate::eval::{Builtin, Call};
+use crate::eval::{Builtin, Call, Callback};
 use crate::value::combine::concatenate;
 use crate::value::subscript::Positions;
 use crate::value::{DataFrame, Kind, Result, Text, Value};
@@ -26,9 +26,10 @@ fn apply_to_cells(
     call: &mut Call,
     x: &Value,
     crossing: &Crossing,
+    function: &Callback,
     default: Value,
 ) -> Result<Value> {
-    let (cells, function) = (crossing.cells()?, call.callback("FUN")?);
+    let cells = crossing.cells()?;
     let parts = parts_of(call, x, &cells, DataFrame::is(x))?;
     let mut results = Vec::with_capacity(parts.len());
     for (part, size) in parts.into_iter().zip(cells.counts()) {
@@ -53,8 +54,8 @@ fn tapply(call: &mut Call) -> Result<Value> {
     if call.value("FUN")?.is_null() {
         return Ok(crossing.cells()?.codes().clone().bare().into());
     }
-    let default = call.value("default")?;
-    apply_to_cells(call, &x, &crossing, default)
+    let (function, default) = (call.callback("FUN")?, call.value("default")?);
+    apply_to_cells(call, &x, &crossing, &function, default)
 }
 
 fn by(call: &mut Call) -> Result<Value> {
@@ -68,8 +69,15 @@ fn by(call: &mut Call) -> Result<Value> {
         index = Value::record([(call.deparsed("INDICES"), index)]);
     }
     let crossing = Crossing::of(call, &index)?.of_length(data.row_count())?;
-    let results = apply_to_cells(call, &data, &crossing, Value::NA)?;
-    Ok(results.with_attribute("call", call.matched()?).with_class(&["by"]))
+    let (method, part) = match DataFrame::is(&data) {
+        true => ("by.data.frame", "data[x, , drop = FALSE]"),
+        false => ("by.default", "dd[x, ]"),
+    };
+    let function = call.callback("FUN")?.showing(Value::parse(part)?);
+    let results = apply_to_cells(call, &data, &crossing, &function, Value::NA)?;
+    let mut written = call.matched()?;
+    written.function = Value::symbol(method);
+    Ok(results.with_attribute("call", written).with_class(&["by"]))
 }
 
 fn print_by(call: &mut Call) -> Result<Value> {

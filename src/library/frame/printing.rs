@@ -14,7 +14,6 @@ use crate::value::{Arg, DataFrame, Dimnames, Factor, Kind, Result, Text, Value, 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("print.data.frame(x, ..., digits = NULL, quote = FALSE, right = TRUE, row.names = TRUE, max = NULL)", print).invisible(),
     Builtin::new("format.data.frame(x, ..., justify = \"none\", cut.names = TRUE)", format).unsupported(&["cut.names"]),
-    Builtin::new("format.AsIs(x, width = 12, ...)", format_as_is),
     Builtin::new("View(x, title)", view)
         .invisible()
         .help("Shows a data frame or a matrix as a ruled table that fits the screen.")
@@ -91,29 +90,6 @@ fn format(call: &mut Call) -> Result<Value> {
     let marked =
         formatted.into_iter().map(|(name, cells)| (name, Value::from(cells).with_class(&["AsIs"])));
     Ok(DataFrame::from_columns(marked).with_row_names(frame.row_labels()).into())
-}
-
-/// The elements of a list are cut to `width` characters.
-fn format_as_is(call: &mut Call) -> Result<Value> {
-    let x = crate::library::base::printing::without_class(&call.value("x")?, "AsIs");
-    let args = [args![&x], call.dots()?].concat();
-    let formatted = call.invoke("format", args)?;
-    if x.kind() != Kind::List {
-        return Ok(formatted);
-    }
-    let width = call.arg::<usize>("width")?.max(6);
-    let cut = |text: &Text| match text.as_str().trim_end() {
-        long if long.chars().count() > width => {
-            Text::from(String::from_iter(long.chars().take(width - 4)) + "....")
-        }
-        short => short.into(),
-    };
-    Ok(formatted
-        .coerce::<Text>()?
-        .iter()
-        .map(cut)
-        .collect::<Value>()
-        .with_attributes(x.attributes().shape()))
 }
 
 fn first_rows(frame: &DataFrame, count: usize) -> Result<DataFrame> {

@@ -185,7 +185,10 @@ fn print(call: &mut Call) -> Result<Value> {
         cells = spelled.into();
     }
     let quote = call.dot("quote")?.unwrap_or(x.inherits("Date"));
-    call.invoke("print.table", args![cells, "quote" => quote])?;
+    call.invoke(
+        "print.table",
+        args![cells, "quote" => quote, "right" => x.is_numeric() && x.dim().is_some()],
+    )?;
     Ok(x)
 }
 

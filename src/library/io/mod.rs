@@ -4,11 +4,13 @@ mod compression;
 mod connections;
 mod datasets;
 mod disk;
+mod fixed_width;
 mod housekeeping;
 mod input;
 mod lines;
 mod output;
 mod paths;
+mod progress;
 mod rds;
 mod saving;
 mod table;
@@ -25,6 +27,8 @@ pub const TABLES: super::Tables = &[
     table::scan::BUILTINS,
     table::stream::BUILTINS,
     table::write::BUILTINS,
+    fixed_width::BUILTINS,
+    progress::BUILTINS,
     workbooks::BUILTINS,
     saving::BUILTINS,
     lines::BUILTINS,

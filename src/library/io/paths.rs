@@ -35,6 +35,13 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("dir(path = \".\", pattern = NULL, all.files = FALSE, full.names = FALSE, recursive = FALSE, ignore.case = FALSE, include.dirs = FALSE, no.. = FALSE)", list_files)
         .help("The names of the files in a folder.")
         .example("dir()"),
+    Builtin::new("list.dirs(path = \".\", full.names = TRUE, recursive = TRUE)", list_folders)
+        .help("A folder, and the folders in it.")
+        .example("list.dirs()"),
+    Builtin::new("Sys.glob(paths, dirmark = FALSE)", matching_paths)
+        .unsupported(&["dirmark"])
+        .help("The paths that match patterns with * and ?.")
+        .example("Sys.glob(\"*.csv\")"),
     Builtin::new("getwd()", |_| Ok(working_folder()))
         .help("The working directory, where files with no folder in their names are.")
         .example("getwd()"),
@@ -154,6 +161,34 @@ fn list_files(call: &mut Call) -> Result<Value> {
     }
     paths.sort_by(|a, b| collate(a.as_str(), b.as_str()));
     Ok(paths.into())
+}
+
+fn list_folders(call: &mut Call) -> Result<Value> {
+    let (recursive, full): (bool, bool) = (call.arg("recursive")?, call.arg("full.names")?);
+    let listing = Listing { hidden: true, recursive, folders: true, dots: false };
+    let mut paths = Vec::new();
+    for folder in call.arg::<Vector<Text>>("path")?.iter().filter_map(Text::get).map(expanded) {
+        let mut found = Vec::new();
+        listing.gather(&folder, "", &mut found)?;
+        let own = if full { folder.display().to_string() } else { String::new() };
+        let inner = found.iter().map(|(_, path)| path.as_str());
+        for path in inner.filter(|path| folder.join(path).is_dir()) {
+            paths.push(if full { format!("{own}/{path}") } else { path.into() });
+        }
+        paths.extend((recursive && folder.is_dir()).then_some(own));
+    }
+    paths.sort_by(|a, b| collate(a, b));
+    Ok(Value::texts(paths))
+}
+
+fn matching_paths(call: &mut Call) -> Result<Value> {
+    let options = glob::MatchOptions { require_literal_leading_dot: true, ..Default::default() };
+    let patterns: Vector<Text> = call.arg("paths")?;
+    let matches = patterns
+        .iter()
+        .filter_map(Text::get)
+        .filter_map(|pattern| glob::glob_with(&expanded(pattern).to_string_lossy(), options).ok());
+    Ok(Value::texts(matches.flatten().flatten().map(|path| spelled(&path))))
 }
 
 fn working_folder() -> Value {

@@ -6,7 +6,7 @@ use crate::eval::{Builtin, Call, describe};
 use crate::system::memory::filled;
 use crate::value::combine::concatenate;
 use crate::value::subscript::NOWHERE;
-use crate::value::{Dimnames, Factor, Kind, Result, Text, Value, Vector};
+use crate::value::{Dimnames, Factor, Kind, Language, Result, Text, Value, Vector};
 use crate::{args, bail, error, with_element};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -41,7 +41,8 @@ fn slices(call: &mut Call, name: &str) -> Result<Slices> {
 }
 
 fn apply(call: &mut Call) -> Result<Value> {
-    let (function, slices) = (call.callback("FUN")?, slices(call, "X")?);
+    let slice = Language::call("[", [Value::symbol("newX"), Value::Missing, Value::symbol("i")]);
+    let (function, slices) = (call.callback("FUN")?.showing(slice), slices(call, "X")?);
     let attributes = slices.slice_attributes();
     let mut on =
         |slice: Value| function.call(call.session, [slice.with_attributes(attributes.clone())]);

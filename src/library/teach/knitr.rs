@@ -15,7 +15,16 @@ pub const BUILTINS: &[Builtin] = &[
         let name = call.arg::<crate::value::Text>("name")?;
         Ok(call.session.state::<Knitting>().default_of(name.as_str()))
     }),
+    Builtin::constant("opts_knit", accessors)
+        .help("The options of knitr itself. Of these, root.dir takes effect at once.")
+        .example("opts_knit$set(progress = FALSE); opts_knit$get(\"progress\")"),
+    Builtin::new("opts_knit.set(...)", set_settings).invisible(),
+    Builtin::new("opts_knit.get(name)", |call| {
+        let name = call.arg::<String>("name")?;
+        Ok(call.session.state::<Knitting>().settings.get(&name).into())
+    }),
     Builtin::new("kable(x, format, digits = getOption(\"digits\"), row.names = NA, col.names = NA, align = NULL, caption = NULL, label = NULL, format.args = list(), escape = TRUE, ...)", kable)
+        .unsupported(&["label"])
         .help("A data frame or matrix as a table for a report.")
         .example("kable(head(cars), caption = \"Stopping distances\")"),
     Builtin::new("print.knitr_kable(x, ...)", print_table).invisible(),
@@ -34,6 +43,7 @@ pub enum Insert {
 #[derive(Default)]
 pub struct Knitting {
     defaults: BTreeMap<String, Value>,
+    settings: BTreeMap<String, Value>,
     /// Takes tables and pictures while a page is being written.
     pub page: Option<Box<dyn Fn(Insert)>>,
 }
@@ -57,11 +67,15 @@ pub fn as_literal(text: &str) -> String {
 }
 
 fn accessors(call: &mut Call) -> Result<Value> {
-    let function = |name| call.session.builtin_named(Symbol::from_static(name));
-    Ok(Value::record([("set", function("opts_chunk.set")?), ("get", function("opts_chunk.get")?)]))
+    let function = |verb| {
+        let name = Symbol::new(&format!("{}.{verb}", call.name()));
+        Ok((verb, call.session.builtin_named(name)?))
+    };
+    Ok(Value::record(["set", "get"].into_iter().map(function).collect::<Result<Vec<_>>>()?))
 }
 
-fn set_defaults(call: &mut Call) -> Result<Value> {
+/// The options that were given one by one, or in one list.
+fn given_options(call: &mut Call) -> Result<BTreeMap<String, Value>> {
     let mut given = call.dots_list()?;
     if given.names().is_none()
         && let Some([list]) = given.elements::<Value>()
@@ -70,8 +84,28 @@ fn set_defaults(call: &mut Call) -> Result<Value> {
     }
     let names = given.names().unwrap_or_default();
     let values = given.elements::<Value>().unwrap_or_default().iter().cloned();
-    let names = names.iter().map(|name| name.as_str().to_string());
-    call.session.state::<Knitting>().defaults.extend(names.zip(values));
+    Ok(names.iter().map(|name| name.as_str().to_string()).zip(values).collect())
+}
+
+fn set_defaults(call: &mut Call) -> Result<Value> {
+    let given = given_options(call)?;
+    call.session.state::<Knitting>().defaults.extend(given);
+    Ok(Value::Null)
+}
+
+fn set_settings(call: &mut Call) -> Result<Value> {
+    /// These concern only knitr's own reports of progress.
+    const HARMLESS: [&str; 2] = ["progress", "verbose"];
+    for (name, value) in given_options(call)? {
+        if name == "root.dir" {
+            if !value.is_null() {
+                call.invoke("setwd", args![&value])?;
+            }
+        } else if !HARMLESS.contains(&name.as_str()) {
+            bail!("betahat does not support the option '{name}' of opts_knit");
+        }
+        call.session.state::<Knitting>().settings.insert(name, value);
+    }
     Ok(Value::Null)
 }
 
@@ -86,6 +120,15 @@ fn strings(call: &mut Call, value: &Value) -> Result<Vec<String>> {
 }
 
 fn kable(call: &mut Call) -> Result<Value> {
+    let on_page = call.session.state::<Knitting>().page.is_some();
+    match call.optional::<String>("format")?.as_deref() {
+        None | Some("pipe" | "markdown") => {}
+        // On a page, these give the same table.
+        Some("html" | "simple" | "pandoc") if on_page => {}
+        Some(other) => {
+            bail!("betahat does not support format = \"{other}\" of kable(), only \"pipe\"")
+        }
+    }
     let mut x = call.value("x")?;
     let is_vector = x.is_atomic() && x.dim().is_none();
     if x.matrix_shape().is_some() && !x.inherits("data.frame") {

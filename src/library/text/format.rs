@@ -10,7 +10,7 @@ use crate::print::text::{Align, escaped, padded, width};
 use crate::system::with_stack;
 use crate::value::combine::combine;
 use crate::value::number::{NumberFormat, scipen};
-use crate::value::{Arg, Data, Element, Factor, Kind, Result, Text, Value, sym};
+use crate::value::{Arg, Data, Element, Factor, Kind, Result, Text, Value};
 use crate::{args, bail};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -160,7 +160,7 @@ impl Format {
         }
     }
 
-    /// Any value, whatever its class, with its attributes.
+    /// Any value, whatever its class, in its shape.
     pub fn value(&self, x: &Value) -> Result<Value> {
         checked_width(self.width.saturating_mul(x.len()))?;
         let formatted = match x {
@@ -174,7 +174,7 @@ impl Format {
             _ if x.is_atomic() => Value::texts(self.strings(x)),
             _ => return Ok(Value::texts(Deparser::default().lines(&x.clone().bare()))),
         };
-        Ok(formatted.with_attributes(x.attributes().without(&[sym::CLASS])))
+        Ok(formatted.with_attributes(x.attributes().shape()))
     }
 
     /// An element of a list, on one line.

@@ -40,7 +40,9 @@ fn format_c(call: &mut Call) -> Result<Value> {
             if kind != Kind::Text {
                 call.warn("coercing argument to \"character\" for format=\"s\"")?;
             }
-            x.coerce::<Text>()?.iter().map(|text| aligned(text.as_str(), &conversion)).collect()
+            let texts = x.coerce::<Text>()?;
+            conversion.width = conversion.width.max(widest(texts.iter().map(Text::as_str)));
+            texts.iter().map(|text| aligned(text.as_str(), &conversion)).collect()
         }
         kind => {
             conversion.precision = digits.unwrap_or(USUAL_DIGITS).try_into().ok();

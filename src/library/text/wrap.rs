@@ -28,6 +28,11 @@ pub fn wrap(text: &str, width: usize) -> Vec<String> {
 impl Paragraph {
     /// An empty line in `text` starts a new paragraph, and is kept.
     pub fn lines(self, text: &str) -> Vec<String> {
+        self.lines_after(text, 0, 0)
+    }
+
+    /// The lines, where a prefix takes `first` columns of the first and `others` of the rest.
+    fn lines_after(self, text: &str, first: usize, others: usize) -> Vec<String> {
         let mut lines = Vec::new();
         let (mut line, mut used) = (String::new(), 0);
         let (mut previous, mut rest) = ("", text);
@@ -49,7 +54,7 @@ impl Paragraph {
                 lines.extend(starts_paragraph.then(String::new));
                 blanks =
                     if previous.is_empty() || starts_paragraph { self.indent } else { self.exdent };
-                used = 0;
+                used = if lines.is_empty() { first } else { others };
             }
             push_blanks(&mut line, blanks);
             line.push_str(word);
@@ -77,9 +82,11 @@ fn strwrap(call: &mut Call) -> Result<Value> {
     };
     let prefix: String = call.arg("prefix")?;
     let mut initial: Option<String> = call.given("initial")?;
-    let mut prefixed = |line: String| initial.take().unwrap_or_else(|| prefix.clone()) + &line;
     let wrapped = x.iter().map(|text| {
-        paragraph.lines(text.as_str()).into_iter().map(&mut prefixed).collect::<Vec<_>>()
+        let first = width(initial.as_ref().unwrap_or(&prefix));
+        let lines = paragraph.lines_after(text.as_str(), first, width(&prefix));
+        let prefixed = |line: String| initial.take().unwrap_or_else(|| prefix.clone()) + &line;
+        lines.into_iter().map(prefixed).collect::<Vec<_>>()
     });
     Ok(if call.arg("simplify")? {
         Value::texts(wrapped.flatten())

@@ -7,7 +7,7 @@ use crate::library::matrix::slices::Slices;
 use crate::value::group::Groups;
 use crate::value::subscript::Positions;
 use crate::value::subset::block;
-use crate::value::{Factor, Kind, Logical, Result, Value, sym};
+use crate::value::{Factor, Kind, Logical, Result, Value};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::generic("unique(x, incomparables = FALSE, ...)")
@@ -106,8 +106,8 @@ pub fn kept(repeats: Vec<bool>) -> Positions {
 fn unique(call: &mut Call) -> Result<Value> {
     let x = call.value("x")?;
     let distinct = Factor::like(x.gather(&kept(repeated_elements(call)?)), &x);
-    Ok(if x.inherits("Date") {
-        distinct.with_attribute(sym::CLASS, x.attribute(sym::CLASS))
+    Ok(if ["Date", "difftime", "POSIXct"].iter().any(|class| x.inherits(class)) {
+        distinct.with_marks_of(&x)
     } else {
         distinct
     })

@@ -29,6 +29,15 @@ impl Outline<'_, '_> {
                 format!("{} language{mode} {}", classes(x), self.code(x, place))
             }
             _ if x.inherits("Date") && !x.is_empty() => self.dates(x, place)?,
+            _ if x.inherits("AsIs") && x.is_numeric() && x.dim().is_none() => {
+                let head = vector_head(x, place);
+                let count = self.count_shown(x, place, width(&head));
+                let first = x.gather(&Positions::all(count)).with_class(&["AsIs"]);
+                let cells = self.call.invoke("format", args![first])?.into_vector::<Text>()?;
+                let cells = Vec::from_iter(cells.iter().map(Text::as_str)).join(" ");
+                let head = if place.shows_head { head + " " } else { String::new() };
+                format!("{head}{cells}{}", more(count, x.len()))
+            }
             _ => match Factor::view(x) {
                 Some(factor) => {
                     self.elements(self.factor_head(&factor), &x.clone().unclassed(), place)
