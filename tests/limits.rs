@@ -30,6 +30,8 @@ fn endless_recursion_is_caught() {
         "e <- quote(eval(e)); eval(e)",
         "print.loop <- function(x) print(x); print(structure(1, class = 'loop'))",
         "f <- function() { on.exit(1); f() }; f()",
+        "format.loop <- summary; summary.loop <- format; format(structure(1, class = 'loop'))",
+        "rep(structure(1, class = 'int'), 2)",
     ] {
         assert!(caught(code).contains("nested too deeply"), "{code}");
     }
@@ -46,9 +48,92 @@ fn huge_requests_are_caught() {
         "x <- 1; x[1e12] <- 2",
         "x <- list(); x[[1e12]] <- 2",
         "x <- 1; length(x) <- 1e12",
+        "1:2^31",
+        "combn(100, 50)",
+        "expand.grid(rep(list(1:10), 12))",
+        "outer(1:1e6, 1:1e6)",
     ] {
         assert!(caught(code).contains("cannot allocate"), "{code}");
     }
+}
+
+/// Each limit of `docs/limits.md`, as a function of `n` that works at the limit and fails past it.
+#[test]
+fn each_limit_is_where_the_manual_says() {
+    let nested = "nest <- function(x, n, wrap) { for (i in seq_len(n)) x <- wrap(x); x }";
+    for (code, limit, complaint) in [
+        ("sprintf('%*d', n, 1L)", 8191, "at most 8191"),
+        ("formatC(1, width = n)", 8191, "at most 8191"),
+        ("bs(1:2, degree = n)", 1000, "from 1 to 1000"),
+        ("loess(mpg ~ ., mtcars[1:(n + 1)], degree = 1)", 4, "only 1-4 predictors"),
+        ("pdf(NULL, width = n); dev.off()", 200, "invalid width or height"),
+        ("png(tempfile(), n, 1, res = 300); dev.off()", 16384, "invalid width or height"),
+        ("on.exit(graphics.off()); for (i in 1:n) pdf(NULL)", 62, "too many open devices"),
+        ("if (n > 1) f(n - 1)", 5000, "nested too deeply"),
+        ("parse(text = paste(rep('1', n + 1), collapse = '+'))", 5000, "nested too deeply"),
+        ("capture.output(nest(1, n, list))", 5000, "nested too deeply"),
+        ("capture.output(str(nest(1, n, list)))", 5000, "nested too deeply"),
+        ("path <- tempfile(); saveRDS(nest(1, n - 1, list), path); readRDS(path)", 10_000, "more than 10000 deep"),
+        ("pdf(NULL); on.exit(dev.off()); plot(1, main = nest(1, n, function(x) call('(', x)))", 200, "more than 200 deep"),
+        ("sum <- function(k) paste0('(', paste0(letters[k], 1:c(n, 100)[k], collapse = '+'), ')')
+          terms(as.formula(paste('~ a1 - ', sum(1), ':', sum(2))))", 1000, "limit is 100000"),
+    ] {
+        let define = format!("{nested}; f <- function(n) {{ {code} }}");
+        output_of(&format!("{define}; x <- f({limit})"));
+        assert!(caught(&format!("{define}; f({limit} + 1)")).contains(complaint), "{code}");
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn memory_that_runs_out_under_a_limit_is_an_error() {
+    for growth in [
+        "x <- list(); repeat x[[length(x) + 1]] <- numeric(1e6) + 1",
+        "x <- NULL; repeat x <- list(x, rep(1, 5000))",
+        "x <- 'a'; repeat x <- paste(x, x)",
+        "x <- 1; repeat x <- c(x, x)",
+        "x <- strrep('ab', 1e8)",
+    ] {
+        let code = format!("x <- 0; said <- try({{ {growth} }}, silent = TRUE); rm(x); cat(said)");
+        let done = std::process::Command::new("sh")
+            .args([
+                "-c",
+                "ulimit -v 500000; exec \"$@\"",
+                "sh",
+                env!("CARGO_BIN_EXE_betahat"),
+                "-e",
+                &code,
+            ])
+            .env("RAYON_NUM_THREADS", "1")
+            .output()
+            .unwrap();
+        let said = String::from_utf8_lossy(&done.stdout);
+        assert!(done.status.success() && said.contains("cannot allocate"), "{growth}: {done:?}");
+    }
+}
+
+#[test]
+fn slips_that_reach_odd_corners_are_errors() {
+    for (code, complaint) in [
+        ("d <- cars; d[Inf] <- 1", "missing values are not allowed"),
+        ("diff(y ~ x, differences = 2)", "non-numeric argument"),
+        ("drop1.glm(lm(dist ~ speed, cars), test = 'Rao')", "needs a fit from glm()"),
+        (
+            "fit <- loess(dist ~ speed, cars); fit$weights <- 1:99; predict(fit, se = TRUE)",
+            "do not match",
+        ),
+        ("quantile(1:3, fuzz = NA)", "'fuzz' must be"),
+    ] {
+        assert!(caught(code).contains(complaint), "{code}");
+    }
+}
+
+#[test]
+fn a_huge_noncentrality_has_its_limiting_distribution() {
+    let script = "t <- c(0.5, 1, 3) * 1e9
+        all.equal(pt(t, 5, 1e9), pchisq(5 * (1e9 / t)^2, 5, lower.tail = FALSE))
+        pt(1, 5, 1e9, lower.tail = FALSE)";
+    assert_eq!(output_of(script), "[1] TRUE\n[1] 1\n");
 }
 
 #[test]

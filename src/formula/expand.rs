@@ -73,7 +73,7 @@ impl Expansion {
 
     fn operation(&mut self, call: &Language, adding: bool) -> Result<Option<Vec<Set>>> {
         let Some(name) = call.name().filter(|&name| is_operator(name)) else { return Ok(None) };
-        let (left, right) = match (call.operand(0), call.operand(1)) {
+        let (mut left, right) = match (call.operand(0), call.operand(1)) {
             (Some(only), None) if name == sym::MINUS => {
                 return self.terms(only, !adding).map(|_| Some(Vec::new()));
             }
@@ -97,7 +97,8 @@ impl Expansion {
             }
             _ => return products(&left, &merged(&right)).map(Some),
         };
-        Ok(Some(left.into_iter().chain(added).collect()))
+        left.extend(added);
+        Ok(Some(left))
     }
 }
 

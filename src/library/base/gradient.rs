@@ -38,9 +38,10 @@ impl Parts {
     fn add(&mut self, code: &Value) -> Result<Value> {
         let Some(call) = code.as_language() else { return Ok(code.clone()) };
         if let (Some(sym::PAREN), Some(inner)) = (call.name(), call.operand(0)) {
-            return self.add(inner);
+            return crate::system::with_stack(|| self.add(inner));
         }
         let code = call.map_parts(|part| self.add(part))?;
+        crate::system::interrupt::poll()?;
         if let Some(known) = self.parts.iter().find(|part| part.code.identical(&code)) {
             return Ok(known.name.into());
         }

@@ -5,7 +5,7 @@ use super::types::mode_of;
 use crate::eval::{Builtin, Call};
 use crate::linalg::sum::sum;
 use crate::print::deparse::one_line;
-use crate::system::with_stack;
+use crate::system::{interrupt, with_stack};
 use crate::value::{Arg, Element, Env, Factor, Kind, Result, Text, Value, Vector, number, sym};
 use crate::{args, bail};
 
@@ -61,6 +61,7 @@ fn all_equal(call: &mut Call) -> Result<Value> {
 impl Comparer<'_, '_> {
     /// Compares two parts of larger values, by the user's method if there is one.
     fn parts(&mut self, target: &Value, current: &Value) -> Result<Findings> {
+        interrupt::poll()?;
         if !self.call.session.has_method("all.equal".into(), target, self.call.env)? {
             return with_stack(|| self.by_type(target, current));
         }

@@ -251,6 +251,9 @@ fn predict(call: &mut Call) -> Result<Value> {
     let numbers = |name: &str| component::<Vector<f64>>(&fit, name);
     let (y, weights, robustness, divisors) =
         (numbers("y")?, numbers("weights")?, numbers("robust")?, numbers("divisor")?);
+    if weights.len() != robustness.len() {
+        bail!("this fit's weights do not match its data");
+    }
     let combined: Vec<f64> = weights.iter().zip(&robustness).map(|(a, b)| a * b).collect();
     let loess =
         prepared(settings(&component(&fit, "pars")?, x.columns)?, &x, &divisors, &y, &combined)?;

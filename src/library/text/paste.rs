@@ -94,6 +94,9 @@ fn joined(parts: &[Value], separator: &str, collapse: Option<&str>) -> Result<Va
         interrupt::poll()?;
         for (i, part) in parts.iter().enumerate() {
             out.push_str(if i > 0 { separator } else { "" });
+            if let Data::Text(texts @ [_, ..]) = part.data() {
+                make_room(&mut out, cycled(texts, row).as_str().len())?;
+            }
             push_element(&mut out, part.data(), row, 15);
         }
         match collapse {
@@ -107,6 +110,17 @@ fn joined(parts: &[Value], separator: &str, collapse: Option<&str>) -> Result<Va
     }
     results.extend(collapse.map(|_| out.into()));
     Ok(results.into())
+}
+
+/// Grows `out` ahead of a string of `length` bytes, if memory allows.
+#[inline]
+fn make_room(out: &mut String, length: usize) -> Result<()> {
+    if length > out.capacity() - out.len() {
+        out.reserve_exact(
+            super::checked_width((out.len() + length).max(2 * out.capacity()))? - out.len(),
+        );
+    }
+    Ok(())
 }
 
 fn file_path(call: &mut Call) -> Result<Value> {

@@ -85,7 +85,16 @@ impl Noncentral<StudentT> {
             (Normal { mean: 0.0, sd: 1.0 }, Gamma { shape: half, scale: 1.0 / half });
         let tail = if t > 0.0 { tail.opposite() } else { tail };
         let term = |at: f64| {
-            z.ln_density(at) + squared_scale.probability(((self.ncp + at) / t).powi(2), tail)
+            // Below this the square would underflow, and the lower tail is a power of the scale.
+            const TINY: f64 = 1e-100;
+            let ln_tail = match (self.ncp + at) / t {
+                scale @ 0.0..TINY => {
+                    let at_tiny = squared_scale.probability(TINY * TINY, Tail::LOG_LOWER);
+                    tail.of(at_tiny + self.central.df * (scale / TINY).ln(), Tail::LOG_LOWER)
+                }
+                scale => squared_scale.probability(scale * scale, tail),
+            };
+            z.ln_density(at) + ln_tail
         };
         ln_area(&term, 0.0, &|_| 0.35)
     }
@@ -101,11 +110,12 @@ impl Formulas for Noncentral<StudentT> {
     }
 
     fn tail_at(&self, t: f64, tail: Tail) -> f64 {
-        let is_sharp = self.ncp.powi(2) > 1e4 * (self.central.df + 8.0);
-        if is_sharp && (1e-150..10.0).contains(&(self.ncp / t)) {
-            return tail_from_logs(tail, &|tail| self.ln_tail_over_numerator(t, tail));
-        }
+        let is_sharp = t * self.ncp > 0.0 && self.ncp.powi(2) > 1e4 * (self.central.df + 8.0);
         tail_from_logs(tail, &|tail| {
+            // The tail between zero and a small t is the one that needs the numerator far out.
+            if is_sharp && (t * t > self.central.df || tail.lower == (t < 0.0)) {
+                return self.ln_tail_over_numerator(t, tail);
+            }
             self.average(t, &|s| self.numerator().probability(t * s, tail))
         })
     }

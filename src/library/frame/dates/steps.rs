@@ -5,7 +5,7 @@ use super::convert::{ISO, spelled};
 use super::spans::{DAYS, mapped};
 use super::{DATE, as_dates, dates, numbers};
 use crate::eval::{Builtin, Call, choose};
-use crate::system::memory::room_for;
+use crate::system::memory::{allocate, room_for};
 use crate::value::{Arg, Factor, Kind, NA_REAL, Result, Value, Vector};
 use crate::{args, bail, error};
 
@@ -88,11 +88,11 @@ impl Step {
             Period::Days(days) => days,
             Period::Months(months) => 28 * months,
         };
-        room_for::<f64>(((to - from) / (self.count * shortest) as f64) as usize)?;
-        Ok((0..)
-            .map(|i| self.after(from, i))
-            .take_while(|day| (to - day) * self.count as f64 >= 0.0)
-            .collect())
+        let most = ((to - from) / (self.count * shortest) as f64) as usize;
+        let mut days = allocate(most.saturating_add(2))?;
+        let all = (0..).map(|i| self.after(from, i));
+        days.extend(all.take_while(|day| (to - day) * self.count as f64 >= 0.0));
+        Ok(days)
     }
 }
 

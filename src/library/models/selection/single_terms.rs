@@ -134,6 +134,8 @@ pub fn columns(
         let f = for_terms(&|i| gains[i].max(0.0) / df[i] / (larger(i).0 / larger(i).1));
         let p = for_terms(&|i| f_test(f[i], df[i], larger(i).1));
         columns.extend([("F value", f), ("Pr(>F)", p)]);
+    } else if test == "Rao" && !generalised {
+        bail!("the Rao test needs a fit from glm()");
     } else if test != "none" {
         let sign = if changes.dropping { 1.0 } else { -1.0 };
         let (headers, statistics) = match test {
