@@ -8,70 +8,83 @@ use crate::{bail, error};
 use smallvec::SmallVec;
 
 /// For each argument, the position of the parameter that takes it.
-pub type Plan = SmallVec<[u32; INLINE]>;
-
-const INLINE: usize = 8;
+pub type Plan = SmallVec<[u32; 8]>;
 
 const UNMATCHED: u32 = u32::MAX;
 
 #[inline]
 pub fn match_arguments(formals: &Formals, args: &[Arg]) -> Result<Plan> {
+    let mut plan = Plan::new();
+    match_into(&mut plan, formals, args).map(|()| plan)
+}
+
+/// Fills an empty plan where it lies, which is quicker than moving one.
+#[inline]
+pub fn match_into(plan: &mut Plan, formals: &Formals, args: &[Arg]) -> Result<()> {
     let last = formals.dots.unwrap_or(formals.names.len());
     if args.iter().all(|arg| arg.name.is_none()) && (formals.dots.is_some() || args.len() <= last) {
-        let target = |i: usize| i.min(last) as u32;
-        return Ok(match args.len() {
-            few @ ..=INLINE => Plan::from_buf_and_len(std::array::from_fn(target), few),
-            many => (0..many).map(target).collect(),
-        });
+        (0..args.len()).for_each(|i| plan.push(i.min(last) as u32));
+        return Ok(());
     }
-    match_by_name(formals, args, last)
+    match_by_name(plan, formals, args, last)
 }
 
 /// Parameters from `last` on, which follow `...`, match exact names only.
-fn match_by_name(formals: &Formals, args: &[Arg], last: usize) -> Result<Plan> {
-    let mut plan = Plan::from_elem(UNMATCHED, args.len());
-    let mut taken = SmallVec::<[bool; 32]>::from_elem(false, formals.names.len());
-    let named = || args.iter().enumerate().filter_map(|(i, arg)| Some((i, arg.name?)));
-    let twice = |formal: Symbol| {
-        error!("formal argument \"{formal}\" matched by multiple actual arguments")
-    };
-    for (i, name) in named() {
-        if let Some(formal) = formals
-            .names
-            .iter()
-            .position(|&formal| formal == name)
-            .filter(|&formal| Some(formal) != formals.dots)
-        {
-            if std::mem::replace(&mut taken[formal], true) {
-                return Err(twice(name));
+fn match_by_name(plan: &mut Plan, formals: &Formals, args: &[Arg], last: usize) -> Result<()> {
+    let mut has_inexact = false;
+    for arg in args {
+        let exact =
+            arg.name.and_then(|name| formals.names.iter().position(|&formal| formal == name));
+        match exact.filter(|&formal| Some(formal) != formals.dots) {
+            Some(formal) if plan.contains(&(formal as u32)) => return Err(twice(formals, formal)),
+            Some(formal) => plan.push(formal as u32),
+            None => {
+                plan.push(UNMATCHED);
+                has_inexact |= arg.name.is_some();
             }
-            plan[i] = formal as u32;
         }
     }
-    let exactly_taken = taken.clone();
-    for (i, name) in named() {
-        let begins_so = |&formal: &usize| {
-            plan[i] == UNMATCHED
-                && !exactly_taken[formal]
-                && formals.names[formal].name().starts_with(name.name())
+    if has_inexact && last > 0 {
+        match_partially(plan, formals, args, last)?;
+    }
+    let (plan, mut free) = (&mut plan[..], 0..last as u32);
+    for (i, arg) in args.iter().enumerate() {
+        if plan[i] == UNMATCHED {
+            let next = arg.name.is_none().then(|| free.find(|formal| !plan.contains(formal)));
+            plan[i] = next.flatten().or(formals.dots.map(|dots| dots as u32)).unwrap_or(UNMATCHED);
+        }
+    }
+    if plan.contains(&UNMATCHED) { Err(unused(formals, args, plan)) } else { Ok(()) }
+}
+
+fn match_partially(plan: &mut [u32], formals: &Formals, args: &[Arg], last: usize) -> Result<()> {
+    let open: SmallVec<[usize; 32]> =
+        (0..last).filter(|&formal| !plan.contains(&(formal as u32))).collect();
+    for (i, arg) in args.iter().enumerate() {
+        let Some(start) = arg.name.filter(|_| plan[i] == UNMATCHED).map(Symbol::name) else {
+            continue;
         };
-        match (0..last).filter(begins_so).collect::<SmallVec<[usize; 2]>>()[..] {
-            [] => {}
-            [formal] if taken[formal] => return Err(twice(formals.names[formal])),
-            [formal] => (taken[formal], plan[i]) = (true, formal as u32),
-            _ => bail!("argument {} matches multiple formal arguments", i + 1),
+        let mut candidates =
+            open.iter().filter(|&&formal| formals.names[formal].name().starts_with(start));
+        match (candidates.next(), candidates.next()) {
+            (None, _) => {}
+            (Some(_), Some(_)) => bail!("argument {} matches multiple formal arguments", i + 1),
+            (Some(&formal), None) if plan.contains(&(formal as u32)) => {
+                return Err(twice(formals, formal));
+            }
+            (Some(&formal), None) => plan[i] = formal as u32,
         }
     }
-    let mut free = (0..last).filter(|&formal| !taken[formal]);
-    for (target, arg) in plan.iter_mut().zip(args).filter(|(target, _)| **target == UNMATCHED) {
-        let by_position = if arg.name.is_none() { free.next() } else { None };
-        *target = by_position.or(formals.dots).map_or(UNMATCHED, |formal| formal as u32);
-    }
-    if plan.contains(&UNMATCHED) { Err(unused(formals, args, &plan)) } else { Ok(plan) }
+    Ok(())
 }
 
 #[cold]
-fn unused(formals: &Formals, args: &[Arg], plan: &Plan) -> Error {
+fn twice(formals: &Formals, formal: usize) -> Error {
+    error!("formal argument \"{}\" matched by multiple actual arguments", formals.names[formal])
+}
+
+#[cold]
+fn unused(formals: &Formals, args: &[Arg], plan: &[u32]) -> Error {
     let unused: Vec<&Arg> = args
         .iter()
         .zip(plan)

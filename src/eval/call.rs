@@ -1,7 +1,7 @@
 //! A call to a built-in, as the built-in sees it: typed arguments, found by name.
 
 use super::Session;
-use super::arguments::{Plan, match_arguments, matched_call, with_dots_numbered};
+use super::arguments::{Plan, match_into, matched_call, with_dots_numbered};
 use super::builtin::{Builtin, Dispatch, Signature, Visibility};
 use super::convert::{FromValue, converted};
 use super::dispatch::Method;
@@ -35,45 +35,67 @@ impl Session {
         method: Option<Method>,
     ) -> Result<Value> {
         let builtin = self.declaration(id);
-        let result = (|| {
-            if !builtin.is_lazy() {
-                args.iter_mut().try_for_each(|arg| self.evaluate(arg))?;
+        // Most calls have nothing left to evaluate and nothing to dispatch on.
+        let is_plain =
+            |arg: &Arg| !matches!(arg.value, Value::Promise(_)) && !arg.value.is_object();
+        let is_ready = match builtin.dispatch {
+            Dispatch::None if builtin.is_lazy() => true,
+            Dispatch::Always => false,
+            _ => args.iter().all(is_plain),
+        };
+        if !is_ready {
+            match self.prepare(id, &mut args, env, method.as_ref()) {
+                Ok(None) => {}
+                Ok(Some(chosen)) => return self.call_chosen(chosen, args, written, env),
+                Err(error) => return Err(self.raise(error, written)),
             }
-            // A generic that is reached as its own last method runs without dispatching again.
-            if builtin.dispatch != Dispatch::None
-                && method.as_ref().is_none_or(|method| method.generic != id.name)
-                && let Some((function, method)) =
-                    self.choose_method(id, builtin.dispatch, &mut args, env)?
-            {
-                if builtin.dispatch == (Dispatch::OnObjects { group: Some("Summary") })
-                    && args.iter().all(|arg| arg.name.is_none_or(|name| name.name() != "na.rm"))
-                {
-                    args.push(Arg::named("na.rm", false));
-                }
-                let go_on = |session: &mut Self| {
-                    session.call_method(&function, args, written, env, Some(method))
-                };
-                return if let Value::Builtin(_) = function {
-                    self.nested(go_on)
-                } else {
-                    go_on(self)
-                };
-            }
-            let signature = self.signature(id)?;
-            let plan = match_arguments(&signature.formals, &args)?;
-            Call {
-                session: self,
-                env,
-                written,
-                id,
-                signature,
-                args,
-                method,
-                visibility: builtin.visibility,
-                plan,
-            }
-            .run(builtin)
-        })();
+        }
+        let signature = self.signature(id)?;
+        let (visibility, plan) = (builtin.visibility, Plan::new());
+        let mut call =
+            Call { session: self, env, written, id, signature, args, method, visibility, plan };
+        call.run(builtin).map_err(|error| call.session.raise(error, written))
+    }
+
+    /// Evaluates what a built-in needs evaluated, and gives the method to call in its place.
+    fn prepare(
+        &mut self,
+        id: BuiltinId,
+        args: &mut Vec<Arg>,
+        env: &Env,
+        reached_as: Option<&Method>,
+    ) -> Result<Option<(Value, Method)>> {
+        let builtin = self.declaration(id);
+        if !builtin.is_lazy() {
+            args.iter_mut().try_for_each(|arg| self.evaluate(arg))?;
+        }
+        // A generic that is reached as its own last method runs without dispatching again.
+        if builtin.dispatch == Dispatch::None
+            || reached_as.is_some_and(|method| method.generic == id.name)
+        {
+            return Ok(None);
+        }
+        let chosen = self.choose_method(id, builtin.dispatch, args, env)?;
+        if chosen.is_some()
+            && builtin.dispatch == (Dispatch::OnObjects { group: Some("Summary") })
+            && args.iter().all(|arg| arg.name.is_none_or(|name| name.name() != "na.rm"))
+        {
+            args.push(Arg::named("na.rm", false));
+        }
+        Ok(chosen)
+    }
+
+    fn call_chosen(
+        &mut self,
+        (function, method): (Value, Method),
+        args: Vec<Arg>,
+        written: &Value,
+        env: &Env,
+    ) -> Result<Value> {
+        let go_on =
+            |session: &mut Self| session.call_method(&function, args, written, env, Some(method));
+        let result =
+            if let Value::Builtin(_) = function { self.nested(go_on) } else { go_on(self) };
         result.map_err(|error| self.raise(error, written))
     }
 
@@ -100,17 +122,18 @@ fn is_empty(arg: &Arg) -> bool {
 }
 
 impl Call<'_> {
-    #[inline]
-    fn run(mut self, builtin: &Builtin) -> Result<Value> {
+    #[inline(always)]
+    fn run(&mut self, builtin: &Builtin) -> Result<Value> {
+        match_into(&mut self.plan, &self.signature.formals, &self.args)?;
         builtin.unsupported.iter().try_for_each(|name| self.refuse(name))?;
         if builtin.watches_dots && self.args.iter().any(|arg| arg.name.is_some()) {
             self.advise_on_swallowed();
         }
-        let result = (builtin.function)(&mut self)?;
+        let result = (builtin.function)(self)?;
         if self.visibility != Visibility::AsLeft {
             self.session.visible = self.visibility == Visibility::Visible;
         }
-        self.session.recycle_args(self.args);
+        self.session.recycle_args(std::mem::take(&mut self.args));
         Ok(result)
     }
 
@@ -178,21 +201,27 @@ impl Call<'_> {
         self.default(formal)
     }
 
+    #[inline]
     fn default(&mut self, formal: usize) -> Result<Option<Value>> {
-        let default = self.signature.formals.defaults[formal].clone();
-        match &default {
+        match &self.signature.formals.defaults[formal] {
             Value::Missing => Ok(None),
-            _ if default.as_call_to("parent.frame").is_some() => Ok(Some(self.env.clone().into())),
-            Value::Symbol(_) | Value::Language(_) => {
-                let scope = self.scope_for_defaults();
-                let value = self.session.eval(&default, &scope);
-                if crate::value::collector::holds_only_itself(&scope) {
-                    scope.clear();
-                }
-                value.map(Some)
+            code @ (Value::Symbol(_) | Value::Language(_)) => {
+                self.worked_out(code.clone()).map(Some)
             }
-            _ => Ok(Some(default)),
+            constant => Ok(Some(constant.clone())),
         }
+    }
+
+    fn worked_out(&mut self, default: Value) -> Result<Value> {
+        if default.as_call_to("parent.frame").is_some() {
+            return Ok(self.env.clone().into());
+        }
+        let scope = self.scope_for_defaults();
+        let value = self.session.eval(&default, &scope);
+        if crate::value::collector::holds_only_itself(&scope) {
+            scope.clear();
+        }
+        value
     }
 
     /// An environment in which a default such as `ncol = length(x)` sees the other parameters.

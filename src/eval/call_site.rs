@@ -122,7 +122,7 @@ impl Session {
             if !lazily
                 && let Some(value) = quick.as_ref().and_then(|it| it.value(&env.slots().values))
             {
-                args.push(Arg::new(*name, value).written_as(expr.clone()));
+                push_with(args, || Arg::new(*name, value).written_as(expr.clone()));
                 continue;
             }
             let value = match (expr, code) {
@@ -131,23 +131,22 @@ impl Session {
                     continue;
                 }
                 (Value::Symbol(_) | Value::Language(_), _) if lazily => {
-                    args.push(Arg::new(
-                        *name,
-                        Promise::new(expr.clone(), code.clone().map(|code| code as _), env),
-                    ));
+                    let promise =
+                        || Promise::new(expr.clone(), code.clone().map(|code| code as _), env);
+                    push_with(args, || Arg::new(*name, promise()));
                     continue;
                 }
                 (Value::Symbol(variable), _) => self.variable_or_missing(*variable, env),
                 (_, Some(code)) => self.run(code, env),
                 (_, None) => {
-                    args.push(Arg::new(*name, expr));
+                    push_with(args, || Arg::new(*name, expr));
                     continue;
                 }
             };
             let value = value.map_err(|error| {
                 error.at(site.expr.as_language().and_then(|call| call.argument_span(position)))
             })?;
-            args.push(Arg::new(*name, value).written_as(expr.clone()));
+            push_with(args, || Arg::new(*name, value).written_as(expr.clone()));
         }
         Ok(())
     }
@@ -180,6 +179,12 @@ impl Session {
                 .hint("a product needs its *, as in 2 * (x + 1)")),
         }
     }
+}
+
+/// Builds an argument in the list. Moving one just after its parts were written stalls the processor.
+#[inline(always)]
+fn push_with(args: &mut Vec<Arg>, make: impl FnOnce() -> Arg) {
+    args.extend(std::iter::once_with(make));
 }
 
 /// What `...` holds where `env` can see it.

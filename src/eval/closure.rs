@@ -1,7 +1,7 @@
 //! Calling a function that was written in R.
 
 use super::Session;
-use super::arguments::match_arguments;
+use super::arguments::{Plan, match_into};
 use super::call_site::CallSite;
 use super::dispatch::Method;
 use super::machine::too_deep;
@@ -193,7 +193,8 @@ fn bind(
         slots.adopt(&routine.layout);
         return Ok(());
     }
-    let plan = match_arguments(formals, args)?;
+    let mut plan = Plan::new();
+    match_into(&mut plan, formals, args)?;
     slots.adopt(&routine.layout);
     let mut dots = Vec::new();
     for (arg, &formal) in args.iter().zip(&plan) {

@@ -2,6 +2,7 @@
 
 use super::call_site::CallSite;
 use super::replace::Replacement;
+use super::switch::Alternative;
 use crate::value::arithmetic::Arithmetic;
 use crate::value::compare::Comparison;
 use crate::value::{Definition, Language, Span, Symbol, Value};
@@ -111,6 +112,12 @@ pub struct Link {
     pub product: Rc<Language>,
 }
 
+pub struct SwitchTable {
+    pub alternatives: Vec<Alternative>,
+    /// Where each alternative starts, and last where to go if none is chosen.
+    pub targets: Vec<usize>,
+}
+
 #[repr(u8)]
 pub enum Instruction {
     Constant {
@@ -192,6 +199,10 @@ pub enum Instruction {
         to: Place,
         from: Place,
         decisive: bool,
+    },
+    Switch {
+        key: Place,
+        table: Box<SwitchTable>,
     },
     ForStart {
         from: Place,

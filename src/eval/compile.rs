@@ -253,6 +253,9 @@ impl<'a> Compiler<'a> {
 
     /// Compiles a call without calling anything, and says whether it could.
     pub fn inline(&mut self, call: &Rc<Language>, goal: Goal) -> bool {
+        if call.name() == Some(sym::SWITCH) {
+            return self.switch(call, goal);
+        }
         let Some(name) = call.name().filter(|_| has_plain_arguments(call)) else { return false };
         let operands: Vec<&Value> = call.operands().collect();
         match (name, &operands[..]) {

@@ -1,10 +1,11 @@
 //! Compiling blocks, conditions and loops into jumps.
 
-use super::code::{Binary, Instruction, Loop, Showing};
+use super::code::{Binary, Instruction, Loop, Showing, SwitchTable};
 use super::compile::{Compiler, Goal};
 use super::survey::is_pure;
+use super::switch::Alternative;
 use crate::value::compare::Comparison;
-use crate::value::{Language, Symbol, Value, sym};
+use crate::value::{Argument, Language, Symbol, Value, sym};
 
 /// The jumps out of a loop's body, whose targets are known once it is compiled.
 #[derive(Default)]
@@ -111,6 +112,39 @@ impl Compiler<'_> {
             self.invisible_null(goal);
         }
         to_end.into_iter().for_each(|jump| self.aim(jump, self.here()));
+    }
+
+    /// Says whether the call was plain enough: a key, and alternatives that are written out.
+    pub fn switch(&mut self, call: &Language, goal: Goal) -> bool {
+        let is_unusual = |Argument { name, value }: &Argument| {
+            name.is_some_and(|name| name.name() == "EXPR")
+                || matches!(value, Value::Symbol(sym::DOTS))
+        };
+        let [Argument { name: None, value: key }, others @ ..] = &call.arguments[..] else {
+            return false;
+        };
+        if key.is_missing() || call.arguments.iter().any(is_unusual) {
+            return false;
+        }
+        let key = self.operand(key);
+        self.release(key);
+        let (switch, mut targets, mut to_end) =
+            (self.emit(Instruction::Jump(UNKNOWN)), Vec::new(), Vec::new());
+        for (position, alternative) in (1..).zip(others) {
+            targets.push(self.here());
+            if !alternative.value.is_missing() {
+                self.argument(call, position, goal);
+                to_end
+                    .extend((goal != Goal::Return).then(|| self.emit(Instruction::Jump(UNKNOWN))));
+            }
+        }
+        targets.push(self.here());
+        self.invisible_null(goal);
+        to_end.into_iter().for_each(|jump| self.aim(jump, self.here()));
+        let alternatives = others.iter().map(|it| Alternative::new(it.name, &it.value)).collect();
+        self.code.instructions[switch] =
+            Instruction::Switch { key, table: Box::new(SwitchTable { alternatives, targets }) };
+        true
     }
 
     fn short_circuit(&mut self, call: &Language, decisive: bool, goal: Goal) {

@@ -7,7 +7,7 @@ use super::operators::{condition, condition_operand};
 use super::scalars::{self, Stop};
 use super::survey::Survey;
 use super::variables::is_absent;
-use super::{Session, banks};
+use super::{Session, banks, switch};
 use crate::system::{interrupt, with_stack};
 use crate::value::{
     Env, Error, Factor, Jump, Kind, Language, Layout, Logical, Result, Symbol, Value, collector,
@@ -146,18 +146,16 @@ impl<'a> Machine<'a> {
         loop {
             let next = match self.code.instructions[self.at] {
                 Instruction::Call { to, ref site } => self.call(to, site),
+                Instruction::Return { from, showing, unwind } => {
+                    match self.leave(from, showing, unwind) {
+                        Ok(value) => return Ok(value),
+                        Err(error) => Err(error),
+                    }
+                }
                 _ => match scalars::run(self.code, &mut self.at, self.registers, self.env) {
-                    Stop::Call => continue,
+                    Stop::CallOrReturn => continue,
                     Stop::Promise(slot) => self.keep_promise(slot),
-                    Stop::General => match self.code.instructions[self.at] {
-                        Instruction::Return { from, showing, unwind } => {
-                            match self.leave(from, showing, unwind) {
-                                Ok(value) => return Ok(value),
-                                Err(error) => Err(error),
-                            }
-                        }
-                        _ => self.step(),
-                    },
+                    Stop::General => self.step(),
                 },
             };
             self.at = match next {
@@ -252,8 +250,15 @@ impl<'a> Machine<'a> {
 
     /// Like [`Self::take`], but a missing argument is the empty subscript.
     pub fn take_subscript(&mut self, place: Place) -> Result<Value> {
-        let name =
-            (place.bank == Bank::Slot).then(|| self.env.slots().layout.name(place.index as usize));
+        let slots = self.env.slots();
+        let name = match (place.bank, slots.values.get(place.index as usize)) {
+            (
+                Bank::Slot,
+                Some(None | Some(Value::Missing | Value::Promise(_) | Value::Dots(_))),
+            ) => Some(slots.layout.name(place.index as usize)),
+            _ => None,
+        };
+        drop(slots);
         match name {
             Some(name) => self.session.variable_or_missing(name, self.env),
             None => self.take(place),
@@ -313,6 +318,12 @@ impl<'a> Machine<'a> {
                 let left = self.take(to)?.first().unwrap_or(Logical::Na);
                 let right = condition_operand(&self.take(from)?, 'y', decisive)?;
                 (to, if decisive { left.or(right) } else { left.and(right) }.into())
+            }
+            Instruction::Switch { key, ref table } => {
+                let key = self.take(key)?;
+                let chosen =
+                    self.warning(|warnings| switch::chosen(&key, &table.alternatives, warnings))?;
+                return Ok(table.targets[chosen.unwrap_or(table.alternatives.len())]);
             }
             Instruction::ForStart { from, sequence, position } => {
                 self.put(position, Value::Integer(0));

@@ -27,6 +27,7 @@ mod services;
 mod session;
 mod survey;
 mod swallowed;
+pub mod switch;
 mod unknown;
 mod variables;
 

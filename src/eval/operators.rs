@@ -5,9 +5,8 @@ use super::code::{Binary, Place, Subscripts, Unary};
 use super::machine::Machine;
 use crate::value::arithmetic::{self, Arithmetic};
 use crate::value::compare::{self, Comparison};
-use crate::value::{Arg, Kind, Logical, Result, Symbol, Value, Warnings, subset};
+use crate::value::{Arg, Kind, Logical, Result, Symbol, Text, Value, Warnings, subset};
 use crate::{bail, error};
-use smallvec::SmallVec;
 
 impl Machine<'_> {
     /// Calls the built-in that this instruction was compiled from, on operands that have been
@@ -31,7 +30,10 @@ impl Machine<'_> {
 
     /// Runs an operation and signals the warnings that it leaves.
     #[inline]
-    fn warning<T>(&mut self, operation: impl FnOnce(&mut Warnings) -> Result<T>) -> Result<T> {
+    pub(super) fn warning<T>(
+        &mut self,
+        operation: impl FnOnce(&mut Warnings) -> Result<T>,
+    ) -> Result<T> {
         let mut warnings = Warnings::new();
         let result = operation(&mut warnings)?;
         self.signal(warnings).map(|()| result)
@@ -39,6 +41,9 @@ impl Machine<'_> {
 
     #[inline]
     pub(super) fn signal(&mut self, warnings: Warnings) -> Result<()> {
+        if warnings.is_empty() {
+            return Ok(());
+        }
         warnings
             .into_iter()
             .try_for_each(|message| self.session.warn(message, &self.origin().expr()))
@@ -83,24 +88,22 @@ impl Machine<'_> {
         Subscripts { first, second, double }: Subscripts,
     ) -> Result<Value> {
         let x = self.take(from)?;
-        let subscripts: SmallVec<[Value; 2]> = [first]
-            .into_iter()
-            .chain(second)
-            .map(|place| self.take_subscript(place))
-            .collect::<Result<_>>()?;
+        let first = self.take_subscript(first)?;
+        let both = [first, second.map_or(Ok(Value::Null), |place| self.take_subscript(place))?];
+        let count = 1 + usize::from(second.is_some());
         if x.is_object() {
-            self.call_operator([x].into_iter().chain(subscripts))
+            self.call_operator([x].into_iter().chain(both.into_iter().take(count)))
         } else if double {
-            self.session.force(subset::extract(&x, &subscripts, true)?)
+            self.session.force(subset::extract(&x, &both[..count], true)?)
         } else {
-            subset::subset(&x, &subscripts, true)
+            subset::subset(&x, &both[..count], true)
         }
     }
 
     pub(super) fn member(&mut self, from: Place, name: Symbol) -> Result<Value> {
         let x = self.take(from)?;
         if self.session.has_method(crate::value::sym::DOLLAR, &x, self.env)? {
-            return self.call_operator([x, name.name().into()]);
+            return self.call_operator([x, Text::from(name).into()]);
         }
         self.session.force(subset::member(&x, name)?)
     }

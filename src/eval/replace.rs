@@ -66,12 +66,12 @@ impl Machine<'_> {
         self.session.variable(name, &home)?;
         let mut stages = SmallVec::<[Stage; 2]>::new();
         for step in &replacement.steps {
-            let subscripts = match &step.access {
-                Access::Brackets { places, .. } => {
-                    places.iter().map(|&place| self.take_subscript(place)).collect::<Result<_>>()?
+            let mut subscripts = SmallVec::new();
+            if let Access::Brackets { places, .. } = &step.access {
+                for &place in places {
+                    subscripts.push(self.take_subscript(place)?);
                 }
-                _ => SmallVec::new(),
-            };
+            }
             stages.push(Stage { step, subscripts });
         }
         let mut warnings = Warnings::new();

@@ -88,6 +88,7 @@ fn reads_before_acting(code: &Code, parameters: usize) -> bool {
             | Instruction::Closure { .. } => return !unread.contains(&true),
             Instruction::Jump(_)
             | Instruction::JumpUnless { .. }
+            | Instruction::Switch { .. }
             | Instruction::ShortCircuit { .. } => {
                 branched = true;
                 &[]

@@ -12,7 +12,7 @@ use crate::value::{Element, Env, Layout, Logical, Slots, Symbol, Value, Vector, 
 
 /// Why the loop could not go on.
 pub enum Stop {
-    Call,
+    CallOrReturn,
     /// The instruction needs the promise in this slot kept first.
     Promise(usize),
     General,
@@ -33,7 +33,7 @@ pub fn run(code: &Code, next: &mut usize, registers: &mut [Option<Value>], env: 
     }
     *next = at;
     match (&instructions[at], banks.unkept.get()) {
-        (Instruction::Call { .. }, _) => Stop::Call,
+        (Instruction::Call { .. } | Instruction::Return { .. }, _) => Stop::CallOrReturn,
         (_, Some(slot)) => Stop::Promise(slot as usize),
         _ => Stop::General,
     }
@@ -62,6 +62,8 @@ impl Number {
             (&Value::Integer(a), &Value::Integer(b)) => {
                 (f64::from_integer(a), f64::from_integer(b))
             }
+            (&Value::Real(a), &Value::Logical(b)) => (a, f64::from_logical(b)),
+            (&Value::Logical(a), &Value::Real(b)) => (f64::from_logical(a), b),
             _ => return None,
         };
         Some(Self::Real(operator.on_reals(a, b)))

@@ -156,6 +156,11 @@ impl Session {
 /// passed it on. One that fell back on a default counts only here, and only if `or_default`.
 #[inline]
 pub(super) fn is_absent(binding: &Value, or_default: bool) -> bool {
+    matches!(binding, Value::Missing | Value::Dots(_) | Value::Promise(_))
+        && leads_to_absence(binding, or_default)
+}
+
+fn leads_to_absence(binding: &Value, or_default: bool) -> bool {
     let mut passed_on = None;
     // Promises from `delayedAssign` may name one another in a circle.
     for _ in 0..=super::closure::MAX_CALL_DEPTH {

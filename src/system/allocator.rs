@@ -14,7 +14,8 @@ pub struct Allocator;
 /// Small blocks come in multiples of this size, and have this alignment.
 const GRAIN: usize = 16;
 const CLASSES: usize = 32;
-const MOST_SPARE: usize = 256;
+/// The most bytes that wait on one list.
+const MOST_SPARE: usize = 1 << 20;
 
 /// Free blocks of one size. Each starts with the address of the next.
 struct Spare {
@@ -61,7 +62,9 @@ unsafe impl GlobalAlloc for Allocator {
             return unsafe { System.dealloc(block, layout) };
         };
         SPARE.with(|spare| match &spare[class] {
-            full if full.count.get() == MOST_SPARE => unsafe { System.dealloc(block, whole) },
+            full if full.count.get() * whole.size() >= MOST_SPARE => unsafe {
+                System.dealloc(block, whole)
+            },
             spare => {
                 unsafe { block.cast::<*mut u8>().write(spare.first.replace(block)) };
                 spare.count.set(spare.count.get() + 1);

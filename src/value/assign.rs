@@ -54,7 +54,7 @@ pub fn assign_subset(
         bail!("replacement has length zero");
     } else if count == 0 && x.is_null() {
         return Ok(());
-    } else if count > 1 && positions.iter().any(|i| i == NOWHERE) {
+    } else if count > 1 && positions.has_nowhere() {
         bail!("NAs are not allowed in subscripted assignments");
     } else if count > 0 && positions.len() % count != 0 {
         if subscripts.len() > 1 {
@@ -74,6 +74,9 @@ fn targets(x: &Value, subscript: &Value) -> Result<(Positions, Vec<Text>)> {
         return Ok((subscript::resolve_single(x, subscript)?, Vec::new()));
     };
     let mut positions = subscript::by_name(wanted, &x.names().unwrap_or_default());
+    if !positions.contains(&NOWHERE) {
+        return Ok((positions.into(), Vec::new()));
+    }
     let unknown: Vec<Text> = wanted
         .iter()
         .zip(&positions)
@@ -97,7 +100,15 @@ fn store(x: &mut Value, positions: &Positions, value: &Value, new_names: Vec<Tex
     let is_expression =
         matches!(x, Value::Expressions(_)) || matches!(value, Value::Expressions(_));
     with_element!(x.kind().max(value.kind()).min(Kind::List), T => {
-        let (source, length) = (value.coerce::<T>()?, positions.reach());
+        let converted;
+        let source = match value.elements::<T>() {
+            Some(same) => same,
+            None => {
+                converted = value.coerce::<T>()?;
+                &converted[..]
+            }
+        };
+        let length = positions.reach();
         room_for::<T>(if length > 2 * x.len() { length } else { 0 })?;
         if x.kind() != T::KIND {
             *x = x.coerce::<T>()?.into();
@@ -106,11 +117,7 @@ fn store(x: &mut Value, positions: &Positions, value: &Value, new_names: Vec<Tex
         if length > target.len() {
             lengthen(&mut target, length, new_names);
         }
-        let elements = target.make_mut();
-        match positions {
-            Positions::Run(run) if run.len() == source.len() && !run.is_empty() => elements[run.clone()].clone_from_slice(&source),
-            _ => positions.iter().zip(source.iter().cycle()).filter(|(i, _)| *i != NOWHERE).for_each(|(i, new)| elements[i].clone_from(new)),
-        }
+        positions.scatter(source, target.make_mut());
         *x = target.into();
     }, _ => {});
     if let (true, Value::List(list)) = (is_expression, &x) {

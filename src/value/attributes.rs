@@ -168,8 +168,10 @@ impl Value {
     }
 
     /// Replaces all attributes, unchecked.
+    #[inline]
     pub fn with_attributes(mut self, attributes: Attributes) -> Self {
-        if !attributes.is_empty() || !self.all_attributes().is_empty() {
+        let has_old = !self.attributes().is_empty() || matches!(self, Self::Environment(_));
+        if has_old || !attributes.is_empty() {
             self.edit_attributes(|old| *old = attributes);
         }
         self

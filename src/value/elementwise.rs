@@ -160,7 +160,16 @@ pub fn describe_shape(value: &Value) -> String {
 }
 
 /// Checks that two operands conform, and gives the attributes of the result. The left one's win.
+#[inline]
 pub fn result_attributes(x: &Value, y: &Value, warnings: &mut Warnings) -> Result<Attributes> {
+    let are_bare = x.attributes().is_empty() && y.attributes().is_empty();
+    if are_bare && (x.len() == y.len() || x.len() == 1 || y.len() == 1) {
+        return Ok(Attributes::default());
+    }
+    merged_attributes(x, y, warnings)
+}
+
+fn merged_attributes(x: &Value, y: &Value, warnings: &mut Warnings) -> Result<Attributes> {
     let length = common_length([x.len(), y.len()]);
     if x.dim().is_some() && y.dim().is_some() && x.dim() != y.dim() {
         let error =
@@ -177,9 +186,6 @@ pub fn result_attributes(x: &Value, y: &Value, warnings: &mut Warnings) -> Resul
         warnings.push("longer object length is not a multiple of shorter object length".into());
     }
     let mut attributes = Attributes::default();
-    if x.attributes().is_empty() && y.attributes().is_empty() {
-        return Ok(attributes);
-    }
     for operand in [x, y]
         .into_iter()
         .filter(|operand| operand.dim().is_some() && operand.len() != length && length > 0)

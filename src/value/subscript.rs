@@ -42,6 +42,7 @@ impl Positions {
         Self::Listed(listed)
     }
 
+    #[inline]
     pub fn len(&self) -> usize {
         match self {
             Self::Run(run) => run.len(),
@@ -62,11 +63,23 @@ impl Positions {
     }
 
     /// The length that a vector needs to have all these positions.
+    #[inline]
     pub fn reach(&self) -> usize {
         match self {
-            Self::Run(run) if !run.is_empty() => run.end,
-            _ => self.iter().filter(|&i| i != NOWHERE).max().map_or(0, |last| last + 1),
+            Self::Run(run) => {
+                if run.is_empty() {
+                    0
+                } else {
+                    run.end
+                }
+            }
+            // One past nowhere is 0.
+            Self::Listed(listed) => listed.iter().map(|i| i.wrapping_add(1)).max().unwrap_or(0),
         }
+    }
+
+    pub fn has_nowhere(&self) -> bool {
+        matches!(self, Self::Listed(listed) if listed.contains(&NOWHERE))
     }
 
     /// Whether none repeats and all are below `length`.
@@ -92,6 +105,28 @@ impl Positions {
             }
             Self::Run(run) => gathered.extend(run.clone().map(at)),
             Self::Listed(listed) => gathered.extend(listed.iter().copied().map(at)),
+        }
+    }
+
+    /// Recycles `source` into these positions of `elements`, passing over those past the end.
+    pub fn scatter<T: Element>(&self, source: &[T], elements: &mut [T]) {
+        let mut put =
+            |i: usize, new: &T| elements.get_mut(i).into_iter().for_each(|old| old.clone_from(new));
+        match (self, source) {
+            (Self::Listed(listed), [only]) => listed.iter().for_each(|&i| put(i, only)),
+            (Self::Listed(listed), [_, ..]) => {
+                for round in listed.chunks(source.len()) {
+                    round.iter().zip(source).for_each(|(&i, new)| put(i, new));
+                }
+            }
+            (Self::Run(run), _) if run.is_empty() => {}
+            (Self::Run(run), [only]) => elements[run.clone()].fill(only.clone()),
+            (Self::Run(run), [_, ..]) => {
+                for round in elements[run.clone()].chunks_mut(source.len()) {
+                    round.clone_from_slice(&source[..round.len()]);
+                }
+            }
+            (_, []) => {}
         }
     }
 
@@ -204,8 +239,12 @@ pub fn by_name(wanted: &[Text], names: &[Text]) -> Vec<usize> {
 /// Resolves one subscript for each dimension of `array`. Only NA may be out of bounds.
 pub fn resolve_each(array: &Value, subscripts: &[Value]) -> Result<SmallVec<[Positions; 2]>> {
     let along = |d: usize, subscript: &Value, extent: usize| {
-        if subscript.elements::<Logical>().is_some_and(|conditions| conditions.len() > extent) {
-            bail!("(subscript) logical subscript too long");
+        match subscript {
+            Value::Missing => return Ok(Positions::all(extent)),
+            Value::Logical(_) | Value::Logicals(_) if subscript.len() > extent => {
+                bail!("(subscript) logical subscript too long")
+            }
+            _ => {}
         }
         let labels = subscript.elements::<Text>().and_then(|_| array.dimnames().along(d));
         let positions = resolve(subscript, extent, labels.as_ref())?;
@@ -245,11 +284,14 @@ pub fn offsets(positions: &[Positions], extents: &[i32]) -> Result<Positions> {
         }
         _ => {
             let mut listed = allocate(along.len().saturating_mul(outer.len()))?;
-            for line in outer.iter() {
+            outer.iter().for_each(|line| {
                 let offset =
                     |i| if line == NOWHERE || i == NOWHERE { NOWHERE } else { line * extent + i };
-                along.iter().for_each(|i| listed.push(offset(i)));
-            }
+                match along {
+                    Positions::Run(run) => listed.extend(run.clone().map(offset)),
+                    Positions::Listed(along) => listed.extend(along.iter().copied().map(offset)),
+                }
+            });
             listed.into()
         }
     })

@@ -1,8 +1,9 @@
 //! Control flow and the other pieces of syntax, as the functions that they also are.
 
 use crate::bail;
+use crate::eval::switch::{self, Alternative};
 use crate::eval::{Builtin, Call, literal};
-use crate::value::{Argument, Factor, Language, Result, Value, sym};
+use crate::value::{Arg, Argument, Language, Result, Value, sym};
 
 /// The compiler inlines these. They run only when passed around, or after one is rebound.
 const fn syntax(signature: &'static str) -> Builtin {
@@ -139,31 +140,11 @@ fn switch(call: &mut Call) -> Result<Value> {
         Some(key) => call.session.force(key)?,
         None => call.value("EXPR")?,
     };
-    if !key.is_atomic() || key.len() != 1 {
-        bail!("EXPR must be a length 1 vector");
-    } else if Factor::is(&key) {
-        call.warn("EXPR is a \"factor\", treated as integer.\n Consider using 'switch(as.character(*), ...)' instead.")?;
-    }
-    let alternatives = call.raw_dots().skip(skipped);
-    let chosen = match key.elements::<crate::value::Text>() {
-        Some([name]) => {
-            // An alternative with no value falls through to the next.
-            let mut from_match = alternatives
-                .clone()
-                .skip_while(|arg| arg.name.is_none_or(|given| given.name() != name.as_str()));
-            from_match
-                .find(|arg| !arg.value.is_missing())
-                .or_else(|| alternatives.clone().find(|arg| arg.name.is_none()))
-        }
-        _ => key
-            .first::<i32>()
-            .and_then(|n| alternatives.clone().nth(usize::try_from(n).ok()?.checked_sub(1)?)),
-    };
-    let chosen = chosen.map(|arg| arg.value.clone());
-    drop(alternatives);
-    if chosen.as_ref().is_some_and(Value::is_missing) {
-        bail!("empty alternative in numeric switch");
-    }
+    let given: Vec<Arg> = call.raw_dots().skip(skipped).cloned().collect();
+    let among: Vec<Alternative> =
+        given.iter().map(|arg| Alternative::new(arg.name, &arg.value)).collect();
+    let position = call.with_warnings(|warnings| switch::chosen(&key, &among, warnings))?;
+    let chosen = position.map(|position| given[position].value.clone());
     call.session.visible = chosen.is_some();
     call.session.force(chosen.unwrap_or_default())
 }

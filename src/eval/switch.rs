@@ -1,0 +1,42 @@
+//! Which alternative `switch` takes. The compiler's jump and the built-in both ask here.
+
+use crate::bail;
+use crate::value::{Factor, Result, Symbol, Text, Value, Warnings};
+
+#[derive(Clone, Copy)]
+pub struct Alternative {
+    pub name: Option<&'static str>,
+    pub is_empty: bool,
+}
+
+impl Alternative {
+    pub fn new(name: Option<Symbol>, code: &Value) -> Self {
+        Self { name: name.map(Symbol::name), is_empty: code.is_missing() }
+    }
+}
+
+/// The position of the alternative for `key`, if there is one.
+pub fn chosen(
+    key: &Value,
+    among: &[Alternative],
+    warnings: &mut Warnings,
+) -> Result<Option<usize>> {
+    if !key.is_atomic() || key.len() != 1 {
+        bail!("EXPR must be a length 1 vector");
+    } else if Factor::is(key) {
+        warnings.push("EXPR is a \"factor\", treated as integer.\n Consider using 'switch(as.character(*), ...)' instead.".into());
+    }
+    let position = match key.elements::<Text>() {
+        // An alternative with no value falls through to the next.
+        Some([name]) => among
+            .iter()
+            .position(|alternative| alternative.name == Some(name.as_str()))
+            .and_then(|named| (named..among.len()).find(|&i| !among[i].is_empty))
+            .or_else(|| among.iter().position(|alternative| alternative.name.is_none())),
+        _ => key.first::<i32>().and_then(|n| usize::try_from(n).ok()?.checked_sub(1)),
+    };
+    match position.and_then(|i| among.get(i)) {
+        Some(Alternative { is_empty: true, .. }) => bail!("empty alternative in numeric switch"),
+        found => Ok(found.and(position)),
+    }
+}
