@@ -1,8 +1,9 @@
-use betahat::system::allocator::Allocator;
+use betahat::system::allocator::{self, Allocator};
 
 #[global_allocator]
 static ALLOCATOR: Allocator = Allocator;
 
 fn main() -> std::process::ExitCode {
+    allocator::keep_freed_blocks();
     betahat::cli::main()
 }

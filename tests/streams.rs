@@ -123,3 +123,18 @@ fn the_number_of_threads_changes_no_digit() {
     assert_eq!(output_of(code), "[1] TRUE\n");
     assert!(error_of("options(betahat.threads = 0)").contains("invalid 'betahat.threads'"));
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn small_work_wakes_no_thread() {
+    let code = r#"
+        threads <- function() grep("^Threads", readLines("/proc/self/status"), value = TRUE)
+        before <- threads()
+        X <- matrix(runif(1600), 40); S <- crossprod(X); file <- tempfile()
+        small <- list(solve(S), eigen(S), svd(X), qr(X), sort(X), exp(X), step(lm(mpg ~ ., mtcars), trace = 0))
+        write.csv(iris, file); fit <- lm(Sepal.Width ~ Species, stream_csv(file))
+        options(betahat.threads = 1); large <- lm(runif(1e5) ~ matrix(runif(4e5), 1e5))
+        cat(identical(threads(), before))
+    "#;
+    assert_eq!(common::run_binary(&std::env::temp_dir(), &["-e", code]).output, "TRUE");
+}

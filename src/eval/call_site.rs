@@ -5,7 +5,7 @@ use super::code::{Code, Place};
 use super::compile::{Scope, compile};
 use super::quick::Quick;
 use super::scalars::Number;
-use crate::value::{Arg, BuiltinId, Env, Language, Promise, Result, Symbol, Value, sym};
+use crate::value::{Arg, BuiltinId, Env, Language, Promise, Result, Symbol, Value, combine, sym};
 use crate::{bail, error};
 use std::cell::Cell;
 use std::rc::Rc;
@@ -18,6 +18,8 @@ pub struct CallSite {
     arguments: Box<[SiteArgument]>,
     /// The function may be a user's, and every argument may turn out to be a plain number.
     is_quick: bool,
+    /// For `x <- c(x, ...)`, the slot of `x`.
+    pub extends: Option<usize>,
     /// What the name means as long as nobody has rebound it.
     builtin: Cell<Option<BuiltinId>>,
 }
@@ -63,6 +65,7 @@ impl CallSite {
             function,
             arguments,
             is_quick,
+            extends: None,
             builtin: Cell::new(None),
         }
     }
@@ -101,6 +104,12 @@ impl Session {
         if let Value::Builtin(id) = function {
             site.builtin.set(Some(id));
             self.gather_arguments(site, self.declaration(id).is_lazy(), env, &mut args)?;
+            if let Some(slot) = site.extends
+                && let Some(longer) = extended(id, &mut args, &mut env.slots_mut().values[slot])?
+            {
+                self.recycle_args(args);
+                return Ok(longer);
+            }
             return self.call_builtin(id, args, &site.expr, env, None);
         }
         self.gather_arguments(site, true, env, &mut args)?;
@@ -179,6 +188,27 @@ impl Session {
                 .hint("a product needs its *, as in 2 * (x + 1)")),
         }
     }
+}
+
+/// The result of `x <- c(x, ...)` or `x <- append(x, v)`, if it can be had without copying `x`.
+fn extended(
+    id: BuiltinId,
+    args: &mut [Arg],
+    variable: &mut Option<Value>,
+) -> Result<Option<Value>> {
+    const CHEAP_TO_COPY: usize = 32;
+    let joins = id.name.name() == "c" || id.name.name() == "append" && args.len() == 2;
+    let (true, Some(x), [first, others @ ..]) = (joins, variable, args) else { return Ok(None) };
+    // A later argument may have assigned to the variable.
+    if x.len() <= CHEAP_TO_COPY || !x.is_same_vector(&first.value) {
+        return Ok(None);
+    }
+    first.value = Value::Null;
+    let is_done = combine::append(x, others.iter().map(|arg| &arg.value))?;
+    if !is_done {
+        first.value = x.clone();
+    }
+    Ok(is_done.then(|| x.clone()))
 }
 
 /// Builds an argument in the list. Moving one just after its parts were written stalls the processor.

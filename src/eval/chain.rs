@@ -5,7 +5,7 @@ use super::machine::Machine;
 use crate::linalg::chain::{self, Operand};
 use crate::value::elementwise::describe_shape;
 use crate::value::{
-    Dimnames, Error, Language, Matrix, Result, Text, Value, Vector, is_na_real, sym,
+    Diagonal, Dimnames, Error, Language, Matrix, Result, Text, Value, Vector, is_na_real, sym,
 };
 use crate::{args, error};
 use smallvec::SmallVec;
@@ -110,6 +110,12 @@ impl<'a> Shaped<'a> {
         if self.transposed { (self.stored.1, self.stored.0) } else { self.stored }
     }
 
+    /// The diagonal, if `diag` made this and it still has its shape.
+    fn diagonal(&self) -> Option<&[f64]> {
+        let Diagonal(diagonal) = self.elements.recipe()?;
+        (self.stored == (diagonal.len(), diagonal.len())).then_some(diagonal)
+    }
+
     /// A leading vector is a row, unless it fits only as a column: before a matrix of one row.
     fn turn_to_precede(&mut self, next: &Self) {
         if self.is_vector {
@@ -144,9 +150,18 @@ pub fn multiply(factors: &[(Value, bool)]) -> std::result::Result<Value, (usize,
         shaped.push(Shaped::new(value, *transposed).map_err(|error| (i, error))?);
     }
     fit_together(&mut shaped)?;
+    // A zero times what is not finite is NaN, so then the zeros must take part.
+    let is_finite = |factor: &Shaped| {
+        factor.diagonal().unwrap_or_else(|| &factor.elements).iter().all(|x| x.is_finite())
+    };
+    let skips_zeros =
+        shaped.iter().any(|factor| factor.diagonal().is_some()) && shaped.iter().all(is_finite);
     let operands: SmallVec<[Operand; 4]> = shaped
         .iter()
-        .map(|factor| Operand::new(&factor.elements, factor.stored, factor.transposed))
+        .map(|factor| match factor.diagonal().filter(|_| skips_zeros) {
+            Some(diagonal) => Operand::diagonal(diagonal),
+            None => Operand::new(&factor.elements, factor.stored, factor.transposed),
+        })
         .collect();
     let last = shaped.len() - 1;
     let product = chain::multiply(&operands).map_err(|error| (last, error.into()))?;

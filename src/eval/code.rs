@@ -2,7 +2,7 @@
 
 use super::call_site::CallSite;
 use super::replace::Replacement;
-use super::switch::Alternative;
+use super::switch::SwitchTable;
 use crate::value::arithmetic::Arithmetic;
 use crate::value::compare::Comparison;
 use crate::value::{Definition, Language, Span, Symbol, Value};
@@ -110,12 +110,6 @@ pub struct Link {
     pub transposed: bool,
     /// The `%*%` that has it as an operand.
     pub product: Rc<Language>,
-}
-
-pub struct SwitchTable {
-    pub alternatives: Vec<Alternative>,
-    /// Where each alternative starts, and last where to go if none is chosen.
-    pub targets: Vec<usize>,
 }
 
 #[repr(u8)]

@@ -28,6 +28,11 @@ impl Compiler<'_> {
             }
             (_, Some(slot)) => {
                 self.argument(call, 1, Goal::Into(slot));
+                if let Some(Instruction::Call { site, .. }) = self.code.instructions.last_mut()
+                    && extends(value, name)
+                {
+                    site.extends = Some(slot.index as usize);
+                }
                 slot
             }
             (_, None) => {
@@ -96,6 +101,14 @@ impl Compiler<'_> {
         };
         Step { call: call.clone(), getter, setter, access }
     }
+}
+
+/// Whether `value` is `c(name, ...)` or `append(name, ...)`.
+fn extends(value: &Value, name: Symbol) -> bool {
+    value.as_call_to("c").or(value.as_call_to("append")).is_some_and(|call| {
+        has_plain_arguments(call)
+            && matches!(call.operand(0), Some(&Value::Symbol(first)) if first == name)
+    })
 }
 
 /// The calls in a target with the names of their functions, from the variable outwards.

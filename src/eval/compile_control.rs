@@ -1,9 +1,9 @@
 //! Compiling blocks, conditions and loops into jumps.
 
-use super::code::{Binary, Instruction, Loop, Showing, SwitchTable};
+use super::code::{Binary, Instruction, Loop, Showing};
 use super::compile::{Compiler, Goal};
 use super::survey::is_pure;
-use super::switch::Alternative;
+use super::switch::{Alternative, SwitchTable};
 use crate::value::compare::Comparison;
 use crate::value::{Argument, Language, Symbol, Value, sym};
 

@@ -7,7 +7,7 @@ use super::operators::{condition, condition_operand};
 use super::scalars::{self, Stop};
 use super::survey::Survey;
 use super::variables::is_absent;
-use super::{Session, banks, switch};
+use super::{Session, banks};
 use crate::system::{interrupt, with_stack};
 use crate::value::{
     Env, Error, Factor, Jump, Kind, Language, Layout, Logical, Result, Symbol, Value, collector,
@@ -321,9 +321,7 @@ impl<'a> Machine<'a> {
             }
             Instruction::Switch { key, ref table } => {
                 let key = self.take(key)?;
-                let chosen =
-                    self.warning(|warnings| switch::chosen(&key, &table.alternatives, warnings))?;
-                return Ok(table.targets[chosen.unwrap_or(table.alternatives.len())]);
+                return self.warning(|warnings| table.target(&key, warnings));
             }
             Instruction::ForStart { from, sequence, position } => {
                 self.put(position, Value::Integer(0));

@@ -4,9 +4,10 @@ use super::call_site::CallSite;
 use super::code::Place;
 use super::machine::Machine;
 use crate::system::with_stack;
-use crate::value::frame_row::assign_in_row;
+use crate::value::frame_row::{assign_in_row, assign_label};
 use crate::value::{
-    Arg, DataFrame, Env, Language, Result, Symbol, Text, Value, Warnings, assign, subscript, sym,
+    Arg, DataFrame, Env, Factor, Language, Result, Symbol, Text, Value, Warnings, assign,
+    subscript, sym,
 };
 use smallvec::SmallVec;
 use std::rc::Rc;
@@ -114,7 +115,8 @@ impl Machine<'_> {
         if has_methods && !keeps_frame_whole(x, inner) {
             let is_cells =
                 inner.is_empty() && matches!(step.access, Access::Brackets { double: false, .. });
-            return if is_cells { assign_in_row(x, subscripts, value) } else { Ok(false) };
+            let assign = if Factor::is(x) { assign_label } else { assign_in_row };
+            return if is_cells { assign(x, subscripts, value) } else { Ok(false) };
         }
         match (&step.access, inner) {
             (Access::Function(_), _) => return Ok(rename(x, step, inner, value)),

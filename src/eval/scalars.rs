@@ -8,7 +8,7 @@ use super::code::{Binary, Code, Instruction, Place, Subscripts, Unary};
 use super::numbers::{self, position};
 use crate::system::interrupt;
 use crate::value::arithmetic::Arithmetic;
-use crate::value::{Element, Env, Layout, Logical, Slots, Symbol, Value, Vector, sym};
+use crate::value::{Element, Env, Layout, Logical, Slots, Symbol, Text, Value, Vector, sym};
 
 /// Why the loop could not go on.
 pub enum Stop {
@@ -127,6 +127,10 @@ impl Banks<'_> {
             Instruction::JumpUnless { condition, target } => {
                 return Some(if self.truth(condition)? { following } else { target });
             }
+            Instruction::Switch { key, ref table } => {
+                let plain = self.peek(key).filter(|key| !key.is_object())?;
+                return table.target(plain, &mut Vec::new()).ok().inspect(|_| self.use_up(key));
+            }
             Instruction::ShortCircuit { to, from, decisive, target } => {
                 let truth = self.truth(from)?;
                 self.set_logical(to, truth.into());
@@ -156,6 +160,17 @@ impl Banks<'_> {
             Number::Integer(x) => self.set_integer(place, x),
             Number::Logical(x) => self.set_logical(place, x),
         }
+    }
+
+    /// A lone string is a vector, which is used again if nothing shares it.
+    fn set_text(&mut self, place: Place, text: Text) {
+        if let Some(Value::Texts(old)) = self.place(place)
+            && old.attributes().is_empty()
+            && let Some([only]) = old.unshared().map(|elements| &mut elements[..])
+        {
+            return *only = text;
+        }
+        self.put(place, text.into_value());
     }
 
     #[inline(always)]
@@ -257,6 +272,7 @@ impl Banks<'_> {
         let stored = match self.held(sequence)? {
             Value::Integers(integers) => integers.at(next).map(|x| self.set_integer(variable, x)),
             Value::Reals(reals) => reals.at(next).map(|x| self.set_real(variable, x)),
+            Value::Texts(texts) => texts.at(next).map(|text| self.set_text(variable, text)),
             other => other.element(next).map(|x| self.put(variable, x)),
         };
         Some(stored.is_some())
@@ -299,7 +315,7 @@ impl Banks<'_> {
             Value::Texts(texts) => {
                 let element = texts.at(self.offset(texts, subscripts, subscripts.double)?)?;
                 self.use_up(from);
-                self.put(to, element.into_value());
+                self.set_text(to, element);
                 return Some(());
             }
             Value::List(list) if subscripts.double => {

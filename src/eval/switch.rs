@@ -40,3 +40,16 @@ pub fn chosen(
         found => Ok(found.and(position)),
     }
 }
+
+pub struct SwitchTable {
+    pub alternatives: Vec<Alternative>,
+    /// Where each alternative starts, and last where to go if none is chosen.
+    pub targets: Vec<usize>,
+}
+
+impl SwitchTable {
+    pub fn target(&self, key: &Value, warnings: &mut Warnings) -> Result<usize> {
+        Ok(self.targets
+            [chosen(key, &self.alternatives, warnings)?.unwrap_or(self.alternatives.len())])
+    }
+}

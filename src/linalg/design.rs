@@ -2,6 +2,7 @@
 
 use super::bridge::zeros;
 use crate::system::memory::OutOfMemory;
+use crate::system::threads::{WORTH_SHARING, map_each};
 use nalgebra::DMatrix;
 use std::ops::Range;
 
@@ -92,9 +93,9 @@ impl<'a> Design<'a> {
 
     pub fn to_matrix(&self) -> Result<DMatrix<f64>, OutOfMemory> {
         let mut matrix = zeros(self.rows, self.width())?;
-        for (j, column) in matrix.as_mut_slice().chunks_mut(self.rows.max(1)).enumerate() {
-            self.fill(j, 0..self.rows, column);
-        }
+        let (shared, columns) =
+            (matrix.len() >= WORTH_SHARING, matrix.as_mut_slice().chunks_mut(self.rows.max(1)));
+        map_each(columns, shared, &|j, column| self.fill(j, 0..self.rows, column));
         Ok(matrix)
     }
 }

@@ -14,11 +14,36 @@ pub struct Operand<'a> {
     /// The shape of the elements as they are stored, by column.
     stored: (usize, usize),
     transposed: bool,
+    /// `elements` are the diagonal of a square matrix that is otherwise zero.
+    is_diagonal: bool,
 }
 
 impl<'a> Operand<'a> {
     pub fn new(elements: &'a [f64], stored: (usize, usize), transposed: bool) -> Self {
-        Self { elements, stored, transposed }
+        Self { elements, stored, transposed, is_diagonal: false }
+    }
+
+    pub fn diagonal(elements: &'a [f64]) -> Self {
+        Self {
+            elements,
+            stored: (elements.len(), elements.len()),
+            transposed: false,
+            is_diagonal: true,
+        }
+    }
+
+    fn at(&self, row: usize, column: usize) -> f64 {
+        match *self {
+            Self { is_diagonal: true, .. } => {
+                if row == column {
+                    self.elements[row]
+                } else {
+                    0.0
+                }
+            }
+            Self { transposed: true, .. } => self.elements[row * self.stored.0 + column],
+            _ => self.elements[column * self.stored.0 + row],
+        }
     }
 
     pub fn t(self) -> Self {
@@ -59,6 +84,16 @@ pub fn multiply(left: Operand, right: Operand) -> Result<DMatrix<f64>, OutOfMemo
     let work = rows.saturating_mul(inner).saturating_mul(columns);
     let mut product = zeros(rows, columns)?;
     if work == 0 {
+        return Ok(product);
+    }
+    if left.is_diagonal || right.is_diagonal {
+        // Only one term of each sum is not zero.
+        for (j, column) in product.as_mut_slice().chunks_mut(rows).enumerate() {
+            for (i, x) in column.iter_mut().enumerate() {
+                let k = if left.is_diagonal { i } else { j };
+                *x += left.at(i, k) * right.at(k, j);
+            }
+        }
         return Ok(product);
     }
     let symmetric = left.is_transpose_of(&right);

@@ -14,8 +14,7 @@ pub struct Allocator;
 /// Small blocks come in multiples of this size, and have this alignment.
 const GRAIN: usize = 16;
 const CLASSES: usize = 32;
-/// The most bytes that wait on one list.
-const MOST_SPARE: usize = 1 << 20;
+const MOST_SPARE: usize = 256;
 
 /// Free blocks of one size. Each starts with the address of the next.
 struct Spare {
@@ -62,9 +61,7 @@ unsafe impl GlobalAlloc for Allocator {
             return unsafe { System.dealloc(block, layout) };
         };
         SPARE.with(|spare| match &spare[class] {
-            full if full.count.get() * whole.size() >= MOST_SPARE => unsafe {
-                System.dealloc(block, whole)
-            },
+            full if full.count.get() == MOST_SPARE => unsafe { System.dealloc(block, whole) },
             spare => {
                 unsafe { block.cast::<*mut u8>().write(spare.first.replace(block)) };
                 spare.count.set(spare.count.get() + 1);
@@ -109,6 +106,17 @@ fn obtained(size: usize, ask: impl Fn() -> *mut u8) -> *mut u8 {
         if block.is_null() && super::memory::release_reserve(size) { ask() } else { block },
         size,
     )
+}
+
+/// Has glibc reuse blocks of up to 32 MB from the start. Left alone, it maps fresh pages for each
+/// block that is larger than any before, as those of a growing matrix all are.
+pub fn keep_freed_blocks() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: these only set thresholds, to the largest values that glibc would reach by itself.
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 32 << 20);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, 64 << 20);
+    }
 }
 
 #[cfg(target_os = "linux")]

@@ -6,6 +6,7 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
 
 /// Elements in one piece of elementwise work.
 pub const PIECE: usize = 1 << 15;
@@ -28,9 +29,22 @@ pub fn count() -> usize {
     }
 }
 
-/// Calls `work(offset, piece)` on consecutive pieces of `elements`.
+/// Calls `work(offset, piece)` on consecutive pieces of `elements`, which may be cut anywhere.
 pub fn for_each_piece<T: Send>(elements: &mut [T], work: &(dyn Fn(usize, &mut [T]) + Sync)) {
-    for_each_band(elements, 1, 1, work);
+    const TRIAL: usize = 256;
+    const PIECES: usize = 16;
+    const WORTH_WAKING: Duration = Duration::from_micros(400);
+    if !(PIECES * TRIAL..WORTH_SHARING).contains(&elements.len()) {
+        return for_each_band(elements, 1, 1, work);
+    }
+    // An element may take a nanosecond or a millisecond, so the first few are timed.
+    let ((trial, rest), started) = (elements.split_at_mut(TRIAL), Instant::now());
+    work(0, trial);
+    if started.elapsed() * ((rest.len() / TRIAL) as u32) < WORTH_WAKING {
+        return work(TRIAL, rest);
+    }
+    let length = rest.len().div_ceil(PIECES);
+    map_each(rest.chunks_mut(length), true, &|i, piece| work(TRIAL + i * length, piece));
 }
 
 /// Calls `work(first_line, band)` on bands of whole lines, each `line_length` long. A band but the

@@ -1,7 +1,7 @@
 //! Joining values end to end, as `c` and `unlist` do, and recycling one to a length.
 
 use super::{Element, Kind, Result, Text, Value, Vector};
-use crate::system::memory::allocate;
+use crate::system::memory::{allocate, room_for};
 use crate::system::with_stack;
 use crate::with_element;
 
@@ -28,6 +28,25 @@ pub fn concatenate<'a>(parts: impl IntoIterator<Item = &'a Value> + Clone) -> Re
         Value::List(list) if is_expression => Value::Expressions(list),
         other => other,
     })
+}
+
+/// Makes `x` what `c(x, parts)` would be, in place, and says whether it could. The buffer doubles
+/// as it grows, so a loop of these takes linear time.
+pub fn append<'a>(x: &mut Value, parts: impl Iterator<Item = &'a Value> + Clone) -> Result<bool> {
+    let is_plain =
+        |part: &Value| part.attributes().is_empty() && !matches!(part, Value::Expressions(_));
+    if !is_plain(x) || !parts.clone().all(|part| is_plain(part) && part.kind() <= x.kind()) {
+        return Ok(false);
+    }
+    with_element!(x.kind(), T => {
+        let tails = parts.map(Value::coerce::<T>).collect::<Result<Vec<_>>>()?;
+        let length = x.len() + tails.iter().map(Vector::len).sum::<usize>();
+        room_for::<T>(if length.ilog2() > x.len().max(1).ilog2() { 2 * length } else { 0 })?;
+        let mut whole = std::mem::take(x).into_vector::<T>()?;
+        tails.iter().for_each(|tail| whole.make_mut().extend_from_slice(tail));
+        *x = whole.into();
+        Ok(true)
+    }, _ => Ok(false))
 }
 
 fn element_count(part: &Value) -> usize {

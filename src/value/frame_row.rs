@@ -24,6 +24,22 @@ pub fn assign_in_row(x: &mut Value, subscripts: &[Value], value: &Value) -> Resu
     Ok(true)
 }
 
+/// The same for one existing element of a plain factor, and a label that is among its levels.
+pub fn assign_label(x: &mut Value, subscripts: &[Value], label: &Value) -> Result<bool> {
+    let exists = |i: &Value| {
+        i.len() == 1
+            && i.is_numeric()
+            && i.first().is_some_and(|i| (1.0..=x.len() as f64).contains(&i))
+    };
+    let is_plain = x.class().iter().all(|class| class == "factor" || class == "ordered");
+    match (subscripts, stored_form(x, label.clone())) {
+        ([i], Some(code)) if is_plain && exists(i) => {
+            assign_element(x, subscripts, &code).map(|()| true)
+        }
+        _ => Ok(false),
+    }
+}
+
 struct Edit {
     /// Counted from 1.
     row: usize,

@@ -1,7 +1,7 @@
 //! The typed view of a numeric matrix.
 
 use super::combine::concatenate;
-use super::{DataFrame, Dimnames, Result, Text, Value, Vector};
+use super::{DataFrame, Dimnames, Recipe, Result, Text, Value, Vector};
 use crate::bail;
 use nalgebra::{DMatrix, DMatrixView};
 
@@ -12,6 +12,17 @@ pub struct Matrix {
     pub rows: usize,
     pub columns: usize,
     pub dimnames: Dimnames,
+}
+
+/// The recipe of a square matrix that is zero off its diagonal. A product needs only this.
+pub struct Diagonal(pub Vec<f64>);
+
+impl Recipe<f64> for Diagonal {
+    fn compute(&self) -> Vec<f64> {
+        let mut elements = vec![0.0; self.0.len().pow(2)];
+        elements.iter_mut().step_by(self.0.len() + 1).zip(&self.0).for_each(|(at, &x)| *at = x);
+        elements
+    }
 }
 
 impl Matrix {

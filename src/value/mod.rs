@@ -5,6 +5,7 @@ pub mod assign;
 mod attribute_rules;
 mod attributes;
 mod coerce;
+mod collation;
 pub mod collector;
 pub mod combine;
 pub mod compare;
@@ -38,7 +39,7 @@ pub use factor::Factor;
 pub use frame::DataFrame;
 pub use function::{Arg, BuiltinId, Closure, Compiled, Definition, Formals, Promise};
 pub use language::{Argument, Language};
-pub use matrix::Matrix;
+pub use matrix::{Diagonal, Matrix};
 pub use source::{Source, Span};
 pub use symbol::{Symbol, sym};
 pub use vector::{Recipe, Run, Vector};
@@ -226,6 +227,14 @@ impl Value {
     pub fn is_inline(&self) -> bool {
         use Value::{Builtin, Integer, Logical, Missing, Null, Real, Symbol};
         matches!(self, Null | Logical(_) | Integer(_) | Real(_) | Symbol(_) | Builtin(_) | Missing)
+    }
+
+    /// Whether both are the very same vector, and not merely equal.
+    pub fn is_same_vector(&self, other: &Self) -> bool {
+        let address = |value: &Self| with_element!(value.kind(), T => value.elements::<T>().map(|it| it.as_ptr().addr()), _ => None);
+        address(self).is_some()
+            && address(self) == address(other)
+            && std::ptr::eq(self.attributes(), other.attributes())
     }
 
     pub fn is_null(&self) -> bool {

@@ -2,20 +2,15 @@
 //!
 //! Every kind of element is first turned into an integer key that sorts the same way.
 
+pub use super::collation::collate;
+
+use super::collation::Prefixed;
 use super::group::Groups;
 use super::{Data, Element, Result, Text, Value};
 use crate::bail;
 use crate::system::threads::{self, PIECE, WORTH_SHARING};
 use crate::system::with_stack;
-use feruca::{Collator, Tailoring};
-use std::cell::RefCell;
 use std::cmp::Ordering;
-
-/// Compares strings as R does in an English locale: by letter, then accent, then case.
-pub fn collate(a: &str, b: &str) -> Ordering {
-    thread_local!(static COLLATOR: RefCell<Collator> = RefCell::new(Collator::new(Tailoring::default(), false, true)));
-    COLLATOR.with_borrow_mut(|collator| collator.collate(a, b))
-}
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Direction {
@@ -68,16 +63,12 @@ fn real_rank(x: f64) -> u64 {
 /// Collation is slow, so only distinct strings are compared.
 fn text_ranks(texts: &[Text], bytewise: bool) -> impl Iterator<Item = Option<u64>> {
     let groups = Groups::of_elements(texts);
-    let mut distinct: Vec<(usize, &str)> = groups
-        .firsts
-        .iter()
-        .enumerate()
-        .filter_map(|(id, &i)| Some((id, texts[i].get()?)))
-        .collect();
-    let compare = |a: &(usize, &str), b: &(usize, &str)| {
-        if bytewise { a.1.cmp(b.1) } else { collate(a.1, b.1) }
-    };
-    sort_sharing(&mut distinct, WORTH_SHARING / 32, |a, b| compare(a, b).then(a.0.cmp(&b.0)));
+    let known = groups.firsts.iter().enumerate().filter_map(|(id, &i)| Some((id, texts[i].get()?)));
+    let mut distinct: Vec<(usize, Prefixed)> =
+        known.map(|(id, text)| (id, Prefixed::new(text))).collect();
+    let compare =
+        |a: &Prefixed, b: &Prefixed| if bytewise { a.text.cmp(b.text) } else { a.collate(b) };
+    sort_sharing(&mut distinct, WORTH_SHARING / 32, |a, b| compare(&a.1, &b.1).then(a.0.cmp(&b.0)));
     let mut ranks = vec![None; groups.firsts.len()];
     distinct.iter().zip(1..).for_each(|(&(id, _), rank)| ranks[id] = Some(rank));
     groups.ids.into_iter().map(move |id| ranks[id as usize])

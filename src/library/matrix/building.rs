@@ -2,9 +2,10 @@
 
 use super::transposing::transposed;
 use crate::eval::{Builtin, Call};
-use crate::system::memory::{MAX_LENGTH, filled};
+use crate::system::memory::{MAX_LENGTH, filled, room_for};
+use crate::value::combine::recycled;
 use crate::value::subscript::Positions;
-use crate::value::{Dimnames, Element, Factor, Kind, Result, Value, Vector, sym};
+use crate::value::{Diagonal, Dimnames, Element, Factor, Kind, Matrix, Result, Value, Vector, sym};
 use crate::{args, bail, error, with_element};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -190,8 +191,14 @@ fn diagonal_of(x: &Value, keep_names: bool) -> Value {
 }
 
 fn diagonal_matrix(x: &Value, rows: usize, columns: usize) -> Result<Value> {
+    const WORTH_DEFERRING: usize = 64;
     if x.is_empty() && rows.min(columns) > 0 {
         bail!("'x' must have positive length");
+    }
+    if x.kind() == Kind::Real && rows == columns && rows >= WORTH_DEFERRING {
+        room_for::<f64>(rows * columns)?;
+        let diagonal = Diagonal(recycled(&x.coerce::<f64>()?, rows)?);
+        return Ok(Matrix::new(Vector::from_recipe(rows * columns, diagonal), rows, columns).into());
     }
     let elements = with_element!(x.kind(), T => {
         let (mut elements, x) = (filled(rows * columns, T::default())?, x.coerce::<T>()?);

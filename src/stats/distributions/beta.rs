@@ -71,7 +71,12 @@ impl Formulas for BetaOdds {
     }
 
     fn ln_density_at(&self, odds: f64) -> f64 {
-        ln_beta_kernel(self.0.a, self.0.b, odds / (1.0 + odds), 1.0 / (1.0 + odds)) - odds.ln()
+        let Beta { a, b } = self.0;
+        // The plain formula is quicker, and loses digits only to large shapes.
+        if a + b < 40.0 && odds > 0.0 {
+            return (a - 1.0) * odds.ln() - (a + b) * odds.ln_1p() - ln_beta(a, b);
+        }
+        ln_beta_kernel(a, b, odds / (1.0 + odds), 1.0 / (1.0 + odds)) - odds.ln()
     }
 
     fn tail_at(&self, odds: f64, tail: Tail) -> f64 {

@@ -1,8 +1,10 @@
 //! The noncentral chi-squared, beta, F and t distributions, as mixtures of central ones.
 
+use super::incomplete::{incomplete_beta, ln_beta_kernel};
 use super::inversion::continuous_quantile;
 use super::mixture::{ln_area, over_poisson, over_scale, tail_from_logs};
 use super::{Beta, Distribution, FisherF, Formulas, Gamma, Normal, StudentT, Tail};
+use std::f64::consts::FRAC_2_PI;
 
 #[derive(Clone, Copy)]
 pub struct Noncentral<D> {
@@ -77,6 +79,31 @@ impl Noncentral<StudentT> {
         over_scale(self.central.df, if t * self.ncp > 0.0 { self.ncp } else { 0.0 }, start, f)
     }
 
+    /// P(T <= t) by Lenth's (1989) series of incomplete beta functions. It is ten times quicker
+    /// than averaging, but its error is a share of 1, not of the tail.
+    fn by_series(&self, t: f64) -> Option<f64> {
+        let (b, mean, odds) =
+            (0.5 * self.central.df, 0.5 * self.ncp.powi(2), t / self.central.df * t);
+        if !(mean < 50.0 && b < 1e4 && (1e-10..1e10).contains(&odds)) {
+            return None;
+        }
+        let (x, y, shift) = (odds / (1.0 + odds), 1.0 / (1.0 + odds), self.ncp * t.signum());
+        let half = |first: f64, mut weight: f64| {
+            let mut share = incomplete_beta(first, b, x, y, Tail::LOWER);
+            let (mut drop, mut sum) = (ln_beta_kernel(first, b, x, y).exp() / first, 0.0);
+            let mut a = first;
+            while a < mean + 1.0 || weight.abs() > 1e-18 {
+                sum += weight * share;
+                (share, drop) = (share - drop, drop * x * (a + b) / (a + 1.0));
+                (weight, a) = (weight * mean / (a + 0.5), a + 1.0);
+            }
+            (drop > 0.0).then_some(0.5 * sum)
+        };
+        let (even, odd) = ((-mean).exp(), (-mean).exp() * shift * FRAC_2_PI.sqrt());
+        let within = half(0.5, even)? + half(1.0, odd)?;
+        Some(Normal::STANDARD.probability(-self.ncp, Tail::LOWER) + t.signum() * within)
+    }
+
     /// Where S varies far more than the numerator does, averaging over the numerator takes far
     /// fewer steps. `t` must have the sign of `ncp`.
     fn ln_tail_over_numerator(&self, t: f64, tail: Tail) -> f64 {
@@ -110,6 +137,9 @@ impl Formulas for Noncentral<StudentT> {
     }
 
     fn tail_at(&self, t: f64, tail: Tail) -> f64 {
+        if let Some(lower @ 0.003..0.997) = self.by_series(t) {
+            return tail.of_lower(lower);
+        }
         let is_sharp = t * self.ncp > 0.0 && self.ncp.powi(2) > 1e4 * (self.central.df + 8.0);
         tail_from_logs(tail, &|tail| {
             // The tail between zero and a small t is the one that needs the numerator far out.
