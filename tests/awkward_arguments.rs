@@ -119,6 +119,9 @@ fn work(first_builtin: usize, first_call: usize) {
             interrupt::clear();
             env::set_current_dir(&folder).unwrap();
         }
+        // Its environments refer to themselves, and would fill the memory of a long hunt.
+        session.global.clear();
+        session.base.clear();
     }
 }
 

@@ -52,6 +52,7 @@ fn huge_requests_are_caught() {
         "combn(100, 50)",
         "expand.grid(rep(list(1:10), 12))",
         "outer(1:1e6, 1:1e6)",
+        "print(c(strrep('a', 1e6), 1:1e4))",
     ] {
         assert!(caught(code).contains("cannot allocate"), "{code}");
     }
@@ -93,6 +94,7 @@ fn memory_that_runs_out_under_a_limit_is_an_error() {
         "x <- 'a'; repeat x <- paste(x, x)",
         "x <- 1; repeat x <- c(x, x)",
         "x <- strrep('ab', 1e8)",
+        "x <- strrep('a', 1:1e5)",
     ] {
         let code = format!("x <- 0; said <- try({{ {growth} }}, silent = TRUE); rm(x); cat(said)");
         let done = std::process::Command::new("sh")

@@ -7,8 +7,9 @@ use super::elements::print_vector;
 use super::text::backticked;
 use crate::bail;
 use crate::syntax::MAX_DEPTH;
+use crate::system::memory::room_for;
 use crate::system::with_stack;
-use crate::value::{BuiltinId, Env, Factor, Result, Value, sym};
+use crate::value::{BuiltinId, Element, Env, Factor, Result, Text, Value, Vector, sym};
 
 /// The primitives for which R shows no parameters.
 const SYNTAX: &[&str] = &[
@@ -37,6 +38,21 @@ pub fn environment_label(env: &Env) -> String {
     }
 }
 
+/// Every element is padded to the widest, so one long string can ask for more than there is.
+fn room_to_lay_out(value: &Value, style: &Style) -> Result<()> {
+    const ALWAYS_FIT: usize = 100;
+    let shown = value.len().min(style.max);
+    if shown <= ALWAYS_FIT || !value.is_atomic() {
+        return Ok(());
+    }
+    let texts = Text::unwrap(value.clone()).ok().into_iter().chain(value.names());
+    let longest = |texts: Vector<Text>| {
+        (0..shown).filter_map(|i| texts.at(i)).map(|text| text.as_str().len()).max()
+    };
+    // The text grows by doubling, and names take a second line.
+    Ok(room_for::<[u8; 4]>(texts.filter_map(longest).max().unwrap_or(0).saturating_mul(shown))?)
+}
+
 struct Printer<'a> {
     style: &'a Style,
     host: &'a mut dyn Host,
@@ -47,6 +63,7 @@ struct Printer<'a> {
 
 impl Printer<'_> {
     fn value(&mut self, value: &Value) -> Result<()> {
+        room_to_lay_out(value, self.style)?;
         let code = |value: &Value| Deparser::default().lines(value).join("\n") + "\n";
         let text = match (value, value.extents()) {
             (Value::Null, _) => "NULL\n".into(),

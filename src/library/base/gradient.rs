@@ -106,6 +106,7 @@ fn program(code: &Value, names: &[Text], tag: String, with_hessian: bool) -> Res
         let first = derivative(code, a.as_str().into())?;
         steps.push(assignment(slice(".grad", &[a]), parts.result(&first)?));
         for b in names[i..].iter().filter(|_| with_hessian) {
+            crate::system::interrupt::poll()?;
             let second = derivative(&first, b.as_str().into())?;
             if first.as_language().is_some() || !is_constant(&second, 0.0) {
                 let second = parts.result(&second)?;

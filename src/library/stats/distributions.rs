@@ -164,7 +164,8 @@ fn studentized_range(
     let tail = tail(call)?;
     recycling::apply(call, &arguments, &|row, stretch| {
         let range = StudentizedRange { means: row[0], df: row[1], ranges: row[2] };
-        stretch.iter_mut().for_each(|x| *x = f(&range, *x, tail));
+        let until_interrupted = stretch.iter_mut().take_while(|_| interrupt::poll().is_ok());
+        until_interrupted.for_each(|x| *x = f(&range, *x, tail));
     })
 }
 

@@ -89,6 +89,7 @@ fn rewritten(
 
 /// A width that the user chose, if a string could be that wide.
 fn checked_width(width: usize) -> Result<usize> {
+    crate::system::interrupt::poll()?;
     // A string is built in one place, and then copied to where it is shared.
     crate::system::memory::room_for::<[u8; 2]>(width)?;
     Ok(width)

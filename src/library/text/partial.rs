@@ -2,6 +2,7 @@
 
 use super::texts;
 use crate::eval::{Builtin, Call};
+use crate::system::interrupt;
 use crate::value::{NA_INTEGER, Result, Text, Value};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -34,6 +35,7 @@ fn pmatch(call: &mut Call) -> Result<Value> {
         for (wanted, found) in
             x.iter().zip(&mut found).filter(|(wanted, found)| !wanted.is_empty() && found.is_none())
         {
+            interrupt::poll()?;
             let mut free = candidates(wanted, &table, exact).filter(|&i| !taken[i]);
             *found = free.next().filter(|_| exact || free.next().is_none());
             if let Some(i) = *found {
@@ -51,9 +53,10 @@ fn charmatch(call: &mut Call) -> Result<Value> {
         let mut fitting = candidates(wanted, &table, exact);
         fitting.next().map(|i| if fitting.next().is_some() { 0 } else { i as i32 + 1 })
     };
-    Ok(x.iter()
+    x.iter()
         .map(|wanted| {
-            position(wanted, true).or_else(|| position(wanted, false)).unwrap_or(no_match)
+            interrupt::poll()?;
+            Ok(position(wanted, true).or_else(|| position(wanted, false)).unwrap_or(no_match))
         })
-        .collect())
+        .collect()
 }
