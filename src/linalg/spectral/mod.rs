@@ -1,9 +1,15 @@
 //! Eigenvalues and singular values, with their vectors.
 //!
-//! A vector's sign is arbitrary, so each kind follows one rule at every size: the one that agreed
-//! with GNU R most often on random matrices.
+//! A vector's sign is arbitrary, and R's follows from the steps that LAPACK takes. So small
+//! matrices go through the same published algorithms. faer does the large ones.
 
-use super::bridge::{as_faer, as_faer_mut, from_faer, parallelism};
+mod bidiagonal;
+mod schur;
+mod singular;
+mod symmetric;
+mod transforms;
+
+use super::bridge::{as_faer, as_faer_mut, parallelism};
 use faer::diag::{DiagMut, DiagRef};
 use faer::dyn_stack::{MemBuffer, MemStack};
 use faer::linalg::evd::{self, ComputeEigenvectors, tridiag};
@@ -14,6 +20,8 @@ use nalgebra::{DMatrix, DMatrixView};
 
 /// Elements closer than this, relatively, differ only by rounding.
 const TIE: f64 = 1e-9;
+/// Past this order, R's singular vectors come from another algorithm.
+const SMALL: usize = 25;
 
 #[derive(Debug)]
 pub enum SpectralError {
@@ -27,10 +35,17 @@ pub struct Eigen {
 }
 
 /// The eigenvalues, largest first, of the symmetric matrix whose lower triangle `a` has.
-///
-/// The matrix is first reflected into tridiagonal form. There, each eigenvector's largest
-/// element is positive.
 pub fn symmetric_eigen(a: DMatrixView<f64>, with_vectors: bool) -> Result<Eigen, SpectralError> {
+    if with_vectors && a.nrows() <= SMALL {
+        symmetric::decompose(a.into_owned())
+    } else {
+        large_symmetric_eigen(a, with_vectors)
+    }
+}
+
+/// The matrix is first reflected into tridiagonal form. There, each eigenvector's largest
+/// element is positive, as a twisted factorisation leaves it.
+fn large_symmetric_eigen(a: DMatrixView<f64>, with_vectors: bool) -> Result<Eigen, SpectralError> {
     let n = a.nrows();
     let threads = parallelism(n * n * n / 8);
     let wanted = if with_vectors { ComputeEigenvectors::Yes } else { ComputeEigenvectors::No };
@@ -95,24 +110,35 @@ pub fn symmetric_eigen(a: DMatrixView<f64>, with_vectors: bool) -> Result<Eigen,
     Ok(Eigen { values, vectors })
 }
 
-/// The eigenvalues of any square matrix, largest in magnitude first, if they are all real. Each
-/// eigenvector's last element that is not zero is positive.
+/// The eigenvalues of any square matrix, largest in magnitude first, if they are all real.
 pub fn general_eigen(a: DMatrixView<f64>) -> Result<Eigen, SpectralError> {
+    let small = (a.nrows() <= SMALL).then(|| schur::decompose(a.into_owned())).flatten();
+    let (values, vectors) = small.map_or_else(|| large_general_eigen(a), Ok)?;
+    let mut order: Vec<usize> = (0..values.len()).collect();
+    order.sort_by(|&i, &j| values[j].abs().total_cmp(&values[i].abs()));
+    let mut vectors = vectors.select_columns(&order);
+    for mut vector in vectors.column_iter_mut() {
+        vector.normalize_mut();
+    }
+    Ok(Eigen { values: order.iter().map(|&i| values[i]).collect(), vectors: Some(vectors) })
+}
+
+/// Each eigenvector's last element that is not zero is positive.
+fn large_general_eigen(a: DMatrixView<f64>) -> Result<(Vec<f64>, DMatrix<f64>), SpectralError> {
     let found = faer::linalg::solvers::Eigen::new_from_real(as_faer(a))
         .map_err(|_| SpectralError::NoConvergence)?;
     let (n, values) = (a.nrows(), found.S().column_vector());
     if values.iter().any(|value| value.im.abs() > 10.0 * f64::EPSILON * value.re.abs()) {
         return Err(SpectralError::Complex);
     }
-    let mut order: Vec<usize> = (0..n).collect();
-    order.sort_by(|&i, &j| values[j].re.abs().total_cmp(&values[i].re.abs()));
-    let mut vectors = from_faer(Mat::from_fn(n, n, |i, j| found.U()[(i, order[j])].re).as_ref());
+    let mut vectors = DMatrix::from_fn(n, n, |i, j| found.U()[(i, j)].re);
     for mut vector in vectors.column_iter_mut() {
         let length = vector.norm();
-        vector /= length
-            .copysign(vector.iter().copied().rfind(|x| x.abs() > TIE * length).unwrap_or(1.0));
+        if vector.iter().rfind(|x| x.abs() > TIE * length).is_some_and(|&x| x < 0.0) {
+            vector.neg_mut();
+        }
     }
-    Ok(Eigen { values: order.iter().map(|&i| values[i].re).collect(), vectors: Some(vectors) })
+    Ok((values.iter().map(|value| value.re).collect(), vectors))
 }
 
 pub struct Svd {
@@ -121,14 +147,18 @@ pub struct Svd {
     pub v: DMatrix<f64>,
 }
 
-/// The singular values, largest first, and at least `left` and `right` of their vectors. Each
-/// right vector's first element that is not zero is negative.
+/// The singular values, largest first, and at least `left` and `right` of their vectors. In
+/// a large matrix, each right vector's first element that is not zero is negative.
 pub fn singular_values(
     a: DMatrixView<f64>,
     left: usize,
     right: usize,
 ) -> Result<Svd, SpectralError> {
     let ((rows, columns), least) = (a.shape(), a.nrows().min(a.ncols()));
+    if (1..=SMALL).contains(&least) && left + right > 0 {
+        let count = |wanted: usize| if wanted == 0 { 0 } else { wanted.max(least) };
+        return singular::decompose(a.into_owned(), count(left), count(right));
+    }
     let plan = |wanted: usize, side: usize| match wanted {
         0 => (ComputeSvdVectors::No, DMatrix::zeros(side, 0)),
         _ if wanted <= least => (ComputeSvdVectors::Thin, DMatrix::zeros(side, least)),
