@@ -103,15 +103,24 @@ impl Session {
     #[inline]
     pub(super) fn evaluate(&mut self, arg: &mut Arg) -> Result<()> {
         if let Value::Promise(_) = arg.value {
-            let value = if is_absent(&arg.value, false) {
-                Value::Missing
-            } else {
-                self.force(arg.value.clone())?
-            };
+            if is_absent(&arg.value, false) {
+                arg.fulfil(Value::Missing);
+                return Ok(());
+            }
+            let value = self.force(arg.value.clone())?;
             arg.fulfil(value);
+            if arg.value.is_missing() {
+                *arg = empty_symbol(arg.name, arg.expr());
+            }
         }
         Ok(())
     }
+}
+
+/// An argument whose value is the empty symbol, and which must not pass for one that was left out.
+#[cold]
+pub(super) fn empty_symbol(name: Option<Symbol>, code: &Value) -> Arg {
+    Arg::new(name, Value::Missing).written_as(Language::call("(", [code.clone()]))
 }
 
 /// Whether an evaluated argument was left out. Code such as `quote(expr = )` gives the empty name

@@ -155,6 +155,12 @@ impl Session {
             let value = value.map_err(|error| {
                 error.at(site.expr.as_language().and_then(|call| call.argument_span(position)))
             })?;
+            if let (Value::Missing, Value::Symbol(variable)) = (&value, expr)
+                && self.is_missing(*variable, env) == Some(false)
+            {
+                args.push(super::call::empty_symbol(*name, expr));
+                continue;
+            }
             push_with(args, || Arg::new(*name, value).written_as(expr.clone()));
         }
         Ok(())

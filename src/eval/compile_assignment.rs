@@ -13,7 +13,8 @@ impl Compiler<'_> {
     pub fn assignment(&mut self, call: &Language, outer: bool, goal: Goal) -> bool {
         let (target, value) = (&call.arguments[0].value, &call.arguments[1].value);
         let Some(name) = assigned_variable(target) else { return false };
-        let slot = self.slot(name).filter(|_| !outer);
+        // Locks are checked only where a variable is found by name.
+        let slot = self.slot(name).filter(|_| !outer && self.scope.layout.locks().is_none());
         let from = match (target, slot) {
             (Value::Language(_), _) => {
                 let Some(path) = path_to_variable(target) else { return false };

@@ -133,6 +133,7 @@ impl Machine<'_> {
                         self.edit(&mut list.make_mut()[position], inner, value, warnings)
                     }
                     (_, Some(name), Value::Environment(env)) => {
+                        env.check_unlocked(name)?;
                         self.edit_variable(env, name, inner, value, warnings)
                     }
                     _ => Ok(false),

@@ -4,7 +4,8 @@ use super::builtin::Visibility;
 use super::{Call, Session};
 use crate::print::{Style, deparse};
 use crate::value::{
-    Arg, Argument, Env, Factor, Kind, Language, Result, Symbol, Text, Value, Vector, Warnings,
+    Arg, Argument, Env, Factor, Kind, Language, Promise, Result, Symbol, Text, Value, Vector,
+    Warnings,
 };
 use crate::{args, bail, error};
 
@@ -244,11 +245,11 @@ impl Callback {
     ) -> Result<Value> {
         crate::system::interrupt::poll()?;
         let mut args = session.spare_args();
-        args.extend(
-            values
-                .into_iter()
-                .map(|(name, value)| Arg::new(name, value).written_as(self.element.clone())),
-        );
+        args.extend(values.into_iter().map(|(name, value)| match value {
+            // Bare, the empty symbol would be an argument that was left out.
+            Value::Missing => Arg::new(name, Promise::kept(self.element.clone(), value)),
+            _ => Arg::new(name, value).written_as(self.element.clone()),
+        }));
         args.extend(self.extra.iter().cloned());
         session.call_function(&self.function, args, &self.expr, &self.env)
     }

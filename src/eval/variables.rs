@@ -147,7 +147,10 @@ impl Session {
             Some(target) if target == self.base => {
                 bail!("cannot change value of locked binding for '{name}'")
             }
-            target => Ok(target.unwrap_or_else(|| self.global.clone())),
+            target => {
+                let target = target.unwrap_or_else(|| self.global.clone());
+                target.check_unlocked(name).map(|()| target)
+            }
         }
     }
 }

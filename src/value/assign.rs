@@ -178,7 +178,9 @@ pub fn assign_element(x: &mut Value, subscripts: &[Value], value: &Value) -> Res
             return edit_call(x, |parts| assign_element(parts, subscripts, value));
         }
         (Value::Environment(env), [name]) if name.as_str().is_some_and(|name| !name.is_empty()) => {
-            env.set(name.as_str().unwrap_or_default(), value.clone());
+            let name = Symbol::new(name.as_str().unwrap_or_default());
+            env.check_unlocked(name)?;
+            env.set(name, value.clone());
             return Ok(());
         }
         (Value::Environment(_), _) => bail!("wrong args for environment subassignment"),
@@ -231,6 +233,7 @@ pub fn assign_member(
     warnings: &mut Warnings,
 ) -> Result<()> {
     if let Value::Environment(env) = x {
+        env.check_unlocked(name)?;
         env.set(name, value.clone());
         return Ok(());
     }

@@ -1,6 +1,7 @@
 //! Environments: variables in numbered slots, found by name through a layout.
 
-use super::{Attributes, Closure, Symbol, Value, collector};
+use super::{Attributes, Closure, Result, Symbol, Value, collector};
+use crate::bail;
 use crate::system::with_stack;
 use rustc_hash::FxHashMap;
 use std::cell::{Cell, Ref, RefCell, RefMut};
@@ -15,6 +16,16 @@ pub struct Layout {
     filter: u64,
     /// Used once there are too many names to scan.
     index: FxHashMap<Symbol, usize>,
+    /// Kept here because a frame that is reused takes a fresh layout, and so sheds them for free.
+    locks: Option<Box<Locks>>,
+}
+
+/// What `lockBinding` and `lockEnvironment` forbid.
+#[derive(Clone, Default)]
+pub struct Locks {
+    pub variables: rustc_hash::FxHashSet<Symbol>,
+    /// No variable may be added or removed.
+    pub sealed: bool,
 }
 
 impl Layout {
@@ -22,6 +33,10 @@ impl Layout {
 
     pub fn slot_count(&self) -> usize {
         self.names.len()
+    }
+
+    pub fn locks(&self) -> Option<&Locks> {
+        self.locks.as_deref()
     }
 
     pub fn name(&self, slot: usize) -> Symbol {
@@ -224,6 +239,24 @@ impl Env {
         let mut slots = self.slots_mut();
         let slot = slots.reserve(name.into());
         slots.values[slot] = Some(value);
+    }
+
+    pub fn edit_locks(&self, edit: impl FnOnce(&mut Locks)) {
+        edit(Rc::make_mut(&mut self.slots_mut().layout).locks.get_or_insert_default());
+    }
+
+    /// Fails if a lock forbids a user's assignment to `name`.
+    #[inline]
+    pub fn check_unlocked(&self, name: Symbol) -> Result<()> {
+        match self.slots().layout.locks() {
+            Some(locks) if locks.variables.contains(&name) => {
+                bail!("cannot change value of locked binding for '{name}'")
+            }
+            Some(locks) if locks.sealed && self.get(name).is_none() => {
+                bail!("cannot add bindings to a locked environment")
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Binds a new name in the base environment, where it shadows nothing.

@@ -174,7 +174,7 @@ struct LeafRule {
 impl LeafRule {
     fn apply(&self, call: &mut Call, x: &Value) -> Result<Value> {
         let Some(parts) = x.elements::<Value>() else {
-            let classes = crate::eval::dispatch::dispatch_classes(x).into_vector::<Text>()?;
+            let classes = x.class();
             return match self.classes.iter().any(|class| class == "ANY" || classes.contains(class))
             {
                 true => self.function.call(call.session, [x.clone()]),

@@ -18,6 +18,7 @@ mod functions;
 mod gradient;
 mod instants;
 mod listing;
+mod locks;
 mod logic;
 mod near_equality;
 pub mod operators;
@@ -25,6 +26,7 @@ pub mod options;
 mod packages;
 pub mod printing;
 mod process;
+mod shapes;
 pub mod simplify;
 mod source;
 pub mod subscripts;
@@ -54,6 +56,7 @@ pub const TABLES: super::Tables = &[
     gradient::BUILTINS,
     instants::BUILTINS,
     listing::BUILTINS,
+    locks::BUILTINS,
     logic::BUILTINS,
     near_equality::BUILTINS,
     operators::BUILTINS,
@@ -61,6 +64,7 @@ pub const TABLES: super::Tables = &[
     packages::BUILTINS,
     printing::BUILTINS,
     process::BUILTINS,
+    shapes::BUILTINS,
     simplify::BUILTINS,
     source::BUILTINS,
     subscripts::BUILTINS,

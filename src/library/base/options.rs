@@ -47,7 +47,13 @@ pub fn set_defaults(session: &mut Session) {
     let defaults: [(&str, Value); _] = [
         ("continue", "+ ".into()),
         ("contrasts", contrasts),
+        (
+            "defaultPackages",
+            Value::texts(["datasets", "utils", "grDevices", "graphics", "stats", "methods"]),
+        ),
         ("digits", 7.into()),
+        ("encoding", "native.enc".into()),
+        ("expressions", 5000.into()),
         ("keep.source", false.into()),
         ("max.print", 99_999.into()),
         ("na.action", "na.omit".into()),

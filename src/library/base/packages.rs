@@ -24,6 +24,16 @@ pub const BUILTINS: &[Builtin] = &[
     .invisible()
     .help("Whether betahat has a package.")
     .example("requireNamespace(\"ggplot2\", quietly = TRUE)"),
+    Builtin::new(".packages(all.available = FALSE)", |call| match call.arg("all.available")? {
+        true => Ok(Value::texts(PACKAGES.iter().copied())),
+        false => Ok(attached_packages(call)),
+    })
+    .invisible()
+    .help("The packages on the search path.")
+    .example("print(.packages())"),
+    Builtin::new("loadedNamespaces()", |call| Ok(attached_packages(call)))
+        .help("The same as .packages.")
+        .example("\"stats\" %in% loadedNamespaces()"),
     Builtin::new("installed.packages(...)", |_| {
         let names: Vector<Text> = PACKAGES.iter().map(|&name| name.into()).collect();
         let labels = Dimnames::of_matrix(Some(names.clone()), Some(vec!["Package".into()].into()));
@@ -36,6 +46,11 @@ pub const BUILTINS: &[Builtin] = &[
         .help("Does nothing for a package that is built in; betahat cannot install others.")
         .example("install.packages(\"MASS\")"),
 ];
+
+fn attached_packages(call: &Call) -> Value {
+    let path = search_path(call.session);
+    Value::texts(path.iter().filter_map(|(place, _)| place.strip_prefix("package:")))
+}
 
 fn package_name(call: &mut Call) -> Result<String> {
     match call.expr("package").as_symbol() {

@@ -29,6 +29,20 @@ pub const BUILTINS: &[Builtin] = &[
     .invisible()
     .help("Shows nothing more: betahat reports where an error arose along with it.")
     .example("traceback()"),
+    Builtin::new("Sys.info()", |_| {
+        let system = match std::env::consts::OS {
+            "linux" => "Linux",
+            "macos" => "Darwin",
+            "windows" => "Windows",
+            other => other,
+        };
+        Ok(Value::named([
+            ("sysname", Text::from(system)),
+            ("machine", std::env::consts::ARCH.into()),
+        ]))
+    })
+    .help("The operating system and the kind of processor.")
+    .example("Sys.info()[\"sysname\"]"),
     Builtin::new("Sys.getpid()", |_| Ok((std::process::id() as usize).into()))
         .help("The number that the operating system gave this process.")
         .example("Sys.getpid()"),

@@ -182,8 +182,12 @@ fn remove(call: &mut Call) -> Result<Value> {
         let holder = env.holder(name).filter(|_| inherits).unwrap_or(env.clone());
         if holder == call.session.base {
             bail!("cannot remove variables from the base environment");
+        } else if holder.slots().layout.locks().is_some_and(|locks| locks.sealed) {
+            bail!("cannot remove bindings from a locked environment");
         } else if holder.remove(name).is_none() {
             call.warn(format!("object '{name}' not found"))?;
+        } else if holder.slots().layout.locks().is_some() {
+            holder.edit_locks(|locks| _ = locks.variables.remove(&name));
         }
     }
     Ok(Value::Null)

@@ -7,7 +7,7 @@ use crate::value::assign::{assign_element, assign_subset};
 use crate::value::combine::concatenate;
 use crate::value::group::{Groups, make_unique};
 use crate::value::subscript::{NOWHERE, Positions, resolve, resolve_single};
-use crate::value::{Arg, DataFrame, Kind, Result, Text, Value, Vector};
+use crate::value::{Arg, DataFrame, Kind, Result, Text, Value, Vector, sym};
 use crate::{args, bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -66,7 +66,11 @@ fn fitted(value: Value, rows: usize) -> Result<Value> {
     if value.kind() == Kind::Other {
         bail!("a {} cannot be a column of a data frame", value.mode());
     } else if height == rows {
-        Ok(if value.is_atomic() && value.dim().is_none() { value.with_names(None) } else { value })
+        Ok(match value.dim().map(<[i32]>::len) {
+            None if value.is_atomic() => value.with_names(None),
+            Some(1) if value.is_atomic() => value.with_attribute(sym::DIMNAMES, Value::Null),
+            _ => value,
+        })
     } else if height > rows || !rows.is_multiple_of(height) {
         Err(error!("replacement has {}, data has {rows}", counted(height, "row")))
     } else if value.attributes().is_empty() {

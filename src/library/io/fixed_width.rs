@@ -40,10 +40,10 @@ fn read_fixed(call: &mut Call) -> Result<Value> {
     if body.len() % layout.len() != 0 && body.len() / layout.len() < most {
         call.warn("last record incomplete, its lines are left out")?;
     }
+    let widths: Vec<i32> = layout.iter().flatten().copied().collect();
     let separated = |record: &[Text]| {
-        let all =
-            record.iter().zip(&layout).flat_map(|(line, widths)| fields(line.as_str(), widths));
-        Text::from(Vec::from_iter(all).join(&separator))
+        let joined = String::from_iter(record.iter().map(Text::as_str));
+        Text::from(fields(&joined, &widths).join(&separator))
     };
     let records = body.chunks_exact(layout.len()).take(most).map(separated);
     let text: Value = header.iter().cloned().chain(records).collect();

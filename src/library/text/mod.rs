@@ -4,12 +4,14 @@ mod abbreviate;
 mod case;
 mod cat;
 pub mod conversion;
+mod distance;
 mod encoding;
 pub mod format;
 mod format_c;
 mod marks;
 mod measure;
 pub mod names;
+mod numerals;
 pub mod p_values;
 mod partial;
 mod paste;
@@ -37,17 +39,20 @@ pub const TABLES: super::Tables = &[
     abbreviate::BUILTINS,
     case::BUILTINS,
     cat::BUILTINS,
+    distance::BUILTINS,
     encoding::BUILTINS,
     format::BUILTINS,
     format_c::BUILTINS,
     marks::BUILTINS,
     measure::BUILTINS,
     names::BUILTINS,
+    numerals::BUILTINS,
     p_values::BUILTINS,
     partial::BUILTINS,
     paste::BUILTINS,
     paths::BUILTINS,
     quotes::BUILTINS,
+    regex::capture::BUILTINS,
     regex::positions::BUILTINS,
     regex::replace::BUILTINS,
     regex::search::BUILTINS,

@@ -1,5 +1,6 @@
 //! Sequences, mathematics, summaries, sorting and sets.
 
+mod birthdays;
 mod bits;
 mod choosing;
 mod combinations;
@@ -18,6 +19,7 @@ mod sorting;
 pub mod summaries;
 
 pub const TABLES: super::Tables = &[
+    birthdays::BUILTINS,
     bits::BUILTINS,
     choosing::BUILTINS,
     combinations::BUILTINS,

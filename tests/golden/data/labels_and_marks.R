@@ -34,3 +34,6 @@ freeny[1:2, 1]
 as.character.factor(d$f)
 as.list.data.frame(d)
 within.list(list(a = 1), b <- 2)
+d$total <- tapply(d$x, d$f, sum)
+str(d)
+str(rapply(list(1L, 2, diag(2)), function(x) "hit", "numeric", how = "list"))

@@ -14,3 +14,4 @@ for (style in 1:3) {
   print(shown)
 }
 getTxtProgressBar(bar)
+read.fwf("codes.txt", list(c(2, -6), 2), n = 1)

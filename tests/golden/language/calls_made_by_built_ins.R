@@ -13,3 +13,5 @@ force(2)
 `[`
 (function() length(sys.frames()))()
 (function() sys.parents())()
+sapply(formals(function(a, b = 2) NULL), function(default) identical(default, quote(expr = )))
+sapply(formals(function(a, b = 2) NULL), function(default) class(default))

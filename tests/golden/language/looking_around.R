@@ -14,3 +14,4 @@ search()[1:4]
 detach()
 search()[1:3]
 mean(height)
+print(.packages())

@@ -75,7 +75,8 @@ impl Outline<'_, '_> {
                     && Rounded::new(x, 15).significant as usize <= self.settings.digits
         };
         match x.kind() {
-            Kind::Logical => times(1.5),
+            _ if x.inherits("difftime") => times(1.0),
+            Kind::Logical => ((1.5 * place.count(1.0) as f64) as usize).min(x.len()),
             Kind::Real => match x.gather(&Positions::all(times(2.5))).data() {
                 Data::Real(first) if !first.iter().all(is_short) => times(1.25),
                 _ => times(2.5),

@@ -1,0 +1,6 @@
+mat.or.vec(2, 1)
+mat.or.vec(1, 2)
+provideDimnames(matrix(0, 2, 3), base = list("r", c("a", "b")))
+relist(1:6, list(m = diag(2), inner = list(k = c(x = 0, y = 0))))
+c(pbirthday(0), pbirthday(23), pbirthday(400), pbirthday(3, classes = 10))
+c(qbirthday(), qbirthday(0.99), qbirthday(1), qbirthday(0))
