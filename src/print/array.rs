@@ -2,6 +2,7 @@
 
 use super::elements::{alignment, empty_form, named_lines, print_vector, spell, spell_labels};
 use super::table::{Column, Table};
+use super::text::{Align, padded, widest};
 use super::{Style, omitted};
 use crate::value::subscript::Positions;
 use crate::value::{Dimnames, Kind, Value};
@@ -27,6 +28,16 @@ pub fn print_array(x: &Value, extents: &[usize], style: &Style) -> String {
     }
 }
 
+/// Rows that are left out still count towards a column's width.
+fn first_of(mut cells: Vec<String>, shown: usize, align: Align) -> Vec<String> {
+    if shown < cells.len() {
+        let width = widest(&cells);
+        cells.truncate(shown);
+        cells.iter_mut().for_each(|cell| *cell = padded(cell, width, align));
+    }
+    cells
+}
+
 /// The first `shown` rows of the matrix that starts at `offset`.
 fn layer(
     x: &Value,
@@ -40,7 +51,8 @@ fn layer(
     let headers = dimnames.along(1).map(|labels| spell_labels(&labels));
     let column = |j: usize| {
         let start = offset + j * rows;
-        let cells = spell(&x.gather(&Positions::Run(start..start + shown)), style);
+        let column = x.gather(&Positions::Run(start..start + rows));
+        let cells = first_of(spell(&column, style), shown, alignment(x, style));
         Column {
             header: headers.as_ref().map(|headers| headers[j].clone()),
             cells,
@@ -48,7 +60,7 @@ fn layer(
         }
     };
     let row_labels = match dimnames.along(0) {
-        Some(labels) => spell_labels(&Positions::all(shown).gather(&labels)),
+        Some(labels) => first_of(spell_labels(&labels), shown, Align::Left),
         None => Table::numbered_rows(shown, rows),
     };
     let titles =

@@ -106,6 +106,9 @@ impl Assembly {
             (Kind::Other, _) => Err(not_a_frame(x)),
             _ if x.inherits("AsIs") => Ok(lone_column(x.clone(), None)),
             (_, Some([_, _, ..])) => self.columns_of_array(x),
+            (Kind::List, Some([_])) if !x.is_object() => {
+                Ok(lone_column(x.clone().bare(), x.names()))
+            }
             (Kind::List, _) if x.is_object() => Err(not_a_frame(x)),
             (Kind::List, _) => {
                 let inner = Self { check_names: false, numbered_rows: false, ..self };

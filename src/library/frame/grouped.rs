@@ -18,6 +18,7 @@ pub const BUILTINS: &[Builtin] = &[
         .help("A function of the rows in each group.")
         .example("by(data.frame(x = 1:4), c(1, 1, 2, 2), colMeans)"),
     Builtin::new("by.default(data, INDICES, FUN, ..., simplify = TRUE)", by),
+    Builtin::new("by.data.frame(data, INDICES, FUN, ..., simplify = TRUE)", by),
     Builtin::new("print.by(x, ..., vsep)", print_by).invisible(),
 ];
 

@@ -11,6 +11,7 @@ pub const BUILTINS: &[Builtin] = &[
         .help("A data frame with columns added or replaced, each worked out from the old ones.")
         .example("transform(data.frame(x = 1:3), square = x^2)"),
     Builtin::new("transform.default(`_data`, ...)", transform).lazy(),
+    Builtin::new("transform.data.frame(`_data`, ...)", transform).lazy(),
     Builtin::generic("within(data, expr, ...)")
         .help("A data frame changed by assignments, in which its columns are variables.")
         .example("within(data.frame(x = 1:3), { y <- x^2; z <- y + 1 })"),

@@ -25,6 +25,10 @@ pub const BUILTINS: &[Builtin] = &[
         .example("Sys.Date()"),
     Builtin::new("format.Date(x, format = \"%Y-%m-%d\", ...)", format),
     Builtin::new("as.character.Date(x, format = \"%Y-%m-%d\", ...)", |call| Ok(format(call)?.bare())),
+    Builtin::new("strftime(x, format = \"\", tz = \"\", usetz = FALSE)", strftime)
+        .unsupported(&["tz", "usetz"])
+        .help("Dates as text, in the given format.")
+        .example("strftime(as.Date(\"2024-01-31\"), \"%j\")"),
     Builtin::new("print.Date(x, max = NULL, ...)", print).invisible(),
     Builtin::generic("weekdays(x, abbreviate)")
         .help("The name of each date's day of the week.")
@@ -175,6 +179,14 @@ pub fn spelled(x: &Value, layouts: &[Text]) -> Result<Value> {
 
 fn format(call: &mut Call) -> Result<Value> {
     spelled(&call.value("x")?, &call.arg::<Vector<Text>>("format")?)
+}
+
+fn strftime(call: &mut Call) -> Result<Value> {
+    let (x, layout) = (call.value("x")?, call.value("format")?);
+    if !x.inherits(DATE) && !x.inherits("POSIXct") {
+        return Err(error!("betahat's strftime() takes only dates").hint("convert with as.Date()"));
+    }
+    call.invoke("format", if layout.as_str() == Some("") { args![x] } else { args![x, layout] })
 }
 
 fn print(call: &mut Call) -> Result<Value> {
