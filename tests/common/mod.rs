@@ -20,7 +20,7 @@ pub struct Outcome {
 }
 
 #[derive(Clone, Default)]
-struct Buffer(Rc<RefCell<Vec<u8>>>);
+pub struct Buffer(Rc<RefCell<Vec<u8>>>);
 
 impl Write for Buffer {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
@@ -33,7 +33,8 @@ impl Write for Buffer {
 }
 
 impl Buffer {
-    fn text(&self) -> String {
+    /// What was written since this was last asked.
+    pub fn text(&self) -> String {
         String::from_utf8(self.0.take()).expect("betahat writes UTF-8")
     }
 }
