@@ -91,17 +91,6 @@ impl<'a> Banks<'a> {
         overwrite(self.place(place), || value);
     }
 
-    /// Declines if the place holds something that would have to be freed.
-    #[inline(always)]
-    pub fn try_set_real(&mut self, place: Place, x: f64) -> Option<()> {
-        match self.place(place) {
-            Some(Value::Real(old)) => *old = x,
-            Some(old) if !old.is_inline() => return None,
-            other => std::mem::forget(other.replace(Value::Real(x))),
-        }
-        Some(())
-    }
-
     #[inline(always)]
     pub fn set_real(&mut self, place: Place, x: f64) {
         overwrite(self.place(place), || Value::Real(x));

@@ -1,6 +1,7 @@
 //! The instructions of the register machine.
 
 use super::call_site::CallSite;
+use super::numeric::NumericLoop;
 use super::replace::Replacement;
 use super::switch::SwitchTable;
 use crate::value::arithmetic::Arithmetic;
@@ -87,6 +88,22 @@ pub enum Unary {
     Floor,
 }
 
+impl Unary {
+    /// The function of a double, unless that is no double or would warn.
+    #[inline(always)]
+    pub fn on_real(self, x: f64) -> Option<f64> {
+        match self {
+            Self::Negate => Some(-x),
+            Self::Abs => Some(x.abs()),
+            Self::Floor => Some(x.floor()),
+            Self::Exp => Some(x.exp()),
+            Self::Sqrt => (x >= 0.0).then(|| x.sqrt()),
+            Self::Log => (x >= 0.0).then(|| x.ln()),
+            Self::Not | Self::Length => None,
+        }
+    }
+}
+
 /// One or two subscripts, between single or double brackets.
 #[derive(Clone, Copy)]
 pub struct Subscripts {
@@ -169,6 +186,8 @@ pub enum Instruction {
     },
     Replace(Box<Replacement>),
 
+    /// At the top of each loop.
+    Numeric(Box<NumericLoop>),
     Jump(usize),
     /// Does at once what the `Compare` and `JumpUnless` after it do, if it is of two numbers.
     TryBranch {

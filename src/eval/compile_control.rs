@@ -171,8 +171,8 @@ impl Compiler<'_> {
         // An empty sequence leaves the variable NULL.
         self.emit(Instruction::Constant { to: variable, value: Value::Null });
         let to_first = self.emit(Instruction::Jump(UNKNOWN));
-        let body = self.here();
-        self.loop_body(call, |compiler| {
+        let body = self.emit(Instruction::Numeric(Box::default()));
+        self.loop_body(call, body, |compiler| {
             compiler.aim(to_first, compiler.here());
             compiler.emit(Instruction::ForNext { variable, sequence, position, body });
         });
@@ -184,15 +184,15 @@ impl Compiler<'_> {
     }
 
     fn while_loop(&mut self, call: &Language, goal: Goal) {
-        let start = self.here();
+        let start = self.emit(Instruction::Numeric(Box::default()));
         let to_exit = (call.arguments.len() == 2).then(|| self.test(call));
-        self.loop_body(call, |compiler| _ = compiler.emit(Instruction::Jump(start)));
+        self.loop_body(call, start, |compiler| _ = compiler.emit(Instruction::Jump(start)));
         to_exit.into_iter().for_each(|jump| self.aim(jump, self.here()));
         self.invisible_null(goal);
     }
 
     /// Compiles the last argument of `call`, then whatever starts the next round.
-    fn loop_body(&mut self, call: &Language, next_round: impl FnOnce(&mut Self)) {
+    fn loop_body(&mut self, call: &Language, top: usize, next_round: impl FnOnce(&mut Self)) {
         let start = self.here();
         self.open_loops.push(OpenLoop::default());
         self.argument(call, call.arguments.len() - 1, Goal::Discard);
@@ -201,6 +201,9 @@ impl Compiler<'_> {
         let (jumps, exit) = (self.open_loops.pop().unwrap_or_default(), self.here());
         jumps.breaks.into_iter().for_each(|jump| self.aim(jump, exit));
         jumps.nexts.into_iter().for_each(|jump| self.aim(jump, next));
+        if let Instruction::Numeric(numeric) = &mut self.code.instructions[top] {
+            numeric.end = exit;
+        }
         self.code.loops.push(Loop { body: start..next, next, exit });
     }
 

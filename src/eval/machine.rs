@@ -334,6 +334,7 @@ impl<'a> Machine<'a> {
                 return Err(Error::jump(target(self.env.clone()), Value::Null));
             }
             Instruction::TrySetElement { .. }
+            | Instruction::Numeric(_)
             | Instruction::TryBranch { .. }
             | Instruction::Call { .. }
             | Instruction::Return { .. } => return Ok(following),

@@ -16,7 +16,7 @@ mod console;
 mod convert;
 pub mod dispatch;
 mod machine;
-mod numbers;
+mod numeric;
 mod operators;
 mod own_frame;
 mod quick;

@@ -47,10 +47,7 @@ impl Quick {
     #[inline(always)]
     pub fn value(&self, slots: &[Option<Value>]) -> Option<Value> {
         match self {
-            Self::Just(atom) => match *atom.value(slots)? {
-                Value::Missing | Value::Dots(_) => None,
-                ref value => Some(value.clone()),
-            },
+            Self::Just(atom) => atom.value(slots).cloned(),
             Self::Arithmetic(..) => Some(match self.number(slots)? {
                 Number::Real(x) => Value::Real(x),
                 Number::Integer(x) => Value::Integer(x),
@@ -65,10 +62,7 @@ impl Atom {
     fn value<'a>(&'a self, slots: &'a [Option<Value>]) -> Option<&'a Value> {
         match self {
             Self::Number(number) => Some(number),
-            Self::Slot(slot) => match slots.get(*slot)?.as_ref()? {
-                Value::Promise(promise) => promise.value.get(),
-                value => Some(value),
-            },
+            Self::Slot(slot) => slots.get(*slot)?.as_ref()?.at_hand(),
         }
     }
 }

@@ -1,11 +1,10 @@
-//! Every instruction's scalar case, after `numbers.rs` has tried the very commonest.
+//! Every instruction's scalar case.
 //!
 //! It borrows the environment once and runs until an instruction needs more, which `machine.rs`
 //! then does in full. Nothing here can fail, warn or call R.
 
 use super::banks::{Banks, overwrite};
 use super::code::{Binary, Code, Instruction, Place, Subscripts, Unary};
-use super::numbers::{self, position};
 use crate::system::interrupt;
 use crate::value::arithmetic::Arithmetic;
 use crate::value::{Element, Env, Layout, Logical, Slots, Symbol, Text, Value, Vector, sym};
@@ -25,8 +24,7 @@ pub fn run(code: &Code, next: &mut usize, registers: &mut [Option<Value>], env: 
     let mut banks = Banks::new(code, registers, values);
     let (instructions, mut at) = (&code.instructions[..], *next);
     loop {
-        at = numbers::run(instructions, at, &mut banks);
-        match banks.step(&instructions[at], at + 1, layout, env) {
+        match banks.step(instructions, at, layout, env) {
             Some(following) => at = following,
             None => break,
         }
@@ -74,12 +72,17 @@ impl Banks<'_> {
     #[inline(always)]
     fn step(
         &mut self,
-        instruction: &Instruction,
-        following: usize,
+        instructions: &[Instruction],
+        at: usize,
         layout: &Layout,
         env: &Env,
     ) -> Option<usize> {
-        match *instruction {
+        let following = at + 1;
+        match instructions[at] {
+            Instruction::Numeric(ref numeric) if numeric.is_due() => {
+                return Some(numeric.run(instructions, following, self, (layout, env)));
+            }
+            Instruction::Numeric(_) => {}
             Instruction::Arithmetic(operator, ref places) => self.arithmetic(operator, places)?,
             Instruction::Compare(operator, Binary { to, left, right }) => {
                 let truth = match (self.peek(left)?, self.peek(right)?) {
@@ -212,13 +215,8 @@ impl Banks<'_> {
             (Unary::Not, &Value::Logical(truth)) => Number::Logical(!truth),
             (Unary::Negate, &Value::Integer(x)) => Number::Integer(x.wrapping_neg()),
             (Unary::Abs, &Value::Integer(x)) => Number::Integer(x.wrapping_abs()),
-            (Unary::Negate, &Value::Real(x)) => Number::Real(-x),
-            (Unary::Abs, &Value::Real(x)) => Number::Real(x.abs()),
-            (Unary::Floor, &Value::Real(x)) => Number::Real(x.floor()),
-            (Unary::Exp, _) => Number::Real(self.real(from)?.exp()),
-            (Unary::Sqrt, _) => Number::Real(self.real(from).filter(|&x| x >= 0.0)?.sqrt()),
-            (Unary::Log, _) => Number::Real(self.real(from).filter(|&x| x >= 0.0)?.ln()),
-            _ => return None,
+            (Unary::Floor, Value::Integer(_)) => return None,
+            _ => Number::Real(operation.on_real(self.real(from)?)?),
         };
         self.use_up(from);
         self.set(to, result);
@@ -241,10 +239,8 @@ impl Banks<'_> {
 
     #[inline(always)]
     fn copy_in(&mut self, to: Place, binding: &Value) -> Option<()> {
-        let value =
-            if let Value::Promise(promise) = binding { promise.value.get()? } else { binding };
+        let value = binding.at_hand()?;
         match *value {
-            Value::Missing | Value::Dots(_) => return None,
             Value::Real(x) => self.set_real(to, x),
             Value::Integer(x) => self.set_integer(to, x),
             Value::Reals(ref vector) => overwrite(self.place(to), || Value::Reals(vector.clone())),
@@ -360,6 +356,16 @@ impl Banks<'_> {
     }
 }
 
+/// A positive subscript, counted from 0.
+#[inline(always)]
+fn position(subscript: &Value) -> Option<usize> {
+    match *subscript {
+        Value::Integer(i @ 1..) => Some(i as usize - 1),
+        Value::Real(x @ 1.0..2e9) => Some(x as i32 as usize - 1),
+        _ => None,
+    }
+}
+
 /// The element of a vector that has one, and no attributes.
 fn lone<T: Element>(vector: &Vector<T>) -> Option<&T> {
     vector.held().first().filter(|_| vector.len() == 1 && vector.attributes().is_empty())
@@ -367,7 +373,7 @@ fn lone<T: Element>(vector: &Vector<T>) -> Option<&T> {
 
 /// Appending is allowed only where no attribute would have to follow.
 #[inline(always)]
-fn put<T: Element>(vector: &mut Vector<T>, offset: usize, element: T) -> Option<()> {
+pub fn put<T: Element>(vector: &mut Vector<T>, offset: usize, element: T) -> Option<()> {
     let may_append = vector.attributes().is_empty();
     let elements = vector.unshared()?;
     if may_append && offset == elements.len() {

@@ -14,12 +14,6 @@ pub fn as_faer(matrix: DMatrixView<'_, f64>) -> MatRef<'_, f64> {
     unsafe { MatRef::from_raw_parts(matrix.as_ptr(), rows, columns, 1, stride as isize) }
 }
 
-pub fn from_faer(matrix: MatRef<f64>) -> DMatrix<f64> {
-    let mut copy = DMatrix::zeros(matrix.nrows(), matrix.ncols());
-    as_faer_mut(&mut copy).copy_from(matrix);
-    copy
-}
-
 pub fn as_faer_mut(matrix: &mut DMatrix<f64>) -> MatMut<'_, f64> {
     let (rows, columns) = matrix.shape();
     MatMut::from_column_major_slice_mut(matrix.as_mut_slice(), rows, columns)

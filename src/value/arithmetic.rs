@@ -5,7 +5,7 @@ use super::{Element, Kind, NA_INTEGER, Result, Run, Symbol, Value, Vector, Warni
 use crate::system::memory::room_for;
 use crate::{bail, error};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Arithmetic {
     Add,
     Subtract,
@@ -35,24 +35,16 @@ impl Arithmetic {
         !matches!(self, Self::Divide | Self::Power)
     }
 
-    /// The operators that the processor has an instruction for.
-    #[inline(always)]
-    pub fn in_one_step(self, a: f64, b: f64) -> Option<f64> {
-        // Testing the order, not each case, keeps this from being compiled to a jump table.
-        if self <= Self::Subtract {
-            Some(if self == Self::Add { a + b } else { a - b })
-        } else {
-            (self <= Self::Divide).then(|| if self == Self::Multiply { a * b } else { a / b })
-        }
-    }
-
     #[inline(always)]
     pub fn on_reals(self, a: f64, b: f64) -> f64 {
-        match (self.in_one_step(a, b), self) {
-            (Some(result), _) => result,
-            (None, Self::Power) => power(a, b),
-            (None, Self::Modulo) => modulo(a, b),
-            (None, _) => quotient(a, b),
+        match self {
+            Self::Add => a + b,
+            Self::Subtract => a - b,
+            Self::Multiply => a * b,
+            Self::Divide => a / b,
+            Self::Power => power(a, b),
+            Self::Modulo => modulo(a, b),
+            Self::Quotient => quotient(a, b),
         }
     }
 

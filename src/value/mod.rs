@@ -237,6 +237,17 @@ impl Value {
             && std::ptr::eq(self.attributes(), other.attributes())
     }
 
+    /// What a variable with this binding is, if nothing has to be evaluated to know.
+    #[inline(always)]
+    pub fn at_hand(&self) -> Option<&Self> {
+        match self {
+            Self::Promise(promise) => promise.value.get(),
+            Self::Missing | Self::Dots(_) => None,
+            value => Some(value),
+        }
+        .filter(|value| !value.is_missing())
+    }
+
     pub fn is_null(&self) -> bool {
         matches!(self, Self::Null)
     }

@@ -1,0 +1,177 @@
+//! The variables of a numeric loop while it runs.
+
+use super::ops::{Element, Id, Source};
+use crate::eval::banks::Banks;
+use crate::eval::scalars::put;
+use crate::value::{Element as _, Env, Layout, Logical, Value, sym};
+
+/// What a cell holds. Joining the bits of two numbers gives the wider of their kinds.
+pub type Kind = u8;
+pub const LOGICAL: Kind = 0;
+pub const INTEGER: Kind = 1;
+pub const REAL: Kind = 3;
+pub const ARRAY: Kind = 4;
+pub const NULL: Kind = 8;
+/// Anything else, an integer or logical NA included. It stays in its place.
+pub const OTHER: Kind = 16;
+
+pub struct Cells {
+    pub numbers: [f64; 256],
+    pub kinds: [Kind; 256],
+    /// For an array, its position in `arrays`, which is the cell that it first came to.
+    pub homes: [Id; 256],
+    pub arrays: Vec<Array>,
+}
+
+/// A vector of numbers with no class.
+#[derive(Default)]
+pub struct Array {
+    pub value: Value,
+    /// 0 unless it is a matrix.
+    rows: usize,
+    /// It has no attribute that `[` would keep.
+    pub is_bare: bool,
+}
+
+impl Array {
+    pub fn new(value: Value) -> Self {
+        let is_bare = value.attributes().iter().all(|(name, _)| name == sym::DIM);
+        Self { rows: value.matrix_shape().map_or(0, |(rows, _)| rows), is_bare, value }
+    }
+
+    #[inline(always)]
+    pub fn get(&self, offset: usize) -> Option<(f64, Kind)> {
+        match &self.value {
+            Value::Reals(reals) => Some((reals.at(offset)?, REAL)),
+            Value::Integers(integers) => as_cell(&Value::Integer(integers.at(offset)?)),
+            Value::Logicals(logicals) => as_cell(&Value::Logical(logicals.at(offset)?)),
+            _ => None,
+        }
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, offset: usize, number: f64, kind: Kind) -> Option<()> {
+        match (&mut self.value, kind) {
+            (Value::Reals(reals), ..=REAL) => put(reals, offset, number),
+            (Value::Integers(integers), ..=INTEGER) => put(integers, offset, number as i32),
+            (Value::Logicals(logicals), LOGICAL) => put(logicals, offset, (number != 0.0).into()),
+            _ => None,
+        }
+    }
+}
+
+#[inline(always)]
+fn as_cell(value: &Value) -> Option<(f64, Kind)> {
+    match *value {
+        Value::Real(x) => Some((x, REAL)),
+        Value::Integer(x) if !x.is_na() => Some((x.into(), INTEGER)),
+        Value::Logical(truth) => truth.get().map(|truth| (f64::from(truth), LOGICAL)),
+        _ => None,
+    }
+}
+
+fn is_array(value: &Value) -> bool {
+    matches!(value, Value::Reals(_) | Value::Integers(_) | Value::Logicals(_)) && !value.is_object()
+}
+
+impl Cells {
+    pub fn filled(sources: &[Source], banks: &mut Banks, (layout, env): (&Layout, &Env)) -> Self {
+        let arrays = Vec::with_capacity(sources.len());
+        let mut cells = Self { numbers: [0.0; 256], kinds: [OTHER; 256], homes: [0; 256], arrays };
+        for (i, &source) in sources.iter().enumerate() {
+            let value = match source {
+                // Out of its place it still has one owner, and can be written to.
+                Source::Place(place) if banks.held(place).is_some_and(is_array) => {
+                    banks.place(place).take()
+                }
+                Source::Place(place) => banks.held(place).and_then(Value::at_hand).cloned(),
+                Source::Variable(name) => {
+                    let own = layout.slot(name).and_then(|slot| banks.slot(slot).cloned());
+                    own.or_else(|| env.parent()?.find(name))
+                        .and_then(|found| found.at_hand().cloned())
+                }
+                Source::Range(_) => None,
+            };
+            if let Some((number, kind)) = value.as_ref().and_then(as_cell) {
+                (cells.numbers[i], cells.kinds[i]) = (number, kind);
+            }
+            let array = value
+                .filter(is_array)
+                .inspect(|_| (cells.kinds[i], cells.homes[i]) = (ARRAY, i as Id));
+            cells.arrays.push(array.map(Array::new).unwrap_or_default());
+        }
+        cells
+    }
+
+    pub fn write_back(&mut self, sources: &[Source], banks: &mut Banks) {
+        for (i, &source) in sources.iter().enumerate() {
+            let Source::Place(place) = source else { continue };
+            let (number, home) = (self.numbers[i], usize::from(self.homes[i]));
+            // An argument that was only read stays a promise.
+            let before = banks.held(place).and_then(Value::at_hand).and_then(as_cell);
+            let value = match self.kinds[i] {
+                kind if before
+                    .is_some_and(|(x, was)| (x.to_bits(), was) == (number.to_bits(), kind)) =>
+                {
+                    continue;
+                }
+                LOGICAL => Value::Logical(Logical::from(number != 0.0)),
+                INTEGER => Value::Integer(number as i32),
+                REAL => Value::Real(number),
+                NULL => Value::Null,
+                ARRAY if home != i || banks.held(place).is_none() => {
+                    self.arrays[home].value.clone()
+                }
+                _ => continue,
+            };
+            banks.put(place, value);
+        }
+    }
+
+    #[inline(always)]
+    pub fn get(&self, cell: Id) -> (f64, Kind) {
+        (self.numbers[usize::from(cell)], self.kinds[usize::from(cell)])
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, cell: Id, (number, kind): (f64, Kind)) {
+        (self.numbers[usize::from(cell)], self.kinds[usize::from(cell)]) = (number, kind);
+    }
+
+    #[inline(always)]
+    pub fn number(&self, cell: Id) -> Option<(f64, Kind)> {
+        Some(self.get(cell)).filter(|&(_, kind)| kind <= REAL)
+    }
+
+    #[inline(always)]
+    pub fn truth(&self, cell: Id) -> Option<bool> {
+        self.number(cell).filter(|(number, _)| !number.is_nan()).map(|(number, _)| number != 0.0)
+    }
+
+    #[inline(always)]
+    pub fn array(&mut self, cell: Id) -> Option<&mut Array> {
+        let (kind, home) = (self.kinds[usize::from(cell)], self.homes[usize::from(cell)]);
+        self.arrays.get_mut(usize::from(home)).filter(|_| kind == ARRAY)
+    }
+
+    /// A positive subscript, counted from 0.
+    #[inline(always)]
+    fn position(&self, cell: Id) -> Option<usize> {
+        let (number, kind) = self.get(cell);
+        let is_position = kind & INTEGER != 0 && (1.0..2e9).contains(&number);
+        is_position.then(|| number as i32 as usize - 1)
+    }
+
+    /// The array, and where in it the subscripts point.
+    #[inline(always)]
+    pub fn element(
+        &mut self,
+        Element { array, row, column }: Element,
+    ) -> Option<(&mut Array, usize)> {
+        let row = self.position(row)?;
+        let Some(column) = column else { return Some((self.array(array)?, row)) };
+        let (column, array) = (self.position(column)?, self.array(array)?);
+        let offset = column * array.rows + row;
+        (row < array.rows).then_some((array, offset))
+    }
+}
