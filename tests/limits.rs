@@ -131,6 +131,11 @@ fn slips_that_reach_odd_corners_are_errors() {
 }
 
 #[test]
+fn a_method_called_by_its_own_name_does_not_call_itself() {
+    assert_eq!(output_of("mean.Date(as.Date('2024-01-01') + 0:2)"), "[1] \"2024-01-02\"\n");
+}
+
+#[test]
 fn a_huge_noncentrality_has_its_limiting_distribution() {
     let script = "t <- c(0.5, 1, 3) * 1e9
         all.equal(pt(t, 5, 1e9), pchisq(5 * (1e9 / t)^2, 5, lower.tail = FALSE))

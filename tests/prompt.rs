@@ -162,6 +162,25 @@ fn ctrl_c_stops_an_endless_loop_and_keeps_the_variables() {
 }
 
 #[test]
+fn ctrl_c_stops_long_work_inside_a_built_in() {
+    at_prompt(|terminal| {
+        terminal.enter("x <- as.numeric(1:1e6)");
+        for work in [
+            "lowess(x, delta = 0)",
+            "runmed(x, 5e5 + 1)",
+            "qtukey(x / 2e6, 3, 9)",
+            "charmatch(x, -x)",
+        ] {
+            terminal.press(&format!("y <- {{ print(7 * 6); {work} }}\r"));
+            terminal.wait_for("[1] 42");
+            terminal.press(CTRL_C);
+            assert!(terminal.wait_for(READING).contains("Interrupted"), "{work}");
+        }
+        assert_eq!(terminal.enter("exists('y')"), "[1] FALSE");
+    });
+}
+
+#[test]
 fn the_session_outlives_errors() {
     at_prompt(|terminal| {
         assert!(terminal.enter("x <- 2; log(nothing)").contains("object 'nothing' not found"));

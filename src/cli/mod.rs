@@ -11,6 +11,7 @@ mod script;
 
 use crate::eval::{Console, Session};
 use crate::library;
+use crate::system::interrupt;
 use crate::value::{Jump, Result};
 use arguments::{Arguments, Command, Task};
 use std::io::{IsTerminal, stderr, stdout};
@@ -29,6 +30,8 @@ pub fn main() -> ExitCode {
     let status = stacker::grow(STACK, || {
         let outcome = fault::guarded(&mut session, |session| run(session, &arguments));
         let status = exit_status(&mut session, outcome);
+        // A Ctrl-C that nothing has answered must not cut short the files still to be written.
+        interrupt::clear();
         let closed = fault::guarded(&mut session, library::finish);
         status.max(exit_status(&mut session, closed))
     });

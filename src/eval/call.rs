@@ -173,6 +173,12 @@ impl Call<'_> {
         self.method.as_ref().map_or(self.id.name, |method| method.generic)
     }
 
+    /// For a method whose generic has no dot in its name: that name, even if the method was called
+    /// by its own, as in `mean.Date(x)`.
+    pub fn generic_name(&self) -> &'static str {
+        self.generic().name().split('.').next().unwrap_or_default()
+    }
+
     /// The parameter whose name a slip would turn into `name`.
     pub fn parameter_like(&self, name: Symbol) -> Option<Symbol> {
         super::unknown::nearest(name, self.signature.formals.names.iter().copied()).first().copied()

@@ -244,6 +244,7 @@ impl<'a, 'c> Builder<'a, 'c> {
                 .map(own_name)
                 .flat_map(|own| names.iter().map(move |earlier| joined(earlier, &own)))
                 .collect();
+            crate::system::interrupt::poll()?;
             columns = (0..numbers.columns)
                 .flat_map(|j| {
                     columns

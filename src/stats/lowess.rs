@@ -36,11 +36,12 @@ impl Lowess {
         let anchors = anchors(&x, self.delta.unwrap_or(0.01 * (x[n - 1] - x[0])));
         let (mut fitted, mut robustness) = (vec![0.0; n], vec![1.0; n]);
         for iteration in 0..=self.iterations {
-            interrupt::poll()?;
             let at_anchors =
                 map_tasks(anchors.len(), anchors.len() * neighbours > WORTH_SHARING, &|k| {
-                    local_line(&x, &y, &robustness, anchors[k], neighbours)
+                    interrupt::poll()
+                        .map(|()| local_line(&x, &y, &robustness, anchors[k], neighbours))
                 });
+            let at_anchors: Vec<f64> = at_anchors.into_iter().collect::<Result<_, _>>()?;
             let mut k = 0;
             for (fitted, &at) in fitted.iter_mut().zip(&x) {
                 k += usize::from(x[anchors[k]] < at);

@@ -1,36 +1,39 @@
 //! Smoothers that slide a window along the data.
 
 use super::quantile::median;
+use crate::system::interrupt::{self, Interrupted};
 
 /// The median of each window of odd `width`; the ends, where none fits, are as they were.
-pub fn running_medians(x: &[f64], width: usize) -> Vec<f64> {
+pub fn running_medians(x: &[f64], width: usize) -> Result<Vec<f64>, Interrupted> {
     let mut smooth = x.to_vec();
-    let Some(first) = x.get(..width) else { return smooth };
+    let Some(first) = x.get(..width) else { return Ok(smooth) };
     let mut window = first.to_vec();
     window.sort_unstable_by(f64::total_cmp);
     smooth[width / 2] = window[width / 2];
     for (i, (leaving, entering)) in x.iter().zip(&x[width..]).enumerate() {
+        interrupt::poll()?;
         window.remove(window.partition_point(|x| x.total_cmp(leaving).is_lt()));
         window.insert(window.partition_point(|x| x.total_cmp(entering).is_lt()), *entering);
         smooth[i + 1 + width / 2] = window[width / 2];
     }
-    smooth
+    Ok(smooth)
 }
 
 /// Smooths the ends by ever narrower medians, and the very last points by Tukey's end rule.
-pub fn smooth_ends(y: &[f64], width: usize) -> Vec<f64> {
+pub fn smooth_ends(y: &[f64], width: usize) -> Result<Vec<f64>, Interrupted> {
     let (n, mut smooth) = (y.len(), y.to_vec());
     if width < 3 || n < 3 {
-        return smooth;
+        return Ok(smooth);
     }
     for i in 1..(width / 2).min(n.div_ceil(2)) {
+        interrupt::poll()?;
         smooth[i] = median(&mut y[..=2 * i].to_vec());
         smooth[n - 1 - i] = median(&mut y[n - 1 - 2 * i..].to_vec());
     }
     for (end, next, third) in [(0, 1, 2), (n - 1, n - 2, n - 3)] {
         smooth[end] = median(&mut [y[end], smooth[next], 3.0 * smooth[next] - 2.0 * smooth[third]]);
     }
-    smooth
+    Ok(smooth)
 }
 
 /// The Nadaraya-Watson estimate from points in order of x, if any is within reach. The kernel's

@@ -7,8 +7,10 @@ use super::output::write_with;
 use super::rds::{self, Writer};
 use crate::eval::{Builtin, Call};
 use crate::print::deparse::as_text;
+use crate::system::interrupt;
 use crate::value::{Argument, Env, Result, Symbol, Text, Value, Vector};
 use crate::{bail, error};
+use std::io::{self, Write};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("saveRDS(object, file = \"\", ascii = FALSE, version = NULL, compress = TRUE, refhook = NULL)", save_value)
@@ -59,8 +61,26 @@ fn write(call: &mut Call, bytes: &[u8]) -> Result<Value> {
         _ if call.arg("compress")? => Compression::Gzip,
         _ => Compression::None,
     };
-    write_with(call, &file, false, &mut |out| compression.write(bytes, out).map_err(cannot_write))?;
+    write_with(call, &file, false, &mut |out| {
+        let written = compression.write(bytes, &mut UntilInterrupted(out));
+        interrupt::poll()?;
+        written.map_err(cannot_write)
+    })?;
     Ok(Value::Null)
+}
+
+/// Fails once the user interrupts, which stops a compressor that writes to it.
+struct UntilInterrupted<'a>(&'a mut dyn Write);
+
+impl Write for UntilInterrupted<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        interrupt::poll().map_err(|_| io::ErrorKind::Other)?;
+        self.0.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
 }
 
 fn save_value(call: &mut Call) -> Result<Value> {

@@ -2,6 +2,7 @@
 
 use crate::eval::{Builtin, Call};
 use crate::linalg::sum::{dot, mean};
+use crate::system::interrupt;
 use crate::system::memory::room_for;
 use crate::value::group::Groups;
 use crate::value::{Matrix, Result, Value, Vector, arithmetic};
@@ -35,6 +36,7 @@ impl Basis {
         let mut basis = Self { centres: Vec::new(), squared_lengths: vec![1.0, x.len() as f64] };
         let mut columns = vec![1.0 / root_n; x.len()];
         for k in 0..degree {
+            interrupt::poll()?;
             let mut next: Vec<f64> =
                 columns[k * x.len()..].iter().zip(x).map(|(q, x)| q * (x - middle)).collect();
             basis.centres.push(middle + dot(&next, &columns[k * x.len()..]));

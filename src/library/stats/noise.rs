@@ -8,6 +8,7 @@ use crate::linalg::sum::sum;
 use crate::stats::distributions::{Normal, Uniform};
 use crate::stats::random::{Draw, multinomial};
 use crate::stats::special::ln_gamma;
+use crate::system::interrupt;
 use crate::system::memory::filled;
 use crate::value::{Dimnames, Matrix, Result, Value, Vector};
 use crate::{args, bail, error};
@@ -63,10 +64,10 @@ fn multinomial_draws(call: &mut Call) -> Result<Value> {
     let chances = probabilities(&weights, 1)?;
     let mut counts = filled(chances.len() * draws as usize, 0)?;
     with_generator(call.session, |generator| {
-        for column in counts.chunks_mut(chances.len()) {
-            multinomial(size, &chances, generator, column);
-        }
-    })?;
+        counts.chunks_mut(chances.len()).try_for_each(|column| {
+            interrupt::poll().map(|()| multinomial(size, &chances, generator, column))
+        })
+    })??;
     let dimnames = Dimnames::of_matrix(call.value("prob")?.names(), None);
     Ok(Value::from(counts).with_dim(&[chances.len(), draws as usize]).with_dimnames(dimnames))
 }

@@ -84,9 +84,9 @@ fn running_median(call: &mut Call) -> Result<Value> {
         width -= 2 * usize::from(width > n);
         call.warn(format!("'k' is bigger than 'n'!  Changing 'k' to {width}"))?;
     }
-    let (mut smooth, half) = (running_medians(&known, width), width / 2);
+    let (mut smooth, half) = (running_medians(&known, width)?, width / 2);
     match call.choice("endrule")? {
-        "median" => smooth = smooth_ends(&smooth, width),
+        "median" => smooth = smooth_ends(&smooth, width)?,
         "constant" if n > 0 => {
             smooth = (0..n).map(|i| smooth[i.clamp(half, n - 1 - half)]).collect();
         }

@@ -45,9 +45,7 @@ fn keeping_class(call: &mut Call) -> Result<Value> {
 fn on_numbers(call: &mut Call) -> Result<Value> {
     let x = call.value("x")?;
     let args = [args![numbers(&x)], call.dots()?].concat();
-    // From its own name, since a script may call the method directly.
-    let generic = call.name().split('.').next().unwrap_or_default();
-    Ok(like(call.invoke(generic, args)?, &x))
+    Ok(like(call.invoke(call.generic_name(), args)?, &x))
 }
 
 fn replace(call: &mut Call) -> Result<Value> {

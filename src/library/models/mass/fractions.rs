@@ -65,7 +65,7 @@ fn fractions(call: &mut Call) -> Result<Value> {
 fn on_numbers(call: &mut Call) -> Result<Value> {
     let args =
         call.all_args().iter().map(|arg| Arg::new(arg.name, plain(arg.value.clone()))).collect();
-    usual(call.invoke(call.generic().name(), args)?)
+    usual(call.invoke(call.generic_name(), args)?)
 }
 
 fn spelled(x: &Value) -> Result<Value> {
