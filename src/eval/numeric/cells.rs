@@ -31,20 +31,25 @@ pub struct Array {
     rows: usize,
     /// It has no attribute that `[` would keep.
     pub is_bare: bool,
+    /// Its first element and its length, if it counts up by ones. Otherwise zeros.
+    pub counting: (f64, f64),
 }
 
 impl Array {
     pub fn new(value: Value) -> Self {
         let is_bare = value.attributes().iter().all(|(name, _)| name == sym::DIM);
-        Self { rows: value.matrix_shape().map_or(0, |(rows, _)| rows), is_bare, value }
+        let run = if let Value::Integers(integers) = &value { integers.run() } else { None };
+        let counting = run.filter(|run| !run.descending).map(|run| (run.first.into(), run.length.into()));
+        let rows = value.matrix_shape().map_or(0, |(rows, _)| rows);
+        Self { rows, is_bare, counting: counting.unwrap_or_default(), value }
     }
 
     #[inline(always)]
     pub fn get(&self, offset: usize) -> Option<(f64, Kind)> {
         match &self.value {
             Value::Reals(reals) => Some((reals.at(offset)?, REAL)),
-            Value::Integers(integers) => as_cell(&Value::Integer(integers.at(offset)?)),
-            Value::Logicals(logicals) => as_cell(&Value::Logical(logicals.at(offset)?)),
+            Value::Integers(integers) => of_integer(integers.at(offset)?),
+            Value::Logicals(logicals) => of_logical(logicals.at(offset)?),
             _ => None,
         }
     }
@@ -61,11 +66,29 @@ impl Array {
 }
 
 #[inline(always)]
+fn of_integer(x: i32) -> Option<(f64, Kind)> {
+    (!x.is_na()).then(|| (x.into(), INTEGER))
+}
+
+#[inline(always)]
+fn of_logical(truth: Logical) -> Option<(f64, Kind)> {
+    truth.get().map(|truth| (truth.into(), LOGICAL))
+}
+
+/// `number` as a count, if it is exactly one. Adding 2⁵² leaves it in the low bits, which is several
+/// times quicker than a cast that has to saturate.
+#[inline(always)]
+pub fn whole(number: f64) -> Option<usize> {
+    const SHIFT: f64 = (1u64 << 52) as f64;
+    let count = u32::try_from((number + SHIFT).to_bits().wrapping_sub(SHIFT.to_bits())).ok()?;
+    (number + SHIFT - SHIFT == number).then_some(count as usize)
+}
+
 fn as_cell(value: &Value) -> Option<(f64, Kind)> {
     match *value {
         Value::Real(x) => Some((x, REAL)),
-        Value::Integer(x) if !x.is_na() => Some((x.into(), INTEGER)),
-        Value::Logical(truth) => truth.get().map(|truth| (f64::from(truth), LOGICAL)),
+        Value::Integer(x) => of_integer(x),
+        Value::Logical(truth) => of_logical(truth),
         _ => None,
     }
 }
@@ -158,15 +181,14 @@ impl Cells {
     #[inline(always)]
     fn position(&self, cell: Id) -> Option<usize> {
         let (number, kind) = self.get(cell);
-        let is_position = kind & INTEGER != 0 && (1.0..2e9).contains(&number);
-        is_position.then(|| number as i32 as usize - 1)
+        whole(number).filter(|_| kind & INTEGER != 0)?.checked_sub(1)
     }
 
     /// The array, and where in it the subscripts point.
     #[inline(always)]
     pub fn element(
         &mut self,
-        Element { array, row, column }: Element,
+        &Element { array, row, column }: &Element,
     ) -> Option<(&mut Array, usize)> {
         let row = self.position(row)?;
         let Some(column) = column else { return Some((self.array(array)?, row)) };

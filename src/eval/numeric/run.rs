@@ -1,6 +1,6 @@
 //! Doing the ops. One that cannot be done changes nothing.
 
-use super::cells::{ARRAY, Array, Cells, INTEGER, LOGICAL, NULL, OTHER, REAL};
+use super::cells::{ARRAY, Array, Cells, INTEGER, LOGICAL, NULL, OTHER, REAL, whole};
 use super::ops::{Id, Op, Operands, Target};
 use crate::eval::code::Unary;
 use crate::system::interrupt;
@@ -24,11 +24,11 @@ impl Cells {
             Some(if truth { following } else { target as usize })
         };
         match *op {
-            Op::Add(operands) => self.arithmetic(Arithmetic::Add, operands)?,
-            Op::Subtract(operands) => self.arithmetic(Arithmetic::Subtract, operands)?,
-            Op::Multiply(operands) => self.arithmetic(Arithmetic::Multiply, operands)?,
-            Op::Divide(operands) => self.arithmetic(Arithmetic::Divide, operands)?,
-            Op::Arithmetic(operator, operands) => self.arithmetic(operator, operands)?,
+            Op::Add(ref operands) => self.arithmetic(Arithmetic::Add, operands)?,
+            Op::Subtract(ref operands) => self.arithmetic(Arithmetic::Subtract, operands)?,
+            Op::Multiply(ref operands) => self.arithmetic(Arithmetic::Multiply, operands)?,
+            Op::Divide(ref operands) => self.arithmetic(Arithmetic::Divide, operands)?,
+            Op::Arithmetic(operator, ref operands) => self.arithmetic(operator, operands)?,
             Op::Compare(operator, Operands { to, left, right }) => {
                 self.set(to, (self.compare(operator, left, right)?.into(), LOGICAL))
             }
@@ -41,12 +41,12 @@ impl Cells {
             }
             Op::Force(cell) => _ = Some(self.get(cell)).filter(|&(_, kind)| kind != OTHER)?,
             Op::Null(to) => self.set(to, (0.0, NULL)),
-            Op::Get { to, element, ignores_names } => {
+            Op::Get { to, ref element, ignores_names } => {
                 let (array, offset) = self.element(element)?;
                 let found = array.get(offset).filter(|_| array.is_bare || ignores_names)?;
                 self.set(to, found);
             }
-            Op::Set { element, value, skip } => {
+            Op::Set { ref element, value, skip } => {
                 let (number, kind) = self.get(value);
                 let (array, offset) = self.element(element)?;
                 return array.set(offset, number, kind).map(|()| at + 1 + usize::from(skip));
@@ -76,8 +76,10 @@ impl Cells {
             Op::ForNext { variable, sequence, position, body } => {
                 interrupt::poll().ok()?;
                 let (done, sequence) = (self.get(position).0, self.array(sequence)?);
-                let Some(element) = sequence.get(done as i32 as usize) else {
-                    return (done as usize >= sequence.value.len()).then_some(at + 1);
+                let element = match sequence.counting {
+                    (first, length) if done < length => (first + done, INTEGER),
+                    _ if whole(done)? >= sequence.value.len() => return Some(at + 1),
+                    _ => sequence.get(whole(done)?)?,
                 };
                 self.set(variable, element);
                 self.set(position, (done + 1.0, INTEGER));
@@ -95,17 +97,17 @@ impl Cells {
     fn arithmetic(
         &mut self,
         operator: Arithmetic,
-        Operands { to, left, right }: Operands,
+        &Operands { to, left, right }: &Operands,
     ) -> Option<()> {
         let ((a, left), (b, right)) = (self.get(left), self.get(right));
         let result = operator.on_reals(a, b);
-        match left | right | if operator.keeps_integers() { INTEGER } else { REAL } {
-            REAL => self.set(to, (result, REAL)),
-            // An integer zero has no sign.
-            INTEGER if result.abs() <= i32::MAX.into() => self.set(to, (result + 0.0, INTEGER)),
-            _ => return None,
+        let kind = left | right | if operator.keeps_integers() { INTEGER } else { REAL };
+        if kind == REAL {
+            self.set(to, (result, REAL));
+            return Some(());
         }
-        Some(())
+        // An integer zero has no sign.
+        (kind == INTEGER && result.abs() <= i32::MAX.into()).then(|| self.set(to, (result + 0.0, INTEGER)))
     }
 
     #[inline(always)]

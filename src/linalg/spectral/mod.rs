@@ -125,6 +125,7 @@ pub fn general_eigen(a: DMatrixView<f64>) -> Result<Eigen, SpectralError> {
 
 /// Each eigenvector's last element that is not zero is positive.
 fn large_general_eigen(a: DMatrixView<f64>) -> Result<(Vec<f64>, DMatrix<f64>), SpectralError> {
+    faer::set_global_parallelism(parallelism(a.nrows().pow(3) / 8));
     let found = faer::linalg::solvers::Eigen::new_from_real(as_faer(a))
         .map_err(|_| SpectralError::NoConvergence)?;
     let (n, values) = (a.nrows(), found.S().column_vector());
