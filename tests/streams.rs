@@ -89,6 +89,7 @@ fn a_formula_that_cannot_work_in_blocks_is_refused() {
         ("y ~ cut(z, 3)", "cut(z, 3) depends on other rows"),
         ("y ~ I(z > median(z))", "median(z) depends on other rows"),
         ("y ~ z, subset = !duplicated(k)", "which rows the model uses depends on other rows"),
+        ("pi ~ 1", "names no column of the stream"),
         ("y ~ z, subset = -1", "must be a condition"),
         ("y ~ splines::bs(z, 5)", "need all the rows at once"),
         ("y ~ z, subset = z > 1", "0 (non-NA) cases"),

@@ -1,6 +1,7 @@
 //! The machine: memory, the stack, threads, text encodings, progress bars and the interrupt key.
 
 pub mod allocator;
+pub mod clock;
 pub mod encoding;
 pub mod interrupt;
 pub mod memory;

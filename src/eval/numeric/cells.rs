@@ -39,7 +39,8 @@ impl Array {
     pub fn new(value: Value) -> Self {
         let is_bare = value.attributes().iter().all(|(name, _)| name == sym::DIM);
         let run = if let Value::Integers(integers) = &value { integers.run() } else { None };
-        let counting = run.filter(|run| !run.descending).map(|run| (run.first.into(), run.length.into()));
+        let counting =
+            run.filter(|run| !run.descending).map(|run| (run.first.into(), run.length.into()));
         let rows = value.matrix_shape().map_or(0, |(rows, _)| rows);
         Self { rows, is_bare, counting: counting.unwrap_or_default(), value }
     }

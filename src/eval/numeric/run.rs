@@ -107,7 +107,8 @@ impl Cells {
             return Some(());
         }
         // An integer zero has no sign.
-        (kind == INTEGER && result.abs() <= i32::MAX.into()).then(|| self.set(to, (result + 0.0, INTEGER)))
+        (kind == INTEGER && result.abs() <= i32::MAX.into())
+            .then(|| self.set(to, (result + 0.0, INTEGER)))
     }
 
     #[inline(always)]

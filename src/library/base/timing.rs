@@ -1,6 +1,7 @@
 //! Clocks, for timing code.
 
 use crate::eval::{Builtin, Call};
+use crate::system::clock::processor_seconds;
 use crate::value::{NA_REAL, Result, Value, Vector};
 use crate::{args, bail};
 use std::time::{Duration, Instant};
@@ -37,14 +38,9 @@ impl Default for Start {
 
 /// User, system and elapsed seconds. The first two are NA where the system does not publish them.
 fn readings(call: &mut Call) -> [f64; 3] {
-    const TICKS_PER_SECOND: f64 = 100.0;
-    const USER_FIELD: usize = 11;
-    let status = std::fs::read_to_string("/proc/self/stat").unwrap_or_default();
-    let after_name = status.rsplit(')').next().unwrap_or_default();
-    let field = |i: usize| after_name.split_whitespace().nth(i)?.parse::<f64>().ok();
-    let seconds = |i: usize| field(i).map_or(NA_REAL, |ticks| ticks / TICKS_PER_SECOND);
+    let [user, system] = processor_seconds().unwrap_or([NA_REAL; 2]);
     let elapsed = call.session.state::<Start>().0.elapsed().as_secs_f64();
-    [seconds(USER_FIELD), seconds(USER_FIELD + 1), elapsed]
+    [user, system, elapsed]
 }
 
 fn process_time([user, system, elapsed]: [f64; 3]) -> Value {

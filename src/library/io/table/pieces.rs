@@ -22,6 +22,11 @@ const SURVEYED_BYTES: usize = 1 << 20;
 /// A row that is longer is taken for a quote that was never closed.
 const LONGEST_ROW: usize = 32 << 20;
 
+/// A hint on which of a stream's files an error is in.
+pub fn in_file(file: &Text) -> String {
+    format!("the file is {:?}", file.as_str())
+}
+
 struct Buffer<'a> {
     file: Text,
     reader: Box<dyn Read + 'a>,
@@ -71,7 +76,7 @@ impl<'a> Pieces<'a> {
         let mut buffer = Buffer { file, reader, decoder, text: Vec::new(), has_all: false };
         buffer.fill_to(SURVEYED_BYTES.max(piece_bytes))?;
         let heading = Heading::settle(call, &buffer.text, request)
-            .map_err(|error| error.hint(format!("in {:?}", buffer.file)))?;
+            .map_err(|error| error.hint(in_file(&buffer.file)))?;
         let (declared, end) = (heading.layout.format.declared.clone(), heading.layout.start);
         let mut pieces = Self { buffer, heading, declared, piece_bytes, end };
         pieces.extend(piece_bytes)?;

@@ -2,7 +2,7 @@
 
 use super::cells::{means_missing, widest};
 use super::layout::Request;
-use super::pieces::Pieces;
+use super::pieces::{Pieces, in_file};
 use super::tidy::{MOST_SHOWN, Table};
 use crate::eval::{Builtin, Call};
 use crate::library::io::disk::expanded;
@@ -146,11 +146,7 @@ impl Stream {
             let mut pieces = self.source.pieces(call, &file, &bar)?;
             loop {
                 let block = self.block(call, &mut pieces, wanted);
-                visit(
-                    call,
-                    block.map_err(|error| error.hint(format!("in {file:?}")))?,
-                    &self.kinds,
-                )?;
+                visit(call, block.map_err(|error| error.hint(in_file(&file)))?, &self.kinds)?;
                 if !pieces.advance()? {
                     break;
                 }

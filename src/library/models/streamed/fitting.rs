@@ -3,7 +3,6 @@
 use super::frames::{BlockFrame, BlockFrames};
 use super::learning::Learner;
 use super::object::{self, Totals};
-use crate::bail;
 use crate::eval::Call;
 use crate::formula::{FrameRequest, ModelFrame, ModelMatrix, Terms, TermsOptions};
 use crate::library::io::Stream;
@@ -13,7 +12,8 @@ use crate::linalg::least_squares::{Problem, StreamedFit, StreamedSolution, TOLER
 use crate::linalg::sum::{Sum, sum_by};
 use crate::system::memory::MAX_LENGTH;
 use crate::value::subscript::Positions;
-use crate::value::{NA_REAL, Result, Value, Vector};
+use crate::value::{NA_REAL, Result, Text, Value, Vector};
+use crate::{bail, error};
 
 /// What a pass has gathered so far.
 #[derive(Clone)]
@@ -34,9 +34,15 @@ pub fn fit(call: &mut Call, mut request: FrameRequest) -> Result<Value> {
         return Err(object::needs_rows("keeping x, y or the model frame"));
     }
     let mut stream = Stream::open(call, &request.data)?;
-    let options = TermsOptions { columns: Some(stream.names.clone()), ..TermsOptions::default() };
+    let names = stream.names.clone();
+    let options = TermsOptions { columns: Some(names.clone()), ..TermsOptions::default() };
     let mut terms = Terms::of(&call.value("formula")?, &options, call.env)?;
     let mut learner = Learner::new(&mut stream, terms.formula.env.clone());
+    if learner.columns_in(&terms.variables).is_empty() {
+        let names: Vec<&str> = names.iter().take(12).map(Text::as_str).collect();
+        return Err(error!("the formula names no column of the stream")
+            .hint(format!("its columns begin {names:?}")));
+    }
     let frozen = terms.variables.iter().map(|variable| learner.frozen(call, variable));
     terms.frozen = Some(frozen.collect::<Result<_>>()?);
     let extras = request.extras.iter_mut().map(|extra| &mut extra.value);
