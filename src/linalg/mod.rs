@@ -15,4 +15,4 @@ pub mod spectral;
 pub mod sum;
 pub mod triangular;
 
-pub use kernels::norm;
+pub use kernels::{norm, vectorised};

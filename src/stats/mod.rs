@@ -19,6 +19,7 @@ pub mod quadrature;
 pub mod quantile;
 pub mod random;
 pub mod ranks;
+mod recent;
 pub mod running;
 pub mod smoothing_spline;
 pub mod special;

@@ -1,5 +1,6 @@
 //! The gamma function and its relatives.
 
+use super::recent::{Recent, remembered};
 use std::f64::consts::{PI, TAU};
 
 /// ln √(2π).
@@ -72,12 +73,13 @@ pub fn trigamma(x: f64) -> f64 {
 }
 
 pub fn ln_beta(a: f64, b: f64) -> f64 {
+    thread_local!(static RECENT: Recent = const { Recent::new() });
     match a.min(b) {
         _ if a.is_nan() || b.is_nan() => a + b,
         ..0.0 => f64::NAN,
         0.0 => f64::INFINITY,
         _ if (a + b).is_infinite() => f64::NEG_INFINITY,
-        _ => cdflib::special::beta_log(a, b),
+        _ => remembered(&RECENT, (a, b), || cdflib::special::beta_log(a, b)),
     }
 }
 
@@ -148,8 +150,10 @@ pub fn ln_sum(a: f64, b: f64) -> f64 {
 
 /// ln n! less Stirling's approximation to it.
 pub fn stirling_error(n: f64) -> f64 {
+    thread_local!(static RECENT: Recent = const { Recent::new() });
     if n < ASYMPTOTIC {
-        (gamma(n + 1.0) * n.exp() / (n.powf(n) * (TAU * n).sqrt())).ln()
+        let ratio = || gamma(n + 1.0) * n.exp() / (n.powf(n) * (TAU * n).sqrt());
+        remembered(&RECENT, (n, 0.0), || ratio().ln())
     } else {
         bernoulli_series(n, |k| 1.0 / (k * (k - 1.0))) / n
     }

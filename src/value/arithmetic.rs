@@ -2,7 +2,10 @@
 
 use super::elementwise::{Operand, map_reusing, result_attributes, zip, zip_reusing};
 use super::{Element, Kind, NA_INTEGER, Result, Run, Symbol, Value, Vector, Warnings, sym};
+use crate::linalg::sum::Sum;
+use crate::linalg::vectorised;
 use crate::system::memory::room_for;
+use crate::system::threads::for_each_piece;
 use crate::{bail, error};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -92,6 +95,11 @@ impl Arithmetic {
             Self::Multiply => zip_reusing(x, y, |a, b| a * b),
             Self::Divide => zip_reusing(x, y, |a, b| a / b),
             Self::Power if y[..] == [2.0] => zip_reusing(x, y, |a, _| a * a),
+            Self::Power if y.len() == 1 => {
+                let mut powers = x.into_vector();
+                raise(powers.make_mut(), y[0]);
+                Ok(powers)
+            }
             _ => zip_reusing(x, y, move |a, b| self.on_reals(a, b)),
         }
     }
@@ -113,10 +121,46 @@ impl Arithmetic {
     }
 }
 
-#[inline]
+fn is_small_whole(exponent: f64) -> bool {
+    (3.0..=10.0).contains(&exponent) && exponent == f64::from(exponent as u8)
+}
+
+/// Whether a small power can neither overflow nor lose digits to underflow.
+#[inline(always)]
+fn is_moderate(base: f64) -> bool {
+    (1e-28..1e28).contains(&base.abs())
+}
+
+/// Carried in two doubles, this is as exact as `pow`, and several times quicker.
+#[inline(always)]
+fn whole_power(base: f64, exponent: u8) -> f64 {
+    let mut product = Sum::of(base);
+    for _ in 1..exponent {
+        product = product.times(base);
+    }
+    product.high + product.low
+}
+
+/// [`power`] of each, in place.
+pub fn raise(bases: &mut [f64], exponent: f64) {
+    for_each_piece(bases, &|_, piece| {
+        vectorised(
+            #[inline(always)]
+            || {
+                for base in piece {
+                    *base = power(*base, exponent);
+                }
+            },
+        )
+    });
+}
+
+#[inline(always)]
 pub fn power(base: f64, exponent: f64) -> f64 {
     match (base, exponent) {
+        (_, 1.0) => base,
         (_, 2.0) => base * base,
+        _ if is_small_whole(exponent) && is_moderate(base) => whole_power(base, exponent as u8),
         (1.0, _) | (_, 0.0) => 1.0,
         _ if base.is_nan() || exponent.is_nan() => base + exponent,
         _ if base < 0.0 && (exponent.is_infinite() || exponent.fract() != 0.0) => f64::NAN,

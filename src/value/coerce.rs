@@ -3,6 +3,9 @@
 use super::{Data, Element, Env, Kind, Logical, Result, Symbol, Text, Value, Vector};
 use crate::{bail, syntax, with_element};
 
+/// Long enough that spelling every number would be noticed.
+pub(super) const WORTH_DEFERRING: usize = 1000;
+
 impl Value {
     /// The elements as `T`, with the attributes. What does not convert becomes NA, silently.
     ///
@@ -20,8 +23,6 @@ impl Value {
     }
 
     fn converted<T: Element>(&self) -> Result<Vector<T>> {
-        /// Long enough that spelling every number would be noticed.
-        const WORTH_DEFERRING: usize = 1000;
         match self {
             Self::Integers(integers) => match integers.run() {
                 Some(run) if T::KIND < Kind::List => {

@@ -33,7 +33,7 @@ impl<T: Plain> Operand<T> {
         vector.unshared().filter(|elements| elements.len() == length)
     }
 
-    fn into_vector(self) -> Vector<T> {
+    pub fn into_vector(self) -> Vector<T> {
         match self {
             Self::Lone(only) => Vec::from(only).into(),
             Self::Whole(vector) => vector,

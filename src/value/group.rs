@@ -5,6 +5,7 @@ use super::{Element, Factor, Kind, Logical, Result, Text, Value, is_na_real};
 use crate::{bail, with_element};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::hash::{Hash, Hasher};
+use std::num::NonZeroU32;
 
 /// An element that can be looked up. Unlike `==`, this finds NA equal to NA.
 pub trait Keyed: Element {
@@ -13,6 +14,11 @@ pub trait Keyed: Element {
 
     fn groups(elements: &[Self]) -> Groups {
         Groups::by_key(elements.iter().map(Self::key))
+    }
+
+    /// [`locate`], where neither side is short.
+    fn locate_many(wanted: &[Self], table: &[Self]) -> Vec<usize> {
+        locate_by_hashing(wanted, table)
     }
 }
 
@@ -30,11 +36,32 @@ impl Keyed for i32 {
     }
 
     fn groups(elements: &[Self]) -> Groups {
-        let low = elements.iter().map(|&x| if x.is_na() { i32::MAX } else { x }).min().unwrap_or(0);
-        let span = elements.iter().fold(low, |high, &x| high.max(x)).abs_diff(low) as usize;
-        let slot = |&x: &i32| if x.is_na() { 0 } else { x.abs_diff(low) as usize + 1 };
-        Groups::by_number(elements.iter().map(slot), span + 2)
+        let (slot, slots) = slots_for(elements);
+        Groups::by_number(elements.iter().map(slot), slots)
     }
+
+    fn locate_many(wanted: &[Self], table: &[Self]) -> Vec<usize> {
+        let (slot, slots) = slots_for(table);
+        if slots > 4 * (wanted.len() + table.len()) {
+            return locate_by_hashing(wanted, table);
+        }
+        let mut firsts = vec![None; slots];
+        table
+            .iter()
+            .enumerate()
+            .rev()
+            .for_each(|(i, x)| firsts[slot(x)] = NonZeroU32::new(i as u32 + 1));
+        let first = |x| firsts.get(slot(x)).copied().flatten();
+        wanted.iter().map(|x| first(x).map_or(NOWHERE, |i| i.get() as usize - 1)).collect()
+    }
+}
+
+/// A slot for NA and for each integer in the range of `elements`, and how many that makes. Any
+/// other integer gets one past those.
+fn slots_for(elements: &[i32]) -> (impl Fn(&i32) -> usize + Copy, usize) {
+    let low = elements.iter().map(|&x| if x.is_na() { i32::MAX } else { x }).min().unwrap_or(0);
+    let span = elements.iter().fold(low, |high, &x| high.max(x)).abs_diff(low) as usize;
+    (move |&x: &i32| if x.is_na() { 0 } else { x.wrapping_sub(low) as u32 as usize + 1 }, span + 2)
 }
 
 impl Keyed for f64 {
@@ -111,6 +138,10 @@ pub fn locate<T: Keyed>(wanted: &[T], table: &[T]) -> Vec<usize> {
             .map(|x| table.iter().position(|y| x.key() == y.key()).unwrap_or(NOWHERE))
             .collect();
     }
+    T::locate_many(wanted, table)
+}
+
+fn locate_by_hashing<T: Keyed>(wanted: &[T], table: &[T]) -> Vec<usize> {
     let first: FxHashMap<_, u32> =
         table.iter().enumerate().rev().map(|(i, y)| (y.key(), i as u32)).collect();
     wanted.iter().map(|x| first.get(&x.key()).map_or(NOWHERE, |&i| i as usize)).collect()

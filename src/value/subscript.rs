@@ -1,7 +1,8 @@
 //! What a subscript means: numbers, exclusions, conditions, names and index matrices all come
 //! down to positions.
 
-use super::{Data, Element, Error, Logical, Result, Text, Value, Vector, group};
+use super::coerce::WORTH_DEFERRING;
+use super::{Data, Element, Error, Kind, Logical, Result, Text, Value, Vector, group};
 use crate::system::memory::allocate;
 use crate::{bail, error};
 use smallvec::SmallVec;
@@ -135,8 +136,18 @@ impl Positions {
         if *self == Self::all(vector.len()) && vector.run().is_none_or(|run| !run.automatic) {
             return vector.clone().bare();
         }
-        if vector.run().is_some() {
-            return self.iter().map(|i| vector.at(i).unwrap_or_else(T::na)).collect();
+        if let Some(run) = vector.run() {
+            let pick = move |positions: &Self| {
+                let at =
+                    |i| if i < run.length as usize { T::from_integer(run.at(i)) } else { T::na() };
+                positions.iter().map(at).collect::<Vec<T>>()
+            };
+            // Row numbers are seldom read as names, and spelling them is slow.
+            if T::KIND == Kind::Text && self.len() > WORTH_DEFERRING {
+                let positions = self.clone();
+                return Vector::from_recipe(self.len(), move || pick(&positions));
+            }
+            return pick(self).into();
         }
         let mut gathered = Vec::with_capacity(self.len());
         self.gather_into(vector, &mut gathered);

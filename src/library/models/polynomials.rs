@@ -29,7 +29,12 @@ pub struct Basis {
 impl Basis {
     /// The recurrence for these points, and the polynomials of degree 1 and up at them.
     pub fn fit(x: &[f64], degree: usize) -> Result<(Self, DMatrix<f64>)> {
-        let distinct = Groups::of_elements(x).firsts.len();
+        // The first few points are nearly always distinct enough.
+        let distinct =
+            match Groups::of_elements(&x[..x.len().min(degree.saturating_mul(4))]).firsts.len() {
+                enough if enough > degree => enough,
+                _ => Groups::of_elements(x).firsts.len(),
+            };
         Self::check_points(x.iter().all(|x| x.is_finite()), distinct, degree)?;
         room_for::<f64>(x.len() * (degree + 1))?;
         let (middle, root_n) = (mean(x), (x.len() as f64).sqrt());
@@ -110,10 +115,13 @@ fn columns_for(
 ) -> Result<(DMatrix<f64>, Value)> {
     room_for::<f64>(x.len().max(1).saturating_mul(degree))?;
     match coefs {
-        _ if raw => Ok((
-            DMatrix::from_fn(x.len(), degree, |i, j| arithmetic::power(x[i], (j + 1) as f64)),
-            Value::Null,
-        )),
+        _ if raw => {
+            let mut powers = x.repeat(degree);
+            (1..)
+                .zip(powers.chunks_mut(x.len().max(1)))
+                .for_each(|(k, column)| arithmetic::raise(column, f64::from(k)));
+            Ok((DMatrix::from_vec(x.len(), degree, powers), Value::Null))
+        }
         Some(coefs) => {
             Ok((Basis::read(coefs)?.at(x).resize_horizontally(degree, 0.0), coefs.clone()))
         }

@@ -111,12 +111,20 @@ impl Generator {
 
     /// A standard exponential draw, by algorithm SA of Ahrens and Dieter (1972).
     pub fn exponential(&mut self) -> f64 {
-        let (mut whole, mut u) = (0.0, 2.0 * self.uniform());
-        while u <= 1.0 {
-            whole += LN_2;
-            u *= 2.0;
-        }
-        u -= 1.0;
+        /// ln 2 added up so many times, which rounds otherwise than a product.
+        const MULTIPLES: [f64; 40] = {
+            let (mut sums, mut count) = ([0.0; 40], 1);
+            while count < sums.len() {
+                sums[count] = sums[count - 1] + LN_2;
+                count += 1;
+            }
+            sums
+        };
+        // The exponent tells how often it must be doubled to pass 1.
+        let first = self.uniform();
+        let doublings = 1023 - ((first.to_bits() - 1) >> 52);
+        let (whole, u) =
+            (MULTIPLES[doublings as usize - 1], first * (1u64 << doublings) as f64 - 1.0);
         if u <= LN_2 {
             return whole + u;
         }

@@ -43,3 +43,6 @@ M[2, ] <- M[1, ] * 2L; M[, 4] <- 0L; M[c(1, 3), 2:3] <- c(7L, 8L)
 M; M[c(2, NA), 1]; M[0, 1]
 sort(c("b", "A", "a_b", "a b", "B", "ab", "é", "E", "a1", "aB", "Ab", "", "z", "-1"))
 pt(c(-2, -0.3, 0.4, 3), 7.5, ncp = c(-1, 0.5, 2, 4))
+print(c(1.1, -2.3, 0, NA, Inf, 1e-200, 7e100)^3, digits = 17); (-1.7)^5; 2L^10L
+match(c(3L, NA, -5L, 9L, 1L, .Machine$integer.max), c(1L, 3L, 3L, NA, 2L, 7L))
+residual <- resid(lm(rnorm(1500) ~ 1)); tail(names(residual[c(2:1400, 1501)]), 2)
