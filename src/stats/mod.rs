@@ -20,6 +20,7 @@ pub mod quantile;
 pub mod random;
 pub mod ranks;
 mod recent;
+pub mod resistant;
 pub mod running;
 pub mod smoothing_spline;
 pub mod special;

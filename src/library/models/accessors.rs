@@ -59,6 +59,16 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("nobs.lm(object, ...)", |call| {
         Ok(LinearFit::of_object(call)?.observations().into())
     }),
+    Builtin::new("nobs.default(object, ...)", |call| match component(call, "nobs")? {
+        Value::Null => bail!("no 'nobs' method is available"),
+        count => Ok(count),
+    }),
+    Builtin::new("na.action(object, ...)", |call| {
+        let object = call.value("object")?;
+        Ok(object.field("na.action").cloned().or(object.attribute("na.action")).into())
+    })
+    .help("The rows that were left out for missing values.")
+    .example("na.action(lm(Solar.R ~ Wind, airquality))"),
     Builtin::generic("effects(object, ...)")
         .help("The response rotated by the Q of the fit's QR decomposition.")
         .example("head(effects(lm(dist ~ speed, cars)))"),

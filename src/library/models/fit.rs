@@ -1,9 +1,10 @@
 //! The typed view of a fit. Users take fits apart and alter them, so all is read from the list.
 
 use super::decomposition::{Decomposition, weighted_rows};
+use super::origin;
 use super::streamed::object::{Totals, needs_rows};
 use crate::eval::{Call, FromValue, converted};
-use crate::formula::{FrameRequest, ModelFrame, ModelMatrix, Terms, TermsOptions};
+use crate::formula::{ModelFrame, ModelMatrix, Terms};
 use crate::library::matrix::qr::QrView;
 use crate::linalg::least_squares::Triangle;
 use crate::linalg::sum;
@@ -210,10 +211,7 @@ impl LinearFit {
     }
 
     pub fn terms(&self, call: &Call) -> Result<Terms> {
-        let Some(terms) = Terms::held_by(&self.value) else {
-            bail!("invalid 'lm' object:  no 'terms' component")
-        };
-        Terms::of(&terms, &TermsOptions::default(), call.env)
+        origin::terms_of(call, &self.value)
     }
 
     /// Whether the model has an intercept term.
@@ -231,40 +229,12 @@ impl LinearFit {
         }
     }
 
-    /// What the fit's call asked of `model.frame`.
-    pub fn request(&self, call: &mut Call) -> Result<FrameRequest> {
-        let (made_by, env) = (self.field("call"), self.terms(call)?.formula.env);
-        let code = |name: &str| {
-            made_by.as_language().and_then(|made_by| made_by.argument_named(name)).cloned()
-        };
-        let extras = ["weights", "offset"]
-            .into_iter()
-            .filter_map(|name| Some(crate::value::Argument::named(name, code(name)?)))
-            .collect();
-        Ok(FrameRequest {
-            data: call.session.eval(&code("data").unwrap_or_default(), &env)?,
-            na_action: code("na.action")
-                .map(|action| call.session.eval(&action, &env))
-                .transpose()?,
-            subset: code("subset"),
-            extras,
-            drop_unused_levels: true,
-            levels: self.field("xlevels"),
-        })
-    }
-
     /// The model frame that the fit kept, or else one that is made again from its call.
     pub fn frame(&self, call: &mut Call) -> Result<ModelFrame> {
         if self.totals.is_some() {
             return Err(needs_rows(&format!("this use of {}()", call.generic())));
         }
-        match ModelFrame::view(&self.field("model"), call.env) {
-            Some(kept) => Ok(kept),
-            None => {
-                let request = self.request(call)?;
-                ModelFrame::new(call, self.terms(call)?, &request)
-            }
-        }
+        origin::frame_of(call, &self.value)
     }
 
     pub fn model_matrix(&self, call: &mut Call) -> Result<ModelMatrix> {

@@ -20,6 +20,7 @@ mod lsfit;
 mod mass;
 pub mod new_data;
 mod nls;
+mod origin;
 mod polynomials;
 pub mod predict;
 mod profile;
@@ -52,8 +53,15 @@ pub const TABLES: super::Tables = &[
     influence_table::BUILTINS,
     likelihood::BUILTINS,
     lm::BUILTINS,
+    mass::after_glm::BUILTINS,
     mass::box_cox::BUILTINS,
+    mass::discriminant::fitting::BUILTINS,
+    mass::discriminant::prediction::BUILTINS,
     mass::fractions::BUILTINS,
+    mass::negative_binomial::BUILTINS,
+    mass::ordinal::fitting::BUILTINS,
+    mass::ordinal::methods::BUILTINS,
+    mass::resistant::BUILTINS,
     mass::ridge::BUILTINS,
     mass::robust::BUILTINS,
     nls::fitting::BUILTINS,

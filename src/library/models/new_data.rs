@@ -1,6 +1,8 @@
 //! The design matrix at which a fit is to predict, and the checks that R leaves out.
 
 use super::fit::LinearFit;
+use super::origin::{code_for, frame_of, terms_of};
+use super::streamed::object::Totals;
 use crate::eval::Call;
 use crate::formula::update::names_in;
 use crate::formula::{FrameRequest, ModelFrame, ModelMatrix, Terms, data_class};
@@ -24,18 +26,21 @@ impl NewData {
             refuse_misnamed_data(call, fit)?;
             return Ok(Self { matrix: fit.model_matrix(call)?, offset: fit.offset(), data: None });
         };
-        let terms = fit.terms(call)?.without_response();
-        let offset = fit
-            .field("call")
-            .as_language()
-            .and_then(|made_by| made_by.argument_named("offset"))
-            .map(|code| Argument::named("offset", code));
-        let na_action = Some(call.given("na.action")?.unwrap_or_default());
+        let new = Self::at(call, &fit.value, data)?;
+        new.check_width(fit.coefficients.rows).map(|()| new)
+    }
+
+    /// For any kind of fit from a formula.
+    pub fn at(call: &mut Call, fit: &Value, data: Value) -> Result<Self> {
+        let terms = terms_of(call, fit)?.without_response();
+        let offset = code_for(fit, "offset").map(|code| Argument::named("offset", code));
+        let na_action =
+            if call.has_parameter("na.action") { call.given("na.action")? } else { None };
         let request = FrameRequest {
             data: data.clone(),
             extras: Vec::from_iter(offset),
-            na_action,
-            levels: fit.field("xlevels"),
+            na_action: Some(na_action.unwrap_or_default()),
+            levels: fit.field("xlevels").into(),
             ..FrameRequest::default()
         };
         let unseen = unseen_variable(&terms, &data);
@@ -48,15 +53,17 @@ impl NewData {
             return Err(error!("'newdata' cannot give new values to {}, so the predictions would be for the old ones", one_line(&variable)).hint(remedy(&variable, &data)));
         }
         check_classes(&terms, &frame)?;
-        let matrix = ModelMatrix::new(call, &frame, &fit.field("contrasts"))?;
-        if matrix.names.len() != fit.coefficients.rows {
-            bail!(
-                "'newdata' gives {} columns, and the fit has {} coefficients",
-                matrix.names.len(),
-                fit.coefficients.rows
-            );
-        }
+        let matrix = ModelMatrix::new(call, &frame, &fit.field("contrasts").into())?;
         Ok(Self { matrix, offset: frame.offset()?, data: Some(data) })
+    }
+
+    pub fn check_width(&self, coefficients: usize) -> Result<()> {
+        match self.matrix.names.len() {
+            columns if columns == coefficients => Ok(()),
+            columns => bail!(
+                "'newdata' gives {columns} columns, and the fit has {coefficients} coefficients"
+            ),
+        }
     }
 
     /// Xb plus any offset.
@@ -120,7 +127,7 @@ fn refuse_misnamed_data(call: &mut Call, fit: &LinearFit) -> Result<()> {
             ..FrameRequest::default()
         };
         let frame = ModelFrame::new(call, fit.terms(call)?.without_response(), &request);
-        if !frame.is_ok_and(|frame| is_own_data(call, fit, &arg.value, &frame)) {
+        if !frame.is_ok_and(|frame| is_own_data(call, &fit.value, &arg.value, &frame)) {
             let name = arg.name.map_or("", Symbol::name);
             let fixed =
                 format!("predict({}, newdata = {})", call.deparsed("object"), one_line(arg.expr()));
@@ -134,8 +141,10 @@ fn refuse_misnamed_data(call: &mut Call, fit: &LinearFit) -> Result<()> {
 }
 
 /// Whether `data` holds the very rows that were fitted, so that it does not matter if it is read.
-fn is_own_data(call: &mut Call, fit: &LinearFit, data: &Value, frame: &ModelFrame) -> bool {
-    let Ok(own) = fit.frame(call) else { return false };
+fn is_own_data(call: &mut Call, fit: &Value, data: &Value, frame: &ModelFrame) -> bool {
+    let Some(Ok(own)) = Totals::of(fit).is_none().then(|| frame_of(call, fit)) else {
+        return false;
+    };
     let same = |a: &Value, b: &Value| a.clone().bare().identical(&b.clone().bare());
     let fits_rows = DataFrame::view(data).is_none_or(|data| {
         data.rows() == own.rows() + own.omitted().map_or(0, |omitted| omitted.len())

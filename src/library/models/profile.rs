@@ -1,11 +1,11 @@
 //! Confidence intervals read from a profile: the signed root of the rise in deviance as one
 //! parameter is held at values around its estimate.
 
-use crate::args;
 use crate::eval::Call;
 use crate::stats::interpolation::{Ends, Hermite, evenly_spaced, linear, spline_slopes};
 use crate::value::subscript::{self, out_of_bounds};
 use crate::value::{Matrix, NA_REAL, Result, Text, Value, Vector};
+use crate::{args, bail};
 
 /// Values of the parameter, each with its signed root.
 pub struct Profile(Vec<(f64, f64)>);
@@ -17,6 +17,35 @@ impl Profile {
 
     pub fn add(&mut self, value: f64, root: f64) {
         self.0.push((value, root));
+    }
+
+    /// Steps away from the estimate on each side until the root passes `reach`. `excess` gives
+    /// the scaled rise in deviance at a value, and is told whether that begins a side.
+    pub fn walk(
+        estimate: f64,
+        standard_error: f64,
+        reach: f64,
+        mut excess: impl FnMut(f64, bool) -> Result<f64>,
+    ) -> Result<Self> {
+        /// About five are expected to be needed.
+        const MOST_STEPS: usize = 9;
+        let (mut profile, step) = (Self::around(estimate), reach / 5.0 * standard_error);
+        for side in [-1.0, 1.0].into_iter().filter(|_| step.is_finite()) {
+            for count in 1..=MOST_STEPS {
+                let held = estimate + side * count as f64 * step;
+                let excess = excess(held, count == 1)?;
+                if excess < -1e-3 {
+                    bail!(
+                        "profiling has found a better solution, so original fit had not converged"
+                    );
+                }
+                profile.add(held, side * excess.max(0.0).sqrt());
+                if excess >= reach * reach {
+                    break;
+                }
+            }
+        }
+        Ok(profile)
     }
 
     /// Where the root is -`critical` and `critical`, or NA if it does not get so far. As in R, the

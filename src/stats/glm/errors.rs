@@ -2,6 +2,7 @@
 
 use crate::linalg::sum::{Sum, sum};
 use crate::stats::distributions::{Binomial, Distribution, Gamma, Poisson};
+use crate::stats::special::ln_gamma;
 use crate::system::threads::map_pieces;
 use std::f64::consts::TAU;
 
@@ -13,6 +14,8 @@ pub enum Variance {
     Mean,
     MeanSquared,
     MeanCubed,
+    /// μ + μ²/θ.
+    NegativeBinomial(f64),
 }
 
 impl Variance {
@@ -24,6 +27,7 @@ impl Variance {
             Self::Mean => mu,
             Self::MeanSquared => mu * mu,
             Self::MeanCubed => mu * mu * mu,
+            Self::NegativeBinomial(theta) => mu + mu * mu / theta,
         }
     }
 
@@ -44,6 +48,9 @@ impl Variance {
             Self::MeanSquared if y == 0.0 => (2.0 * (mu.ln() - 1.0)).clamp(0.0, f64::INFINITY),
             Self::MeanSquared => 2.0 * ((y - mu) / mu - (y / mu).ln()),
             Self::MeanCubed => (y - mu) * (y - mu) / (y * mu * mu),
+            Self::NegativeBinomial(theta) => {
+                2.0 * (entropy(y, mu) - (y + theta) * ((y - mu) / (mu + theta)).ln_1p())
+            }
         }
     }
 
@@ -72,6 +79,8 @@ pub enum Errors {
     Poisson,
     Gamma,
     InverseGaussian,
+    /// With its shape θ.
+    NegativeBinomial(f64),
     QuasiBinomial,
     QuasiPoisson,
     Quasi(Variance),
@@ -105,6 +114,7 @@ impl Errors {
             Self::Poisson | Self::QuasiPoisson => Variance::Mean,
             Self::Gamma => Variance::MeanSquared,
             Self::InverseGaussian => Variance::MeanCubed,
+            Self::NegativeBinomial(theta) => Variance::NegativeBinomial(theta),
             Self::Quasi(variance) => variance,
         }
     }
@@ -114,6 +124,7 @@ impl Errors {
         match self {
             Self::Binomial | Self::QuasiBinomial => (trials * y + 0.5) / (trials + 1.0),
             Self::Poisson | Self::QuasiPoisson => y + 0.1,
+            Self::NegativeBinomial(_) if y == 0.0 => 1.0 / 6.0,
             Self::Quasi(Variance::Bernoulli) => y.clamp(0.001, 0.999),
             Self::Quasi(variance) if y == 0.0 && variance != Variance::Constant => 0.1,
             _ => y,
@@ -151,6 +162,12 @@ impl Errors {
                 })
             }
             Self::Poisson => -2.0 * weighted(&|i| Poisson { mean: mu[i] }.ln_density(y[i])),
+            Self::NegativeBinomial(theta) => {
+                let choices = |y: f64| ln_gamma(theta + y) - ln_gamma(theta) - ln_gamma(y + 1.0);
+                let odds =
+                    |i: usize| if y[i] == 0.0 { 0.0 } else { y[i] * (theta / mu[i]).ln_1p() };
+                -2.0 * weighted(&|i| choices(y[i]) - theta * (mu[i] / theta).ln_1p() - odds(i))
+            }
             Self::Gamma => {
                 let shape = sum(weights) / deviance;
                 2.0 - 2.0 * weighted(&|i| Gamma { shape, scale: mu[i] / shape }.ln_density(y[i]))

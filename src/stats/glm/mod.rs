@@ -3,7 +3,9 @@
 
 mod errors;
 mod link;
+pub mod ordinal;
 pub mod scoring;
+pub mod shape;
 
 pub use errors::{Errors, Variance};
 pub use link::Link;

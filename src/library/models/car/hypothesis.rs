@@ -202,8 +202,10 @@ fn test(call: &mut Call) -> Result<Value> {
             .zip(&constants)
             .map(|(row, &constant)| spell_equation(row.iter().copied(), &names, constant)),
     );
-    let models =
-        format!("Model 1: restricted model\nModel 2: {}", formula_lines(call, &fit)?.join("\n"));
+    let models = format!(
+        "Model 1: restricted model\nModel 2: {}",
+        formula_lines(call, &fit.value)?.join("\n")
+    );
     heading.extend([
         String::new(),
         models,

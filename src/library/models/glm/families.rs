@@ -107,7 +107,11 @@ pub fn native_link(family: &Value) -> Option<Link> {
 
 /// The errors that these parts of a family were made for.
 pub fn native_errors(family: &Value, parts: &[&str]) -> Option<Errors> {
-    Errors::named(common_key(family, FAMILY, parts)?.as_str()?)
+    errors_of_key(&common_key(family, FAMILY, parts)?)
+}
+
+fn errors_of_key(key: &Value) -> Option<Errors> {
+    key.as_str().map_or_else(|| key.first().map(Errors::NegativeBinomial), Errors::named)
 }
 
 fn link_object(call: &Call, key: Value, name: &str) -> Value {
@@ -138,7 +142,7 @@ fn power(call: &mut Call) -> Result<Value> {
 }
 
 /// A link's name, with or without quotes, or a link object.
-fn link_argument(call: &mut Call) -> Result<Value> {
+pub fn link_argument(call: &mut Call) -> Result<Value> {
     let written = call.deparsed("link");
     if Link::named(&written).is_some() {
         return named_link(call, &written);
@@ -152,10 +156,22 @@ fn link_argument(call: &mut Call) -> Result<Value> {
 }
 
 fn family_object(call: &mut Call, key: &str) -> Result<Value> {
-    let (link, name) = (link_argument(call)?, call.name());
-    let fixed = matches!(key, "binomial" | "poisson");
-    let (key, of_link) =
-        (Value::from(key), |part: &'static str| (part, Value::from(link.field(part))));
+    let link = link_argument(call)?;
+    Ok(assembled(call, call.name(), key.into(), &link))
+}
+
+pub fn negative_binomial(call: &Call, theta: f64, link: &Value) -> Result<Value> {
+    if !(theta > 0.0 && theta.is_finite()) {
+        bail!("'theta' must be positive");
+    }
+    let name =
+        format!("Negative Binomial({})", number::spell(round(theta, 4.0), call.style().digits));
+    Ok(assembled(call, &name, theta.into(), link))
+}
+
+fn assembled(call: &Call, name: &str, key: Value, link: &Value) -> Value {
+    let fixed = matches!(name, "binomial" | "poisson");
+    let of_link = |part: &'static str| (part, Value::from(link.field(part)));
     let own =
         |part: &'static str, parameters: &[&str]| served(call, FAMILY, &key, (part, parameters));
     let initialize = Language::call(FAMILY, [Value::from("initialize"), key.clone()]);
@@ -174,7 +190,7 @@ fn family_object(call: &mut Call, key: &str) -> Result<Value> {
     ];
     parts.extend((name == "quasi").then(|| ("varfun", key.clone())));
     parts.push(("dispersion", Value::Real(if fixed { 1.0 } else { NA_REAL })));
-    Ok(Value::record(parts).with_class(&["family"]))
+    Value::record(parts).with_class(&["family"])
 }
 
 fn standard(call: &mut Call) -> Result<Value> {
@@ -227,7 +243,7 @@ fn link_part(call: &mut Call) -> Result<Value> {
 }
 
 fn family_part(call: &mut Call) -> Result<Value> {
-    let Some(errors) = Errors::named(&call.arg::<String>("family")?) else {
+    let Some(errors) = errors_of_key(&call.value("family")?) else {
         bail!("'family' not recognized")
     };
     let (part, variance) = (call.arg::<String>("part")?, errors.variance());

@@ -4,7 +4,7 @@ use super::family::Family;
 use super::refit::Model;
 use super::response::Response;
 use crate::eval::{Builtin, Call};
-use crate::formula::ModelMatrix;
+use crate::formula::{ModelFrame, ModelMatrix};
 use crate::library::matrix::solve::numeric_matrix;
 use crate::library::models::decomposition::Decomposition;
 use crate::library::models::lm::{
@@ -47,12 +47,13 @@ pub fn completed_control(call: &mut Call, checker: &str, settings: &Value) -> Re
 }
 
 /// What `glm` and `glm.fit` each gather in their own way.
-struct Request {
-    matrix: ModelMatrix,
+pub struct Request {
+    pub matrix: ModelMatrix,
+    pub family: Value,
     y: Value,
     weights: Option<Value>,
     offset: Option<Vector<f64>>,
-    etastart: Option<Vector<f64>>,
+    pub etastart: Option<Vector<f64>>,
     mustart: Option<Vector<f64>>,
     /// The null model has an intercept.
     intercept: bool,
@@ -61,7 +62,29 @@ struct Request {
 }
 
 impl Request {
-    fn model(&self, call: &mut Call, control: &Value) -> Result<Model> {
+    pub fn of_frame(call: &mut Call, frame: &ModelFrame, family: Value) -> Result<Self> {
+        let Some(y) = frame.response().cloned() else {
+            return Err(error!("this formula has no response")
+                .hint("put the response on the left of the ~, as in y ~ x"));
+        };
+        let contrasts = call.value("contrasts")?;
+        let matrix = ModelMatrix::new(call, frame, &contrasts)?;
+        let extra = |name: &str| frame.frame.column(name).map(Value::coerce).transpose();
+        Ok(Self {
+            y,
+            family,
+            weights: frame.weights().cloned(),
+            offset: frame.offset()?,
+            etastart: extra("(etastart)")?,
+            mustart: extra("(mustart)")?,
+            intercept: matrix.intercept,
+            row_names: Some(matrix.row_names.clone()),
+            column_names: Some(matrix.names.clone()),
+            matrix,
+        })
+    }
+
+    pub fn model(&self, call: &mut Call, control: &Value) -> Result<Model> {
         let rows = self.matrix.rows();
         let weights =
             self.weights.as_ref().map_or_else(|| Ok(vec![1.0; rows].into()), checked_weights)?;
@@ -71,7 +94,7 @@ impl Request {
         } else if rows == 0 {
             return Err(error!("0 (non-NA) cases").hint("no row is left to fit"));
         }
-        let family = call.value("family").and_then(|given| Family::of(call, given))?;
+        let family = Family::of(call, self.family.clone())?;
         let mut response = Response::new(call, &family, &self.y, weights)?;
         if response.weights.iter().all(|&weight| weight == 0.0) {
             bail!("no observations informative at iteration 1");
@@ -81,7 +104,7 @@ impl Request {
         Model::new(family, response, self.offset.clone(), control)
     }
 
-    fn start(&self, call: &mut Call, model: &Model) -> Result<Start> {
+    pub fn start(&self, call: &mut Call, model: &Model) -> Result<Start> {
         let names = &self.matrix.names;
         match (&self.etastart, call.optional::<Vector<f64>>("start")?) {
             (Some(eta), _) => Ok(Start::Predictor(eta.to_vec())),
@@ -112,7 +135,7 @@ impl Request {
         model.family.complete(call, &mut point, data).map(|()| point.deviance)
     }
 
-    fn fit(self, call: &mut Call, control: &Value) -> Result<Components> {
+    pub fn fit(self, call: &mut Call, control: &Value) -> Result<Components> {
         let model = self.model(call, control)?;
         let (start, matrix) = (self.start(call, &model)?, &self.matrix);
         let Scored {
@@ -124,7 +147,7 @@ impl Request {
             converged,
             boundary,
         } = model.score(call, (&matrix.design(), matrix.intercept), &matrix.names, start)?;
-        let singular_ok = call.arg("singular.ok")?;
+        let singular_ok = !call.has_parameter("singular.ok") || call.arg("singular.ok")?;
         check_rank(call, &triangle, matrix, singular_ok)?;
         triangle.dependent().iter().for_each(|&j| coefficients[j] = NA_REAL);
         let (rank, rows, decomposed) = (triangle.rank(), matrix.rows(), !coefficients.is_empty());
@@ -171,33 +194,22 @@ impl Request {
     }
 }
 
-fn glm(call: &mut Call) -> Result<Value> {
+/// The model frame that a call describes, and its completed `control`.
+pub fn frame_and_control(call: &mut Call) -> Result<(ModelFrame, Value)> {
     refuse_strays(call, &SETTINGS)?;
-    // A data frame in the family's place would otherwise show as variables that are not found.
-    call.value("family").and_then(|given| Family::of(call, given))?;
-    let (frame, contrasts) = (frame_for_fit(call)?, call.value("contrasts")?);
+    let frame = frame_for_fit(call)?;
     let settings =
         if call.supplied("control") { call.value("control")? } else { call.dots_list()? };
-    let control = completed_control(call, "glm.control", &settings)?;
-    let Some(y) = frame.response().cloned() else {
-        return Err(error!("this formula has no response")
-            .hint("put the response on the left of the ~, as in y ~ x"));
-    };
-    let matrix = ModelMatrix::new(call, &frame, &contrasts)?;
-    let (contrasts, terms) = (matrix.contrasts.clone(), frame.terms.to_value());
-    let x = call.arg::<bool>("x")?.then(|| matrix.to_value()).transpose()?;
-    let extra = |name: &str| frame.frame.column(name).map(Value::coerce).transpose();
-    let request = Request {
-        y,
-        weights: frame.weights().cloned(),
-        offset: frame.offset()?,
-        etastart: extra("(etastart)")?,
-        mustart: extra("(mustart)")?,
-        intercept: matrix.intercept,
-        row_names: Some(matrix.row_names.clone()),
-        column_names: Some(matrix.names.clone()),
-        matrix,
-    };
+    Ok((frame, completed_control(call, "glm.control", &settings)?))
+}
+
+fn glm(call: &mut Call) -> Result<Value> {
+    // A data frame in the family's place would otherwise show as variables that are not found.
+    let family = call.value("family").and_then(|given| Family::of(call, given))?.value;
+    let (frame, control) = frame_and_control(call)?;
+    let request = Request::of_frame(call, &frame, family)?;
+    let (contrasts, terms) = (request.matrix.contrasts.clone(), frame.terms.to_value());
+    let x = call.arg::<bool>("x")?.then(|| request.matrix.to_value()).transpose()?;
     let (mut components, keep_y) = (request.fit(call, &control)?, call.arg("y")?);
     components.retain(|(name, _)| keep_y || *name != "y");
     components.extend(call.arg::<bool>("model")?.then(|| ("model", frame.to_value(&terms))));
@@ -224,6 +236,7 @@ fn fit_matrix(call: &mut Call) -> Result<Value> {
         row_names: y.names().or_else(|| y.dimnames().along(0)),
         column_names: x.column_names(),
         matrix: ModelMatrix::plain(x),
+        family: call.value("family")?,
         y,
         weights: call.given("weights")?,
         offset: call.given("offset")?,

@@ -195,7 +195,7 @@ fn standardized(call: &mut Call) -> Result<Value> {
 /// Williams's approximation to the change in deviance from leaving a row out.
 fn studentized(call: &mut Call) -> Result<Value> {
     let (influence, pearson) = with_pearson(call)?;
-    let known = Dispersion::of(call, &influence.fit)?.df.is_none();
+    let known = Family::of_fit(call, &influence.fit.value)?.fixed_dispersion().is_some();
     let sigmas = influence.map(|row| if known { 1.0 } else { Row::sigma_without(row) });
     let studentized = |i: usize| {
         let (residual, leverage) = (influence.residuals[i], influence.leverages[i]);

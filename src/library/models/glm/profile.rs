@@ -2,7 +2,6 @@
 
 use super::refit::Model;
 use super::summary::{Dispersion, figure};
-use crate::bail;
 use crate::eval::{Builtin, Call};
 use crate::library::models::fit::LinearFit;
 use crate::library::models::profile::{Profile, intervals};
@@ -18,9 +17,6 @@ pub const BUILTINS: &[Builtin] = &[Builtin::new(
 )
 .unsupported(&["trace", "test"])];
 
-/// Steps on each side of the estimate, of which about five are expected to be needed.
-const MOST_STEPS: usize = 9;
-
 fn confint(call: &mut Call) -> Result<Value> {
     let (fit, level) = (LinearFit::single(call, "object")?, confidence_level(call)?);
     let (mut model, matrix) = (Model::of_fit(call, &fit)?, fit.model_matrix(call)?);
@@ -35,32 +31,18 @@ fn confint(call: &mut Call) -> Result<Value> {
     let mut profile = |call: &mut Call, j: usize| {
         let Some(k) = estimated.iter().position(|&own| own == j) else { return Ok(None) };
         let others = design.select(&[&estimated[..k], &estimated[k + 1..]].concat());
-        let step = reach / 5.0 * (estimates.covariance.at(k, k) * dispersion.value).sqrt();
-        let mut profile = Profile::around(estimates.values[k]);
-        for side in [-1.0, 1.0].into_iter().filter(|_| step.is_finite()) {
-            let mut eta = fitted.clone();
-            for count in 1..=MOST_STEPS {
-                let (held, mut shifted) =
-                    (estimates.values[k] + side * count as f64 * step, offset.clone());
-                linear_combination(&design.select(&[j]), &[held], &mut shifted);
-                model.offset = Some(shifted.into());
-                let point = model
-                    .score(call, (&others, matrix.intercept && j > 0), &[], Start::Predictor(eta))?
-                    .point;
-                let excess = (point.deviance - figure(&fit.value, "deviance")) / dispersion.value;
-                if excess < -1e-3 {
-                    bail!(
-                        "profiling has found a better solution, so original fit had not converged"
-                    );
-                }
-                profile.add(held, side * excess.max(0.0).sqrt());
-                eta = point.eta;
-                if excess >= reach * reach {
-                    break;
-                }
-            }
-        }
-        Ok(Some(profile))
+        let (error, mut eta) =
+            ((estimates.covariance.at(k, k) * dispersion.value).sqrt(), Vec::new());
+        Profile::walk(estimates.values[k], error, reach, |held, is_first| {
+            let mut shifted = offset.clone();
+            linear_combination(&design.select(&[j]), &[held], &mut shifted);
+            model.offset = Some(shifted.into());
+            let start = Start::Predictor(if is_first { fitted.clone() } else { eta.clone() });
+            let point = model.score(call, (&others, matrix.intercept && j > 0), &[], start)?.point;
+            eta = point.eta;
+            Ok((point.deviance - figure(&fit.value, "deviance")) / dispersion.value)
+        })
+        .map(Some)
     };
     let critical = standard_normal_quantile((1.0 + level) / 2.0);
     intervals(call, &fit.names(), critical, interval_headers(level), &mut profile)

@@ -77,6 +77,9 @@ impl Response {
             Errors::QuasiPoisson if negative => {
                 bail!("negative values not allowed for the 'quasiPoisson' family")
             }
+            Errors::NegativeBinomial(_) if negative => {
+                bail!("negative values not allowed for the negative binomial family")
+            }
             Errors::Gamma if negative || zero => {
                 bail!("non-positive values not allowed for the 'Gamma' family")
             }

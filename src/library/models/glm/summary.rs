@@ -17,6 +17,9 @@ use crate::value::{Matrix, NA_REAL, Result, Value, number};
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("summary.glm(object, dispersion = NULL, correlation = FALSE, symbolic.cor = FALSE, ...)", summary)
         .unsupported(&["symbolic.cor"]).help("A glm's coefficients with standard errors and tests, and its deviances.").example("summary(glm(am ~ wt, binomial, mtcars))"),
+    Builtin::new("sigma.glm(object, ...)", |call| {
+        LinearFit::single(call, "object").and_then(|fit| Ok(Dispersion::of(call, &fit)?.value.sqrt().into()))
+    }),
     Builtin::new("vcov.glm(object, complete = TRUE, ..., dispersion = NULL)", vcov),
     Builtin::new("vcov.summary.glm(object, complete = TRUE, ...)", vcov_of_summary),
     Builtin::new("print.glm(x, digits, ...)", print_fit).invisible(),
@@ -35,6 +38,8 @@ impl Dispersion {
     /// The call's `dispersion` argument, or the family's, or else Pearson's estimate.
     pub fn of(call: &mut Call, fit: &LinearFit) -> Result<Self> {
         let given = if call.has_parameter("dispersion") { call.given("dispersion")? } else { None };
+        // A negative binomial fit has estimated its shape in place of a dispersion.
+        let given = given.or(fit.value.inherits("negbin").then_some(1.0));
         Ok(match given.or(Family::of_fit(call, &fit.value)?.fixed_dispersion()) {
             Some(value) => Self { value, df: None },
             None if fit.residual_df > 0.0 => {

@@ -1,6 +1,12 @@
 //! What regression courses take from the package MASS (Venables and Ripley, 2002).
 
+pub mod after_glm;
 pub mod box_cox;
+pub mod discriminant;
 pub mod fractions;
+pub mod negative_binomial;
+mod nested;
+pub mod ordinal;
+pub mod resistant;
 pub mod ridge;
 pub mod robust;

@@ -1,5 +1,6 @@
 //! M-estimates of a regression, by reweighted least squares (Huber, 1981).
 
+use super::resistant::{CUTOFF, search, trimmed};
 use crate::eval::{Builtin, Call, FromValue};
 use crate::library::models::estimates::report_digits;
 use crate::library::models::fit::LinearFit;
@@ -13,14 +14,16 @@ use crate::linalg::least_squares::TOLERANCE;
 use crate::linalg::sum::{dot, mean, sum_by, sum_pairs};
 use crate::stats::distributions::{Distribution, Normal, Tail};
 use crate::stats::quantile::{median, quantiles};
+use crate::stats::resistant::{Criterion, Resistant};
 use crate::value::{
     Arg, Argument, Definition, Formals, Language, Matrix, Result, Text, Value, Vector, number,
+    subset,
 };
 use crate::{args, bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("rlm(formula, data, weights, ..., subset, na.action, method = c(\"M\", \"MM\", \"model.frame\"), wt.method = c(\"inv.var\", \"case\"), model = TRUE, contrasts = NULL, init = \"ls\", psi = psi.huber, scale.est = c(\"MAD\", \"Huber\", \"proposal 2\"), k2 = 1.345, maxit = 20, acc = 1e-04)", rlm)
-        .lazy().unsupported(&["method", "wt.method", "init"]).help("A regression that gives less weight to large residuals (from MASS).").example("rlm(stack.loss ~ ., stackloss)"),
+    Builtin::new("rlm(formula, data, weights, ..., subset, na.action, method = c(\"M\", \"MM\"), wt.method = c(\"inv.var\", \"case\"), model = TRUE, contrasts = NULL, init = \"ls\", psi = psi.huber, scale.est = c(\"MAD\", \"Huber\", \"proposal 2\"), k2 = 1.345, maxit = 20, acc = 1e-04)", rlm)
+        .lazy().unsupported(&["wt.method"]).help("A regression that gives less weight to large residuals (from MASS).").example("rlm(stack.loss ~ ., stackloss)"),
     Builtin::new("psi.huber(u, k = 1.345, deriv = 0)", huber).help("Huber's weights for rlm.").example("psi.huber(0:3)"),
     Builtin::new("psi.bisquare(u, c = 4.685, deriv = 0)", bisquare).help("Tukey's weights for rlm.").example("psi.bisquare(0:3)"),
     Builtin::new("psi.hampel(u, a = 2, b = 4, c = 8, deriv = 0)", hampel).help("Hampel's weights for rlm.").example("psi.hampel(0:3)"),
@@ -62,7 +65,10 @@ fn hampel(call: &mut Call) -> Result<Value> {
 
 /// The `psi` argument, with the tuning constants that `...` took.
 fn tuned_psi(call: &mut Call) -> Result<Value> {
-    let psi = call.function("psi")?;
+    let psi = match call.choice("method")? {
+        "MM" => call.session.builtin_named("psi.bisquare".into())?,
+        _ => call.function("psi")?,
+    };
     let tuning: Vec<Argument> =
         call.dots()?.into_iter().map(|arg| Argument { name: arg.name, value: arg.value }).collect();
     if tuning.is_empty() {
@@ -108,6 +114,37 @@ fn reweighted(call: &mut Call, problem: &Regression, weights: Vector<f64>) -> Re
         .ok_or_else(|| error!("rlm needs one response"))
 }
 
+/// The weighted residuals of a first fit other than least squares, and for an MM-estimate the
+/// scale, which then stays fixed.
+fn first_fit(
+    call: &mut Call,
+    problem: &Regression,
+    prior: &[f64],
+) -> Result<Option<(Vec<f64>, Option<f64>)>> {
+    let (init, is_mm) = (call.value("init")?, call.choice("method")? == "MM");
+    if !is_mm && init.as_str() == Some("ls") {
+        return Ok(None);
+    }
+    let x = problem.matrix.design().to_matrix()?.map_with_location(|i, _, x| x * prior[i].sqrt());
+    let y: Vec<f64> =
+        problem.adjusted()?.column(0).iter().zip(prior).map(|(y, w)| y * w.sqrt()).collect();
+    let criterion = if is_mm { Criterion::Scale(CUTOFF) } else { trimmed(x.nrows(), x.ncols()) };
+    let resistant = Resistant { x: x.as_view(), y: &y, criterion, adjust: false };
+    let (coefficients, scale) = if is_mm || init.as_str() == Some("lts") {
+        let samples = if is_mm { "best".into() } else { 200.0.into() };
+        let (coefficients, scales) =
+            resistant.finish(&search(call, &resistant, x.ncols(), &samples)?.0);
+        (coefficients, is_mm.then(|| scales[0]))
+    } else {
+        let given = if init.is_atomic() { init } else { subset::member(&init, "coef".into())? };
+        if !given.is_numeric() || given.len() != x.ncols() {
+            bail!("'init' must be \"ls\", \"lts\", a fit, or a number for each coefficient");
+        }
+        (given.into_vector::<f64>()?.to_vec().into(), None)
+    };
+    Ok(Some((resistant.residuals(&coefficients), scale)))
+}
+
 fn rlm(call: &mut Call) -> Result<Value> {
     let (frame, contrasts, psi) =
         (frame_for_fit(call)?, call.value("contrasts")?, tuned_psi(call)?);
@@ -125,14 +162,16 @@ fn rlm(call: &mut Call) -> Result<Value> {
         |residuals: &[f64]| median(&mut residuals.iter().map(|r| r.abs()).collect::<Vec<_>>());
 
     let mut fit = reweighted(call, &problem, prior.clone())?;
-    let (mut residuals, df) = (weighted(&fit), fit.residual_df);
+    let (df, first) = (fit.residual_df, first_fit(call, &problem, &prior)?);
+    let (mut residuals, fixed_scale) = first.unwrap_or_else(|| (weighted(&fit), None));
     let (mut scale, mut weights, mut changes) =
         (1.4826 * typical(&residuals), Vector::from(vec![1.0; prior.len()]), Vec::new());
     let mut converged = false;
     while !converged && changes.len() < most {
-        scale = match by_median {
-            true => typical(&residuals) / 0.6745,
-            false => (sum_by(&residuals, |r| (r * r).min((k * scale).powi(2))).value()
+        scale = match fixed_scale {
+            Some(fixed) => fixed,
+            None if by_median => typical(&residuals) / 0.6745,
+            None => (sum_by(&residuals, |r| (r * r).min((k * scale).powi(2))).value()
                 / (df * clipped_variance))
                 .sqrt(),
         };

@@ -7,6 +7,7 @@ use crate::eval::{Call, FromValue};
 use crate::formula::{ModelFrame, Terms};
 use crate::library::models::fit::LinearFit;
 use crate::library::models::lm::{Regression, as_list};
+use crate::library::models::origin::request_of;
 use crate::linalg::least_squares::{Gain, Submodels};
 use crate::value::{Result, Value};
 use crate::{bail, error};
@@ -113,7 +114,8 @@ impl Widest {
 }
 
 fn wider_frame(call: &mut Call, fit: &LinearFit, terms: Terms) -> Result<ModelFrame> {
-    let request = crate::formula::FrameRequest { levels: Value::Null, ..fit.request(call)? };
+    let request =
+        crate::formula::FrameRequest { levels: Value::Null, ..request_of(call, &fit.value)? };
     let frame = ModelFrame::new(call, terms, &request)?;
     if frame.rows() < fit.residuals.rows {
         call.warn(format!(

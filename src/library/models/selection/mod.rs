@@ -2,6 +2,7 @@
 
 pub mod changes;
 pub mod generalised;
+mod refitted;
 pub mod regsubsets;
 pub mod scope;
 pub mod single_terms;

@@ -1,11 +1,13 @@
 //! Tables of single terms dropped from a model or added to it, by AIC and by tests.
 
-use super::changes::{Changes, additions, deletions};
+use super::changes::{Changes, Widest, additions, deletions};
+use super::refitted;
 use super::scope::{self, Effect};
-use crate::eval::{Builtin, Call};
+use crate::eval::{Builtin, Call, converted};
 use crate::library::models::anova::{anova_table, chi_squared_test, f_test};
 use crate::library::models::fit::LinearFit;
 use crate::library::models::glm::Dispersion;
+use crate::library::models::origin::terms_of;
 use crate::print::deparse::Deparser;
 use crate::value::{NA_REAL, Result, Text, Value, number};
 use crate::{args, bail};
@@ -14,11 +16,15 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::generic("extractAIC(fit, scale, k = 2, ...)").help("A fit's number of coefficients and its AIC as step() counts it, which for lm differs from AIC() by a constant.").example("extractAIC(lm(dist ~ speed, cars))"),
     Builtin::new("extractAIC.lm(fit, scale = 0, k = 2, ...)", |call| {
         let fit = LinearFit::single(call, "fit")?;
-        Ok(vec![parameters(&fit), Criterion::from_call(call)?.of_fit(&fit)].into())
+        let (criterion, count) = (Criterion::from_call(call)?, fit.residuals.rows as f64 - fit.residual_df);
+        let misfit = criterion.misfit(fit.residual_sum_of_squares(0), fit.residuals.rows);
+        Ok(vec![count, misfit + criterion.penalty * count].into())
     }),
     Builtin::generic("drop1(object, scope, ...)").help("Compares a fit with those that lack one of its terms.").example("drop1(lm(mpg ~ wt + hp, mtcars), test = \"F\")"),
     Builtin::new("drop1.lm(object, scope, scale = 0, all.cols = TRUE, test = c(\"none\", \"Chisq\", \"F\"), k = 2, ...)", drop1).unsupported(&["all.cols"]),
     Builtin::new("drop1.glm(object, scope, scale = 0, test = c(\"none\", \"Rao\", \"LRT\", \"Chisq\", \"F\"), k = 2, ...)", drop1),
+    Builtin::new("drop1.default(object, scope, scale = 0, test = c(\"none\", \"Chisq\"), k = 2, ...)", drop1),
+    Builtin::new("add1.default(object, scope, scale = 0, test = c(\"none\", \"Chisq\"), k = 2, ...)", add1),
     Builtin::generic("add1(object, scope, ...)").help("Compares a fit with those that have one more term from the scope.").example("add1(lm(mpg ~ wt, mtcars), ~ . + hp + qsec, test = \"F\")"),
     Builtin::new("add1.lm(object, scope, scale = 0, test = c(\"none\", \"Chisq\", \"F\"), x = NULL, k = 2, ...)", add1).unsupported(&["x"]),
     Builtin::new("add1.glm(object, scope, scale = 0, test = c(\"none\", \"Rao\", \"LRT\", \"Chisq\", \"F\"), x = NULL, k = 2, ...)", add1).unsupported(&["x"]),
@@ -34,15 +40,11 @@ pub fn family_name(fit: &LinearFit) -> Text {
     fit.field("family").field("family").and_then(Value::first).unwrap_or("gaussian".into())
 }
 
-fn parameters(fit: &LinearFit) -> f64 {
-    fit.residuals.rows as f64 - fit.residual_df
-}
-
 /// AIC with `penalty` for each coefficient or, where the variance `scale` is known, Mallows' Cp.
 #[derive(Clone, Copy)]
 pub struct Criterion {
     scale: f64,
-    penalty: f64,
+    pub penalty: f64,
 }
 
 impl Criterion {
@@ -50,8 +52,8 @@ impl Criterion {
         Ok(Self { scale: call.arg("scale")?, penalty: call.arg("k")? })
     }
 
-    pub fn name(self, fit: &LinearFit) -> &'static str {
-        if self.scale > 0.0 && !is_generalised(fit) { "Cp" } else { "AIC" }
+    pub fn name(self, fit: &Value) -> &'static str {
+        if self.scale > 0.0 && fit.inherits("lm") && !fit.inherits("glm") { "Cp" } else { "AIC" }
     }
 
     /// Minus twice a normal log-likelihood, up to a constant.
@@ -60,25 +62,46 @@ impl Criterion {
         if self.scale > 0.0 { unexplained / self.scale - n } else { n * (unexplained / n).ln() }
     }
 
-    pub fn of_fit(self, fit: &LinearFit) -> f64 {
-        if is_generalised(fit) {
-            return fit.field("aic").first().unwrap_or(NA_REAL)
-                + (self.penalty - 2.0) * parameters(fit);
+    /// A fit's number of coefficients, and its score.
+    pub fn of_fit(self, call: &mut Call, fit: &Value) -> Result<(f64, f64)> {
+        let both = call.invoke("extractAIC", args![fit, self.scale, "k" => self.penalty])?;
+        match both.into_vector::<f64>()?[..] {
+            [count, score] => Ok((count, score)),
+            _ => bail!("extractAIC must give two numbers"),
         }
-        self.misfit(fit.residual_sum_of_squares(0), fit.residuals.rows)
-            + self.penalty * parameters(fit)
     }
 }
 
 pub type Columns = Vec<(&'static str, Vec<f64>)>;
 
 /// A number for each term, below the NA of the row `<none>`.
-fn below_none(numbers: impl Iterator<Item = f64>) -> Vec<f64> {
+pub fn below_none(numbers: impl Iterator<Item = f64>) -> Vec<f64> {
     [NA_REAL].into_iter().chain(numbers).collect()
 }
 
 /// The columns of the table, with a row for the model as it is and one for each change.
 pub fn columns(
+    call: &mut Call,
+    fit: &Value,
+    (effects, dropping): (&[Effect], bool),
+    criterion: Criterion,
+    test: &str,
+    widest: &mut Option<Widest>,
+) -> Result<Columns> {
+    // MASS's functions estimate a negative binomial's shape again for each model.
+    let again = fit.inherits("negbin") && ["stepAIC", "dropterm", "addterm"].contains(&call.name());
+    if again || !fit.inherits("lm") {
+        return refitted::columns(call, fit, (effects, dropping), criterion, test);
+    }
+    let fit = converted::<LinearFit>(fit.clone(), "object")?.of_one_response(call)?;
+    let changes = match dropping {
+        true => deletions(call, &fit, effects, test == "Rao")?,
+        false => additions(call, &fit, effects, test == "Rao", widest)?,
+    };
+    linear_columns(call, &fit, &changes, criterion, test)
+}
+
+fn linear_columns(
     call: &mut Call,
     fit: &LinearFit,
     changes: &Changes,
@@ -105,7 +128,7 @@ pub fn columns(
     let gains = below_none(changes.gains.iter().map(|gain| gain.sum_of_squares));
     let mut columns = vec![("Df", df.clone())];
     if generalised {
-        let (own, first) = (criterion.of_fit(fit), scores[0]);
+        let (own, first) = (criterion.of_fit(call, &fit.value)?.1, scores[0]);
         scores.iter_mut().for_each(|score| *score = own + (*score - first));
         columns.push(("Deviance", deviances.clone()));
         columns.extend((!own.is_nan()).then_some(("AIC", scores)));
@@ -113,7 +136,7 @@ pub fn columns(
         columns.extend([
             ("Sum of Sq", gains.clone()),
             ("RSS", deviances.clone()),
-            (criterion.name(fit), scores),
+            (criterion.name(&fit.value), scores),
         ]);
     }
     let for_terms = |number: &dyn Fn(usize) -> f64| {
@@ -158,26 +181,20 @@ pub fn columns(
 }
 
 /// A fit's formula, over as many lines as R gives it.
-pub fn formula_lines(call: &Call, fit: &LinearFit) -> Result<Vec<String>> {
-    Ok(Deparser::default().lines(&fit.terms(call)?.formula.call()))
+pub fn formula_lines(call: &Call, fit: &Value) -> Result<Vec<String>> {
+    Ok(Deparser::default().lines(&terms_of(call, fit)?.formula.call()))
 }
 
-fn table(
-    call: &mut Call,
-    fit: &LinearFit,
-    effects: &[Effect],
-    changes: &Changes,
-    test: &str,
-) -> Result<Value> {
-    let criterion = Criterion::from_call(call)?;
-    let title = format!("Single term {}", if changes.dropping { "deletions" } else { "additions" });
+fn table(call: &mut Call, fit: &Value, effects: &[Effect], dropping: bool) -> Result<Value> {
+    let (criterion, test) = (Criterion::from_call(call)?, call.choice("test")?);
+    let title = format!("Single term {}", if dropping { "deletions" } else { "additions" });
     let mut heading = [vec![title, "\nModel:".into()], formula_lines(call, fit)?].concat();
     heading.extend(
         (criterion.scale > 0.0).then(|| {
             format!("\nscale:  {} \n", number::spell(criterion.scale, call.style().digits))
         }),
     );
-    let columns = columns(call, fit, changes, criterion, test)?;
+    let columns = columns(call, fit, (effects, dropping), criterion, test, &mut None)?;
     let rows =
         ["<none>".into()].into_iter().chain(effects.iter().map(|effect| effect.label.clone()));
     Ok(anova_table(
@@ -188,20 +205,19 @@ fn table(
 }
 
 fn drop1(call: &mut Call) -> Result<Value> {
-    let (fit, test) = (LinearFit::single(call, "object")?, call.choice("test")?);
-    let model = fit.terms(call)?;
+    let fit = call.value("object")?;
+    let model = terms_of(call, &fit)?;
     let effects = match call.optional::<Value>("scope")? {
         Some(given) => scope::read(call, &model, &given)?,
         None => scope::droppable(&scope::listed(&model), &[])?,
     };
-    let changes = deletions(call, &fit, &effects, test == "Rao")?;
-    table(call, &fit, &effects, &changes, test)
+    table(call, &fit, &effects, true)
 }
 
 fn add1(call: &mut Call) -> Result<Value> {
-    let (fit, test) = (LinearFit::single(call, "object")?, call.choice("test")?);
+    let fit = call.value("object")?;
     let Some(given) = call.optional::<Value>("scope")? else { bail!("no terms in scope") };
-    let model = fit.terms(call)?;
+    let model = terms_of(call, &fit)?;
     let mut effects = scope::read(call, &model, &given)?;
     if given.elements::<Text>().is_none() {
         effects = scope::addable(&scope::listed(&model), &effects)?;
@@ -209,8 +225,7 @@ fn add1(call: &mut Call) -> Result<Value> {
     if effects.is_empty() {
         bail!("no terms in scope for adding to object");
     }
-    let changes = additions(call, &fit, &effects, test == "Rao", &mut None)?;
-    table(call, &fit, &effects, &changes, test)
+    table(call, &fit, &effects, false)
 }
 
 fn as_in_mass(call: &mut Call, table: Value) -> Result<Value> {

@@ -1,16 +1,15 @@
 //! Stepwise selection: the one term that lowers AIC most goes out or comes in, until none does.
 
-use super::changes::{Widest, additions, deletions};
+use super::changes::Widest;
+use super::refitted::{call_with, with_change};
 use super::scope::{self, Effect};
 use super::single_terms::{Columns, Criterion, columns, formula_lines};
-use crate::eval::{Builtin, Call, converted};
-use crate::formula::Formula;
+use crate::eval::{Builtin, Call};
 use crate::library::models::anova::{anova_table, decreases};
-use crate::library::models::fit::LinearFit;
-use crate::library::models::formulas::with_arguments;
+use crate::library::models::origin::terms_of;
 use crate::library::vectors::rounding::round;
-use crate::value::{Arg, Argument, DataFrame, NA_REAL, Result, Text, Value, Vector, number};
-use crate::{args, bail, error};
+use crate::value::{Arg, DataFrame, NA_REAL, Result, Text, Value, Vector, number};
+use crate::{args, bail};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("step(object, scope, scale = 0, direction = c(\"both\", \"backward\", \"forward\"), trace = 1, keep = NULL, steps = 1000, k = 2, ...)", step)
@@ -55,8 +54,8 @@ struct Visit {
 }
 
 impl Search {
-    fn from_call(call: &mut Call, fit: &LinearFit) -> Result<Self> {
-        let (model, direction) = (fit.terms(call)?, call.choice("direction")?);
+    fn from_call(call: &mut Call, fit: &Value) -> Result<Self> {
+        let (model, direction) = (terms_of(call, fit)?, call.choice("direction")?);
         let (lower, upper) = match call.optional::<Value>("scope")? {
             None if call.supplied("direction") => (Vec::new(), scope::listed(&model)),
             None => (Vec::new(), Vec::new()),
@@ -80,24 +79,27 @@ impl Search {
     }
 
     /// The best move from `fit`, unless staying is.
-    fn best_move(&mut self, call: &mut Call, fit: &LinearFit) -> Result<Option<Move>> {
-        let model = scope::listed(&fit.terms(call)?);
+    fn best_move(&mut self, call: &mut Call, fit: &Value) -> Result<Option<Move>> {
+        let model = scope::listed(&terms_of(call, fit)?);
         let leaving =
             self.lower.as_ref().map(|lower| scope::droppable(&model, lower)).transpose()?;
         let sides =
             [(true, leaving.unwrap_or_default()), (false, scope::addable(&model, &self.upper)?)];
         let (mut moves, mut table): (_, Columns) = (vec![None], Vec::new());
         for (dropping, effects) in sides.into_iter().filter(|(_, effects)| !effects.is_empty()) {
-            let changes = if dropping {
-                deletions(call, fit, &effects, self.test == "Rao")?
-            } else {
-                additions(call, fit, &effects, self.test == "Rao", &mut self.widest)?
-            };
-            let idle = changes.gains.iter().rposition(|gain| gain.df == 0).filter(|_| dropping);
-            if let Some(idle) = idle {
+            let part = columns(
+                call,
+                fit,
+                (&effects, dropping),
+                self.criterion,
+                self.test,
+                &mut self.widest,
+            )?;
+            if let Some(idle) =
+                part[0].1[1..].iter().rposition(|&df| df == 0.0).filter(|_| dropping)
+            {
                 return Ok(Some(Move { effect: effects[idle].clone(), dropping }));
             }
-            let part = columns(call, fit, &changes, self.criterion, self.test)?;
             if table.is_empty() {
                 table = part;
             } else {
@@ -122,8 +124,8 @@ impl Search {
         Ok(moves.swap_remove(ranking[0]))
     }
 
-    fn announce(&self, call: &mut Call, fit: &LinearFit, title: &str) -> Result<f64> {
-        let score = self.criterion.of_fit(fit);
+    fn announce(&self, call: &mut Call, fit: &Value, title: &str) -> Result<f64> {
+        let score = self.criterion.of_fit(call, fit)?.1;
         if self.trace {
             let shown = number::spell(round(score, 2.0), call.style().digits);
             call.write(&format!(
@@ -136,46 +138,24 @@ impl Search {
 }
 
 impl Visit {
-    fn new(call: &mut Call, fit: &LinearFit, change: Text, score: f64) -> Result<Self> {
-        let deviance = call.invoke("deviance", args![&fit.value])?.first().unwrap_or(NA_REAL);
-        let kept =
-            call.optional::<Value>("keep")?.map(|keep| call.apply(&keep, args![&fit.value, score]));
+    fn new(call: &mut Call, fit: &Value, change: Text, score: f64) -> Result<Self> {
+        let deviance = call.invoke("deviance", args![fit])?.first().unwrap_or(NA_REAL);
+        let kept = call.optional::<Value>("keep")?.map(|keep| call.apply(&keep, args![fit, score]));
         Ok(Self {
             change,
             deviance,
-            residual_df: fit.residual_df,
+            residual_df: call.invoke("df.residual", args![fit])?.first().unwrap_or(NA_REAL),
             score,
             kept: kept.transpose()?.into(),
         })
     }
 }
 
-/// The call that made `fit`, with another formula.
-fn call_with(fit: &LinearFit, formula: Formula) -> Result<Value> {
-    let Value::Language(made_by) = fit.field("call") else {
-        bail!("need an object with call component")
-    };
-    Ok(with_arguments(&made_by, vec![Argument::named("formula", formula)]))
-}
-
-fn moved(call: &mut Call, fit: &LinearFit, change: &Move) -> Result<LinearFit> {
-    let terms =
-        scope::changed(&fit.terms(call)?, std::slice::from_ref(&change.effect), change.dropping)?;
-    let next: LinearFit = converted(call.eval(&call_with(fit, terms.formula)?)?, "object")?;
-    if next.residuals.rows != fit.residuals.rows {
-        return Err(error!("number of rows in use has changed: remove missing values?").hint(format!(
-            "{} is missing in some rows, and AIC compares only fits to the same rows: use na.omit() of the data",
-            change.effect.label
-        )));
-    }
-    Ok(next)
-}
-
 fn step(call: &mut Call) -> Result<Value> {
-    let mut fit = LinearFit::single(call, "object")?;
-    let (mut search, formula) = (Search::from_call(call, &fit)?, fit.terms(call)?.formula);
+    let mut fit = call.value("object")?;
+    let (mut search, formula) = (Search::from_call(call, &fit)?, terms_of(call, &fit)?.formula);
     let initial = formula_lines(call, &fit)?;
-    match search.criterion.of_fit(&fit) {
+    match search.criterion.of_fit(call, &fit)?.1 {
         f64::NEG_INFINITY => {
             bail!("AIC is -infinity for this model, so '{}' cannot proceed", call.name())
         }
@@ -184,14 +164,14 @@ fn step(call: &mut Call) -> Result<Value> {
         }
         _ => {}
     }
-    fit.value.set_field("call", call_with(&fit, formula)?)?;
-    fit.value.set_field("formula", fit.field("terms"))?;
+    fit.set_field("call", call_with(&fit, formula)?)?;
+    fit.set_field("formula", fit.field("terms").cloned())?;
     let mut score = search.announce(call, &fit, "Start")?;
     let mut path = vec![Visit::new(call, &fit, Text::default(), score)?];
     for _ in 0..call.arg::<f64>("steps")? as usize {
         crate::system::interrupt::poll()?;
         let Some(change) = search.best_move(call, &fit)? else { break };
-        fit = moved(call, &fit, &change)?;
+        fit = with_change(call, &fit, &change.effect, change.dropping)?;
         let before = std::mem::replace(&mut score, search.announce(call, &fit, "\nStep")?);
         if score >= before + SLACK {
             break;
@@ -203,7 +183,7 @@ fn step(call: &mut Call) -> Result<Value> {
             .iter()
             .map(|visit| visit.kept.coerce::<Value>().map(Arg::positional))
             .collect::<Result<_>>()?;
-        fit.value.set_field("keep", call.invoke("cbind", kept)?)?;
+        fit.set_field("keep", call.invoke("cbind", kept)?)?;
     }
     let heading = [
         vec!["Stepwise Model Path \nAnalysis of Deviance Table".into(), "\nInitial Model:".into()],
@@ -213,9 +193,8 @@ fn step(call: &mut Call) -> Result<Value> {
         vec!["\n".into()],
     ];
     let table = path_table(&path, search.criterion.name(&fit), call.name() == "stepAIC");
-    fit.value
-        .set_field("anova", table.with_attribute("heading", Value::texts(heading.concat())))?;
-    Ok(fit.value)
+    fit.set_field("anova", table.with_attribute("heading", Value::texts(heading.concat())))?;
+    Ok(fit)
 }
 
 fn path_table(path: &[Visit], criterion: &str, as_in_mass: bool) -> Value {
