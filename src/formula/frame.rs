@@ -131,10 +131,12 @@ impl ModelFrame {
 
     /// The data frame that R's `model.frame` gives, given the object for its terms.
     pub fn to_value(&self, terms: &Value) -> Value {
-        Value::from(self.frame.clone())
-            .with_attribute(OMITTED, Value::Null)
-            .with_attribute(TERMS, terms)
-            .with_attribute(OMITTED, self.omitted())
+        let frame = Value::from(self.frame.clone()).with_attribute(TERMS, terms);
+        let in_order = [sym::NAMES, TERMS.into(), "row.names".into(), sym::CLASS, OMITTED.into()];
+        let mut attributes = crate::value::Attributes::default();
+        let own = frame.attributes();
+        in_order.into_iter().for_each(|name| attributes.set(name, own.get(name).into()));
+        frame.with_attributes(attributes)
     }
 
     pub fn rows(&self) -> usize {

@@ -20,8 +20,12 @@ impl Linearised {
 
     /// The regression of the residuals on the gradient, unless that is singular.
     pub fn triangle(&self) -> Option<Triangle> {
+        self.triangle_of(&Vec::from_iter(0..self.gradient.len()))
+    }
+
+    fn triangle_of(&self, free: &[usize]) -> Option<Triangle> {
         let design =
-            &Design::of_columns(self.residuals.len(), self.gradient.iter().map(|g| &g[..]));
+            &Design::of_columns(self.residuals.len(), free.iter().map(|&j| &self.gradient[j][..]));
         let responses = &[&self.residuals[..]];
         let problem =
             Problem { design, intercept: false, responses, weights: None, tolerance: TOLERANCE };
@@ -57,13 +61,35 @@ pub struct Outcome {
     pub history: Vec<(f64, f64, Vec<f64>)>,
 }
 
+impl Outcome {
+    /// The next step, which leaves alone the parameters that press against a bound, and the
+    /// deviance that it should remove.
+    fn step_within(&self, bounds: &[(f64, f64)]) -> Option<(Vec<f64>, f64)> {
+        let is_free = |&j: &usize| {
+            bounds.get(j).is_none_or(|&(low, high)| {
+                match dot(&self.at.gradient[j], &self.at.residuals) {
+                    0.0.. => self.parameters[j] < high,
+                    _ => self.parameters[j] > low,
+                }
+            })
+        };
+        let free: Vec<usize> = (0..self.parameters.len()).filter(is_free).collect();
+        let triangle = self.at.triangle_of(&free)?;
+        let (mut step, effects) = (vec![0.0; self.parameters.len()], triangle.effects(0));
+        free.iter().zip(triangle.coefficients(0)).for_each(|(&j, dx)| step[j] = dx);
+        Some((step, dot(&effects, &effects)))
+    }
+}
+
 impl GaussNewton {
+    /// `bounds` may be empty. The model may improve on the parameters that it is given.
     pub fn minimise<E>(
         &self,
-        start: Vec<f64>,
-        model: &mut dyn FnMut(&[f64]) -> Result<Linearised, E>,
+        mut start: Vec<f64>,
+        bounds: &[(f64, f64)],
+        model: &mut dyn FnMut(&mut [f64]) -> Result<Linearised, E>,
     ) -> Result<Outcome, E> {
-        let (at, mut factor) = (model(&start)?, 1.0);
+        let (at, mut factor) = (model(&mut start)?, 1.0);
         let floor =
             at.residuals.len().saturating_sub(start.len()) as f64 * self.scale_offset.powi(2);
         let mut now = Outcome {
@@ -75,24 +101,26 @@ impl GaussNewton {
             history: Vec::new(),
         };
         while now.iterations < self.most_iterations {
-            let Some(triangle) = now.at.triangle() else {
+            let Some((step, removable)) = now.step_within(bounds) else {
                 return Ok(Outcome { stop: Stop::SingularGradient, ..now });
             };
-            let (deviance, effects) = (now.at.deviance(), triangle.effects(0));
-            let removable = dot(&effects, &effects);
+            let deviance = now.at.deviance();
             now.relative_offset = (removable / (floor + deviance - removable)).sqrt();
             now.history.push((deviance, now.relative_offset, now.parameters.clone()));
             if now.relative_offset <= self.tolerance || deviance <= self.negligible {
                 return Ok(Outcome { stop: Stop::Converged, ..now });
             }
-            let step = triangle.coefficients(0);
             (now.parameters, now.at) = loop {
                 if factor < self.least_factor || factor == 0.0 {
                     return Ok(Outcome { stop: Stop::StepTooSmall(factor), ..now });
                 }
-                let trial: Vec<f64> =
+                let mut trial: Vec<f64> =
                     now.parameters.iter().zip(&step).map(|(x, dx)| x + factor * dx).collect();
-                let there = model(&trial)?;
+                trial
+                    .iter_mut()
+                    .zip(bounds)
+                    .for_each(|(x, &(low, high))| *x = x.max(low).min(high));
+                let there = model(&mut trial)?;
                 if there.deviance() <= deviance {
                     break (trial, there);
                 }

@@ -2,7 +2,8 @@
 //! a few of them (Rousseeuw and Leroy, 1987).
 
 use super::distributions::{Distribution, Normal, standard_normal_quantile};
-use super::quantile::median;
+use super::quantile::middle_pair;
+use super::random::Generator;
 use crate::linalg::design::Design;
 use crate::linalg::least_squares::{Problem, TOLERANCE};
 use crate::system::interrupt::{self, Interrupted};
@@ -37,6 +38,14 @@ pub fn next_subset(rows: &[usize], count: usize) -> Option<Vec<usize>> {
     let size = rows.len();
     let last = (0..size).rfind(|&k| rows[k] + size - k < count)?;
     Some(rows[..last].iter().copied().chain(rows[last] + 1..).take(size).collect())
+}
+
+/// Different rows, drawn as MASS draws them: by rounding uniform numbers, whatever `sample` does.
+pub fn random_subset(count: usize, size: usize, generator: &mut Generator) -> Vec<usize> {
+    let mut rows = Vec::from_iter(0..count);
+    (0..size)
+        .map(|_| rows.swap_remove((rows.len() as f64 * generator.uniform()) as usize))
+        .collect()
 }
 
 /// Tukey's loss, rising from 0 to 1 as |u| does.
@@ -104,7 +113,8 @@ impl Resistant<'_> {
 
     fn scale_of(&self, residuals: &[f64], best: Option<f64>) -> f64 {
         let Criterion::Scale(cutoff) = self.criterion else { return f64::NAN };
-        let typical = || median(&mut Vec::from_iter(residuals.iter().map(|r| r.abs()))) / 0.6745;
+        let typical =
+            || middle_pair(&mut Vec::from_iter(residuals.iter().map(|r| r.abs()))).1 / 0.6745;
         let mut scale = best.unwrap_or_else(typical);
         for step in 0..30 {
             let next = self.rescaled(residuals, cutoff, scale);

@@ -42,6 +42,12 @@ pub const BUILTINS: &[Builtin] = &[
     .unsupported(&["contrasts", "sparse"])
     .help("Codes ordered levels by orthogonal polynomials.")
     .example("contr.poly(3)"),
+    Builtin::new("contr.sdif(n, contrasts = TRUE, sparse = FALSE)", |call| {
+        coding(call, successive)
+    })
+    .unsupported(&["sparse"])
+    .help("Codes a factor by the difference of each level from the one before (from MASS).")
+    .example("contr.sdif(4)"),
     Builtin::new("contrasts(x, contrasts = TRUE, sparse = FALSE)", contrasts)
         .unsupported(&["sparse"])
         .help("The matrix that codes a factor in a model.")
@@ -98,6 +104,13 @@ fn sum_to_zero(_: &mut Call, levels: &Vector<Text>) -> Result<Matrix> {
 
 fn helmert(_: &mut Call, levels: &Vector<Text>) -> Result<Matrix> {
     Ok(by_entry(levels, |i, j| if i <= j { -1.0 } else { f64::from(i == j + 1) * i as f64 }))
+}
+
+fn successive(_: &mut Call, levels: &Vector<Text>) -> Result<Matrix> {
+    let names = levels.windows(2).map(|pair| format!("{}-{}", pair[1], pair[0]).into()).collect();
+    let count = levels.len() as f64;
+    let entry = |i: usize, j: usize| (j as f64 + 1.0 - if i > j { 0.0 } else { count }) / count;
+    Ok(by_entry(levels, entry).labelled(Some(levels.clone()), Some(names)))
 }
 
 fn polynomial(call: &mut Call, levels: &Vector<Text>) -> Result<Matrix> {
@@ -183,7 +196,7 @@ fn with_contrasts(call: &mut Call) -> Result<Value> {
         };
     }
     if contrasts.is_function() {
-        contrasts = call.apply(&contrasts, [args![factor.levels().len()], settings].concat())?;
+        contrasts = call.apply(&contrasts, [args![factor.levels().clone()], settings].concat())?;
     }
     call.invoke("contrasts<-", args![factor, how_many, "value" => contrasts])
 }

@@ -57,6 +57,17 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("drop.terms(termobj, dropx = NULL, keep.response = FALSE)", drop_terms)
         .help("Terms without those at the given positions.")
         .example("drop.terms(terms(y ~ x + z), 1)"),
+    Builtin::new("[.terms(termobj, i)", |call| {
+        let mut terms = terms_argument(call, "termobj")?;
+        let chosen = crate::value::subscript::resolve(&call.value("i")?, terms.terms.len(), None)?;
+        terms.terms = chosen.iter().filter_map(|k| terms.terms.get(k).cloned()).collect();
+        Ok(Terms::new(terms.simplified(), &TermsOptions::default())?.to_value())
+    }),
+    Builtin::new("is.empty.model(x)", |call| {
+        terms_argument(call, "x").map(|terms| (terms.terms.is_empty() && !terms.intercept).into())
+    })
+    .help("Whether a model has no terms and no intercept.")
+    .example("is.empty.model(y ~ 0)"),
     Builtin::new("offset(object)", |call| call.value("object"))
         .help("In a formula, a term whose coefficient is fixed at 1.")
         .example("terms(y ~ x + offset(z))"),

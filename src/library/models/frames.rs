@@ -11,6 +11,9 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::generic("model.matrix(object, ...)").help("The design matrix of a formula or of a fit.").example("model.matrix(~ x, list(x = 1:3))"),
     Builtin::new("model.matrix.default(object, data = environment(object), contrasts.arg = NULL, xlev = NULL, ...)", model_matrix).lazy(),
     Builtin::new("model.response(data, type = \"any\")", model_response).help("The response in a model frame.").example("model.response(model.frame(y ~ 1, list(y = 1:3)))"),
+    Builtin::new("model.extract(frame, component)", extract).lazy().help("The response, offset or weights in a model frame.").example("model.extract(model.frame(y ~ 1, list(y = 1:3)), \"response\")"),
+    Builtin::new(".getXlevels(Terms, m)", |call| frame_argument(call, "m")?.levels()).help("The levels of the factors in a model frame, as a fit keeps them.").example(".getXlevels(NULL, model.frame(len ~ supp, ToothGrowth))"),
+    Builtin::new("get_all_vars(formula, data = NULL)", all_variables).help("A data frame of the names in a formula, before any function is applied to them.").example("head(get_all_vars(log(dist) ~ speed, cars))"),
     Builtin::new("model.weights(x)", |call| Ok(frame_argument(call, "x")?.weights().into())).help("The weights in a model frame, or NULL.").example("model.weights(model.frame(y ~ 1, list(y = 1:3)))"),
     Builtin::new("model.offset(x)", |call| Ok(frame_argument(call, "x")?.offset()?.into())).help("The sum of the offsets in a model frame, or NULL.").example("model.offset(model.frame(~ offset(z), list(z = 1:3)))"),
 ];
@@ -73,4 +76,33 @@ fn model_response(call: &mut Call) -> Result<Value> {
             .clone()
             .with_dimnames(crate::value::Dimnames::of_matrix(labels, response.dimnames().along(1))),
     })
+}
+
+fn extract(call: &mut Call) -> Result<Value> {
+    let (frame, given) = (frame_argument(call, "frame")?, call.value("frame")?);
+    match call.expr("component").as_symbol().map_or("", |name| name.name()) {
+        "response" => call.invoke("model.response", crate::args![given]),
+        "offset" => Ok(frame.offset()?.into()),
+        name => {
+            let column =
+                frame.frame.column(&format!("({name})")).filter(|column| column.dim().is_none());
+            Ok(column
+                .map(|column| column.clone().with_names(Some(frame.frame.row_labels())))
+                .into())
+        }
+    }
+}
+
+fn all_variables(call: &mut Call) -> Result<Value> {
+    let request = FrameRequest {
+        data: call.value("data")?,
+        na_action: Some(Value::Null),
+        ..FrameRequest::default()
+    };
+    let model = request.terms(&call.value("formula")?, call.env)?.formula;
+    let names = crate::formula::update::names_in(&model.call()).into_iter().map(Value::from);
+    let predictors = crate::formula::sum_of(names).unwrap_or(1.0.into());
+    let listing = crate::formula::Formula { response: None, predictors, ..model };
+    let terms = request.terms(&listing.into(), call.env)?;
+    Ok(ModelFrame::new(call, terms, &request)?.frame.into())
 }

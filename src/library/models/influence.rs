@@ -254,13 +254,39 @@ pub fn leverages_of(
     leverages.into()
 }
 
+/// The fit to each response alone.
+fn by_response(call: &mut Call) -> Result<Vec<LinearFit>> {
+    let fit: LinearFit = call.arg("model")?;
+    let alone = |k: usize| {
+        let residuals = Matrix::new(fit.residuals.column(k).to_vec(), fit.residuals.rows, 1);
+        LinearFit { residuals: residuals.labelled(fit.residuals.row_names(), None), ..fit.clone() }
+    };
+    Ok(if fit.residuals.columns == 1 {
+        vec![fit]
+    } else {
+        (0..fit.residuals.columns).map(alone).collect()
+    })
+}
+
 fn leverages(call: &mut Call) -> Result<Value> {
-    Influence::argument(call)?.leverage_value()
+    let first = by_response(call)?.swap_remove(0);
+    Influence::of(call, first)?.leverage_value()
 }
 
 fn measure(call: &mut Call, of_row: impl Fn(Row) -> f64 + Sync) -> Result<Value> {
-    let influence = Influence::argument(call)?;
-    influence.by_row(influence.map(of_row))
+    let mut columns = Vec::new();
+    for fit in by_response(call)? {
+        let influence = Influence::of(call, fit)?;
+        columns.push(influence.by_row(influence.map(&of_row))?);
+    }
+    if columns.len() == 1 {
+        return Ok(columns.swap_remove(0));
+    }
+    let names = call.arg::<LinearFit>("model")?.residuals.column_names();
+    let all = Matrix::of(
+        &call.invoke("cbind", columns.into_iter().map(crate::value::Arg::positional).collect())?,
+    )?;
+    Ok(all.clone().labelled(all.row_names(), names).into())
 }
 
 fn standardized(call: &mut Call) -> Result<Value> {

@@ -15,6 +15,11 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("logLik.lm(object, REML = FALSE, ...)", of_linear_model),
     Builtin::new("logLik.logLik(object, ...)", |call| call.value("object")),
     Builtin::new("print.logLik(x, digits, ...)", print).invisible(),
+    Builtin::new("str.logLik(object, digits, ...)", |call| {
+        let (x, digits) = (call.value("object")?, super::estimates::report_digits(call, 3)?);
+        call.write(&format!("Class 'logLik' : {}\n", spelled(&x, digits)?)).map(|()| Value::Null)
+    })
+    .invisible(),
     Builtin::new("AIC(object, ..., k = 2)", criterion)
         .dispatching()
         .help("Akaike's criterion of one fit or of several; smaller is better.")
@@ -69,11 +74,14 @@ fn attribute(likelihood: &Value, name: &str) -> f64 {
     likelihood.attribute(name).and_then(|number| number.first()).unwrap_or(NA_REAL)
 }
 
+fn spelled(likelihood: &Value, digits: usize) -> Result<String> {
+    let values = format_reals(&likelihood.coerce::<f64>()?, digits, 0).join(", ");
+    Ok(format!("{values} (df={})", number::spell(attribute(likelihood, "df"), 7)))
+}
+
 fn print(call: &mut Call) -> Result<Value> {
     let (x, digits) = (call.value("x")?, super::estimates::report_digits(call, 0)?);
-    let values = format_reals(&x.coerce::<f64>()?, digits, 0).join(", ");
-    call.write(&format!("'log Lik.' {values} (df={})\n", number::spell(attribute(&x, "df"), 7)))
-        .map(|()| x)
+    call.write(&format!("'log Lik.' {}\n", spelled(&x, digits)?)).map(|()| x)
 }
 
 fn criterion(call: &mut Call) -> Result<Value> {

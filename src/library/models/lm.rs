@@ -8,7 +8,7 @@ use crate::library::io::Stream;
 use crate::library::matrix::solve::numeric_matrix;
 use crate::linalg::least_squares::{FitError, Problem, Solution, TOLERANCE, Triangle};
 use crate::value::elementwise::zip;
-use crate::value::{Error, Factor, Kind, Matrix, NA_REAL, Result, Value, Vector};
+use crate::value::{Dimnames, Error, Factor, Kind, Matrix, NA_REAL, Result, Value, Vector};
 use crate::{bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -328,10 +328,17 @@ fn fit_matrix(call: &mut Call) -> Result<Value> {
         ..matrix_regression(call)?
     };
     let assign: Value = call.value("x")?.attribute("assign").into();
-    let own_assign = |(name, value): (&'static str, Value)| {
-        (name, if name == "assign" { assign.clone() } else { value })
+    let labels = call.value("x")?.dimnames();
+    let as_given = |(name, mut value): (&'static str, Value)| {
+        if let Some(compact) = value.field("qr").filter(|_| name == "qr") {
+            let own = compact.dimnames();
+            let [rows, columns] = [0, 1].map(|d| labels.along(d).and(own.along(d)));
+            let compact = compact.clone().with_dimnames(Dimnames::of_matrix(rows, columns));
+            value.set_field("qr", compact.with_attribute("assign", &assign))?;
+        }
+        Ok((name, if name == "assign" { assign.clone() } else { value }))
     };
-    Ok(Value::record(regression.fit(call)?.into_iter().map(own_assign)))
+    Ok(Value::record(regression.fit(call)?.into_iter().map(as_given).collect::<Result<Vec<_>>>()?))
 }
 
 fn fit_bare(call: &mut Call) -> Result<Value> {

@@ -16,8 +16,11 @@ pub mod influence;
 mod influence_table;
 pub mod likelihood;
 pub mod lm;
+mod loglinear;
 mod lsfit;
+mod lsfit_reports;
 mod mass;
+mod medians;
 pub mod new_data;
 mod nls;
 mod origin;
@@ -57,6 +60,8 @@ pub const TABLES: super::Tables = &[
     mass::box_cox::BUILTINS,
     mass::discriminant::fitting::BUILTINS,
     mass::discriminant::prediction::BUILTINS,
+    mass::correlated::BUILTINS,
+    mass::distribution::BUILTINS,
     mass::fractions::BUILTINS,
     mass::negative_binomial::BUILTINS,
     mass::ordinal::fitting::BUILTINS,
@@ -69,7 +74,11 @@ pub const TABLES: super::Tables = &[
     nls::self_start::BUILTINS,
     nls::summary::BUILTINS,
     splines::BUILTINS,
+    loglinear::formula::BUILTINS,
+    loglinear::scaling::BUILTINS,
     lsfit::BUILTINS,
+    lsfit_reports::BUILTINS,
+    medians::BUILTINS,
     polynomials::BUILTINS,
     predict::BUILTINS,
     selection::regsubsets::BUILTINS,
@@ -81,6 +90,7 @@ pub const TABLES: super::Tables = &[
     summary::BUILTINS,
     summary_printing::BUILTINS,
     variance::aov::BUILTINS,
+    variance::contrast_errors::BUILTINS,
     variance::manova::BUILTINS,
     variance::projections::BUILTINS,
     variance::strata::BUILTINS,

@@ -201,10 +201,12 @@ fn predict(call: &mut Call) -> Result<Value> {
         Some(scale) => (scale * scale, call.value("df")?),
         None => (fit.residual_variance(), fit.field("df.residual")),
     };
-    let mut parts = vec![
-        ("fit", restore(prediction.to_value())?),
-        ("se.fit", restore(prediction.standard_errors(variance))?),
-    ];
+    let mut errors = prediction.standard_errors(variance);
+    // R takes these from the decomposition, which has no names for rows.
+    if !by_term && (new.data.is_none() && fit.weights.is_none() || fit.rank == 1) {
+        errors = errors.bare();
+    }
+    let mut parts = vec![("fit", restore(prediction.to_value())?), ("se.fit", restore(errors)?)];
     if interval != "none" {
         let noise = if interval == "prediction" {
             noise_variances(call, &fit, &new, variance)?

@@ -12,6 +12,8 @@ pub const BUILTINS: &[Builtin] = &[
         .help("A B-spline basis, for a term in a formula (from splines).").example("lm(dist ~ bs(speed, df = 5), cars)"),
     Builtin::new("ns(x, df = NULL, knots = NULL, intercept = FALSE, Boundary.knots = range(x))", basis)
         .help("A basis of cubic splines that are straight beyond the data (from splines).").example("lm(dist ~ ns(speed, df = 3), cars)"),
+    Builtin::new("splineDesign(knots, x, ord = 4L, derivs = 0L, outer.ok = FALSE, sparse = FALSE)", design)
+        .unsupported(&["sparse"]).help("The B-splines on a whole sequence of knots, or their derivatives (from splines).").example("splineDesign(1:10, 4:7)"),
     Builtin::new("predict.bs(object, newx, ...)", |call| predict(call, "bs", &["degree", "knots", "Boundary.knots", "intercept"])),
     Builtin::new("predict.ns(object, newx, ...)", |call| predict(call, "ns", &["knots", "Boundary.knots", "intercept"])),
 ];
@@ -97,4 +99,33 @@ fn basis(call: &mut Call) -> Result<Value> {
         .with_attribute("Boundary.knots", ends.to_vec())
         .with_attribute("intercept", intercept)
         .with_class(&[call.name(), "basis", "matrix"]))
+}
+
+fn design(call: &mut Call) -> Result<Value> {
+    let (mut knots, x): (Vec<f64>, Vector<f64>) =
+        (call.arg::<Vector<f64>>("knots")?.to_vec(), call.arg("x")?);
+    let (order, derivatives): (usize, Vector<i32>) = (call.arg("ord")?, call.arg("derivs")?);
+    knots.sort_by(f64::total_cmp);
+    let (low, high) = extremes(&knots);
+    if !(1..knots.len().min(1000)).contains(&order) {
+        bail!("'ord' must be positive integer, less than the number of knots");
+    } else if !(high - low).is_normal() || knots.iter().any(|knot| knot.is_nan()) {
+        bail!("non-finite knots");
+    } else if derivatives.is_empty() || derivatives.iter().any(|&k| k as usize >= order) {
+        bail!("derivs must be in the range 0 to ord - 1");
+    }
+    let (count, inner) = (knots.len() - order, knots[order - 1]..=knots[knots.len() - order]);
+    if !x.iter().all(|x| inner.contains(x)) && !call.arg("outer.ok")? {
+        let (from, to) = inner.into_inner();
+        bail!("the 'x' data must be in the range {from} to {to} unless you set 'outer.ok = TRUE'");
+    }
+    // The basis repeats its ends, which gives `order` more functions on each side.
+    let splines = SplineBasis::new(&knots, [low, high], order - 1);
+    room_for::<f64>(x.len().saturating_mul(splines.size()))?;
+    let mut matrix = nalgebra::DMatrix::zeros(x.len(), count);
+    for (i, &x) in x.iter().enumerate().filter(|(_, x)| (low..=high).contains(*x)) {
+        let all = splines.at(x, derivatives[i % derivatives.len()] as usize);
+        matrix.row_mut(i).copy_from_slice(&all[order..order + count]);
+    }
+    Ok(Matrix::from(matrix).into())
 }

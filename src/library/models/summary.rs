@@ -13,7 +13,6 @@ use nalgebra::DMatrix;
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("summary.lm(object, correlation = FALSE, symbolic.cor = FALSE, ...)", summary)
-        .unsupported(&["symbolic.cor"])
         .help("A fit's coefficients with standard errors and tests, its σ and its R².")
         .example("summary(lm(dist ~ speed, cars))"),
     Builtin::new("summary.mlm(object, ...)", summary_of_each),
@@ -133,7 +132,7 @@ fn summarise(
     ];
     components.extend(explained_variation(call, fit, response, unexplained)?);
     let correlation = (correlation && fit.rank > 0).then(|| estimates.correlation());
-    let symbolic = correlation.is_some().then_some(false);
+    let symbolic = correlation.is_some().then(|| call.arg::<bool>("symbolic.cor")).transpose()?;
     components.extend([
         ("cov.unscaled", estimates.covariance.into()),
         ("correlation", correlation.into()),

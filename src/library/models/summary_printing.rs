@@ -20,9 +20,13 @@ pub const BUILTINS: &[Builtin] = &[
         "print.summary.lm(x, digits, symbolic.cor = FALSE, signif.stars, ...)",
         print_summary,
     )
-    .invisible()
-    .unsupported(&["symbolic.cor"]),
+    .invisible(),
     Builtin::new("print.listof(x, ...)", print_each).invisible(),
+    Builtin::new("[.listof(x, ...)", |call| {
+        let x = call.value("x")?;
+        let given = [args![x.clone().unclassed()], call.dots()?].concat();
+        Ok(call.invoke("[", given)?.with_attribute("class", x.attribute("class")))
+    }),
     Builtin::new("naprint(x, ...)", |call| {
         Ok(omission_note(Some(&call.value("x")?)).unwrap_or_default().into())
     })
@@ -194,6 +198,12 @@ pub fn print_correlations_under(
     }) else {
         return Ok(());
     };
+    call.write(&format!("\nCorrelation of {title}:\n"))?;
+    let asked = if call.has_parameter("symbolic.cor") { call.given("symbolic.cor")? } else { None };
+    if asked.unwrap_or(summary.field("symbolic.cor").is_some_and(Value::is_true)) {
+        let symbols = call.invoke("symnum", args![correlation, "abbr.colnames" => Value::Null])?;
+        return call.print(&symbols);
+    }
     let n = correlation.row_count();
     let rounded: Vec<f64> = correlation.coerce::<f64>()?.iter().map(|&r| round(r, 2.0)).collect();
     let below_diagonal =
@@ -201,7 +211,6 @@ pub fn print_correlations_under(
     let cells =
         Value::texts(format_reals(&rounded, digits, 2).into_iter().enumerate().map(below_diagonal))
             .with_attributes(correlation.attributes().shape());
-    call.write(&format!("\nCorrelation of {title}:\n"))?;
     call.print_styled(
         &subset::block(&cells, &[Positions::Run(1..n), Positions::all(n - 1)])?,
         &Style { quote: false, ..call.style() },

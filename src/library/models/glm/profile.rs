@@ -22,7 +22,8 @@ fn confint(call: &mut Call) -> Result<Value> {
     let (mut model, matrix) = (Model::of_fit(call, &fit)?, fit.model_matrix(call)?);
     let (estimates, dispersion) = (Estimates::of(&fit, 0)?, Dispersion::of(call, &fit)?);
     let (design, estimated) = (matrix.design(), fit.triangle()?.independent().to_vec());
-    let reach = StudentT { df: dispersion.df.unwrap_or(f64::INFINITY) }
+    let is_known = model.family.fixed_dispersion().is_some();
+    let reach = StudentT { df: if is_known { f64::INFINITY } else { fit.residual_df } }
         .quantile((1.0 - level) / 8.0, Tail::UPPER);
     let offset = fit.offset().map_or_else(|| vec![0.0; design.rows], |offset| offset.to_vec());
     let mut fitted = offset.clone();

@@ -16,7 +16,7 @@ use crate::value::{Matrix, NA_REAL, Result, Value, number};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("summary.glm(object, dispersion = NULL, correlation = FALSE, symbolic.cor = FALSE, ...)", summary)
-        .unsupported(&["symbolic.cor"]).help("A glm's coefficients with standard errors and tests, and its deviances.").example("summary(glm(am ~ wt, binomial, mtcars))"),
+        .help("A glm's coefficients with standard errors and tests, and its deviances.").example("summary(glm(am ~ wt, binomial, mtcars))"),
     Builtin::new("sigma.glm(object, ...)", |call| {
         LinearFit::single(call, "object").and_then(|fit| Ok(Dispersion::of(call, &fit)?.value.sqrt().into()))
     }),
@@ -24,7 +24,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("vcov.summary.glm(object, complete = TRUE, ...)", vcov_of_summary),
     Builtin::new("print.glm(x, digits, ...)", print_fit).invisible(),
     Builtin::new("print.summary.glm(x, digits, symbolic.cor = FALSE, signif.stars, show.residuals = FALSE, ...)", print_summary)
-        .invisible().unsupported(&["symbolic.cor"]),
+        .invisible(),
 ];
 
 #[derive(Clone, Copy)]
@@ -85,8 +85,10 @@ fn summary(call: &mut Call) -> Result<Value> {
         ("cov.scaled", dispersion.times(&estimates.covariance).into()),
     ]);
     if call.arg("correlation")? && fit.rank > 0 {
-        components
-            .extend([("correlation", estimates.correlation()), ("symbolic.cor", false.into())]);
+        components.extend([
+            ("correlation", estimates.correlation()),
+            ("symbolic.cor", call.value("symbolic.cor")?),
+        ]);
     }
     Ok(Value::record(components).with_class(&["summary.glm"]))
 }

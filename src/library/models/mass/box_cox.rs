@@ -14,54 +14,76 @@ use crate::{args, bail, error};
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("boxcox(object, lambda = seq(-2, 2, 1/10), plotit = TRUE, interp, eps = 1/50, xlab = expression(lambda), ylab = \"log-Likelihood\", ...)", box_cox)
         .lazy().help("The likelihood of each power of a model's response, with a plot (from MASS).").example("boxcox(lm(dist ~ speed, cars), lambda = 0:2 / 2, plotit = FALSE)"),
+    Builtin::new("logtrans(object, ..., alpha = seq(0.5, 6, by = 0.25) - min(y), plotit = TRUE, interp, xlab = \"alpha\", ylab = \"log Likelihood\")", shifted_log)
+        .lazy().help("The likelihood of log(y + alpha) as a model's response, with a plot (from MASS).").example("logtrans(lm(dist ~ speed, cars), alpha = 1:3 * 10, plotit = FALSE)"),
     Builtin::new("stdres(object)", |call| call.value("object").and_then(|fit| call.invoke("rstandard", args![fit]))).help("The same as rstandard (from MASS).").example("head(stdres(lm(dist ~ speed, cars)))"),
     Builtin::new("studres(object)", |call| call.value("object").and_then(|fit| call.invoke("rstudent", args![fit]))).help("The same as rstudent (from MASS).").example("head(studres(lm(dist ~ speed, cars)))"),
 ];
 
-fn log_likelihoods(call: &mut Call, powers: &[f64]) -> Result<Vec<f64>> {
-    let object = call.value("object")?;
-    let frame = match object.inherits("formula") {
+fn regression(call: &mut Call) -> Result<Regression> {
+    let frame = match call.value("object")?.inherits("formula") {
         true => crate::formula::ModelFrame::for_call(call, "object")?,
         false => LinearFit::single(call, "object")?.frame(call)?,
     };
-    let Regression { matrix, responses, weights, .. } =
-        Regression::of_frame(call, &frame, &Value::Null)?;
-    if responses.columns != 1 || responses.elements().iter().any(|&y| y <= 0.0) {
+    Regression::of_frame(call, &frame, &Value::Null)
+}
+
+/// The logarithms of the response plus `shift`, and their mean.
+fn logarithms(regression: &Regression, shift: f64) -> Result<(Vec<f64>, f64)> {
+    let y = &regression.responses;
+    if y.columns != 1 || y.elements().iter().any(|&y| y + shift <= 0.0) {
         return Err(error!("response variable must be positive")
             .hint("adding a constant to the response is the usual remedy"));
     }
-    // Measured from the geometric mean, every power has the same Jacobian.
-    let logs: Vec<f64> = responses.elements().iter().map(|y| y.ln()).collect();
-    let (centre, design) = (mean(&logs), &matrix.design());
-    let at = |&power: &f64| {
-        let transform = |log: &f64| {
-            if power == 0.0 { log - centre } else { (power * (log - centre)).exp_m1() / power }
-        };
-        let y: Vec<f64> = logs.iter().map(transform).collect();
-        let problem = Problem {
-            design,
-            intercept: matrix.intercept,
-            responses: &[&y],
-            weights: weights.as_deref(),
-            tolerance: TOLERANCE,
-        };
-        let residuals = problem.solve().map_err(|cause| explained(cause, &matrix))?.residuals;
-        let squares = residuals
-            .iter()
-            .enumerate()
-            .map(|(i, r)| weights.as_ref().map_or(1.0, |w| w[i]) * r * r);
-        Ok(-(y.len() as f64) / 2.0 * squares.sum::<f64>().ln())
+    let logs: Vec<f64> = y.elements().iter().map(|y| (y + shift).ln()).collect();
+    let centre = mean(&logs);
+    Ok((logs, centre))
+}
+
+fn log_likelihood(Regression { matrix, weights, .. }: &Regression, y: &[f64]) -> Result<f64> {
+    let problem = Problem {
+        design: &matrix.design(),
+        intercept: matrix.intercept,
+        responses: &[y],
+        weights: weights.as_deref(),
+        tolerance: TOLERANCE,
     };
-    powers.iter().map(at).collect()
+    let residuals = problem.solve().map_err(|cause| explained(cause, matrix))?.residuals;
+    let square = |(i, r): (usize, &f64)| weights.as_ref().map_or(1.0, |w| w[i]) * r * r;
+    Ok(-(y.len() as f64) / 2.0 * residuals.iter().enumerate().map(square).sum::<f64>().ln())
 }
 
 fn box_cox(call: &mut Call) -> Result<Value> {
     let powers =
         call.given::<Vector<f64>>("lambda")?.unwrap_or_else(|| evenly_spaced(-2.0, 2.0, 41).into());
+    let regression = regression(call)?;
+    // Measured from the geometric mean, every power has the same Jacobian.
+    let (logs, centre) = logarithms(&regression, 0.0)?;
+    profile(call, powers, &|power| {
+        let transform = |log: &f64| {
+            if power == 0.0 { log - centre } else { (power * (log - centre)).exp_m1() / power }
+        };
+        log_likelihood(&regression, &Vec::from_iter(logs.iter().map(transform)))
+    })
+}
+
+fn shifted_log(call: &mut Call) -> Result<Value> {
+    let regression = regression(call)?;
+    let least = extremes(regression.responses.elements()).0;
+    let shifts =
+        call.given("alpha")?.unwrap_or_else(|| evenly_spaced(0.5 - least, 6.0 - least, 23).into());
+    profile(call, shifts, &|shift| {
+        let (logs, centre) = logarithms(&regression, shift)?;
+        Ok(log_likelihood(&regression, &logs)? - centre * logs.len() as f64)
+    })
+}
+
+fn profile(call: &mut Call, powers: Vector<f64>, at: &dyn Fn(f64) -> Result<f64>) -> Result<Value> {
     if powers.is_empty() {
-        bail!("'lambda' must hold at least one power");
+        bail!("there must be at least one transformation to try");
     }
-    let (likelihoods, plotted) = (log_likelihoods(call, &powers)?, call.arg("plotit")?);
+    let likelihoods = powers.iter().map(|&power| at(power)).collect::<Result<Vec<_>>>()?;
+    let plotted = call.arg("plotit")?;
     let interpolated = call.given("interp")?.unwrap_or(plotted && powers.len() < 100);
     let mut profile = as_list(vec![("x", powers.into()), ("y", likelihoods.into())]);
     if interpolated {

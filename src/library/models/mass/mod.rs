@@ -2,8 +2,11 @@
 
 pub mod after_glm;
 pub mod box_cox;
+pub mod correlated;
 pub mod discriminant;
+pub mod distribution;
 pub mod fractions;
+mod matrix_form;
 pub mod negative_binomial;
 mod nested;
 pub mod ordinal;

@@ -1,16 +1,15 @@
 //! Least trimmed squares, least quantile of squares, and S-estimates.
 
+use super::matrix_form::Given;
 use crate::eval::{Builtin, Call};
-use crate::formula::{FrameRequest, ModelFrame};
 use crate::library::models::estimates::report_digits;
 use crate::library::models::formulas::with_arguments;
-use crate::library::models::lm::{Regression, as_list, model_components, refuse_strays};
+use crate::library::models::lm::{as_list, refuse_strays};
 use crate::library::models::new_data::NewData;
 use crate::library::models::summary_printing::{call_text, print_coefficients};
 use crate::library::stats::random::with_generator;
 use crate::library::text::format_reals;
-use crate::stats::random::sample::without_replacement;
-use crate::stats::resistant::{Candidate, Criterion, Resistant, next_subset};
+use crate::stats::resistant::{Candidate, Criterion, Resistant, next_subset, random_subset};
 use crate::stats::special::choose;
 use crate::value::{Argument, Language, Result, Value};
 use crate::{args, bail};
@@ -70,8 +69,7 @@ pub fn search(
             problem.search(&mut std::iter::successors(first, |last| next_subset(last, rows)))?
         }
         Some(count) => with_generator(call.session, |generator| {
-            let mut draw = || without_replacement(rows as u32, size, generator);
-            problem.search(&mut (0..count).map(|_| draw().iter().map(|&i| i as usize).collect()))
+            problem.search(&mut (0..count).map(|_| random_subset(rows, size, generator)))
         })??,
     };
     let Some(best) = best else { bail!("'lqs' failed: all the samples were singular") };
@@ -80,13 +78,12 @@ pub fn search(
 }
 
 fn fit(call: &mut Call) -> Result<Value> {
-    refuse_strays(call, &["quantile", "nsamp", "psamp", "adjust", "k0"])?;
+    refuse_strays(call, &["quantile", "nsamp", "psamp", "adjust", "k0", "intercept"])?;
     let method =
         if call.has_parameter("method") { call.choice("method")? } else { &call.name()[..3] };
-    let (request, contrasts) = (FrameRequest::from_call(call)?, call.value("contrasts")?);
-    let terms = request.terms(&call.value("formula")?, call.env)?;
-    let frame = ModelFrame::new(call, terms, &request)?;
-    let regression = Regression::of_frame(call, &frame, &contrasts)?;
+    let add_intercept = call.dot("intercept")?.unwrap_or(true);
+    let given = Given::of(call, add_intercept)?;
+    let regression = &given.regression;
     let (matrix, y) = (&regression.matrix, regression.adjusted()?);
     let x = matrix.design().to_matrix()?;
     let (rows, columns) = x.shape();
@@ -120,11 +117,14 @@ fn fit(call: &mut Call) -> Result<Value> {
         ("residuals", by_row(residuals)),
         ("scale", scales.into()),
     ];
-    components.extend(model_components(call, &frame, matrix.contrasts.clone())?);
+    components.extend(given.origin(call)?);
     let mut fit = as_list(components);
     let named = (!call.has_parameter("method")).then(|| Argument::named("method", method));
     let made_by = Language::new(Value::symbol("lqs.formula"), call.matched()?.arguments.clone());
-    fit.set_field("call", with_arguments(&made_by, Vec::from_iter(named)))?;
+    fit.set_field(
+        "call",
+        given.has_formula().then(|| with_arguments(&made_by, Vec::from_iter(named))),
+    )?;
     Ok(fit.with_class(&["lqs"]))
 }
 
@@ -139,7 +139,8 @@ fn predict(call: &mut Call) -> Result<Value> {
 
 fn print(call: &mut Call) -> Result<Value> {
     let (fit, digits) = (call.value("x")?, report_digits(call, 3)?);
-    call.write(&format!("Call:\n{}\n\nCoefficients:\n", call_text(&fit)))?;
+    let made_by = fit.field("call").map(|_| format!("Call:\n{}\n\n", call_text(&fit)));
+    call.write(&(made_by.unwrap_or_default() + "Coefficients:\n"))?;
     print_coefficients(call, &fit.field("coefficients").into(), digits)?;
     let scales = format_reals(&Value::from(fit.field("scale")).into_vector::<f64>()?, digits, 0);
     call.write(&format!("\nScale estimates {} \n\n", scales.join(" "))).map(|()| fit)

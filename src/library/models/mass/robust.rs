@@ -1,12 +1,13 @@
 //! M-estimates of a regression, by reweighted least squares (Huber, 1981).
 
+use super::matrix_form::Given;
 use super::resistant::{CUTOFF, search, trimmed};
 use crate::eval::{Builtin, Call, FromValue};
 use crate::library::models::estimates::report_digits;
 use crate::library::models::fit::LinearFit;
 use crate::library::models::glm::families::mapped;
 use crate::library::models::glm::summary::{figure, omissions};
-use crate::library::models::lm::{Regression, as_list, frame_for_fit, model_components};
+use crate::library::models::lm::{Regression, as_list};
 use crate::library::models::summary::Estimates;
 use crate::library::models::summary_printing::call_text;
 use crate::library::vectors::rounding::signif;
@@ -146,10 +147,9 @@ fn first_fit(
 }
 
 fn rlm(call: &mut Call) -> Result<Value> {
-    let (frame, contrasts, psi) =
-        (frame_for_fit(call)?, call.value("contrasts")?, tuned_psi(call)?);
-    let problem = Regression::of_frame(call, &frame, &contrasts)?;
-    let prior = problem.weights.clone().unwrap_or_else(|| vec![1.0; frame.rows()].into());
+    let (given, psi) = (Given::of(call, false)?, tuned_psi(call)?);
+    let problem = &given.regression;
+    let prior = problem.weights.clone().unwrap_or_else(|| vec![1.0; problem.matrix.rows()].into());
     let (k, most, accuracy): (f64, usize, f64) =
         (call.arg("k2")?, call.arg("maxit")?, call.arg("acc")?);
     let (by_median, normal) = (call.choice("scale.est")? == "MAD", Normal { mean: 0.0, sd: 1.0 });
@@ -161,8 +161,8 @@ fn rlm(call: &mut Call) -> Result<Value> {
     let typical =
         |residuals: &[f64]| median(&mut residuals.iter().map(|r| r.abs()).collect::<Vec<_>>());
 
-    let mut fit = reweighted(call, &problem, prior.clone())?;
-    let (df, first) = (fit.residual_df, first_fit(call, &problem, &prior)?);
+    let mut fit = reweighted(call, problem, prior.clone())?;
+    let (df, first) = (fit.residual_df, first_fit(call, problem, &prior)?);
     let (mut residuals, fixed_scale) = first.unwrap_or_else(|| (weighted(&fit), None));
     let (mut scale, mut weights, mut changes) =
         (1.4826 * typical(&residuals), Vector::from(vec![1.0; prior.len()]), Vec::new());
@@ -180,7 +180,7 @@ fn rlm(call: &mut Call) -> Result<Value> {
             weights = psi_at(call, &psi, &residuals, scale, Vec::new())?;
             fit = reweighted(
                 call,
-                &problem,
+                problem,
                 weights.iter().zip(&prior).map(|(w, prior)| w * prior).collect(),
             )?;
             let old = std::mem::replace(&mut residuals, weighted(&fit));
@@ -210,15 +210,31 @@ fn rlm(call: &mut Call) -> Result<Value> {
         ("converged", converged.into()),
         ("x", problem.matrix.to_value()?),
     ]);
-    components.extend(model_components(call, &frame, problem.matrix.contrasts)?);
-    Ok(as_list(components).with_class(&["rlm", "lm"]))
+    components.extend(given.origin(call)?);
+    let mut fit = as_list(components);
+    if let Some(made_by) = fit.field("call").and_then(Value::as_language) {
+        fit.set_field("call", with_settings_as_written(call, made_by))?;
+    }
+    Ok(fit.with_class(&["rlm", "lm"]))
+}
+
+/// In MASS the settings of the iteration pass through `...`, so a call keeps their order.
+fn with_settings_as_written(call: &Call, made_by: &Language) -> Language {
+    let place = |argument: &Argument| match argument.name.map_or("", |name| name.name()) {
+        "formula" | "data" | "x" | "y" | "weights" => (0, None),
+        "subset" | "na.action" | "method" | "model" | "contrasts" => (2, None),
+        _ => (1, call.all_args().iter().position(|arg| arg.name == argument.name)),
+    };
+    let mut arguments = made_by.arguments.clone();
+    arguments.sort_by_key(place);
+    Language::new(made_by.function.clone(), arguments)
 }
 
 /// The fit with the decomposition of its design before reweighting, which gives its variances.
 fn unweighted(call: &mut Call) -> Result<LinearFit> {
     let mut fit = LinearFit::single(call, "object")?;
-    let frame = fit.frame(call)?;
-    let plain = as_list(Regression::of_frame(call, &frame, &fit.field("contrasts"))?.fit(call)?);
+    let given = args![fit.field("x"), fit.field("residuals"), fit.field("weights")];
+    let plain = call.invoke("lm.wfit", given)?;
     fit.value.set_field("qr", plain.field("qr"))?;
     Ok(fit)
 }

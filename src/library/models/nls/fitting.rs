@@ -1,6 +1,6 @@
 //! Fitting a nonlinear model.
 
-use super::model::Model;
+use super::model::{LINEAR, Model};
 use super::self_start::initial_values;
 use crate::eval::{Builtin, Call};
 use crate::formula::update::names_in;
@@ -15,7 +15,7 @@ use crate::{args, bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("nls(formula, data = parent.frame(), start, control = nls.control(), algorithm = c(\"default\", \"plinear\", \"port\"), trace = FALSE, subset, weights, na.action, model = FALSE, lower = -Inf, upper = Inf, ...)", nls)
-        .lazy().unsupported(&["algorithm", "lower", "upper"]).help("Fits a curve by least squares, from starting values for its parameters.").example("nls(dist ~ a * speed^b, cars, start = list(a = 1, b = 1))"),
+        .lazy().help("Fits a curve by least squares, from starting values for its parameters.").example("nls(dist ~ a * speed^b, cars, start = list(a = 1, b = 1))"),
     Builtin::new("nls.control(maxiter = 50, tol = 1e-05, minFactor = 1/1024, printEval = FALSE, warnOnly = FALSE, scaleOffset = 0, nDcentral = FALSE)", control)
         .unsupported(&["printEval"]).help("When nls stops iterating, and how it takes derivatives.").example("nls.control(maxiter = 200)"),
 ];
@@ -65,6 +65,20 @@ fn default_start(
     Ok(Value::named(unknown.iter().map(|name| (name.name(), 1.0))))
 }
 
+fn bounds(call: &mut Call, start: &[f64], algorithm: &str) -> Result<Vec<(f64, f64)>> {
+    let mut limits = |name| -> Result<Vec<f64>> {
+        let given = call.value(name).and_then(|given| call.invoke("unlist", args![given]))?;
+        Ok(given.into_vector::<f64>()?.iter().copied().cycle().take(start.len()).collect())
+    };
+    let bounds: Vec<_> = limits("lower")?.into_iter().zip(limits("upper")?).collect();
+    if algorithm != "port" && bounds.iter().any(|(low, high)| low.is_finite() || high.is_finite()) {
+        return Err(error!("upper and lower bounds need algorithm = \"port\""));
+    } else if start.iter().zip(&bounds).any(|(x, (low, high))| !(low..=high).contains(&x)) {
+        bail!("Convergence failure: initial par violates constraints");
+    }
+    Ok(bounds)
+}
+
 fn nls(call: &mut Call) -> Result<Value> {
     refuse_strays(call, &[])?;
     let mut formula = Formula::of(&call.value("formula")?, call.env)?;
@@ -97,8 +111,21 @@ fn nls(call: &mut Call) -> Result<Value> {
         y => y,
     };
     let settings = call.given("control")?.unwrap_or_default();
-    let model = Model {
-        shapes: call.invoke("as.list", args![&start])?,
+    let (algorithm, mut shapes) =
+        (call.choice("algorithm")?, call.invoke("as.list", args![&start])?);
+    if algorithm == "plinear" {
+        let at_start = call.data_env(&shapes, &env)?;
+        let columns = Matrix::of(&call.session.eval(&formula.predictors, &at_start)?)?;
+        shapes.set_field(
+            LINEAR,
+            Value::from(vec![1.0; columns.columns]).with_names(columns.column_names()),
+        )?;
+    }
+    let start = call.invoke("unlist", args![&shapes])?;
+    let mut parameters = start.coerce::<f64>()?.to_vec();
+    let mut model = Model {
+        shapes,
+        bounds: bounds(call, &parameters, algorithm)?,
         weights: frame.weights().map(checked_weights).transpose()?,
         control: completed_control(call, "nls.control", &settings)?,
         formula,
@@ -108,10 +135,15 @@ fn nls(call: &mut Call) -> Result<Value> {
     if model.weights.as_ref().is_some_and(|weights| weights.len() != model.y.len()) {
         bail!("variable lengths differ (found for '(weights)')");
     }
-    let start = call.invoke("unlist", args![start])?;
-    let mut parameters = start.coerce::<f64>()?.to_vec();
-    let outcome = model.minimise(call, &mut parameters, None)?;
+    let mut outcome = model.minimise(call, &mut parameters, None)?;
     let convergence = convergence(call, &outcome, &model.control)?;
+    if algorithm == "port" {
+        // R's bounded algorithm goes on for some digits more than its usual one.
+        let usual = model.control.clone();
+        model.control.set_field("tol", 1e-7)?;
+        outcome = model.minimise(call, &mut parameters, None)?;
+        model.control = usual;
+    }
     let fitted = model.evaluate(call, &parameters)?.bare();
     let (count, names) = (parameters.len(), start.names());
     let estimates = Value::from(parameters).with_names(names.clone());
@@ -129,7 +161,7 @@ fn nls(call: &mut Call) -> Result<Value> {
         ("Rmat", factor.into()),
     ];
     let defaults = vec![
-        Argument::named("algorithm", "default"),
+        Argument::named("algorithm", algorithm),
         Argument::named("control", &model.control),
         Argument::named("trace", call.value("trace")?),
     ];
@@ -149,17 +181,18 @@ fn nls(call: &mut Call) -> Result<Value> {
 
 /// Reports how the iterations went, and gives the fit's `convInfo`.
 fn convergence(call: &mut Call, outcome: &Outcome, control: &Value) -> Result<Value> {
-    let trace = call.arg("trace")?;
+    let (trace, digits) = (call.arg("trace")?, call.style().digits.max(1));
+    let width = digits + 4;
     for (deviance, offset, parameters) in outcome.history.iter().filter(|_| trace) {
-        let decimals = (6.0 - deviance.log10().floor()).clamp(0.0, 20.0) as usize;
+        let decimals = (digits as f64 - 1.0 - deviance.log10().floor()).clamp(0.0, 20.0) as usize;
         let deviance = if *deviance < 1e-4 {
-            number::scientific(*deviance, 6)
+            number::scientific(*deviance, digits - 1)
         } else {
             format!("{deviance:.decimals$}")
         };
-        let parameters: Vec<String> = parameters.iter().map(|&x| general(x, 7)).collect();
+        let parameters: Vec<String> = parameters.iter().map(|&x| general(x, digits)).collect();
         call.write(&format!(
-            "{deviance:<11} ({}): par = ({})\n",
+            "{deviance:<width$} ({}): par = ({})\n",
             number::scientific(*offset, 2),
             parameters.join(" ")
         ))?;

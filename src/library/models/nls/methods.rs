@@ -86,7 +86,7 @@ fn predict(call: &mut Call) -> Result<Value> {
         );
     }
     let env = call.data_env(&data, &model.env)?;
-    call.session.eval(&model.formula.predictors, &env)
+    call.session.eval(&model.right_side(), &env)
 }
 
 fn likelihood(call: &mut Call) -> Result<Value> {

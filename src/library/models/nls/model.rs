@@ -4,7 +4,9 @@ use crate::eval::{Call, FromValue};
 use crate::formula::Formula;
 use crate::linalg::sum::dot;
 use crate::stats::gauss_newton::{GaussNewton, Linearised, Outcome};
-use crate::value::{Argument, Definition, Env, Formals, Matrix, NA_REAL, Result, Value, Vector};
+use crate::value::{
+    Argument, Definition, Env, Formals, Language, Matrix, NA_REAL, Result, Value, Vector,
+};
 use crate::{bail, error};
 
 pub struct Model {
@@ -16,11 +18,25 @@ pub struct Model {
     pub y: Vector<f64>,
     pub weights: Option<Vector<f64>>,
     pub control: Value,
+    /// The least and greatest value of each parameter, if they are limited.
+    pub bounds: Vec<(f64, f64)>,
 }
 
+/// The parameter that multiplies the columns of a partially linear model.
+pub const LINEAR: &str = ".lin";
+
 impl Model {
-    /// The right side's value at these parameters.
-    pub fn evaluate(&self, call: &mut Call, parameters: &[f64]) -> Result<Vector<f64>> {
+    /// The code for the fitted values.
+    pub fn right_side(&self) -> Value {
+        let code = self.formula.predictors.clone();
+        if self.shapes.field(LINEAR).is_none() {
+            return code;
+        }
+        let columns = Language::call("as.matrix", [code]);
+        Language::call("drop", [Language::call("%*%", [columns, Value::symbol(LINEAR)])])
+    }
+
+    fn bind(&self, parameters: &[f64]) -> Result<()> {
         let mut rest = parameters.iter().copied();
         for Argument { name, value } in Argument::from_list(&self.shapes)? {
             let own: Value = rest.by_ref().take(value.len()).collect();
@@ -31,8 +47,35 @@ impl Model {
             };
             name.into_iter().for_each(|name| self.env.set(name, own.clone()));
         }
-        let values =
-            call.session.eval(&self.formula.predictors, &self.env)?.into_vector::<f64>()?;
+        Ok(())
+    }
+
+    /// Puts the linear parameters, which come last, at their best for the others.
+    fn solve_linear(&self, call: &mut Call, parameters: &mut [f64]) -> Result<()> {
+        let Some(count) = self.shapes.field(LINEAR).map(Value::len) else { return Ok(()) };
+        self.bind(parameters)?;
+        let columns = Matrix::of(&call.session.eval(&self.formula.predictors, &self.env)?)?;
+        if (columns.rows, columns.columns) != (self.y.len(), count) {
+            bail!("the model gives {} values for {} observations", columns.rows, self.y.len());
+        }
+        let weighted = |column: &[f64]| self.difference(column, &vec![0.0; column.len()], 1.0);
+        let regression = Linearised {
+            residuals: weighted(&self.y),
+            gradient: columns.each_column().map(weighted).collect(),
+        };
+        let Some(triangle) = regression.triangle() else { bail!("singular matrix 'a' in solve") };
+        parameters
+            .iter_mut()
+            .rev()
+            .zip(triangle.coefficients(0).iter().rev())
+            .for_each(|(x, b)| *x = *b);
+        Ok(())
+    }
+
+    /// The right side's value at these parameters.
+    pub fn evaluate(&self, call: &mut Call, parameters: &[f64]) -> Result<Vector<f64>> {
+        self.bind(parameters)?;
+        let values = call.session.eval(&self.right_side(), &self.env)?.into_vector::<f64>()?;
         if values.iter().any(|value| !value.is_finite()) {
             return Err(error!("Missing value or an infinity produced when evaluating the model")
                 .hint("try starting values nearer the answer; plot the curve over the data to find some"));
@@ -113,12 +156,23 @@ impl Model {
             negligible: 1e-28 * dot(&weighted, &weighted),
         };
         let free: Vec<usize> = (0..parameters.len()).filter(|&j| Some(j) != held).collect();
-        let outcome =
-            method.minimise(free.iter().map(|&j| parameters[j]).collect(), &mut |trial| {
+        let bounds: Vec<_> = free.iter().filter_map(|&j| self.bounds.get(j).copied()).collect();
+        let is_profiling_linear = held.is_some_and(|j| {
+            j + self.shapes.field(LINEAR).map_or(0, Value::len) >= parameters.len()
+        });
+        let outcome = method.minimise(
+            free.iter().map(|&j| parameters[j]).collect(),
+            &bounds,
+            &mut |trial| {
                 crate::system::interrupt::poll()?;
-                free.iter().zip(trial).for_each(|(&j, &x)| parameters[j] = x);
+                free.iter().zip(&*trial).for_each(|(&j, &x)| parameters[j] = x);
+                if !is_profiling_linear {
+                    self.solve_linear(call, parameters)?;
+                    free.iter().zip(trial).for_each(|(&j, x)| *x = parameters[j]);
+                }
                 self.linearised(call, parameters, &free)
-            })?;
+            },
+        )?;
         free.iter().zip(&outcome.parameters).for_each(|(&j, &x)| parameters[j] = x);
         Ok(outcome)
     }
@@ -153,6 +207,7 @@ impl Model {
             weights: weights.filter(|weights| weights.len() == y.len()),
             y,
             control: fit.field("control").into(),
+            bounds: Vec::new(),
         })
     }
 }

@@ -17,6 +17,15 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("SSasymp(input, Asym, R0, lrc)", evaluate)
         .help("Exponential approach to a limit, which nls can start by itself.")
         .example("nls(rate ~ SSasymp(conc, top, first, lrc), Puromycin)"),
+    Builtin::new("SSasympOrig(input, Asym, lrc)", evaluate)
+        .help("Exponential approach to a limit from the origin, which nls can start by itself.")
+        .example("nls(demand ~ SSasympOrig(Time, top, lrc), BOD)"),
+    Builtin::new("SSfpl(input, A, B, xmid, scal)", evaluate)
+        .help("The logistic curve between two limits, which nls can start by itself.")
+        .example("nls(density ~ SSfpl(log(conc), low, high, middle, scale), DNase)"),
+    Builtin::new("SSgompertz(x, Asym, b2, b3)", evaluate)
+        .help("The Gompertz curve, which nls can start by itself.")
+        .example("nls(density ~ SSgompertz(log(conc), top, b2, b3), DNase)"),
     Builtin::new("getInitial(object, data, ...)", get_initial)
         .help("The starting values that nls would find for a formula.")
         .example("getInitial(rate ~ SSmicmen(conc, top, half), Puromycin)"),
@@ -27,6 +36,9 @@ fn curve_named(name: &str) -> Option<(Curve, &'static [&'static str])> {
         "SSlogis" => Some((Curve::Logistic, &["Asym", "xmid", "scal"])),
         "SSmicmen" => Some((Curve::MichaelisMenten, &["Vm", "K"])),
         "SSasymp" => Some((Curve::Asymptotic, &["Asym", "R0", "lrc"])),
+        "SSasympOrig" => Some((Curve::AsymptoticFromOrigin, &["Asym", "lrc"])),
+        "SSfpl" => Some((Curve::ShiftedLogistic, &["A", "B", "xmid", "scal"])),
+        "SSgompertz" => Some((Curve::Gompertz, &["Asym", "b2", "b3"])),
         _ => None,
     }
 }
@@ -37,8 +49,9 @@ fn symbol_name(code: &Value) -> Option<Text> {
 
 fn evaluate(call: &mut Call) -> Result<Value> {
     let Some((curve, parameters)) = curve_named(call.name()) else { bail!("unknown curve") };
+    let input = if call.has_parameter("input") { "input" } else { "x" };
     let given: Vec<Vector<f64>> =
-        ["input"].iter().chain(parameters).map(|name| call.arg(name)).collect::<Result<_>>()?;
+        [input].iter().chain(parameters).map(|name| call.arg(name)).collect::<Result<_>>()?;
     let at = |i: usize| {
         let numbers: Vec<f64> = given.iter().map(|x| x[i % x.len()]).collect();
         curve.at(numbers[0], &numbers[1..])

@@ -6,6 +6,7 @@ use crate::bail;
 use crate::eval::{Builtin, Call, FromValue};
 use crate::library::models::estimates::{EstimateLayout, report_digits};
 use crate::library::models::glm::summary::{figure, omissions};
+use crate::library::models::origin::code_for;
 use crate::library::models::summary::Estimates;
 use crate::library::models::summary_printing::print_correlations_under;
 use crate::library::vectors::rounding::signif;
@@ -70,7 +71,15 @@ fn summary(call: &mut Call) -> Result<Value> {
     Ok(Value::record(components).with_class(&["summary.nls"]))
 }
 
-fn convergence_text(of: &Value, digits: usize) -> String {
+fn convergence_text(call: &Call, of: &Value, digits: usize) -> String {
+    let is_wanted = call.session.option("show.nls.convergence").first() != Some(0);
+    if figure(&of.field("convInfo").into(), "isConv") == 1.0 {
+        if code_for(of, "algorithm").is_some_and(|name| name.as_str() == Some("port")) {
+            return "\nAlgorithm \"port\", convergence message: relative convergence (4)\n".into();
+        } else if !is_wanted {
+            return String::new();
+        }
+    }
     let info = Value::from(of.field("convInfo"));
     let reason = info
         .field("stopMessage")
@@ -95,7 +104,7 @@ fn print_fit(call: &mut Call) -> Result<Value> {
     let sum = number::spell(deviance(&fit)?, digits);
     call.write(&format!(
         " {kind}residual sum-of-squares: {sum}\n{}",
-        convergence_text(&fit, digits)
+        convergence_text(call, &fit, digits)
     ))?;
     Ok(fit)
 }
@@ -110,6 +119,6 @@ fn print_summary(call: &mut Call) -> Result<Value> {
     let df = Value::from(summary.field("df")).into_vector::<f64>()?.at(1).unwrap_or(0.0);
     call.write(&format!("\nFormula: {formula}\n\nParameters:\n{table}\nResidual standard error: {sigma} on {df} degrees of freedom\n"))?;
     print_correlations_under(call, &summary, digits, "Parameter Estimates")?;
-    call.write(&format!("{}{}\n", convergence_text(&summary, digits), omissions(&summary)))?;
+    call.write(&format!("{}{}\n", convergence_text(call, &summary, digits), omissions(&summary)))?;
     Ok(summary)
 }

@@ -68,7 +68,9 @@ fn manova(call: &mut Call) -> Result<Value> {
     let mut fit = aov(call)?;
     if let Some(strata) = fit.elements::<Value>().filter(|_| fit.inherits("aovlist")) {
         let strata = strata.iter().cloned().map(marked).collect::<Result<Vec<_>>>()?;
-        return Ok(Value::list(strata).with_attributes(fit.attributes().clone()));
+        return Ok(Value::list(strata)
+            .with_attributes(fit.attributes().clone())
+            .with_attribute("call", call.written));
     }
     fit.set_field("call", call.written)?;
     marked(fit)

@@ -9,13 +9,27 @@ use crate::library::models::estimates::report_digits;
 use crate::library::models::fit::LinearFit;
 use crate::stats::multivariate::{Approximation, Statistic, roots};
 use crate::value::{DataFrame, Matrix, NA_REAL, Result, Text, Value, Vector};
-use crate::{bail, error};
+use crate::{args, bail, error};
 use nalgebra::DMatrix;
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("summary.manova(object, test = c(\"Pillai\", \"Wilks\", \"Hotelling-Lawley\", \"Roy\"), intercept = FALSE, tol = 1e-07, ...)", summary)
         .help("Tests each term on all the responses at once.").example("summary(manova(cbind(mpg, hp) ~ wt, mtcars), test = \"Wilks\")"),
     Builtin::new("print.summary.manova(x, digits, ...)", print_summary).invisible(),
+    Builtin::new("SSD(object, ...)", |call| {
+        let fit: LinearFit = call.arg("object")?;
+        let (products, names) = (Variation::of_residuals(&fit)?.products, fit.residuals.column_names());
+        let products = Matrix::from(products).labelled(names.clone(), names);
+        let parts = [("SSD", products.into()), ("call", fit.field("call")), ("df", fit.field("df.residual"))];
+        Ok(Value::record(parts).with_class(&["SSD"]))
+    })
+    .help("The sums of squares and products of the residuals of several responses.").example("SSD(lm(cbind(mpg, hp) ~ wt, mtcars))$SSD"),
+    Builtin::new("estVar(object, ...)", |call| {
+        let object = call.value("object")?;
+        let sums = if object.inherits("SSD") { object } else { call.invoke("SSD", args![object])? };
+        call.invoke("/", args![sums.field("SSD"), sums.field("df")])
+    })
+    .help("The covariance matrix of the errors of several responses.").example("estVar(lm(cbind(mpg, hp) ~ wt, mtcars))"),
     Builtin::new("anova.mlm(object, ..., test = c(\"Pillai\", \"Wilks\", \"Hotelling-Lawley\", \"Roy\"), Sigma, T, M, X, idata, tol = 1e-07)", anova)
         .unsupported(&["Sigma", "T", "M", "X", "idata"]),
 ];

@@ -146,13 +146,16 @@ fn print(call: &mut Call) -> Result<Value> {
     for (name, stratum) in entries(&x) {
         if name == *GRAND_MEAN {
             let means = Matrix::of(&stratum.field("coefficients").into())?;
+            let (names, count) = (means.column_names(), means.columns);
             let means: Vec<f64> =
                 means.each_column().filter_map(|column| column.first().copied()).collect();
-            let spelled = format_reals(&means, call.style().digits, 0).join(" ");
-            call.write(&format!(
-                "\nGrand Mean{}: {spelled}\n",
-                if means.len() > 1 { "s" } else { "" }
-            ))?;
+            if count > 1 {
+                call.write("\nGrand Means:\n")?;
+                call.print(&Value::from(means).with_names(names))?;
+            } else {
+                let spelled = format_reals(&means, call.style().digits, 0).concat();
+                call.write(&format!("\nGrand Mean: {spelled}\n"))?;
+            }
         } else {
             number += 1;
             call.write(&format!("\nStratum {number}: {name}\n"))?;

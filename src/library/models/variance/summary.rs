@@ -49,26 +49,19 @@ impl Split {
         self.given.field(label.as_str()).map(pieces).transpose()
     }
 
-    /// `width` gives the number of columns that code a variable.
-    fn of_term(
-        &self,
-        terms: &Terms,
-        term: &Term,
-        width: &dyn Fn(usize) -> usize,
-    ) -> Result<Pieces> {
+    /// `widths` are the numbers of columns that code the term's variables.
+    fn of_term(&self, terms: &Terms, term: &Term, widths: &[usize]) -> Result<Pieces> {
         let own = self.of_label(&term.label)?;
         if own.is_some() || !self.expand {
             return Ok(own.unwrap_or_default());
         }
-        let widths: Vec<usize> = term.parts.iter().map(|(variable, _)| width(*variable)).collect();
         let mut pieces = vec![(String::new(), Vec::from_iter(0..widths.iter().product()))];
         for (d, (variable, _)) in term.parts.iter().enumerate() {
             let Some(cuts) = self.of_label(&terms.variable_labels[*variable])? else { continue };
             let cut = |(name, wanted): &(String, Vec<usize>),
                        (earlier, columns): &(String, Vec<usize>)| {
-                let is_wanted = |j: &usize| {
-                    coordinates(*j, &widths).nth(d).is_some_and(|k| wanted.contains(&k))
-                };
+                let is_wanted =
+                    |j: &usize| coordinates(*j, widths).nth(d).is_some_and(|k| wanted.contains(&k));
                 let name =
                     if earlier.is_empty() { name.clone() } else { format!("{earlier}.{name}") };
                 (name, columns.iter().copied().filter(is_wanted).collect())
@@ -78,6 +71,23 @@ impl Split {
         pieces.retain(|(name, _)| !name.is_empty());
         Ok(pieces)
     }
+}
+
+/// How many columns code each variable of a term. They are read from the names of its
+/// coefficients, since a stratum keeps no levels and may lack the main effects.
+fn widths<'a>(terms: &Terms, term: &Term, names: impl Iterator<Item = &'a Text>) -> Vec<usize> {
+    let mut seen = vec![std::collections::HashSet::new(); term.parts.len()];
+    for name in names {
+        let mut rest = name.as_str();
+        for (d, (variable, _)) in term.parts.iter().enumerate().rev() {
+            let start =
+                rest.rfind(&format!(":{}", terms.variable_labels[*variable])).filter(|_| d > 0);
+            let (before, own) = rest.split_at(start.unwrap_or(0));
+            seen[d].insert(own);
+            rest = before;
+        }
+    }
+    seen.iter().map(|distinct| distinct.len()).collect()
 }
 
 fn rows(call: &mut Call, fit: &LinearFit, response: usize) -> Result<Vec<Row>> {
@@ -90,21 +100,9 @@ fn rows(call: &mut Call, fit: &LinearFit, response: usize) -> Result<Vec<Row>> {
         return Err(error!("unknown name ‘{unknown}’ in the 'split' list")
             .hint("its names must be those of terms"));
     }
-    let levels = fit.field("xlevels");
-    let width = |variable: usize| {
-        let alone = terms
-            .terms
-            .iter()
-            .position(|term| matches!(term.parts[..], [(only, _)] if only == variable));
-        let columns = alone.map_or(0, |term| assign.iter().filter(|&&own| own == term + 1).count());
-        let contrasts = levels
-            .field(terms.column_name(variable).as_str())
-            .map_or(1, |levels| levels.len().max(2) - 1);
-        if columns > 0 { columns } else { contrasts }
-    };
     let (sources, effects) =
         (sequential_sources(call, fit, response)?, triangle.spread(triangle.effects(response)));
-    let mut rows = Vec::new();
+    let (mut rows, names) = (Vec::new(), fit.names());
     for (source, label) in sources.iter().zip(source_labels(call, fit, &sources)?) {
         rows.push(Row {
             label: label.to_string(),
@@ -117,7 +115,9 @@ fn rows(call: &mut Call, fit: &LinearFit, response: usize) -> Result<Vec<Row>> {
             continue;
         };
         let own: Vec<usize> = (0..assign.len()).filter(|&j| assign[j] == source.term).collect();
-        for (name, positions) in split.of_term(&terms, term, &width)? {
+        for (name, positions) in
+            split.of_term(&terms, term, &widths(&terms, term, own.iter().map(|&j| &names[j])))?
+        {
             let columns = positions
                 .iter()
                 .filter_map(|&k| own.get(k))
