@@ -117,8 +117,11 @@ impl Diagnostics<'_, '_> {
 
     /// The range of residuals, with room for labels.
     fn roomy(&mut self, values: &[f64]) -> Result<Limits> {
-        let share =
-            if self.call.arg::<f64>("id.n")? > 0.0 { self.call.arg("extend.ylim.f")? } else { 0.0 };
+        let share = if self.call.optional::<f64>("id.n")? > Some(0.0) {
+            self.call.arg("extend.ylim.f")?
+        } else {
+            0.0
+        };
         Ok(range(values).map(|range| extended(range, [share; 2])))
     }
 

@@ -6,7 +6,7 @@ use crate::eval::{Builtin, Call};
 use crate::formula::Formula;
 use crate::print::deparse::{Deparser, one_line};
 use crate::stats::distributions::{Distribution, FisherF, Gamma, Tail};
-use crate::value::{DataFrame, Matrix, NA_REAL, Result, Text, Value, Vector};
+use crate::value::{DataFrame, Matrix, NA_INTEGER, NA_REAL, Result, Text, Value, Vector};
 use crate::{bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -94,15 +94,13 @@ fn of_terms(call: &mut Call, fit: &LinearFit) -> Result<Value> {
         call.warn("ANOVA F-tests on an essentially perfect fit are unreliable")?;
     }
     let variance = unexplained / fit.residual_df;
+    let whole_df = if fit.residual_df.is_nan() { NA_INTEGER } else { fit.residual_df as i32 };
     let mean_square = |source: &Source| source.sum_of_squares / source.df as f64;
     let column = |of_term: &dyn Fn(&Source) -> f64, of_residuals: f64| {
         sources.iter().map(of_term).chain([of_residuals]).collect::<Value>()
     };
     let columns = vec![
-        (
-            "Df",
-            sources.iter().map(|source| source.df as i32).chain([fit.residual_df as i32]).collect(),
-        ),
+        ("Df", sources.iter().map(|source| source.df as i32).chain([whole_df]).collect()),
         ("Sum Sq", column(&|source| source.sum_of_squares, unexplained)),
         ("Mean Sq", column(&mean_square, variance)),
         ("F value", column(&|source| mean_square(source) / variance, NA_REAL)),

@@ -35,18 +35,20 @@ pub const BUILTINS: &[Builtin] = &[
 
 /// A row for each combination of a term's levels, in which every number is 1, and their names.
 fn combinations(frame: &ModelFrame, term: &Term) -> Result<(ModelFrame, Vec<Text>)> {
-    let as_factor = |column: &Value| {
-        if column.kind() == Kind::Logical { Factor::of_logical(column) } else { Factor::of(column) }
-    };
+    // As in R, a logical variable counts as a number.
     let columns = frame.frame.columns();
     let varied: Vec<usize> = term
         .parts
         .iter()
         .map(|(variable, _)| *variable)
-        .filter(|&j| columns.get(j).is_some_and(|column| !column.is_numeric()))
+        .filter(|&j| {
+            columns
+                .get(j)
+                .is_some_and(|column| !column.is_numeric() && column.kind() != Kind::Logical)
+        })
         .collect();
     let crossing = Crossing {
-        factors: varied.iter().map(|&j| as_factor(&columns[j])).collect::<Result<_>>()?,
+        factors: varied.iter().map(|&j| Factor::of(&columns[j])).collect::<Result<_>>()?,
         titles: None,
     };
     let (extents, rows) = (crossing.extents(), crossing.extents().iter().product());
@@ -59,13 +61,16 @@ fn combinations(frame: &ModelFrame, term: &Term) -> Result<(ModelFrame, Vec<Text
             )
             .into());
         }
+        if column.kind() == Kind::Logical {
+            return Ok(vec![crate::value::Logical::from(true); rows].into());
+        }
         let codes = match varied.iter().position(|&own| own == j) {
             Some(d) => crate::library::frame::crossing::indices_along(&extents, d)
                 .map(|level| level as i32 + 1)
                 .collect(),
             None => vec![1; rows],
         };
-        Ok(Factor::new(codes, as_factor(column)?.levels().clone(), false).into())
+        Ok(Factor::new(codes, Factor::of(column)?.levels().clone(), false).into())
     };
     let data = DataFrame::new(
         frame.frame.names(),

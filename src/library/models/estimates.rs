@@ -180,9 +180,9 @@ fn legend(style: &Style) -> String {
     const TITLE: &str = "Signif. codes:  ";
     let key = match style.width {
         room if room < width(LEGEND) => {
-            wrap(LEGEND, room - 2).iter().map(|line| format!("\n  {line}")).collect()
+            wrap(LEGEND, room.saturating_sub(4)).iter().map(|line| format!("\n  {line}")).collect()
         }
-        room if room + 4 < TITLE.len() + width(LEGEND) => format!("\n{LEGEND}"),
+        room if room < TITLE.len() + width(LEGEND) => format!("\n{LEGEND}"),
         _ => LEGEND.into(),
     };
     format!("---\n{TITLE}{key}\n")

@@ -112,7 +112,7 @@ fn print(call: &mut Call) -> Result<Value> {
         ))?;
         let rounded = call.invoke("round", args![table.clone(), decimals])?;
         call.print(&rounded)?;
-        call.write("\n")?;
+        call.write("\n\n")?;
     }
     let headers = names(&["Mean Sum Sq", "R Squared", "F-value", "Df 1", "Df 2", "Pr(>F)"]);
     let summary = Value::texts(spelled)

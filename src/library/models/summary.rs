@@ -289,6 +289,9 @@ fn intervals(call: &mut Call, df: f64) -> Result<Value> {
     let (object, level) = (call.value("object")?, confidence_level(call)?);
     let estimates = call.invoke("coef", args![&object])?.into_vector::<f64>()?;
     let covariance = Matrix::of(&call.invoke("vcov", args![object])?)?;
+    // An ordinal fit's covariances go on to its cuts.
+    let leading = Positions::all(estimates.len().min(covariance.rows).min(covariance.columns));
+    let covariance = Matrix::of(&subset::block(&covariance.into(), &[leading.clone(), leading])?)?;
     if (covariance.rows, covariance.columns) != (estimates.len(), estimates.len()) {
         bail!("the coefficients and their covariance matrix do not match");
     }

@@ -15,6 +15,22 @@ pub struct Family {
     native: Option<(Link, Errors)>,
 }
 
+/// In a family that GNU R saved, some functions call its C code. They become our own.
+fn without_compiled_parts(call: &mut Call, mut family: Value) -> Result<Value> {
+    for part in ["linkfun", "linkinv", "mu.eta", "dev.resids"] {
+        if let Some(Value::Closure(closure)) = family.field(part)
+            && closure.definition.body.as_call_to(".Call").is_some()
+        {
+            let own = match part {
+                "dev.resids" => call.invoke("binomial", Vec::new())?,
+                _ => call.invoke("make.link", args![family.field("link")])?,
+            };
+            family.set_field(part, own.field(part))?;
+        }
+    }
+    Ok(family)
+}
+
 impl Family {
     /// From a family object, the function that makes one, or its name.
     pub fn of(call: &mut Call, given: Value) -> Result<Self> {
@@ -32,6 +48,7 @@ impl Family {
                 false => error.hint("the usual ones are binomial, poisson, Gamma and gaussian"),
             });
         }
+        let value = without_compiled_parts(call, value)?;
         let errors = native_errors(&value, &["variance", "dev.resids", "aic", "validmu"]);
         Ok(Self { native: native_link(&value).zip(errors), value })
     }

@@ -20,6 +20,7 @@ pub const BUILTINS: &[Builtin] = &[
         .lazy().help("A log-linear model for a table, or for counts in a data frame (from MASS).").example("loglm(~ Hair * Eye + Sex, HairEyeColor)"),
     Builtin::new("print.loglm(x, ...)", print).invisible(),
     Builtin::new("coef.loglm(object, ...)", |call| Ok(call.value("object")?.field("param").into())),
+    Builtin::new("fitted.loglm(object, ...)", |call| Ok(with_cells(call, "fitted", "fitted values")?.field("fitted").into())),
     Builtin::new("residuals.loglm(object, type = c(\"deviance\", \"pearson\", \"response\"), ...)", residuals),
     Builtin::new("extractAIC.loglm(fit, scale, k = 2, ...)", |call| {
         let (fit, penalty): (_, f64) = (call.value("fit")?, call.arg("k")?);
@@ -147,13 +148,18 @@ fn fit(call: &mut Call) -> Result<Value> {
     };
     let mut components = scaled.statistics(&counts, &fitted)?;
     components.extend([
-        ("fitted", fitted),
+        (
+            "fitted",
+            call.arg::<bool>("fitted")?
+                .then_some(fitted.unclassed().with_attribute("call", Value::Null))
+                .into(),
+        ),
         ("param", call.arg::<bool>("param")?.then(|| scaled.parameters()).into()),
         ("call", call.matched()?.into()),
         ("formula", given),
         ("deviance", components[0].1.clone()),
         ("nobs", counts.len().into()),
-        ("frequencies", counts),
+        ("frequencies", call.arg::<bool>("keep.frequencies")?.then_some(counts).into()),
         ("terms", terms.to_value()),
     ]);
     Ok(as_list(components).with_class(&["loglm"]))
@@ -174,8 +180,19 @@ fn print(call: &mut Call) -> Result<Value> {
     call.print(&table.into()).map(|()| fit)
 }
 
+/// The fit in `object`, made again if it did not keep its fitted values or this `part`.
+fn with_cells(call: &mut Call, part: &str, description: &str) -> Result<Value> {
+    let fit = call.value("object")?;
+    if fit.field("fitted").and(fit.field(part)).is_some() {
+        return Ok(fit);
+    }
+    call.write(&format!("Re-fitting to get {description}\n"))?;
+    call.invoke("update", args![fit, "fitted" => true, "keep.frequencies" => true])
+}
+
 fn residuals(call: &mut Call) -> Result<Value> {
-    let (fit, kind) = (call.value("object")?, call.choice("type")?);
+    let (fit, kind) =
+        (with_cells(call, "frequencies", "frequencies and fitted values")?, call.choice("type")?);
     let [y, mu] =
         ["frequencies", "fitted"].map(|name| Value::from(fit.field(name)).into_vector::<f64>());
     let (y, mu) = (y?, mu?);
@@ -186,7 +203,7 @@ fn residuals(call: &mut Call) -> Result<Value> {
         _ => y - mu,
     };
     let numbers = zip(&y, &mu, residual)?;
-    let shape = if numbers.len() == y.len() { y.attributes().shape() } else { Default::default() };
+    let shape = if numbers.len() == y.len() { y.attributes().clone() } else { Default::default() };
     Ok(Value::from(numbers).with_attributes(shape))
 }
 

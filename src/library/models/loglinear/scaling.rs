@@ -118,7 +118,7 @@ impl Scaled {
     /// The tests of fit, and the margins.
     pub fn statistics(&self, counts: &Value, fitted: &Value) -> Result<Components> {
         let (counts, fitted) = (counts.coerce::<f64>()?, fitted.coerce::<f64>()?);
-        let cells = || counts.iter().zip(&fitted).filter(|(_, fitted)| **fitted > 0.0);
+        let cells = || counts.iter().zip(&fitted);
         let ratio: f64 = cells().filter(|(y, _)| **y > 0.0).map(|(y, mu)| y * (y / mu).ln()).sum();
         let width =
             |effect: &Vec<usize>| effect.iter().map(|&d| self.extents[d] - 1).product::<usize>();

@@ -89,10 +89,11 @@ fn profile(call: &mut Call, powers: Vector<f64>, at: &dyn Fn(f64) -> Result<f64>
     if interpolated {
         profile = call.invoke("spline", args![profile, "n" => 100.0])?;
     }
-    if !plotted {
+    if plotted {
+        draw(call, &profile)?;
+    } else if call.name() == "boxcox" {
         return Ok(profile);
     }
-    draw(call, &profile)?;
     call.invisibly(profile)
 }
 

@@ -153,9 +153,17 @@ fn fit(call: &mut Call) -> Result<Value> {
                 1 => "Nelder-Mead",
                 _ => "BFGS",
             };
+            let rate = start.position_of("rate").filter(|_| name == "gamma" && !has("control"));
+            let scales = rate.map(|k| {
+                let scale = |j| {
+                    start.element(j).filter(|_| j == k).and_then(|rate| rate.first()).unwrap_or(1.0)
+                };
+                Value::record([("parscale", (0..start.len()).map(scale).collect())])
+            });
             if !has("method") {
                 settings.push(Arg::named("method", method));
             }
+            settings.extend(scales.map(|scales| Arg::named("control", scales)));
             let found = call
                 .invoke("optim", [args![start, &misfit, "hessian" => true], settings].concat())?;
             if figure(&found, "convergence") != 0.0 {
@@ -191,7 +199,7 @@ fn print(call: &mut Call) -> Result<Value> {
     );
     let (above, below) = cells.split_at(estimates.len());
     let column = |((name, estimate), error): ((&crate::value::Text, &String), &String)| {
-        let blanks = (estimate.len() + 2).saturating_sub(name.as_str().len()) / 2;
+        let blanks = (estimate.len() + 1).saturating_sub(name.as_str().len()) / 2;
         Column::right(
             format!("{name}{}", " ".repeat(blanks)),
             vec![format!(" {estimate} "), format!("({error})")],

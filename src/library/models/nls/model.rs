@@ -215,8 +215,12 @@ impl Model {
 /// What `fit$m$name()` gives.
 pub fn part(fit: &Value, name: &str) -> Result<Value> {
     match fit.field("m").and_then(|model| model.field("lhs")) {
-        Some(Value::Closure(accessor)) => accessor.env.get(name.into()),
+        Some(Value::Closure(accessor)) if accessor.env.get("shapes".into()).is_some() => {
+            accessor.env.get(name.into())
+        }
         _ => None,
     }
-    .ok_or_else(|| error!("invalid 'nls' object"))
+    .ok_or_else(|| {
+        error!("invalid 'nls' object").hint("if GNU R saved this fit, fit it again with update()")
+    })
 }

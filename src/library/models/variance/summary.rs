@@ -91,6 +91,9 @@ fn widths<'a>(terms: &Terms, term: &Term, names: impl Iterator<Item = &'a Text>)
 }
 
 fn rows(call: &mut Call, fit: &LinearFit, response: usize) -> Result<Vec<Row>> {
+    if fit.rank == 0 {
+        return Ok(Vec::new());
+    }
     let split =
         Split { given: call.optional::<Value>("split")?.into(), expand: call.arg("expand.split")? };
     let (terms, assign, triangle) = (fit.terms(call)?, fit.assign(call)?, fit.triangle()?);

@@ -1,0 +1,15 @@
+library(MASS)
+spoiled <- trees
+spoiled$Volume[c(2, 9)] <- c(90, 75)
+ltsreg(Volume ~ Girth, spoiled)
+lmsreg(Volume ~ Girth, spoiled)
+set.seed(2)
+sampled <- lqs(Volume ~ Girth + Height, spoiled, nsamp = 50)
+sampled$bestone
+predict(sampled, data.frame(Girth = 10, Height = 70))
+round(coef(rlm(Volume ~ Girth, spoiled, method = "MM")), 3)
+rlm(Volume ~ Girth, spoiled, psi = psi.bisquare, init = c(-36, 5))
+rlm(cbind(1, spoiled$Girth), spoiled$Volume)
+anova(rlm(Volume ~ Girth, spoiled))
+line(spoiled$Girth, spoiled$Volume)
+medpolish(matrix(c(3, 8, 20, 5, 11, 19, 4, 30, 26, 9, 15, 28), 3))
