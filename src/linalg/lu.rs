@@ -1,16 +1,17 @@
 //! Square systems, inverses and determinants, by LU with partial pivoting.
 
 use super::bridge::{as_faer, as_faer_mut, parallelism};
+use super::small::SmallLu;
 use faer::dyn_stack::{MemBuffer, MemStack};
 use faer::linalg::lu::partial_pivoting::{factor, inverse, solve as solving};
 use faer::perm::PermRef;
-use nalgebra::{DMatrix, DMatrixView, Dyn};
+use nalgebra::{DMatrix, DMatrixView};
 
 /// From this order on, faer is the quicker.
 const LARGE: usize = 24;
 
 pub enum Lu {
-    Small(nalgebra::LU<f64, Dyn, Dyn>),
+    Small(SmallLu),
     Large(LargeLu),
 }
 
@@ -95,7 +96,7 @@ pub fn one_norm(matrix: DMatrixView<f64>) -> f64 {
 impl Lu {
     pub fn new(a: DMatrixView<f64>) -> Self {
         if a.nrows() < LARGE {
-            Self::Small(a.clone_owned().lu())
+            Self::Small(SmallLu::new(a.clone_owned()))
         } else {
             Self::Large(LargeLu::new(a.clone_owned()))
         }
@@ -103,14 +104,14 @@ impl Lu {
 
     fn order(&self) -> usize {
         match self {
-            Self::Small(lu) => lu.lu_internal().nrows(),
+            Self::Small(lu) => lu.factors.nrows(),
             Self::Large(lu) => lu.factors.nrows(),
         }
     }
 
     fn pivots(&self) -> impl Iterator<Item = f64> {
         (0..self.order()).map(|k| match self {
-            Self::Small(lu) => lu.lu_internal()[(k, k)],
+            Self::Small(lu) => lu.factors[(k, k)],
             Self::Large(lu) => lu.factors[(k, k)],
         })
     }
@@ -121,7 +122,7 @@ impl Lu {
             return (f64::NEG_INFINITY, false);
         }
         let swaps_are_odd = match self {
-            Self::Small(lu) => lu.p().determinant::<f64>() < 0.0,
+            Self::Small(lu) => lu.swaps() % 2 == 1,
             Self::Large(lu) => lu.swaps % 2 == 1,
         };
         (
@@ -145,7 +146,7 @@ impl Lu {
                 (b, estimated_inverse_norm(lu))
             }
             (Self::Small(lu), Some(mut b)) => {
-                lu.solve_mut(&mut b);
+                lu.solve(&mut b);
                 (b, one_norm(self.inverse().as_view()))
             }
             (_, None) => {
@@ -162,7 +163,7 @@ impl Lu {
             Self::Large(lu) => lu.inverse(),
             Self::Small(lu) => {
                 let mut inverse = DMatrix::identity(self.order(), self.order());
-                lu.solve_mut(&mut inverse);
+                lu.solve(&mut inverse);
                 inverse
             }
         }

@@ -116,7 +116,13 @@ pub fn multiply(left: Operand, right: Operand) -> Result<DMatrix<f64>, OutOfMemo
 }
 
 fn multiply_small(product: &mut DMatrix<f64>, left: Operand, right: DMatrixView<f64>) {
-    if left.transposed {
+    /// Sums of up to this many terms are rounded as in R.
+    const SHORT: usize = 64;
+    if product.nrows().min(product.ncols()) > 1 && right.nrows() <= SHORT {
+        let turned = left.transposed.then(|| left.as_stored().transpose());
+        let left = turned.as_ref().map_or(left.elements, DMatrix::as_slice);
+        super::small::add_product(product, left, right);
+    } else if left.transposed {
         product.gemm_tr(1.0, &left.as_stored(), &right, 0.0);
     } else {
         product.gemm(1.0, &left.as_stored(), &right, 0.0);

@@ -23,6 +23,8 @@ pub mod ranks;
 mod recent;
 pub mod resistant;
 pub mod running;
+pub mod serial;
 pub mod smoothing_spline;
 pub mod special;
 pub mod spline_basis;
+pub mod super_smoother;

@@ -21,7 +21,7 @@ pub const BUILTINS: &[Builtin] = &[
         .invisible().help("Draws the shares of a factor y within the levels or bins of x.").example("spineplot(iris$Sepal.Length, iris$Species)"),
     Builtin::generic("mosaicplot(x, ...)").help("Draws a table as tiles whose areas are its counts.").example("mosaicplot(table(mtcars$cyl, mtcars$gear), color = TRUE)"),
     Builtin::new("mosaicplot.default(x, main = deparse1(substitute(x)), sub = NULL, xlab = NULL, ylab = NULL, sort = NULL, off = NULL, dir = NULL, color = NULL, shade = FALSE, margin = NULL, cex.axis = 0.66, las = par(\"las\"), border = NULL, type, ...)", mosaic)
-        .invisible().unsupported(&["sort", "off", "dir", "shade", "margin", "type"]),
+        .invisible().unsupported(&["sort", "off", "dir", "margin", "type"]),
     Builtin::new("mosaicplot.formula(formula, data = NULL, ..., main = deparse1(substitute(data)), subset, na.action)", mosaic_formula).lazy().invisible(),
 ];
 
@@ -98,7 +98,15 @@ fn middles(spans: &[[f64; 2]]) -> Vec<f64> {
 }
 
 fn spineplot(call: &mut Call) -> Result<Value> {
-    let (x, y) = (call.value("x")?, call.arg::<Factor>("y")?);
+    let x = call.value("x")?;
+    if !call.supplied("y") && x.matrix_shape().is_some() {
+        let counts = call.invoke("as.table", args![&x])?;
+        let titles = x.dimnames().titles.unwrap_or_default();
+        let pen = Pen::new(call)?.or("xlab", titles.at(0)).or("ylab", titles.at(1));
+        let table = call.invoke("t", args![counts])?;
+        return spines(call, &pen, table, None);
+    }
+    let y = call.arg::<Factor>("y")?;
     let mut breaks = None;
     let groups = if x.is_numeric() {
         let rule = call.optional("breaks")?.unwrap_or(Value::from("Sturges"));
@@ -110,8 +118,15 @@ fn spineplot(call: &mut Call) -> Result<Value> {
     } else {
         Factor::of(&x)?.into()
     };
-    let table = call.invoke("table", args![y.clone(), &groups])?;
-    let (counts, levels) = (numbers(&table)?, y.levels().len());
+    let table = call.invoke("table", args![y, groups])?;
+    let pen = Pen::new(call)?.or("xlab", call.title("x")).or("ylab", call.title("y"));
+    spines(call, &pen, table, breaks)
+}
+
+/// A spine for each column of `table`. `breaks` are the edges of the bins that those stand for.
+fn spines(call: &mut Call, pen: &Pen, table: Value, breaks: Option<Vector<f64>>) -> Result<Value> {
+    let (counts, levels) = (numbers(&table)?, table.row_count());
+    let labels = |dimension| plain_labels(&table.dimnames().along(dimension).unwrap_or_default());
     if counts.is_empty() {
         bail!("need finite 'xlim' values");
     }
@@ -121,12 +136,7 @@ fn spineplot(call: &mut Call) -> Result<Value> {
         .map_or(if breaks.is_some() { 0.0 } else { 0.02 }, |percent| percent / 100.0);
     let spans = divided([0.0, 1.0], &totals, gap.min(0.5 / totals.len() as f64));
     let fills = call.optional("col")?.unwrap_or_else(|| greys(levels));
-    let pen = Pen::new(call)?
-        .or("xaxs", "i")
-        .or("yaxs", "i")
-        .or("xlab", call.title("x"))
-        .or("ylab", call.title("y"))
-        .with("col", fills);
+    let pen = pen.or("xaxs", "i").or("yaxs", "i").with("col", fills);
     pen.start([Some([0.0, 1.0]); 2])?;
     // The first level is at the top, and takes the last colour.
     let layers = |column: &[f64]| divided([1.0, 0.0], column, 0.0);
@@ -141,7 +151,7 @@ fn spineplot(call: &mut Call) -> Result<Value> {
         None => pen.with("tick", false).labelled_axis(
             Side::Bottom,
             &middles(&spans),
-            Some(&plain_labels(Factor::of(&groups)?.levels())),
+            Some(&labels(1)),
         )?,
     }
     let evenly = divided([1.0, 0.0], &vec![1.0; levels], 0.0);
@@ -150,11 +160,7 @@ fn spineplot(call: &mut Call) -> Result<Value> {
     } else {
         evenly
     };
-    pen.with("tick", false).labelled_axis(
-        Side::Left,
-        &middles(&beside),
-        Some(&plain_labels(y.levels())),
-    )?;
+    pen.with("tick", false).labelled_axis(Side::Left, &middles(&beside), Some(&labels(0)))?;
     pen.usual_axis(Side::Right)?;
     pen.annotate()?;
     call.invoke("t", args![table])
@@ -163,14 +169,21 @@ fn spineplot(call: &mut Call) -> Result<Value> {
 /// A table being cut into tiles, one dimension after another, across and down in turn.
 struct Mosaic {
     extents: Vec<usize>,
-    /// The tiles, with their level in the last dimension.
+    /// The tiles, with the positions of their cells.
     tiles: Vec<(Region, usize)>,
     /// For each dimension, the middles of those of its levels that lie along the top or the left.
     labelled: Vec<Vec<f64>>,
 }
 
 impl Mosaic {
-    fn cut(&mut self, counts: &[f64], region: Region, dimension: usize, is_first: [bool; 2]) {
+    fn cut(
+        &mut self,
+        counts: &[f64],
+        region: Region,
+        dimension: usize,
+        is_first: [bool; 2],
+        cell: usize,
+    ) {
         let (levels, direction) = (self.extents[dimension], dimension % 2);
         let parts: Vec<Vec<f64>> = (0..levels)
             .map(|level| counts.iter().skip(level).step_by(levels).copied().collect())
@@ -185,13 +198,38 @@ impl Mosaic {
         for (level, (part, span)) in parts.iter().zip(spans).enumerate() {
             let (mut region, mut is_first) = (region, is_first);
             (region[direction], is_first[direction]) = (span, is_first[direction] && level == 0);
+            let cell = cell + level * self.extents[..dimension].iter().product::<usize>();
             if dimension + 1 == self.extents.len() {
-                self.tiles.push((region, level));
+                self.tiles.push((region, cell));
             } else {
-                self.cut(part, region, dimension + 1, is_first);
+                self.cut(part, region, dimension + 1, is_first, cell);
             }
         }
     }
+}
+
+/// A colour for each cell by its Pearson residual under independence: blue for an excess and red
+/// for a lack, pale past 2 and strong past 4.
+fn shades(counts: &[f64], extents: &[usize]) -> Vec<&'static str> {
+    let total: f64 = counts.iter().sum();
+    let (mut expected, mut stride) = (vec![total; counts.len()], 1);
+    for &levels in extents {
+        let mut margin = vec![0.0; levels];
+        counts.iter().enumerate().for_each(|(i, count)| margin[i / stride % levels] += count);
+        expected
+            .iter_mut()
+            .enumerate()
+            .for_each(|(i, x)| *x *= margin[i / stride % levels] / total);
+        stride *= levels;
+    }
+    let shade = |(count, expected): (&f64, f64)| match (count - expected) / expected.sqrt() {
+        4.0.. => "#0000FF",
+        2.0.. => "#8080FF",
+        ..-4.0 => "#FF0000",
+        ..-2.0 => "#FF8080",
+        _ => "white",
+    };
+    counts.iter().zip(expected).map(shade).collect()
 }
 
 fn mosaic(call: &mut Call) -> Result<Value> {
@@ -210,7 +248,7 @@ fn mosaic(call: &mut Call) -> Result<Value> {
     }
     let mut mosaic =
         Mosaic { labelled: vec![Vec::new(); extents.len()], extents, tiles: Vec::new() };
-    mosaic.cut(&counts, [[0.0, 1.0], [1.0, 0.0]], 0, [true; 2]);
+    mosaic.cut(&counts, [[0.0, 1.0], [1.0, 0.0]], 0, [true; 2], 0);
 
     let title = |dimension| names.titles.as_ref().and_then(|titles| titles.at(dimension));
     let pen = Pen::new(call)?
@@ -226,10 +264,15 @@ fn mosaic(call: &mut Call) -> Result<Value> {
     };
     let pen = pen.with("col", fills).or("col", "grey").with("xaxs", "i").with("yaxs", "i");
     pen.start([Some([0.0, 1.0]); 2])?;
-    mosaic
-        .tiles
-        .iter()
-        .try_for_each(|&(region, level)| pen.nth(level).in_margins().rectangles([region]))?;
+    let is_shaded = call.value("shade")?.first::<f64>() != Some(0.0);
+    let shades = is_shaded.then(|| shades(&counts, &mosaic.extents));
+    for &(region, cell) in &mosaic.tiles {
+        let tile = match &shades {
+            Some(shades) => pen.with("col", shades[cell]),
+            None => pen.nth(cell / (counts.len() / mosaic.extents[mosaic.extents.len() - 1])),
+        };
+        tile.in_margins().rectangles([region])?;
+    }
     for (dimension, at) in mosaic.labelled.iter().enumerate() {
         let side = [Side::Top, Side::Left][dimension % 2];
         let line = 0.2 + 0.9 * ((mosaic.extents.len() - 1 - dimension) / 2) as f64;

@@ -5,7 +5,7 @@ use crate::eval::Session;
 use crate::library::io::write_file;
 use crate::plot::canvas::Canvas;
 use crate::plot::colour::Colour;
-use crate::plot::devices::{pdf, raster, svg};
+use crate::plot::devices::{pdf, postscript, raster, svg};
 use crate::plot::display::Page;
 use crate::plot::geometry::{Geometry, POINTS_PER_INCH, extent};
 use crate::plot::scale::Scale;
@@ -35,6 +35,10 @@ pub enum Output {
         title: String,
         document: Option<Box<pdf::Document>>,
     },
+    PostScript {
+        path: String,
+        pages: Vec<Page>,
+    },
     /// A file to a page. `pattern` may hold a page number such as `%03d`.
     Files {
         format: Format,
@@ -52,6 +56,7 @@ pub enum Output {
 pub enum Format {
     Pdf,
     Svg,
+    PostScript,
     Png { pixels_per_point: f32 },
     Jpeg { pixels_per_point: f32, quality: u8 },
 }
@@ -60,6 +65,9 @@ impl Output {
     pub fn name(&self) -> &'static str {
         match self {
             Self::Nowhere | Self::Pdf { .. } | Self::Files { format: Format::Pdf, .. } => "pdf",
+            Self::PostScript { .. } | Self::Files { format: Format::PostScript, .. } => {
+                "postscript"
+            }
             Self::Files { format: Format::Svg, .. } => "svg",
             Self::Files { format: Format::Png { .. }, .. } => "png",
             Self::Files { format: Format::Jpeg { .. }, .. } => "jpeg",
@@ -85,6 +93,7 @@ impl Output {
             Self::Pdf { title, document, .. } => {
                 document.get_or_insert_with(|| Box::new(pdf::Document::new(title))).add(&page);
             }
+            Self::PostScript { pages, .. } => pages.push(page),
             Self::Files { format, pattern, written } => {
                 *written += 1;
                 write_file(&numbered(pattern, *written)?, &format.encode(&page))?;
@@ -103,6 +112,7 @@ impl Output {
 impl Format {
     fn encode(self, page: &Page) -> Vec<u8> {
         match self {
+            Self::PostScript => postscript::document(std::slice::from_ref(page)).into_bytes(),
             Self::Svg => svg::render(page).into_bytes(),
             Self::Png { pixels_per_point } => raster::png(page, pixels_per_point),
             Self::Jpeg { pixels_per_point, quality } => {
@@ -194,6 +204,9 @@ impl Device {
         match self.output.replace(Output::Nowhere) {
             Output::Pdf { path, document: Some(document), .. } => {
                 write_file(&path, &document.finish())
+            }
+            Output::PostScript { path, pages } if !pages.is_empty() => {
+                write_file(&path, postscript::document(&pages).as_bytes())
             }
             _ => Ok(()),
         }

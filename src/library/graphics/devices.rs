@@ -18,6 +18,9 @@ pub const BUILTINS: &[Builtin] = &[
         .invisible().help("Sends the plots that follow to JPEG files, until dev.off(). PNG is sharper.").example("jpeg(\"a.jpg\"); plot(1:3); dev.off()"),
     Builtin::new("svg(filename = \"Rplot%03d.svg\", width = 7, height = 7, pointsize = 12, onefile = FALSE, family, bg = \"white\", antialias, symbolfamily)", svg)
         .invisible().unsupported(&["onefile"]).help("Sends the plots that follow to SVG files, until dev.off().").example("svg(\"a.svg\"); plot(1:3); dev.off()"),
+    Builtin::new("postscript(file = if (onefile) \"Rplots.ps\" else \"Rplot%03d.ps\", onefile = TRUE, family, title, fonts, encoding, bg = \"transparent\", fg = \"black\", width = if (horizontal) 10.5 else 8, height = if (horizontal) 8 else 10.5, horizontal = TRUE, pointsize = 12, paper, pagecentre, print.it = FALSE, command, colormodel, useKerning, fillOddEven)", postscript)
+        .invisible().unsupported(&["print.it"]).help("Sends the plots that follow to a PostScript file, until dev.off().").example("postscript(\"a.eps\", width = 6, height = 4); plot(1:3); dev.off()"),
+    Builtin::new("dev.copy2eps(..., out.type = postscript)", |call| print(call, "out.type")).help("Saves the current plot in an encapsulated PostScript file.").example("plot(1:3); dev.copy2eps(file = \"a.eps\")"),
     Builtin::new("dev.new(..., noRStudioGD = FALSE)", new).invisible().help("Opens another device of the usual kind.").example("dev.new()"),
     Builtin::new("X11(...)", new).invisible().help("Opens another device, as dev.new does. No window appears.").example("X11()"),
     Builtin::new("x11(...)", new).invisible().help("The same as X11.").example("x11()"),
@@ -108,6 +111,19 @@ fn pdf(call: &mut Call) -> Result<Value> {
             Output::Pdf { path: anchored(&name), title: call.arg("title")?, document: None }
         }
         Some(name) => files(&name, Format::Pdf)?,
+    };
+    let size = page_size(call, 1.0)?;
+    open(call, size, output)
+}
+
+fn postscript(call: &mut Call) -> Result<Value> {
+    let name: String = call.arg("file")?;
+    let output = if call.arg("onefile")? {
+        let name = numbered(&name, 1)?;
+        check_writable(&name)?;
+        Output::PostScript { path: anchored(&name), pages: Vec::new() }
+    } else {
+        files(&name, Format::PostScript)?
     };
     let size = page_size(call, 1.0)?;
     open(call, size, output)

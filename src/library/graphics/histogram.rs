@@ -74,7 +74,7 @@ fn breaks(call: &mut Call, x: &Vector<f64>) -> Result<Value> {
     };
     let taste =
         Taste { least_intervals: 1, ..Taste::usual(checked_intervals(count.min(1e6), "breaks")?) };
-    Ok(taste.cover(low, high).values().into())
+    Ok(super::margins::round_values(taste.cover(low, high).values()))
 }
 
 /// How many of `x` lie between each pair of edges. Any that lie outside are not counted.

@@ -213,7 +213,15 @@ fn pretty(call: &mut Call) -> Result<Value> {
     if !(taste.shrink > 0.0 && taste.shrink.is_finite()) {
         bail!("invalid 'shrink.sml' argument");
     }
-    Ok(taste.cover(low, high).values().into())
+    Ok(round_values(taste.cover(low, high).values()))
+}
+
+/// As in R, whole numbers are integers unless one of them is zero.
+pub fn round_values(values: Vec<f64>) -> Value {
+    if values.iter().all(|&x| x != 0.0 && x.fract() == 0.0 && x.abs() < f64::from(i32::MAX)) {
+        return values.iter().map(|&x| x as i32).collect();
+    }
+    values.into()
 }
 
 /// A span widened at each end by a fraction of its length.

@@ -9,6 +9,7 @@ mod categories;
 mod charts;
 mod colours;
 mod components;
+mod conditioning;
 mod coordinates;
 mod curves;
 mod device;
@@ -17,10 +18,12 @@ mod diagnostics;
 mod draw;
 mod effects;
 mod frame;
+mod geometry;
 mod histogram;
 mod labels;
 mod legend;
 mod margins;
+mod mass;
 mod multivariate;
 mod palettes;
 mod parameters;
@@ -30,6 +33,7 @@ mod scatter;
 mod shapes;
 mod stem;
 mod styles;
+mod summaries;
 mod surfaces;
 mod terminal;
 mod window;
@@ -47,12 +51,16 @@ pub const TABLES: super::Tables = &[
     categories::BUILTINS,
     stem::BUILTINS,
     multivariate::BUILTINS,
+    conditioning::BUILTINS,
+    mass::BUILTINS,
+    summaries::BUILTINS,
     components::BUILTINS,
     diagnostics::BUILTINS,
     effects::BUILTINS,
     surfaces::BUILTINS,
     perspective::BUILTINS,
     shapes::BUILTINS,
+    geometry::BUILTINS,
     legend::BUILTINS,
     colours::BUILTINS,
     palettes::BUILTINS,

@@ -7,7 +7,7 @@ use super::pen::{Pen, nth};
 use super::scatter::variables;
 use crate::eval::{Builtin, Call};
 use crate::library::stats::sample::component;
-use crate::plot::geometry::{Margins, Panels, extent};
+use crate::plot::geometry::{Panels, extent};
 use crate::plot::pretty::finite_range;
 use crate::print::text::widest;
 use crate::stats::lowess::Lowess;
@@ -20,7 +20,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("pairs.default(x, labels, panel = points, ..., horInd = 1:nc, verInd = 1:nc, lower.panel = panel, upper.panel = panel, diag.panel = NULL, text.panel, label.pos = 0.5 + has.diag/3, line.main = 3, cex.labels = NULL, font.labels = 1, row1attop = TRUE, gap = 1, log = \"\", horOdd, verOdd)", pairs)
         .invisible().unsupported(&["text.panel", "horOdd", "verOdd"]),
     Builtin::new("pairs.formula(formula, data = NULL, ..., subset, na.action = stats::na.pass)", pairs_formula).lazy().invisible(),
-    Builtin::new("plot.data.frame(x, ...)", plot_frame).invisible(),
+    Builtin::new("plot.data.frame(x, ...)", plot_frame).lazy().invisible(),
     Builtin::new("panel.smooth(x, y, col = par(\"col\"), bg = NA, pch = par(\"pch\"), cex = 1, col.smooth = 2, span = 2/3, iter = 3, ...)", panel_smooth)
         .invisible().help("Adds points and a lowess curve through them.").example("pairs(trees, panel = panel.smooth)"),
     Builtin::new("scatter.smooth(x, y = NULL, span = 2/3, degree = 1, family = c(\"symmetric\", \"gaussian\"), xlab = NULL, ylab = NULL, ylim = range(y, pred$y, na.rm = TRUE), evaluation = 50, ..., lpars = list())", scatter_smooth)
@@ -75,26 +75,15 @@ fn pairs(call: &mut Call) -> Result<Value> {
     }
     // The panel functions may know arguments that no plot does.
     let pen = Pen::quietly(call)?;
-    let usual = pen.view().geometry.clone();
     let outer = pen
         .or("oma", vec![4.0, 4.0, if pen.given("main").is_some() { 6.0 } else { 4.0 }, 4.0])
         .numbers("oma", 4.0)?;
     let gap: f64 = call.arg("gap")?;
-    {
-        let geometry = &mut pen.device.canvas.borrow_mut().geometry;
-        geometry.divide(Panels::grid(down.len(), across.len(), true));
-        geometry.margins = Margins::Lines([gap.max(0.0) / 2.0; 4]);
-        geometry.outer_margins = Margins::Lines([0, 1, 2, 3].map(|side| outer[side]));
-    }
-    let drawn = panels(call, &pen, &columns, &labels, [&across, &down]);
-    let mut canvas = pen.device.canvas.borrow_mut();
-    canvas.geometry = crate::plot::geometry::Geometry {
-        size: canvas.geometry.size,
-        panel: usual.panels.cells.len() - 1,
-        ..usual
-    };
-    canvas.refit();
-    drawn.map(|()| Value::Null)
+    let grid = Panels::grid(down.len(), across.len(), true);
+    pen.in_panels(grid, [gap.max(0.0) / 2.0; 4], [0, 1, 2, 3].map(|side| outer[side]), || {
+        panels(call, &pen, &columns, &labels, [&across, &down])
+    })?;
+    Ok(Value::Null)
 }
 
 fn panels(
@@ -203,7 +192,7 @@ fn plot_frame(call: &mut Call) -> Result<Value> {
         [_, _] => ("plot", vec![column(0)?, column(1)?]),
         _ => ("pairs", args![frame.clone()]),
     };
-    let arguments = [data, call.dots()?].concat();
+    let arguments = data.into_iter().chain(call.raw_dots().cloned()).collect();
     call.invoke(name, arguments)
 }
 

@@ -106,6 +106,8 @@ pub fn variables(call: &mut Call, parameter: &str) -> Result<(ModelFrame, Vec<Ar
         request.data = call.invoke("as.data.frame", args![&request.data])?;
     }
     request.na_action.get_or_insert(Value::Null);
+    // To a plot, `offset` is a distance on the page.
+    request.extras.retain(|extra| extra.name != Some("offset".into()));
     let subset = request.subset.take();
     let formula = call.value(parameter)?;
     let mut model = ModelFrame::new(call, request.terms(&formula, call.env)?, &request)?;

@@ -79,7 +79,7 @@ fn stem(call: &mut Call) -> Result<Value> {
         let (leaves, later) = rest.split_at(rest.partition_point(|&x| line_of(x) <= line));
         let shown: String = leaves
             .iter()
-            .take(width.saturating_sub(2 * digits + 8))
+            .take(width.saturating_sub(12))
             .map(|&x| char::from(b'0' + (units(x) % 10) as u8))
             .collect();
         _ = write!(out, "  {:>digits$} | {shown}", stem_of(line));

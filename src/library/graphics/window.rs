@@ -1,7 +1,7 @@
 //! Beginning a plot: its panel, and the limits and scales that it shows.
 
 use super::pen::Pen;
-use crate::plot::geometry::{Geometry, Region, extent};
+use crate::plot::geometry::{Geometry, Margins, Panels, Region, extent};
 use crate::plot::pretty::finite_range;
 use crate::plot::scale::Scale;
 use crate::value::{Result, Vector};
@@ -30,6 +30,29 @@ impl Pen {
         let geometry = &mut self.device.canvas.borrow_mut().geometry;
         (geometry.margins, geometry.square) = (margins, square);
         started
+    }
+
+    /// Fills a page of panels with margins of these lines, then puts the geometry back.
+    pub fn in_panels(
+        &self,
+        panels: Panels,
+        inner: [f64; 4],
+        outer: [f64; 4],
+        draw: impl FnOnce() -> Result<()>,
+    ) -> Result<()> {
+        let usual = self.view().geometry.clone();
+        {
+            let geometry = &mut self.device.canvas.borrow_mut().geometry;
+            geometry.divide(panels);
+            (geometry.margins, geometry.outer_margins) =
+                (Margins::Lines(inner), Margins::Lines(outer));
+        }
+        let drawn = draw();
+        let mut canvas = self.device.canvas.borrow_mut();
+        canvas.geometry =
+            Geometry { size: canvas.geometry.size, panel: usual.panels.cells.len() - 1, ..usual };
+        canvas.refit();
+        drawn
     }
 
     pub fn next_panel(&self) -> Result<()> {

@@ -3,6 +3,7 @@
 use super::solve::{numeric_matrix, shaped_like};
 use crate::eval::{Builtin, Call};
 use crate::linalg::householder::{Qr, Reflections, upper_triangle};
+use crate::linalg::pivoted::{self, Pivoted};
 use crate::linalg::triangular::Triangular;
 use crate::system::memory::room_for;
 use crate::value::subscript::Positions;
@@ -14,8 +15,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::generic("qr(x, ...)")
         .help("The QR decomposition of a matrix, with its rank.")
         .example("qr(cbind(1, 1:3, 2:4))$rank"),
-    Builtin::new("qr.default(x, tol = 1e-07, LAPACK = FALSE, ...)", decompose)
-        .unsupported(&["LAPACK"]),
+    Builtin::new("qr.default(x, tol = 1e-07, LAPACK = FALSE, ...)", decompose),
     Builtin::new("is.qr(x)", |call| Ok(call.value("x")?.inherits("qr").into()))
         .help("Whether a value is a QR decomposition.")
         .example("is.qr(qr(diag(2)))"),
@@ -64,10 +64,14 @@ pub struct QrView {
 
 impl QrView {
     pub fn new(x: &Matrix, tolerance: f64) -> Result<Self> {
+        Self::by(x, |x| Qr::new(x, tolerance))
+    }
+
+    fn by(x: &Matrix, decompose: impl FnOnce(DMatrix<f64>) -> Qr) -> Result<Self> {
         if x.elements().iter().any(|x| !x.is_finite()) {
             bail!("NA/NaN/Inf in foreign function call (arg 1)");
         }
-        let Qr { compact, heads, pivot, rank } = Qr::new(x.view().into_owned(), tolerance);
+        let Qr { compact, heads, pivot, rank } = decompose(x.view().into_owned());
         let mut dimnames = x.dimnames.clone();
         if let Some(Some(columns)) = dimnames.labels.get_mut(1) {
             *columns = Positions::from(pivot.clone()).gather(columns);
@@ -94,7 +98,22 @@ impl QrView {
         let fits = rank <= compact.rows.min(compact.columns).min(heads.len())
             && pivot.len() == compact.columns
             && pivot.iter().all(|&j| j < pivot.len());
-        fits.then_some(Self { compact, heads, pivot, rank })
+        let view = fits.then_some(Self { compact, heads, pivot, rank })?;
+        Some(if value.attribute("useLAPACK").is_some() {
+            view.with_reflections_scaled()
+        } else {
+            view
+        })
+    }
+
+    /// LAPACK stores a reflection's vector divided by its first element.
+    fn with_reflections_scaled(mut self) -> Self {
+        let rows = self.compact.rows.max(1);
+        let columns = self.compact.elements_mut().chunks_mut(rows);
+        for (k, (column, head)) in columns.zip(&self.heads).enumerate() {
+            column.iter_mut().skip(k + 1).for_each(|x| *x *= head);
+        }
+        self
     }
 
     fn argument(call: &mut Call, name: &str) -> Result<Self> {
@@ -144,14 +163,22 @@ pub fn pivot_value(pivot: &[usize]) -> Value {
 }
 
 fn decompose(call: &mut Call) -> Result<Value> {
-    let QrView { compact, heads, pivot, rank } =
-        QrView::new(&numeric_matrix(call, "x")?, call.arg("tol")?)?;
+    let (x, by_size): (_, bool) = (numeric_matrix(call, "x")?, call.arg("LAPACK")?);
+    let QrView { compact, heads, pivot, rank } = if by_size {
+        QrView::by(&x, |x| {
+            let (Pivoted { factor, pivot, rank }, heads) = pivoted::qr(x);
+            Qr { compact: factor, heads, pivot, rank }
+        })?
+    } else {
+        QrView::new(&x, call.arg("tol")?)?
+    };
     Ok(Value::record([
         ("qr", compact.into()),
         ("rank", rank.into()),
         ("qraux", heads.into()),
         ("pivot", pivot_value(&pivot)),
     ])
+    .with_attribute("useLAPACK", by_size.then_some(true))
     .with_class(&["qr"]))
 }
 

@@ -4,7 +4,9 @@ use crate::eval::{Builtin, Call, multiply};
 use crate::linalg::householder::Qr;
 use crate::linalg::least_squares::TOLERANCE;
 use crate::linalg::lu::{self, Lu, Singular};
+use crate::linalg::pivoted::{self, Pivoted};
 use crate::linalg::triangular::{NotPositive, Triangular, cholesky};
+use crate::value::subscript::Positions;
 use crate::value::{Error, Matrix, Result, Value, number};
 use crate::{bail, error};
 
@@ -29,7 +31,6 @@ pub const BUILTINS: &[Builtin] = &[
         .example("determinant(diag(2, 3))"),
     Builtin::new("chol(x, pivot = FALSE, LINPACK = FALSE, tol = -1, ...)", chol)
         .dispatching()
-        .unsupported(&["pivot"])
         .help("The upper triangular R for which t(R) %*% R is x.")
         .example("chol(matrix(c(4, 2, 2, 5), 2))"),
     Builtin::new("chol2inv(x, size = NCOL(x), LINPACK = FALSE)", chol2inv)
@@ -160,6 +161,8 @@ fn chol(call: &mut Call) -> Result<Value> {
         bail!("'a' must be a square matrix");
     } else if x.rows == 0 {
         bail!("'a' must have dims > 0");
+    } else if call.arg("pivot")? {
+        return pivoted_chol(call, x);
     }
     let factor = cholesky(x.view()).map_err(|NotPositive(order)| {
         error!("the leading minor of order {order} is not positive")
@@ -171,6 +174,18 @@ fn chol(call: &mut Call) -> Result<Value> {
         call.advise("this matrix is not symmetric, and chol reads only its upper triangle");
     }
     Ok(Matrix::from(factor).with_dimnames(x.dimnames).into())
+}
+
+fn pivoted_chol(call: &mut Call, x: Matrix) -> Result<Value> {
+    let tolerance = Some(call.arg::<f64>("tol")?).filter(|&tolerance| tolerance >= 0.0);
+    let Pivoted { factor, pivot, rank } = pivoted::cholesky(x.view().into_owned(), tolerance);
+    if rank < x.rows {
+        call.warn("the matrix is either rank-deficient or not positive definite")?;
+    }
+    let names = x.column_names().map(|names| Positions::from(pivot.clone()).gather(&names));
+    Ok(Value::from(Matrix::from(factor).labelled(x.row_names(), names))
+        .with_attribute("pivot", super::qr::pivot_value(&pivot))
+        .with_attribute("rank", rank))
 }
 
 fn chol2inv(call: &mut Call) -> Result<Value> {

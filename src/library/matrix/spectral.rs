@@ -3,9 +3,10 @@
 use super::qr::QrView;
 use super::solve::numeric_matrix;
 use crate::eval::{Builtin, Call};
-use crate::linalg::householder::upper_triangle;
+use crate::linalg::householder::{Qr, upper_triangle};
 use crate::linalg::least_squares::TOLERANCE;
 use crate::linalg::lu::{one_norm, reciprocal_condition};
+use crate::linalg::pivoted::estimated_condition;
 use crate::linalg::product::{Operand, multiply};
 use crate::linalg::spectral::{
     SpectralError, Svd, general_eigen, singular_values, symmetric_eigen,
@@ -26,10 +27,13 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("norm(x, type = c(\"O\", \"I\", \"F\", \"M\", \"2\"))", norm)
         .help("The size of a matrix, by one of five measures.")
         .example("norm(diag(2), \"F\")"),
+    Builtin::new("La.svd(x, nu = min(n, p), nv = min(n, p))", svd)
+        .help("The same as svd, but with v transposed.")
+        .example("La.svd(cbind(1, 1:3))$vt"),
     Builtin::new("kappa(z, exact = FALSE, norm = NULL, method = \"qr\", ...)", kappa)
         .dispatching()
         .unsupported(&["norm", "method"])
-        .help("The condition number: the largest singular value over the smallest.")
+        .help("An estimate of the condition number; if exact, the ratio of the extreme singular values.")
         .example("kappa(cbind(1, 1:10), exact = TRUE)"),
     Builtin::new("rcond(x, norm = c(\"O\", \"I\", \"1\"), triangular = FALSE, ...)", rcond)
         .unsupported(&["triangular"])
@@ -113,7 +117,11 @@ fn svd(call: &mut Call) -> Result<Value> {
     let leading = |vectors: DMatrix<f64>, count: usize| {
         (count > 0).then(|| Value::from(Matrix::from(vectors.resize_horizontally(count, 0.0))))
     };
-    let parts = [("d", Some(values.into())), ("u", leading(u, left)), ("v", leading(v, right))];
+    let last = match leading(v, right) {
+        Some(v) if call.name() == "La.svd" => ("vt", Some(call.invoke("t", crate::args![v])?)),
+        v => ("v", v),
+    };
+    let parts = [("d", Some(values.into())), ("u", leading(u, left)), last];
     Ok(Value::record(parts.into_iter().filter_map(|(name, part)| Some((name, part?)))))
 }
 
@@ -139,19 +147,24 @@ fn norm(call: &mut Call) -> Result<Value> {
 }
 
 fn kappa(call: &mut Call) -> Result<Value> {
-    let given = call.value("z")?;
-    let x = match QrView::of(
-        given.field("qr").filter(|inner| inner.inherits("qr")).unwrap_or(&given),
-    ) {
-        Some(QrView { compact, rank: 1.., .. }) => {
-            upper_triangle(compact.view(), compact.rows.min(compact.columns)).into()
+    let (given, exact): (_, bool) = (call.value("z")?, call.arg("exact")?);
+    let qr = QrView::of(given.field("qr").filter(|inner| inner.inherits("qr")).unwrap_or(&given));
+    let triangle = match qr.filter(|qr| qr.rank > 0) {
+        Some(QrView { compact, .. }) => {
+            let order = compact.rows.min(compact.columns);
+            upper_triangle(compact.view().columns(0, order), order)
         }
-        _ => finite_matrix(call, "z")?,
+        None => {
+            let z = finite_matrix(call, "z")?;
+            let tall =
+                if z.rows < z.columns { z.view().transpose() } else { z.view().into_owned() };
+            Qr::new(tall, TOLERANCE).triangle(z.rows.min(z.columns))
+        }
     };
-    if !call.arg::<bool>("exact")? {
-        call.advise("this is the exact condition number; R gives a rough estimate of it unless exact = TRUE");
+    if !exact {
+        return Ok(estimated_condition(&triangle).into());
     }
-    let values = singular_values(x.view(), 0, 0)?.values;
+    let values = singular_values(triangle.as_view(), 0, 0)?.values;
     Ok((values[0] / values[values.len() - 1]).into())
 }
 

@@ -1,5 +1,6 @@
 //! Distributions, random numbers, descriptive statistics and tests.
 
+mod autocorrelation;
 mod bandwidths;
 mod component_reports;
 mod components;
@@ -8,17 +9,21 @@ mod covariance_matrices;
 mod density;
 mod distances;
 mod distributions;
+mod fitted_distributions;
 mod hypothesis;
 mod interpolation;
+mod joint_density;
 mod loess;
 mod loess_reports;
 mod nlm;
 mod noise;
 mod objective;
 mod optim;
+mod ordination;
 mod quantiles;
 pub mod random;
 mod recycling;
+mod resistant;
 pub mod sample;
 mod sampling;
 mod smoothers;
@@ -28,6 +33,10 @@ pub mod step_functions;
 mod univariate;
 
 pub const TABLES: super::Tables = &[
+    autocorrelation::BUILTINS,
+    fitted_distributions::BUILTINS,
+    ordination::BUILTINS,
+    resistant::BUILTINS,
     bandwidths::BUILTINS,
     component_reports::BUILTINS,
     components::BUILTINS,
@@ -45,9 +54,11 @@ pub const TABLES: super::Tables = &[
     hypothesis::power::BUILTINS,
     hypothesis::proportions::BUILTINS,
     hypothesis::result::BUILTINS,
+    hypothesis::strata::BUILTINS,
     hypothesis::tables::BUILTINS,
     hypothesis::wilcoxon::BUILTINS,
     interpolation::BUILTINS,
+    joint_density::BUILTINS,
     loess::BUILTINS,
     loess_reports::BUILTINS,
     noise::BUILTINS,

@@ -5,7 +5,7 @@ use super::sampling::probabilities;
 use crate::eval::{Builtin, Call};
 use crate::linalg::product::{Operand, multiply};
 use crate::linalg::sum::sum;
-use crate::stats::distributions::{Normal, Uniform};
+use crate::stats::distributions::{Gamma, Normal, Uniform};
 use crate::stats::random::{Draw, multinomial};
 use crate::stats::special::ln_gamma;
 use crate::system::interrupt;
@@ -27,6 +27,9 @@ pub const BUILTINS: &[Builtin] = &[
     .unsupported(&["EISPACK"])
     .help("Random rows from the multivariate normal distribution, as in the package MASS.")
     .example("mvrnorm(3, mu = c(0, 0), Sigma = matrix(c(1, 0.5, 0.5, 1), 2))"),
+    Builtin::new("rWishart(n, df, Sigma)", wishart_draws)
+        .help("Random matrices of sums of squares and products.")
+        .example("rWishart(1, 5, diag(2))"),
     Builtin::new("jitter(x, factor = 1, amount = NULL)", jitter)
         .help("Adds a little uniform noise, so that tied points can be told apart in a plot.")
         .example("jitter(c(1, 1, 2, 2))"),
@@ -92,19 +95,11 @@ fn multivariate_normal_draws(call: &mut Call) -> Result<Value> {
     Ok(if n == 1 { draws.dropped() } else { draws })
 }
 
-/// For two variables R's eigenvectors are a rotation with these signs, and seeded draws show them.
-fn as_rotation(vectors: &Matrix, covariance: &Matrix) -> Matrix {
-    let (x, y) = (vectors.at(0, 0), vectors.at(1, 0));
-    let sign = if covariance.at(0, 0) > covariance.at(1, 1) { -x.signum() } else { y.signum() };
-    Matrix::new(vec![sign * x, sign * y, -sign * y, sign * x], 2, 2)
-}
-
 /// The eigenvectors, each times the root of its eigenvalue.
 fn square_root(call: &mut Call, covariance: Matrix) -> Result<Vec<f64>> {
-    let spectrum = call.invoke("eigen", args![covariance.clone(), "symmetric" => true])?;
+    let spectrum = call.invoke("eigen", args![covariance, "symmetric" => true])?;
     let part = |name| spectrum.field(name).cloned().unwrap_or_default();
     let (values, vectors) = (part("values").into_vector::<f64>()?, Matrix::of(&part("vectors"))?);
-    let vectors = if vectors.rows == 2 { as_rotation(&vectors, &covariance) } else { vectors };
     let least = -call.arg::<f64>("tol")? * values.first().map_or(0.0, |greatest| greatest.abs());
     if values.iter().any(|&value| value < least) {
         return Err(error!("'Sigma' is not positive definite")
@@ -127,6 +122,31 @@ fn whitened(call: &mut Call, noise: Matrix) -> Result<Matrix> {
         call.invoke("svd", args![&centred, "nu" => 0])?.field("v").cloned().unwrap_or_default();
     let scores = call.invoke("%*%", args![centred, axes])?;
     Matrix::of(&call.invoke("scale", args![scores, false, true])?)
+}
+
+/// By Bartlett's decomposition.
+fn wishart_draws(call: &mut Call) -> Result<Value> {
+    let (count, df, scale) =
+        (call.arg::<usize>("n")?.max(1), call.arg::<f64>("df")?, call.value("Sigma")?);
+    let root = Matrix::of(&call.invoke("chol", args![scale])?)?;
+    let p = root.rows;
+    if !(p as f64..f64::INFINITY).contains(&df) {
+        bail!("inconsistent degrees of freedom and dimension");
+    }
+    let mut draws = filled(count.saturating_mul(p * p), 0.0)?;
+    with_generator(call.session, |generator| {
+        for draw in draws.chunks_mut(p * p) {
+            for (j, column) in draw.chunks_mut(p).enumerate() {
+                Gamma { shape: (df - j as f64) / 2.0, scale: 2.0 }
+                    .draw(generator, &mut column[j..=j]);
+                column[j] = column[j].sqrt();
+                Normal::STANDARD.draw(generator, &mut column[..j]);
+            }
+            let factor = nalgebra::DMatrixView::from_slice(draw, p, p) * root.view();
+            draw.copy_from_slice(factor.tr_mul(&factor).as_slice());
+        }
+    })?;
+    Ok(Value::from(draws).with_dim(&[p, p, count]))
 }
 
 fn jitter(call: &mut Call) -> Result<Value> {

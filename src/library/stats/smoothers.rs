@@ -7,6 +7,7 @@ use crate::stats::interpolation::evenly_spaced;
 use crate::stats::lowess::Lowess;
 use crate::stats::quantile::extremes;
 use crate::stats::running::{kernel_mean, running_medians, smooth_ends};
+use crate::stats::super_smoother::SuperSmoother;
 use crate::system::interrupt;
 use crate::system::memory::room_for;
 use crate::value::{NA_REAL, Result, Value, Vector};
@@ -14,6 +15,7 @@ use crate::value::{NA_REAL, Result, Value, Vector};
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("lowess(x, y = NULL, f = 2/3, iter = 3, delta = 0.01 * diff(range(x)))", lowess).help("A smooth curve through a scatter plot, from local lines that resist outliers.").example("lowess(1:6, c(2, 4, 5, 9, 9, 13))"),
     Builtin::new("ksmooth(x, y, kernel = c(\"box\", \"normal\"), bandwidth = 0.5, range.x = range(x), n.points = max(100L, length(x)), x.points)", kernel_smooth).help("A smooth curve of local weighted means.").example("ksmooth(1:5, c(1, 3, 2, 5, 4), \"normal\", 2, n.points = 3)"),
+    Builtin::new("supsmu(x, y, wt = rep(1, n), span = \"cv\", periodic = FALSE, bass = 0, trace = FALSE)", super_smooth).unsupported(&["periodic", "trace"]).help("Friedman's super smoother: running lines whose span adapts to the data.").example("supsmu(cars$speed, cars$dist)$y"),
     Builtin::new("runmed(x, k, endrule = c(\"median\", \"keep\", \"constant\"), algorithm = NULL, na.action = c(\"+Big_alternate\", \"-Big_alternate\", \"na.omit\", \"fail\"), print.level = 0)", running_median).unsupported(&["print.level"]).help("The median of each run of k values.").example("runmed(c(1, 9, 2, 3, 4), 3)"),
 ];
 
@@ -57,6 +59,37 @@ fn kernel_smooth(call: &mut Call) -> Result<Value> {
     };
     let fitted: Vec<f64> = at.iter().map(smooth).collect::<Result<_>>()?;
     Ok(curve(at, fitted))
+}
+
+fn super_smooth(call: &mut Call) -> Result<Value> {
+    let (x, y) = coordinates(call)?;
+    let weights = call.given("wt")?.unwrap_or_else(|| Vector::from(vec![1.0; x.len()]));
+    let span = if call.value("span")?.as_str() == Some("cv") { 0.0 } else { call.arg("span")? };
+    if weights.len() != x.len() {
+        bail!("number of weights must match number of observations.");
+    } else if !(0.0..=1.0).contains(&span) {
+        bail!("'span' must be between 0 and 1.");
+    }
+    let mut rows: Vec<usize> =
+        (0..x.len()).filter(|&i| (x[i] + y[i] + weights[i]).is_finite()).collect();
+    if rows.is_empty() {
+        bail!("no finite observations");
+    } else if rows.len() < x.len() {
+        call.warn(format!("{} observations with NAs, NaNs or Infs deleted", x.len() - rows.len()))?;
+    }
+    rows.sort_by(|&i, &j| x[i].total_cmp(&x[j]).then(y[i].total_cmp(&y[j])));
+    let [x, y, weights] =
+        [x, y, weights].map(|all| rows.iter().map(|&i| all[i]).collect::<Vec<_>>());
+    let smoother = SuperSmoother { x: &x, weights: &weights };
+    let fitted = if span > 0.0 {
+        smoother.running_lines(&y, span).0
+    } else {
+        smoother.smooth(&y, call.arg("bass")?)
+    };
+    let mut points: Vec<(f64, f64)> = x.into_iter().zip(fitted).collect();
+    points.dedup_by_key(|point| point.0);
+    let (x, y): (Vec<f64>, Vec<f64>) = points.into_iter().unzip();
+    Ok(curve(x, y))
 }
 
 fn running_median(call: &mut Call) -> Result<Value> {

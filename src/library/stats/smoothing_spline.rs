@@ -52,6 +52,14 @@ impl Pooled {
         pooled
     }
 
+    /// The mean square error when each distinct x is left out with all its responses.
+    fn pooled_press(&self, smooth: &Smooth) -> f64 {
+        let square = |i: usize| {
+            self.weights[i] * ((self.y[i] - smooth.fitted[i]) / (1.0 - smooth.leverages[i])).powi(2)
+        };
+        (0..self.x.len()).map(square).sum::<f64>() / self.x.len() as f64
+    }
+
     /// The mean square of the residuals, each divided by `shrinkage(distinct x, weight)`.
     fn score(&self, smooth: &Smooth, shrinkage: impl Fn(usize, f64) -> f64) -> f64 {
         let weighted = self.observations.iter().filter(|&&(_, _, weight)| weight > 0.0);
@@ -143,7 +151,7 @@ fn smooth_spline(call: &mut Call) -> Result<Value> {
     }
     let criterion = |smooth: &Smooth| {
         target.map_or_else(
-            || cross_validation(smooth),
+            || if cv.is_true() { data.pooled_press(smooth) } else { cross_validation(smooth) },
             |df| 3.0 + (df - sum(&smooth.leverages)).powi(2),
         )
     };

@@ -9,6 +9,8 @@ mod singular;
 mod symmetric;
 mod transforms;
 
+pub(super) use transforms::Reflection;
+
 use super::bridge::{as_faer, as_faer_mut, parallelism};
 use faer::diag::{DiagMut, DiagRef};
 use faer::dyn_stack::{MemBuffer, MemStack};

@@ -6,8 +6,8 @@ use nalgebra::DMatrix;
 /// I - scale v v', where v is 1 at `start` and `tail` after it.
 pub struct Reflection {
     start: usize,
-    tail: Vec<f64>,
-    scale: f64,
+    pub tail: Vec<f64>,
+    pub scale: f64,
     /// The one element that is left of the vector that it was made for.
     pub image: f64,
 }

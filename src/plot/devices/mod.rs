@@ -3,6 +3,7 @@
 pub mod braille;
 pub mod inline;
 pub mod pdf;
+pub mod postscript;
 pub mod raster;
 pub mod svg;
 

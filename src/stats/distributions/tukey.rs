@@ -4,9 +4,11 @@
 use super::mixture::{ln_area, over_scale, tail_from_logs};
 use super::{Formulas, Normal, Tail};
 use crate::stats::optimise::find_root;
-use crate::stats::special::{ln_one_minus_exp, polynomial};
+use crate::stats::quadrature::Legendre;
+use crate::stats::special::{ln_gamma, ln_one_minus_exp, polynomial};
 use std::convert::Infallible;
 use std::f64::consts::SQRT_2;
+use std::sync::LazyLock;
 
 #[derive(Clone, Copy)]
 pub struct StudentizedRange {
@@ -27,6 +29,9 @@ impl StudentizedRange {
         } else if q <= 0.0 || q.is_infinite() {
             return tail.of_lower(q.clamp(0.0, 1.0));
         }
+        if let Some(lower) = self.by_fixed_rules(q) {
+            return tail.of_lower(lower);
+        }
         let sharpness = 2.0 * (self.means * self.ranges).ln();
         tail_from_logs(tail, &|tail| {
             over_scale(self.df, sharpness, (100.0 / q).min(1.0), &|s| {
@@ -37,6 +42,53 @@ impl StudentizedRange {
                 }
             })
         })
+    }
+
+    /// The lower tail by the Gauss rules of Copenhaver and Holland (1988), which give R's digits.
+    /// Their error grows with few degrees of freedom, and is a share of 1, not of the tail.
+    fn by_fixed_rules(&self, q: f64) -> Option<f64> {
+        static INNER: LazyLock<Legendre<12>> = LazyLock::new(Legendre::default);
+        static OUTER: LazyLock<Legendre<16>> = LazyLock::new(Legendre::default);
+        if !(4.0..=800.0).contains(&self.df)
+            || !(3.0..=20.0).contains(&self.means)
+            || self.ranges > 1.0
+            || q > 16.0
+        {
+            return None;
+        }
+        let below = |z: f64| 0.5 * libm::erfc(-z / SQRT_2);
+        let range = |width: f64| {
+            let (start, pieces) = ((width / 2.0).min(8.0), if width > 3.0 { 2 } else { 3 });
+            let length = (8.0 - start) / f64::from(pieces);
+            let greatest_at = |z: f64| {
+                // Past this, the density is under 1e-13.
+                if z * z > 60.0 {
+                    return 0.0;
+                }
+                Normal::STANDARD.density_at(z)
+                    * (below(z) - below(z - width)).powf(self.means - 1.0)
+            };
+            let piece = |i| INNER.integral(start + f64::from(i) * length, length, greatest_at);
+            let beyond = 2.0 * self.means * (0..pieces).map(piece).sum::<f64>();
+            ((2.0 * below(start) - 1.0).powf(self.means) + beyond).min(1.0)
+        };
+        // The variable is twice the estimated variance.
+        let (shape, rate) = (self.df / 2.0, self.df / 4.0);
+        let constant = shape * rate.ln() - ln_gamma(shape);
+        let term = |u: f64| match constant + (shape - 1.0) * u.ln() - rate * u {
+            ..-30.0 => 0.0,
+            ln_density => ln_density.exp() * range(q * (u / 2.0).sqrt()),
+        };
+        let length = if self.df <= 100.0 { 2.0 } else { 1.0 };
+        let mut lower = 0.0;
+        for start in (0..50).map(|i| f64::from(i) * length) {
+            let piece = OUTER.integral(start, length, term);
+            lower += piece;
+            if start + length >= 2.0 && piece <= 1e-8 {
+                break;
+            }
+        }
+        Some(lower).filter(|lower| (1e-3..=1.0 - 1e-4).contains(lower))
     }
 
     /// The logarithm of a tail of the range of standard normals: an integral over the greatest of

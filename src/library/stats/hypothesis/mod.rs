@@ -9,6 +9,7 @@ pub mod pairwise;
 pub mod power;
 pub mod proportions;
 pub mod result;
+pub mod strata;
 pub mod tables;
 pub mod wilcoxon;
 

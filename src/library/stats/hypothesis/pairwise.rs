@@ -19,6 +19,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::constant("p.adjust.methods", |_| Ok(Value::texts(ADJUSTMENTS.map(|(name, _)| name)))).help("The methods that p.adjust knows.").example("p.adjust.methods"),
     Builtin::new("pairwise.t.test(x, g, p.adjust.method = p.adjust.methods, pool.sd = !paired, paired = FALSE, alternative = c(\"two.sided\", \"less\", \"greater\"), ...)", pairwise_t).help("A t test for each pair of groups, with adjusted p-values.").example("pairwise.t.test(c(1, 2, 4, 6, 9, 8), gl(3, 2))"),
     Builtin::new("pairwise.wilcox.test(x, g, p.adjust.method = p.adjust.methods, paired = FALSE, ...)", pairwise_wilcoxon).help("A rank test for each pair of groups, with adjusted p-values.").example("pairwise.wilcox.test(c(1, 2, 4, 6, 9, 8), gl(3, 2))"),
+    Builtin::new("pairwise.prop.test(x, n, p.adjust.method = p.adjust.methods, ...)", pairwise_proportions).help("A test of equal proportions for each pair of groups, with adjusted p-values.").example("pairwise.prop.test(c(15, 25, 35), c(50, 50, 50))"),
     Builtin::new("print.pairwise.htest(x, digits = max(1L, getOption(\"digits\") - 5L), ...)", print_pairwise).invisible(),
 ];
 
@@ -73,24 +74,6 @@ impl Groups {
         Ok(Self { responses, levels: factor.levels().clone() })
     }
 
-    /// The adjusted p-values of each group against each earlier one.
-    fn compare(
-        &self,
-        call: &mut Call,
-        test: &mut dyn FnMut(&mut Call, usize, usize) -> Result<f64>,
-    ) -> Result<Matrix> {
-        let size = self.levels.len() - 1;
-        let mut p = filled(size * size, NA_REAL)?;
-        for (i, j) in (0..size).flat_map(|j| (j..size).map(move |i| (i, j))) {
-            interrupt::poll()?;
-            p[j * size + i] = test(call, i + 1, j)?;
-        }
-        let tests = known(&p);
-        adjustment(call, "p.adjust.method")?.1.apply(&mut p, tests);
-        let (later, earlier) = (self.levels[1..].to_vec(), self.levels[..size].to_vec());
-        Ok(Matrix::new(p, size, size).labelled(Some(later.into()), Some(earlier.into())))
-    }
-
     /// Runs the built-in test `name` on two groups, with the arguments in `...`.
     fn test(&self, call: &mut Call, name: &str, i: usize, j: usize) -> Result<Value> {
         let (x, y) =
@@ -107,10 +90,28 @@ impl Groups {
     }
 }
 
-fn comparisons(call: &mut Call, method: &str, p: Matrix) -> Result<Value> {
+/// The adjusted p-values of each group against each earlier one.
+fn compare(
+    levels: &[Text],
+    call: &mut Call,
+    test: &mut dyn FnMut(&mut Call, usize, usize) -> Result<f64>,
+) -> Result<Matrix> {
+    let size = levels.len() - 1;
+    let mut p = filled(size * size, NA_REAL)?;
+    for (i, j) in (0..size).flat_map(|j| (j..size).map(move |i| (i, j))) {
+        interrupt::poll()?;
+        p[j * size + i] = test(call, i + 1, j)?;
+    }
+    let tests = known(&p);
+    adjustment(call, "p.adjust.method")?.1.apply(&mut p, tests);
+    let (later, earlier) = (levels[1..].to_vec(), levels[..size].to_vec());
+    Ok(Matrix::new(p, size, size).labelled(Some(later.into()), Some(earlier.into())))
+}
+
+fn comparisons(call: &mut Call, method: &str, data: String, p: Matrix) -> Result<Value> {
     let fields = [
         ("method", method.into()),
-        ("data.name", both_names(call, "x", "g").into()),
+        ("data.name", data.into()),
         ("p.value", p.into()),
         ("p.adjust.method", adjustment(call, "p.adjust.method")?.0.into()),
     ];
@@ -129,21 +130,36 @@ fn pairwise_t(call: &mut Call) -> Result<Value> {
         (false, true) => "t tests with pooled SD",
         (false, false) => "t tests with non-pooled SD",
     };
-    let p = groups.compare(call, &mut |call, i, j| match pooled {
+    let p = compare(&groups.levels, call, &mut |call, i, j| match pooled {
         true => Ok(Studentised::pooled(samples[i], samples[j], within).p_value(0.0, alternative)),
         false => component(&groups.test(call, "t.test", i, j)?, "p.value"),
     })?;
-    comparisons(call, method, p)
+    comparisons(call, method, both_names(call, "x", "g"), p)
 }
 
 fn pairwise_wilcoxon(call: &mut Call) -> Result<Value> {
     let (groups, mut method) = (Groups::from_call(call)?, None);
-    let p = groups.compare(call, &mut |call, i, j| {
+    let p = compare(&groups.levels, call, &mut |call, i, j| {
         let test = groups.test(call, "wilcox.test", i, j)?;
         method.get_or_insert_with(|| text_of(&test, "method"));
         component(&test, "p.value")
     })?;
-    comparisons(call, &method.unwrap_or_default(), p)
+    comparisons(call, &method.unwrap_or_default(), both_names(call, "x", "g"), p)
+}
+
+fn pairwise_proportions(call: &mut Call) -> Result<Value> {
+    let (x, n, data) = super::proportions::successes_and_trials(call)?;
+    if x.len() < 2 {
+        bail!("too few groups");
+    }
+    let given = call.value("x")?;
+    let levels = given.dimnames().along(0).or(given.names()).filter(|names| names.len() == x.len());
+    let p =
+        compare(&levels.unwrap_or_else(|| Vector::counting(x.len())), call, &mut |call, i, j| {
+            let arguments = [args![vec![x[i], x[j]], vec![n[i], n[j]]], call.dots()?].concat();
+            component(&call.invoke("prop.test", arguments)?, "p.value")
+        })?;
+    comparisons(call, "Pairwise comparison of proportions", data, p)
 }
 
 fn print_pairwise(call: &mut Call) -> Result<Value> {

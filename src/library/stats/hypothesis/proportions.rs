@@ -22,7 +22,7 @@ pub const BUILTINS: &[Builtin] = &[
 ];
 
 /// Successes and trials in each group, from a table of successes and failures or from `x` and `n`.
-fn successes_and_trials(call: &mut Call) -> Result<(Vec<f64>, Vec<f64>, String)> {
+pub fn successes_and_trials(call: &mut Call) -> Result<(Vec<f64>, Vec<f64>, String)> {
     let (given, x) = (call.value("x")?, call.arg::<Vector<f64>>("x")?);
     let columns = match given.dim() {
         Some([entries]) if given.inherits("table") && *entries != 2 => {

@@ -1,0 +1,157 @@
+//! Products and LU of small matrices, rounded in the order that R's OpenBLAS uses on AVX2.
+//!
+//! Courses print `solve(A) %*% A`, hat matrices and the inverses of designs. Whether a zero there
+//! is exact or 1e-17 decides the format of its whole column, so the last bit shows.
+
+use super::kernels::vectorised;
+use nalgebra::{DMatrix, DMatrixView};
+
+/// Adds `left` times `right` to `product`, each element by one chain of fused steps.
+pub fn add_product(product: &mut DMatrix<f64>, left: &[f64], right: DMatrixView<f64>) {
+    let rows = product.nrows();
+    vectorised(
+        #[inline(always)]
+        || {
+            for (j, sums) in product.as_mut_slice().chunks_exact_mut(rows).enumerate() {
+                for (k, column) in left.chunks_exact(rows).enumerate() {
+                    let factor = right[(k, j)];
+                    sums.iter_mut().zip(column).for_each(|(sum, x)| *sum = x.mul_add(factor, *sum));
+                }
+            }
+        },
+    );
+}
+
+/// `0..length` in runs of 4, then perhaps one of 2 and one of 1.
+fn runs(length: usize) -> impl DoubleEndedIterator<Item = std::ops::Range<usize>> {
+    let (fours, twos) = (length & !3, length & !1);
+    let whole = (0..fours / 4).map(|run| 4 * run..4 * run + 4);
+    whole.chain([fours..twos, twos..length]).filter(|run| !run.is_empty())
+}
+
+pub struct SmallLu {
+    /// U, and L below the diagonal.
+    pub factors: DMatrix<f64>,
+    /// The row that each row was exchanged with, in turn.
+    exchanges: Vec<usize>,
+}
+
+impl SmallLu {
+    /// Works on one column at a time, from those to its left.
+    pub fn new(mut factors: DMatrix<f64>) -> Self {
+        let n = factors.nrows();
+        let mut exchanges = Vec::with_capacity(n);
+        for j in 0..n {
+            let (done, later) = factors.as_mut_slice().split_at_mut(j * n);
+            let column = &mut later[..n];
+            vectorised(
+                #[inline(always)]
+                || eliminate(done, column, j),
+            );
+            let larger =
+                |best: usize, i: usize| if column[i].abs() > column[best].abs() { i } else { best };
+            let row = (j..n).fold(j, larger);
+            factors.swap_rows(j, row);
+            exchanges.push(row);
+            let pivot = factors[(j, j)];
+            for x in &mut factors.as_mut_slice()[j * n..][j + 1..n] {
+                if pivot.is_normal() {
+                    *x *= pivot.recip();
+                } else if pivot != 0.0 {
+                    *x /= pivot;
+                }
+            }
+        }
+        Self { factors, exchanges }
+    }
+
+    pub fn swaps(&self) -> usize {
+        self.exchanges.iter().enumerate().filter(|(j, row)| j != *row).count()
+    }
+
+    /// Replaces `b` by A⁻¹b.
+    pub fn solve(&self, b: &mut DMatrix<f64>) {
+        let (n, is_alone) = (self.exchanges.len(), b.ncols() == 1);
+        let column = |k: usize| &self.factors.as_slice()[k * n..][..n];
+        for x in b.as_mut_slice().chunks_mut(n.max(1)) {
+            self.exchanges.iter().enumerate().for_each(|(j, &row)| x.swap(j, row));
+            if is_alone {
+                (0..n).for_each(|k| (k + 1..n).for_each(|i| x[i] -= x[k] * column(k)[i]));
+                for k in (0..n).rev() {
+                    x[k] /= column(k)[k];
+                    (0..k).for_each(|i| x[i] -= x[k] * column(k)[i]);
+                }
+                continue;
+            }
+            vectorised(
+                #[inline(always)]
+                || {
+                    for run in runs(n) {
+                        subtract_known(self.factors.as_slice(), x, run.clone(), 0..run.start);
+                        for k in run.clone() {
+                            (k + 1..run.end).for_each(|i| x[i] -= x[k] * column(k)[i]);
+                        }
+                    }
+                    for run in runs(n).rev() {
+                        subtract_known(self.factors.as_slice(), x, run.clone(), run.end..n);
+                        for k in run.clone().rev() {
+                            x[k] *= column(k)[k].recip();
+                            (run.start..k).for_each(|i| x[i] -= x[k] * column(k)[i]);
+                        }
+                    }
+                },
+            );
+        }
+    }
+}
+
+/// Takes from the `rows` of `x` what its `known` elements contribute.
+#[inline(always)]
+fn subtract_known(
+    factors: &[f64],
+    x: &mut [f64],
+    rows: std::ops::Range<usize>,
+    known: std::ops::Range<usize>,
+) {
+    for i in rows {
+        let mut sum = 0.0;
+        for k in known.clone() {
+            sum = factors[k * x.len() + i].mul_add(x[k], sum);
+        }
+        x[i] -= sum;
+    }
+}
+
+/// Applies to column `j` the eliminations that are stored in the columns that are `done`.
+#[inline(always)]
+fn eliminate(done: &[f64], x: &mut [f64], j: usize) {
+    let n = x.len();
+    let in_fours = j..j + ((n - j) & !3);
+    for i in 1..n {
+        let at = |k: usize| done[k * n + i];
+        let term = |k: usize| at(k) * x[k];
+        let mut rest = x[i];
+        if i < j {
+            let (mut even, mut odd) = (0.0, 0.0);
+            for k in (0..i & !3).step_by(4) {
+                (even, odd) = (even + (term(k) + term(k + 2)), odd + (term(k + 1) + term(k + 3)));
+            }
+            rest -= (i & !3..i).fold(even, |sum, k| sum + term(k)) + odd;
+        } else if in_fours.contains(&i) {
+            for run in runs(j) {
+                let k = run.start;
+                rest -= match run.len() {
+                    4 => {
+                        at(k + 2).mul_add(x[k + 2], term(k))
+                            + at(k + 3).mul_add(x[k + 3], term(k + 1))
+                    }
+                    2 => term(k) + term(k + 1),
+                    _ => term(k),
+                };
+            }
+        } else {
+            rest -= (0..j).fold(0.0, |sum, k| sum + term(k));
+        }
+        x[i] = rest;
+    }
+}

@@ -1,0 +1,20 @@
+# Eigenvectors and singular vectors have R's signs, at every shape.
+set.seed(7)
+for (shape in list(c(3, 3), c(4, 3), c(9, 3), c(3, 4), c(2, 8), c(4, 1), c(1, 3))) {
+  print(lapply(svd(matrix(rnorm(prod(shape)), shape[1])), round, 5))
+}
+round(svd(cbind(1, 1:4), nu = 4)$u, 5)
+La.svd(cbind(1:3, c(2, 7, 1)))
+prcomp(USArrests, scale. = TRUE)
+eigen(matrix(c(2, 1, 1, 2), 2))
+eigen(matrix(c(-4, 1, 1, 2), 2))
+eigen(matrix(c(1, -3, -3, 8), 2))
+eigen(diag(c(2, 5, 2)))
+eigen(matrix(c(1, -2, 0, -2, 5, 0, 0, 0, 2), 3))
+eigen(matrix(1:4, 2))
+eigen(matrix(c(2, 0, 1, 3), 2))
+round(eigen(cbind(c(0.5, 0.3, 0.2), c(0.2, 0.6, 0.2), c(0.1, 0.2, 0.7)))$vectors, 6)
+eigen(rbind(c(4, 100, 2), c(0.01, 1, 0.5), c(1, 30, -3)))
+MASS::mvrnorm(2, c(0, 0), matrix(c(1, -0.8, -0.8, 2), 2))
+cmdscale(dist(USArrests[1:5, ]))
+cancor(mtcars[1:2], mtcars[3:5])

@@ -1,0 +1,7 @@
+suppressWarnings(prop.trend.test(c(15, 11, 5), c(30, 30, 30)))
+pairwise.prop.test(c(a = 15, b = 25, c = 35), c(50, 50, 50))
+mantelhaen.test(UCBAdmissions)
+mantelhaen.test(UCBAdmissions, alternative = "less", correct = FALSE)
+mantelhaen.test(HairEyeColor)
+qtukey(0.95, c(3, 10, 20), 5)
+qtukey(0.99, c(3, 10, 20), 6)
