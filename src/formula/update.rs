@@ -22,8 +22,23 @@ pub(super) fn replace_dot(expr: &Value, meaning: &Value, only_as_term: bool) -> 
         Value::Symbol(name) if name.name() == "." => Ok(meaning.clone()),
         Value::Language(call) if !only_as_term || call.name().is_some_and(is_operator) => {
             let level = call.name().and_then(|name| Precedence::of_binary(name.name()));
-            let meaning = level.map_or(meaning.clone(), |level| as_operand(meaning.clone(), level));
-            call.map_parts(|part| replace_dot(part, &meaning, only_as_term))
+            let mut meaning =
+                level.map_or(meaning.clone(), |level| as_operand(meaning.clone(), level));
+            // R brackets a sum wherever it meets a sign, except to the left of a plus.
+            let leads = matches!(call.operand(0), Some(Value::Symbol(name)) if name.name() == ".");
+            let is_signed =
+                call.name() == Some(sym::MINUS) || call.name() == Some(sym::PLUS) && !leads;
+            let bare = meaning.clone();
+            if only_as_term && is_signed && meaning.as_call_to(sym::PLUS).is_some() {
+                meaning = Language::call(sym::PAREN, [meaning]);
+            }
+            call.map_parts(|part| {
+                replace_dot(
+                    part,
+                    if part.as_language().is_some() { &bare } else { &meaning },
+                    only_as_term,
+                )
+            })
         }
         _ => Ok(expr.clone()),
     }

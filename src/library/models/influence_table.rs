@@ -81,7 +81,8 @@ fn print(call: &mut Call) -> Result<Value> {
     let (x, digits) = (call.value("x")?, report_digits(call, 4)?);
     let (table, _, stands_out) = parts(&x)?;
     let (headers, marks) = (
-        table.column_names().unwrap_or_default(),
+        call.invoke("make.names", args![table.column_names(), "unique" => true])?
+            .into_vector::<Text>()?,
         Value::texts(stands_out.iter().map(|&marked| if marked { "*" } else { " " })),
     );
     let columns = headers

@@ -22,16 +22,21 @@ pub struct NewData {
 impl NewData {
     /// From the `newdata` and `na.action` arguments of a `predict` method.
     pub fn for_call(call: &mut Call, fit: &LinearFit) -> Result<Self> {
-        let Some(data) = call.optional::<Value>("newdata")? else {
-            refuse_misnamed_data(call, fit)?;
-            return Ok(Self { matrix: fit.model_matrix(call)?, offset: fit.offset(), data: None });
-        };
-        let new = Self::at(call, &fit.value, data)?;
-        new.check_width(fit.coefficients.rows).map(|()| new)
+        match Self::given(call, &fit.value)? {
+            Some(new) => new.check_width(fit.coefficients.rows).map(|()| new),
+            None => Ok(Self { matrix: fit.model_matrix(call)?, offset: fit.offset(), data: None }),
+        }
     }
 
-    /// For any kind of fit from a formula.
-    pub fn at(call: &mut Call, fit: &Value, data: Value) -> Result<Self> {
+    /// For any kind of fit from a formula, if the call has `newdata`.
+    pub fn given(call: &mut Call, fit: &Value) -> Result<Option<Self>> {
+        match call.optional("newdata")? {
+            Some(data) => Self::at(call, fit, data).map(Some),
+            None => refuse_misnamed_data(call, fit).map(|()| None),
+        }
+    }
+
+    fn at(call: &mut Call, fit: &Value, data: Value) -> Result<Self> {
         let terms = terms_of(call, fit)?.without_response();
         let offset = code_for(fit, "offset").map(|code| Argument::named("offset", code));
         let na_action =
@@ -119,15 +124,15 @@ impl NewData {
 }
 
 /// `predict(fit, data = d)` is silently `predict(fit)` in R.
-fn refuse_misnamed_data(call: &mut Call, fit: &LinearFit) -> Result<()> {
+fn refuse_misnamed_data(call: &mut Call, fit: &Value) -> Result<()> {
     for arg in call.dots()?.iter().filter(|arg| arg.value.kind() == crate::value::Kind::List) {
         let request = FrameRequest {
             data: arg.value.clone(),
-            levels: fit.field("xlevels"),
+            levels: fit.field("xlevels").into(),
             ..FrameRequest::default()
         };
-        let frame = ModelFrame::new(call, fit.terms(call)?.without_response(), &request);
-        if !frame.is_ok_and(|frame| is_own_data(call, &fit.value, &arg.value, &frame)) {
+        let frame = ModelFrame::new(call, terms_of(call, fit)?.without_response(), &request);
+        if !frame.is_ok_and(|frame| is_own_data(call, fit, &arg.value, &frame)) {
             let name = arg.name.map_or("", Symbol::name);
             let fixed =
                 format!("predict({}, newdata = {})", call.deparsed("object"), one_line(arg.expr()));

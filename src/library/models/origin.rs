@@ -7,7 +7,10 @@ use crate::value::{Argument, Result, Value};
 
 pub fn terms_of(call: &Call, fit: &Value) -> Result<Terms> {
     let Some(terms) = Terms::held_by(fit) else {
-        bail!("invalid 'lm' object:  no 'terms' component")
+        bail!(
+            "invalid '{}' object:  no 'terms' component",
+            fit.class().last().cloned().unwrap_or_default()
+        )
     };
     Terms::of(&terms, &TermsOptions::default(), call.env)
 }

@@ -14,19 +14,25 @@ pub struct Given {
 }
 
 impl Given {
-    /// A matrix is given in the place of the formula, and its response in that of the data.
+    /// A matrix and its response are named `x` and `y`, or take the places of formula and data.
     pub fn of(call: &mut Call, add_intercept: bool) -> Result<Self> {
-        let first = call.value("formula")?;
-        if !first.is_number_like() && !(first.inherits("data.frame") && call.supplied("data")) {
+        let place = |usual, other| {
+            if call.supplied(other) && !call.supplied(usual) { other } else { usual }
+        };
+        let (x_name, y_name) = (place("formula", "x"), place("data", "y"));
+        let first = call.value(x_name)?;
+        let is_matrix =
+            first.is_number_like() || first.inherits("data.frame") && call.supplied(y_name);
+        if !is_matrix {
             let (frame, contrasts) = (frame_for_fit(call)?, call.value("contrasts")?);
             return Ok(Self {
                 regression: Regression::of_frame(call, &frame, &contrasts)?,
                 frame: Some(frame),
             });
         }
-        let x: Matrix = call.arg("formula")?;
+        let x: Matrix = call.arg(x_name)?;
         let numbered =
-            |j| if first.dim().is_none() { call.deparsed("formula") } else { format!("X{j}") };
+            |j| if first.dim().is_none() { call.deparsed(x_name) } else { format!("X{j}") };
         let names = x
             .column_names()
             .unwrap_or_else(|| (1..=x.columns).map(|j| numbered(j).into()).collect());
@@ -42,7 +48,7 @@ impl Given {
             if call.has_parameter("weights") { call.optional::<Value>("weights")? } else { None };
         let regression = Regression {
             matrix: ModelMatrix::plain(x),
-            responses: call.arg("data")?,
+            responses: call.arg(y_name)?,
             weights: weights.as_ref().map(checked_weights).transpose()?,
             offset: None,
             tolerance: TOLERANCE,

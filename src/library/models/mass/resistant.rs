@@ -15,12 +15,12 @@ use crate::value::{Argument, Language, Result, Value};
 use crate::{args, bail};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("lqs(formula, data, ..., method = c(\"lts\", \"lqs\", \"lms\", \"S\"), subset, na.action, model = TRUE, contrasts = NULL)", fit)
+    Builtin::new("lqs(formula, data, ..., method = c(\"lts\", \"lqs\", \"lms\", \"S\"), subset, na.action, model = TRUE, contrasts = NULL, x, y)", fit)
         .lazy().help("A regression through the better half of the points, which outliers cannot move (from MASS).").example("lqs(calls ~ year, phones)"),
-    Builtin::new("lqs.formula(formula, data, ..., method = c(\"lts\", \"lqs\", \"lms\", \"S\"), subset, na.action, model = TRUE, contrasts = NULL)", fit).lazy(),
-    Builtin::new("ltsreg(formula, data, ..., subset, na.action, model = TRUE, contrasts = NULL)", fit)
+    Builtin::new("lqs.formula(formula, data, ..., method = c(\"lts\", \"lqs\", \"lms\", \"S\"), subset, na.action, model = TRUE, contrasts = NULL, x, y)", fit).lazy(),
+    Builtin::new("ltsreg(formula, data, ..., subset, na.action, model = TRUE, contrasts = NULL, x, y)", fit)
         .lazy().help("Least trimmed squares: lqs with method = \"lts\" (from MASS).").example("ltsreg(calls ~ year, phones)"),
-    Builtin::new("lmsreg(formula, data, ..., subset, na.action, model = TRUE, contrasts = NULL)", fit)
+    Builtin::new("lmsreg(formula, data, ..., subset, na.action, model = TRUE, contrasts = NULL, x, y)", fit)
         .lazy().help("Least median of squares: lqs with method = \"lms\" (from MASS).").example("lmsreg(calls ~ year, phones)"),
     Builtin::new("predict.lqs(object, newdata, na.action = na.pass, ...)", predict),
     Builtin::new("print.lqs(x, digits, ...)", print).invisible(),
@@ -130,8 +130,8 @@ fn fit(call: &mut Call) -> Result<Value> {
 
 fn predict(call: &mut Call) -> Result<Value> {
     let fit = call.value("object")?;
-    let Some(data) = call.optional("newdata")? else { return call.invoke("fitted", args![fit]) };
-    let (new, b) = (NewData::at(call, &fit, data)?, Value::from(fit.field("coefficients")));
+    let Some(new) = NewData::given(call, &fit)? else { return call.invoke("fitted", args![fit]) };
+    let b = Value::from(fit.field("coefficients"));
     new.check_width(b.len())?;
     Ok(Value::from(new.linear_predictor(&b.into_vector::<f64>()?))
         .with_names(Some(new.matrix.row_names)))

@@ -23,7 +23,7 @@ use crate::value::{
 use crate::{args, bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("rlm(formula, data, weights, ..., subset, na.action, method = c(\"M\", \"MM\"), wt.method = c(\"inv.var\", \"case\"), model = TRUE, contrasts = NULL, init = \"ls\", psi = psi.huber, scale.est = c(\"MAD\", \"Huber\", \"proposal 2\"), k2 = 1.345, maxit = 20, acc = 1e-04)", rlm)
+    Builtin::new("rlm(formula, data, weights, ..., subset, na.action, method = c(\"M\", \"MM\"), wt.method = c(\"inv.var\", \"case\"), model = TRUE, contrasts = NULL, init = \"ls\", psi = psi.huber, scale.est = c(\"MAD\", \"Huber\", \"proposal 2\"), k2 = 1.345, maxit = 20, acc = 1e-04, x, y)", rlm)
         .lazy().unsupported(&["wt.method"]).help("A regression that gives less weight to large residuals (from MASS).").example("rlm(stack.loss ~ ., stackloss)"),
     Builtin::new("psi.huber(u, k = 1.345, deriv = 0)", huber).help("Huber's weights for rlm.").example("psi.huber(0:3)"),
     Builtin::new("psi.bisquare(u, c = 4.685, deriv = 0)", bisquare).help("Tukey's weights for rlm.").example("psi.bisquare(0:3)"),

@@ -71,10 +71,11 @@ fn predict(call: &mut Call) -> Result<Value> {
     let part = |name| Value::from(fit.field(name));
     let (means, levels) = (Matrix::of(&part("means"))?, part("lev").into_vector::<Text>()?);
     let x = match call.optional::<Value>("newdata")? {
+        _ if Terms::held_by(&fit).is_some() => match NewData::given(call, &fit)? {
+            Some(new) => measurements(&new.matrix)?,
+            None => training(call, &fit)?.0,
+        },
         None => training(call, &fit)?.0,
-        Some(data) if Terms::held_by(&fit).is_some() => {
-            measurements(&NewData::at(call, &fit, data)?.matrix)?
-        }
         Some(row) if row.is_atomic() && row.dim().is_none() && means.columns > 1 => {
             Matrix::new(row.coerce::<f64>()?.bare(), 1, row.len())
         }

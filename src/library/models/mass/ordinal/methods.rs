@@ -42,10 +42,10 @@ fn criterion(fit: &Value, penalty: f64) -> f64 {
 fn predict(call: &mut Call) -> Result<Value> {
     let fit = call.value("object")?;
     let levels: Vector<Text> = Value::from(fit.field("lev")).into_vector()?;
-    let probabilities = match call.optional("newdata")? {
+    let probabilities = match NewData::given(call, &fit)? {
         None => Matrix::of(&padded(&fit, fit.field("fitted.values").into())?)?,
-        Some(data) => {
-            let (new, at) = (NewData::at(call, &fit, data)?, Parameters::of_fit(&fit)?);
+        Some(new) => {
+            let at = Parameters::of_fit(&fit)?;
             let mut b = vec![NA_REAL; new.matrix.names.len()];
             columns_for(&new.matrix, &at.slopes)?
                 .iter()
