@@ -12,7 +12,6 @@ pub mod hypothesis;
 pub mod interpolation;
 pub mod loess;
 pub mod lowess;
-pub mod median_polish;
 pub mod moments;
 pub mod multivariate;
 pub mod optimise;

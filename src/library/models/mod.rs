@@ -20,7 +20,6 @@ mod loglinear;
 mod lsfit;
 mod lsfit_reports;
 mod mass;
-mod medians;
 pub mod new_data;
 mod nls;
 mod origin;
@@ -61,7 +60,6 @@ pub const TABLES: super::Tables = &[
     mass::discriminant::fitting::BUILTINS,
     mass::discriminant::prediction::BUILTINS,
     mass::correlated::BUILTINS,
-    mass::distribution::BUILTINS,
     mass::fractions::BUILTINS,
     mass::negative_binomial::BUILTINS,
     mass::ordinal::fitting::BUILTINS,
@@ -78,7 +76,6 @@ pub const TABLES: super::Tables = &[
     loglinear::scaling::BUILTINS,
     lsfit::BUILTINS,
     lsfit_reports::BUILTINS,
-    medians::BUILTINS,
     polynomials::BUILTINS,
     predict::BUILTINS,
     selection::regsubsets::BUILTINS,

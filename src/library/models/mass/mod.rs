@@ -4,7 +4,6 @@ pub mod after_glm;
 pub mod box_cox;
 pub mod correlated;
 pub mod discriminant;
-pub mod distribution;
 pub mod fractions;
 mod matrix_form;
 pub mod negative_binomial;
