@@ -359,3 +359,14 @@ fn addresses_are_read_and_their_failures_named() {
     assert_eq!(run_on("old", &download("table")).output, CLEAN);
     assert_eq!(run_on("old", &download("cut")).output, "old\n");
 }
+
+#[test]
+fn a_connection_that_would_write_another_encoding_is_refused_and_the_file_kept() {
+    for code in
+        ["file(path, 'w', encoding = 'latin1')", "writeLines('é', file(path, encoding = 'latin1'))"]
+    {
+        let report = format!("cat(tryCatch({code}, error = conditionMessage), readLines(path))");
+        let expected = "betahat writes UTF-8 only, so 'encoding' cannot be 'latin1' old";
+        assert_eq!(run_on("old\n", &report).output, expected);
+    }
+}

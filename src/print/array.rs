@@ -1,9 +1,9 @@
 //! Matrices, and arrays of one or of many dimensions.
 
-use super::elements::{alignment, empty_form, named_lines, print_vector, spell, spell_labels};
+use super::elements::{alignment, empty_form, print_vector, spell, spell_labels};
 use super::table::{Column, Table};
-use super::text::{Align, padded, widest};
-use super::{Style, omitted};
+use super::text::{Align, counted, padded, widest};
+use super::{Style, cut_short, omitted};
 use crate::value::subscript::Positions;
 use crate::value::{Dimnames, Kind, Value};
 
@@ -11,20 +11,35 @@ pub fn print_array(x: &Value, extents: &[usize], style: &Style) -> String {
     let dimnames = x.dimnames();
     match *extents {
         [_] => match dimnames.along(0) {
-            Some(labels) => {
+            Some(_) => {
                 let title =
                     dimnames.titles.map(|titles| format!("{}\n", titles[0])).unwrap_or_default();
-                title + &named_lines(&spell_labels(&labels), &spell(x, style), style)
+                if x.is_empty() { title } else { title + &print_vector(x, style) }
             }
             None => print_vector(x, style),
         },
         [0, 0] => "<0 x 0 matrix>\n".into(),
-        [rows, columns] => {
-            let shown = rows.min(style.max.checked_div(columns).unwrap_or(rows).max(1));
-            let table = layer(x, 0, (rows, columns), shown, &dimnames, style);
-            if shown < rows { table + &omitted(rows - shown, "row", "rows") } else { table }
-        }
+        [rows, columns] => print_matrix(x, rows, columns, &dimnames, style),
         _ => print_layers(x, extents, &dimnames, style),
+    }
+}
+
+/// At least one row is shown, and if `max` is less than that, only its first columns.
+fn print_matrix(
+    x: &Value,
+    rows: usize,
+    columns: usize,
+    dimnames: &Dimnames,
+    style: &Style,
+) -> String {
+    let shown_rows = rows.min(style.max.checked_div(columns).unwrap_or(rows).max(1));
+    let shown_columns = if rows == 0 { columns } else { columns.min(style.max.max(1)) };
+    let table = layer(x, 0, (rows, shown_columns), shown_rows, dimnames, style);
+    let left_out = [(rows - shown_rows, "row"), (columns - shown_columns, "column")];
+    let left_out = left_out.into_iter().filter(|(count, _)| *count > 0);
+    match Vec::from_iter(left_out.map(|(count, noun)| counted(count, noun))).join(" and ") {
+        nothing if nothing.is_empty() => table,
+        parts => table + &cut_short(&parts),
     }
 }
 

@@ -1,6 +1,8 @@
 //! Values as the code that makes them. `deparse_call.rs` has the syntax of calls.
 
+use super::elements::empty_form;
 use super::text::{backticked, escaped, push_blanks};
+use crate::syntax::is_syntactic_name;
 use crate::system::with_stack;
 use crate::value::{
     Argument, Data, Element, Formals, Kind, Run, Text, Value, is_na_real, number, sym,
@@ -15,6 +17,8 @@ pub struct Deparser {
     pub digits: usize,
     /// Whether the odd names of a vector's elements stand in backticks, or else in quotes.
     pub backticks: bool,
+    /// Whether names and calls stand in `quote()`, so that evaluating the text gives them back.
+    pub quotes_code: bool,
     lines: Vec<String>,
     line: String,
     pub(super) indent: usize,
@@ -52,6 +56,7 @@ impl Deparser {
             exact: true,
             digits: 15,
             backticks: true,
+            quotes_code: false,
             lines: Vec::new(),
             line: String::new(),
             indent: 0,
@@ -85,6 +90,11 @@ impl Deparser {
     }
 
     pub(super) fn value(&mut self, value: &Value) {
+        if self.quotes_code
+            && (value.kind() == Kind::Other || matches!(value, Value::Expressions(_)))
+        {
+            return self.code(value);
+        }
         let in_line_names = self.names_go_in_line(value);
         let shown: Vec<_> = match value {
             _ if !self.exact || value.as_language().is_some() => Vec::new(),
@@ -119,8 +129,18 @@ impl Deparser {
         self.push(")");
     }
 
+    /// Nothing inside code is evaluated on reading, so only the outside may need `quote()`.
+    fn code(&mut self, code: &Value) {
+        let is_quoted =
+            matches!(code, Value::Symbol(_) | Value::Language(_)) && !code.inherits("formula");
+        self.quotes_code = false;
+        self.push(if is_quoted { "quote" } else { "" });
+        self.enclosed(code, is_quoted);
+        self.quotes_code = true;
+    }
+
     fn label(&self, name: &str) -> String {
-        if self.backticks || crate::syntax::is_syntactic_name(name) {
+        if self.backticks || is_syntactic_name(name) {
             backticked(name)
         } else {
             escaped(name, Some('"'))
@@ -196,7 +216,7 @@ impl Deparser {
         if let Some(run) = integer_run(value).filter(|run| run.length > 1) {
             return self.push(&format!("{}:{}", run.first, run.at(run.length as usize - 1)));
         } else if value.is_empty() {
-            return self.push(&super::elements::empty_form(value));
+            return self.push(&empty_form(value));
         }
         let names = value.names().filter(|_| with_names);
         let listed = value.len() > 1 || names.is_some();

@@ -1,17 +1,22 @@
 //! A vector's elements as strings in one common format, and as printed lines.
 
-use super::text::{Align, escaped, push_blanks, push_padded, widest};
+use super::text::{Align, escaped, padded, push_blanks, push_padded, widest};
 use super::{Style, omitted};
 use crate::value::number::NumberFormat;
 use crate::value::subscript::Positions;
 use crate::value::{Data, DataFrame, Element, Factor, Kind, Text, Value, is_na_real};
 
-/// Doubles in their common notation, unpadded.
+/// Doubles in their common notation, for the caller to align.
 pub fn spell_reals(reals: &[f64], style: &Style) -> Vec<String> {
     let format = NumberFormat::fit(reals, style.digits, style.scipen, 0);
     let spell =
         |&x: &f64| style.na.clone().filter(|_| is_na_real(x)).unwrap_or_else(|| format.spell(x));
-    reals.iter().map(spell).collect()
+    let mut cells: Vec<String> = reals.iter().map(spell).collect();
+    // R leaves room for a sign and a long exponent together, even if no one number has both.
+    if format.scientific && widest(&cells) < format.width {
+        cells.iter_mut().for_each(|cell| *cell = padded(cell, format.width, Align::Right));
+    }
+    cells
 }
 
 /// Each element as `print` shows it, unpadded.
@@ -89,7 +94,7 @@ pub fn print_vector(x: &Value, style: &Style) -> String {
     out
 }
 
-pub fn numbered_lines(cells: &[String], align: Align, style: &Style) -> String {
+fn numbered_lines(cells: &[String], align: Align, style: &Style) -> String {
     let (cell_width, label_width) = (widest(cells), cells.len().to_string().len() + 2);
     let per_line =
         (style.width.saturating_sub(label_width) / (cell_width + style.gap).max(1)).max(1);

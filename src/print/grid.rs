@@ -1,9 +1,8 @@
 //! Ruled tables, for what R has no printed form of.
 
 use super::table::Column;
-use super::text::{Align, escaped, widest};
+use super::text::{Align, counted, escaped, trimmed_to, widest, width};
 use comfy_table::{CellAlignment, Table, presets};
-use unicode_width::UnicodeWidthChar;
 
 /// No cell is shown wider than this.
 const WIDEST_CELL: usize = 32;
@@ -71,9 +70,7 @@ impl Grid {
         let notes: Vec<String> = left_out
             .into_iter()
             .filter(|(count, _)| *count > 0)
-            .map(|(count, noun)| {
-                format!("{count} more {noun}{}", if count == 1 { "" } else { "s" })
-            })
+            .map(|(count, noun)| counted(count, &format!("more {noun}")))
             .collect();
         let lines = [escaped(&self.title, None), table.to_string(), notes.join(" and ")];
         lines.into_iter().filter(|line| !line.is_empty()).map(|line| line + "\n").collect()
@@ -82,13 +79,8 @@ impl Grid {
 
 fn shortened(text: &str) -> String {
     let text = escaped(text, None);
-    if super::text::width(&text) <= WIDEST_CELL {
+    if width(&text) <= WIDEST_CELL {
         return text;
     }
-    let mut used = 0;
-    let fits = |character: &char| {
-        used += character.width().unwrap_or(0);
-        used < WIDEST_CELL
-    };
-    text.chars().take_while(fits).chain(['…']).collect()
+    format!("{}…", trimmed_to(&text, WIDEST_CELL - 1))
 }

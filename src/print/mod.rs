@@ -55,9 +55,11 @@ impl Style {
 }
 
 /// The line that ends output which `max` cut short.
+fn cut_short(left_out: &str) -> String {
+    format!(" [ reached 'max' / getOption(\"max.print\") -- omitted {left_out} ]\n")
+}
+
+/// That line for `count` things, which are called `one` or `many`.
 pub fn omitted(count: usize, one: &str, many: &str) -> String {
-    format!(
-        " [ reached 'max' / getOption(\"max.print\") -- omitted {count} {} ]\n",
-        if count == 1 { one } else { many }
-    )
+    cut_short(&format!("{count} {}", if count == 1 { one } else { many }))
 }

@@ -2,7 +2,7 @@
 
 use crate::syntax::is_syntactic_name;
 use std::fmt::Write;
-use unicode_width::UnicodeWidthStr;
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Align {
@@ -70,4 +70,19 @@ pub fn escaped(text: &str, quote: Option<char>) -> String {
 /// A name as it is written in code.
 pub fn backticked(name: &str) -> String {
     if is_syntactic_name(name) || name.is_empty() { name.into() } else { escaped(name, Some('`')) }
+}
+
+/// "1 row" or "3 rows".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// The longest start of `text` that fits in `columns`.
+pub fn trimmed_to(text: &str, columns: usize) -> &str {
+    let mut used = 0;
+    let overflow = text.find(|character: char| {
+        used += character.width().unwrap_or(0);
+        used > columns
+    });
+    &text[..overflow.unwrap_or(text.len())]
 }

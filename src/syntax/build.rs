@@ -258,6 +258,13 @@ fn pipe(input: Node, target: Node, span: Range<usize>) -> Result<Node> {
     let mut values = arguments.iter_mut().filter_map(|argument| argument.value.as_mut());
     match values.find_map(placeholder) {
         Some(place) => *place = input,
+        // Only the name of an operator or a keyword spans the whole call.
+        None if function.span == target.span => {
+            let name = if let NodeKind::Name(name) = &function.kind { name.as_str() } else { "" };
+            let message = format!("function '{name}' not supported in RHS call of a pipe");
+            return Err(SyntaxError::new(message, target.span)
+                .hint("write a call such as f(), or _$name for a part"));
+        }
         None => arguments.insert(0, positional(input)),
     }
     call(*function, arguments, span)

@@ -1,10 +1,13 @@
 //! Calling a function on each element: `lapply` and its relatives.
 
+use super::calls::as_args;
 use super::simplify::{Shape, simplified, stacked};
 use crate::eval::{Builtin, Call, Callback};
 use crate::system::memory::allocate;
 use crate::value::combine::concatenate;
-use crate::value::{Arg, Argument, Kind, Language, Result, Symbol, Text, Value, Vector};
+use crate::value::elementwise::common_length;
+use crate::value::sym::NAMES;
+use crate::value::{Arg, Kind, Language, Result, Symbol, Text, Value, Vector};
 use crate::{args, bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -142,8 +145,7 @@ fn in_parallel(call: &mut Call, function: &str) -> Result<Value> {
     if !matches!(more, Value::Null | Value::List(_)) {
         bail!("argument 'MoreArgs' of 'mapply' is not a list");
     }
-    let more = Argument::from_list(&more)?.into_iter().map(|more| Arg::new(more.name, more.value));
-    let (function, more): (_, Vec<Arg>) = (call.function(function)?, more.collect());
+    let (function, more) = (call.function(function)?, as_args(&more)?);
     // Tests and plots quote their arguments' code, which is too dear to build for every function.
     let quotes_code = matches!(function, Value::Builtin(id) if !id.primitive);
     let callback = Callback::new(function.clone(), more.clone(), call.env);
@@ -152,7 +154,7 @@ fn in_parallel(call: &mut Call, function: &str) -> Result<Value> {
         vectors.push((arg.name, call.as_list(&arg.value)?));
     }
     let lengths = || vectors.iter().map(|(_, vector)| vector.len());
-    let length = crate::value::elementwise::common_length(lengths());
+    let length = common_length(lengths());
     if lengths().any(|own| length > 0 && length % own != 0) {
         call.warn("longer argument not a multiple of length of shorter")?;
     }
@@ -176,7 +178,7 @@ fn in_parallel(call: &mut Call, function: &str) -> Result<Value> {
         && call.arg("USE.NAMES")?
         && names.len() <= length
     {
-        list.set_attribute(crate::value::sym::NAMES, names.into())?;
+        list.set_attribute(NAMES, names.into())?;
     }
     Ok(list)
 }

@@ -1,5 +1,6 @@
 //! Reading and setting attributes: names, dimensions and classes among them.
 
+use super::vectors::kind_named;
 use crate::bail;
 use crate::eval::{Builtin, Call};
 use crate::value::subset::partial_match;
@@ -174,7 +175,7 @@ fn set_dim(call: &mut Call) -> Result<Value> {
 /// Naming a basic type converts to it, in place of setting the attribute.
 fn set_class(call: &mut Call) -> Result<Value> {
     let (x, value) = (call.value("x")?, call.value("value")?);
-    match (value.as_str(), value.as_str().and_then(super::vectors::kind_named)) {
+    match (value.as_str(), value.as_str().and_then(kind_named)) {
         (Some("numeric"), _) if x.kind() == Kind::Integer => Ok(x.unclassed()),
         (_, Some(kind)) => x.unclassed().coerce_to(kind),
         (Some("function"), _) => Ok(x.unclassed()),

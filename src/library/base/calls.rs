@@ -2,7 +2,7 @@
 
 use crate::eval::{Builtin, Call, Frame, choose, dots_in, matched_call, with_dots_numbered};
 use crate::value::{
-    Arg, Argument, Formals, Language, Promise, Result, Symbol, Text, Value, Vector,
+    Arg, Argument, Env, Formals, Language, Promise, Result, Symbol, Text, Value, Vector,
 };
 use crate::{bail, error};
 
@@ -91,7 +91,7 @@ fn own_frame<'a>(call: &'a Call) -> Option<&'a Frame> {
     call.session.frame_of(call.env).map(|(_, frame)| frame)
 }
 
-fn depth_of(call: &Call, env: &crate::value::Env) -> usize {
+fn depth_of(call: &Call, env: &Env) -> usize {
     call.session.frame_of(env).map_or(0, |(position, _)| position + 1)
 }
 
@@ -226,7 +226,7 @@ fn sys_frame(call: &mut Call) -> Result<Value> {
     Ok(frame.non_null().unwrap_or_else(|| call.session.global.clone().into()))
 }
 
-pub(super) fn parent_frame(call: &mut Call) -> Result<crate::value::Env> {
+pub(super) fn parent_frame(call: &mut Call) -> Result<Env> {
     let generations = call.arg::<usize>("n")?.min(call.session.frames.len() + 1);
     let caller = |env, _| {
         call.session.frame_of(&env).map_or(&call.session.global, |(_, frame)| &frame.caller).clone()
@@ -266,4 +266,9 @@ fn recall(call: &mut Call) -> Result<Value> {
 fn dots_element(call: &mut Call) -> Result<Value> {
     let name = Value::symbol(&format!("..{}", call.arg::<usize>("n")?));
     call.eval(&name)
+}
+
+/// The elements of a list as the arguments of a call.
+pub fn as_args(list: &Value) -> Result<Vec<Arg>> {
+    Ok(Argument::from_list(list)?.into_iter().map(|part| Arg::new(part.name, part.value)).collect())
 }

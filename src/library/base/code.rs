@@ -6,7 +6,7 @@ use crate::library::io::write_to;
 use crate::print::deparse::Deparser;
 use crate::print::text::backticked;
 use crate::system::with_stack;
-use crate::value::{Argument, Language, Result, Source, Symbol, Text, Value, Vector};
+use crate::value::{Argument, Factor, Language, Result, Source, Symbol, Text, Value, Vector};
 use crate::{args, bail};
 use std::rc::Rc;
 
@@ -66,13 +66,14 @@ pub const BUILTINS: &[Builtin] = &[
 /// The deparser that a `control` argument asks for.
 fn deparser(call: &mut Call, cutoff: usize) -> Result<Deparser> {
     let mut deparser = Deparser::with_cutoff(cutoff);
-    if call.supplied("control") {
+    if call.supplied("control") || call.name() == "dump" {
         let control: Vector<Text> = call.arg("control")?;
         let has = |wanted: &[&str]| control.iter().any(|given| wanted.contains(&given.as_str()));
         if has(&["hexNumeric"]) {
             bail!("betahat does not support control = \"hexNumeric\"; \"digits17\" is as exact");
         }
         deparser.exact = has(&["all", "exact", "showAttributes", "keepInteger", "niceNames"]);
+        deparser.quotes_code = has(&["all", "exact", "quoteExpressions"]);
         if has(&["all", "exact", "digits17"]) {
             deparser.digits = 17;
         }
@@ -86,10 +87,14 @@ fn deparsed_lines(call: &mut Call) -> Result<Vec<String>> {
         call.warn("invalid 'cutoff' value for 'deparse', using default")?;
         cutoff = 60;
     }
+    let mut deparser = deparser(call, cutoff as usize)?;
     Ok(match call.value("expr")? {
-        Value::Symbol(name) if call.optional("backtick")? != Some(true) => vec![name.to_string()],
+        Value::Symbol(name)
+            if call.optional("backtick")? != Some(true) && !deparser.quotes_code =>
+        {
+            vec![name.to_string()]
+        }
         expr => {
-            let mut deparser = deparser(call, cutoff as usize)?;
             let is_data = expr.is_atomic() || matches!(expr, Value::List(_));
             deparser.backticks = call.optional("backtick")?.unwrap_or(!is_data);
             let expr = if deparser.exact || !expr.is_atomic() { expr } else { expr.bare() };
@@ -131,11 +136,7 @@ fn dump(call: &mut Call) -> Result<Value> {
     let (names, env): (Vector<Text>, _) = (call.arg("list")?, call.arg("envir")?);
     let mut text = String::new();
     for name in names.iter().map(Text::as_str) {
-        let mut deparser = deparser(call, 70)?;
-        if !call.supplied("control") {
-            deparser.digits = 17;
-        }
-        let lines = deparser.lines(&call.session.variable(name.into(), &env)?);
+        let lines = deparser(call, 70)?.lines(&call.session.variable(name.into(), &env)?);
         text += &format!("{} <-\n{}\n", backticked(name), lines.join("\n"));
     }
     let (file, append) = (call.value("file")?, call.arg("append")?);
@@ -201,7 +202,7 @@ fn as_call(call: &mut Call) -> Result<Value> {
 
 fn as_name(call: &mut Call) -> Result<Value> {
     let x = call.value("x")?;
-    match crate::value::Factor::spelled_out(x.clone()).first::<Text>() {
+    match Factor::spelled_out(x.clone()).first::<Text>() {
         Some(text) if text.is_empty() => bail!("attempt to use zero-length variable name"),
         Some(text) => Ok(Value::symbol(text.as_str())),
         None if x.is_empty() => bail!("invalid type/length (symbol/0) in vector allocation"),

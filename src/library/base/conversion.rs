@@ -40,10 +40,7 @@ pub const BUILTINS: &[Builtin] = &[
         .help("The elements or parts of a value, as a list.")
         .example("as.list(c(a = 1, b = 2))"),
     Builtin::new("as.list.default(x, ...)", |call| listed(call.take("x")?)),
-    Builtin::new("as.list.data.frame(x, ...)", |call| {
-        let x = call.take("x")?;
-        listed(x.clone().with_attributes(x.attributes().without(&[sym::CLASS, sym::ROW_NAMES])))
-    }),
+    Builtin::new("as.list.data.frame(x, ...)", |call| listed(without_rows(call.take("x")?))),
     Builtin::new("as.character.factor(x, ...)", |call| as_kind(call, Kind::Text)),
     Builtin::new("as.list.function(x, ...)", function_as_list),
     Builtin::new(
@@ -161,10 +158,7 @@ fn as_vector(call: &mut Call) -> Result<Value> {
 pub fn listed(x: Value) -> Result<Value> {
     let names = x.names();
     let elements = match &x {
-        Value::List(_) if DataFrame::is(&x) => {
-            let kept = x.attributes().without(&[sym::CLASS, sym::ROW_NAMES]);
-            return Ok(x.with_attributes(kept));
-        }
+        Value::List(_) if DataFrame::is(&x) => return Ok(without_rows(x)),
         Value::List(_) => return Ok(x),
         Value::Language(call) => return Ok(call.to_list()),
         _ if Factor::is(&x) => {
@@ -174,6 +168,12 @@ pub fn listed(x: Value) -> Result<Value> {
         _ => x.into_vector::<Value>()?.with_attributes(Attributes::default()),
     };
     Ok(Value::List(elements).with_names(names))
+}
+
+/// A data frame as the list of its columns.
+fn without_rows(frame: Value) -> Value {
+    let kept = frame.attributes().without(&[sym::CLASS, sym::ROW_NAMES]);
+    frame.with_attributes(kept)
 }
 
 fn function_as_list(call: &mut Call) -> Result<Value> {

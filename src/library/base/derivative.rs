@@ -2,8 +2,8 @@
 
 use crate::eval::{Builtin, Call};
 use crate::print::deparse::one_line;
-use crate::system::with_stack;
-use crate::value::{Language, Result, Symbol, Value};
+use crate::system::{interrupt, with_stack};
+use crate::value::{Error, Language, Result, Symbol, Value};
 use crate::{bail, error};
 
 pub const BUILTINS: &[Builtin] = &[Builtin::new("D(expr, name)", differentiate)
@@ -28,7 +28,7 @@ pub fn derivative(code: &Value, x: Symbol) -> Result<Value> {
         _ if code.is_number_like() => return Ok(0.0.into()),
         _ => bail!("expression must not be type '{}'", code.type_name()),
     };
-    crate::system::interrupt::poll()?;
+    interrupt::poll()?;
     let d = |part: &Value| with_stack(|| derivative(part, x));
     let operands: Vec<Value> = call.operands().cloned().collect();
     Ok(match (call.name().map_or("", Symbol::name), &operands[..]) {
@@ -61,7 +61,7 @@ pub fn derivative(code: &Value, x: Symbol) -> Result<Value> {
     })
 }
 
-fn unknown(call: &Language) -> crate::value::Error {
+fn unknown(call: &Language) -> Error {
     error!("Function '{}' is not in the derivatives table", one_line(&call.function))
 }
 

@@ -2,6 +2,8 @@
 
 use crate::eval::dispatch::{Method, dispatch_classes};
 use crate::eval::{Builtin, Call, Frame, match_arguments};
+use crate::print::Style;
+use crate::value::order::collate;
 use crate::value::{Arg, Error, Jump, Result, Symbol, Text, Value};
 use crate::{bail, error};
 
@@ -125,7 +127,7 @@ fn methods(call: &mut Call) -> Result<Value> {
     };
     let visible = call.env.ancestry().flat_map(|env| env.names());
     let mut found: Vec<&str> = visible.map(Symbol::name).filter(is_method).collect();
-    found.sort_by(|a, b| crate::value::order::collate(a, b));
+    found.sort_by(|a, b| collate(a, b));
     found.dedup();
     Ok(Value::texts(found)
         .with_attribute("byclass", class.map(Symbol::name))
@@ -144,7 +146,7 @@ fn print_methods(call: &mut Call) -> Result<Value> {
     if shown.is_empty() {
         call.write("no methods found\n")?;
     } else {
-        call.print_styled(&shown, &crate::print::Style { quote: false, ..call.style() })?;
+        call.print_styled(&shown, &Style { quote: false, ..call.style() })?;
         call.write("see '?methods' for accessing help and source code\n")?;
     }
     Ok(x)

@@ -1,5 +1,6 @@
 //! Making environments, and finding one's way among them.
 
+use super::variables::bind;
 use crate::eval::{Builtin, Call, Session};
 use crate::value::order::collate;
 use crate::value::{Argument, Env, Result, Symbol, Value, sym};
@@ -176,7 +177,7 @@ fn list_to_env(call: &mut Call) -> Result<Value> {
         let Some(name) = name else {
             bail!("names(x) must be a character vector of the same length as x")
         };
-        super::variables::bind(call, &env, name, value)?;
+        bind(call, &env, name, value)?;
     }
     Ok(env.into())
 }

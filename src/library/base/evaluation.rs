@@ -1,5 +1,6 @@
 //! Evaluating code, and putting values into it.
 
+use super::calls::parent_frame;
 use super::environments::frame_numbered;
 use crate::eval::{Builtin, Call, dots_in};
 use crate::system::with_stack;
@@ -74,7 +75,7 @@ fn eval(call: &mut Call, expr: &Value) -> Result<Value> {
 }
 
 fn eval_parent(call: &mut Call) -> Result<Value> {
-    let (expr, env) = (call.value("expr")?, super::calls::parent_frame(call)?);
+    let (expr, env) = (call.value("expr")?, parent_frame(call)?);
     evaluate_in(call, &expr, &env)
 }
 

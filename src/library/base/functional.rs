@@ -4,9 +4,12 @@ use super::apply::{each_element, sequence};
 use super::calls::formals_of;
 use super::simplify::{Shape, simplified};
 use crate::eval::{Builtin, Call, Callback, match_arguments};
+use crate::library::vectors::repetition::counted_from_one;
 use crate::system::with_stack;
+use crate::value::assign::assign_subset;
 use crate::value::combine::concatenate;
-use crate::value::subscript::Positions;
+use crate::value::group::locate;
+use crate::value::subscript::{NOWHERE, Positions};
 use crate::value::{
     Arg, Argument, Definition, Element, Env, Language, Logical, Result, Text, Value, Vector, sym,
 };
@@ -51,7 +54,7 @@ pub const BUILTINS: &[Builtin] = &[
     .example("modifyList(list(a = 1, b = 2), list(b = NULL, c = 3))"),
     Builtin::new("hasName(x, name)", |call| {
         let (names, wanted): (_, Vector<Text>) = (call.value("x")?.names().unwrap_or_default(), call.arg("name")?);
-        Ok(wanted.iter().map(|name| Logical::from(names.contains(name))).collect())
+        Ok(locate(&wanted, &names).into_iter().map(|i| Logical::from(i != NOWHERE)).collect())
     })
     .help("Whether a value has an element of exactly this name.")
     .example("hasName(list(alpha = 1), \"a\")"),
@@ -98,7 +101,7 @@ fn filter(call: &mut Call) -> Result<Value> {
         each_element(&elements).map(|element| function.call(call.session, [element])).collect();
     let verdicts = concatenate(&verdicts?)?.into_vector::<Logical>()?;
     let kept = Positions::of_true(verdicts.iter().map(|verdict| verdict.is_true()));
-    let args = args![call.value("x")?, kept.iter().map(|i| i as i32 + 1).collect::<Value>()];
+    let args = args![call.value("x")?, counted_from_one(kept.iter())];
     call.invoke("[", args)
 }
 
@@ -219,12 +222,7 @@ fn modified(mut x: Value, changes: &Value, keep_null: bool) -> Result<Value> {
             }
             (_, Value::Null) if keep_null => {
                 let null = Value::list([Value::na()]);
-                crate::value::assign::assign_subset(
-                    &mut x,
-                    &[name.into()],
-                    &null,
-                    &mut Vec::new(),
-                )?;
+                assign_subset(&mut x, &[name.into()], &null, &mut Vec::new())?;
             }
             _ => x.set_field(name, value)?,
         }

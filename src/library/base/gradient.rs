@@ -1,9 +1,11 @@
 //! `deriv`: code that computes a value with its gradient, and each shared part only once.
 
 use super::calls::formals_of;
+use super::code::each_name;
 use super::derivative::{derivative, is_constant};
 use crate::bail;
 use crate::eval::{Builtin, Call};
+use crate::system::{interrupt, with_stack};
 use crate::value::{Definition, Formals, Language, Result, Symbol, Text, Value, Vector, sym};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -38,10 +40,10 @@ impl Parts {
     fn add(&mut self, code: &Value) -> Result<Value> {
         let Some(call) = code.as_language() else { return Ok(code.clone()) };
         if let (Some(sym::PAREN), Some(inner)) = (call.name(), call.operand(0)) {
-            return crate::system::with_stack(|| self.add(inner));
+            return with_stack(|| self.add(inner));
         }
         let code = call.map_parts(|part| self.add(part))?;
-        crate::system::interrupt::poll()?;
+        interrupt::poll()?;
         if let Some(known) = self.parts.iter().find(|part| part.code.identical(&code)) {
             return Ok(known.name.into());
         }
@@ -52,7 +54,7 @@ impl Parts {
     }
 
     fn count_uses(&mut self, code: &Value) {
-        super::code::each_name(code, false, &mut |name| {
+        each_name(code, false, &mut |name| {
             self.parts.iter_mut().filter(|part| part.name == name).for_each(|part| part.uses += 1);
         });
     }
@@ -106,7 +108,7 @@ fn program(code: &Value, names: &[Text], tag: String, with_hessian: bool) -> Res
         let first = derivative(code, a.as_str().into())?;
         steps.push(assignment(slice(".grad", &[a]), parts.result(&first)?));
         for b in names[i..].iter().filter(|_| with_hessian) {
-            crate::system::interrupt::poll()?;
+            interrupt::poll()?;
             let second = derivative(&first, b.as_str().into())?;
             if first.as_language().is_some() || !is_constant(&second, 0.0) {
                 let second = parts.result(&second)?;

@@ -1,5 +1,6 @@
 //! Instants, as far as a script that times itself needs them: shown, shifted and subtracted.
 
+use super::printing::subset_keeping_class;
 use crate::eval::{Builtin, Call};
 use crate::value::{Result, Text, Value, Vector};
 use crate::{args, bail, error};
@@ -19,7 +20,7 @@ pub const BUILTINS: &[Builtin] = &[
     .example("date()"),
     Builtin::new("+.POSIXt(e1, e2)", arithmetic),
     Builtin::new("-.POSIXt(e1, e2)", arithmetic),
-    Builtin::new("[.POSIXct(x, ...)", super::printing::subset_keeping_class),
+    Builtin::new("[.POSIXct(x, ...)", subset_keeping_class),
     Builtin::new("c.POSIXct(...)", |call| Ok(instants(call.next_method()?))),
     Builtin::new("format.POSIXct(x, format = \"\", tz = \"\", usetz = FALSE, ...)", spelled),
     Builtin::new("as.character.POSIXt(x, format = \"\", tz = \"\", usetz = FALSE, ...)", spelled),

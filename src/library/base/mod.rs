@@ -2,6 +2,7 @@
 
 pub mod apply;
 mod as_is;
+mod assertions;
 mod attributes;
 pub mod calls;
 pub mod code;
@@ -16,6 +17,7 @@ mod footprint;
 mod functional;
 mod functions;
 mod gradient;
+mod handlers;
 mod instants;
 mod listing;
 mod locks;
@@ -23,7 +25,7 @@ mod logic;
 mod near_equality;
 pub mod operators;
 pub mod options;
-mod packages;
+pub mod packages;
 pub mod printing;
 mod process;
 mod shapes;
@@ -40,6 +42,7 @@ mod versions;
 pub const TABLES: super::Tables = &[
     apply::BUILTINS,
     as_is::BUILTINS,
+    assertions::BUILTINS,
     attributes::BUILTINS,
     calls::BUILTINS,
     code::BUILTINS,
@@ -54,6 +57,7 @@ pub const TABLES: super::Tables = &[
     functional::BUILTINS,
     functions::BUILTINS,
     gradient::BUILTINS,
+    handlers::BUILTINS,
     instants::BUILTINS,
     listing::BUILTINS,
     locks::BUILTINS,

@@ -6,6 +6,7 @@ use crate::eval::{Builtin, Call};
 use crate::linalg::sum::sum;
 use crate::print::deparse::one_line;
 use crate::system::{interrupt, with_stack};
+use crate::value::order::collate;
 use crate::value::{Arg, Element, Env, Factor, Kind, Result, Text, Value, Vector, number, sym};
 use crate::{args, bail};
 
@@ -227,7 +228,7 @@ fn prefixed(prefix: &str, findings: Findings) -> impl Iterator<Item = String> {
 fn other_attributes(x: &Value) -> Value {
     let mut others: Vec<_> =
         x.attributes().iter().filter(|(name, _)| *name != sym::NAMES).collect();
-    others.sort_by(|a, b| crate::value::order::collate(a.0.name(), b.0.name()));
+    others.sort_by(|a, b| collate(a.0.name(), b.0.name()));
     let list = Value::record(others.into_iter().map(|(name, value)| (name, value.clone())));
     if list.is_empty() { Value::Null } else { list }
 }

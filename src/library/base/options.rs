@@ -1,4 +1,4 @@
-//! The session's options, and the packages that it knows.
+//! The session's options.
 
 use crate::eval::{Builtin, Call, Session};
 use crate::system::threads;
@@ -13,31 +13,6 @@ pub const BUILTINS: &[Builtin] = &[
         .help("The value of one option.")
         .example("getOption(\"digits\")"),
 ];
-
-/// The packages whose functions are built in, so that loading them does nothing.
-pub const PACKAGES: &[&str] = &[
-    "base",
-    "stats",
-    "utils",
-    "graphics",
-    "grDevices",
-    "datasets",
-    "methods",
-    "MASS",
-    "car",
-    "leaps",
-    "splines",
-    "readxl",
-    "knitr",
-];
-
-pub fn check_package(name: &str) -> Result<()> {
-    if PACKAGES.contains(&name) {
-        return Ok(());
-    }
-    Err(error!("there is no package called ‘{name}’")
-        .hint(format!("betahat does not load CRAN packages; it has {}", PACKAGES.join(", "))))
-}
 
 pub fn set_defaults(session: &mut Session) {
     let contrasts = Value::named([

@@ -1,7 +1,6 @@
 //! Packages. Those that betahat has are built in, so loading one only checks and lists its name.
 
 use super::environments::search_path;
-use super::options::{PACKAGES, check_package};
 use crate::error;
 use crate::eval::{Builtin, Call, Session};
 use crate::value::{Dimnames, Env, Result, Text, Value, Vector};
@@ -46,6 +45,31 @@ pub const BUILTINS: &[Builtin] = &[
         .help("Does nothing for a package that is built in; betahat cannot install others.")
         .example("install.packages(\"MASS\")"),
 ];
+
+/// The packages whose functions are built in, so that loading them does nothing.
+pub const PACKAGES: &[&str] = &[
+    "base",
+    "stats",
+    "utils",
+    "graphics",
+    "grDevices",
+    "datasets",
+    "methods",
+    "MASS",
+    "car",
+    "leaps",
+    "splines",
+    "readxl",
+    "knitr",
+];
+
+pub fn check_package(name: &str) -> Result<()> {
+    if PACKAGES.contains(&name) {
+        return Ok(());
+    }
+    Err(error!("there is no package called ‘{name}’")
+        .hint(format!("betahat does not load CRAN packages; it has {}", PACKAGES.join(", "))))
+}
 
 fn attached_packages(call: &Call) -> Value {
     let path = search_path(call.session);

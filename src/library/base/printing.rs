@@ -22,11 +22,16 @@ pub fn digits(call: &mut Call) -> Result<Option<usize>> {
     }
 }
 
+/// The session's style, with the `digits` that the built-in was given.
+pub fn style_with_digits(call: &mut Call) -> Result<Style> {
+    let usual = call.style();
+    Ok(Style { digits: digits(call)?.unwrap_or(usual.digits), ..usual })
+}
+
 fn print_default(call: &mut Call) -> Result<Value> {
     const WIDEST_GAP: usize = 1024;
-    let (x, usual) = (call.value("x")?, call.style());
+    let (x, usual) = (call.value("x")?, style_with_digits(call)?);
     let style = Style {
-        digits: digits(call)?.unwrap_or(usual.digits),
         quote: call.arg("quote")?,
         right: call.arg("right")?,
         na: call.optional("na.print")?,

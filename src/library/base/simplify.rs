@@ -1,5 +1,6 @@
 //! Turning a list of results into a vector, matrix or array, where they are alike.
 
+use super::vectors::join_factors;
 use crate::args;
 use crate::eval::{Builtin, Call, FromValue};
 use crate::value::combine::{combine, concatenate};
@@ -47,9 +48,7 @@ pub fn simplified(list: Value, shape: Shape) -> Result<Value> {
     if length == 1 {
         let joined = combine(parts, list.names().as_deref(), false, true)?;
         return Ok(match parts.iter().map(Factor::view).collect::<Option<Vec<_>>>() {
-            Some(factors) => {
-                super::vectors::join_factors(&factors).with_names(joined.names()).into()
-            }
+            Some(factors) => join_factors(&factors).with_names(joined.names()).into(),
             None => joined,
         });
     }

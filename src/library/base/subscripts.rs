@@ -1,8 +1,8 @@
 //! `[`, `[[` and `$`, and their replacement forms, as functions.
 
-use crate::bail;
 use crate::eval::{Builtin, Call};
 use crate::value::{Result, Symbol, Value, assign, subset};
+use crate::{args, bail};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("[(x, ..., drop = TRUE)", select)
@@ -25,7 +25,7 @@ pub const BUILTINS: &[Builtin] = &[
         .help("Like [[, without looking for a method.")
         .example(".subset2(list(a = 1), \"a\")"),
     Builtin::new("getElement(object, name)", |call| {
-        let args = crate::args![call.value("object")?, call.value("name")?];
+        let args = args![call.value("object")?, call.value("name")?];
         call.invoke("[[", args)
     })
     .help("The element with exactly this name.")
@@ -61,7 +61,7 @@ fn extract(call: &mut Call) -> Result<Value> {
 }
 
 /// The name after `$`: written there, or handed on by `sapply(x, "$", "a")` or by a method.
-fn member_name(call: &mut Call) -> Result<Symbol> {
+pub fn member_name(call: &mut Call) -> Result<Symbol> {
     match call.expr("name").as_symbol() {
         Some(name) => Ok(name),
         None => call.arg("name"),

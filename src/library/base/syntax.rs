@@ -1,9 +1,10 @@
 //! Control flow and the other pieces of syntax, as the functions that they also are.
 
-use crate::bail;
+use super::packages::check_package;
 use crate::eval::switch::{self, Alternative};
 use crate::eval::{Builtin, Call, literal};
 use crate::value::{Arg, Argument, Language, Result, Value, sym};
+use crate::{bail, error};
 
 /// The compiler inlines these. They run only when passed around, or after one is rebound.
 const fn syntax(signature: &'static str) -> Builtin {
@@ -65,7 +66,7 @@ pub const BUILTINS: &[Builtin] = &[
         .help("The same as ::.")
         .example("base:::c(1, 2)"),
     Builtin::new("@(object, name)", |_| {
-        Err(crate::error!("betahat has no S4 objects, whose slots @ reads")
+        Err(error!("betahat has no S4 objects, whose slots @ reads")
             .hint("for a part of a list or a fit, write $"))
     })
     .lazy()
@@ -97,7 +98,7 @@ pub const BUILTINS: &[Builtin] = &[
 ];
 
 fn as_syntax(call: &mut Call) -> Result<Value> {
-    let as_code = |arg: &crate::value::Arg| {
+    let as_code = |arg: &Arg| {
         Argument::positional(match &arg.value {
             Value::Promise(promise) if promise.env.borrow().as_ref() == Some(call.env) => {
                 promise.expr.clone()
@@ -126,7 +127,7 @@ fn exported(call: &mut Call) -> Result<Value> {
     else {
         bail!("bad namespace name")
     };
-    super::options::check_package(package.name())?;
+    check_package(package.name())?;
     let binding = call.session.builtin_named(name)?;
     call.session.force(binding)
 }

@@ -2,6 +2,7 @@
 
 use crate::eval::{Builtin, Call};
 use crate::system::clock::processor_seconds;
+use crate::system::interrupt;
 use crate::value::{NA_REAL, Result, Value, Vector};
 use crate::{args, bail};
 use std::time::{Duration, Instant};
@@ -68,7 +69,7 @@ fn sleep(call: &mut Call) -> Result<Value> {
     }
     call.session.console.flush()?;
     while let left @ 1e-9.. = seconds - start.elapsed().as_secs_f64() {
-        crate::system::interrupt::poll()?;
+        interrupt::poll()?;
         std::thread::sleep(Duration::from_secs_f64(left.min(BETWEEN_POLLS)));
     }
     Ok(Value::Null)

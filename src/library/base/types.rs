@@ -1,7 +1,10 @@
 //! Asking what a value is: its type, and which of its elements are missing.
 
+use super::near_equality::data_class;
 use crate::eval::{Builtin, Call, dispatch::dispatch_classes};
+use crate::library::frame::dates::is_time;
 use crate::system::memory::filled;
+use crate::system::with_stack;
 use crate::value::elementwise::map;
 use crate::value::{Data, DataFrame, Element, Kind, Logical, Result, Text, Value, is_na_real, sym};
 use crate::{args, bail};
@@ -18,11 +21,9 @@ pub const BUILTINS: &[Builtin] = &[
     })
     .help("The type of a vector's elements.")
     .example("storage.mode(1:2)"),
-    Builtin::new("data.class(x)", |call| {
-        Ok(super::near_equality::data_class(&call.value("x")?).into())
-    })
-    .help("The first class of an object or array, and the mode of anything else.")
-    .example("data.class(1L)"),
+    Builtin::new("data.class(x)", |call| Ok(data_class(&call.value("x")?).into()))
+        .help("The first class of an object or array, and the mode of anything else.")
+        .example("data.class(1L)"),
     Builtin::new("is.null(x)", |call| test(call, Value::is_null))
         .help("Whether a value is NULL.")
         .example("is.null(list()$a)"),
@@ -35,7 +36,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("is.double(x)", |call| test(call, |x| x.kind() == Kind::Real))
         .help("Whether a vector is stored as doubles.")
         .example("is.double(1)"),
-    Builtin::new("is.numeric(x)", |call| test(call, is_numeric))
+    Builtin::new("is.numeric(x)", |call| test(call, |x| x.is_numeric() && !is_time(x)))
         .dispatching()
         .help("Whether a vector holds numbers. A factor does not.")
         .example("is.numeric(1L)"),
@@ -153,16 +154,11 @@ fn mode(call: &mut Call) -> Result<Value> {
     Ok(mode_of(&call.value("x")?).into())
 }
 
-/// Dates and spans of time are stored as numbers, but do not count as such.
-fn is_numeric(x: &Value) -> bool {
-    x.is_numeric() && !["Date", "POSIXt", "difftime"].iter().any(|class| x.inherits(class))
-}
-
 fn is_vector(call: &mut Call) -> Result<Value> {
     let (x, mode): (_, String) = (call.value("x")?, call.arg("mode")?);
     let fits = match mode.as_str() {
         "any" => x.is_atomic() || x.kind() == Kind::List,
-        "list" => x.kind() == Kind::List,
+
         "numeric" | "name" => x.mode() == mode,
         _ => x.type_name() == mode,
     };
@@ -215,7 +211,7 @@ fn is_na(call: &mut Call) -> Result<Value> {
 fn any_na(x: &Value, recursive: bool) -> bool {
     match x.elements::<Value>() {
         Some(parts) if recursive || DataFrame::is(x) => {
-            crate::system::with_stack(|| parts.iter().any(|part| any_na(part, recursive)))
+            with_stack(|| parts.iter().any(|part| any_na(part, recursive)))
         }
         _ => x.any_missing(),
     }

@@ -1,7 +1,9 @@
 //! Making vectors and lists, and measuring them.
 
 use crate::eval::{Builtin, Call};
-use crate::system::memory::filled;
+use crate::library::text::distinct;
+use crate::library::vectors::sequences::length_of;
+use crate::system::memory::{filled, room_for};
 use crate::value::combine::{self, combine, leaves};
 use crate::value::subscript::Positions;
 use crate::value::{Arg, Factor, Kind, Result, Text, Value, sym};
@@ -75,23 +77,19 @@ fn unlist(call: &mut Call) -> Result<Value> {
     if joined.kind() != Kind::Integer {
         return Ok(joined);
     }
-    let mut factors = Some(Vec::new());
-    leaves(&x, &mut |leaf| {
-        factors = factors.take().zip(Factor::view(leaf)).map(|(mut factors, factor)| {
-            factors.push(factor);
-            factors
-        })
-    });
-    Ok(factors
-        .map_or(joined.clone(), |factors| join_factors(&factors).with_names(joined.names()).into()))
+    let mut parts = Vec::new();
+    leaves(&x, &mut |leaf| parts.push(leaf));
+    Ok(match parts.into_iter().map(Factor::view).collect::<Option<Vec<_>>>() {
+        Some(factors) => join_factors(&factors).with_names(joined.names()).into(),
+        None => joined,
+    })
 }
 
 /// Factors end to end, with all their levels in order of appearance.
 pub fn join_factors(factors: &[Factor]) -> Factor {
     let all: Vec<Text> =
         factors.iter().flat_map(|factor| factor.levels().iter().cloned()).collect();
-    let levels =
-        Positions::from(crate::value::group::Groups::of_elements(&all).firsts).gather(&all.into());
+    let levels = distinct(&all);
     let codes = factors
         .iter()
         .flat_map(|factor| factor.with_levels(levels.clone()).codes().to_vec())
@@ -115,7 +113,7 @@ fn blank(call: &mut Call, mode: &str) -> Result<Value> {
 
 fn set_length(call: &mut Call) -> Result<Value> {
     let (x, length) = (call.value("x")?, call.arg("value")?);
-    crate::system::memory::room_for::<Value>(length)?;
+    room_for::<Value>(length)?;
     let x = if x.is_null() && length > 0 { Value::list([]) } else { x };
     let names =
         x.names().map(|names| (0..length).map(|i| names.at(i).unwrap_or_default()).collect());
@@ -124,7 +122,9 @@ fn set_length(call: &mut Call) -> Result<Value> {
 
 fn lengths(call: &mut Call) -> Result<Value> {
     let x = call.value("x")?;
-    let lengths: Value = x.coerce::<Value>()?.iter().map(|element| element.len() as i32).collect();
+    let elements = x.coerce::<Value>()?;
+    let length = |element| Ok(length_of(call, element)? as i32);
+    let lengths: Value = elements.iter().map(length).collect::<Result<_>>()?;
     Ok(lengths.with_attributes(if call.arg("use.names")? {
         x.attributes().shape()
     } else {

@@ -1,6 +1,8 @@
 //! The version of R that betahat follows, and version numbers that scripts can compare.
 
+use super::packages::check_package;
 use crate::eval::{Builtin, Call};
+use crate::print::Style;
 use crate::value::compare::Comparison;
 use crate::value::{Logical, Result, Text, Value, Vector};
 use crate::{bail, error};
@@ -33,7 +35,7 @@ pub const BUILTINS: &[Builtin] = &[
         .help("The version of R that betahat follows, to compare with another.")
         .example("getRversion() >= \"4.0.0\""),
     Builtin::new("packageVersion(pkg, lib.loc = NULL)", |call| {
-        super::options::check_package(&call.arg::<String>("pkg")?).and_then(|()| followed())
+        check_package(&call.arg::<String>("pkg")?).and_then(|()| followed())
     })
     .help("For a package that is built in, the version of R that betahat follows.")
     .example("packageVersion(\"stats\")"),
@@ -48,7 +50,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("format.numeric_version(x, ...)", |call| spelled(call).map(Value::texts)),
     Builtin::new("print.numeric_version(x, ...)", |call| {
         let quoted = Value::texts(spelled(call)?.iter().map(|version| format!("‘{version}’")));
-        call.print_styled(&quoted, &crate::print::Style { quote: false, ..call.style() })?;
+        call.print_styled(&quoted, &Style { quote: false, ..call.style() })?;
         call.value("x")
     })
     .invisible(),

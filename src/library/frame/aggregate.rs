@@ -1,11 +1,14 @@
 //! `aggregate`: a function of each variable in each group, as a data frame.
 
+use super::bind::stacked;
 use super::build::Assembly;
 use super::crossing::{Crossing, indices_along};
+use super::dates::is_time;
 use super::split::parts_of;
 use crate::eval::{Builtin, Call, Callback};
 use crate::formula::{Formula, FrameRequest, ModelFrame};
 use crate::library::base::code::each_name;
+use crate::library::matrix::transposing::transposed;
 use crate::value::combine::concatenate;
 use crate::value::subscript::{NOWHERE, Positions};
 use crate::value::{Arg, DataFrame, Dimnames, Factor, Kind, Language, Result, Text, Value, sym};
@@ -146,12 +149,11 @@ fn summarised(
         _ if !is_regular || first.is_empty() || !call.arg::<bool>("simplify")? => {
             Ok(Value::list(results))
         }
-        1 if Factor::is(&first) || first.inherits("Date") => super::bind::stacked(call, &results),
+        1 if Factor::is(&first) || is_time(&first) => stacked(call, &results),
         1 => concatenate(&results),
         width => {
             let by_group = concatenate(&results)?;
-            let matrix =
-                crate::library::matrix::transposing::transposed(&by_group, width, results.len())?;
+            let matrix = transposed(&by_group, width, results.len())?;
             Ok(matrix
                 .with_dim(&[results.len(), width])
                 .with_dimnames(Dimnames::of_matrix(None, first.names())))

@@ -1,9 +1,12 @@
 //! A data frame as a matrix, and the functions that treat it as one.
 
+use super::dates::is_time;
 use super::printing::Formatter;
 use crate::args;
 use crate::eval::{Builtin, Call};
+use crate::system::with_stack;
 use crate::value::combine::concatenate;
+use crate::value::sym::DIM;
 use crate::value::{DataFrame, Dimnames, Factor, Kind, Logical, Result, Text, Value, Vector};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -26,7 +29,7 @@ pub fn flattened(frame: &DataFrame) -> (Vec<Text>, Vec<Value>) {
     let (mut names, mut columns) = (Vec::new(), Vec::new());
     for (name, column) in frame.named_columns() {
         let (own, inner) = match DataFrame::view(column) {
-            Some(inner) => crate::system::with_stack(|| flattened(&inner)),
+            Some(inner) => with_stack(|| flattened(&inner)),
             None => {
                 let numbers = || Vector::counting(column.column_count());
                 (column.dimnames().along(1).unwrap_or_else(numbers).to_vec(), vec![column.clone()])
@@ -53,14 +56,14 @@ pub fn shaped_like(
     let mut matrix =
         concatenate(columns)?.non_null().unwrap_or_else(|| Vector::<Logical>::default().into());
     let dim = vec![frame.rows() as i32, names.len() as i32];
-    matrix.set_attribute(crate::value::sym::DIM, dim.into())?;
+    matrix.set_attribute(DIM, dim.into())?;
     Ok(matrix.with_dimnames(Dimnames::of_matrix(labels, Some(names.into()))))
 }
 
 /// R's `as.matrix`. If any column is not numeric, all become text.
 pub fn as_matrix(call: &mut Call, frame: &DataFrame, named_rows: Option<bool>) -> Result<Value> {
     let (names, mut columns) = flattened(frame);
-    let is_number = |column: &Value| column.is_number_like() && !column.inherits("Date");
+    let is_number = |column: &Value| column.is_number_like() && !is_time(column);
     if columns.iter().any(|column| column.kind() == Kind::List) {
         columns = columns.into_iter().map(Factor::spelled_out).collect();
     } else if !columns.iter().all(is_number) {

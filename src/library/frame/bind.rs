@@ -1,8 +1,11 @@
 //! Data frames side by side, and one above another.
 
-use super::build::{Assembly, as_args};
+use super::build::Assembly;
+use super::dates::in_unit_of;
 use super::factor_methods::checked_codes;
 use crate::eval::{Builtin, Call};
+use crate::library::base::calls::as_args;
+use crate::library::text::distinct;
 use crate::value::combine::concatenate;
 use crate::value::group::{Groups, locate, make_unique};
 use crate::value::subscript::NOWHERE;
@@ -21,15 +24,16 @@ pub const BUILTINS: &[Builtin] = &[
 /// Pieces of one column, end to end. The first decides whether it is a factor or has a class.
 pub fn stacked(call: &mut Call, pieces: &[Value]) -> Result<Value> {
     let Some(first) = pieces.first() else { return Ok(Value::Null) };
-    let as_args = || pieces.iter().map(Arg::positional).collect();
+    let all = || pieces.iter().map(Arg::positional).collect();
     if let Some(factor) = Factor::view(first) {
         stacked_factor(call, &factor, pieces)
     } else if first.matrix_shape().is_some() || DataFrame::is(first) {
-        call.invoke("rbind", as_args())
+        call.invoke("rbind", all())
     } else if first.inherits("Date") && pieces.iter().any(|piece| piece.kind() == Kind::Text) {
-        call.invoke("c", as_args())
+        call.invoke("c", all())
     } else if pieces.iter().any(Value::is_object) {
-        let joined = concatenate(&Vec::from_iter(pieces.iter().cloned().map(Factor::spelled_out)))?;
+        let plain = |piece| in_unit_of(first, piece).map(Factor::spelled_out);
+        let joined = concatenate(&pieces.iter().map(plain).collect::<Result<Vec<_>>>()?)?;
         Ok(if first.is_object() { joined.with_marks_of(first) } else { joined })
     } else {
         concatenate(pieces)
@@ -64,9 +68,7 @@ fn stacked_factor(call: &mut Call, first: &Factor, pieces: &[Value]) -> Result<V
             ),
         }
     }
-    let levels =
-        Groups::of_elements(&labels).firsts.into_iter().map(|k| labels[k].clone()).collect();
-    let empty = Factor::new(Vec::new(), levels, ordered);
+    let empty = Factor::new(Vec::new(), distinct(&labels), ordered);
     let spelled = concatenate(&Vec::from_iter(pieces.iter().cloned().map(Factor::spelled_out)))?;
     let codes = checked_codes(call, &spelled, &empty)?;
     Ok(Factor::new(codes, empty.levels().clone(), ordered).into())

@@ -2,13 +2,14 @@
 
 use super::row_names::{checked_row_names, repeated_names};
 use crate::eval::{Builtin, Call};
+use crate::library::base::calls::as_args;
 use crate::library::text::make_names;
-use crate::print::deparse::Deparser;
+use crate::print::deparse::{Deparser, one_line};
 use crate::system::with_stack;
 use crate::value::group::Groups;
 use crate::value::subscript::{Positions, resolve_one};
 use crate::value::{
-    Arg, Argument, DataFrame, Element, Factor, Kind, Result, Text, Value, Vector, sym,
+    Arg, DataFrame, Element, Error, Factor, Kind, Result, Text, Value, Vector, sym,
 };
 use crate::{args, bail, error};
 
@@ -170,11 +171,6 @@ impl Assembly {
     }
 }
 
-/// The elements of a list as the arguments of a call.
-pub fn as_args(list: &Value) -> Result<Vec<Arg>> {
-    Ok(Argument::from_list(list)?.into_iter().map(|part| Arg::new(part.name, part.value)).collect())
-}
-
 fn lone_column(column: Value, names: Option<Vector<Text>>) -> DataFrame {
     let frame = DataFrame::from_columns([("", column)]);
     let usable =
@@ -197,12 +193,12 @@ fn called_by_code(code: &Value) -> Text {
     }
 }
 
-fn not_a_frame(x: &Value) -> crate::value::Error {
-    let class = crate::print::deparse::one_line(&x.class().into());
+fn not_a_frame(x: &Value) -> Error {
+    let class = one_line(&x.class().into());
     error!("cannot coerce class ‘{class}’ to a data.frame")
 }
 
-fn unequal_heights(pieces: &[DataFrame]) -> crate::value::Error {
+fn unequal_heights(pieces: &[DataFrame]) -> Error {
     let heights: Vec<usize> = pieces.iter().map(DataFrame::rows).collect();
     let distinct = Groups::by_key(heights.iter()).firsts;
     let listed: Vec<String> = distinct.iter().map(|&i| heights[i].to_string()).collect();

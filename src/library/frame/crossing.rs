@@ -4,6 +4,8 @@ use super::factors::as_factor;
 use crate::eval::{Builtin, Call};
 use crate::formula::{Terms, TermsOptions};
 use crate::system::memory::room_for;
+use crate::value::elementwise::common_length;
+use crate::value::order::order_by;
 use crate::value::{Dimnames, Factor, Kind, NA_INTEGER, Result, Text, Value, Vector, sym};
 use crate::{bail, error};
 
@@ -61,7 +63,7 @@ impl Crossing {
     }
 
     fn rows(&self) -> usize {
-        crate::value::elementwise::common_length(self.factors.iter().map(Factor::len))
+        common_length(self.factors.iter().map(Factor::len))
     }
 
     /// Each row's cell, as a factor with a numbered level for every cell, empty or not.
@@ -107,7 +109,7 @@ impl Crossing {
         let key = |level: Option<usize>| level.map_or(u64::MAX, |level| level as u64);
         let keys = |factor: &Factor| factor.indices().cycle().take(rows).map(key).collect();
         let keys: Vec<Vec<u64>> = self.factors.iter().rev().map(keys).collect();
-        let mut sorted = crate::value::order::order_by(&keys);
+        let mut sorted = order_by(&keys);
         sorted.retain(|&row| keys.iter().all(|key| key[row] != u64::MAX));
         let (mut codes, mut occupied) = (vec![NA_INTEGER; rows], 0);
         for cell in sorted.chunk_by(|&a, &b| keys.iter().all(|key| key[a] == key[b])) {

@@ -3,8 +3,9 @@
 use crate::eval::{Builtin, Call};
 use crate::library::text::conversion::general;
 use crate::stats::interpolation::evenly_spaced;
+use crate::system::memory::room_for;
 use crate::value::elementwise::map;
-use crate::value::{Factor, NA_INTEGER, Result, Text, Value, Vector};
+use crate::value::{Factor, Logical, NA_INTEGER, Result, Text, Value, Vector};
 use crate::{bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -23,7 +24,7 @@ fn equal_intervals(x: &[f64], count: f64) -> Result<Vec<f64>> {
         bail!("invalid number of intervals");
     }
     let count = count as usize;
-    crate::system::memory::room_for::<Text>(count.saturating_add(1))?;
+    room_for::<Text>(count.saturating_add(1))?;
     let low = x.iter().copied().fold(f64::INFINITY, f64::min);
     let high = x.iter().copied().fold(f64::NEG_INFINITY, f64::max);
     if !(high - low).is_finite() {
@@ -88,7 +89,7 @@ fn cut(call: &mut Call) -> Result<Value> {
         Value::Null => {
             interval_labels(&breaks, call.arg::<usize>("dig.lab")?.clamp(1, 22), right, closed)
         }
-        Value::Logical(crate::value::Logical::False) => return Ok(codes.into()),
+        Value::Logical(Logical::False) => return Ok(codes.into()),
         labels if labels.len() == count => call.as_texts(&labels)?,
         labels => {
             return Err(error!("number of intervals and length of 'labels' differ").hint(format!(

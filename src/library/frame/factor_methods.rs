@@ -12,7 +12,7 @@ use crate::value::compare::Comparison;
 use crate::value::group::match_values;
 use crate::value::subscript::NOWHERE;
 use crate::value::subset::subset;
-use crate::value::{Factor, Logical, NA_INTEGER, Result, Value, sym};
+use crate::value::{Error, Factor, Logical, NA_INTEGER, Result, Value, sym};
 use crate::{args, bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -127,7 +127,7 @@ fn concatenate(call: &mut Call) -> Result<Value> {
     Ok(join_factors(&factors).with_order(ordered).with_names(joined.names()).into())
 }
 
-fn not_meaningful(call: &Call) -> crate::value::Error {
+fn not_meaningful(call: &Call) -> Error {
     error!("‘{}’ not meaningful for factors", call.generic())
         .hint("if the labels are numbers, as.numeric(as.character(x)) gives them")
 }

@@ -1,10 +1,11 @@
 //! Making factors, and changing their levels.
 
 use crate::eval::{Builtin, Call};
+use crate::library::text::distinct;
 use crate::system::memory::room_for;
 use crate::value::group::{Groups, locate, match_values};
 use crate::value::order::{Direction, order};
-use crate::value::subscript::{NOWHERE, Positions};
+use crate::value::subscript::{NOWHERE, Positions, resolve};
 use crate::value::{
     DataFrame, Element, Factor, Kind, NA_INTEGER, Result, Text, Value, Vector, sym,
 };
@@ -172,10 +173,8 @@ fn rename_levels(call: &mut Call) -> Result<Value> {
         _ => call.as_texts(&value).map(|labels| (labels.to_vec(), labels))?,
     };
     labels.truncate(factor.levels().len());
-    let distinct = Groups::of_elements(&levels).firsts.into_iter().filter(|&k| !levels[k].is_na());
-    let renamed = factor
-        .relabelled(&labels.into())
-        .with_levels(distinct.map(|k| levels[k].clone()).collect());
+    let levels = distinct(&levels).iter().filter(|level| !level.is_na()).cloned().collect();
+    let renamed = factor.relabelled(&labels.into()).with_levels(levels);
     Ok(Value::Integers(renamed.codes().clone())
         .with_attributes(factor.codes().attributes().clone())
         .with_attribute(sym::LEVELS, renamed.levels().clone()))
@@ -211,11 +210,7 @@ fn drop_levels(call: &mut Call, factor: Factor) -> Result<Value> {
 fn drop_levels_of_columns(call: &mut Call) -> Result<Value> {
     let frame: DataFrame = call.arg("x")?;
     let mut columns = frame.columns().to_vec();
-    let except = crate::value::subscript::resolve(
-        &call.value("except")?,
-        columns.len(),
-        Some(&frame.names()),
-    )?;
+    let except = resolve(&call.value("except")?, columns.len(), Some(&frame.names()))?;
     for (j, column) in columns.iter_mut().enumerate() {
         if let Some(factor) = Factor::view(column).filter(|_| except.iter().all(|k| k != j)) {
             *column = drop_levels(call, factor)?;

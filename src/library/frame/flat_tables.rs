@@ -5,10 +5,11 @@ use super::tables::layout;
 use crate::eval::{Builtin, Call};
 use crate::formula::{Formula, sum_of};
 use crate::library::base::code::each_name;
+use crate::library::base::printing::style_with_digits;
 use crate::library::matrix::slices::margins;
 use crate::library::matrix::transposing::permuted;
 use crate::print::elements::{spell, spell_labels};
-use crate::print::text::{Align, justified};
+use crate::print::text::{Align, escaped, justified};
 use crate::value::{Dimnames, Language, Result, Text, Value, Vector, sym};
 use crate::{args, bail};
 
@@ -148,11 +149,7 @@ fn labels_at(position: usize, side: &[Variable]) -> Vec<String> {
     let extents: Vec<usize> = side.iter().rev().map(|(_, levels)| levels.len()).collect();
     let mut starts = true;
     let label = |(index, (_, levels)): (usize, &Variable)| {
-        let shown = if starts {
-            crate::print::text::escaped(levels[index].as_str(), None)
-        } else {
-            String::new()
-        };
+        let shown = if starts { escaped(levels[index].as_str(), None) } else { String::new() };
         starts &= index == 0;
         shown
     };
@@ -166,8 +163,8 @@ fn print(call: &mut Call) -> Result<Value> {
     let x = call.value("x")?;
     let [down, across] = variables(&x)?;
     let (rows, width) = x.matrix_shape().unwrap_or_default();
-    let digits = crate::library::base::printing::digits(call)?.unwrap_or(call.style().digits);
-    let cells = justified(&spell(&x, &call.style().with_digits(digits)), Align::Right);
+
+    let cells = justified(&spell(&x, &style_with_digits(call)?), Align::Right);
     let titles = |side: &[Variable]| {
         spell_labels(&Vec::from_iter(side.iter().map(|(title, _)| title.clone())))
     };

@@ -3,6 +3,7 @@
 use super::crossing::{Crossing, coordinates, grouping_variables};
 use super::split::parts_of;
 use crate::eval::{Builtin, Call, Callback};
+use crate::print::text::escaped;
 use crate::value::combine::concatenate;
 use crate::value::subscript::Positions;
 use crate::value::{DataFrame, Kind, Result, Text, Value};
@@ -88,9 +89,7 @@ fn print_by(call: &mut Call) -> Result<Value> {
     for cell in 0..x.len() {
         let mut heading = if cell > 0 { format!("{rule} \n") } else { String::new() };
         for (d, index) in coordinates(cell, &extents).enumerate() {
-            let shown = |text: Option<Text>| {
-                crate::print::text::escaped(text.unwrap_or_default().as_str(), None)
-            };
+            let shown = |text: Option<Text>| escaped(text.unwrap_or_default().as_str(), None);
             let title = shown(dimnames.titles.as_ref().and_then(|titles| titles.at(d)));
             heading += &format!(
                 "{title}: {}\n",

@@ -22,10 +22,11 @@ pub const BUILTINS: &[Builtin] = &[
 
 fn span(n: f64, extent: usize, from_end: bool) -> Range<usize> {
     let count = match n {
-        _ if n.is_nan() => extent,
-        ..0.0 => (extent as f64 + n).max(0.0) as usize,
-        _ => extent.min(n as usize),
+        _ if n.is_nan() => extent as f64,
+        ..0.0 => extent as f64 + n,
+        _ => n,
     };
+    let count = extent.min(if from_end { count.ceil() } else { count } as usize);
     if from_end { extent - count..extent } else { 0..count }
 }
 

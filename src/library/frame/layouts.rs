@@ -1,11 +1,13 @@
 //! Laying data out: all combinations of some values, and groups one above another.
 
-use super::build::{Assembly, as_args};
+use super::build::Assembly;
 use super::crossing::{grouping_variables, indices_along};
 use super::select::selected_columns;
 use crate::eval::{Builtin, Call};
-use crate::value::combine::concatenate;
-use crate::value::subscript::Positions;
+use crate::library::base::calls::as_args;
+use crate::system::memory::room_for;
+use crate::value::combine::combine;
+use crate::value::subscript::{Positions, resolve};
 use crate::value::{DataFrame, Factor, Kind, Result, Value, Vector, sym};
 use crate::{args, bail};
 
@@ -33,7 +35,7 @@ fn expand_grid(call: &mut Call) -> Result<Value> {
     let rows = extents
         .iter()
         .fold(usize::from(!extents.is_empty()), |rows, &extent| rows.saturating_mul(extent));
-    crate::system::memory::room_for::<Value>(rows.saturating_mul(extents.len()))?;
+    room_for::<Value>(rows.saturating_mul(extents.len()))?;
     let (mut names, mut columns, mut labels) = (Vec::new(), Vec::new(), Vec::new());
     let keeps_labels: bool = call.arg("KEEP.OUT.ATTRS")?;
     for (d, mut values) in variables.iter().cloned().enumerate() {
@@ -75,11 +77,7 @@ fn expand_grid(call: &mut Call) -> Result<Value> {
 fn stack(call: &mut Call) -> Result<Value> {
     let x = call.value("x")?;
     let Some(names) = x.names() else { bail!("the vectors to stack must have names") };
-    let chosen = crate::value::subscript::resolve(
-        &selected_columns(call, &names)?,
-        names.len(),
-        Some(&names),
-    )?;
+    let chosen = resolve(&selected_columns(call, &names)?, names.len(), Some(&names))?;
     let (parts, names) = (chosen.gather(&x.coerce::<Value>()?), chosen.gather(&names));
     let plain = Positions::of_true(
         parts.iter().map(|part| part.attributes().without(&[sym::NAMES]).is_empty()),
@@ -97,7 +95,8 @@ fn stack(call: &mut Call) -> Result<Value> {
         .collect();
     let origin = Factor::new(codes, Vector::counting(names.len()), false).relabelled(&names);
     let origin = if call.arg("drop")? { origin.without_unused_levels() } else { origin };
-    Ok(DataFrame::from_columns([("values", concatenate(&parts)?), ("ind", origin.into())]).into())
+    let columns = args!["values" => combine(&parts, None, false, true)?, "ind" => origin];
+    Ok(Assembly::VERBATIM.assemble(call, &columns)?.into())
 }
 
 fn unstack(call: &mut Call) -> Result<Value> {

@@ -1,15 +1,14 @@
-//! The margins of a table: its totals, its proportions, and the test of independence.
+//! The margins of a table: its totals and its proportions.
 
-use super::crossing::indices_along;
 use crate::eval::{Builtin, Call, Callback};
+use crate::library::matrix::slices;
 use crate::library::matrix::slices::Slices;
 use crate::library::matrix::transposing::permuted;
-use crate::library::vectors::rounding::{round, zapping_decimals};
-use crate::linalg::sum::{Sum, sum};
+use crate::linalg::sum::Sum;
 use crate::print::deparse::one_line;
-use crate::stats::distributions::{Distribution, Gamma, Tail};
 use crate::value::combine::concatenate;
-use crate::value::{Argument, Kind, Result, Text, Value, Vector, number, sym};
+use crate::value::subscript::Positions;
+use crate::value::{Argument, Kind, Result, Text, Value, Vector, sym};
 use crate::{args, bail};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -31,15 +30,9 @@ pub const BUILTINS: &[Builtin] = &[
     )
     .help("A table with its totals, or other summaries, along its edges.")
     .example("addmargins(table(c(1, 1, 2), c(\"a\", \"b\", \"a\")))"),
-    Builtin::new("summary.table(object, ...)", test_independence),
-    Builtin::new(
-        "print.summary.table(x, digits = max(1L, getOption(\"digits\") - 3L), ...)",
-        print_test,
-    )
-    .invisible(),
 ];
 
-fn slice_totals(slices: &Slices) -> Result<Vec<f64>> {
+pub(super) fn slice_totals(slices: &Slices) -> Result<Vec<f64>> {
     let cells = slices.array().coerce::<f64>()?;
     Ok((0..slices.count())
         .map(|i| slices.offsets(i).map(|at| cells[at]).collect::<Sum>().value())
@@ -81,11 +74,8 @@ fn proportions(call: &mut Call) -> Result<Value> {
 /// The functions in `given`, which is one or a list, each called by its name or by its `code`.
 fn labelled_functions(given: &Value, code: &Value) -> Result<Vec<(Text, Value, Value)>> {
     if given.kind() != Kind::List {
-        return Ok(vec![(
-            code.as_symbol().map(Text::from).unwrap_or_default(),
-            given.clone(),
-            code.clone(),
-        )]);
+        let label = code.as_symbol().map_or_else(|| one_line(code).into(), Text::from);
+        return Ok(vec![(label, given.clone(), code.clone())]);
     }
     let label = |(k, part): (usize, Argument)| {
         let code =
@@ -108,10 +98,7 @@ fn add_margins(call: &mut Call) -> Result<Value> {
 }
 
 fn with_margins(call: &mut Call, original: Value) -> Result<Value> {
-    let margins = crate::library::matrix::slices::margins(
-        &original,
-        &call.given("margin")?.unwrap_or(true.into()),
-    )?;
+    let margins = slices::margins(&original, &call.given("margin")?.unwrap_or(true.into()))?;
     let mut each = match call.given::<Value>("FUN")? {
         Some(given) => labelled_functions(&given, &call.expr("FUN"))?,
         None => vec![("Sum".into(), call.session.builtin_named("sum".into())?, Value::Null)],
@@ -160,8 +147,7 @@ fn extended(
     let (turned, length) = (permuted(table, &order)?, extents[d]);
     let mut pieces = Vec::new();
     for line in 0..order[1..].iter().map(|&other| extents[other]).product() {
-        let line = turned
-            .gather(&crate::value::subscript::Positions::Run(line * length..(line + 1) * length));
+        let line = turned.gather(&Positions::Run(line * length..(line + 1) * length));
         pieces.push(line.clone());
         for (_, function, _) in &functions {
             let summary = Callback::new(function.clone(), Vec::new(), call.env)
@@ -183,68 +169,4 @@ fn extended(
     let back: Vec<usize> =
         (0..order.len()).filter_map(|k| order.iter().position(|&other| other == k)).collect();
     Ok(permuted(&longer, &back)?.with_dimnames(dimnames))
-}
-
-/// Pearson's test that all the factors of a table are independent.
-fn test_independence(call: &mut Call) -> Result<Value> {
-    let (table, counts): (Value, Vector<f64>) = (call.value("object")?, call.arg("object")?);
-    let (extents, total) = (table.extents().unwrap_or_default(), sum(&counts));
-    let cases = Value::from(total).coerce_to(table.kind().max(Kind::Integer))?;
-    let mut fields = vec![("n.vars", extents.len().into()), ("n.cases", cases)];
-    if extents.len() > 1 {
-        let mut expected = vec![total; counts.len()];
-        for d in 0..extents.len() {
-            let totals = slice_totals(&Slices::new(table.clone(), &(d + 1).into())?)?;
-            expected
-                .iter_mut()
-                .zip(indices_along(&extents, d))
-                .for_each(|(cell, level)| *cell *= totals[level] / total);
-        }
-        let statistic = counts
-            .iter()
-            .zip(&expected)
-            .map(|(count, mean)| (count - mean).powi(2) / mean)
-            .collect::<Sum>()
-            .value();
-        let df = counts.len() as f64
-            - 1.0
-            - extents.iter().map(|&extent| extent as f64 - 1.0).sum::<f64>();
-        fields.extend([
-            ("statistic", statistic.into()),
-            ("parameter", df.into()),
-            ("approx.ok", expected.iter().all(|&mean| mean >= 5.0).into()),
-            ("p.value", Gamma::chi_squared(df).probability(statistic, Tail::UPPER).into()),
-            ("call", table.attribute("call").into()),
-        ]);
-    }
-    Ok(Value::record(fields).with_class(&["summary.table"]))
-}
-
-fn print_test(call: &mut Call) -> Result<Value> {
-    let (x, digits): (Value, usize) = (call.value("x")?, call.arg("digits")?);
-    let spelled = |name: &str, digits: usize| {
-        number::spell(x.field(name).and_then(Value::first).unwrap_or(f64::NAN), digits.clamp(1, 22))
-    };
-    let written = x.field("call").filter(|written| !written.is_null());
-    let mut out =
-        written.map(|written| format!("Call: {}\n", one_line(written))).unwrap_or_default();
-    out += &format!(
-        "Number of cases in table: {} \nNumber of factors: {} \n",
-        spelled("n.cases", 7),
-        spelled("n.vars", 7)
-    );
-    if let Some(statistic) = x.field("statistic").and_then(Value::first::<f64>) {
-        let decimals = zapping_decimals(statistic, digits as f64).max(0.0);
-        let statistic = number::spell(round(statistic, decimals), call.style().digits);
-        out += &format!(
-            "Test for independence of all factors:\n\tChisq = {statistic}, df = {}, p-value = {}\n",
-            spelled("parameter", 7),
-            spelled("p.value", digits)
-        );
-        if !x.field("approx.ok").is_some_and(Value::is_true) {
-            out += "\tChi-squared approximation may be incorrect\n";
-        }
-    }
-    call.write(&out)?;
-    Ok(x)
 }

@@ -2,12 +2,17 @@
 
 use super::bind::stacked;
 use super::build::Assembly;
-use crate::eval::{Builtin, Call};
+use super::crossing::indices_along;
+use crate::eval::{Builtin, Call, describe};
+use crate::library::vectors::repetition::counted_from_one;
+use crate::library::vectors::rounding::signif;
+use crate::library::vectors::sets::comparable;
+use crate::system::memory::room_for;
 use crate::value::combine::concatenate;
 use crate::value::group::{Groups, match_values};
 use crate::value::order::{Direction, order_by, sort_keys};
 use crate::value::subscript::{NOWHERE, Positions, resolve};
-use crate::value::{Arg, DataFrame, Factor, Result, Text, Value, Vector};
+use crate::value::{Arg, DataFrame, Factor, Kind, Result, Text, Value, Vector};
 use crate::{bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -36,8 +41,8 @@ impl Side {
         let (names, width) = (frame.names(), frame.columns().len());
         let mut keys = Vec::new();
         let mut is_other = vec![true; width];
-        let each = if by.kind() == crate::value::Kind::Logical {
-            crate::library::vectors::repetition::counted_from_one(resolve(by, width, None)?.iter())
+        let each = if by.kind() == Kind::Logical {
+            counted_from_one(resolve(by, width, None)?.iter())
         } else {
             by.clone()
         };
@@ -57,10 +62,7 @@ impl Side {
                     ));
                 }
                 _ => {
-                    let hint = format!(
-                        "one of the data frames has no column {}",
-                        crate::eval::describe(&key)
-                    );
+                    let hint = format!("one of the data frames has no column {}", describe(&key));
                     return Err(error!("'by' must specify a uniquely valid column").hint(hint));
                 }
             }
@@ -127,7 +129,7 @@ fn matched(groups: &Groups, left_rows: usize) -> Result<(Pairs, [Vec<usize>; 2])
     left.iter().for_each(|&id| sizes[id as usize][0] += 1);
     right.iter().for_each(|&id| sizes[id as usize][1] += 1);
     let total = sizes.iter().fold(0usize, |total, [a, b]| total.saturating_add(a * b));
-    crate::system::memory::room_for::<[usize; 4]>(total)?;
+    room_for::<[usize; 4]>(total)?;
     let [left, right] = [left, right].map(|ids| {
         let key = |&id: &u32| if sizes[id as usize].contains(&0) { 0 } else { id + 1 };
         by_key(&Vec::from_iter(ids.iter().map(key)), sizes.len())
@@ -166,8 +168,8 @@ fn merge(call: &mut Call) -> Result<Value> {
     }
     let (keys, pairs) = match left.keys.columns() {
         [] => {
-            crate::system::memory::room_for::<[usize; 2]>(x.rows().saturating_mul(y.rows()))?;
-            let along = |d| super::crossing::indices_along(&[x.rows(), y.rows()], d).collect();
+            room_for::<[usize; 2]>(x.rows().saturating_mul(y.rows()))?;
+            let along = |d| indices_along(&[x.rows(), y.rows()], d).collect();
             (Vec::new(), Pairs { left: along(0), right: along(1) })
         }
         _ => join(call, &left.keys, &right.keys)?,
@@ -182,12 +184,25 @@ fn merge(call: &mut Call) -> Result<Value> {
     Ok(DataFrame::new(names, columns, rows).reclassed().into())
 }
 
+/// What is compared of each key, with the rows of the left frame first.
+fn key_labels(call: &mut Call, left: &DataFrame, right: &DataFrame) -> Result<Vec<Value>> {
+    let are_several = left.columns().len() > 1;
+    let both = |(a, b): (&Value, &Value)| {
+        let labels =
+            concatenate(&comparable(call, [a.clone(), b.clone()])?.map(Factor::spelled_out))?;
+        // R joins several keys into one string, so there 0.1 + 0.2 finds 0.3.
+        let as_spelled = |&x: &f64| if x.fract() == 0.0 { x } else { signif(x, 15.0) };
+        Ok(match labels.elements::<f64>() {
+            Some(numbers) if are_several => numbers.iter().map(as_spelled).collect(),
+            _ => labels,
+        })
+    };
+    left.columns().iter().zip(right.columns()).map(both).collect()
+}
+
 /// The key columns of the result, and where its rows come from.
 fn join(call: &mut Call, left: &DataFrame, right: &DataFrame) -> Result<(Vec<Value>, Pairs)> {
-    let both =
-        |(a, b): (&Value, &Value)| concatenate(&[a, b].map(|key| Factor::spelled_out(key.clone())));
-    let labels: Vec<Value> =
-        left.columns().iter().zip(right.columns()).map(both).collect::<Result<_>>()?;
+    let labels = key_labels(call, left, right)?;
     if labels.iter().any(|key| key.len() != left.rows() + right.rows()) {
         bail!("a matrix or a data frame cannot be a column to merge by");
     }
@@ -202,10 +217,8 @@ fn join(call: &mut Call, left: &DataFrame, right: &DataFrame) -> Result<(Vec<Val
     }
     let (mut pairs, [lone_left, lone_right]) = matched(&groups, left.rows())?;
     let paired = pairs.left.len();
-    let mut keeps = |name| {
-        Ok::<_, crate::value::Error>(
-            first_given(call, [name, "all"])?.is_some_and(|all| all.first() == Some(1)),
-        )
+    let mut keeps = |name| -> Result<bool> {
+        Ok(first_given(call, [name, "all"])?.is_some_and(|all| all.first() == Some(1)))
     };
     if keeps("all.x")? {
         lone_left.into_iter().for_each(|i| pairs.push(i, NOWHERE));

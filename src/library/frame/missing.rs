@@ -2,6 +2,8 @@
 
 use super::as_matrix::{flattened, shaped_like};
 use crate::eval::{Builtin, Call};
+use crate::library::vectors::repetition::counted_from_one;
+use crate::value::combine::leaves;
 use crate::value::subscript::Positions;
 use crate::value::{DataFrame, Kind, Logical, Result, Value};
 use crate::{bail, error};
@@ -38,7 +40,7 @@ pub const BUILTINS: &[Builtin] = &[
 /// Which rows of a vector, a matrix, or a list of them have a missing value.
 fn incomplete_rows(x: &Value) -> Vec<bool> {
     let mut columns = Vec::new();
-    crate::value::combine::leaves(x, &mut |leaf| columns.push(leaf));
+    leaves(x, &mut |leaf| columns.push(leaf));
     let rows = match columns.first() {
         Some(first) if x.kind() == Kind::List && !DataFrame::is(x) => first.row_count(),
         _ => x.row_count(),
@@ -85,7 +87,7 @@ fn without_incomplete(call: &mut Call, class: &str) -> Result<Value> {
         .map(|frame| frame.row_labels())
         .or_else(|| x.names())
         .or_else(|| x.dimnames().along(0));
-    let record = crate::library::vectors::repetition::counted_from_one(omitted.iter())
+    let record = counted_from_one(omitted.iter())
         .with_names(labels.map(|labels| omitted.gather(&labels)))
         .with_class(&[class]);
     let kept =

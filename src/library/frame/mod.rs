@@ -7,13 +7,14 @@ mod bind;
 pub mod build;
 pub mod crossing;
 mod cut;
-mod dates;
+pub mod dates;
 mod duplicates;
 mod factor_methods;
 pub mod factors;
 mod flat_tables;
 mod grouped;
 mod head_tail;
+mod independence;
 mod layouts;
 mod margins;
 mod merge;
@@ -29,6 +30,9 @@ mod structure;
 mod summary;
 mod tables;
 mod transform;
+
+use crate::value::subscript::Positions;
+use crate::value::{Factor, Result, Value};
 
 pub const TABLES: super::Tables = &[
     aggregate::BUILTINS,
@@ -49,6 +53,7 @@ pub const TABLES: super::Tables = &[
     flat_tables::BUILTINS,
     grouped::BUILTINS,
     head_tail::BUILTINS,
+    independence::BUILTINS,
     layouts::BUILTINS,
     margins::BUILTINS,
     merge::BUILTINS,
@@ -66,7 +71,8 @@ pub const TABLES: super::Tables = &[
     transform::BUILTINS,
 ];
 
-/// "1 row", "2 rows".
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+/// A vector recycled over the cells of `count` columns, column after column.
+pub fn spread_over_columns(x: &Value, rows: usize, count: usize) -> Result<Vec<Value>> {
+    let cells = Factor::spelled_out(x.clone()).recycle(rows * count)?;
+    Ok((0..count).map(|j| cells.gather(&Positions::Run(j * rows..(j + 1) * rows))).collect())
 }

@@ -1,10 +1,10 @@
 //! Arithmetic, comparison and mathematics on a data frame, column by column.
 
 use super::as_matrix::{as_matrix, flattened, shaped_like};
+use super::spread_over_columns;
 use crate::eval::{Builtin, Call};
 use crate::value::arithmetic::Arithmetic;
-use crate::value::subscript::Positions;
-use crate::value::{Arg, DataFrame, Factor, Kind, Result, Value};
+use crate::value::{Arg, DataFrame, Kind, Result, Value};
 use crate::{args, bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -26,12 +26,7 @@ fn per_column(operand: &Value, frame: &DataFrame, operator: &str) -> Result<Vec<
         Some(columns) if columns.len() == width => Ok(columns.to_vec()),
         Some(columns) => bail!("list of length {} not meaningful", columns.len()),
         None if operand.len() <= 1 => Ok(vec![operand.clone(); width]),
-        None => {
-            let cells = Factor::spelled_out(operand.clone()).recycle(rows * width)?;
-            Ok((0..width)
-                .map(|j| cells.gather(&Positions::Run(j * rows..(j + 1) * rows)))
-                .collect())
-        }
+        None => spread_over_columns(operand, rows, width),
     }
 }
 

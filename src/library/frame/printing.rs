@@ -1,15 +1,16 @@
 //! Data frames as text: `format`, `print` and `View`.
 
-use crate::args;
 use crate::eval::{Builtin, Call};
-use crate::library::base::printing::digits;
-use crate::print::Style;
+use crate::library::base::printing::style_with_digits;
 use crate::print::elements::spell;
 use crate::print::grid::Grid;
 use crate::print::table::Column;
-use crate::print::text::{Align, justified};
+use crate::print::text::{Align, counted, justified};
+use crate::print::{Style, omitted};
+use crate::system::with_stack;
 use crate::value::subscript::Positions;
 use crate::value::{Arg, DataFrame, Dimnames, Factor, Kind, Result, Text, Value, Vector};
+use crate::{args, bail};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("print.data.frame(x, ..., digits = NULL, quote = FALSE, right = TRUE, row.names = TRUE, max = NULL)", print).invisible(),
@@ -57,7 +58,7 @@ impl Formatter {
         let (rows, mut formatted) = (frame.rows(), Vec::new());
         for (name, column) in frame.named_columns() {
             let mut inner = match (DataFrame::view(column), column.matrix_shape()) {
-                (Some(inner), _) => crate::system::with_stack(|| self.columns(call, &inner))?,
+                (Some(inner), _) => with_stack(|| self.columns(call, &inner))?,
                 (_, Some((height, width))) => {
                     let (cells, own) = (self.cells(call, column)?, column.dimnames().along(1));
                     let unnamed = || {
@@ -98,9 +99,9 @@ fn first_rows(frame: &DataFrame, count: usize) -> Result<DataFrame> {
 
 fn print(call: &mut Call) -> Result<Value> {
     let frame: DataFrame = call.arg("x")?;
-    let (rows, style) = (frame.rows(), call.style());
+    let (rows, style) = (frame.rows(), style_with_digits(call)?);
     if frame.columns().is_empty() {
-        call.write(&format!("data frame with 0 columns and {}\n", super::counted(rows, "row")))?;
+        call.write(&format!("data frame with 0 columns and {}\n", counted(rows, "row")))?;
         return Ok(frame.into());
     } else if rows == 0 {
         call.print_styled(&frame.names().into(), &Style { quote: false, ..style })?;
@@ -109,7 +110,7 @@ fn print(call: &mut Call) -> Result<Value> {
     }
     let shown =
         first_rows(&frame, call.optional("max")?.unwrap_or(style.max) / frame.columns().len())?;
-    let style = Style { digits: digits(call)?.unwrap_or(style.digits), ..style };
+
     let columns = Formatter { style, settings: Vec::new() }.columns(call, &shown)?;
     let labels = match call.value("row.names")? {
         given if given.kind() == Kind::Text => {
@@ -129,10 +130,7 @@ fn print(call: &mut Call) -> Result<Value> {
     let args = [layout, call.dots()?].concat();
     call.invoke("print.default", args)?;
     if shown.rows() < rows {
-        let omitted = rows - shown.rows();
-        call.write(&format!(
-            " [ reached 'max' / getOption(\"max.print\") -- omitted {omitted} rows ]\n"
-        ))?;
+        call.write(&omitted(rows - shown.rows(), "rows", "rows"))?;
     }
     Ok(frame.into())
 }
@@ -142,7 +140,7 @@ fn view(call: &mut Call) -> Result<Value> {
     let title = call.given("title")?.unwrap_or_else(|| call.deparsed("x"));
     let x = Arg::positional(call.value("x")?).written_as(call.expr("x"));
     let Some(frame) = DataFrame::view(&call.invoke("as.data.frame", vec![x])?) else {
-        crate::bail!("invalid 'x' argument")
+        bail!("invalid 'x' argument")
     };
     let (shown, style) = (first_rows(&frame, MOST_ROWS)?, call.style());
     let formatter = Formatter { style: style.clone(), settings: Vec::new() };
@@ -160,7 +158,7 @@ fn view(call: &mut Call) -> Result<Value> {
             if is_text { Align::Left } else { Align::Right },
         ));
     }
-    let size = [super::counted(frame.rows(), "row"), super::counted(columns.len() - 1, "column")];
+    let size = [counted(frame.rows(), "row"), counted(columns.len() - 1, "column")];
     let grid = Grid {
         title: format!("{title}: {}", size.join(", ")),
         columns,

@@ -1,12 +1,16 @@
 //! Changing the cells, rows and columns of a data frame: `[<-`, `[[<-` and `$<-`.
 
-use super::counted;
+use super::spread_over_columns;
 use crate::eval::{Builtin, Call};
-use crate::library::base::subscripts::subscripts_and_value;
+use crate::library::base::subscripts::{member_name, subscripts_and_value};
+use crate::library::vectors::repetition::counted_from_one;
+use crate::print::text::counted;
+use crate::system::memory::room_for;
 use crate::value::assign::{assign_element, assign_subset};
 use crate::value::combine::concatenate;
-use crate::value::group::{Groups, make_unique};
+use crate::value::group::{Groups, make_unique, members};
 use crate::value::subscript::{NOWHERE, Positions, resolve, resolve_single};
+use crate::value::subset::extract;
 use crate::value::{Arg, DataFrame, Kind, Result, Text, Value, Vector, sym};
 use crate::{args, bail, error};
 
@@ -14,10 +18,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("[<-.data.frame(x, ..., value)", replace),
     Builtin::new("[[<-.data.frame(x, ..., value)", replace_one),
     Builtin::new("$<-.data.frame(x, name, value)", |call| {
-        let name = match call.expr("name").as_symbol() {
-            Some(name) => name,
-            None => call.arg("name")?,
-        };
+        let name = member_name(call)?;
         replace_column(call.arg("x")?, name.name().into(), call.value("value")?)
     })
     .lazy(),
@@ -103,7 +104,7 @@ fn replace_one(call: &mut Call) -> Result<Value> {
     match &subscripts[..] {
         [column] => replace_column(frame, column.clone(), value),
         [row, column] if row.len() == 1 && column.len() == 1 => {
-            let old = crate::value::subset::extract(&frame.clone().into(), &subscripts[1..], true)?;
+            let old = extract(&frame.clone().into(), &subscripts[1..], true)?;
             if old.is_null() {
                 bail!("replacing element in non-existent column: {}", column.coerce::<Text>()?[0]);
             }
@@ -210,19 +211,14 @@ fn share_out(
         None if rows > 0 && !(rows * count).is_multiple_of(value.len()) => {
             bail!("replacement has {}, need {}", counted(value.len(), "item"), rows * count)
         }
-        None => {
-            let cells = crate::value::Factor::spelled_out(value.clone()).recycle(rows * count)?;
-            Ok((0..count)
-                .map(|k| cells.gather(&Positions::Run(k * rows..(k + 1) * rows)))
-                .collect())
-        }
+        None => spread_over_columns(value, rows, count),
     }
 }
 
 /// The frame with rows of NA added, up to the last of `rows`.
 fn lengthened(frame: &DataFrame, rows: &Targets) -> Result<DataFrame> {
     let (old, new) = (frame.rows(), rows.positions.reach());
-    crate::system::memory::room_for::<Value>(new)?;
+    room_for::<Value>(new)?;
     let padded = Vec::from_iter((0..new).map(|i| if i < old { i } else { NOWHERE })).into();
     let columns = frame.columns().iter().map(|column| column.select_rows(&padded));
     let longer = frame.with_columns(columns.collect::<Result<_>>()?);
@@ -243,7 +239,7 @@ fn lengthened(frame: &DataFrame, rows: &Targets) -> Result<DataFrame> {
 
 /// `column[rows] <- part`, by the column's own method if it has one.
 pub fn stored(call: &mut Call, mut column: Value, rows: &Positions, part: Value) -> Result<Value> {
-    let mut subscripts = vec![rows.iter().map(|i| i as i32 + 1).collect::<Value>()];
+    let mut subscripts = vec![counted_from_one(rows.iter())];
     if column.matrix_shape().is_some() || DataFrame::is(&column) {
         subscripts.push(Value::Missing);
     }
@@ -266,7 +262,7 @@ fn replace_cells(call: &mut Call, frame: DataFrame, cells: &Value, value: Value)
     if !offsets.len().is_multiple_of(value.len()) {
         bail!("'value' is the wrong length");
     }
-    let by_column = crate::value::group::members(offsets.iter().map(|i| Some(i / rows)), width);
+    let by_column = members(offsets.iter().map(|i| Some(i / rows)), width);
     let mut columns = frame.columns().to_vec();
     for (column, chosen) in
         columns.iter_mut().zip(by_column).filter(|(_, chosen)| !chosen.is_empty())

@@ -3,9 +3,11 @@
 use super::bind::stacked;
 use super::crossing::indices_along;
 use crate::eval::{Builtin, Call};
+use crate::library::text::distinct;
+use crate::system::memory::room_for;
 use crate::value::group::{Groups, match_values};
 use crate::value::subscript::{NOWHERE, Positions, resolve};
-use crate::value::{DataFrame, Kind, Result, Text, Value, Vector};
+use crate::value::{Arg, DataFrame, Kind, Result, Text, Value, Vector};
 use crate::{args, bail, error};
 
 pub const BUILTINS: &[Builtin] = &[Builtin::new("reshape(data, varying = NULL, v.names = NULL, timevar = \"time\", idvar = \"id\", ids = 1L:NROW(data), times = seq_along(varying[[1L]]), drop = NULL, direction, new.row.names = NULL, sep = \".\", split)", reshape)
@@ -144,9 +146,7 @@ impl Design {
             return Err(error!("failed to guess time-varying variables from their names")
                 .hint("give v.names, or the sep that stands between each name and its time"));
         };
-        let distinct = |all: &[Text]| {
-            Vector::from_iter(Groups::of_elements(all).firsts.iter().map(|&k| all[k].clone()))
-        };
+
         let (measures, times) = (distinct(&stems), Value::from(distinct(&times)));
         let of_measure = |measure: &Text| {
             columns
@@ -204,10 +204,8 @@ fn lengthen(call: &mut Call, data: &DataFrame, design: Design) -> Result<Value> 
     }
     if !call.supplied("new.row.names") {
         let parts = design.idvar.iter().map(|name| long.field(name.as_str()).into()).chain([time]);
-        let labels = call.invoke(
-            "paste",
-            parts.map(crate::value::Arg::positional).chain(args!["sep" => "."]).collect(),
-        )?;
+        let labels =
+            call.invoke("paste", parts.map(Arg::positional).chain(args!["sep" => "."]).collect())?;
         long = call.invoke("row.names<-", args![long, "value" => labels])?;
     }
     let varying = Value::record(measures.iter().cloned().zip(varying.into_iter().map(Value::from)))
@@ -234,7 +232,7 @@ fn widen(call: &mut Call, data: &DataFrame, design: Design, separator: &str) -> 
         .measures
         .clone()
         .unwrap_or_else(|| data.names().iter().filter(is_measure).cloned().collect());
-    crate::system::memory::room_for::<usize>(subjects.firsts.len().saturating_mul(times.len()))?;
+    room_for::<usize>(subjects.firsts.len().saturating_mul(times.len()))?;
     let mut sources = vec![vec![NOWHERE; subjects.firsts.len()]; times.len()];
     let (labels, mut repeated) = (call.as_texts(&times)?, None);
     for (row, (occasion, &subject)) in

@@ -2,6 +2,7 @@
 
 use crate::eval::{Builtin, Call};
 use crate::library::base::subscripts::subscripts;
+use crate::print::text::counted;
 use crate::value::group::make_unique;
 use crate::value::subscript::{NOWHERE, Positions, resolve};
 use crate::value::subset::{extract, partial_match, subset};
@@ -68,7 +69,7 @@ fn select_block(
 }
 
 /// A row may be called by the start of its name.
-pub fn row_positions(frame: &DataFrame, subscript: &Value) -> Result<Positions> {
+fn row_positions(frame: &DataFrame, subscript: &Value) -> Result<Positions> {
     let Some(wanted) = subscript.elements::<Text>() else {
         return resolve(subscript, frame.rows(), None);
     };
@@ -105,7 +106,7 @@ fn undefined_column(wanted: Option<&Text>, names: &[Text]) -> Error {
         Some(name) => {
             format!("no column is named \"{name}\"; there are {}{more}", listed.join(", "))
         }
-        None => format!("the data frame has {}", super::counted(names.len(), "column")),
+        None => format!("the data frame has {}", counted(names.len(), "column")),
     })
 }
 
@@ -131,7 +132,7 @@ fn certainly(condition: Value) -> Result<Value> {
 }
 
 /// The value of the lazy argument `name`, with the columns of `data` as variables.
-pub fn among_columns(call: &mut Call, name: &str, data: &Value) -> Result<Value> {
+fn among_columns(call: &mut Call, name: &str, data: &Value) -> Result<Value> {
     let scope = call.data_env(data, &call.env_of(name))?;
     call.session.eval(&call.expr(name), &scope)
 }

@@ -3,12 +3,13 @@
 use super::crossing::{Crossing, grouping_variables, interaction};
 use super::factors::as_factor;
 use super::replace::stored;
+use super::row_names::renamed_rows;
 use crate::eval::{Builtin, Call, Callback};
 use crate::library::vectors::repetition::pick;
 use crate::value::combine::recycled;
-use crate::value::subscript::{NOWHERE, Positions};
-use crate::value::{DataFrame, Factor, Kind, Result, Value};
-use crate::{args, bail, with_element};
+use crate::value::subscript::{NOWHERE, Positions, out_of_bounds};
+use crate::value::{DataFrame, Factor, Kind, Result, Value, Vector};
+use crate::{args, bail, error, with_element};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::generic("split(x, f, drop = FALSE, ...)")
@@ -25,7 +26,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new(
         "split<-.default(x, f, drop = FALSE, sep = \".\", lex.order = FALSE, ..., value)",
         |call| {
-            let (x, parts) = (call.value("x")?, call.arg::<crate::value::Vector<Value>>("value")?);
+            let (x, parts) = (call.value("x")?, call.arg::<Vector<Value>>("value")?);
             let groups = groups_of(call, &x, x.row_count())?;
             put_back(call, x, &groups, &parts)
         },
@@ -66,6 +67,10 @@ fn groups_of(call: &mut Call, x: &Value, length: usize) -> Result<Factor> {
         _ if call.arg("drop")? => as_factor(call, &f)?.without_unused_levels(),
         _ => as_factor(call, &f)?,
     };
+    recycled_groups(call, groups, length)
+}
+
+fn recycled_groups(call: &mut Call, groups: Factor, length: usize) -> Result<Factor> {
     if groups.len() == length {
         return Ok(groups);
     } else if groups.is_empty() {
@@ -105,10 +110,10 @@ fn put_back(call: &mut Call, mut x: Value, groups: &Factor, parts: &[Value]) -> 
 }
 
 fn unsplit(call: &mut Call) -> Result<Value> {
-    let (parts, f) = (call.arg::<crate::value::Vector<Value>>("value")?, call.value("f")?);
+    let (parts, f) = (call.arg::<Vector<Value>>("value")?, call.value("f")?);
     let length = f.elements::<Value>().and_then(<[_]>::first).unwrap_or(&f).len();
     let groups = groups_of(call, &Value::Null, length)?;
-    let Some(first) = parts.first() else { return Err(crate::value::subscript::out_of_bounds()) };
+    let Some(first) = parts.first() else { return Err(out_of_bounds()) };
     let blank = |model: &Value| model.select_rows(&Positions::from(vec![NOWHERE; length]));
     let whole = put_back(
         call,
@@ -120,7 +125,7 @@ fn unsplit(call: &mut Call) -> Result<Value> {
     let names: Vec<Value> =
         parts.iter().filter_map(DataFrame::view).map(|part| part.row_names()).collect();
     let names = put_back(call, blank(&names[0])?, &groups, &names)?;
-    Ok(super::row_names::renamed_rows(call, frame, names)?.into())
+    Ok(renamed_rows(call, frame, names)?.into())
 }
 
 fn average(call: &mut Call) -> Result<Value> {
@@ -129,14 +134,19 @@ fn average(call: &mut Call) -> Result<Value> {
         let whole = call.apply(&function, args![&x])?;
         return call.invoke("[<-", args![x, "value" => whole]);
     } else if index.elements::<Value>().into_iter().flatten().any(Value::is_function) {
-        return Err(crate::error!("a function cannot define groups")
-            .hint("give it by name, as in FUN = median"));
+        return Err(
+            error!("a function cannot define groups").hint("give it by name, as in FUN = median")
+        );
     }
     let index = match index.elements::<Value>() {
         Some([list @ Value::List(_)]) => list.clone(),
         _ => index,
     };
-    let groups = Crossing::of(call, &index)?.of_length(x.row_count())?.occupied_cells()?;
+    if index.field("na.rm").is_some() {
+        call.advise("ave() groups by na.rm and does not pass it on; write FUN = function(x) mean(x, na.rm = TRUE)");
+    }
+    let groups = Crossing::of(call, &index)?.occupied_cells()?;
+    let groups = recycled_groups(call, groups, x.row_count())?;
     let summarise = Callback::new(function, Vec::new(), call.env);
     let parts = parts_of(call, &x, &groups, DataFrame::is(&x))?;
     let results: Vec<Value> = parts

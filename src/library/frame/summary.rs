@@ -4,14 +4,15 @@ use crate::eval::{Builtin, Call};
 use crate::library::base::printing::{digits, without_class};
 use crate::library::stats::sample::present;
 use crate::library::vectors::rounding::{round, signif, zapping_decimals};
+use crate::library::vectors::summaries::Total;
 use crate::print::Style;
 use crate::print::elements::spell;
 use crate::print::text::{Align, escaped, justified, padded, widest, width};
 use crate::stats::quantile::QuantileType;
 use crate::value::{
-    Arg, DataFrame, Dimnames, Factor, Kind, Logical, NA_REAL, Result, Text, Value, Vector,
+    Arg, Data, DataFrame, Dimnames, Factor, Kind, Logical, NA_REAL, Result, Text, Value, Vector,
 };
-use crate::{args, bail};
+use crate::{args, bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::generic("summary(object, ...)")
@@ -48,7 +49,7 @@ fn summary(call: &mut Call) -> Result<Value> {
     let x = call.value("object")?;
     let facts = match x.data() {
         _ if x.is_numeric() => of_numbers(call, &x)?,
-        crate::value::Data::Logical(truths) => {
+        Data::Logical(truths) => {
             let count =
                 |(label, truth)| (label, truths.iter().filter(|&&own| own == truth).count());
             let counts =
@@ -58,9 +59,9 @@ fn summary(call: &mut Call) -> Result<Value> {
             let spelled = found.map(|(label, count)| (label, Text::from(count.to_string())));
             Value::named(std::iter::once(("Mode", "logical".into())).chain(spelled))
         }
-        crate::value::Data::List(parts @ [_, ..]) => of_list(parts, x.names()),
+        Data::List(parts @ [_, ..]) => of_list(parts, x.names()),
         _ if x.is_function() => {
-            let error = crate::error!("object of type '{}' is not subsettable", x.type_name());
+            let error = error!("object of type '{}' is not subsettable", x.type_name());
             return Err(error.hint(
                 "this name is a function; a variable of that name may not have been made yet",
             ));
@@ -79,7 +80,7 @@ fn of_numbers(call: &mut Call, x: &Value) -> Result<Value> {
         bail!("'type' must be from 1 to 9")
     };
     let mut numbers = present(&x.coerce::<f64>()?);
-    let mean = crate::library::vectors::summaries::Total::of_reals(&numbers, false).mean();
+    let mean = Total::of_reals(&numbers, false).mean();
     let mut facts = match numbers.len() {
         0 => vec![NA_REAL; 5],
         _ => kind.quantiles(&mut numbers, &[0.0, 0.25, 0.5, 0.75, 1.0]),

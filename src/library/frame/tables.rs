@@ -2,10 +2,12 @@
 
 use super::crossing::{Crossing, indices_along};
 use super::factors::{excluding, observed};
-use crate::eval::{Builtin, Call};
+use super::row_names::renamed_rows;
+use super::split::parts_of;
+use crate::eval::{Builtin, Call, Callback};
 use crate::formula::{FrameRequest, ModelFrame};
-use crate::library::base::printing::digits;
-use crate::print::Style;
+use crate::library::base::printing::style_with_digits;
+use crate::library::text::make_names;
 use crate::print::deparse::one_line;
 use crate::print::elements::spell;
 use crate::print::text::{Align, padded, widest};
@@ -164,15 +166,13 @@ fn cross_tabulate(call: &mut Call) -> Result<Value> {
 fn totals(call: &mut Call, response: &Value, crossing: &Crossing) -> Result<Value> {
     let (rows, sum, skip_missing) =
         (response.row_count(), call.session.builtin_named("sum".into())?, call.value("na.rm")?);
-    let (cells, sum) = (
-        crossing.cells()?,
-        crate::eval::Callback::new(sum, args!["na.rm" => skip_missing], call.env),
-    );
+    let (cells, sum) =
+        (crossing.cells()?, Callback::new(sum, args!["na.rm" => skip_missing], call.env));
     let mut sums = Vec::new();
     for j in 0..response.column_count() {
         let column =
             Factor::like(response.gather(&Positions::Run(j * rows..(j + 1) * rows)), response);
-        for part in super::split::parts_of(call, &column, &cells, false)? {
+        for part in parts_of(call, &column, &cells, false)? {
             sums.push(sum.call(call.session, [part])?);
         }
     }
@@ -237,20 +237,20 @@ fn as_data_frame(call: &mut Call) -> Result<Value> {
     }
     columns.push((call.arg("responseName")?, x.bare()));
     let frame = DataFrame::from_columns(columns);
-    let names = crate::library::text::make_names(&frame.names(), true).into();
+    let names = make_names(&frame.names(), true).into();
     let row_names = call.value("row.names")?;
-    Ok(super::row_names::renamed_rows(call, frame.with_names(names), row_names)?.into())
+    Ok(renamed_rows(call, frame.with_names(names), row_names)?.into())
 }
 
 fn print(call: &mut Call) -> Result<Value> {
-    let (x, usual) = (call.value("x")?, call.style());
+    let x = call.value("x")?;
     if let Some(extents) = x.extents().filter(|extents| extents.contains(&0)) {
         let shape: Vec<String> = extents.iter().map(usize::to_string).collect();
         call.write(&format!("< table of extent {} >\n", shape.join(" x ")))?;
         return Ok(x);
     }
     let (na, zero): (String, String) = (call.arg("na.print")?, call.arg("zero.print")?);
-    let style = Style { digits: digits(call)?.unwrap_or(usual.digits), ..usual };
+    let style = style_with_digits(call)?;
     let cells: Value = if x.is_number_like() {
         let spelled = spell(&x, &style);
         let width = widest(&spelled);

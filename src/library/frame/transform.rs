@@ -3,8 +3,9 @@
 use super::build::Assembly;
 use super::crossing::grouping_variables;
 use crate::eval::{Builtin, Call};
-use crate::value::{Arg, DataFrame, Kind, Result, Symbol, Value};
+use crate::value::{Arg, DataFrame, Kind, Result, Symbol, Text, Value};
 use crate::{args, bail};
+use rustc_hash::FxHashMap;
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::generic("transform(`_data`, ...)")
@@ -59,13 +60,20 @@ fn within(call: &mut Call) -> Result<Value> {
     }
     let scope = call.data_env(&data, &call.env_of("expr"))?;
     call.session.eval(&call.expr("expr"), &scope)?;
-    let old: Vec<Symbol> =
-        data.names().unwrap_or_default().iter().filter_map(|name| name.as_name()).collect();
+    let (names, parts) = (data.names().unwrap_or_default(), data.coerce::<Value>()?);
+    let old: FxHashMap<Symbol, &Value> = names
+        .iter()
+        .zip(&parts)
+        .rev()
+        .filter_map(|(name, part)| Some((name.as_name()?, part)))
+        .collect();
     // R adds the new columns with the last one first.
-    let new = scope.names().into_iter().rev().filter(|name| !old.contains(name));
-    for name in Vec::from_iter(old.iter().copied().chain(new)) {
+    let new = scope.names().into_iter().rev().filter(|name| !old.contains_key(name));
+    for name in names.iter().filter_map(Text::as_name).chain(new) {
         let value = call.session.force(scope.get(name).unwrap_or_default())?;
-        data = call.invoke("[[<-", args![data, name.name(), "value" => value])?;
+        if !old.get(&name).is_some_and(|part| part.is_same_vector(&value)) {
+            data = call.invoke("[[<-", args![data, name.name(), "value" => value])?;
+        }
     }
     Ok(data)
 }

@@ -3,10 +3,10 @@
 use super::compression::Compression;
 use super::disk::{cannot_write, expanded};
 use super::input::{Input, failed_to_open};
-use super::output::Output;
+use super::output::{Output, check_utf8};
 use super::web;
 use crate::eval::{Builtin, Call, Session, describe};
-use crate::value::{Env, Result, Symbol, Text, Value, Vector};
+use crate::value::{Dimnames, Env, Result, Symbol, Text, Value, Vector};
 use crate::{bail, error};
 use std::fs::{File, OpenOptions};
 use std::io::Write;
@@ -152,8 +152,12 @@ fn connect(call: &mut Call, compression: Compression) -> Result<Value> {
         }
         _ => Place::File(compression),
     };
+    let encoding: Option<String> = call.given("encoding")?;
+    if mode.starts_with(['w', 'a']) {
+        check_utf8("encoding", encoding.as_deref())?;
+    }
     let state = opened(call, &description, place, &mode)?;
-    let connection = Connection { description, place, encoding: call.given("encoding")?, state };
+    let connection = Connection { description, place, encoding, state };
     Ok(register(call, connection, call.name()))
 }
 
@@ -296,8 +300,7 @@ fn print(call: &mut Call) -> Result<Value> {
     ]
     .map(|(name, fact)| (name, Text::from(fact)));
     let facts = Value::named(facts);
-    let labels =
-        crate::value::Dimnames::of_matrix(facts.names(), Some(vec![Text::default()].into()));
+    let labels = Dimnames::of_matrix(facts.names(), Some(vec![Text::default()].into()));
     call.write("A connection with")?;
     call.print(&facts.clone().bare().with_dim(&[facts.len(), 1]).with_dimnames(labels))?;
     Ok(con)

@@ -124,13 +124,14 @@ fn rename(call: &mut Call) -> Result<Value> {
 fn copy(call: &mut Call) -> Result<Value> {
     let (from, to): (Vector<Text>, Vector<Text>) = (call.arg("from")?, call.arg("to")?);
     let (overwrites, keeps_mode): (bool, bool) = (call.arg("overwrite")?, call.arg("copy.mode")?);
-    let folder = Some(&to[..])
-        .and_then(|to| to.first().filter(|_| to.len() == 1))
-        .map(|it| expanded(it.as_str()));
-    let folder = folder.filter(|folder| folder.is_dir());
-    if folder.is_none() && from.len() != to.len() {
-        bail!("'from' and 'to' are of different lengths");
+    let folder = match &to[..] {
+        [only] => Some(expanded(only.as_str())).filter(|folder| folder.is_dir()),
+        _ => None,
+    };
+    if folder.is_none() && from.len() > to.len() {
+        bail!("more 'from' files than 'to' files");
     }
+    let from: Vec<Text> = from.iter().cycle().take(from.len().max(to.len())).cloned().collect();
     attempt(call, &from, "copy file", false, &mut |i, source| {
         let destination = match &folder {
             Some(folder) => folder.join(source.file_name().unwrap_or_default()),

@@ -6,7 +6,7 @@ use super::disk::{cannot_open, expanded, read_file, reason};
 use super::web;
 use crate::eval::Call;
 use crate::system::encoding;
-use crate::value::{Error, Result, Text, Value};
+use crate::value::{Error, Result, Text, Value, Vector};
 use crate::{bail, error};
 use encoding_rs::Encoding;
 use std::borrow::Cow;
@@ -15,13 +15,13 @@ use std::io::{self, ErrorKind, Read};
 use std::path::Path;
 use std::rc::Rc;
 
-/// UTF-8 text, and how much of it has been read. Clones share both.
+/// UTF-8 text or saved values, and how much of it has been read. Clones share both.
 #[derive(Clone)]
 pub struct Input(Rc<(Vec<u8>, Cell<usize>)>);
 
 impl Input {
-    pub fn new(utf8: Vec<u8>) -> Self {
-        Self(Rc::new((utf8, Cell::new(0))))
+    pub fn new(bytes: Vec<u8>) -> Self {
+        Self(Rc::new((bytes, Cell::new(0))))
     }
 
     pub fn of_lines(lines: &[Text]) -> Self {
@@ -38,17 +38,29 @@ impl Input {
         self.0.1.update(|read| read + bytes);
     }
 
-    /// The text of a path, an address or a connection. An open connection keeps its place.
+    /// The text of a path, an address or a connection.
     pub fn open(call: &mut Call, source: &Value, encoding: Option<&str>) -> Result<Self> {
-        let mut encoding = encoding.map(String::from);
-        if connections::number(source).is_some_and(|number| number != STDIN) {
-            let connection = connections::find(call, source)?;
-            if let State::Reading(Some(input)) = &connection.state {
-                return Ok(input.clone());
-            }
-            encoding = connection.encoding.clone().or(encoding);
+        let own = connections::find(call, source).ok().and_then(|found| found.encoding.clone());
+        Self::continued(call, source, |bytes| Self::decoded(bytes, own.as_deref().or(encoding)))
+    }
+
+    /// The same for contents that are not text.
+    pub fn undecoded(call: &mut Call, source: &Value) -> Result<Self> {
+        Self::continued(call, source, |bytes| Ok(Self::new(bytes)))
+    }
+
+    /// An open connection keeps its place. Anything else is read afresh, and given to `load`.
+    fn continued(
+        call: &mut Call,
+        source: &Value,
+        load: impl FnOnce(Vec<u8>) -> Result<Self>,
+    ) -> Result<Self> {
+        if let Ok(connection) = connections::find(call, source)
+            && let State::Reading(Some(input)) = &connection.state
+        {
+            return Ok(input.clone());
         }
-        let input = Self::decoded(read_bytes(call, source)?, encoding.as_deref())?;
+        let input = load(read_bytes(call, source)?)?;
         if let Ok(connection) = connections::find(call, source)
             && let State::Reading(kept) = &mut connection.state
         {
@@ -60,7 +72,7 @@ impl Input {
     /// What a reader's `file`, `text` and `fileEncoding` parameters name.
     pub fn for_call(call: &mut Call) -> Result<Self> {
         if !call.supplied("file")
-            && let Some(text) = call.given::<crate::value::Vector<Text>>("text")?
+            && let Some(text) = call.given::<Vector<Text>>("text")?
         {
             return Ok(Self::of_lines(&text));
         }

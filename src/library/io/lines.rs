@@ -6,7 +6,7 @@ use super::input::Input;
 use super::output::write_to;
 use crate::eval::{Builtin, Call, Diversion, describe};
 use crate::value::{Result, Text, Value};
-use crate::{bail, error};
+use crate::{args, bail, error};
 use std::io::Write;
 
 pub const BUILTINS: &[Builtin] = &[
@@ -135,7 +135,7 @@ fn opened_sink(call: &mut Call, target: &Value) -> Result<Box<dyn Write>> {
         }
         _ => {
             if matches!(connections::find(call, target)?.state, State::Closed) {
-                call.invoke("open", crate::args![target, mode])?;
+                call.invoke("open", args![target, mode])?;
             }
             connections::find(call, target)?.state.clone()
         }

@@ -35,6 +35,7 @@ pub fn write_with(call: &mut Call, target: &Value, append: bool, contents: Conte
         (Some(path), _) => (path.to_string(), Compression::None),
         _ => {
             let connection = connections::find(call, target)?;
+            check_utf8("encoding", connection.encoding.as_deref())?;
             match (&connection.state, &connection.place) {
                 (State::Writing(output), _) => return contents(&mut output.clone()),
                 (State::Closed, Place::File(compression)) => {
@@ -50,6 +51,16 @@ pub fn write_with(call: &mut Call, target: &Value, append: bool, contents: Conte
     }
     let bytes = gathered(contents)?;
     draft.write(&mut |file| compression.write(&bytes, file).map_err(cannot_write))
+}
+
+/// Fails if the argument `parameter` asks for text to be written in another encoding.
+pub fn check_utf8(parameter: &str, encoding: Option<&str>) -> Result<()> {
+    let is_utf8 =
+        |name: &&str| ["", "native.enc", "utf-8", "utf8"].contains(&name.to_lowercase().as_str());
+    match encoding.filter(|name| !is_utf8(name)) {
+        Some(other) => bail!("betahat writes UTF-8 only, so '{parameter}' cannot be '{other}'"),
+        None => Ok(()),
+    }
 }
 
 fn gathered(contents: Contents) -> Result<Vec<u8>> {

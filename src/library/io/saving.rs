@@ -2,7 +2,7 @@
 
 use super::compression::Compression;
 use super::disk::cannot_write;
-use super::input::read_bytes;
+use super::input::{Input, read_bytes};
 use super::output::write_with;
 use super::rds::{self, Writer};
 use crate::eval::{Builtin, Call};
@@ -125,13 +125,15 @@ fn workspace(bytes: &[u8]) -> Option<&[u8]> {
 
 fn read_value(call: &mut Call) -> Result<Value> {
     let file = call.value("file")?;
-    let bytes = read_bytes(call, &file)?;
-    if workspace(&bytes).is_some() {
+    let input = Input::undecoded(call, &file)?;
+    if workspace(input.rest()).is_some() {
         return Err(
             error!("unknown input format").hint("save() wrote this file, so load() reads it")
         );
     }
-    rds::read(&bytes, call.session)
+    let (value, length) = rds::read_leading(input.rest(), call.session)?;
+    input.consume(length);
+    Ok(value)
 }
 
 fn load(call: &mut Call) -> Result<Value> {
@@ -150,6 +152,8 @@ fn load(call: &mut Call) -> Result<Value> {
         let lines: String = variables.iter().map(|(name, _)| format!("  {name}\n")).collect();
         call.write(&format!("Loading objects:\n{lines}"))?;
     }
+    // One locked variable keeps all from being loaded, so that the file is never half there.
+    variables.iter().try_for_each(|(name, _)| env.check_unlocked(*name))?;
     variables.iter().for_each(|(name, value)| env.set(*name, value.clone()));
     Ok(Value::texts(variables.iter().map(|(name, _)| *name)))
 }

@@ -4,6 +4,7 @@
 use super::input::read_bytes;
 use crate::eval::{Builtin, Call};
 use crate::system::interrupt;
+use crate::system::memory::room_for;
 use crate::value::{Arg, DataFrame, Error, Kind, Result, Text, Value, Vector};
 use crate::{args, bail, error};
 use calamine::{Data, Reader, Sheets};
@@ -207,7 +208,7 @@ fn read_sheet(call: &mut Call) -> Result<Value> {
         return Ok(DataFrame::new(Vector::default(), Vec::new(), 0).into());
     };
     let rows = cells.chunk_by(|a, b| a.row == b.row).count();
-    crate::system::memory::room_for::<f64>(rows * columns.clone().count())?;
+    room_for::<f64>(rows * columns.clone().count())?;
 
     let names = call.value("col_names")?;
     let mut args = args![

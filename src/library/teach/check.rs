@@ -1,11 +1,12 @@
 //! The usual diagnostics of a fit on one screen, naming the rows and terms at fault.
 
 use super::geometry::{Geometry, formula_of};
-use super::page::{Page, TIE, counted, listed, p_value};
+use super::page::{Page, TIE, listed, p_value};
 use super::trends::{Tests, Trends};
 use crate::eval::{Builtin, Call};
 use crate::library::models::influence::{Influence, Row};
 use crate::linalg::norm;
+use crate::print::text::counted;
 use crate::stats::distributions::{Distribution, StudentT, Tail};
 use crate::value::{Result, Text, Value, number};
 

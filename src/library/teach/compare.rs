@@ -1,7 +1,7 @@
 //! Several fits side by side, and how their column spaces are related.
 
 use super::geometry::{formula_of, least_squares};
-use super::page::{Page, TIE, counted, figure, labels, listed, p_value};
+use super::page::{Page, TIE, figure, labels, listed, p_value};
 use crate::eval::{Builtin, Call, converted};
 use crate::formula::ModelMatrix;
 use crate::library::models::anova::f_test;
@@ -9,6 +9,7 @@ use crate::library::models::fit::LinearFit;
 use crate::library::models::lm::explained;
 use crate::linalg::least_squares::{Problem, TOLERANCE};
 use crate::print::deparse::one_line;
+use crate::print::text::counted;
 use crate::value::{DataFrame, Matrix, NA_REAL, Result, Text, Value, Vector};
 use crate::{args, error};
 use nalgebra::DMatrix;

@@ -2,12 +2,12 @@
 
 use super::combination::{parsed, spelled, unknown};
 use super::geometry::Geometry;
-use super::page::{MOST_LISTED, Page, counted, figure, figures, labels};
+use super::page::{MOST_LISTED, Page, figure, figures, labels};
 use crate::eval::{Builtin, Call};
 use crate::library::matrix::solve::numeric_matrix;
 use crate::library::models::summary::{confidence_level, interval_headers};
 use crate::linalg::{norm, sum};
-use crate::print::text::widest;
+use crate::print::text::{counted, widest};
 use crate::stats::distributions::{Distribution, StudentT, Tail};
 use crate::value::{Logical, Matrix, NA_REAL, Result, Text, Value, Vector};
 use crate::{bail, error};

@@ -2,12 +2,13 @@
 
 use super::geometry::{Geometry, formula_of, tidied};
 use super::meanings::meanings;
-use super::page::{MOST_ROWS, Page, TIE, counted, figure, figures, labels};
+use super::page::{MOST_ROWS, Page, TIE, figure, figures, labels};
 use crate::eval::{Builtin, Call};
 use crate::formula::ModelMatrix;
 use crate::linalg::norm;
 use crate::linalg::product::{Operand, multiply};
 use crate::print::deparse::one_line;
+use crate::print::text::counted;
 use crate::value::{Matrix, Result, Value};
 use nalgebra::DMatrix;
 

@@ -85,11 +85,6 @@ pub fn p_value(p: f64) -> String {
     }
 }
 
-/// "1 row" or "3 rows".
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
 /// "a, b and c", or "a, b, c, d, e and 7 more".
 pub fn listed<S: ToString>(items: impl ExactSizeIterator<Item = S>) -> String {
     let more = items.len().saturating_sub(MOST_LISTED);

@@ -1,12 +1,13 @@
 //! Every least squares solution.
 
 use super::geometry::Geometry;
-use super::page::{MOST_LISTED, Page, TIE, counted, figure, figures, labels, listed};
+use super::page::{MOST_LISTED, Page, TIE, figure, figures, labels, listed};
 use crate::eval::{Builtin, Call};
 use crate::formula::ModelMatrix;
 use crate::library::models::lm::explained;
 use crate::linalg::least_squares::Problem;
 use crate::linalg::norm;
+use crate::print::text::counted;
 use crate::value::{Matrix, Result, Value};
 
 pub const BUILTINS: &[Builtin] = &[Builtin::new("solutions(fit)", solutions)

@@ -3,10 +3,9 @@
 use super::paste::cycled;
 use super::{rewritten, texts};
 use crate::eval::{Builtin, Call};
-use crate::print::text::width;
+use crate::print::text::{trimmed_to, width};
 use crate::value::{Element, Factor, Logical, NA_INTEGER, Result, Text, Value, Vector};
 use crate::{bail, error};
-use unicode_width::UnicodeWidthChar;
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("nchar(x, type = \"chars\", allowNA = FALSE, keepNA = NA)", nchar)
@@ -55,16 +54,6 @@ fn nzchar(call: &mut Call) -> Result<Value> {
     let filled =
         |text: &Text| Logical::from((!(keeps_na && text.is_na())).then(|| !text.is_empty()));
     Ok(x.iter().map(filled).collect::<Value>().with_attributes(x.attributes().clone()))
-}
-
-/// The longest start of `text` that fits in `columns`.
-pub fn trimmed_to(text: &str, columns: usize) -> &str {
-    let mut used = 0;
-    let overflow = text.find(|character: char| {
-        used += character.width().unwrap_or(0);
-        used > columns
-    });
-    &text[..overflow.unwrap_or(text.len())]
 }
 
 fn strtrim(call: &mut Call) -> Result<Value> {

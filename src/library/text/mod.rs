@@ -18,6 +18,7 @@ mod paste;
 mod paths;
 mod quotes;
 pub mod regex;
+mod ruler;
 mod sprintf;
 mod substrings;
 mod symnum;
@@ -27,12 +28,14 @@ pub use abbreviate::abbreviate;
 pub use conversion::general;
 pub use format::{Format, format_reals};
 pub use marks::Marks;
-pub use measure::trimmed_to;
-pub use names::make_names;
+
+pub use names::{distinct, make_names};
 pub use p_values::format_pval;
 pub use wrap::{Paragraph, wrap};
 
 use crate::eval::Call;
+use crate::system::interrupt;
+use crate::system::memory::room_for;
 use crate::value::{Result, Text, Value, Vector};
 
 pub const TABLES: super::Tables = &[
@@ -53,6 +56,7 @@ pub const TABLES: super::Tables = &[
     paths::BUILTINS,
     quotes::BUILTINS,
     regex::capture::BUILTINS,
+    regex::matches::BUILTINS,
     regex::positions::BUILTINS,
     regex::replace::BUILTINS,
     regex::search::BUILTINS,
@@ -94,8 +98,8 @@ fn rewritten(
 
 /// A width that the user chose, if a string could be that wide.
 fn checked_width(width: usize) -> Result<usize> {
-    crate::system::interrupt::poll()?;
+    interrupt::poll()?;
     // A string is built in one place, and then copied to where it is shared.
-    crate::system::memory::room_for::<[u8; 2]>(width)?;
+    room_for::<[u8; 2]>(width)?;
     Ok(width)
 }

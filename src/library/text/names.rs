@@ -4,8 +4,8 @@ use super::texts;
 use crate::bail;
 use crate::eval::{Builtin, Call};
 use crate::syntax::is_reserved;
-use crate::value::group::make_unique;
-use crate::value::{Result, Text, Value};
+use crate::value::group::{Groups, make_unique};
+use crate::value::{Result, Text, Value, Vector};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("make.names(names, unique = FALSE, allow_ = TRUE)", valid_names)
@@ -52,4 +52,9 @@ fn unique_names(call: &mut Call) -> Result<Value> {
         bail!("'names' must be a character vector")
     };
     Ok(make_unique(&names, &call.arg::<String>("sep")?).into())
+}
+
+/// Each string once, in order of appearance.
+pub fn distinct(texts: &[Text]) -> Vector<Text> {
+    Groups::of_elements(texts).firsts.into_iter().map(|i| texts[i].clone()).collect()
 }

@@ -3,10 +3,11 @@
 use super::format::Format;
 use crate::eval::{Builtin, Call};
 use crate::print::text::widest;
-use crate::value::{Result, Value, Vector};
+use crate::value::{Result, Value, Vector, number};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("format.pval(pv, digits = max(1L, getOption(\"digits\") - 2L), eps = .Machine$double.eps, na.form = \"NA\", ...)", format_p_values)
+    Builtin::new("format.pval(pv, digits = max(1L, getOption(\"digits\") - 2L), eps = .Machine$double.eps, na.form = \"NA\", ..., decimal.mark, small.mark, drop0trailing)", format_p_values)
+        .unsupported(&["decimal.mark", "small.mark", "drop0trailing"])
         .help("P-values as text. Those below eps are shown as \"< eps\".")
         .example("format.pval(c(0.2, 0.00012, 1e-20), digits = 2)"),
 ];
@@ -48,7 +49,7 @@ fn bound(eps: f64, digits: usize, room: Option<usize>) -> String {
         digits = room.saturating_sub(7).max(1);
     }
     let gap = if digits == 1 && room.is_none_or(|room| room <= 6) { "" } else { " " };
-    format!("<{gap}{}", crate::value::number::spell(eps, digits))
+    format!("<{gap}{}", number::spell(eps, digits))
 }
 
 fn format_p_values(call: &mut Call) -> Result<Value> {

@@ -2,7 +2,7 @@
 
 use crate::bail;
 use crate::eval::{Builtin, Call};
-use crate::print::text::width;
+use crate::print::text::{trimmed_to, width};
 use crate::system::{interrupt, memory::allocate};
 use crate::value::digits::push_integer;
 use crate::value::number::push_spelled;
@@ -134,7 +134,7 @@ fn to_string(call: &mut Call) -> Result<Value> {
     let whole = joined(&[spellable(call, x)?], "", Some(&between))?;
     match (call.optional::<usize>("width")?, whole.as_str()) {
         (Some(most @ 1..), Some(text)) if width(text) > most => {
-            let kept = super::measure::trimmed_to(text, most.max(6) - ELLIPSIS.len());
+            let kept = trimmed_to(text, most.max(6) - ELLIPSIS.len());
             Ok(format!("{kept}{ELLIPSIS}").into())
         }
         _ => Ok(whole),

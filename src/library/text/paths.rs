@@ -3,6 +3,7 @@
 use super::rewritten;
 use crate::bail;
 use crate::eval::{Builtin, Call};
+use crate::library::io::expanded;
 use crate::value::{Result, Value};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -19,7 +20,7 @@ fn part(call: &mut Call, part: fn(&str) -> &str) -> Result<Value> {
         bail!("a character vector argument expected")
     };
     rewritten(&paths.bare(), |out, path, _| {
-        out.push_str(part(path));
+        out.push_str(part(&expanded(path).to_string_lossy()));
         Ok(())
     })
 }

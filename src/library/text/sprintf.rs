@@ -5,7 +5,7 @@ use super::paste::{cycled, push_element, spellable};
 use crate::eval::{Builtin, Call};
 use crate::system::{interrupt, memory::allocate};
 use crate::value::elementwise::common_length;
-use crate::value::{Data, Element, Error, Kind, Result, Text, Value};
+use crate::value::{Arg, Data, Element, Error, Kind, Result, Text, Value};
 use crate::{bail, error};
 use smallvec::SmallVec;
 
@@ -214,8 +214,7 @@ fn sprintf(call: &mut Call) -> Result<Value> {
     let Value::Texts(formats) = call.value("fmt")? else {
         bail!("'fmt' is not a character vector")
     };
-    let unused =
-        |arg: crate::value::Arg| Operand { value: arg.value, spellable: None, is_used: false };
+    let unused = |arg: Arg| Operand { value: arg.value, spellable: None, is_used: false };
     let mut operands: Vec<Operand> = call.dots()?.into_iter().map(unused).collect();
     let lengths = || operands.iter().map(|operand| operand.value.len()).chain([formats.len()]);
     let rows = common_length(lengths());

@@ -2,6 +2,7 @@
 
 use super::paste::cycled;
 use super::regex::{Dialect, Pattern};
+use super::ruler::{Ruler, offset};
 use super::{checked_width, rewritten, texts};
 use crate::bail;
 use crate::eval::{Builtin, Call};
@@ -62,29 +63,19 @@ impl Spans {
         if !x.is_empty() && (self.0.is_empty() || self.1.is_empty()) {
             bail!("invalid substring arguments");
         }
+        let mut ruler = Ruler::new("");
         let changed = x.iter().enumerate().map(|(i, text)| {
             match (text.get(), *cycled(&self.0, i), *cycled(&self.1, i)) {
                 (Some(text), first, last) if !first.is_na() && !last.is_na() => {
-                    let skipped = first.max(1) as usize - 1;
-                    let start = offset(text, skipped);
-                    let length =
-                        offset(&text[start..], (last.max(0) as usize).saturating_sub(skipped));
-                    change(text, start..start + length, i)
+                    let first = first.max(1);
+                    ruler.move_to(text);
+                    change(text, ruler.span((first, last.saturating_sub(first - 1))), i)
                 }
                 _ => Text::NA,
             }
         });
         Ok(changed.collect::<Value>().with_attributes(x.attributes().clone()))
     }
-}
-
-/// The bytes that the first `count` characters take.
-pub(super) fn offset(text: &str, count: usize) -> usize {
-    let head = count.min(text.len());
-    if text.as_bytes()[..head].is_ascii() {
-        return head;
-    }
-    text.char_indices().nth(count).map_or(text.len(), |(offset, _)| offset)
 }
 
 fn substr(call: &mut Call) -> Result<Value> {

@@ -24,7 +24,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("inverse.rle(x, ...)", |call| {
         let runs = call.value("x")?;
         match (runs.field("values"), runs.field("lengths")) {
-            (Some(values), Some(lengths)) if values.len() == lengths.len() => call.invoke("rep", args![values, lengths]),
+            (Some(values), Some(lengths)) if values.len() == lengths.len() => Ok(call.invoke("rep", args![values, lengths])?.with_names(None)),
             _ => bail!("invalid 'rle' structure"),
         }
     })
@@ -38,12 +38,10 @@ fn tabulate(call: &mut Call) -> Result<Value> {
     if !matches!(bins.kind(), Kind::Integer | Kind::Real) {
         bail!("'bin' must be numeric or a factor");
     }
-    let levels = bins.attribute(sym::LEVELS).map(|levels| levels.len());
+
     let bins = bins.into_vector::<i32>()?;
-    let count = call
-        .given("nbins")?
-        .or(levels)
-        .unwrap_or_else(|| bins.iter().copied().fold(1, i32::max) as usize);
+    let count =
+        call.given("nbins")?.unwrap_or_else(|| bins.iter().copied().fold(1, i32::max) as usize);
     let mut counts = filled(count, 0)?;
     for &bin in &bins {
         if let Some(count) = counts.get_mut((bin as usize).wrapping_sub(1)) {

@@ -3,6 +3,7 @@
 use super::sets::{are_in, incomparables};
 use crate::bail;
 use crate::eval::{Builtin, Call};
+use crate::library::frame::dates::is_time;
 use crate::library::matrix::slices::Slices;
 use crate::value::group::Groups;
 use crate::value::subscript::Positions;
@@ -106,11 +107,7 @@ pub fn kept(repeats: Vec<bool>) -> Positions {
 fn unique(call: &mut Call) -> Result<Value> {
     let x = call.value("x")?;
     let distinct = Factor::like(x.gather(&kept(repeated_elements(call)?)), &x);
-    Ok(if ["Date", "difftime", "POSIXct"].iter().any(|class| x.inherits(class)) {
-        distinct.with_marks_of(&x)
-    } else {
-        distinct
-    })
+    Ok(if is_time(&x) { distinct.with_marks_of(&x) } else { distinct })
 }
 
 fn unique_slices(call: &mut Call) -> Result<Value> {

@@ -1,5 +1,6 @@
 //! The largest and the smallest: their values and their positions.
 
+use super::choosing::named_positions;
 use super::summaries::{invalid_type, with_na_first};
 use crate::eval::{Builtin, Call};
 use crate::system::threads::map_pieces;
@@ -166,5 +167,5 @@ fn position(call: &mut Call, extreme: Extreme) -> Result<Value> {
     let numbers = x.coerce::<f64>()?;
     let found =
         extreme.of_numbers(&numbers).and_then(|best| numbers.iter().position(|&x| x == best));
-    Ok(super::choosing::named_positions(&x, &Positions::from(Vec::from_iter(found))))
+    Ok(named_positions(&x, &Positions::from(Vec::from_iter(found))))
 }

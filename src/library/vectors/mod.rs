@@ -13,8 +13,8 @@ mod ranking;
 pub mod repetition;
 pub mod rounding;
 mod running;
-mod sequences;
-mod sets;
+pub mod sequences;
+pub mod sets;
 mod sorting;
 pub mod summaries;
 

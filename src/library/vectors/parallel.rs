@@ -2,8 +2,8 @@
 
 use super::extremes::{Extreme, values};
 use crate::eval::{Builtin, Call};
+use crate::library::frame::spread_over_columns;
 use crate::value::elementwise::{Plain, common_length, zip};
-use crate::value::subscript::Positions;
 use crate::value::{Arg, DataFrame, Element, Factor, Kind, Result, Text, Value, Vector};
 use crate::{args, bail};
 
@@ -98,12 +98,7 @@ fn by_column(
             Ok(other.columns().to_vec())
         }
         Some(_) => bail!("the data frames must have the same shape"),
-        None => {
-            let cells = part.recycle(rows * count)?;
-            Ok((0..count)
-                .map(|j| cells.gather(&Positions::Run(j * rows..(j + 1) * rows)))
-                .collect())
-        }
+        None => spread_over_columns(part, rows, count),
     };
     let parts: Vec<Vec<Value>> = parts.iter().map(columns_of).collect::<Result<_>>()?;
     let column = |j: usize| again(call, parts.iter().map(|part| part[j].clone()), skip_missing);

@@ -1,8 +1,10 @@
 //! Looking values up, and vectors as sets.
 
+use super::repetition::pick;
 use crate::args;
 use crate::eval::{Builtin, Call};
-use crate::value::group::{Groups, match_values};
+use crate::library::frame::dates::is_time;
+use crate::value::group::match_values;
 use crate::value::subscript::{NOWHERE, Positions};
 use crate::value::{Factor, Kind, Logical, NA_INTEGER, Result, Value};
 
@@ -18,7 +20,8 @@ pub const BUILTINS: &[Builtin] = &[
         .example("is.element(2, 1:3)"),
     Builtin::new("union(x, y)", |call| {
         let [x, y] = sets(call)?;
-        distinct(&call.invoke("c", args![x, y])?)
+        let both = call.invoke("c", args![x, y])?;
+        call.invoke("unique.default", args![both])
     })
     .help("The distinct values that are in either vector.")
     .example("union(1:3, 2:5)"),
@@ -27,7 +30,7 @@ pub const BUILTINS: &[Builtin] = &[
         .example("intersect(1:3, 2:5)"),
     Builtin::new("setdiff(x, y)", |call| {
         let [x, y] = sets(call)?;
-        distinct(&x.select(&Positions::of_true(are_in(&x, &y)?.map(|found| !found))))
+        distinct_where(call, &x, are_in(&x, &y)?.map(|found| !found))
     })
     .help("The distinct values of x that are not in y.")
     .example("setdiff(1:5, 2:3)"),
@@ -49,10 +52,9 @@ pub fn incomparables(call: &mut Call) -> Result<Option<Value>> {
     Ok(given.filter(|given| given.elements() != Some(&[Logical::False][..])))
 }
 
-/// Two arguments in a form in which they can be matched: beside text, a date is text too.
-fn comparable(call: &mut Call, names: [&str; 2]) -> Result<[Value; 2]> {
-    let mut pair = [call.value(names[0])?, call.value(names[1])?];
-    let has_text = pair.iter().any(|side| side.kind() == Kind::Text);
+/// Two vectors in a form in which they can be matched: beside labels, a date is text too.
+pub fn comparable(call: &mut Call, mut pair: [Value; 2]) -> Result<[Value; 2]> {
+    let has_text = pair.iter().any(|side| side.kind() == Kind::Text || Factor::is(side));
     for side in &mut pair {
         if has_text && side.is_object() && side.is_number_like() || matches!(side, Value::Symbol(_))
         {
@@ -63,7 +65,8 @@ fn comparable(call: &mut Call, names: [&str; 2]) -> Result<[Value; 2]> {
 }
 
 fn match_positions(call: &mut Call) -> Result<Value> {
-    let [x, table] = comparable(call, ["x", "table"])?;
+    let pair = [call.value("x")?, call.value("table")?];
+    let [x, table] = comparable(call, pair)?;
     let mut positions = match_values(&x, &table)?;
     if let Some(excluded) = incomparables(call)? {
         let barred = positions.iter_mut().zip(are_in(&x, &excluded)?).filter(|(_, barred)| *barred);
@@ -74,22 +77,22 @@ fn match_positions(call: &mut Call) -> Result<Value> {
 }
 
 fn membership(call: &mut Call, name: &str) -> Result<Value> {
-    let [x, table] = comparable(call, [name, "table"])?;
+    let pair = [call.value(name)?, call.value("table")?];
+    let [x, table] = comparable(call, pair)?;
     Ok(are_in(&x, &table)?.map(Logical::from).collect())
 }
 
-/// `x` and `y` as plain vectors. Two factors stay factors.
+/// `x` and `y` as plain vectors. Two factors, or two times of one class, stay as they are.
 fn sets(call: &mut Call) -> Result<[Value; 2]> {
     let pair = [call.value("x")?, call.value("y")?];
-    Ok(if pair.iter().all(Factor::is) {
-        pair
-    } else {
-        pair.map(|set| Factor::spelled_out(set).bare())
-    })
+    let [x, y] = &pair;
+    let are_alike = pair.iter().all(Factor::is) || is_time(x) && x.class()[..] == y.class()[..];
+    Ok(if are_alike { pair } else { pair.map(|set| Factor::spelled_out(set).bare()) })
 }
 
-fn distinct(x: &Value) -> Result<Value> {
-    Ok(x.select(&Groups::of(x)?.firsts.into()).with_names(None))
+fn distinct_where(call: &mut Call, x: &Value, keep: impl Iterator<Item = bool>) -> Result<Value> {
+    let kept = pick(call, x, &Positions::of_true(keep))?;
+    call.invoke("unique.default", args![kept])
 }
 
 fn intersect(call: &mut Call) -> Result<Value> {
@@ -97,7 +100,8 @@ fn intersect(call: &mut Call) -> Result<Value> {
     if x.is_null() || y.is_null() {
         return Ok(Value::Null);
     }
-    let shared = distinct(&x.select(&Positions::of_true(are_in(&x, &y)?)))?;
+    let shared = distinct_where(call, &x, are_in(&x, &y)?)?;
     // Joining on nothing from `y` gives the type, or the levels, that the two have in common.
-    call.invoke("c", args![shared, y.select(&Positions::all(0))])
+    let nothing = pick(call, &y, &Positions::all(0))?;
+    call.invoke("c", args![shared, nothing])
 }

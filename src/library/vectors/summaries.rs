@@ -205,10 +205,11 @@ fn mean(call: &mut Call) -> Result<Value> {
     if trim > 0.0 && (skip_missing || !x.any_missing()) {
         return Ok(trimmed_mean(x.into_vector()?.into_vec(), trim).into());
     }
-    Ok(match (Total::of(&x, skip_missing)?.mean(), x.elements::<f64>()) {
+    let total = Total::of(&x, skip_missing)?;
+    Ok(match (total.mean(), x.elements::<f64>()) {
         // The sum may have overflowed where the mean does not.
-        (mean, Some(x)) if mean.is_infinite() && !skip_missing => {
-            sum_by(x, |term| term / x.len() as f64).value()
+        (mean, Some(x)) if mean.is_infinite() => {
+            sum_by(x, |term| if term.is_nan() { 0.0 } else { term / total.count as f64 }).value()
         }
         (mean, _) => mean,
     }
@@ -224,5 +225,5 @@ fn trimmed_mean(mut x: Vec<f64>, trim: f64) -> f64 {
         x.select_nth_unstable_by(end, f64::total_cmp);
         x[..end].select_nth_unstable_by(cut, f64::total_cmp);
     }
-    crate::linalg::sum::mean(&x[cut..end])
+    Total::of_reals(&x[cut..end], false).mean()
 }

@@ -17,10 +17,21 @@ pub use steps::BUILTINS as STEPS;
 use crate::args;
 use crate::eval::Call;
 use crate::value::{Result, Value, sym};
+use spans::Unit;
 
 const DATE: &str = "Date";
 const SPAN: &str = "difftime";
 const UNITS: &str = "units";
+
+/// Dates, instants and spans are stored as numbers, but do not count as such.
+pub fn is_time(x: &Value) -> bool {
+    x.is_object() && [DATE, "POSIXt", "POSIXct", SPAN].iter().any(|class| x.inherits(class))
+}
+
+/// A span as numbers in the unit of `model`, if that is one too. Anything else stays.
+pub fn in_unit_of(model: &Value, x: &Value) -> Result<Value> {
+    if model.inherits(SPAN) { Unit::of(model)?.measure(x) } else { Ok(x.clone()) }
+}
 
 fn dates(days: impl Into<Value>) -> Value {
     days.into().with_class(&[DATE])

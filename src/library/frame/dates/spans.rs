@@ -2,6 +2,7 @@
 
 use super::{DATE, SPAN, UNITS, as_dates, numbers};
 use crate::eval::{Builtin, Call, choose};
+use crate::library::base::printing::style_with_digits;
 use crate::library::text::Format;
 use crate::value::{Kind, Result, Text, Value, Vector};
 use crate::{args, bail, error};
@@ -36,7 +37,7 @@ pub struct Unit {
     seconds: f64,
 }
 
-pub const SECONDS: Unit = Unit { name: "secs", seconds: 1.0 };
+const SECONDS: Unit = Unit { name: "secs", seconds: 1.0 };
 pub const DAYS: Unit = Unit { name: "days", seconds: 86_400.0 };
 const ALL_UNITS: [Unit; 5] = [
     SECONDS,
@@ -156,18 +157,18 @@ fn format(call: &mut Call) -> Result<Value> {
 
 fn print(call: &mut Call) -> Result<Value> {
     let x = call.value("x")?;
-    let digits = crate::library::base::printing::digits(call)?.unwrap_or(call.style().digits);
+    let style = style_with_digits(call)?;
     let unit = Unit::of(&x)?.name;
     if x.is_empty() {
         call.write("difftime of length 0\n")?;
     } else if x.len() == 1 && x.dim().is_none() {
         call.write(&format!(
             "Time difference of {} {unit}\n",
-            Format::new(digits).strings(&x).concat()
+            Format::new(style.digits).strings(&x).concat()
         ))?;
     } else {
         call.write(&format!("Time differences in {unit}\n"))?;
-        call.print_styled(&numbers(&x), &call.style().with_digits(digits))?;
+        call.print_styled(&numbers(&x), &style)?;
     }
     Ok(x)
 }

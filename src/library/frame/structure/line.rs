@@ -2,11 +2,10 @@
 
 use super::{Outline, Place};
 use crate::args;
-use crate::library::frame::counted;
-use crate::library::text::{Format, Marks, trimmed_to};
+use crate::library::text::{Format, Marks};
 use crate::print::deparse::{Deparser, one_line};
 use crate::print::environment_label;
-use crate::print::text::{escaped, width};
+use crate::print::text::{counted, escaped, trimmed_to, width};
 use crate::value::number::Rounded;
 use crate::value::subscript::Positions;
 use crate::value::{Data, Factor, Formals, Kind, Language, Result, Text, Value, sym};

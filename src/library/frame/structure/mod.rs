@@ -2,10 +2,9 @@
 
 mod line;
 
-use super::counted;
 use crate::eval::{Builtin, Call};
-use crate::library::text::{Paragraph, trimmed_to};
-use crate::print::text::{Align, justified, width};
+use crate::library::text::Paragraph;
+use crate::print::text::{Align, counted, escaped, justified, trimmed_to, width};
 use crate::syntax::MAX_DEPTH;
 use crate::system::{interrupt, with_stack};
 use crate::value::{DataFrame, Factor, Result, Symbol, Text, Value, sym};
@@ -180,10 +179,7 @@ impl Outline<'_, '_> {
         }
         let names = list.names().unwrap_or_default();
         let labels = justified(
-            &names
-                .iter()
-                .map(|name| crate::print::text::escaped(name.as_str(), None))
-                .collect::<Vec<_>>(),
+            &names.iter().map(|name| escaped(name.as_str(), None)).collect::<Vec<_>>(),
             Align::Left,
         );
         let inside = place.inside();

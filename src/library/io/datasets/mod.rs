@@ -16,7 +16,8 @@ use super::compression::unpacked;
 use super::rds;
 use crate::error;
 use crate::eval::{Builtin, Call};
-use crate::library::base::options::check_package;
+use crate::library::base::packages::check_package;
+use crate::print::deparse::as_text;
 use crate::value::{Env, Result, Text, Value, Vector};
 
 pub const BUILTINS: &[Builtin] = &[Builtin::new(
@@ -73,7 +74,7 @@ fn load_constant(call: &mut Call) -> Result<Value> {
 fn data(call: &mut Call) -> Result<Value> {
     let packages = call.given::<Vector<Text>>("package")?;
     packages.iter().flatten().try_for_each(|package| check_package(package.as_str()))?;
-    let written = call.raw_dots().map(|arg| crate::print::deparse::as_text(arg.expr()));
+    let written = call.raw_dots().map(|arg| as_text(arg.expr()));
     let mut names: Vec<Text> = written.collect();
     names.extend(call.given::<Vector<Text>>("list")?.iter().flatten().cloned());
     if names.is_empty() {

@@ -4,7 +4,7 @@ mod read;
 mod stream;
 mod write;
 
-pub use read::read;
+pub use read::{read, read_leading};
 pub use write::Writer;
 
 /// The low byte of an item's header.

@@ -16,8 +16,15 @@ const DEEPEST: usize = 10_000;
 
 /// The value in `bytes`, which are not compressed. A pairlist comes back as a list.
 pub fn read(bytes: &[u8], session: &Session) -> Result<Value> {
+    read_leading(bytes, session).map(|(value, _)| value)
+}
+
+/// Like [`read`], with how many bytes the value took, since others may follow it.
+pub fn read_leading(bytes: &[u8], session: &Session) -> Result<(Value, usize)> {
     let stream = Stream::new(bytes)?;
-    Reader { stream, session, seen: Vec::new(), shared_code: Vec::new(), depth: 0 }.value()
+    let mut reader =
+        Reader { stream, session, seen: Vec::new(), shared_code: Vec::new(), depth: 0 };
+    Ok((reader.value()?, bytes.len() - reader.stream.unread()))
 }
 
 struct Reader<'a> {

@@ -40,6 +40,10 @@ impl<'a> Stream<'a> {
         Ok(stream)
     }
 
+    pub fn unread(&self) -> usize {
+        self.rest.len()
+    }
+
     fn take(&mut self, length: usize) -> Result<&'a [u8]> {
         self.rest.split_off(..length).ok_or_else(damaged)
     }

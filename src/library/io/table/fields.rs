@@ -95,7 +95,7 @@ impl<'a> Scanner<'a> {
         self.position + self.text[self.position..].iter().take_while(is_blank).count()
     }
 
-    pub fn skip_line(&mut self) {
+    fn skip_line(&mut self) {
         self.position = self.text.len() - split_line(&self.text[self.position..]).1.len();
     }
 
@@ -233,9 +233,14 @@ impl<'a> Scanner<'a> {
 
     /// The fields of the line that starts here. An empty line has none.
     pub fn record(&mut self) -> Result<Vec<Field<'a>>, UnclosedQuote> {
+        self.fields(usize::MAX)
+    }
+
+    /// Like [`Self::record`], but it stops within the line after `most` fields.
+    pub fn fields(&mut self, most: usize) -> Result<Vec<Field<'a>>, UnclosedQuote> {
         let mut fields = Vec::new();
         let mut has_more = !self.finish_line();
-        while has_more {
+        while has_more && fields.len() < most {
             fields.push(self.field()?);
             has_more = self.advance();
         }

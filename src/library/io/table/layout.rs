@@ -2,6 +2,8 @@
 //!
 //! Only what the user left to its default is ever changed.
 
+use super::cells::other_mark;
+use super::faults::unclosed_quote;
 use super::fields::{Field, Scanner, line_at};
 use super::rows::Format;
 use super::survey::{Line, SURVEYED_LINES, Survey, announced_separator, better_separator};
@@ -78,7 +80,7 @@ impl Layout {
         }
         let spelling = &mut layout.format.spelling;
         if !request.gave_decimal && survey.has_other_decimal(spelling, dialect.separator) {
-            spelling.decimal = super::cells::other_mark(spelling.decimal);
+            spelling.decimal = other_mark(spelling.decimal);
             layout.repairs.push(format!("used dec = \"{}\"", char::from(spelling.decimal)));
         }
         layout.settle_columns(text, request, &survey)?;
@@ -114,9 +116,7 @@ impl Layout {
             let mut scanner = Scanner::new(text, &self.format.dialect);
             scanner.position = self.start;
             while !scanner.is_done() {
-                scanner
-                    .record()
-                    .map_err(|quote| super::faults::unclosed_quote(text, quote.0, 0))?;
+                scanner.record().map_err(|quote| unclosed_quote(text, quote.0, 0))?;
             }
             let Some(names) = &request.names else { bail!("no lines available in input") };
             self.format.declared = vec![None; names.len()];

@@ -5,7 +5,7 @@ use super::fields::Dialect;
 use super::layout::Request;
 use super::rows::Format;
 use crate::eval::Call;
-use crate::value::{Kind, Result, Text, Vector};
+use crate::value::{Kind, Result, Text, Value, Vector};
 use crate::{bail, error};
 
 impl Request {
@@ -90,7 +90,7 @@ pub fn classes(call: &mut Call, request: &Request, names: &[Text]) -> Result<Vec
     let Some(given) = &request.classes else {
         return Ok(vec![Text::NA; names.len()]);
     };
-    let Some(named) = crate::value::Value::from(given.clone()).names() else {
+    let Some(named) = Value::from(given.clone()).names() else {
         return Ok(given.iter().cycle().take(names.len()).cloned().collect());
     };
     if !named.iter().all(|name| names.contains(name)) {

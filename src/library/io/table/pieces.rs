@@ -10,6 +10,7 @@ use crate::eval::Call;
 use crate::library::io::compression::unpacking;
 use crate::library::io::disk::{expanded, reason};
 use crate::library::io::input::failed_to_open;
+use crate::library::io::lines::split_line;
 use crate::system::encoding::PieceDecoder;
 use crate::system::progress::Progress;
 use crate::value::{Kind, Result, Text};
@@ -143,7 +144,7 @@ impl<'a> Pieces<'a> {
         loop {
             self.buffer.fill_to(least + slack)?;
             let text = &self.buffer.text;
-            let rest = crate::library::io::lines::split_line(&text[least.min(text.len())..]).1;
+            let rest = split_line(&text[least.min(text.len())..]).1;
             if !rest.is_empty() || self.buffer.has_all {
                 self.end = text.len() - rest.len();
                 return Ok(());

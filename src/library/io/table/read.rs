@@ -7,6 +7,7 @@ use crate::eval::{Builtin, Call};
 use crate::library::io::input::Input;
 use crate::value::group::Groups;
 use crate::value::subscript::Positions;
+use crate::value::subset::subset;
 use crate::value::{DataFrame, Factor, Kind, Result, Text, Value, Vector};
 use crate::{args, bail, error};
 
@@ -67,8 +68,7 @@ impl Table<'_> {
         };
         let positions = Value::from(Vector::<i32>::counting(self.columns.len()))
             .with_names(Some(self.heading.names.clone().into()));
-        let kept =
-            crate::value::subset::subset(&positions, &[as_is], true)?.into_vector::<i32>()?;
+        let kept = subset(&positions, &[as_is], true)?.into_vector::<i32>()?;
         if kept.iter().any(|&position| position < 1) {
             bail!("invalid 'as.is' argument");
         }

@@ -8,7 +8,8 @@ use super::options::{self, limit};
 use crate::eval::{Builtin, Call};
 use crate::library::io::input::Input;
 use crate::library::io::lines::to_text;
-use crate::system::interrupt;
+use crate::print::text::counted;
+use crate::system::{interrupt, with_stack};
 use crate::value::{Element, Factor, Kind, NA_INTEGER, Result, Text, Value, sym};
 use crate::{bail, with_element};
 use std::borrow::Cow;
@@ -50,10 +51,8 @@ fn scan(call: &mut Call) -> Result<Value> {
     };
     let mut columns: Vec<Value> = models.iter().enumerate().map(column).collect::<Result<_>>()?;
     if !call.arg::<bool>("quiet")? {
-        let (count, unit) = (cells.len() / models.len(), if is_list { "record" } else { "item" });
-        call.session
-            .console
-            .report(&format!("Read {count} {unit}{}\n", if count == 1 { "" } else { "s" }));
+        let count = counted(cells.len() / models.len(), if is_list { "record" } else { "item" });
+        call.session.console.report(&format!("Read {count}\n"));
     }
     input.consume(scanner.position);
     Ok(if is_list { Value::from(columns).with_names(what.names()) } else { columns.remove(0) })
@@ -77,8 +76,10 @@ fn scanned_cells<'a>(
             break;
         }
         interrupt::poll()?;
+        // What `n` leaves of a line stays for the next reader of a connection.
+        let wanted = if flushes { usize::MAX } else { most - cells.len() };
         let mut fields =
-            scanner.record().map_err(|UnclosedQuote(at)| unclosed_quote(text, at, 0))?;
+            scanner.fields(wanted).map_err(|UnclosedQuote(at)| unclosed_quote(text, at, 0))?;
         if fields.is_empty() && !skips_blank {
             fields.push(Default::default());
         }
@@ -143,9 +144,7 @@ fn type_convert(call: &mut Call) -> Result<Value> {
 
 fn converted(call: &mut Call, x: &Value, spelling: &Spelling, as_is: bool) -> Result<Value> {
     if let Some(parts) = x.elements::<Value>() {
-        let each = parts
-            .iter()
-            .map(|part| crate::system::with_stack(|| converted(call, part, spelling, as_is)));
+        let each = parts.iter().map(|part| with_stack(|| converted(call, part, spelling, as_is)));
         return Ok(each.collect::<Result<Value>>()?.with_attributes(x.attributes().clone()));
     }
     let cells = call.as_texts(x)?;

@@ -7,8 +7,9 @@ use super::tidy::{MOST_SHOWN, Table};
 use crate::eval::{Builtin, Call};
 use crate::library::io::disk::expanded;
 use crate::library::io::input::{failed_to_open, given_encoding};
+use crate::print::text::escaped;
 use crate::system::progress::Progress;
-use crate::value::{DataFrame, Error, Kind, Recipe, Result, Text, Value, Vector};
+use crate::value::{DataFrame, Error, Kind, Logical, Recipe, Result, Text, Value, Vector};
 use crate::{args, bail, error};
 use encoding_rs::Encoding;
 use std::time::Instant;
@@ -58,8 +59,7 @@ fn print(call: &mut Call) -> Result<Value> {
     let x = call.value("x")?;
     let stream = Stream::open(call, &x)?;
     let listed = |texts: &[Text]| {
-        let escaped = texts.iter().map(|text| crate::print::text::escaped(text.as_str(), None));
-        escaped.collect::<Vec<_>>().join(", ")
+        Vec::from_iter(texts.iter().map(|text| escaped(text.as_str(), None))).join(", ")
     };
     let (files, columns) = (listed(&stream.source.files), listed(&stream.names));
     call.write(&format!("A stream of {files}\nColumns: {columns}\n")).map(|()| x)
@@ -216,5 +216,5 @@ fn kind_of(column: &Value, known: Kind) -> Kind {
 }
 
 fn missing_values(kind: Kind, rows: usize) -> Result<Value> {
-    Value::from(vec![crate::value::Logical::Na; rows]).coerce_to(kind.max(Kind::Logical))
+    Value::from(vec![Logical::Na; rows]).coerce_to(kind.max(Kind::Logical))
 }

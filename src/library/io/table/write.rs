@@ -3,9 +3,9 @@
 use super::faults::shown;
 use crate::eval::{Builtin, Call};
 use crate::library::io::disk::cannot_write;
-use crate::library::io::output::{write_to, write_with};
-use crate::system::interrupt;
+use crate::library::io::output::{check_utf8, write_to, write_with};
 use crate::system::threads::map_tasks;
+use crate::system::{interrupt, with_stack};
 use crate::value::digits::push_integer;
 use crate::value::number::{self, NumberFormat};
 use crate::value::subscript::Positions;
@@ -66,10 +66,7 @@ enum Cells<'a> {
 
 /// `csv` holds the separator and the decimal mark of a function that fixes them.
 fn write_table(call: &mut Call, csv: Option<(&str, &str)>) -> Result<Value> {
-    let encoding: String = call.arg("fileEncoding")?;
-    if !["", "utf-8", "utf8"].contains(&encoding.to_lowercase().as_str()) {
-        bail!("betahat writes UTF-8 only, so 'fileEncoding' cannot be '{encoding}'");
-    }
+    check_utf8("fileEncoding", Some(&call.arg::<String>("fileEncoding")?))?;
     for fixed in ["append", "col.names", "sep", "dec", "qmethod"] {
         if csv.is_some() && call.supplied(fixed) {
             call.warn(format!("attempt to set '{fixed}' ignored"))?;
@@ -132,7 +129,7 @@ fn taken_apart(call: &mut Call, x: &Value) -> Result<(Vec<Text>, Vector<Text>, V
         let one = |j: usize| {
             column(
                 call,
-                &Factor::like(x.gather(&Vec::from_iter(j * rows..(j + 1) * rows).into()), x),
+                &Factor::like(x.gather(&Positions::Run(j * rows..(j + 1) * rows)), x),
                 rows,
             )
         };
@@ -161,7 +158,7 @@ fn taken_apart(call: &mut Call, x: &Value) -> Result<(Vec<Text>, Vector<Text>, V
             columns.push(column(call, cells, frame.rows())?);
             continue;
         }
-        let (inner_names, _, inner) = crate::system::with_stack(|| taken_apart(call, cells))?;
+        let (inner_names, _, inner) = with_stack(|| taken_apart(call, cells))?;
         let is_named = DataFrame::is(cells) || cells.dimnames().along(1).is_some();
         names.extend(inner_names.iter().zip(1..).map(|(inner_name, j)| match inner.len() {
             1 => name.clone(),

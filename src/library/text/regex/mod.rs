@@ -1,6 +1,7 @@
 //! Patterns: compiled once, whichever of R's three dialects they are written in.
 
 pub(super) mod capture;
+pub(super) mod matches;
 pub(super) mod positions;
 pub(super) mod replace;
 pub(super) mod search;
