@@ -33,7 +33,7 @@ fn sequence(call: &mut Call, name: &str) -> Result<Vec<f64>> {
     let Some(x) = <crate::value::Matrix as crate::eval::FromValue>::from_value(&x) else {
         bail!("'{name}' must be numeric");
     };
-    if x.rows == 0 {
+    if x.elements().is_empty() {
         bail!("'lag.max' must be at least 0");
     }
     let centred = !call.has_parameter("demean") || call.arg("demean")?;
