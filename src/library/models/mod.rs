@@ -78,6 +78,7 @@ pub const TABLES: super::Tables = &[
     lsfit_reports::BUILTINS,
     polynomials::BUILTINS,
     predict::BUILTINS,
+    profile::BUILTINS,
     selection::regsubsets::BUILTINS,
     selection::scope::BUILTINS,
     selection::single_terms::BUILTINS,

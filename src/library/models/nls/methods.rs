@@ -7,7 +7,7 @@ use crate::eval::{Builtin, Call};
 use crate::library::models::anova::{anova_table, decreases, f_test};
 use crate::library::models::fit::padded;
 use crate::library::models::likelihood::log_likelihood;
-use crate::library::models::profile::{Profile, intervals};
+use crate::library::models::profile::{Profile, intervals, tables};
 use crate::library::models::summary::{confidence_level, interval_headers};
 use crate::print::deparse::one_line;
 use crate::stats::distributions::{Distribution, StudentT, Tail};
@@ -34,6 +34,11 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("logLik.nls(object, REML = FALSE, ...)", likelihood).unsupported(&["REML"]),
     Builtin::new("anova.nls(object, ...)", anova),
     Builtin::new("confint.nls(object, parm, level = 0.95, ...)", confint),
+    Builtin::new(
+        "profile.nls(fitted, which, maxpts = 100, alphamax = 0.01, delta.t, ...)",
+        profile,
+    )
+    .unsupported(&["maxpts", "delta.t"]),
 ];
 
 fn positive_weights(fit: &Value) -> Result<Vec<f64>> {
@@ -129,44 +134,54 @@ fn anova(call: &mut Call) -> Result<Value> {
 }
 
 fn confint(call: &mut Call) -> Result<Value> {
-    const MOST_STEPS: usize = 100;
     let (fit, level) = (call.value("object")?, confidence_level(call)?);
-    let (model, estimates, variance) =
-        (Model::of_fit(call, &fit)?, estimates(&fit)?, residual_variance(&fit)?);
-    let (t, least) = (StudentT { df: residual_df(&fit)? }, deviance(&fit)?);
-    let reach = t.quantile((1.0 - level) / 8.0, Tail::UPPER);
-    let mut profile = |call: &mut Call, j: usize| {
-        let mut profile = Profile::around(estimates.values[j]);
-        for side in [-1.0, 1.0] {
-            let (mut before, mut root_before, mut next) =
-                (estimates.values.clone(), 0.0, estimates.values.clone());
-            next[j] += side * reach / 5.0 * (estimates.covariance.at(j, j) * variance).sqrt();
-            for _ in 0..MOST_STEPS {
-                let outcome = model.minimise(call, &mut next, Some(j))?;
-                let root = ((outcome.at.deviance() - least) / variance).sqrt();
-                if outcome.stop != Stop::Converged || root.is_nan() || root - root_before < 0.1 {
-                    break;
-                }
-                profile.add(next[j], side * root);
-                if root > reach {
-                    break;
-                }
-                // The next point aims at an equal rise in the root.
-                let stretch = reach / 5.0 / (root - root_before);
-                let further = next
-                    .iter()
-                    .zip(&before)
-                    .map(|(now, old)| now + (now - old) * stretch)
-                    .collect();
-                (before, root_before) = (std::mem::replace(&mut next, further), root);
-            }
-        }
-        Ok(Some(profile))
-    };
     let headers = interval_headers(level)
         .iter()
         .map(|header| header.as_str().replace(' ', "").into())
         .collect();
-    let names = estimates.covariance.row_names().unwrap_or_default();
-    intervals(call, &names, t.quantile((1.0 - level) / 2.0, Tail::UPPER), headers, &mut profile)
+    let critical = StudentT { df: residual_df(&fit)? }.quantile((1.0 - level) / 2.0, Tail::UPPER);
+    let names = part(&fit, "getPars")?.names().unwrap_or_default();
+    intervals(call, &names, critical, headers, &mut |call, j| {
+        profile_of(call, &fit, j, (1.0 - level) / 4.0).map(Some)
+    })
+}
+
+fn profile(call: &mut Call) -> Result<Value> {
+    let (fit, alpha) = (call.value("fitted")?, call.arg("alphamax")?);
+    let names = part(&fit, "getPars")?.names().unwrap_or_default();
+    tables(call, (&names, Some(names.clone())), "tau", &mut |call, j| {
+        profile_of(call, &fit, j, alpha).map(Some)
+    })
+}
+
+/// It goes out to the values that a test at level `alpha` would reject.
+fn profile_of(call: &mut Call, fit: &Value, j: usize, alpha: f64) -> Result<Profile> {
+    const MOST_STEPS: usize = 100;
+    let (model, estimates, variance) =
+        (Model::of_fit(call, fit)?, estimates(fit)?, residual_variance(fit)?);
+    let (reach, least) =
+        (StudentT { df: residual_df(fit)? }.quantile(alpha / 2.0, Tail::UPPER), deviance(fit)?);
+    let mut profile = Profile::around(&estimates.values, j);
+    for side in [-1.0, 1.0] {
+        let (mut before, mut root_before, mut next) =
+            (estimates.values.clone(), 0.0, estimates.values.clone());
+        next[j] += side * reach / 5.0 * (estimates.covariance.at(j, j) * variance).sqrt();
+        for _ in 0..MOST_STEPS {
+            let outcome = model.minimise(call, &mut next, Some(j))?;
+            let root = ((outcome.at.deviance() - least) / variance).sqrt();
+            if outcome.stop != Stop::Converged || root.is_nan() || root - root_before < 0.1 {
+                break;
+            }
+            profile.add(next.clone(), side * root);
+            if root > reach {
+                break;
+            }
+            // The next point aims at an equal rise in the root.
+            let stretch = reach / 5.0 / (root - root_before);
+            let further =
+                next.iter().zip(&before).map(|(now, old)| now + (now - old) * stretch).collect();
+            (before, root_before) = (std::mem::replace(&mut next, further), root);
+        }
+    }
+    Ok(profile)
 }

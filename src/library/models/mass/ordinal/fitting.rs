@@ -275,7 +275,7 @@ fn confint(call: &mut Call) -> Result<Value> {
         let others = [&columns[..j], &columns[j + 1..]].concat();
         let (mut model, start) =
             (data.model(&others, at.latent), [&at.slopes[..j], &at.slopes[j + 1..]].concat());
-        Profile::walk(at.slopes[j], covariance.at(j, j).sqrt(), reach, |held, _| {
+        Profile::walk((&at.slopes, j), covariance.at(j, j).sqrt(), reach, |held, _| {
             model.offset = data.offset.to_vec();
             linear_combination(
                 &data.matrix.design().select(&[columns[j]]),
@@ -283,7 +283,7 @@ fn confint(call: &mut Call) -> Result<Value> {
                 &mut model.offset,
             );
             let found = estimate(&mut model, &start, &at.cuts, LIMITS)?;
-            Ok(2.0 * found.search.value - figure(&fit, "deviance"))
+            Ok((2.0 * found.search.value - figure(&fit, "deviance"), found.slopes))
         })
         .map(Some)
     };
