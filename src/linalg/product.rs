@@ -1,6 +1,7 @@
 //! The product of two matrices, either of which may be transposed where it lies.
 
 use super::bridge::{as_faer_mut, parallelism, worth_sharing, zeros};
+use super::small;
 use crate::system::memory::OutOfMemory;
 use crate::system::threads::map_tasks;
 use faer::linalg::matmul::matmul;
@@ -118,10 +119,17 @@ pub fn multiply(left: Operand, right: Operand) -> Result<DMatrix<f64>, OutOfMemo
 fn multiply_small(product: &mut DMatrix<f64>, left: Operand, right: DMatrixView<f64>) {
     /// Sums of up to this many terms are rounded as in R.
     const SHORT: usize = 64;
-    if product.nrows().min(product.ncols()) > 1 && right.nrows() <= SHORT {
+    let is_vector = product.ncols() == 1;
+    if right.nrows() <= SHORT
+        && if is_vector { product.nrows() <= SHORT } else { product.nrows() > 1 }
+    {
         let turned = left.transposed.then(|| left.as_stored().transpose());
         let left = turned.as_ref().map_or(left.elements, DMatrix::as_slice);
-        super::small::add_product(product, left, right);
+        if is_vector {
+            small::times_vector(product.as_mut_slice(), left, right.column(0).as_slice());
+        } else {
+            small::add_product(product, left, right);
+        }
     } else if left.transposed {
         product.gemm_tr(1.0, &left.as_stored(), &right, 0.0);
     } else {

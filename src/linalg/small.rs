@@ -29,6 +29,44 @@ fn runs(length: usize) -> impl DoubleEndedIterator<Item = std::ops::Range<usize>
     whole.chain([fours..twos, twos..length]).filter(|run| !run.is_empty())
 }
 
+/// A run's share of the product of a row and `x`.
+#[inline(always)]
+fn run_total(row: impl Fn(usize) -> f64, x: &[f64], run: std::ops::Range<usize>) -> f64 {
+    let (k, term) = (run.start, |k: usize| row(k) * x[k]);
+    match run.len() {
+        4 => row(k + 2).mul_add(x[k + 2], term(k)) + row(k + 3).mul_add(x[k + 3], term(k + 1)),
+        2 => term(k) + term(k + 1),
+        _ => term(k),
+    }
+}
+
+/// Sets `product` to `left` times the vector `x`.
+pub fn times_vector(product: &mut [f64], left: &[f64], x: &[f64]) {
+    let (rows, length) = (product.len(), x.len());
+    // Rows that are left over from the fours add this many terms at a time.
+    let group = [1, 4, 2, 2].get(rows).copied().unwrap_or(1);
+    vectorised(
+        #[inline(always)]
+        || {
+            for (i, sum) in product.iter_mut().enumerate() {
+                let row = |k: usize| left[k * rows + i];
+                let add = |sum: f64, k: usize| sum + row(k) * x[k];
+                *sum = 0.0;
+                if i < rows & !3 {
+                    for run in runs(length) {
+                        *sum += run_total(row, x, run);
+                    }
+                } else {
+                    (0..length & !3)
+                        .step_by(group)
+                        .for_each(|k| *sum += (k..k + group).fold(0.0, add));
+                    *sum = (length & !3..length).fold(*sum, add);
+                }
+            }
+        },
+    );
+}
+
 pub struct SmallLu {
     /// U, and L below the diagonal.
     pub factors: DMatrix<f64>,
@@ -139,15 +177,7 @@ fn eliminate(done: &[f64], x: &mut [f64], j: usize) {
             rest -= (i & !3..i).fold(even, |sum, k| sum + term(k)) + odd;
         } else if in_fours.contains(&i) {
             for run in runs(j) {
-                let k = run.start;
-                rest -= match run.len() {
-                    4 => {
-                        at(k + 2).mul_add(x[k + 2], term(k))
-                            + at(k + 3).mul_add(x[k + 3], term(k + 1))
-                    }
-                    2 => term(k) + term(k + 1),
-                    _ => term(k),
-                };
+                rest -= run_total(at, x, run);
             }
         } else {
             rest -= (0..j).fold(0.0, |sum, k| sum + term(k));

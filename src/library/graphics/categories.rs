@@ -18,7 +18,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("lines.table(x, y = NULL, type = \"h\", lwd = 2, ...)", add_table).invisible().unsupported(&["y"]),
     Builtin::new("points.table(x, y = NULL, type = \"h\", lwd = 2, ...)", add_table).invisible().unsupported(&["y"]),
     Builtin::new("spineplot(x, y, breaks = NULL, off = NULL, col = NULL, main = \"\", xlab = NULL, ylab = NULL, ...)", spineplot)
-        .invisible().help("Draws the shares of a factor y within the levels or bins of x.").example("spineplot(iris$Sepal.Length, iris$Species)"),
+        .dispatching().invisible().help("Draws the shares of a factor y within the levels or bins of x.").example("spineplot(iris$Sepal.Length, iris$Species)"),
     Builtin::generic("mosaicplot(x, ...)").help("Draws a table as tiles whose areas are its counts.").example("mosaicplot(table(mtcars$cyl, mtcars$gear), color = TRUE)"),
     Builtin::new("mosaicplot.default(x, main = deparse1(substitute(x)), sub = NULL, xlab = NULL, ylab = NULL, sort = NULL, off = NULL, dir = NULL, color = NULL, shade = FALSE, margin = NULL, cex.axis = 0.66, las = par(\"las\"), border = NULL, type, ...)", mosaic)
         .invisible().unsupported(&["sort", "off", "dir", "margin", "type"]),

@@ -12,6 +12,8 @@ use crate::{bail, error};
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("pdf(file = if (onefile) \"Rplots.pdf\" else \"Rplot%03d.pdf\", width = 7, height = 7, onefile = TRUE, family, title = \"Plots\", fonts, version, paper, encoding, bg = \"transparent\", fg = \"black\", pointsize = 12, pagecentre, colormodel, useDingbats, useKerning, fillOddEven, compress, timestamp, producer, author)", pdf)
         .invisible().help("Sends the plots that follow to a PDF file, until dev.off(). Sizes are in inches.").example("pdf(\"a.pdf\", 6, 4); plot(1:3); dev.off()"),
+    Builtin::new("cairo_pdf(filename = if (onefile) \"Rplots.pdf\" else \"Rplot%03d.pdf\", width = 7, height = 7, pointsize = 12, onefile = TRUE, family, bg = \"white\", antialias, fallback_resolution, symbolfamily, title = \"Plots\")", pdf)
+        .invisible().help("The same as pdf.").example("cairo_pdf(\"a.pdf\"); plot(1:3); dev.off()"),
     Builtin::new("png(filename = \"Rplot%03d.png\", width = 480, height = 480, units = \"px\", pointsize = 12, bg = \"white\", res = NA, ..., type, antialias)", picture)
         .invisible().help("Sends the plots that follow to PNG files, until dev.off().").example("png(\"a.png\", 6, 4, \"in\", res = 150); plot(1:3); dev.off()"),
     Builtin::new("jpeg(filename = \"Rplot%03d.jpeg\", width = 480, height = 480, units = \"px\", pointsize = 12, quality = 75, bg = \"white\", res = NA, ..., type, antialias)", picture)
@@ -103,7 +105,8 @@ fn files(name: &str, format: Format) -> Result<Output> {
 }
 
 fn pdf(call: &mut Call) -> Result<Value> {
-    let output = match call.optional::<String>("file")? {
+    let parameter = if call.has_parameter("file") { "file" } else { "filename" };
+    let output = match call.optional::<String>(parameter)? {
         None => Output::Nowhere,
         Some(name) if call.arg("onefile")? => {
             let name = numbered(&name, 1)?;

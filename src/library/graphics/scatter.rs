@@ -15,6 +15,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::generic("plot(x, y, ...)").help("Draws a plot that suits the data: points, a formula, a function, a table or a fit.").example("plot(dist ~ speed, data = cars)"),
     Builtin::new("plot.default(x, y = NULL, type = \"p\", xlim = NULL, ylim = NULL, log = \"\", main = NULL, sub = NULL, xlab = NULL, ylab = NULL, ann = par(\"ann\"), axes = TRUE, frame.plot = axes, panel.first = NULL, panel.last = NULL, asp = NA, xgap.axis = NA, ygap.axis = NA, ...)", plot).lazy().invisible(),
     Builtin::new("plot.formula(formula, data = parent.frame(), ..., subset, ask)", with_formula).lazy().invisible(),
+    Builtin::new("spineplot.formula(formula, data = parent.frame(), ..., subset)", with_formula).lazy().invisible(),
     Builtin::generic("points(x, ...)").help("Adds points to the plot.").example("plot(1:3); points(2, 2.5, pch = 19, col = \"red\")"),
     Builtin::new("points.default(x, y = NULL, type = \"p\", ...)", |call| add(call, "p")).invisible(),
     Builtin::new("points.formula(formula, data = parent.frame(), ..., subset)", with_formula).lazy().invisible(),

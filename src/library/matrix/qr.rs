@@ -172,8 +172,15 @@ fn decompose(call: &mut Call) -> Result<Value> {
     } else {
         QrView::new(&x, call.arg("tol")?)?
     };
+    // What else a matrix carries, such as a design's `assign`, stays with it.
+    let (mut compact, given) = (Value::from(compact), call.value("x")?);
+    if !given.is_object() {
+        let further =
+            given.attributes().without(&["dim".into(), "dimnames".into(), "names".into()]);
+        compact = further.iter().fold(compact, |x, (name, value)| x.with_attribute(name, value));
+    }
     Ok(Value::record([
-        ("qr", compact.into()),
+        ("qr", compact),
         ("rank", rank.into()),
         ("qraux", heads.into()),
         ("pivot", pivot_value(&pivot)),

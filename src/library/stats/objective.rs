@@ -202,6 +202,10 @@ impl Objective for UserFunction<'_, '_> {
         })
     }
 
+    fn report(&mut self, line: &dyn Fn() -> String) -> Result<()> {
+        if self.report_every.is_some() { self.call.write(&(line() + "\n")) } else { Ok(()) }
+    }
+
     fn progress(&mut self, iteration: usize, value: f64) -> Result<()> {
         match self.report_every {
             Some(every) if iteration.is_multiple_of(every) => {

@@ -59,7 +59,12 @@ fn optim(call: &mut Call) -> Result<Value> {
         "SANN" => annealed(&mut f, &control)?,
         _ => unbounded(&mut f, &control, method)?,
     };
-    if is_traced {
+    if is_traced && method == "Nelder-Mead" {
+        let count = search.evaluations;
+        f.call.write(&format!(
+            "Exiting from Nelder Mead minimizer\n    {count} function evaluations used\n"
+        ))?;
+    } else if is_traced && method != "Brent" {
         let ending = match stop {
             Stop::IterationLimit => format!("stopped after {} iterations", search.iterations),
             _ => "converged".into(),
@@ -124,10 +129,19 @@ fn unbounded(f: &mut UserFunction, control: &Control, method: &str) -> Result<(S
     });
     let mut search = Search::start(f, f.scaled_start())?;
     f.if_not_finite = None;
-    if f.report_every.is_some() {
-        f.call.write(&format!("initial  value {:.6} \n", search.value))?;
-    }
     let limits = limits(control, if is_simplex { 500 } else { 100 })?;
+    f.report(&|| match is_simplex {
+        true => format!(
+            "  Nelder-Mead direct search function minimizer\n\
+             function value for initial parameters = {:.6}\n  Scaled convergence tolerance is {}",
+            search.value,
+            crate::value::number::spell(
+                limits.relative * (search.value.abs() + limits.relative),
+                6
+            )
+        ),
+        false => format!("initial  value {:.6} ", search.value),
+    })?;
     let stop = if limits.iterations == 0 || n == 0 {
         Stop::SmallGain
     } else if method == "CG" {

@@ -20,6 +20,7 @@ pub const BUILTINS: &[Builtin] = &[
         let y: Vector<f64> = component(&component(&fit, "data")?, "y")?;
         Ok(y.iter().zip(fitted(&fit)?).map(|(y, fitted)| y - fitted).collect())
     }).unsupported(&["type"]),
+    Builtin::new("hatvalues.smooth.spline(model, ...)", leverages),
     Builtin::new("print.smooth.spline(x, digits = getOption(\"digits\"), ...)", print_fit).invisible(),
 ];
 
@@ -232,6 +233,20 @@ fn evaluate(object: &Value, at: &[f64], order: usize) -> Result<Vec<f64>> {
 
 fn fitted(object: &Value) -> Result<Vec<f64>> {
     evaluate(object, &component::<Vector<f64>>(&component(object, "data")?, "x")?, 0)
+}
+
+/// Each observation has its weight's share of the leverage at its x.
+fn leverages(call: &mut Call) -> Result<Value> {
+    let fit = call.value("model")?;
+    let data: Value = component(&fit, "data")?;
+    let part = |of: &Value, name| component::<Vector<f64>>(of, name);
+    let (distinct, totals, pooled) = (part(&fit, "x")?, part(&fit, "w")?, part(&fit, "lev")?);
+    let (x, weights) = (part(&data, "x")?, part(&data, "w")?);
+    let share = |(i, x): (usize, &f64)| {
+        let k = distinct.partition_point(|known| known <= x).checked_sub(1)?;
+        Some(pooled.at(k)? * weights.at(i).or(weights.at(0))? / totals.at(k)?)
+    };
+    Ok(x.iter().enumerate().map(|point| share(point).unwrap_or(NA_REAL)).collect())
 }
 
 fn predict(call: &mut Call) -> Result<Value> {

@@ -29,6 +29,11 @@ pub trait Objective {
 
     /// Hears how a search is going.
     fn progress(&mut self, iteration: usize, value: f64) -> Result<(), Self::Error>;
+
+    /// Hears a line of a search's own report, which is written only if it is wanted.
+    fn report(&mut self, _line: &dyn Fn() -> String) -> Result<(), Self::Error> {
+        Ok(())
+    }
 }
 
 /// When to stop.

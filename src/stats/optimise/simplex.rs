@@ -9,6 +9,9 @@ pub struct Simplex {
     pub expansion: f64,
 }
 
+/// What is left to do when no move improves the worst vertex.
+const SHRINK: &str = "SHRINK";
+
 type Vertex = (Point, f64);
 
 fn vertex<F: Objective>(f: &mut F, search: &mut Search, x: Point) -> Result<Vertex, F::Error> {
@@ -28,11 +31,12 @@ impl Simplex {
         let (start, n) = (search.x.clone(), search.x.len());
         let tolerance = limits.relative * (search.value.abs() + limits.relative);
         let edge = 0.1 * Some(start.amax()).filter(|&largest| largest > 0.0).unwrap_or(1.0);
+        f.report(&|| format!("Stepsize computed as {edge:.6}"))?;
         let mut vertices = vec![(start.clone(), search.value)];
         for i in 0..n {
             vertices.push(vertex(f, search, moved(&start, i, start[i] + edge))?);
         }
-        let (mut best, mut size) = (0, edge * n as f64);
+        let (mut best, mut size, mut action) = (0, edge * n as f64, "BUILD");
         loop {
             let mut worst = best;
             for (i, &(_, value)) in vertices.iter().enumerate() {
@@ -43,11 +47,13 @@ impl Simplex {
             if vertices[worst].1 <= search.value + tolerance || search.value <= limits.absolute {
                 return Ok(Stop::SmallGain);
             }
-            let has_improved = self.improve(f, search, &mut vertices, worst)?;
+            let (count, high, low) = (search.evaluations, vertices[worst].1, search.value);
+            f.report(&|| format!("{action:16}{count:4} {high:.6} {low:.6}"))?;
+            action = self.improve(f, search, &mut vertices, worst)?;
             if search.evaluations > limits.iterations {
                 return Ok(Stop::IterationLimit);
             }
-            if !has_improved {
+            if action == SHRINK {
                 let shrunk = |(x, _): &Vertex| (x - &search.x) * self.contraction + &search.x;
                 let shrunk: Vec<Point> = vertices.iter().map(shrunk).collect();
                 let new_size = shrunk.iter().map(|x| (x - &search.x).abs().sum()).sum();
@@ -62,28 +68,36 @@ impl Simplex {
     }
 
     /// Tries to replace the worst vertex by a better one on its line through the others' centre.
+    /// Gives the name of the move.
     fn improve<F: Objective>(
         &self,
         f: &mut F,
         search: &mut Search,
         vertices: &mut [Vertex],
         worst: usize,
-    ) -> Result<bool, F::Error> {
+    ) -> Result<&'static str, F::Error> {
         let others = vertices.iter().fold(-&vertices[worst].0, |sum, (x, _)| sum + x);
         let centre = others / (vertices.len() - 1) as f64;
         let worst = &mut vertices[worst];
-        let before = worst.1;
         let reflected =
             vertex(f, search, &centre * (1.0 + self.reflection) - &worst.0 * self.reflection)?;
         let is_new_best = reflected.1 < search.value;
-        if reflected.1 < worst.1 {
+        let is_better = reflected.1 < worst.1;
+        if is_better {
             *worst = reflected;
         }
         let weight = if is_new_best { self.expansion } else { 1.0 - self.contraction };
         let second = vertex(f, search, &worst.0 * weight + centre * (1.0 - weight))?;
-        if second.1 < worst.1 {
+        let is_better_still = second.1 < worst.1;
+        if is_better_still {
             *worst = second;
         }
-        Ok(worst.1 < before)
+        Ok(match (is_new_best, is_better, is_better_still) {
+            (true, _, true) => "EXTENSION",
+            (true, _, false) => "REFLECTION",
+            (_, true, _) => "LO-REDUCTION",
+            (_, _, true) => "HI-REDUCTION",
+            _ => SHRINK,
+        })
     }
 }

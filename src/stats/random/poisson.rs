@@ -7,23 +7,41 @@ use crate::stats::special::polynomial;
 impl Draw for Poisson {
     fn sample(&self, generator: &mut Generator, draws: &mut [f64]) {
         if self.mean < 10.0 {
-            let at_zero = (-self.mean).exp();
-            draws.fill_with(|| by_inversion(self.mean, at_zero, generator));
+            let mut table = Cumulative::new(self.mean);
+            draws.fill_with(|| table.invert(generator));
         } else {
             draws.fill_with(|| from_normal(self, generator));
         }
     }
 }
 
-fn by_inversion(mean: f64, at_zero: f64, generator: &mut Generator) -> f64 {
-    loop {
-        let (u, mut mass, mut cumulative) = (generator.uniform(), at_zero, at_zero);
-        for count in (0..=35).map(f64::from) {
-            if u <= cumulative {
-                return count;
+/// The distribution function of a small mean, worked out only as far as the draws have reached.
+struct Cumulative {
+    mean: f64,
+    values: [f64; 36],
+    known: usize,
+    last_mass: f64,
+}
+
+impl Cumulative {
+    fn new(mean: f64) -> Self {
+        let at_zero = (-mean).exp();
+        Self { mean, values: [at_zero; 36], known: 1, last_mass: at_zero }
+    }
+
+    fn invert(&mut self, generator: &mut Generator) -> f64 {
+        loop {
+            let u = generator.uniform();
+            while u > self.values[self.known - 1] && self.known < self.values.len() {
+                self.last_mass *= self.mean / self.known as f64;
+                self.values[self.known] = self.values[self.known - 1] + self.last_mass;
+                self.known += 1;
             }
-            mass *= mean / (count + 1.0);
-            cumulative += mass;
+            // Counting has no branch to mispredict, as a search would.
+            let count = self.values[..self.known].iter().filter(|&&value| value < u).count();
+            if count < self.known {
+                return count as f64;
+            }
         }
     }
 }

@@ -16,3 +16,5 @@ W <- model.matrix(~ gl(3, 2))
 W %*% solve(t(W) %*% W) %*% t(W)
 W <- model.matrix(~ gl(3, 4) * gl(2, 2, 12))
 unname(solve(crossprod(W))) == 0
+solve(crossprod(W)) %*% (t(W) %*% W[, 2])
+attr(qr(W)$qr, "assign")

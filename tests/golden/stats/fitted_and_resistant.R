@@ -17,3 +17,4 @@ supsmu(x, x^2, bass = 7)$y[1:4]
 round(suppressWarnings(smooth.spline(cats$Bwt, cats$Hwt, cv = TRUE))$df, 4)
 kde2d(x, rev(x), n = 2:3)
 rWishart(1, 5, matrix(c(10, 3, 3, 2), 2))
+head(hatvalues(smooth.spline(cars$speed, cars$dist, spar = 0.8)))

@@ -4,7 +4,7 @@ use crate::eval::{Call, describe};
 use crate::formula::ModelFrame;
 use crate::library::stats::sample::present;
 use crate::stats::hypothesis::Alternative;
-use crate::value::{Factor, Result, Text, Value, Vector};
+use crate::value::{DataFrame, Factor, Result, Text, Value, Vector};
 use crate::{bail, error};
 
 pub fn alternative(call: &mut Call) -> Result<Alternative> {
@@ -43,6 +43,8 @@ pub fn both_names(call: &Call, first: &str, second: &str) -> String {
 pub fn numeric(x: &Value, name: &str) -> Result<Vector<f64>> {
     if x.is_number_like() || x.is_null() {
         return x.coerce();
+    } else if let Some([only]) = DataFrame::view(x).as_ref().map(DataFrame::columns) {
+        return numeric(only, name);
     }
     let hint = match Factor::is(x) && name == "y" {
         true => "to compare the groups that a factor marks, write a formula: x ~ group".into(),
