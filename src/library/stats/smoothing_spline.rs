@@ -235,18 +235,14 @@ fn fitted(object: &Value) -> Result<Vec<f64>> {
     evaluate(object, &component::<Vector<f64>>(&component(object, "data")?, "x")?, 0)
 }
 
-/// Each observation has its weight's share of the leverage at its x.
+/// As in R, each observation gets the whole leverage of its x.
 fn leverages(call: &mut Call) -> Result<Value> {
     let fit = call.value("model")?;
-    let data: Value = component(&fit, "data")?;
-    let part = |of: &Value, name| component::<Vector<f64>>(of, name);
-    let (distinct, totals, pooled) = (part(&fit, "x")?, part(&fit, "w")?, part(&fit, "lev")?);
-    let (x, weights) = (part(&data, "x")?, part(&data, "w")?);
-    let share = |(i, x): (usize, &f64)| {
-        let k = distinct.partition_point(|known| known <= x).checked_sub(1)?;
-        Some(pooled.at(k)? * weights.at(i).or(weights.at(0))? / totals.at(k)?)
-    };
-    Ok(x.iter().enumerate().map(|point| share(point).unwrap_or(NA_REAL)).collect())
+    let (distinct, pooled): (Vector<f64>, Vector<f64>) =
+        (component(&fit, "x")?, component(&fit, "lev")?);
+    let x: Vector<f64> = component(&component(&fit, "data")?, "x")?;
+    let at = |x: &f64| pooled.at(distinct.partition_point(|known| known <= x).checked_sub(1)?);
+    Ok(x.iter().map(|x| at(x).unwrap_or(NA_REAL)).collect())
 }
 
 fn predict(call: &mut Call) -> Result<Value> {

@@ -114,15 +114,18 @@ fn large_symmetric_eigen(a: DMatrixView<f64>, with_vectors: bool) -> Result<Eige
 
 /// The eigenvalues of any square matrix, largest in magnitude first, if they are all real.
 pub fn general_eigen(a: DMatrixView<f64>) -> Result<Eigen, SpectralError> {
-    let small = (a.nrows() <= SMALL).then(|| schur::decompose(a.into_owned())).flatten();
-    let (values, vectors) = small.map_or_else(|| large_general_eigen(a), Ok)?;
+    // Squares must neither overflow nor vanish, and a power of two rounds nothing.
+    let unit = Some(a.amax().log2().floor().exp2()).filter(|unit| unit.is_normal()).unwrap_or(1.0);
+    let a = a / unit;
+    let small = (a.nrows() <= SMALL).then(|| schur::decompose(a.clone())).flatten();
+    let (values, vectors) = small.map_or_else(|| large_general_eigen(a.as_view()), Ok)?;
     let mut order: Vec<usize> = (0..values.len()).collect();
     order.sort_by(|&i, &j| values[j].abs().total_cmp(&values[i].abs()));
     let mut vectors = vectors.select_columns(&order);
     for mut vector in vectors.column_iter_mut() {
         vector.normalize_mut();
     }
-    Ok(Eigen { values: order.iter().map(|&i| values[i]).collect(), vectors: Some(vectors) })
+    Ok(Eigen { values: order.iter().map(|&i| values[i] * unit).collect(), vectors: Some(vectors) })
 }
 
 /// Each eigenvector's last element that is not zero is positive.
