@@ -23,11 +23,8 @@ pub fn run(code: &Code, next: &mut usize, registers: &mut [Option<Value>], env: 
     let Slots { layout, values } = &mut *env.slots_mut();
     let mut banks = Banks::new(code, registers, values);
     let (instructions, mut at) = (&code.instructions[..], *next);
-    loop {
-        match banks.step(instructions, at, layout, env) {
-            Some(following) => at = following,
-            None => break,
-        }
+    while let Some(following) = banks.step(instructions, at, layout, env) {
+        at = following;
     }
     *next = at;
     match (&instructions[at], banks.unkept.get()) {
