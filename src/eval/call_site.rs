@@ -217,10 +217,10 @@ fn extended(
     Ok(is_done.then(|| x.clone()))
 }
 
-/// Builds an argument in the list. Moving one just after its parts were written stalls the processor.
+/// Builds an item in the list. Moving one just after its parts were written stalls the processor.
 #[inline(always)]
-fn push_with(args: &mut Vec<Arg>, make: impl FnOnce() -> Arg) {
-    args.extend(std::iter::once_with(make));
+pub(super) fn push_with<T>(list: &mut Vec<T>, make: impl FnOnce() -> T) {
+    list.extend(std::iter::once_with(make));
 }
 
 /// What `...` holds where `env` can see it.

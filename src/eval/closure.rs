@@ -2,7 +2,8 @@
 
 use super::Session;
 use super::arguments::{Plan, match_into};
-use super::call_site::CallSite;
+use super::banks::overwrite;
+use super::call_site::{CallSite, push_with};
 use super::dispatch::Method;
 use super::machine::too_deep;
 use super::routine::{Fallback, Routine};
@@ -98,7 +99,7 @@ impl Session {
         if self.frames.len() >= MAX_CALL_DEPTH {
             return Err(self.raise(too_deep(), &Value::Null));
         }
-        self.frames.push(Frame {
+        push_with(&mut self.frames, || Frame {
             call: call.clone(),
             function: closure.clone(),
             env: env.clone(),
@@ -204,17 +205,20 @@ fn bind(
             slots.values[formal as usize] = Some(arg.binding());
         }
     }
-    if let Some(position) = formals.dots {
+    if let Some(position) = formals.dots.filter(|_| !dots.is_empty()) {
         slots.values[position] = Some(Value::Dots(Rc::new(dots)));
     }
     for (slot, default) in slots.values.iter_mut().zip(&routine.defaults) {
-        slot.get_or_insert_with(|| match default {
-            Fallback::Fixed(value) => value.clone(),
+        match default {
+            _ if slot.is_some() => {}
+            Fallback::Missing => overwrite(slot, || Value::Missing),
+            Fallback::NoDots(none) => overwrite(slot, || Value::Dots(none.clone())),
+            Fallback::Constant(kept) => overwrite(slot, || Value::Promise(kept.clone())),
             Fallback::Code(expr, code) => {
-                Promise { is_default: true, ..Promise::new(expr.clone(), Some(code.clone()), env) }
-                    .into()
+                let promise = Promise::new(expr.clone(), Some(code.clone()), env);
+                overwrite(slot, || Promise { is_default: true, ..promise }.into())
             }
-        });
+        }
     }
     if let Some((method, slot)) =
         method.and_then(|method| Some((method, routine.layout.slot(sym::GENERIC)?)))

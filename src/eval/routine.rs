@@ -3,7 +3,7 @@
 use super::code::{Bank, Binary, Code, Instruction, Place};
 use super::compile::{Scope, compile};
 use super::survey::Survey;
-use crate::value::{Compiled, Definition, Layout, Promise, Symbol, Value};
+use crate::value::{Arg, Compiled, Definition, Layout, Promise, Symbol, Value, sym};
 use std::rc::Rc;
 
 /// A function, compiled. Its parameters have the first slots.
@@ -15,9 +15,11 @@ pub struct Routine {
     helpers: Option<Vec<Symbol>>,
 }
 
+/// What a parameter is bound to if it gets no argument. All but code are shared among calls.
 pub enum Fallback {
-    /// The same for every call: nothing, or the kept promise of a constant.
-    Fixed(Value),
+    Missing,
+    NoDots(Rc<Vec<Arg>>),
+    Constant(Rc<Promise>),
     Code(Value, Compiled),
 }
 
@@ -49,14 +51,16 @@ impl Routine {
         let locals = Survey::of(formals.defaults.iter().chain([body])).assigned;
         formals.names.iter().chain(&locals).for_each(|&name| _ = layout.reserve(name));
         let scope = Scope { layout: &layout, lazy_slots: formals.names.len() };
-        let default = |expr: &Value| match expr {
-            Value::Missing => Fallback::Fixed(Value::Missing),
+        let default = |(&name, expr): (&Symbol, &Value)| match expr {
+            _ if name == sym::DOTS => Fallback::NoDots(Rc::default()),
+            Value::Missing => Fallback::Missing,
             Value::Symbol(_) | Value::Language(_) => {
                 Fallback::Code(expr.clone(), Rc::new(compile(expr, scope, false)))
             }
-            _ => Fallback::Fixed(
-                Promise { is_default: true, ..Promise::kept(expr.clone(), expr.clone()) }.into(),
-            ),
+            _ => Fallback::Constant(Rc::new(Promise {
+                is_default: true,
+                ..Promise::kept(expr.clone(), expr.clone())
+            })),
         };
         let code = compile(body, scope, true);
         Self {
@@ -64,7 +68,7 @@ impl Routine {
                 formals.dots.is_none() && reads_before_acting(&code, formals.names.len())
             }),
             body: code,
-            defaults: formals.defaults.iter().map(default).collect(),
+            defaults: formals.names.iter().zip(&formals.defaults).map(default).collect(),
             layout: Rc::new(layout),
         }
     }

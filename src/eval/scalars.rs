@@ -100,7 +100,9 @@ impl Banks<'_> {
                 };
             }
             Instruction::Unary { operation, to, from } => self.unary(operation, to, from)?,
-            Instruction::Constant { to, value: Value::Null } => self.put(to, Value::Null),
+            Instruction::Constant { to, value: Value::Null } => {
+                overwrite(self.place(to), || Value::Null)
+            }
             Instruction::Constant { to, value: ref text @ Value::Texts(_) } => {
                 self.put(to, text.clone())
             }

@@ -1,14 +1,20 @@
 //! Cholesky factors, and equations whose matrix is triangular.
 
-use super::bridge::{as_faer, as_faer_mut, parallelism};
+use super::bridge::{as_faer, as_faer_mut, parallelism, zeros};
 use super::product::{Operand, multiply};
 use crate::system::memory::OutOfMemory;
+use faer::Accum;
 use faer::dyn_stack::{MemBuffer, MemStack};
 use faer::linalg::cholesky::llt::factor::{LltError, cholesky_in_place, cholesky_in_place_scratch};
+use faer::linalg::matmul::triangular::{self, BlockStructure};
+use faer::linalg::triangular_inverse::invert_upper_triangular;
 use faer::linalg::triangular_solve::{
     solve_lower_triangular_in_place, solve_upper_triangular_in_place,
 };
 use nalgebra::{DMatrix, DMatrixView};
+
+/// From this order on, it pays to pass over the zeros of a triangle.
+const LARGE: usize = 64;
 
 /// The order of the first leading minor that is not positive.
 pub struct NotPositive(pub usize);
@@ -77,8 +83,15 @@ impl<'a> Triangular<'a> {
     }
 
     pub fn inverse(&self) -> DMatrix<f64> {
-        let mut inverse = DMatrix::identity(self.order, self.order);
-        self.solve(&mut inverse, false);
+        let n = self.order;
+        if n < LARGE || !self.upper {
+            let mut inverse = DMatrix::identity(n, n);
+            self.solve(&mut inverse, false);
+            return inverse;
+        }
+        let (mut inverse, stored) =
+            (DMatrix::zeros(n, n), as_faer(self.matrix).submatrix(0, 0, n, n));
+        invert_upper_triangular(as_faer_mut(&mut inverse), stored, parallelism(n * n * n / 6));
         inverse
     }
 
@@ -91,7 +104,29 @@ impl<'a> Triangular<'a> {
 
     /// (T'T)⁻¹: R's `chol2inv`.
     pub fn inverse_of_square(&self) -> Result<DMatrix<f64>, OutOfMemory> {
-        let inverse = self.inverse();
-        multiply((&inverse).into(), Operand::from(&inverse).t())
+        times_own_transpose(&self.inverse())
     }
+}
+
+/// UU', for an upper triangular U.
+pub fn times_own_transpose(upper: &DMatrix<f64>) -> Result<DMatrix<f64>, OutOfMemory> {
+    use BlockStructure::{TriangularLower, TriangularUpper};
+    let n = upper.nrows();
+    if n < LARGE {
+        return multiply(upper.into(), Operand::from(upper).t());
+    }
+    let (mut product, upper) = (zeros(n, n)?, as_faer(upper.as_view()));
+    triangular::matmul(
+        as_faer_mut(&mut product),
+        TriangularLower,
+        Accum::Replace,
+        upper,
+        TriangularUpper,
+        upper.transpose(),
+        TriangularLower,
+        1.0,
+        parallelism(n * n * n / 6),
+    );
+    product.fill_upper_triangle_with_lower_triangle();
+    Ok(product)
 }

@@ -5,8 +5,8 @@ use super::blocks::{Tasks, blocks};
 use crate::linalg::bridge::as_faer;
 use crate::linalg::design::Design;
 use crate::linalg::kernels::vectorised;
-use crate::linalg::product::{Operand, accumulate, multiply};
-use crate::linalg::triangular::Triangular;
+use crate::linalg::product::accumulate;
+use crate::linalg::triangular::{Triangular, times_own_transpose};
 use crate::system::memory::OutOfMemory;
 use faer::Par;
 use nalgebra::DMatrix;
@@ -143,8 +143,7 @@ impl Triangle {
 
     /// (X'X)⁻¹ for the independent columns.
     pub fn unscaled_covariance(&self) -> Result<DMatrix<f64>, OutOfMemory> {
-        let inverse = self.inverse();
-        multiply((&inverse).into(), Operand::from(&inverse).t())
+        times_own_transpose(&self.inverse())
     }
 
     /// x'(X'X)⁻¹x for each row x of `design`: a leverage, or the variance of a prediction.

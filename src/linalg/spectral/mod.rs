@@ -130,7 +130,8 @@ pub fn general_eigen(a: DMatrixView<f64>) -> Result<Eigen, SpectralError> {
 
 /// Each eigenvector's last element that is not zero is positive.
 fn large_general_eigen(a: DMatrixView<f64>) -> Result<(Vec<f64>, DMatrix<f64>), SpectralError> {
-    faer::set_global_parallelism(parallelism(a.nrows().pow(3) / 8));
+    // Its many small products repay threads only from an order of about 600.
+    faer::set_global_parallelism(parallelism(a.nrows().pow(3) / 200));
     let found = faer::linalg::solvers::Eigen::new_from_real(as_faer(a))
         .map_err(|_| SpectralError::NoConvergence)?;
     let (n, values) = (a.nrows(), found.S().column_vector());

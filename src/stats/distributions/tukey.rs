@@ -18,6 +18,10 @@ pub struct StudentizedRange {
     pub ranges: f64,
 }
 
+fn below(z: f64) -> f64 {
+    0.5 * libm::erfc(-z / SQRT_2)
+}
+
 impl StudentizedRange {
     fn is_valid(&self) -> bool {
         (2.0..1e9).contains(&self.means) && self.df >= 1.0 && (1.0..1e9).contains(&self.ranges)
@@ -29,7 +33,9 @@ impl StudentizedRange {
         } else if q <= 0.0 || q.is_infinite() {
             return tail.of_lower(q.clamp(0.0, 1.0));
         }
-        if let Some(lower) = self.by_fixed_rules(q) {
+        let keeps_digits =
+            |&lower: &f64| lower <= 1.0 - 1e-4 && (lower >= 1e-3 || tail == Tail::UPPER);
+        if let Some(lower) = self.by_fixed_rules(q).filter(keeps_digits) {
             return tail.of_lower(lower);
         }
         let sharpness = 2.0 * (self.means * self.ranges).ln();
@@ -51,12 +57,12 @@ impl StudentizedRange {
         static OUTER: LazyLock<Legendre<16>> = LazyLock::new(Legendre::default);
         if !(4.0..=800.0).contains(&self.df)
             || !(3.0..=20.0).contains(&self.means)
+            || self.means.fract() != 0.0
             || self.ranges > 1.0
             || q > 16.0
         {
             return None;
         }
-        let below = |z: f64| 0.5 * libm::erfc(-z / SQRT_2);
         let range = |width: f64| {
             let (start, pieces) = ((width / 2.0).min(8.0), if width > 3.0 { 2 } else { 3 });
             let length = (8.0 - start) / f64::from(pieces);
@@ -66,7 +72,7 @@ impl StudentizedRange {
                     return 0.0;
                 }
                 Normal::STANDARD.density_at(z)
-                    * (below(z) - below(z - width)).powf(self.means - 1.0)
+                    * (below(z) - below(z - width)).powi(self.means as i32 - 1)
             };
             let piece = |i| INNER.integral(start + f64::from(i) * length, length, greatest_at);
             let beyond = 2.0 * self.means * (0..pieces).map(piece).sum::<f64>();
@@ -88,13 +94,16 @@ impl StudentizedRange {
                 break;
             }
         }
-        Some(lower).filter(|lower| (1e-3..=1.0 - 1e-4).contains(lower))
+        Some(lower)
     }
 
     /// The logarithm of a tail of the range of standard normals: an integral over the greatest of
     /// them, z, of the chance that all the others are, or are not, within `width` of it.
     fn ln_range_tail(&self, width: f64, tail: Tail) -> f64 {
         let (normal, others) = (Normal::STANDARD, self.means - 1.0);
+        if !tail.lower && (1.0..40.0).contains(&width) && others <= 50.0 && others.fract() == 0.0 {
+            return self.chance_of_wider_range(width).ln();
+        }
         let term = |z: f64| {
             let below = normal.tail_at(z, Tail::LOG_LOWER);
             // The chance that one which is below z is also below z - width.
@@ -116,6 +125,23 @@ impl StudentizedRange {
         let step = 0.7 / (crowding + 4.0 * self.means.ln()).sqrt();
         let start = if tail.lower { width.min(4.0) } else { width } / 2.0;
         self.means.ln() + ln_area(&term, start, &|_| step)
+    }
+
+    /// The upper tail of that integral where nothing underflows, and so no logarithm is needed.
+    fn chance_of_wider_range(&self, width: f64) -> f64 {
+        const REACH: f64 = 7.0;
+        let step = 0.35 / self.means.ln().sqrt();
+        let term = |i: i32| {
+            let z = 0.5 * width + f64::from(i) * step;
+            let (under, outside) = (below(z), below(z - width));
+            // aⁿ - bⁿ is (a - b) times a sum of products, in which nothing cancels.
+            let more =
+                |(sum, power): (f64, f64), _| (sum * (under - outside) + power, power * under);
+            let (sum, _) = (1..self.means as i32).fold((0.0, 1.0), more);
+            Normal::STANDARD.density_at(z) * outside * sum
+        };
+        let reach = (REACH / step) as i32;
+        self.means * step * (-reach..=reach).map(term).sum::<f64>()
     }
 
     pub fn quantile(&self, p: f64, tail: Tail) -> f64 {
