@@ -70,8 +70,7 @@ impl<'a> Banks<'a> {
 
     /// Any slot, whether or not the code names it.
     pub fn slot(&self, index: usize) -> Option<&Value> {
-        (index < self.slot_count)
-            .then(|| self.held(Place { bank: Bank::Slot, index: index as u32 }))?
+        (index < self.slot_count).then(|| self.held(Place::slot(index)))?
     }
 
     /// The value at `place`, unless getting it means evaluating something.

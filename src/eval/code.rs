@@ -68,6 +68,13 @@ pub struct Place {
     pub index: u32,
 }
 
+impl Place {
+    #[inline(always)]
+    pub fn slot(index: usize) -> Self {
+        Self { bank: Bank::Slot, index: index as u32 }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Binary {
     pub to: Place,
@@ -141,7 +148,8 @@ pub enum Instruction {
     },
     /// Evaluates the promise in a slot, so that side effects happen from left to right.
     Force(Place),
-    /// Reads a variable that has no slot. A subscript may be a missing argument.
+    /// Reads a variable by name: one that has no slot, or a subscript that later ones may change.
+    /// A subscript may be a missing argument.
     Load {
         to: Place,
         name: Symbol,

@@ -88,7 +88,7 @@ impl<'a> Compiler<'a> {
     }
 
     pub fn slot(&self, name: Symbol) -> Option<Place> {
-        self.scope.layout.slot(name).map(|index| Place { bank: Bank::Slot, index: index as u32 })
+        self.scope.layout.slot(name).map(Place::slot)
     }
 
     /// Whether `place` may hold an argument that has not been evaluated yet.

@@ -26,13 +26,13 @@ pub fn chosen(
     } else if Factor::is(key) {
         warnings.push("EXPR is a \"factor\", treated as integer.\n Consider using 'switch(as.character(*), ...)' instead.".into());
     }
+    let first_named = |name| among.iter().position(|alternative| alternative.name == name);
     let position = match key.elements::<Text>() {
-        // An alternative with no value falls through to the next.
-        Some([name]) => among
-            .iter()
-            .position(|alternative| alternative.name == Some(name.as_str()))
-            .and_then(|named| (named..among.len()).find(|&i| !among[i].is_empty))
-            .or_else(|| among.iter().position(|alternative| alternative.name.is_none())),
+        Some([name]) => match first_named(Some(name.as_str())) {
+            // An alternative with no value falls through to the next.
+            Some(named) => (named..among.len()).find(|&i| !among[i].is_empty),
+            None => first_named(None),
+        },
         _ => key.first::<i32>().and_then(|n| usize::try_from(n).ok()?.checked_sub(1)),
     };
     match position.and_then(|i| among.get(i)) {

@@ -1,7 +1,8 @@
 //! The variables of a numeric loop while it runs.
 
-use super::ops::{Element, Id, Source};
+use super::ops::{Element, Id, Source, Translation};
 use crate::eval::banks::Banks;
+use crate::eval::code::Place;
 use crate::eval::scalars::put;
 use crate::value::{Element as _, Env, Layout, Logical, Value, sym};
 
@@ -99,21 +100,30 @@ fn is_array(value: &Value) -> bool {
 }
 
 impl Cells {
-    pub fn filled(sources: &[Source], banks: &mut Banks, (layout, env): (&Layout, &Env)) -> Self {
+    pub fn filled(
+        Translation { sources, is_assigned, .. }: &Translation,
+        banks: &mut Banks,
+        (layout, env): (&Layout, &Env),
+    ) -> Self {
         let arrays = Vec::with_capacity(sources.len());
         let mut cells = Self { numbers: [0.0; 256], kinds: [OTHER; 256], homes: [0; 256], arrays };
         for (i, &source) in sources.iter().enumerate() {
             let value = match source {
-                // Out of its place it still has one owner, and can be written to.
-                Source::Place(place) if banks.held(place).is_some_and(is_array) => {
-                    banks.place(place).take()
-                }
-                Source::Place(place) => banks.held(place).and_then(Value::at_hand).cloned(),
-                Source::Variable(name) => {
-                    let own = layout.slot(name).and_then(|slot| banks.slot(slot).cloned());
-                    own.or_else(|| env.parent()?.find(name))
-                        .and_then(|found| found.at_hand().cloned())
-                }
+                Source::Place(place) => match banks.held(place) {
+                    // Out of its place it still has one owner, and can be written to.
+                    Some(held) if is_array(held) => banks.place(place).take(),
+                    // `missing` and `substitute` can tell whether an argument has been assigned to.
+                    Some(Value::Promise(_)) if is_assigned[i] => None,
+                    held => held.and_then(Value::at_hand).cloned(),
+                },
+                Source::Variable(name) => match layout.slot(name) {
+                    // A second cell for one variable would miss what is assigned to the first.
+                    Some(slot) if sources.contains(&Source::Place(Place::slot(slot))) => None,
+                    slot => slot
+                        .and_then(|slot| banks.slot(slot).cloned())
+                        .or_else(|| env.parent()?.find(name))
+                        .and_then(|found| found.at_hand().cloned()),
+                },
                 Source::Range(_) => None,
             };
             if let Some((number, kind)) = value.as_ref().and_then(as_cell) {
@@ -127,18 +137,13 @@ impl Cells {
         cells
     }
 
-    pub fn write_back(&mut self, sources: &[Source], banks: &mut Banks) {
-        for (i, &source) in sources.iter().enumerate() {
+    pub fn write_back(&mut self, translation: &Translation, banks: &mut Banks) {
+        for (i, &source) in translation.sources.iter().enumerate() {
             let Source::Place(place) = source else { continue };
             let (number, home) = (self.numbers[i], usize::from(self.homes[i]));
-            // An argument that was only read stays a promise.
-            let before = banks.held(place).and_then(Value::at_hand).and_then(as_cell);
             let value = match self.kinds[i] {
-                kind if before
-                    .is_some_and(|(x, was)| (x.to_bits(), was) == (number.to_bits(), kind)) =>
-                {
-                    continue;
-                }
+                // An argument that was only read stays a promise.
+                ..=REAL if !translation.is_assigned[i] => continue,
                 LOGICAL => Value::Logical(Logical::from(number != 0.0)),
                 INTEGER => Value::Integer(number as i32),
                 REAL => Value::Real(number),

@@ -52,9 +52,9 @@ impl NumericLoop {
         let translation =
             self.translation.get_or_init(|| Translation::of(instructions, start..self.end));
         let (stop, rounds) = translation.as_ref().map_or((start, 0), |translation| {
-            let mut cells = Cells::filled(&translation.sources, banks, scope);
+            let mut cells = Cells::filled(translation, banks, scope);
             let (stop, rounds) = run::run(&translation.ops, &mut cells);
-            cells.write_back(&translation.sources, banks);
+            cells.write_back(translation, banks);
             (start.wrapping_add(stop), rounds)
         });
         self.rounds.set(0);

@@ -105,15 +105,18 @@ pub enum Op {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Source {
     Place(Place),
-    /// A variable that has no slot. Nothing that is done on cells can change it.
+    /// A variable that is found by name, which no op can assign to.
     Variable(Symbol),
     /// The range that the instruction at this position makes.
     Range(usize),
 }
 
+#[derive(Default)]
 pub struct Translation {
     pub ops: Vec<Op>,
     pub sources: Vec<Source>,
+    /// For each cell, whether some op puts a new value in it.
+    pub is_assigned: Vec<bool>,
 }
 
 impl Translation {
@@ -124,7 +127,7 @@ impl Translation {
             let is_top = matches!(instructions.get(at), Some(Instruction::Numeric(_)));
             (at + usize::from(is_top)).wrapping_sub(positions.start) as Target
         };
-        let mut translation = Self { ops: Vec::new(), sources: Vec::new() };
+        let mut translation = Self::default();
         for at in positions.clone() {
             let op = translation.op(&instructions[at], at, &target)?;
             translation.ops.push(op);
@@ -136,6 +139,7 @@ impl Translation {
         let known = self.sources.iter().position(|&known| known == source);
         let position = known.unwrap_or_else(|| {
             self.sources.push(source);
+            self.is_assigned.push(false);
             self.sources.len() - 1
         });
         Id::try_from(position).ok()
@@ -145,8 +149,12 @@ impl Translation {
         self.cell(Source::Place(place))
     }
 
+    fn destination(&mut self, place: Place) -> Option<Id> {
+        self.id(place).inspect(|&cell| self.is_assigned[usize::from(cell)] = true)
+    }
+
     fn operands(&mut self, Binary { to, left, right }: Binary) -> Option<Operands> {
-        Some(Operands { to: self.id(to)?, left: self.id(left)?, right: self.id(right)? })
+        Some(Operands { to: self.destination(to)?, left: self.id(left)?, right: self.id(right)? })
     }
 
     fn element(&mut self, array: Place, subscripts: Subscripts) -> Option<Element> {
@@ -170,19 +178,21 @@ impl Translation {
             },
             Instruction::Compare(operator, places) => Op::Compare(operator, self.operands(places)?),
             Instruction::Unary { operation, to, from } => {
-                Op::Unary { operation, to: self.id(to)?, from: self.id(from)? }
+                Op::Unary { operation, to: self.destination(to)?, from: self.id(from)? }
             }
             Instruction::Range(places) => {
                 Op::Range { operands: self.operands(places)?, home: self.cell(Source::Range(at))? }
             }
-            Instruction::Move { to, from } => Op::Move { to: self.id(to)?, from: self.id(from)? },
+            Instruction::Move { to, from } => {
+                Op::Move { to: self.destination(to)?, from: self.id(from)? }
+            }
             Instruction::Load { to, name, .. } => {
-                Op::Load { to: self.id(to)?, from: self.cell(Source::Variable(name))? }
+                Op::Load { to: self.destination(to)?, from: self.cell(Source::Variable(name))? }
             }
             Instruction::Force(place) => Op::Force(self.id(place)?),
-            Instruction::Constant { to, value: Value::Null } => Op::Null(self.id(to)?),
+            Instruction::Constant { to, value: Value::Null } => Op::Null(self.destination(to)?),
             Instruction::Index { to, from, subscripts } => Op::Get {
-                to: self.id(to)?,
+                to: self.destination(to)?,
                 element: self.element(from, subscripts)?,
                 ignores_names: subscripts.double,
             },
@@ -205,21 +215,21 @@ impl Translation {
                 Op::JumpUnless { condition: self.id(condition)?, target: aim(target) }
             }
             Instruction::ShortCircuit { to, from, decisive, target } => Op::ShortCircuit {
-                to: self.id(to)?,
+                to: self.destination(to)?,
                 from: self.id(from)?,
                 decisive,
                 target: aim(target),
             },
             Instruction::Connect { to, from, .. } => {
-                Op::Connect { to: self.id(to)?, from: self.id(from)? }
+                Op::Connect { to: self.destination(to)?, from: self.id(from)? }
             }
             Instruction::ForStart { sequence, position, .. } => {
-                Op::ForStart { sequence: self.id(sequence)?, position: self.id(position)? }
+                Op::ForStart { sequence: self.id(sequence)?, position: self.destination(position)? }
             }
             Instruction::ForNext { variable, sequence, position, body } => Op::ForNext {
-                variable: self.id(variable)?,
+                variable: self.destination(variable)?,
                 sequence: self.id(sequence)?,
-                position: self.id(position)?,
+                position: self.destination(position)?,
                 body: aim(body),
             },
             Instruction::Numeric(_) => Op::Pass,

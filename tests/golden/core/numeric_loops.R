@@ -46,3 +46,18 @@ str(f(10 + 10))
 i <- 20
 repeat { i <- i - 1; root <- sqrt(i); if (!(i > -1) || FALSE) break }
 c(i, root, floor(i / 3), exp(log(2)))
+
+# A subscript that is read early, because a later one has a branch, follows its variable.
+grid <- matrix(1:40, 20)
+down <- function() { s <- 0; for (i in 1:20) s <- s + grid[i, if (i > 3) 1 else 2]; s }
+down()
+wipe <- function(m) { k <- 1; while (k < 20) { k <- k + 1; m[k, {1}] <- 0L }; sum(m) }
+wipe(grid)
+
+# An argument that is assigned the value that it had is no longer a promise.
+defaulted <- function(n = 2) { for (i in 1:10) if (i > 8) n <- 2 else n; missing(n) }
+defaulted()
+written <- function(n, last) { for (i in 1:10) if (i > last) n <- 3 else n; substitute(n) }
+three <- 3
+written(three, 8)
+written(three, 10)
