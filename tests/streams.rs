@@ -40,6 +40,8 @@ fn a_streamed_fit_agrees_with_the_one_in_memory() {
         "abs(y) ~ splines::ns(z, knots = 0.5) + cut(x, c(0, 0.3, 0.6, 1, 2))",
         "y ~ poly(z, 6, raw = TRUE)",
         "y ~ . - code",
+        "y ~ z + factor(x > 0.5, exclude = NULL)",
+        "y ~ factor(x > 0.5, labels = c('low', 'high'))",
     ];
     for model in models {
         let fits = format!(
@@ -89,6 +91,8 @@ fn a_formula_that_cannot_work_in_blocks_is_refused() {
         ("y ~ cut(z, 3)", "cut(z, 3) depends on other rows"),
         ("y ~ I(z > median(z))", "median(z) depends on other rows"),
         ("y ~ z, subset = !duplicated(k)", "which rows the model uses depends on other rows"),
+        ("y ~ reorder(note, z)", "reorder(note, z) depends on other rows"),
+        ("y ~ factor(g, unique(g))", "factor(g, unique(g)) depends on other rows"),
         ("pi ~ 1", "names no column of the stream"),
         ("y ~ z, subset = -1", "must be a condition"),
         ("y ~ splines::bs(z, 5)", "need all the rows at once"),

@@ -2,13 +2,15 @@
 //!
 //! A few rows of each block are carried over to the end of the next. Among them is one of each
 //! level seen so far, so every factor has its levels in the order that the whole would give. And
-//! if their values change in other company, the formula does not work row by row, and is refused.
+//! if their values or the order of their levels change in other company, the formula does not work
+//! row by row, and is refused.
 
 use crate::error;
 use crate::eval::Call;
 use crate::formula::{FrameRequest, ModelFrame, NumbersInText, Terms};
 use crate::value::combine::concatenate;
-use crate::value::subscript::Positions;
+use crate::value::group::locate;
+use crate::value::subscript::{NOWHERE, Positions};
 use crate::value::{DataFrame, Error, Factor, Kind, Result, Text, Value};
 use rustc_hash::FxHashMap;
 
@@ -137,11 +139,18 @@ fn check_unchanged(before: &DataFrame, now: &DataFrame) -> Result<()> {
                 Some((before, now)) => before.iter().zip(now).all(is_close),
                 None => spelled(before)?[..] == spelled(now)?[..],
             };
-        if !is_unchanged {
+        if !is_unchanged || !levels_keep_their_order(before, now) {
             return Err(not_by_row(name.as_str()));
         }
     }
     Ok(())
+}
+
+/// Levels that change places, as those of `reorder` may, would change what the columns mean.
+fn levels_keep_their_order(before: &Value, now: &Value) -> bool {
+    Factor::view(before).zip(Factor::view(now)).is_none_or(|(before, now)| {
+        locate(before.levels(), now.levels()).into_iter().filter(|&i| i != NOWHERE).is_sorted()
+    })
 }
 
 pub fn not_by_row(what: &str) -> Error {

@@ -15,9 +15,7 @@ use crate::stats::moments::Moments;
 use crate::value::combine::concatenate;
 use crate::value::group::Groups;
 use crate::value::order::{Direction, order};
-use crate::value::{
-    Argument, Element, Env, Factor, Kind, Language, NA_REAL, Result, Value, Vector,
-};
+use crate::value::{Argument, Env, Factor, Kind, Language, NA_REAL, Result, Value, Vector};
 use crate::{bail, error};
 
 pub struct Learner<'a> {
@@ -227,8 +225,8 @@ impl<'a> Learner<'a> {
         };
         let x = self.with_constants(call, data_of(factor)?)?;
         let Some(distinct) = self.distinct(call, &x)? else { return Ok(code) };
-        let mut sorted = order(&distinct, Direction::default())?;
-        sorted.retain(|&i| distinct.element(i).is_some_and(|level| !level.is_na()));
+        // NA stays among them, for `exclude` to decide on.
+        let sorted = order(&distinct, Direction::default())?;
         let mut factor = Language::clone(factor);
         if function_name(&factor) == "as.factor" {
             factor.function = Value::symbol("factor");
