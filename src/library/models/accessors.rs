@@ -1,10 +1,14 @@
 //! Reading the parts of a fit.
 
+use super::anova::sequential_sources;
 use super::fit::{LinearFit, by_response, padded};
+use super::formulas::with_arguments;
+use super::origin::request_of;
 use crate::eval::{Builtin, Call};
-use crate::formula::{FrameRequest, ModelFrame};
+use crate::formula::{FrameRequest, ModelFrame, ModelMatrix};
+use crate::value::elementwise::zip;
 use crate::value::subscript::Positions;
-use crate::value::{Matrix, Result, Symbol, Value, subset};
+use crate::value::{Arg, Argument, Matrix, Result, Symbol, Value, subset};
 use crate::{args, bail};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -82,9 +86,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("qr.lm(x, ...)", |call| {
         super::streamed::object::component(&call.value("x")?, "qr".into())
     }),
-    Builtin::new("labels.lm(object, ...)", |call| {
-        Ok(LinearFit::of_object(call)?.terms(call)?.labels().into())
-    }),
+    Builtin::new("labels.lm(object, ...)", estimated_terms),
     Builtin::new("model.frame.lm(formula, ...)", model_frame),
     Builtin::new("model.matrix.lm(object, ...)", model_matrix),
     Builtin::new("naresid(omit, x, ...)", restore_omitted)
@@ -137,9 +139,7 @@ impl LinearFit {
             return Ok(self.residuals.clone());
         };
         let weighted =
-            crate::value::elementwise::zip(residuals.elements(), weights, |residual, weight| {
-                residual * weight.sqrt()
-            })?;
+            zip(residuals.elements(), weights, |residual, weight| residual * weight.sqrt())?;
         Ok(Matrix::new(weighted, residuals.rows, residuals.columns)
             .with_dimnames(residuals.dimnames.clone()))
     }
@@ -202,10 +202,14 @@ fn effects(call: &mut Call) -> Result<Value> {
 
 fn variable_names(call: &mut Call) -> Result<Value> {
     let fit: LinearFit = call.arg("object")?;
-    let pivot = fit.triangle()?.pivot()
-        [..if call.arg("full")? { fit.coefficients.rows } else { fit.rank }]
-        .to_vec();
-    Ok(Positions::from(pivot).gather(&fit.names()).into())
+    let count = if call.arg("full")? { fit.coefficients.rows } else { fit.rank };
+    Ok(fit.names_at(&fit.triangle()?.pivot()[..count]).into())
+}
+
+fn estimated_terms(call: &mut Call) -> Result<Value> {
+    let fit = LinearFit::of_object(call)?;
+    let (labels, sources) = (fit.terms(call)?.labels(), sequential_sources(call, &fit, 0)?);
+    Ok(sources.iter().filter_map(|source| labels.at(source.term.checked_sub(1)?)).collect())
 }
 
 fn case_names(call: &mut Call) -> Result<Value> {
@@ -214,10 +218,26 @@ fn case_names(call: &mut Call) -> Result<Value> {
     Ok(fit.residuals.row_names().map(|names| rows.gather(&names)).into())
 }
 
-/// The fit's model frame, with any `data` in `...` in place of its own.
+/// The fit's model frame, with any `data`, `subset` or `na.action` in `...` in place of its own.
 fn frame_of(call: &mut Call, fit: &LinearFit) -> Result<ModelFrame> {
-    let Some(data) = call.dot("data")? else { return fit.frame(call) };
-    let request = FrameRequest { data, levels: fit.field("xlevels"), ..FrameRequest::default() };
+    let is_setting = |arg: &Arg| {
+        arg.name.is_some_and(|name| ["data", "subset", "na.action"].contains(&name.name()))
+    };
+    let changes: Vec<Argument> = call
+        .dots()?
+        .into_iter()
+        .filter(is_setting)
+        .map(|arg| Argument { name: arg.name, value: arg.value })
+        .collect();
+    if changes.is_empty() {
+        return fit.frame(call);
+    }
+    let mut changed = fit.value.clone();
+    let Value::Language(made_by) = fit.field("call") else {
+        bail!("need an object with call component")
+    };
+    changed.set_field("call", with_arguments(&made_by, changes))?;
+    let request = FrameRequest { drop_unused_levels: false, ..request_of(call, &changed)? };
     ModelFrame::new(call, fit.terms(call)?, &request)
 }
 
@@ -229,5 +249,5 @@ fn model_frame(call: &mut Call) -> Result<Value> {
 fn model_matrix(call: &mut Call) -> Result<Value> {
     let fit: LinearFit = call.arg("object")?;
     let frame = frame_of(call, &fit)?;
-    crate::formula::ModelMatrix::new(call, &frame, &fit.field("contrasts"))?.to_value()
+    ModelMatrix::new(call, &frame, &fit.field("contrasts"))?.to_value()
 }

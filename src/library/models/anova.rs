@@ -1,12 +1,15 @@
 //! Analysis of variance tables: of one fit's terms in order, and of several fits in turn.
 
+use super::components::part;
 use super::estimates::{EstimateLayout, report_digits};
 use super::fit::LinearFit;
 use crate::eval::{Builtin, Call};
 use crate::formula::Formula;
 use crate::print::deparse::{Deparser, one_line};
 use crate::stats::distributions::{Distribution, FisherF, Gamma, Tail};
-use crate::value::{DataFrame, Matrix, NA_INTEGER, NA_REAL, Result, Text, Value, Vector};
+use crate::value::{
+    DataFrame, Factor, Kind, Matrix, NA_INTEGER, NA_REAL, Result, Text, Value, Vector,
+};
 use crate::{bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -127,33 +130,37 @@ fn of_terms(call: &mut Call, fit: &LinearFit) -> Result<Value> {
     ))
 }
 
-/// Refuses fits that cannot be compared, and gives "Model 1: y ~ x" for each.
-pub fn comparable(call: &mut Call, fits: &[LinearFit]) -> Result<String> {
-    let rows = |fit: &LinearFit| fit.residuals.rows.max(fit.observations());
-    if let Some(odd) = fits.iter().find(|fit| rows(fit) != rows(&fits[0])) {
-        let error = error!("models were not all fitted to the same size of dataset").hint(format!(
-            "one used {} rows and another {}",
-            rows(&fits[0]),
-            rows(odd)
-        ));
-        let any_omitted = fits.iter().any(|fit| !fit.field("na.action").is_null());
+/// Refuses fits that cannot be compared, each given with its number of rows and its response.
+pub fn check_comparable(fits: &[(&Value, usize, String)]) -> Result<()> {
+    let Some((_, rows, response)) = fits.first() else { return Ok(()) };
+    if let Some((_, odd, _)) = fits.iter().find(|(_, own, _)| own != rows) {
+        let error = error!("models were not all fitted to the same size of dataset")
+            .hint(format!("one used {rows} rows and another {odd}"));
+        let any_omitted = fits.iter().any(|(fit, ..)| !part(fit, "na.action").is_null());
         return Err(if any_omitted {
             error.hint("each fit drops the rows with missing values in its own variables; fit them all to na.omit() of the data")
         } else {
             error
         });
     }
-    let mut lines = Vec::new();
+    match fits.iter().find(|(.., own)| own != response) {
+        Some((.., odd)) => Err(error!("models have different responses: {response} and {odd}")
+            .hint("sums of squares can be compared only for one response")),
+        None => Ok(()),
+    }
+}
+
+/// Checks that the fits can be compared, and gives "Model 1: y ~ x" for each.
+pub fn comparable(call: &mut Call, fits: &[LinearFit]) -> Result<String> {
+    let (mut described, mut lines) = (Vec::new(), Vec::new());
     for (number, fit) in (1..).zip(fits) {
-        let (own, first) = (response_of(call, fit)?, response_of(call, &fits[0])?);
-        if own != first {
-            return Err(error!("models have different responses: {first} and {own}")
-                .hint("sums of squares can be compared only for one response"));
-        }
+        let rows = fit.residuals.rows.max(fit.observations());
+        described.push((&fit.value, rows, response_of(call, fit)?));
         let formula =
             Deparser::default().lines(&Formula::of(&fit.value, call.env)?.call()).join("\n");
         lines.push(format!("Model {number:>0$}: {formula}", fits.len().to_string().len()));
     }
+    check_comparable(&described)?;
     Ok(lines.join("\n"))
 }
 
@@ -190,12 +197,12 @@ pub fn test_columns(
 fn of_models(call: &mut Call, fits: &[LinearFit]) -> Result<Value> {
     let heading = vec!["Analysis of Variance Table\n".into(), comparable(call, fits)?];
     let (residual_df, unexplained): (Vec<f64>, Vec<f64>) =
-        fits.iter().map(|fit| (fit.residual_df, fit.residual_sum_of_squares(0))).unzip();
+        fits.iter().map(|fit| (fit.residual_df, fit.deviance())).unzip();
     let largest =
         fits.iter().min_by(|a, b| a.residual_df.total_cmp(&b.residual_df)).unwrap_or(&fits[0]);
     let variance = Some(call.arg::<f64>("scale")?)
         .filter(|&scale| scale > 0.0)
-        .unwrap_or_else(|| largest.residual_variance());
+        .unwrap_or_else(|| largest.deviance() / largest.residual_df);
     let (df, gains) = (decreases(&residual_df), decreases(&unexplained));
     let tests = match call
         .value("test")?
@@ -251,8 +258,8 @@ fn print_anova(call: &mut Call) -> Result<Value> {
         call.write(&format!("{line}\n"))?;
     }
     let numeric = frame.columns().iter().map(|column| {
-        if column.kind() == crate::value::Kind::Text {
-            crate::value::Factor::of(column).map(|factor| factor.codes().clone().bare().into())
+        if column.kind() == Kind::Text {
+            Factor::of(column).map(|factor| factor.codes().clone().bare().into())
         } else {
             Ok(column.clone())
         }

@@ -1,16 +1,15 @@
 //! What the coding of a design hides: a coefficient for every level, and why some are NA.
 
+use super::components::entries;
 use super::fit::LinearFit;
-use super::variance::strata::entries;
 use crate::args;
 use crate::eval::{Builtin, Call};
 use crate::formula::{Formula, ModelFrame, ModelMatrix, Term};
-use crate::library::frame::crossing::Crossing;
+use crate::library::frame::crossing::{Crossing, indices_along};
 use crate::library::text::format_reals;
 use crate::linalg::least_squares::linear_combination;
 use crate::print::table::{Column, Table};
-use crate::value::subscript::Positions;
-use crate::value::{DataFrame, Factor, Kind, Matrix, NA_REAL, Result, Text, Value};
+use crate::value::{DataFrame, Factor, Kind, Logical, Matrix, NA_REAL, Result, Text, Value};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::generic("dummy.coef(object, ...)")
@@ -62,12 +61,10 @@ fn combinations(frame: &ModelFrame, term: &Term) -> Result<(ModelFrame, Vec<Text
             .into());
         }
         if column.kind() == Kind::Logical {
-            return Ok(vec![crate::value::Logical::from(true); rows].into());
+            return Ok(vec![Logical::from(true); rows].into());
         }
         let codes = match varied.iter().position(|&own| own == j) {
-            Some(d) => crate::library::frame::crossing::indices_along(&extents, d)
-                .map(|level| level as i32 + 1)
-                .collect(),
+            Some(d) => indices_along(&extents, d).map(|level| level as i32 + 1).collect(),
             None => vec![1; rows],
         };
         Ok(Factor::new(codes, Factor::of(column)?.levels().clone(), false).into())
@@ -149,8 +146,7 @@ fn alias(call: &mut Call) -> Result<Value> {
     let (triangle, formula): (_, Formula) = (fit.triangle()?, fit.terms(call)?.formula);
     let mut parts = vec![("Model", formula.call())];
     if call.arg("complete")? && !triangle.dependent().is_empty() {
-        let names =
-            |columns: &[usize]| Some(Positions::from(columns.to_vec()).gather(&fit.names()));
+        let names = |columns: &[usize]| Some(fit.names_at(columns));
         let multiples =
             triangle.dependencies().transpose().map(|x| if x.abs() < 1e-6 { 0.0 } else { x });
         let multiples = Matrix::from(multiples)

@@ -3,6 +3,8 @@
 //! They are deferred. The engine's small triangle rides on them, and is all that `summary`,
 //! `anova` and `predict` need. Forcing them runs one plain Householder pass, whose signs are R's.
 
+use super::fit::by_response;
+use super::influence::leverages_of;
 use crate::formula::ModelMatrix;
 use crate::library::matrix::qr::pivot_value;
 use crate::linalg::householder::Qr;
@@ -73,9 +75,7 @@ impl Decomposition {
 
     /// The diagonal of the hat matrix, which every measure of influence needs.
     pub fn leverages(&self) -> Vector<f64> {
-        let compute = || {
-            super::influence::leverages_of(&self.triangle, &self.matrix, self.weights.as_deref())
-        };
+        let compute = || leverages_of(&self.triangle, &self.matrix, self.weights.as_deref());
         self.leverages.get_or_init(compute).clone()
     }
 
@@ -164,7 +164,7 @@ impl Decomposition {
             rows,
             responses.columns,
         );
-        super::fit::by_response(
+        by_response(
             effects.labelled(Some(Vector::from_recipe(rows, name)), responses.column_names()),
         )
     }

@@ -8,7 +8,7 @@ use crate::library::vectors::rounding::{round, zapping_decimals};
 use crate::print::Style;
 use crate::print::elements::spell_labels;
 use crate::print::table::{Column, Table};
-use crate::print::text::width;
+use crate::print::text::{Align, width};
 use crate::value::{Matrix, Result, Value, Vector, is_na_real};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -99,7 +99,7 @@ impl EstimateLayout {
             .last()
             .filter(|p| self.p_values && self.stars && p.iter().any(|&p| p < 0.1));
         columns.extend(p_values.map(|p| Column {
-            align: crate::print::text::Align::Left,
+            align: Align::Left,
             ..Column::right("", p.iter().map(|&p| stars(p).into()).collect())
         }));
         let labels = table.row_names().map_or_else(

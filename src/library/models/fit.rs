@@ -152,6 +152,11 @@ impl LinearFit {
         }
     }
 
+    /// That of a generalised linear model, or else the first response's residual sum of squares.
+    pub fn deviance(&self) -> f64 {
+        self.field("deviance").first().unwrap_or_else(|| self.residual_sum_of_squares(0))
+    }
+
     /// The estimate of σ² for the first response.
     pub fn residual_variance(&self) -> f64 {
         self.residual_sum_of_squares(0) / self.residual_df
@@ -212,6 +217,19 @@ impl LinearFit {
 
     pub fn terms(&self, call: &Call) -> Result<Terms> {
         origin::terms_of(call, &self.value)
+    }
+
+    pub fn is_generalised(&self) -> bool {
+        self.value.inherits("glm")
+    }
+
+    pub fn family_name(&self) -> Text {
+        self.field("family").field("family").and_then(Value::first).unwrap_or("gaussian".into())
+    }
+
+    /// The names of the coefficients at these positions.
+    pub fn names_at(&self, columns: &[usize]) -> Vector<Text> {
+        Positions::from(columns.to_vec()).gather(&self.names())
     }
 
     /// Whether the model has an intercept term.

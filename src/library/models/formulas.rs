@@ -2,8 +2,8 @@
 
 use crate::eval::{Builtin, Call};
 use crate::formula::{Formula, Terms, TermsOptions, update};
-use crate::value::{Argument, Env, Language, Result, Text, Value, Vector, sym};
-use crate::{bail, error};
+use crate::value::{Argument, Env, Language, Result, Text, Value, Vector, subscript, sym};
+use crate::{args, bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::generic("formula(x, ...)")
@@ -59,7 +59,7 @@ pub const BUILTINS: &[Builtin] = &[
         .example("drop.terms(terms(y ~ x + z), 1)"),
     Builtin::new("[.terms(termobj, i)", |call| {
         let mut terms = terms_argument(call, "termobj")?;
-        let chosen = crate::value::subscript::resolve(&call.value("i")?, terms.terms.len(), None)?;
+        let chosen = subscript::resolve(&call.value("i")?, terms.terms.len(), None)?;
         terms.terms = chosen.iter().filter_map(|k| terms.terms.get(k).cloned()).collect();
         Ok(Terms::new(terms.simplified(), &TermsOptions::default())?.to_value())
     }),
@@ -109,13 +109,13 @@ fn update_formula(call: &mut Call) -> Result<Value> {
 
 fn update_call(call: &mut Call) -> Result<Value> {
     let object = call.value("object")?;
-    let Value::Language(made_by) = call.invoke("getCall", crate::args![&object])? else {
+    let Value::Language(made_by) = call.invoke("getCall", args![&object])? else {
         bail!("need an object with call component")
     };
     let mut changes: Vec<Argument> =
         call.raw_dots().map(|arg| Argument { name: arg.name, value: arg.expr().clone() }).collect();
     if let Some(new) = call.optional::<Value>("formula.")? {
-        let old = Formula::of(&call.invoke("formula", crate::args![&object])?, call.env)?;
+        let old = Formula::of(&call.invoke("formula", args![&object])?, call.env)?;
         changes.insert(
             0,
             Argument::named("formula", update::update(&old, &Formula::of(&new, call.env)?)?),
@@ -172,8 +172,8 @@ fn default_labels(call: &mut Call) -> Result<Value> {
     let or_numbers = |labels: Option<Vector<Text>>, count: usize| {
         Value::from(labels.unwrap_or_else(|| Vector::counting(count)))
     };
-    let dimnames = call.invoke("dimnames", crate::args![&object])?;
-    Ok(match call.invoke("dim", crate::args![&object])?.into_vector::<i32>()? {
+    let dimnames = call.invoke("dimnames", args![&object])?;
+    Ok(match call.invoke("dim", args![&object])?.into_vector::<i32>()? {
         extents if extents.is_empty() => or_numbers(object.names(), object.len()),
         extents => Value::list(extents.iter().enumerate().map(|(d, &extent)| {
             or_numbers(

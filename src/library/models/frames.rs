@@ -1,9 +1,10 @@
 //! Model frames and design matrices, as users ask for them.
 
-use crate::error;
 use crate::eval::{Builtin, Call};
-use crate::formula::{FrameRequest, ModelFrame, ModelMatrix};
-use crate::value::{Argument, Kind, Result, Value};
+use crate::formula::update::names_in;
+use crate::formula::{Formula, FrameRequest, ModelFrame, ModelMatrix, sum_of};
+use crate::value::{Argument, Dimnames, Kind, Result, Value};
+use crate::{args, error};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::generic("model.frame(formula, ...)").help("A data frame of the variables in a formula, with the rows that a fit would use.").example("model.frame(y ~ x, list(x = 1:3, y = c(2, 4, 7)))"),
@@ -74,14 +75,14 @@ fn model_response(call: &mut Call) -> Result<Value> {
         1 => response.dropped().with_names(labels),
         _ => response
             .clone()
-            .with_dimnames(crate::value::Dimnames::of_matrix(labels, response.dimnames().along(1))),
+            .with_dimnames(Dimnames::of_matrix(labels, response.dimnames().along(1))),
     })
 }
 
 fn extract(call: &mut Call) -> Result<Value> {
     let (frame, given) = (frame_argument(call, "frame")?, call.value("frame")?);
     match call.expr("component").as_symbol().map_or("", |name| name.name()) {
-        "response" => call.invoke("model.response", crate::args![given]),
+        "response" => call.invoke("model.response", args![given]),
         "offset" => Ok(frame.offset()?.into()),
         name => {
             let column =
@@ -100,9 +101,9 @@ fn all_variables(call: &mut Call) -> Result<Value> {
         ..FrameRequest::default()
     };
     let model = request.terms(&call.value("formula")?, call.env)?.formula;
-    let names = crate::formula::update::names_in(&model.call()).into_iter().map(Value::from);
-    let predictors = crate::formula::sum_of(names).unwrap_or(1.0.into());
-    let listing = crate::formula::Formula { response: None, predictors, ..model };
+    let names = names_in(&model.call()).into_iter().map(Value::from);
+    let predictors = sum_of(names).unwrap_or(1.0.into());
+    let listing = Formula { response: None, predictors, ..model };
     let terms = request.terms(&listing.into(), call.env)?;
     Ok(ModelFrame::new(call, terms, &request)?.frame.into())
 }

@@ -1,16 +1,19 @@
 //! What each row does to a fit: leverage, scaled residuals, and the effect of leaving it out.
 
+use super::components::as_list;
 use super::decomposition::Decomposition;
 use super::fit::{LinearFit, padded};
+use super::regression::explained;
 use crate::eval::{Builtin, Call};
 use crate::formula::ModelMatrix;
 use crate::library::matrix::qr::QrView;
 use crate::library::matrix::solve::numeric_matrix;
-use crate::linalg::least_squares::{Problem, TOLERANCE, linear_combination};
-use crate::system::memory::filled;
+use crate::linalg::least_squares::{Problem, TOLERANCE, Triangle, linear_combination};
+use crate::linalg::sum::dot;
+use crate::system::memory::{allocate, filled};
 use crate::system::threads::for_each_piece;
-use crate::value::subscript::Positions;
-use crate::value::{Matrix, Result, Text, Value, Vector};
+use crate::value::elementwise::map_reusing;
+use crate::value::{Arg, Matrix, Result, Text, Value, Vector, is_na_real};
 use crate::{args, bail};
 use nalgebra::DMatrix;
 
@@ -34,6 +37,12 @@ pub const BUILTINS: &[Builtin] = &[
         .unsupported(&["res"])
         .help("Residuals over standard errors from the fit without that row.")
         .example("head(rstudent(lm(dist ~ speed, cars)))"),
+    Builtin::new("stdres(object)", |call| as_least_squares(call, "rstandard"))
+        .help("Like rstandard, but a glm's residuals are those of its last regression (from MASS).")
+        .example("head(stdres(lm(dist ~ speed, cars)))"),
+    Builtin::new("studres(object)", |call| as_least_squares(call, "rstudent"))
+        .help("Like rstudent, but a glm's residuals are those of its last regression (from MASS).")
+        .example("head(studres(lm(dist ~ speed, cars)))"),
     Builtin::new("cooks.distance(model, infl, res, sd, hat, ...)", |call| {
         measure(call, Row::cooks_distance)
     })
@@ -125,7 +134,7 @@ pub struct Influence {
 impl Influence {
     pub fn of(call: &mut Call, fit: LinearFit) -> Result<Self> {
         let used = fit.rows_used();
-        let residuals = match fit.value.inherits("glm") {
+        let residuals = match fit.is_generalised() {
             true => call
                 .invoke("residuals", args![without_padding(&fit.value)?, "type" => "deviance"])?
                 .into_vector()?,
@@ -147,7 +156,7 @@ impl Influence {
         }
         let (names, sum_of_squares) = (
             fit.residuals.row_names().map(|names| used.gather(&names)),
-            crate::linalg::sum::dot(&residuals, &residuals),
+            dot(&residuals, &residuals),
         );
         Ok(Self { fit, leverages, residuals, names, sum_of_squares })
     }
@@ -198,7 +207,7 @@ impl Influence {
                 0.0
             }
         });
-        let mut shifts = crate::system::memory::allocate(used.len() * self.fit.rank)?;
+        let mut shifts = allocate(used.len() * self.fit.rank)?;
         for (j, column) in covariance.column_iter().enumerate() {
             let mut direction = filled(design.rows, 0.0)?;
             linear_combination(&design, column.as_slice(), &mut direction);
@@ -209,7 +218,7 @@ impl Influence {
                     .map(|(i, pull)| direction[i] * self.fit.weight(i).sqrt() * pull / unit),
             );
         }
-        let columns = Positions::from(triangle.independent().to_vec()).gather(&self.fit.names());
+        let columns = self.fit.names_at(triangle.independent());
         Ok(Matrix::new(shifts, used.len(), self.fit.rank)
             .labelled(self.names.clone(), Some(columns)))
     }
@@ -220,25 +229,23 @@ impl Influence {
         if whole.len() == by_row.len() {
             return Ok(whole);
         }
-        Ok(crate::value::elementwise::map_reusing(whole.into_vector::<f64>()?, |x| {
-            if crate::value::is_na_real(x) { absent } else { x }
-        })?
-        .into())
+        Ok(map_reusing(whole.into_vector::<f64>()?, |x| if is_na_real(x) { absent } else { x })?
+            .into())
     }
 
-    pub fn leverage_value(&self) -> Result<Value> {
+    fn leverage_value(&self) -> Result<Value> {
         self.padded_with(Value::from(self.leverages.clone()).with_names(self.names.clone()), 0.0)
     }
 }
 
-fn without_padding(fit: &Value) -> Result<Value> {
+pub fn without_padding(fit: &Value) -> Result<Value> {
     let mut plain = fit.clone();
     plain.set_field("na.action", Value::Null).map(|()| plain)
 }
 
 /// The diagonal of the hat matrix, in which what rounding kept from 1 is 1.
 pub fn leverages_of(
-    triangle: &crate::linalg::least_squares::Triangle,
+    triangle: &Triangle,
     matrix: &ModelMatrix,
     weights: Option<&[f64]>,
 ) -> Vector<f64> {
@@ -255,7 +262,7 @@ pub fn leverages_of(
 }
 
 /// The fit to each response alone.
-fn by_response(call: &mut Call) -> Result<Vec<LinearFit>> {
+fn each_response(call: &mut Call) -> Result<Vec<LinearFit>> {
     let fit: LinearFit = call.arg("model")?;
     let alone = |k: usize| {
         let residuals = Matrix::new(fit.residuals.column(k).to_vec(), fit.residuals.rows, 1);
@@ -269,13 +276,13 @@ fn by_response(call: &mut Call) -> Result<Vec<LinearFit>> {
 }
 
 fn leverages(call: &mut Call) -> Result<Value> {
-    let first = by_response(call)?.swap_remove(0);
+    let first = each_response(call)?.swap_remove(0);
     Influence::of(call, first)?.leverage_value()
 }
 
 fn measure(call: &mut Call, of_row: impl Fn(Row) -> f64 + Sync) -> Result<Value> {
     let mut columns = Vec::new();
-    for fit in by_response(call)? {
+    for fit in each_response(call)? {
         let influence = Influence::of(call, fit)?;
         columns.push(influence.by_row(influence.map(&of_row))?);
     }
@@ -283,9 +290,8 @@ fn measure(call: &mut Call, of_row: impl Fn(Row) -> f64 + Sync) -> Result<Value>
         return Ok(columns.swap_remove(0));
     }
     let names = call.arg::<LinearFit>("model")?.residuals.column_names();
-    let all = Matrix::of(
-        &call.invoke("cbind", columns.into_iter().map(crate::value::Arg::positional).collect())?,
-    )?;
+    let all =
+        Matrix::of(&call.invoke("cbind", columns.into_iter().map(Arg::positional).collect())?)?;
     Ok(all.clone().labelled(all.row_names(), names).into())
 }
 
@@ -295,6 +301,11 @@ fn standardized(call: &mut Call) -> Result<Value> {
         (_, Some(sd)) => measure(call, |row| row.standardized() * row.sigma() / sd),
         (_, None) => measure(call, Row::standardized),
     }
+}
+
+fn as_least_squares(call: &mut Call, measure: &str) -> Result<Value> {
+    let fit: LinearFit = call.arg("object")?;
+    call.invoke(measure, args![fit.value.with_class(&["lm"])])
 }
 
 fn shifts(call: &mut Call, scaled: bool) -> Result<Value> {
@@ -309,7 +320,7 @@ pub fn basics(call: &mut Call) -> Result<Value> {
         .then(|| influence.padded_with(influence.coefficient_shifts(call, false)?.into(), 0.0))
         .transpose()?;
     let sigmas = Value::from(influence.map(Row::sigma_without)).with_names(influence.names.clone());
-    Ok(super::lm::as_list(vec![
+    Ok(as_list(vec![
         ("hat", influence.leverage_value()?),
         ("coefficients", coefficients.into()),
         (
@@ -341,6 +352,6 @@ fn hat(call: &mut Call) -> Result<Value> {
         weights: None,
         tolerance: TOLERANCE,
     };
-    let triangle = problem.factorise().map_err(|cause| super::lm::explained(cause, &matrix))?;
+    let triangle = problem.factorise().map_err(|cause| explained(cause, &matrix))?;
     Ok(leverages_of(&triangle, &matrix, None).into())
 }

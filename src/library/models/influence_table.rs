@@ -1,7 +1,8 @@
 //! All the deletion measures in one table, with the rows that stand out marked.
 
 use super::estimates::report_digits;
-use super::influence::{Influence, Row};
+use super::fit::padded;
+use super::influence::{Influence, Row, without_padding};
 use super::summary_printing::call_text;
 use crate::eval::{Builtin, Call};
 use crate::library::text::format_reals;
@@ -9,7 +10,9 @@ use crate::library::vectors::rounding::round;
 use crate::print::Style;
 use crate::stats::distributions::{Distribution, FisherF, Tail};
 use crate::value::subscript::Positions;
-use crate::value::{DataFrame, Logical, Matrix, Result, Text, Value, Vector, subset};
+use crate::value::{
+    DataFrame, Logical, Matrix, NA_REAL, Result, Text, Value, Vector, is_na_real, subset,
+};
 use crate::{args, bail};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -28,12 +31,12 @@ fn measures(call: &mut Call) -> Result<Value> {
     if n <= k {
         bail!("too few cases i with h_ii > 0), n < k");
     }
-    let cooks = call.invoke("cooks.distance", args![&influence.fit.value])?.into_vector::<f64>()?;
-    let cooks = if cooks.len() == shifts.rows {
-        cooks.to_vec()
-    } else {
-        influence.map(Row::cooks_distance)
-    };
+    let cooks = call
+        .invoke("cooks.distance", args![without_padding(&influence.fit.value)?])?
+        .into_vector::<f64>()?;
+    if cooks.len() != shifts.rows {
+        bail!("cooks.distance must give a number for each row");
+    }
     let (dffits, ratios) = (influence.map(Row::dffits), influence.map(Row::covariance_ratio));
     let flags = (shifts.elements().iter().map(|shift| shift.abs() > 1.0))
         .chain(dffits.iter().map(|dffit| dffit.abs() > 3.0 * (k / (n - k)).sqrt()))
@@ -61,9 +64,21 @@ fn measures(call: &mut Call) -> Result<Value> {
         Matrix::new(numbers, shifts.rows, shifts.columns + 4)
             .labelled(influence.names.clone(), Some(headers)),
     );
-    let flags = flags.with_attributes(table.attributes().clone());
+    let flags = padded(&influence.fit.value, flags.with_attributes(table.attributes().clone()))?;
+    let table = with_excluded_rows(&influence, table)?;
     Ok(Value::record([("infmat", table), ("is.inf", flags), ("call", influence.fit.field("call"))])
         .with_class(&["infl"]))
+}
+
+/// Under `na.exclude`, a row that was left out changes nothing, and has no residual to scale.
+fn with_excluded_rows(influence: &Influence, table: Value) -> Result<Value> {
+    let mut table = Matrix::of(&padded(&influence.fit.value, table)?)?;
+    let absent = [vec![0.0; influence.fit.rank], vec![NA_REAL, 1.0, NA_REAL, 0.0]].concat();
+    let rows = table.rows;
+    for (column, absent) in table.elements_mut().chunks_mut(rows).zip(absent) {
+        column.iter_mut().filter(|x| is_na_real(**x)).for_each(|x| *x = absent);
+    }
+    Ok(table.into())
 }
 
 /// The table, its flags, and whether each row has any.

@@ -1,5 +1,6 @@
 //! The log-likelihood of a fit, and the information criteria that come from it.
 
+use super::estimates::report_digits;
 use super::fit::LinearFit;
 use crate::args;
 use crate::eval::{Builtin, Call};
@@ -16,7 +17,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("logLik.logLik(object, ...)", |call| call.value("object")),
     Builtin::new("print.logLik(x, digits, ...)", print).invisible(),
     Builtin::new("str.logLik(object, digits, ...)", |call| {
-        let (x, digits) = (call.value("object")?, super::estimates::report_digits(call, 3)?);
+        let (x, digits) = (call.value("object")?, report_digits(call, 3)?);
         call.write(&format!("Class 'logLik' : {}\n", spelled(&x, digits)?)).map(|()| Value::Null)
     })
     .invisible(),
@@ -80,7 +81,7 @@ fn spelled(likelihood: &Value, digits: usize) -> Result<String> {
 }
 
 fn print(call: &mut Call) -> Result<Value> {
-    let (x, digits) = (call.value("x")?, super::estimates::report_digits(call, 0)?);
+    let (x, digits) = (call.value("x")?, report_digits(call, 0)?);
     call.write(&format!("'log Lik.' {}\n", spelled(&x, digits)?)).map(|()| x)
 }
 

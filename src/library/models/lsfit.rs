@@ -1,9 +1,9 @@
 //! Least squares on a matrix, as it was done before there were formulas.
 
-use super::lm::as_list;
+use super::components::{as_list, part};
 use crate::eval::{Builtin, Call, converted};
 use crate::value::subscript::{NOWHERE, Positions};
-use crate::value::{Dimnames, Matrix, Result, Text, Value, Vector, subset};
+use crate::value::{Arg, Dimnames, Logical, Matrix, Result, Text, Value, Vector, subset};
 use crate::{args, bail};
 
 pub const BUILTINS: &[Builtin] = &[Builtin::new(
@@ -39,20 +39,18 @@ fn lsfit(call: &mut Call) -> Result<Value> {
         x = call.invoke("cbind", args!["Intercept" => 1.0, x])?;
     }
     let mut data = args![x, y];
-    data.extend(weights.iter().map(crate::value::Arg::positional));
-    let complete: Vector<crate::value::Logical> =
-        converted(call.invoke("complete.cases", data.clone())?, "x")?;
+    data.extend(weights.iter().map(Arg::positional));
+    let complete: Vector<Logical> = converted(call.invoke("complete.cases", data.clone())?, "x")?;
     let used = Positions::of_true(complete.iter().map(|row| row.is_true()));
     if used.len() < complete.len() {
         call.warn(format!("{} missing values deleted", complete.len() - used.len()))?;
     }
     let mut kept = data
         .iter()
-        .map(|part| Ok(crate::value::Arg::positional(subset::rows_of(&part.value, &used)?)))
+        .map(|part| Ok(Arg::positional(subset::rows_of(&part.value, &used)?)))
         .collect::<Result<Vec<_>>>()?;
     kept.extend(args!["tol" => call.value("tolerance")?]);
     let fit = call.invoke(if weights.is_some() { "lm.wfit" } else { "lm.fit" }, kept)?;
-    let part = |from: &Value, name: &str| Value::from(from.field(name));
     let unnamed = |by_row: Value| {
         by_row
             .clone()

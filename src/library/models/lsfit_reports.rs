@@ -1,12 +1,13 @@
 //! Diagnostics and the summary table of an `lsfit`.
 
 use super::anova::f_test;
+use super::components::labels;
 use super::influence::Row;
 use super::summary::Estimates;
 use crate::eval::{Builtin, Call};
 use crate::library::vectors::rounding::round;
 use crate::linalg::sum::dot;
-use crate::value::{Matrix, Result, Text, Value, Vector, number};
+use crate::value::{Dimnames, Matrix, Result, Value, Vector, number};
 use crate::{args, bail};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -100,10 +101,10 @@ fn print(call: &mut Call) -> Result<Value> {
         f_test(f, model_df, df),
     ];
     let spelled = figures.map(|x| number::spell(round(x, decimals), digits));
-    let names = |names: &[&str]| Some(names.iter().map(|&name| Text::from(name)).collect());
+
     let table = Matrix::of(&estimates.table(variance, Some(df)))?.labelled(
         estimates.covariance.row_names(),
-        names(&["Estimate", "Std.Err", "t-value", "Pr(>|t|)"]),
+        labels(&["Estimate", "Std.Err", "t-value", "Pr(>|t|)"]),
     );
     if call.arg("print.it")? {
         let [sigma, share, f, model_df, df, p] = &spelled;
@@ -114,9 +115,9 @@ fn print(call: &mut Call) -> Result<Value> {
         call.print(&rounded)?;
         call.write("\n\n")?;
     }
-    let headers = names(&["Mean Sum Sq", "R Squared", "F-value", "Df 1", "Df 2", "Pr(>F)"]);
+    let headers = labels(&["Mean Sum Sq", "R Squared", "F-value", "Df 1", "Df 2", "Pr(>F)"]);
     let summary = Value::texts(spelled)
         .with_dim(&[1, 6])
-        .with_dimnames(crate::value::Dimnames::of_matrix(names(&[""]), headers));
+        .with_dimnames(Dimnames::of_matrix(labels(&[""]), headers));
     Ok(Value::record([("summary", summary), ("coef.table", Value::list([table.into()]))]))
 }

@@ -3,8 +3,10 @@
 mod accessors;
 mod advice;
 pub mod anova;
+mod arguments;
 mod car;
 mod coding;
+pub mod components;
 mod contrasts;
 pub mod decomposition;
 pub mod estimates;
@@ -26,6 +28,7 @@ mod origin;
 mod polynomials;
 pub mod predict;
 mod profile;
+pub mod regression;
 mod selection;
 mod simulate;
 mod splines;
@@ -55,11 +58,15 @@ pub const TABLES: super::Tables = &[
     influence_table::BUILTINS,
     likelihood::BUILTINS,
     lm::BUILTINS,
+    loglinear::formula::BUILTINS,
+    loglinear::scaling::BUILTINS,
+    lsfit::BUILTINS,
+    lsfit_reports::BUILTINS,
     mass::after_glm::BUILTINS,
     mass::box_cox::BUILTINS,
+    mass::correlated::BUILTINS,
     mass::discriminant::fitting::BUILTINS,
     mass::discriminant::prediction::BUILTINS,
-    mass::correlated::BUILTINS,
     mass::fractions::BUILTINS,
     mass::negative_binomial::BUILTINS,
     mass::ordinal::fitting::BUILTINS,
@@ -71,11 +78,6 @@ pub const TABLES: super::Tables = &[
     nls::methods::BUILTINS,
     nls::self_start::BUILTINS,
     nls::summary::BUILTINS,
-    splines::BUILTINS,
-    loglinear::formula::BUILTINS,
-    loglinear::scaling::BUILTINS,
-    lsfit::BUILTINS,
-    lsfit_reports::BUILTINS,
     polynomials::BUILTINS,
     predict::BUILTINS,
     profile::BUILTINS,
@@ -84,6 +86,7 @@ pub const TABLES: super::Tables = &[
     selection::single_terms::BUILTINS,
     selection::stepwise::BUILTINS,
     simulate::BUILTINS,
+    splines::BUILTINS,
     streamed::object::BUILTINS,
     summary::BUILTINS,
     summary_printing::BUILTINS,

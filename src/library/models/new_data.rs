@@ -1,6 +1,6 @@
 //! The design matrix at which a fit is to predict, and the checks that R leaves out.
 
-use super::fit::LinearFit;
+use super::fit::{LinearFit, padded};
 use super::origin::{code_for, frame_of, terms_of};
 use super::streamed::object::Totals;
 use crate::eval::Call;
@@ -8,7 +8,7 @@ use crate::formula::update::names_in;
 use crate::formula::{FrameRequest, ModelFrame, ModelMatrix, Terms, data_class};
 use crate::linalg::least_squares::{Triangle, linear_combination};
 use crate::print::deparse::one_line;
-use crate::value::{Argument, DataFrame, Error, Result, Symbol, Text, Value, Vector, sym};
+use crate::value::{Argument, DataFrame, Kind, Result, Symbol, Text, Value, Vector, sym};
 use crate::{bail, error};
 
 /// The rows to predict for.
@@ -71,6 +71,15 @@ impl NewData {
         }
     }
 
+    /// Predictions for the fit's own rows get back those that `na.exclude` left out.
+    pub fn padded(&self, fit: &LinearFit, by_row: Value) -> Result<Value> {
+        if self.data.is_some() {
+            return Ok(by_row);
+        }
+        let constant = by_row.attribute("constant");
+        Ok(padded(&fit.value, by_row)?.with_attribute("constant", constant))
+    }
+
     /// Xb plus any offset.
     pub fn linear_predictor(&self, coefficients: &[f64]) -> Vec<f64> {
         let mut predictor = self
@@ -125,7 +134,7 @@ impl NewData {
 
 /// `predict(fit, data = d)` is silently `predict(fit)` in R.
 fn refuse_misnamed_data(call: &mut Call, fit: &Value) -> Result<()> {
-    for arg in call.dots()?.iter().filter(|arg| arg.value.kind() == crate::value::Kind::List) {
+    for arg in call.dots()?.iter().filter(|arg| arg.value.kind() == Kind::List) {
         let request = FrameRequest {
             data: arg.value.clone(),
             levels: fit.field("xlevels").into(),
@@ -179,7 +188,7 @@ fn unseen_variable(terms: &Terms, data: &Value) -> Option<Value> {
     terms
         .variables
         .iter()
-        .find(|variable| data.kind() == crate::value::Kind::List && !reads(variable, data))
+        .find(|variable| data.kind() == Kind::List && !reads(variable, data))
         .cloned()
 }
 
@@ -205,7 +214,7 @@ fn remedy(variable: &Value, data: &Value) -> String {
     )
 }
 
-fn check_classes(terms: &Terms, frame: &ModelFrame) -> std::result::Result<(), Error> {
+fn check_classes(terms: &Terms, frame: &ModelFrame) -> Result<()> {
     let Some(fitted) = &terms.classes else { return Ok(()) };
     let kind = |class: &Text| {
         if ["ordered", "character"].contains(&class.as_str()) {

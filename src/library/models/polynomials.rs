@@ -6,7 +6,7 @@ use crate::system::interrupt;
 use crate::system::memory::room_for;
 use crate::value::group::Groups;
 use crate::value::{Matrix, Result, Value, Vector, arithmetic};
-use crate::{bail, error};
+use crate::{args, bail, error};
 use nalgebra::DMatrix;
 
 pub const BUILTINS: &[Builtin] = &[
@@ -227,5 +227,5 @@ fn predict(call: &mut Call) -> Result<Value> {
         object.attribute("coefs"),
         Value::from(object.attribute("degree")).into_vector::<i32>()?.iter().copied().max(),
     );
-    call.invoke("poly", crate::args![new, "degree" => degree, "raw" => coefs.is_none(), "coefs" => coefs, "simple" => true])
+    call.invoke("poly", args![new, "degree" => degree, "raw" => coefs.is_none(), "coefs" => coefs, "simple" => true])
 }

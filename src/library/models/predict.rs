@@ -1,6 +1,7 @@
 //! Predictions from a linear model, with their standard errors and intervals.
 
-use super::fit::{LinearFit, padded};
+use super::components::labels;
+use super::fit::{LinearFit, by_response};
 use super::new_data::NewData;
 use super::summary::confidence_level;
 use crate::bail;
@@ -10,8 +11,7 @@ use crate::linalg::design::Design;
 use crate::linalg::least_squares::linear_combination;
 use crate::linalg::sum::mean;
 use crate::stats::distributions::{Distribution, StudentT, Tail};
-use crate::value::subscript;
-use crate::value::{Matrix, NA_REAL, Result, Text, Value, Vector};
+use crate::value::{Matrix, NA_REAL, Result, Value, Vector, subscript};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::generic("predict(object, ...)").help("Predictions from a fit, for its own rows or for newdata.").example("predict(lm(dist ~ speed, cars), data.frame(speed = 21), interval = \"prediction\")"),
@@ -37,7 +37,7 @@ impl Prediction {
     ) -> Result<Self> {
         let (rows, triangle) = (new.matrix.rows(), fit.triangle()?);
         let mut values: Vec<f64> = match new.data {
-            None if !fit.value.inherits("glm") => fit.fitted()?.elements().to_vec(),
+            None if !fit.is_generalised() => fit.fitted()?.elements().to_vec(),
             _ => fit.coefficients.each_column().flat_map(|b| new.linear_predictor(b)).collect(),
         };
         let mut variances = with_variances.then(|| triangle.quadratic_forms(&new.matrix.design()));
@@ -149,11 +149,27 @@ impl Prediction {
     pub fn shaped(&self, numbers: impl Into<Vector<f64>>) -> Value {
         let matrix = Matrix::new(numbers, self.values.rows, self.values.columns)
             .with_dimnames(self.values.dimnames.clone());
-        if self.constant.is_some() { matrix.into() } else { super::fit::by_response(matrix) }
+        if self.constant.is_some() { matrix.into() } else { by_response(matrix) }
     }
 
     pub fn to_value(&self) -> Value {
         self.shaped(self.values.elements().clone()).with_attribute("constant", self.constant)
+    }
+
+    /// Each prediction moved by `reach` standard errors, which count the `noise` of a new row too.
+    fn ends(&self, reach: f64, variance: f64, noise: &[f64]) -> Vec<f64> {
+        let spreads = self
+            .variances
+            .iter()
+            .flatten()
+            .zip(noise.iter().cycle())
+            .map(|(unscaled, noise)| (unscaled * variance + noise).sqrt());
+        self.values
+            .elements()
+            .iter()
+            .zip(spreads)
+            .map(|(value, spread)| value + reach * spread)
+            .collect()
     }
 
     /// R leaves a lone standard error without its name.
@@ -184,16 +200,7 @@ fn predict(call: &mut Call) -> Result<Value> {
     } else {
         Prediction::of_response(call, &fit, &new, with_variances)?
     };
-    let restore = |by_row: Value| {
-        if new.data.is_some() {
-            Ok(by_row)
-        } else {
-            Ok::<_, crate::value::Error>(
-                padded(&fit.value, by_row.clone())?
-                    .with_attribute("constant", by_row.attribute("constant")),
-            )
-        }
-    };
+    let restore = |by_row| new.padded(&fit, by_row);
     if !with_variances {
         return restore(prediction.to_value());
     }
@@ -215,35 +222,19 @@ fn predict(call: &mut Call) -> Result<Value> {
         };
         let critical = StudentT { df: df.first().unwrap_or(NA_REAL) }
             .quantile((1.0 - confidence_level(call)?) / 2.0, Tail::UPPER);
-        let (values, unscaled) =
-            (&prediction.values, prediction.variances.as_deref().unwrap_or_default());
-        let end = |sign: f64| {
-            values
-                .elements()
-                .iter()
-                .zip(unscaled)
-                .zip(noise.iter().cycle())
-                .map(|((value, unscaled), noise)| {
-                    value + sign * critical * (unscaled * variance + noise).sqrt()
-                })
-                .collect::<Vec<_>>()
-        };
+        let [lower, upper] =
+            [-critical, critical].map(|reach| prediction.ends(reach, variance, &noise));
         if by_term {
             parts.extend([
-                ("lwr", restore(prediction.shaped(end(-1.0)))?),
-                ("upr", restore(prediction.shaped(end(1.0)))?),
+                ("lwr", restore(prediction.shaped(lower))?),
+                ("upr", restore(prediction.shaped(upper))?),
             ]);
         } else {
-            let headers = ["fit", "lwr", "upr"].into_iter().map(Text::from).collect();
-            parts[0].1 = restore(
-                Matrix::new(
-                    [&values.elements()[..], &end(-1.0), &end(1.0)].concat(),
-                    values.rows,
-                    3,
-                )
-                .labelled(values.row_names(), Some(headers))
-                .into(),
-            )?;
+            let values = &prediction.values;
+            let table =
+                Matrix::new([&values.elements()[..], &lower, &upper].concat(), values.rows, 3)
+                    .labelled(values.row_names(), labels(&["fit", "lwr", "upr"]));
+            parts[0].1 = restore(table.into())?;
         }
     }
     if !with_errors && !by_term {

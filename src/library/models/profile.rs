@@ -1,11 +1,13 @@
 //! Confidence intervals read from a profile: the signed root of the rise in deviance as one
 //! parameter is held at values around its estimate.
 
+use super::components::entries;
 use crate::eval::{Builtin, Call};
 use crate::stats::interpolation::{Ends, Hermite, evenly_spaced, linear, spline_slopes};
 use crate::value::subscript::{self, Positions, out_of_bounds};
 use crate::value::{DataFrame, Matrix, NA_REAL, Result, Text, Value, Vector};
 use crate::{args, bail};
+use nalgebra::DMatrix;
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::generic("profile(fitted, ...)")
@@ -106,8 +108,7 @@ pub fn tables(
     let mut tables = Vec::new();
     for j in chosen(call, "which", names)?.iter() {
         let Some(Profile { points, .. }) = profile(call, j)? else { continue };
-        let values =
-            nalgebra::DMatrix::from_fn(points.len(), points[0].0.len(), |i, k| points[i].0[k]);
+        let values = DMatrix::from_fn(points.len(), points[0].0.len(), |i, k| points[i].0[k]);
         let roots = points.iter().map(|point| point.1).collect();
         let values = Matrix::from(values).labelled(None, estimated.clone());
         let headers = vec![header.into(), "par.vals".into()].into();
@@ -121,7 +122,7 @@ pub fn tables(
 
 /// The signed root against each parameter, which is a straight line where Wald intervals are good.
 fn plot(call: &mut Call) -> Result<Value> {
-    for (name, table) in super::variance::strata::entries(&call.value("x")?) {
+    for (name, table) in entries(&call.value("x")?) {
         let values =
             call.invoke("[", args![table.field("par.vals"), Value::Missing, name.clone()])?;
         let labels = args!["type" => "b", "xlab" => name, "ylab" => "tau"];

@@ -1,10 +1,11 @@
 //! New responses drawn from a fitted model.
 
+use super::components::figure;
 use super::fit::{LinearFit, padded};
-use super::selection::single_terms::family_name;
 use crate::eval::{Builtin, Call};
+use crate::value::elementwise::zip;
 use crate::value::subscript::Positions;
-use crate::value::{DataFrame, Factor, Result, Symbol, Value};
+use crate::value::{DataFrame, Dimnames, Factor, Result, Symbol, Value};
 use crate::{args, bail};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -17,17 +18,25 @@ pub const BUILTINS: &[Builtin] = &[
 /// All the draws, one simulation after another.
 fn draws(call: &mut Call, fit: &LinearFit, count: f64) -> Result<Value> {
     let means = fit.fitted()?.elements().clone().bare();
-    let weights =
-        fit.value.field(if fit.value.inherits("glm") { "prior.weights" } else { "weights" });
+    let weights = fit.value.field(if fit.is_generalised() { "prior.weights" } else { "weights" });
     let weights = weights.map_or(Ok(vec![1.0].into()), Value::coerce::<f64>)?.bare();
-    match family_name(fit).as_str() {
+    match fit.family_name().as_str() {
         "gaussian" => {
-            let spreads: Value =
-                weights.iter().map(|weight| (fit.residual_variance() / weight).sqrt()).collect();
+            let variance = fit.residual_variance();
+            let spreads: Value = weights.iter().map(|weight| (variance / weight).sqrt()).collect();
             call.invoke("rnorm", args![count, means, spreads])
         }
         "poisson" => call.invoke("rpois", args![count, means]),
         "binomial" => call.invoke("rbinom", args![count, weights, means]),
+        "Gamma" => {
+            let unit = figure(&call.invoke("gamma.shape", args![&fit.value])?, "alpha");
+            let shapes: Vec<f64> = weights.iter().map(|weight| unit * weight).collect();
+            let rates = zip(&shapes, &means, |shape, mean| shape / mean)?;
+            call.invoke("rgamma", args![count, shapes, rates])
+        }
+        _ if fit.value.inherits("negbin") => {
+            call.invoke("rnegbin", args![count, means, fit.field("theta")])
+        }
         family => bail!("family '{family}' not implemented"),
     }
 }
@@ -44,7 +53,7 @@ fn like_response(call: &mut Call, fit: &LinearFit, successes: Value) -> Result<V
         let failures = call.invoke("-", args![trials, &successes])?;
         Ok(call
             .invoke("cbind", args![successes, failures])?
-            .with_dimnames(crate::value::Dimnames::of_matrix(None, response.dimnames().along(1))))
+            .with_dimnames(Dimnames::of_matrix(None, response.dimnames().along(1))))
     } else {
         call.invoke("/", args![successes, trials])
     }
@@ -75,7 +84,7 @@ fn simulate(call: &mut Call) -> Result<Value> {
     let (all, mut columns) = (all?, Vec::new());
     for k in 0..count {
         let mut column = all.gather(&Positions::from(Vec::from_iter(k * rows..(k + 1) * rows)));
-        if family_name(&fit) == *"binomial" {
+        if fit.family_name() == *"binomial" {
             column = like_response(call, &fit, column)?;
         }
         columns.push((format!("sim_{}", k + 1), padded(&fit.value, column)?));

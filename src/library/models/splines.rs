@@ -6,6 +6,7 @@ use crate::stats::spline_basis::SplineBasis;
 use crate::system::memory::room_for;
 use crate::value::{Arg, Matrix, NA_REAL, Result, Value, Vector};
 use crate::{args, bail};
+use nalgebra::DMatrix;
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("bs(x, df = NULL, knots = NULL, degree = 3, intercept = FALSE, Boundary.knots = range(x), warn.outside = TRUE)", basis)
@@ -84,7 +85,7 @@ fn basis(call: &mut Call) -> Result<Value> {
     let splines = SplineBasis::new(&knots, ends, degree);
     let natural_row = natural.then(|| splines.natural(ends, skipped));
     room_for::<f64>(x.len().saturating_mul(splines.size()))?;
-    let mut matrix = nalgebra::DMatrix::zeros(x.len(), least + knots.len());
+    let mut matrix = DMatrix::zeros(x.len(), least + knots.len());
     for (mut row, &x) in matrix.row_iter_mut().zip(&x) {
         match &natural_row {
             _ if x.is_nan() => row.fill(NA_REAL),
@@ -122,7 +123,7 @@ fn design(call: &mut Call) -> Result<Value> {
     // The basis repeats its ends, which gives `order` more functions on each side.
     let splines = SplineBasis::new(&knots, [low, high], order - 1);
     room_for::<f64>(x.len().saturating_mul(splines.size()))?;
-    let mut matrix = nalgebra::DMatrix::zeros(x.len(), count);
+    let mut matrix = DMatrix::zeros(x.len(), count);
     for (i, &x) in x.iter().enumerate().filter(|(_, x)| (low..=high).contains(*x)) {
         let all = splines.at(x, derivatives[i % derivatives.len()] as usize);
         matrix.row_mut(i).copy_from_slice(&all[order..order + count]);

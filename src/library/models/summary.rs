@@ -1,21 +1,28 @@
 //! Inference for a linear model's coefficients: standard errors, covariances and intervals.
 
+use super::components::{Components, as_list};
 use super::fit::{LinearFit, by_response};
-use super::lm::{Components, as_list};
+use super::formulas::with_arguments;
 use crate::eval::{Builtin, Call};
 use crate::formula::Formula;
 use crate::library::text::format::format_reals;
+use crate::linalg::sum::dot;
 use crate::stats::distributions::{Distribution, StudentT, Tail};
 use crate::value::subscript::{self, Positions};
-use crate::value::{Argument, Logical, Matrix, NA_REAL, Result, Text, Value, Vector, subset};
-use crate::{args, bail};
+use crate::value::{
+    Argument, Dimnames, Logical, Matrix, NA_REAL, Result, Text, Value, Vector, subset,
+};
+use crate::{args, bail, error};
 use nalgebra::DMatrix;
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("summary.lm(object, correlation = FALSE, symbolic.cor = FALSE, ...)", summary)
         .help("A fit's coefficients with standard errors and tests, its σ and its R².")
         .example("summary(lm(dist ~ speed, cars))"),
-    Builtin::new("summary.mlm(object, ...)", summary_of_each),
+    Builtin::new(
+        "summary.mlm(object, correlation = FALSE, symbolic.cor = FALSE, ...)",
+        summary_of_each,
+    ),
     Builtin::generic("vcov(object, ...)")
         .help("The estimated covariance matrix of a fit's coefficients.")
         .example("vcov(lm(dist ~ speed, cars))"),
@@ -42,7 +49,7 @@ pub struct Estimates {
 impl Estimates {
     pub fn of(fit: &LinearFit, response: usize) -> Result<Self> {
         let triangle = fit.triangle()?;
-        let names = Some(Positions::from(triangle.independent().to_vec()).gather(&fit.names()));
+        let names = Some(fit.names_at(triangle.independent()));
         let values =
             triangle.independent().iter().map(|&j| fit.coefficients.at(j, response)).collect();
         Ok(Self {
@@ -174,7 +181,7 @@ fn explained_variation(
 }
 
 /// The name of each response: its column's, or Y1, Y2 and so on.
-pub fn response_names(fit: &LinearFit) -> Vec<Text> {
+fn response_names(fit: &LinearFit) -> Vec<Text> {
     let given = fit.coefficients.column_names().unwrap_or_default();
     (0..fit.coefficients.columns)
         .map(|k| {
@@ -187,10 +194,10 @@ pub fn response_names(fit: &LinearFit) -> Vec<Text> {
 }
 
 fn summary_of_each(call: &mut Call) -> Result<Value> {
-    let fit: LinearFit = call.arg("object")?;
+    let (fit, correlation): (LinearFit, _) = (call.arg("object")?, call.arg("correlation")?);
     let mut summaries = Vec::new();
     for (response, name) in response_names(&fit).into_iter().enumerate() {
-        let mut summary = summarise(call, &fit, response, false)?;
+        let mut summary = summarise(call, &fit, response, correlation)?;
         if let Value::Language(made_by) = fit.field("call") {
             let alone = Formula {
                 response: Some(Value::symbol(name.as_str())),
@@ -198,10 +205,7 @@ fn summary_of_each(call: &mut Call) -> Result<Value> {
             };
             summary.set_field(
                 "call",
-                super::formulas::with_arguments(
-                    &made_by,
-                    vec![Argument::named("formula", alone.call())],
-                ),
+                with_arguments(&made_by, vec![Argument::named("formula", alone.call())]),
             )?;
         }
         summaries.push((format!("Response {name}"), summary));
@@ -235,7 +239,7 @@ fn vcov(call: &mut Call) -> Result<Value> {
     let (residuals, count) = (fit.weighted_residuals()?, fit.residuals.columns);
     let errors = DMatrix::from_fn(count, count, |k, l| match k == l {
         true => fit.residual_sum_of_squares(k),
-        false => crate::linalg::sum::dot(residuals.column(k), residuals.column(l)),
+        false => dot(residuals.column(k), residuals.column(l)),
     }) / fit.residual_df;
     let names = match unscaled.row_names().unwrap_or_default() {
         names if count == 1 => names,
@@ -272,7 +276,7 @@ fn vcov_of_summary(call: &mut Call) -> Result<Value> {
 pub fn confidence_level(call: &mut Call) -> Result<f64> {
     match call.arg("level")? {
         level @ 0.0..=1.0 => Ok(level),
-        level => Err(crate::error!("'level' must be between 0 and 1")
+        level => Err(error!("'level' must be between 0 and 1")
             .hint(format!("for {level}%, write level = {}", level / 100.0))),
     }
 }
@@ -292,7 +296,7 @@ fn intervals(call: &mut Call, df: f64) -> Result<Value> {
     // An ordinal fit's covariances go on to its cuts.
     let leading = Positions::all(estimates.len().min(covariance.rows).min(covariance.columns));
     let covariance = Matrix::of(&subset::block(&covariance.into(), &[leading.clone(), leading])?)?;
-    if (covariance.rows, covariance.columns) != (estimates.len(), estimates.len()) {
+    if covariance.rows != estimates.len() {
         bail!("the coefficients and their covariance matrix do not match");
     }
     let critical = StudentT { df }.quantile((1.0 - level) / 2.0, Tail::UPPER);
@@ -309,10 +313,8 @@ fn intervals(call: &mut Call, df: f64) -> Result<Value> {
     )?;
     let labels = chosen.dimnames();
     Ok(match wanted.elements::<Text>() {
-        Some(_) => chosen.with_dimnames(crate::value::Dimnames::of_matrix(
-            Some(wanted.coerce()?.bare()),
-            labels.along(1),
-        )),
+        Some(_) => chosen
+            .with_dimnames(Dimnames::of_matrix(Some(wanted.coerce()?.bare()), labels.along(1))),
         None => chosen,
     })
 }

@@ -43,6 +43,11 @@ pub fn omission_note(omitted: Option<&Value>) -> Option<String> {
     note_on_omitted(omitted?.len())
 }
 
+/// That note as a line of a report, or nothing.
+pub fn omissions(of: &Value) -> String {
+    omission_note(of.field("na.action")).map(|note| format!("  ({note})\n")).unwrap_or_default()
+}
+
 fn note_on_omitted(count: usize) -> Option<String> {
     (count > 0).then(|| {
         format!(
@@ -72,7 +77,7 @@ fn print_fit(call: &mut Call) -> Result<Value> {
     call.write("\n").map(|()| fit)
 }
 
-fn numbers(summary: &Value, name: &str) -> Vec<f64> {
+fn numbers_or_none(summary: &Value, name: &str) -> Vec<f64> {
     summary
         .field(name)
         .and_then(|part| part.coerce().ok())
@@ -83,7 +88,7 @@ fn numbers(summary: &Value, name: &str) -> Vec<f64> {
 fn print_summary(call: &mut Call) -> Result<Value> {
     let (summary, digits) = (call.value("x")?, report_digits(call, 3)?);
     let one = |name: &str, position: usize| {
-        numbers(&summary, name).get(position).copied().unwrap_or(NA_REAL)
+        numbers_or_none(&summary, name).get(position).copied().unwrap_or(NA_REAL)
     };
     call.write(&format!("\nCall:\n{}\n\n", call_text(&summary)))?;
     match summary.field("residuals") {
@@ -98,7 +103,7 @@ fn print_summary(call: &mut Call) -> Result<Value> {
     let omitted =
         omission_note(summary.field("na.action")).or(note_on_omitted(one("omitted", 0) as usize));
     text.extend(omitted.map(|note| format!("  ({note})\n")));
-    if let [f, numerator, denominator] = numbers(&summary, "fstatistic")[..] {
+    if let [f, numerator, denominator] = numbers_or_none(&summary, "fstatistic")[..] {
         let figure = |x: f64| {
             format!(
                 "{:>1$}",
@@ -127,29 +132,35 @@ fn print_summary(call: &mut Call) -> Result<Value> {
     call.write("\n").map(|()| summary)
 }
 
+/// The extremes and quartiles of residuals, under the names that a summary gives them.
+pub fn five_numbers(mut residuals: Vec<f64>) -> Value {
+    residuals.retain(|residual| !residual.is_nan());
+    let quartiles = quantiles(&mut residuals, &[0.0, 0.25, 0.5, 0.75, 1.0]);
+    Value::named(["Min", "1Q", "Median", "3Q", "Max"].into_iter().zip(quartiles))
+}
+
+/// Named numbers, with 0 for those that are tiny beside the largest.
+pub fn without_noise(named: &Value, digits: usize) -> Result<Value> {
+    Ok(Value::from(zapped(&named.coerce::<f64>()?, digits)).with_names(named.names()))
+}
+
 fn print_residuals(call: &mut Call, summary: &Value, df: f64, digits: usize) -> Result<()> {
     const FEW: f64 = 5.0;
-    let (weights, style) = (numbers(summary, "weights"), call.style().with_digits(digits));
+    let (weights, style) = (numbers_or_none(summary, "weights"), call.style().with_digits(digits));
     call.write(if weights.iter().any(|&weight| weight != weights[0]) {
         "Weighted Residuals:\n"
     } else {
         "Residuals:\n"
     })?;
     if df > FEW {
-        let quartiles = zapped(
-            &quantiles(&mut numbers(summary, "residuals"), &[0.0, 0.25, 0.5, 0.75, 1.0]),
-            digits + 1,
-        );
-        call.print_styled(
-            &Value::named(["Min", "1Q", "Median", "3Q", "Max"].into_iter().zip(quartiles)),
-            &style,
-        )
+        let quartiles = five_numbers(numbers_or_none(summary, "residuals"));
+        call.print_styled(&without_noise(&quartiles, digits + 1)?, &style)
     } else if df > 0.0 {
         call.print_styled(&summary.field("residuals").into(), &style)
     } else {
         call.write(&format!(
             "ALL {} residuals are 0: no residual degrees of freedom!\n",
-            numbers(summary, "df").first().unwrap_or(&0.0)
+            numbers_or_none(summary, "df").first().unwrap_or(&0.0)
         ))
     }
 }

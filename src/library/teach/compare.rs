@@ -6,7 +6,7 @@ use crate::eval::{Builtin, Call, converted};
 use crate::formula::ModelMatrix;
 use crate::library::models::anova::f_test;
 use crate::library::models::fit::LinearFit;
-use crate::library::models::lm::explained;
+use crate::library::models::regression::explained;
 use crate::linalg::least_squares::{Problem, TOLERANCE};
 use crate::print::deparse::one_line;
 use crate::print::text::counted;

@@ -4,7 +4,7 @@ use super::geometry::least_squares;
 use crate::eval::{Builtin, Call};
 use crate::formula::ModelMatrix;
 use crate::library::matrix::solve::numeric_matrix;
-use crate::library::models::lm::explained;
+use crate::library::models::regression::explained;
 use crate::linalg::householder::Qr;
 use crate::linalg::least_squares::{Problem, TOLERANCE};
 use crate::linalg::product::{Operand, multiply};

@@ -4,7 +4,7 @@ use super::geometry::Geometry;
 use super::page::{MOST_LISTED, Page, TIE, figure, figures, labels, listed};
 use crate::eval::{Builtin, Call};
 use crate::formula::ModelMatrix;
-use crate::library::models::lm::explained;
+use crate::library::models::regression::explained;
 use crate::linalg::least_squares::Problem;
 use crate::linalg::norm;
 use crate::print::text::counted;

@@ -3,7 +3,7 @@
 use crate::formula::ModelMatrix;
 use crate::library::models::anova::{chi_squared_test, f_test};
 use crate::library::models::fit::LinearFit;
-use crate::library::models::lm::explained;
+use crate::library::models::regression::explained;
 use crate::linalg::design::Part;
 use crate::linalg::least_squares::{Problem, TOLERANCE, Triangle};
 use crate::linalg::sum;

@@ -17,7 +17,7 @@ pub struct Latent {
 }
 
 impl Latent {
-    pub fn probability_and_density(self, x: f64) -> (f64, f64) {
+    fn probability_and_density(self, x: f64) -> (f64, f64) {
         if x.is_infinite() {
             return (f64::from(x > 0.0), 0.0);
         }

@@ -28,7 +28,7 @@ fn newton(start: f64, steps: usize, tolerance: f64, at: impl Fn(f64) -> (f64, f6
     shape
 }
 
-/// Counts with their means and weights.
+/// Responses with their means and weights.
 #[derive(Clone, Copy)]
 pub struct Fitted<'a> {
     pub y: &'a [f64],
@@ -41,9 +41,10 @@ impl Fitted<'_> {
         self.y.iter().zip(self.mu).zip(self.weights).map(|((&y, &mu), &w)| term(y, mu, w)).sum()
     }
 
-    /// The θ of a negative binomial whose variance is μ + μ²/θ (Lawless, 1987).
-    pub fn negative_binomial(self, steps: usize, tolerance: f64) -> Shape {
-        let start = self.sum(|_, _, w| w) / self.sum(|y, mu, w| w * (y / mu - 1.0).powi(2));
+    /// The θ of a negative binomial whose variance is μ + μ²/θ (Lawless, 1987). The
+    /// search starts from a moment estimate, in which the sample has this `size`.
+    pub fn negative_binomial(self, size: f64, steps: usize, tolerance: f64) -> Shape {
+        let start = size / self.sum(|y, mu, w| w * (y / mu - 1.0).powi(2));
         newton(start, steps, tolerance, |theta| {
             let (first, second) = (digamma(theta), trigamma(theta));
             let score = self.sum(|y, mu, w| {

@@ -118,7 +118,7 @@ fn of_generalised(call: &mut Call) -> Result<Value> {
                 )
             }
             "dispersion" => ("estimated dispersion", scale * fit.residual_df),
-            _ => ("deviance", fit.field("deviance").first().unwrap_or(NA_REAL)),
+            _ => ("deviance", fit.deviance()),
         };
         heading.push(format!("Error estimate based on {source} \n"));
         return Ok(comparisons.f_table(&gains, (error, fit.residual_df), heading));

@@ -8,7 +8,7 @@ use crate::library::models::selection::single_terms::formula_lines;
 use crate::linalg::householder::Qr;
 use crate::linalg::least_squares::TOLERANCE;
 use crate::linalg::triangular::{Triangular, cholesky};
-use crate::value::subscript::Positions;
+use crate::value::combine::recycled;
 use crate::value::{Matrix, NA_REAL, Result, Text, Value, Vector, number};
 use crate::{args, bail, error};
 use nalgebra::{DMatrix, DVector};
@@ -27,7 +27,7 @@ pub const BUILTINS: &[Builtin] = &[
 ];
 
 fn sandwich(call: &mut Call, fit: &LinearFit, kind: &str) -> Result<Matrix> {
-    if fit.value.inherits("glm") {
+    if fit.is_generalised() {
         bail!("requires an lm object");
     }
     let (triangle, matrix) = (fit.triangle()?, fit.model_matrix(call)?);
@@ -44,7 +44,7 @@ fn sandwich(call: &mut Call, fit: &LinearFit, kind: &str) -> Result<Matrix> {
         };
         row *= fit.weight(i) * fit.residuals.at(i, 0) / shrinkage.sqrt();
     }
-    let names = Some(Positions::from(triangle.independent().to_vec()).gather(&fit.names()));
+    let names = Some(fit.names_at(triangle.independent()));
     Ok(Matrix::from(&inverse * scores.tr_mul(&scores) * inverse.transpose())
         .labelled(names.clone(), names))
 }
@@ -126,8 +126,7 @@ fn hypothesis(call: &mut Call, names: &[Text]) -> Result<(Matrix, DVector<f64>)>
         let zeros = vec![0.0; matrix.rows];
         (matrix, zeros)
     };
-    let constants =
-        rhs.map_or(Ok(constants), |rhs| crate::value::combine::recycled(&rhs, matrix.rows))?;
+    let constants = rhs.map_or(Ok(constants), |rhs| recycled(&rhs, matrix.rows))?;
     if matrix.columns != names.len() || matrix.rows == 0 || constants.len() != matrix.rows {
         return Err(error!("non-conformable arguments").hint(format!(
             "the hypothesis needs a column for each of the {} coefficients",
@@ -187,7 +186,7 @@ fn test(call: &mut Call) -> Result<Value> {
     let second = |x: f64| Value::from(vec![NA_REAL, x]);
     let mut columns =
         vec![("Res.Df", vec![fit.residual_df + q, fit.residual_df].into()), ("Df", second(q))];
-    if chosen.is_none() && !fit.value.inherits("glm") {
+    if chosen.is_none() && !fit.is_generalised() {
         let (unexplained, lost) = (fit.residual_sum_of_squares(0), wald * fit.residual_variance());
         columns.insert(1, ("RSS", vec![unexplained + lost, unexplained].into()));
         columns.push(("Sum of Sq", second(lost)));

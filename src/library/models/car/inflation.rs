@@ -1,11 +1,12 @@
 //! Variance inflation factors, in the generalised form of Fox and Monette (1992).
 
 use crate::eval::{Builtin, Call};
+use crate::library::models::components::labels;
 use crate::library::models::fit::LinearFit;
 use crate::library::models::selection::changes::columns_of;
 use crate::library::models::summary::Estimates;
 use crate::linalg::lu::Lu;
-use crate::value::{Matrix, Result, Text, Value};
+use crate::value::{Matrix, Result, Value};
 use crate::{args, bail, error};
 use nalgebra::DMatrix;
 
@@ -56,8 +57,8 @@ fn vif(call: &mut Call) -> Result<Value> {
         return Ok(Value::from(factors).with_names(Some(terms.labels())));
     }
     let per_dimension = factors.iter().zip(&df).map(|(factor, df)| factor.powf(0.5 / df)).collect();
-    let headers = ["GVIF", "Df", "GVIF^(1/(2*Df))"].into_iter().map(Text::from).collect();
+    let headers = labels(&["GVIF", "Df", "GVIF^(1/(2*Df))"]);
     Ok(Matrix::new([factors, df, per_dimension].concat(), terms.terms.len(), 3)
-        .labelled(Some(terms.labels()), Some(headers))
+        .labelled(Some(terms.labels()), headers)
         .into())
 }

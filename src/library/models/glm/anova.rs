@@ -2,11 +2,12 @@
 
 use super::family::Family;
 use super::refit::{Model, Refit, rao_score};
-use super::summary::{Dispersion, figure};
+use super::summary::Dispersion;
 use crate::eval::{Builtin, Call};
 use crate::library::models::anova::{
     anova_table, comparable, decreases, fits_to_compare, response_of, test_columns,
 };
+use crate::library::models::components::figure;
 use crate::library::models::fit::LinearFit;
 use crate::value::{NA_REAL, Result, Value, Vector};
 
@@ -110,7 +111,7 @@ fn of_terms(call: &mut Call, fit: &LinearFit) -> Result<Value> {
             )?);
         }
         let (deviance, rank) = match term == labels.len() {
-            true => (figure(&fit.value, "deviance"), fit.rank),
+            true => (fit.deviance(), fit.rank),
             false => {
                 let refit = smaller.insert(model.refit(call, &design, matrix.intercept)?);
                 (refit.deviance, refit.rank)
@@ -149,15 +150,7 @@ fn of_models(call: &mut Call, fits: &[LinearFit]) -> Result<Value> {
     let test = Test::of(call, largest.unwrap_or(&fits[0]))?;
     let mut models = Sequence {
         residual_df: fits.iter().map(|fit| fit.residual_df).collect(),
-        deviances: fits
-            .iter()
-            .map(|fit| {
-                fit.value
-                    .field("deviance")
-                    .and_then(Value::first)
-                    .unwrap_or_else(|| fit.residual_sum_of_squares(0))
-            })
-            .collect(),
+        deviances: fits.iter().map(LinearFit::deviance).collect(),
         gains: Vec::new(),
         scores: vec![NA_REAL],
     };

@@ -6,6 +6,7 @@ use crate::eval::Call;
 use crate::linalg::sum::sum;
 use crate::stats::glm::scoring::{Observations, Point};
 use crate::stats::glm::{Errors, Link};
+use crate::stats::special::as_whole;
 use crate::value::elementwise::map;
 use crate::value::{Arg, NA_REAL, Result, Value, Vector};
 use crate::{args, bail, error};
@@ -133,7 +134,7 @@ impl Family {
         let Response { y, weights, trials, .. } = response;
         let base = match self.native {
             Some((_, errors)) => {
-                let fraction = || y.iter().find(|y| crate::stats::special::as_whole(**y).is_none());
+                let fraction = || y.iter().find(|y| as_whole(**y).is_none());
                 if let Some(y) = (errors == Errors::Poisson).then(fraction).flatten() {
                     call.warn(format!("non-integer x = {y:.6}"))?;
                 }

@@ -6,10 +6,12 @@ use super::response::Response;
 use crate::eval::{Builtin, Call};
 use crate::formula::{ModelFrame, ModelMatrix};
 use crate::library::matrix::solve::numeric_matrix;
-use crate::library::models::decomposition::Decomposition;
-use crate::library::models::lm::{
-    Components, check_rank, checked_weights, frame_for_fit, refuse_strays,
+use crate::library::models::arguments::{
+    checked_weights, frame_for_fit, refuse_strays, required_response,
 };
+use crate::library::models::components::Components;
+use crate::library::models::decomposition::Decomposition;
+use crate::library::models::regression::check_rank;
 use crate::linalg::design::Design;
 use crate::linalg::sum::{dot, sum};
 use crate::print::deparse::one_line;
@@ -63,10 +65,7 @@ pub struct Request {
 
 impl Request {
     pub fn of_frame(call: &mut Call, frame: &ModelFrame, family: Value) -> Result<Self> {
-        let Some(y) = frame.response().cloned() else {
-            return Err(error!("this formula has no response")
-                .hint("put the response on the left of the ~, as in y ~ x"));
-        };
+        let y = required_response(frame)?.clone();
         let contrasts = call.value("contrasts")?;
         let matrix = ModelMatrix::new(call, frame, &contrasts)?;
         let extra = |name: &str| frame.frame.column(name).map(Value::coerce).transpose();

@@ -2,8 +2,9 @@
 
 use super::families::native_errors;
 use super::family::Family;
-use super::summary::{Dispersion, figure};
+use super::summary::Dispersion;
 use crate::eval::{Builtin, Call};
+use crate::library::models::components::figure;
 use crate::library::models::fit::{LinearFit, padded};
 use crate::library::models::influence::{Influence, Row, basics};
 use crate::library::models::likelihood::log_likelihood;
@@ -38,7 +39,7 @@ fn by_row(fit: &LinearFit, name: &str) -> Result<Vector<f64>> {
 }
 
 /// The response as the family coded it. If the fit did not keep it, the residuals give it back.
-pub fn response_of(call: &mut Call, fit: &LinearFit) -> Result<Vector<f64>> {
+pub fn coded_response(call: &mut Call, fit: &LinearFit) -> Result<Vector<f64>> {
     if fit.value.field("y").is_some() {
         return by_row(fit, "y");
     }
@@ -61,7 +62,7 @@ pub fn deferred_deviance_residuals(call: &mut Call, fit: &LinearFit) -> Result<V
 }
 
 fn residuals_of(call: &mut Call, fit: &LinearFit, kind: &str) -> Result<Vector<f64>> {
-    let (family, y) = (Family::of_fit(call, &fit.value)?, response_of(call, fit)?);
+    let (family, y) = (Family::of_fit(call, &fit.value)?, coded_response(call, fit)?);
     let (mu, weights) = (by_row(fit, "fitted.values")?, by_row(fit, "prior.weights")?);
     let rows = 0..y.len();
     Ok(match (kind, native_errors(&family.value, &["dev.resids"])) {
@@ -118,13 +119,7 @@ fn predict(call: &mut Call) -> Result<Value> {
         let means = family.apply(call, "linkinv", args![eta])?;
         prediction.values.elements_mut().copy_from_slice(&means);
     }
-    let restore = |by_row: Value| -> Result<Value> {
-        match new.data {
-            Some(_) => Ok(by_row),
-            None => Ok(padded(&fit.value, by_row.clone())?
-                .with_attribute("constant", by_row.attribute("constant"))),
-        }
-    };
+    let restore = |by_row| new.padded(&fit, by_row);
     if !with_errors {
         return restore(prediction.to_value());
     }

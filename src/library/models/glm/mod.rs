@@ -10,5 +10,4 @@ pub mod refit;
 pub mod response;
 pub mod summary;
 
-pub use refit::{Refit, refit};
 pub use summary::Dispersion;

@@ -2,7 +2,7 @@
 
 use super::family::Family;
 use super::refit::Model;
-use super::summary::{Dispersion, figure};
+use super::summary::Dispersion;
 use crate::eval::{Builtin, Call};
 use crate::library::models::fit::LinearFit;
 use crate::library::models::profile::{Profile, Profiler, intervals, tables};
@@ -60,7 +60,7 @@ fn with_profiler(
             let Scored { point, coefficients, .. } =
                 model.score(call, (&others, matrix.intercept && j > 0), &[], start)?;
             eta = point.eta;
-            Ok(((point.deviance - figure(&fit.value, "deviance")) / dispersion.value, coefficients))
+            Ok(((point.deviance - fit.deviance()) / dispersion.value, coefficients))
         })
         .map(Some)
     };

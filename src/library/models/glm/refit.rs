@@ -1,10 +1,12 @@
 //! Scoring as R sees it, with its warnings: for a first fit, and for other designs on its data.
 
 use super::family::Family;
+use super::methods::coded_response;
 use super::response::Response;
 use crate::eval::Call;
+use crate::library::models::arguments::checked_weights;
 use crate::library::models::fit::LinearFit;
-use crate::library::models::lm::{checked_weights, not_finite};
+use crate::library::models::regression::not_finite;
 use crate::linalg::design::Design;
 use crate::linalg::least_squares::{FitError, Problem};
 use crate::stats::glm::scoring::{
@@ -91,8 +93,7 @@ impl Model {
     }
 
     pub fn of_fit(call: &mut Call, fit: &LinearFit) -> Result<Self> {
-        let (family, y) =
-            (Family::of_fit(call, &fit.value)?, super::methods::response_of(call, fit)?);
+        let (family, y) = (Family::of_fit(call, &fit.value)?, coded_response(call, fit)?);
         let weights = checked_weights(&fit.field("prior.weights"))?;
         let response = Response::new(call, &family, &y.into(), weights)?;
         Self::new(family, response, fit.offset(), &fit.field("control"))
@@ -166,11 +167,6 @@ pub struct Refit {
     /// The working residuals and weights, for [`rao_score`].
     pub residuals: Vec<f64>,
     pub weights: Vec<f64>,
-}
-
-/// `intercept` says that the design's first column is all ones.
-pub fn refit(call: &mut Call, fit: &LinearFit, design: &Design, intercept: bool) -> Result<Refit> {
-    Model::of_fit(call, fit)?.refit(call, design, intercept)
 }
 
 /// Rao's statistic: how much of a smaller model's working residuals a larger design explains.

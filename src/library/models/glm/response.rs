@@ -6,7 +6,7 @@ use crate::eval::Call;
 use crate::stats::glm::Errors;
 use crate::value::elementwise::{map, zip};
 use crate::value::{Env, Factor, Kind, Matrix, Result, Value, Vector};
-use crate::{bail, error};
+use crate::{args, bail, error};
 
 pub struct Response {
     pub y: Vector<f64>,
@@ -33,7 +33,7 @@ impl Response {
         env.set("weights", weights.into());
         env.set("nobs", rows.into());
         env.set("family", family.value.clone());
-        call.invoke("eval", crate::args![family.value.field("initialize"), env.clone()])?;
+        call.invoke("eval", args![family.value.field("initialize"), env.clone()])?;
         let read = |name: &str| match Value::from(env.get(name.into())).into_vector::<f64>()? {
             numbers if numbers.len() == rows => Ok(numbers.bare()),
             _ => Err(error!("the family's 'initialize' must give '{name}' a number for each row")),

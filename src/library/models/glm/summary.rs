@@ -1,18 +1,20 @@
 //! The summary of a generalised linear model, and the printing of both.
 
 use super::family::Family;
+use super::methods::deferred_deviance_residuals;
 use crate::args;
 use crate::eval::{Builtin, Call};
-use crate::library::models::estimates::{report_digits, zapped};
+use crate::library::models::components::figure;
+use crate::library::models::estimates::report_digits;
 use crate::library::models::fit::LinearFit;
 use crate::library::models::summary::{Estimates, aliased, completed};
 use crate::library::models::summary_printing::{
-    call_text, omission_note, print_coefficients, print_correlations, print_estimates,
+    call_text, five_numbers, omissions, print_coefficients, print_correlations, print_estimates,
+    without_noise,
 };
 use crate::library::text::format_reals;
 use crate::library::vectors::rounding::signif;
-use crate::stats::quantile::quantiles;
-use crate::value::{Matrix, NA_REAL, Result, Value, number};
+use crate::value::{Matrix, Result, Value, number};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("summary.glm(object, dispersion = NULL, correlation = FALSE, symbolic.cor = FALSE, ...)", summary)
@@ -76,7 +78,7 @@ fn summary(call: &mut Call) -> Result<Value> {
     let mut components: Vec<_> =
         KEPT.into_iter().filter_map(|name| Some((name, fit.value.field(name)?.clone()))).collect();
     components.extend([
-        ("deviance.resid", super::methods::deferred_deviance_residuals(call, &fit)?),
+        ("deviance.resid", deferred_deviance_residuals(call, &fit)?),
         ("coefficients", estimates.table(dispersion.value, dispersion.df)),
         ("aliased", aliased(&fit)),
         ("dispersion", dispersion.value.into()),
@@ -107,15 +109,6 @@ fn vcov_of_summary(call: &mut Call) -> Result<Value> {
     Ok(if call.arg("complete")? { completed(covariance, &aliased)? } else { covariance }.into())
 }
 
-/// A component that is one number, or NA.
-pub fn figure(of: &Value, name: &str) -> f64 {
-    of.field(name).and_then(Value::first).unwrap_or(NA_REAL)
-}
-
-pub fn omissions(of: &Value) -> String {
-    omission_note(of.field("na.action")).map(|note| format!("  ({note})\n")).unwrap_or_default()
-}
-
 fn print_fit(call: &mut Call) -> Result<Value> {
     let (fit, digits) = (call.value("x")?, report_digits(call, 3)?);
     let coefficients = call.invoke("coef", args![&fit])?;
@@ -138,18 +131,11 @@ fn print_fit(call: &mut Call) -> Result<Value> {
 
 fn print_residuals(call: &mut Call, summary: &Value, digits: usize) -> Result<()> {
     let mut shown = Value::from(summary.field("deviance.resid"));
-    let mut numbers = shown.coerce::<f64>()?.to_vec();
     if figure(summary, "df.residual") > 5.0 {
-        numbers.retain(|residual| !residual.is_nan());
-        numbers = quantiles(&mut numbers, &[0.0, 0.25, 0.5, 0.75, 1.0]);
-        shown = Value::named(["Min", "1Q", "Median", "3Q", "Max"].map(|name| (name, 0.0)));
+        shown = five_numbers(shown.coerce::<f64>()?.to_vec());
     }
     call.write("\nDeviance Residuals: \n")?;
-    print_coefficients(
-        call,
-        &Value::from(zapped(&numbers, digits + 1)).with_names(shown.names()),
-        digits,
-    )
+    print_coefficients(call, &without_noise(&shown, digits + 1)?, digits)
 }
 
 fn print_summary(call: &mut Call) -> Result<Value> {

@@ -2,17 +2,18 @@
 
 use super::scaling::Scaled;
 use crate::eval::{Builtin, Call};
-use crate::formula::{Formula, FrameRequest, ModelFrame, Terms, TermsOptions, sum_of};
+use crate::formula::{Formula, FrameRequest, ModelFrame, Terms, TermsOptions, sum_of, update};
 use crate::library::frame::crossing::Crossing;
 use crate::library::models::anova::{chi_squared_test, decreases};
-use crate::library::models::glm::summary::figure;
-use crate::library::models::lm::as_list;
+use crate::library::models::arguments::refuse_strays;
+use crate::library::models::components::{as_list, figure, labels};
 use crate::library::models::summary_printing::call_text;
 use crate::library::vectors::rounding::round;
 use crate::print::deparse::Deparser;
 use crate::stats::glm::Variance;
+use crate::system::with_stack;
 use crate::value::elementwise::zip;
-use crate::value::{Factor, Matrix, Result, Text, Value, Vector};
+use crate::value::{Factor, Language, Matrix, Result, Value};
 use crate::{args, bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -66,12 +67,7 @@ fn of_frame(call: &mut Call, frame: ModelFrame) -> Result<Fitted> {
         (totals[cell], rows[cell]) = (totals[cell] + count, rows[cell] + 1.0);
     }
     let table = crossing.shaped(totals.into());
-    let scaled = Scaled::new(
-        call,
-        table.clone(),
-        margins(&frame.terms, &table)?,
-        Some(rows.clone().into()),
-    )?;
+    let scaled = Scaled::new(call, table.clone(), margins(&frame.terms, &table)?, Some(&rows))?;
     let (counts, means) = match rows.iter().all(|&count| count == 1.0) {
         true => (table, scaled.fitted_table()),
         false => {
@@ -86,8 +82,7 @@ fn of_table(call: &mut Call, table: Value, formula: Formula) -> Result<Fitted> {
     let all = sum_of(titles.iter().flatten().map(|title| Value::symbol(title.as_str())));
     let everything = Formula { predictors: all.unwrap_or(1.0.into()), ..formula.clone() };
     let model = Formula { predictors: with_numbers_named(&formula.predictors)?, ..formula };
-    let terms =
-        Terms::new(crate::formula::update::update(&everything, &model)?, &TermsOptions::default())?;
+    let terms = Terms::new(update::update(&everything, &model)?, &TermsOptions::default())?;
     let scaled = Scaled::new(call, table.clone(), margins(&terms, &table)?, None)?;
     Ok(Fitted { terms, means: scaled.fitted_table(), scaled, counts: table })
 }
@@ -120,16 +115,16 @@ fn with_numbers_named(code: &Value) -> Result<Value> {
     match code.as_language() {
         Some(power) if power.name() == Some("^".into()) && power.arguments.len() == 2 => {
             let base = with_numbers_named(&power.arguments[0].value)?;
-            Ok(crate::value::Language::call("^", [base, power.arguments[1].value.clone()]))
+            Ok(Language::call("^", [base, power.arguments[1].value.clone()]))
         }
-        Some(call) => crate::system::with_stack(|| call.map_parts(with_numbers_named)),
+        Some(call) => with_stack(|| call.map_parts(with_numbers_named)),
         None if code.is_numeric() => Ok(Value::symbol(&format!(".v{}", code.first().unwrap_or(0)))),
         None => Ok(code.clone()),
     }
 }
 
 fn fit(call: &mut Call) -> Result<Value> {
-    crate::library::models::lm::refuse_strays(call, &[])?;
+    refuse_strays(call, &[])?;
     let (given, request) = (call.value("formula")?, FrameRequest::from_call(call)?);
     let formula = Formula::of(&given, call.env)?;
     let table = match &formula.response {
@@ -140,13 +135,16 @@ fn fit(call: &mut Call) -> Result<Value> {
         _ => None,
     };
     let Fitted { terms, scaled, counts, means: fitted } = match table {
+        Some(_) if request.subset.is_some() => {
+            bail!("loglm() takes 'subset' only with a data frame; index the table")
+        }
         Some(table) => of_table(call, table, formula)?,
         None => {
             let frame = ModelFrame::new(call, request.terms(&given, call.env)?, &request)?;
             of_frame(call, frame)?
         }
     };
-    let mut components = scaled.statistics(&counts, &fitted)?;
+    let mut components = scaled.statistics(&counts, &fitted, &[])?;
     components.extend([
         (
             "fitted",
@@ -163,10 +161,6 @@ fn fit(call: &mut Call) -> Result<Value> {
         ("terms", terms.to_value()),
     ]);
     Ok(as_list(components).with_class(&["loglm"]))
-}
-
-fn labels(names: &[&str]) -> Option<Vector<Text>> {
-    Some(names.iter().map(|&name| name.into()).collect())
 }
 
 fn print(call: &mut Call) -> Result<Value> {

@@ -3,7 +3,8 @@
 use crate::bail;
 use crate::eval::{Builtin, Call};
 use crate::library::frame::crossing::indices_along;
-use crate::library::models::lm::{Components, as_list};
+use crate::library::models::components::{Components, as_list};
+use crate::system::interrupt;
 use crate::value::subscript::resolve;
 use crate::value::{Result, Text, Value, Vector, number};
 
@@ -48,11 +49,11 @@ impl Scaled {
         call: &mut Call,
         table: Value,
         margins: Vec<Vec<usize>>,
-        start: Option<Vector<f64>>,
+        start: Option<&[f64]>,
     ) -> Result<Self> {
         let (counts, extents) =
             (table.coerce::<f64>()?, table.extents().unwrap_or(vec![table.len()]));
-        let mut fitted = start.map_or(vec![1.0; counts.len()], |start| start.to_vec());
+        let mut fitted = start.map_or(vec![1.0; counts.len()], <[f64]>::to_vec);
         let is_valid = |margin: &Vec<usize>| {
             margin.len() <= HIGHEST_ORDER
                 && margin
@@ -70,13 +71,14 @@ impl Scaled {
         let with_total =
             margins.iter().map(|margin| &margin[..]).chain(margins.is_empty().then_some(&[][..]));
         let layouts: Vec<_> = with_total.map(|margin| places(&extents, margin)).collect();
+        let wanted: Vec<_> = layouts.iter().map(|layout| totals(&counts, layout)).collect();
         let (tolerance, most): (f64, usize) = (call.arg("eps")?, call.arg("iter")?);
         let (mut rounds, mut deviation) = (0, f64::INFINITY);
         while rounds < most && deviation >= tolerance {
-            crate::system::interrupt::poll()?;
+            interrupt::poll()?;
             (rounds, deviation) = (rounds + 1, 0.0);
-            for layout in &layouts {
-                let (wanted, reached) = (totals(&counts, layout), totals(&fitted, layout));
+            for (layout, wanted) in layouts.iter().zip(&wanted) {
+                let reached = totals(&fitted, layout);
                 deviation = wanted
                     .iter()
                     .zip(&reached)
@@ -115,10 +117,12 @@ impl Scaled {
         dimensions.iter().map(|&d| titles.at(d)).collect()
     }
 
-    /// The tests of fit, and the margins.
-    pub fn statistics(&self, counts: &Value, fitted: &Value) -> Result<Components> {
+    /// The tests of fit, and the margins. Cells that `start` holds at 0 take no part in the tests.
+    pub fn statistics(&self, counts: &Value, fitted: &Value, start: &[f64]) -> Result<Components> {
         let (counts, fitted) = (counts.coerce::<f64>()?, fitted.coerce::<f64>()?);
-        let cells = || counts.iter().zip(&fitted);
+        let possible =
+            || (0..counts.len().min(fitted.len())).filter(|&i| start.get(i) != Some(&0.0));
+        let cells = || possible().map(|i| (&counts[i], &fitted[i]));
         let ratio: f64 = cells().filter(|(y, _)| **y > 0.0).map(|(y, mu)| y * (y / mu).ln()).sum();
         let width =
             |effect: &Vec<usize>| effect.iter().map(|&d| self.extents[d] - 1).product::<usize>();
@@ -173,13 +177,15 @@ fn loglin(call: &mut Call) -> Result<Value> {
     let (count, titles) =
         (table.dim().map_or(1, <[i32]>::len), Value::from(table.dimnames()).names());
     let margin = |margin: &Value| Ok(resolve(margin, count, titles.as_ref())?.iter().collect());
-    let (margins, start) = (given.iter().map(margin).collect::<Result<_>>()?, call.given("start")?);
-    let scaled = Scaled::new(call, table, margins, start)?;
+    let margins = given.iter().map(margin).collect::<Result<_>>()?;
+    let start: Option<Vector<f64>> = call.given("start")?;
+    let scaled = Scaled::new(call, table, margins, start.as_deref())?;
     if call.arg("print")? {
         let deviation = number::spell(scaled.deviation, call.style().digits);
         call.write(&format!("{} iterations: deviation {deviation} \n", scaled.rounds))?;
     }
-    let mut components = scaled.statistics(&scaled.table, &scaled.fitted_table())?;
+    let mut components =
+        scaled.statistics(&scaled.table, &scaled.fitted_table(), &start.unwrap_or_default())?;
     components.extend([
         ("fit", call.arg::<bool>("fit")?.then(|| scaled.fitted_table()).into()),
         ("param", call.arg::<bool>("param")?.then(|| scaled.parameters()).into()),

@@ -1,10 +1,10 @@
 //! What MASS reads from a fitted glm: effective doses, and the shape of gamma errors.
 
 use crate::eval::{Builtin, Call};
+use crate::library::models::components::figure;
 use crate::library::models::fit::LinearFit;
 use crate::library::models::glm::family::Family;
 use crate::library::models::glm::refit::Model;
-use crate::library::models::glm::summary::figure;
 use crate::library::text::format_reals;
 use crate::stats::glm::shape::{Fitted, Shape};
 use crate::value::subscript::resolve;
@@ -67,7 +67,7 @@ fn shape(call: &mut Call) -> Result<Shape> {
     let fit = LinearFit::single(call, "object")?;
     let (response, mu) = (Model::of_fit(call, &fit)?.response, fit.fitted()?);
     let data = Fitted { y: &response.y, mu: mu.column(0), weights: &response.weights };
-    let mean_deviance = figure(&fit.value, "deviance") / fit.residual_df;
+    let mean_deviance = fit.deviance() / fit.residual_df;
     let shape = data.gamma(mean_deviance, call.arg("it.lim")?, call.arg("eps.max")?);
     if !shape.converged {
         call.warn("iteration limit reached")?;

@@ -1,13 +1,17 @@
-//! The profile likelihood of a power of the response (Box and Cox, 1964), and scaled residuals.
+//! The profile likelihood of a power of the response (Box and Cox, 1964).
 
 use crate::eval::{Builtin, Call};
+use crate::formula::ModelFrame;
+use crate::library::models::components::{as_list, numbers};
+use crate::library::models::decomposition::weighted_rows;
 use crate::library::models::fit::LinearFit;
-use crate::library::models::lm::{Regression, as_list, explained};
+use crate::library::models::regression::{Regression, explained};
 use crate::linalg::least_squares::{Problem, TOLERANCE};
 use crate::linalg::sum::mean;
 use crate::stats::distributions::{Distribution, Gamma, Tail};
 use crate::stats::interpolation::evenly_spaced;
 use crate::stats::quantile::extremes;
+use crate::value::subscript::Positions;
 use crate::value::{Arg, Result, Value, Vector};
 use crate::{args, bail, error};
 
@@ -16,31 +20,45 @@ pub const BUILTINS: &[Builtin] = &[
         .lazy().help("The likelihood of each power of a model's response, with a plot (from MASS).").example("boxcox(lm(dist ~ speed, cars), lambda = 0:2 / 2, plotit = FALSE)"),
     Builtin::new("logtrans(object, ..., alpha = seq(0.5, 6, by = 0.25) - min(y), plotit = TRUE, interp, xlab = \"alpha\", ylab = \"log Likelihood\")", shifted_log)
         .lazy().help("The likelihood of log(y + alpha) as a model's response, with a plot (from MASS).").example("logtrans(lm(dist ~ speed, cars), alpha = 1:3 * 10, plotit = FALSE)"),
-    Builtin::new("stdres(object)", |call| call.value("object").and_then(|fit| call.invoke("rstandard", args![fit]))).help("The same as rstandard (from MASS).").example("head(stdres(lm(dist ~ speed, cars)))"),
-    Builtin::new("studres(object)", |call| call.value("object").and_then(|fit| call.invoke("rstudent", args![fit]))).help("The same as rstudent (from MASS).").example("head(studres(lm(dist ~ speed, cars)))"),
 ];
 
 fn regression(call: &mut Call) -> Result<Regression> {
-    let frame = match call.value("object")?.inherits("formula") {
-        true => crate::formula::ModelFrame::for_call(call, "object")?,
-        false => LinearFit::single(call, "object")?.frame(call)?,
+    let object = call.value("object")?;
+    let frame = if object.inherits("formula") {
+        ModelFrame::for_call(call, "object")?
+    } else {
+        // As in `update`, `...` may give a fit other data.
+        let given = [args![LinearFit::single(call, "object")?.value], call.dots()?].concat();
+        ModelFrame::view(&call.invoke("model.frame.lm", given)?, call.env)
+            .ok_or_else(|| error!("invalid 'lm' object"))?
     };
+    if frame.offset()?.is_some() {
+        bail!(
+            "{}() cannot use an offset, whose scale would change with the response's",
+            call.name()
+        );
+    }
     Regression::of_frame(call, &frame, &Value::Null)
 }
 
+fn rows_used(regression: &Regression) -> Positions {
+    weighted_rows(regression.responses.rows, regression.weights.as_deref())
+}
+
 /// The logarithms of the response plus `shift`, and their mean.
-fn logarithms(regression: &Regression, shift: f64) -> Result<(Vec<f64>, f64)> {
+fn logarithms(regression: &Regression, shift: f64) -> Result<(Vector<f64>, f64)> {
     let y = &regression.responses;
     if y.columns != 1 || y.elements().iter().any(|&y| y + shift <= 0.0) {
         return Err(error!("response variable must be positive")
             .hint("adding a constant to the response is the usual remedy"));
     }
-    let logs: Vec<f64> = y.elements().iter().map(|y| (y + shift).ln()).collect();
-    let centre = mean(&logs);
+    let logs: Vector<f64> = y.elements().iter().map(|y| (y + shift).ln()).collect();
+    let centre = mean(&rows_used(regression).gather(&logs));
     Ok((logs, centre))
 }
 
-fn log_likelihood(Regression { matrix, weights, .. }: &Regression, y: &[f64]) -> Result<f64> {
+fn log_likelihood(regression: &Regression, y: &[f64]) -> Result<f64> {
+    let Regression { matrix, weights, .. } = regression;
     let problem = Problem {
         design: &matrix.design(),
         intercept: matrix.intercept,
@@ -50,7 +68,8 @@ fn log_likelihood(Regression { matrix, weights, .. }: &Regression, y: &[f64]) ->
     };
     let residuals = problem.solve().map_err(|cause| explained(cause, matrix))?.residuals;
     let square = |(i, r): (usize, &f64)| weights.as_ref().map_or(1.0, |w| w[i]) * r * r;
-    Ok(-(y.len() as f64) / 2.0 * residuals.iter().enumerate().map(square).sum::<f64>().ln())
+    Ok(-(rows_used(regression).len() as f64) / 2.0
+        * residuals.iter().enumerate().map(square).sum::<f64>().ln())
 }
 
 fn box_cox(call: &mut Call) -> Result<Value> {
@@ -74,7 +93,7 @@ fn shifted_log(call: &mut Call) -> Result<Value> {
         call.given("alpha")?.unwrap_or_else(|| evenly_spaced(0.5 - least, 6.0 - least, 23).into());
     profile(call, shifts, &|shift| {
         let (logs, centre) = logarithms(&regression, shift)?;
-        Ok(log_likelihood(&regression, &logs)? - centre * logs.len() as f64)
+        Ok(log_likelihood(&regression, &logs)? - centre * rows_used(&regression).len() as f64)
     })
 }
 
@@ -99,8 +118,7 @@ fn profile(call: &mut Call, powers: Vector<f64>, at: &dyn Fn(f64) -> Result<f64>
 
 /// The curve, with its peak and its 95% interval marked.
 fn draw(call: &mut Call, profile: &Value) -> Result<()> {
-    let numbers = |name| Value::from(profile.field(name)).into_vector::<f64>();
-    let (x, y) = (numbers("x")?, numbers("y")?);
+    let (x, y) = (numbers(profile, "x")?, numbers(profile, "y")?);
     let peak = extremes(&y).1;
     let limit = peak - Gamma::chi_squared(1.0).quantile(0.95, Tail::LOWER) / 2.0;
     let crossings = (1..x.len()).filter(|&i| (y[i - 1] < limit) != (y[i] < limit));

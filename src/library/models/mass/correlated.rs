@@ -3,7 +3,9 @@
 use crate::bail;
 use crate::eval::{Builtin, Call};
 use crate::formula::ModelMatrix;
-use crate::library::models::lm::{Regression, as_list, frame_for_fit, model_components};
+use crate::library::models::arguments::{frame_for_fit, model_components};
+use crate::library::models::components::as_list;
+use crate::library::models::regression::Regression;
 use crate::linalg::triangular::{Triangular, cholesky};
 use crate::value::{Matrix, Result, Value};
 use nalgebra::DMatrix;

@@ -1,5 +1,6 @@
 //! Numbers shown as ratios of whole numbers.
 
+use crate::args;
 use crate::eval::{Builtin, Call};
 use crate::print::Style;
 use crate::value::{Arg, Result, Value, Vector, number};
@@ -78,6 +79,6 @@ fn spelled(x: &Value) -> Result<Value> {
 
 fn print(call: &mut Call) -> Result<Value> {
     let x = call.value("x")?;
-    let cells = call.invoke("format", crate::args![spelled(&x)?, "justify" => "right"])?;
+    let cells = call.invoke("format", args![spelled(&x)?, "justify" => "right"])?;
     call.print_styled(&cells, &Style { quote: false, ..call.style() }).map(|()| x)
 }

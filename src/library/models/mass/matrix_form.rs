@@ -1,10 +1,11 @@
 //! MASS's regressions take either a formula and its data, or a matrix and a response.
 
+use crate::bail;
 use crate::eval::Call;
 use crate::formula::{ModelFrame, ModelMatrix};
-use crate::library::models::lm::{
-    Components, Regression, checked_weights, frame_for_fit, model_components,
-};
+use crate::library::models::arguments::{checked_weights, frame_for_fit, model_components};
+use crate::library::models::components::Components;
+use crate::library::models::regression::Regression;
 use crate::linalg::least_squares::TOLERANCE;
 use crate::value::{Argument, Language, Matrix, Result, Text, Value};
 
@@ -29,6 +30,12 @@ impl Given {
                 regression: Regression::of_frame(call, &frame, &contrasts)?,
                 frame: Some(frame),
             });
+        }
+        if call.supplied("subset") {
+            bail!(
+                "{}() takes 'subset' only with a formula; index the rows of x and y",
+                call.name()
+            );
         }
         let x: Matrix = call.arg(x_name)?;
         let numbered =

@@ -2,19 +2,21 @@
 
 use super::nested::compared;
 use crate::eval::{Builtin, Call};
+use crate::library::models::arguments::{checked_weights, model_components};
+use crate::library::models::components::{as_list, figure};
 use crate::library::models::formulas::with_arguments;
 use crate::library::models::glm::families::{link_argument, negative_binomial};
 use crate::library::models::glm::family::Family;
 use crate::library::models::glm::fitting::{Request, frame_and_control};
-use crate::library::models::glm::summary::figure;
 use crate::library::models::likelihood::log_likelihood;
-use crate::library::models::lm::{as_list, checked_weights, model_components};
+use crate::library::text::format_reals;
 use crate::library::vectors::rounding::{round, signif};
+use crate::linalg::sum::sum;
 use crate::stats::glm::Errors;
 use crate::stats::glm::scoring::Start;
 use crate::stats::glm::shape::{Fitted, Shape};
 use crate::value::{Arg, Argument, NA_REAL, Result, Value, Vector, number};
-use crate::{args, bail};
+use crate::{args, bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("glm.nb(formula, data, weights, subset, na.action, start = NULL, etastart, mustart, control = glm.control(...), method = \"glm.fit\", model = TRUE, x = FALSE, y = TRUE, contrasts = NULL, ..., init.theta, link = log)", fit)
@@ -41,10 +43,10 @@ pub const BUILTINS: &[Builtin] = &[
     }),
 ];
 
-fn theta(call: &mut Call, data: Fitted, limit: usize, tolerance: f64) -> Result<Shape> {
-    let shape = data.negative_binomial(limit.saturating_sub(1), tolerance);
+fn theta(call: &mut Call, data: Fitted, size: f64, limit: usize, tolerance: f64) -> Result<Shape> {
+    let shape = data.negative_binomial(size, limit.saturating_sub(1), tolerance);
     if !(shape.estimate > 0.0 && shape.estimate.is_finite()) {
-        return Err(crate::error!("no estimate of 'theta' was found").hint(
+        return Err(error!("no estimate of 'theta' was found").hint(
             "the counts may vary no more than a Poisson's do: try glm(..., family = poisson)",
         ));
     } else if !shape.converged {
@@ -62,7 +64,8 @@ fn theta_given_means(call: &mut Call) -> Result<Value> {
     }
     let mu: Vec<f64> = mu.iter().copied().cycle().take(y.len()).collect();
     let (limit, tolerance) = (call.arg("limit")?, call.arg("eps")?);
-    let shape = theta(call, Fitted { y: &y, mu: &mu, weights: &weights }, limit, tolerance)?;
+    let size = call.given("n")?.unwrap_or_else(|| sum(&weights));
+    let shape = theta(call, Fitted { y: &y, mu: &mu, weights: &weights }, size, limit, tolerance)?;
     Ok(Value::from(shape.estimate).with_attribute("SE", shape.standard_error))
 }
 
@@ -81,7 +84,7 @@ fn fit(call: &mut Call) -> Result<Value> {
     let (y, weights) = (model.response.y.clone(), model.response.weights.clone());
     let shape_at = |call: &mut Call, mu: &[f64]| {
         let data = Fitted { y: &y, mu, weights: &weights };
-        theta(call, data, limits.most_iterations, f64::EPSILON.powf(0.25))
+        theta(call, data, sum(&weights), limits.most_iterations, f64::EPSILON.powf(0.25))
     };
     let misfit_at = |shape: &Shape, mu: &[f64]| {
         Errors::NegativeBinomial(shape.estimate).aic(&y, None, mu, &weights, 0.0).unwrap_or(NA_REAL)
@@ -154,9 +157,7 @@ fn print_summary(call: &mut Call) -> Result<Value> {
     let [theta, error, likelihood] =
         [("theta", decimals), ("SE.theta", decimals), ("twologlik", 3.0)].map(|(name, places)| {
             match round(figure(&summary, name), places) {
-                x if x.is_finite() => {
-                    crate::library::text::format_reals(&[x], digits, decimals as usize).concat()
-                }
+                x if x.is_finite() => format_reals(&[x], digits, decimals as usize).concat(),
                 x => number::spell(x, digits),
             }
         });

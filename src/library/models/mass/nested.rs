@@ -1,8 +1,8 @@
 //! Likelihood ratio tests between fits, in the table that MASS gives them.
 
 use crate::eval::Call;
-use crate::library::models::anova::{chi_squared_test, decreases};
-use crate::library::models::glm::summary::figure;
+use crate::library::models::anova::{check_comparable, chi_squared_test, decreases};
+use crate::library::models::components::{figure, part};
 use crate::library::models::origin::terms_of;
 use crate::print::deparse::one_line;
 use crate::value::{DataFrame, NA_REAL, Result, Text, Value};
@@ -20,19 +20,15 @@ pub fn compared(
         bail!("not all objects are of class \"{}\"", fits[0].class()[0]);
     }
     fits.sort_by(|a, b| figure(b, "df.residual").total_cmp(&figure(a, "df.residual")));
-    let (mut models, mut responses, mut misfits, mut sizes) = (vec![], vec![], vec![], vec![]);
+    let (mut models, mut described, mut misfits) = (Vec::new(), Vec::new(), Vec::new());
     for fit in &fits {
         let formula = terms_of(call, fit)?.formula;
         models.push(one_line(&formula.predictors));
-        responses.push(one_line(&formula.response.unwrap_or_default()));
+        let response = one_line(&formula.response.unwrap_or_default());
+        described.push((fit, part(fit, "fitted.values").row_count(), response));
         misfits.push(-2.0 * call.invoke("logLik", args![fit])?.first().unwrap_or(NA_REAL));
-        sizes.push(fit.field("fitted.values").map(Value::row_count));
     }
-    if sizes.iter().any(|size| *size != sizes[0]) {
-        bail!("models were not all fitted to the same size of dataset");
-    } else if let Some(other) = responses.iter().find(|own| **own != responses[0]) {
-        bail!("models have different responses: {} and {other}", responses[0]);
-    }
+    check_comparable(&described)?;
     let each = |name: &str| Vec::from_iter(fits.iter().map(|fit| figure(fit, name)));
     let (df, ratios) = (decreases(&each("df.residual")), decreases(&misfits));
     let chances = ratios.iter().zip(&df).map(|(&ratio, &df)| chi_squared_test(ratio, df)).collect();
@@ -46,7 +42,7 @@ pub fn compared(
         ("Pr(Chi)", chances),
     ]);
     let heading =
-        [format!("Likelihood ratio tests of {title}\n"), format!("Response: {}", responses[0])];
+        [format!("Likelihood ratio tests of {title}\n"), format!("Response: {}", described[0].2)];
     Ok(Value::from(DataFrame::from_columns(table))
         .with_class(&["Anova", "data.frame"])
         .with_attribute("heading", Value::texts(heading)))

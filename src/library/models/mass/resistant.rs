@@ -2,9 +2,10 @@
 
 use super::matrix_form::Given;
 use crate::eval::{Builtin, Call};
+use crate::library::models::arguments::refuse_strays;
+use crate::library::models::components::as_list;
 use crate::library::models::estimates::report_digits;
 use crate::library::models::formulas::with_arguments;
-use crate::library::models::lm::{as_list, refuse_strays};
 use crate::library::models::new_data::NewData;
 use crate::library::models::summary_printing::{call_text, print_coefficients};
 use crate::library::stats::random::with_generator;

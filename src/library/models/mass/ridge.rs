@@ -1,8 +1,10 @@
 //! Ridge regression on standardised predictors, from one singular value decomposition.
 
 use crate::eval::{Builtin, Call};
-use crate::library::models::glm::summary::figure;
-use crate::library::models::lm::{Regression, frame_for_fit, refuse_strays};
+use crate::library::models::arguments::{frame_for_fit, refuse_strays};
+use crate::library::models::components::{figure, numbers};
+use crate::library::models::fit::by_response;
+use crate::library::models::regression::Regression;
 use crate::library::text::format_reals;
 use crate::linalg::spectral::singular_values;
 use crate::linalg::sum::dot;
@@ -19,6 +21,9 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::generic("select(obj, ...)").help("Three choices of the penalty for lm.ridge (from MASS).").example("select(lm.ridge(stack.loss ~ ., stackloss, lambda = 0:10 / 10))"),
     Builtin::new("select.ridgelm(obj, ...)", select).invisible(),
 ];
+
+/// Beside the largest singular value.
+const NEGLIGIBLE: f64 = 1e-12;
 
 fn ridge(call: &mut Call) -> Result<Value> {
     refuse_strays(call, &[])?;
@@ -53,7 +58,11 @@ fn ridge(call: &mut Call) -> Result<Value> {
     let rotated = svd.u.columns(0, least).tr_mul(&y);
     // The coefficients, the residual sum of squares, and the effective number of parameters.
     let at = |penalty: f64| {
-        let shrunk = |k: usize| svd.values[k] / (svd.values[k].powi(2) + penalty);
+        // Rounding is all that dependent columns leave, and a penalty of 0 would divide by it.
+        let shrunk = |k: usize| match svd.values[k] {
+            value if value < NEGLIGIBLE * svd.values[0] => 0.0,
+            value => value / (value * value + penalty),
+        };
         let b = svd.v.columns(0, least) * DVector::from_fn(least, |k, _| shrunk(k) * rotated[k]);
         let unexplained = (&y - &x * &b).norm_squared();
         (b, unexplained, (0..least).map(|k| shrunk(k) * svd.values[k]).sum::<f64>())
@@ -69,7 +78,7 @@ fn ridge(call: &mut Call) -> Result<Value> {
     let validation: Value =
         fits.iter().map(|(_, unexplained, df)| unexplained / (n - df).powi(2)).collect();
     let components = [
-        ("coef", crate::library::models::fit::by_response(path)),
+        ("coef", by_response(path)),
         ("scales", Value::from(scales).with_names(names.clone())),
         ("Inter", first.into()),
         ("lambda", penalties.into()),
@@ -84,9 +93,8 @@ fn ridge(call: &mut Call) -> Result<Value> {
 
 /// On the predictors' own scales, with a row for each penalty.
 fn coefficients(fit: &Value) -> Result<Value> {
-    let numbers = |name| Value::from(fit.field(name)).into_vector::<f64>();
     let (path, scales, means) =
-        (Matrix::of(&fit.field("coef").into())?, numbers("scales")?, numbers("xm")?);
+        (Matrix::of(&fit.field("coef").into())?, numbers(fit, "scales")?, numbers(fit, "xm")?);
     if scales.len() != path.rows || means.len() != path.rows {
         bail!("invalid 'ridgelm' object");
     }
@@ -120,8 +128,7 @@ fn plot(call: &mut Call) -> Result<Value> {
 
 fn select(call: &mut Call) -> Result<Value> {
     let fit = call.value("obj")?;
-    let numbers = |name| Value::from(fit.field(name)).into_vector::<f64>();
-    let (validation, penalties) = (numbers("GCV")?, numbers("lambda")?);
+    let (validation, penalties) = (numbers(&fit, "GCV")?, numbers(&fit, "lambda")?);
     let best = validation
         .iter()
         .zip(&penalties)

@@ -3,22 +3,22 @@
 use super::matrix_form::Given;
 use super::resistant::{CUTOFF, search, trimmed};
 use crate::eval::{Builtin, Call, FromValue};
+use crate::library::models::components::{as_list, figure, labels};
 use crate::library::models::estimates::report_digits;
 use crate::library::models::fit::LinearFit;
 use crate::library::models::glm::families::mapped;
-use crate::library::models::glm::summary::{figure, omissions};
-use crate::library::models::lm::{Regression, as_list};
+use crate::library::models::regression::Regression;
 use crate::library::models::summary::Estimates;
-use crate::library::models::summary_printing::call_text;
+use crate::library::models::summary_printing::{call_text, five_numbers, omissions};
 use crate::library::vectors::rounding::signif;
 use crate::linalg::least_squares::TOLERANCE;
 use crate::linalg::sum::{dot, mean, sum_by, sum_pairs};
+use crate::print::Style;
 use crate::stats::distributions::{Distribution, Normal, Tail};
-use crate::stats::quantile::{median, quantiles};
+use crate::stats::quantile::median;
 use crate::stats::resistant::{Criterion, Resistant};
 use crate::value::{
-    Arg, Argument, Definition, Formals, Language, Matrix, Result, Text, Value, Vector, number,
-    subset,
+    Arg, Argument, Definition, Formals, Language, Matrix, Result, Value, Vector, number, subset,
 };
 use crate::{args, bail, error};
 
@@ -269,10 +269,10 @@ fn vcov(call: &mut Call) -> Result<Value> {
 fn summary(call: &mut Call) -> Result<Value> {
     let fit = unweighted(call)?;
     let (estimates, variance, p) = (Estimates::of(&fit, 0)?, variance(call, &fit)?, fit.rank);
-    let headers = ["Value", "Std. Error", "t value"].into_iter().map(Text::from).collect();
+    let headers = labels(&["Value", "Std. Error", "t value"]);
     let table = Matrix::of(&estimates.table(variance, None))?;
-    let table = Matrix::new(table.elements()[..3 * p].to_vec(), p, 3)
-        .labelled(table.row_names(), Some(headers));
+    let table =
+        Matrix::new(table.elements()[..3 * p].to_vec(), p, 3).labelled(table.row_names(), headers);
     let components = vec![
         ("call", fit.field("call")),
         ("na.action", fit.field("na.action")),
@@ -310,16 +310,14 @@ fn print_summary(call: &mut Call) -> Result<Value> {
     let df = Value::from(summary.field("df")).into_vector::<f64>()?.at(1).unwrap_or(0.0);
     let mut residuals = Value::from(summary.field("residuals"));
     if df > 5.0 {
-        let quartiles =
-            quantiles(&mut residuals.coerce::<f64>()?.to_vec(), &[0.0, 0.25, 0.5, 0.75, 1.0]);
-        residuals = Value::named(["Min", "1Q", "Median", "3Q", "Max"].into_iter().zip(quartiles));
+        residuals = five_numbers(residuals.coerce::<f64>()?.to_vec());
     }
     call.write(&format!("\nCall: {}\nResiduals:\n", call_text(&summary)))?;
     call.print_styled(&residuals, &call.style().with_digits(digits))?;
     call.write("\nCoefficients:\n")?;
     let rounded = call.invoke("round", args![summary.field("coefficients"), digits])?;
     let cells = call.invoke("format", args![rounded])?;
-    call.print_styled(&cells, &crate::print::Style { quote: false, ..call.style() })?;
+    call.print_styled(&cells, &Style { quote: false, ..call.style() })?;
     let sigma = number::spell(signif(figure(&summary, "sigma"), digits as f64), 7);
     call.write(&format!(
         "\nResidual standard error: {sigma} on {df} degrees of freedom\n{}",

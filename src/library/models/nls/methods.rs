@@ -2,9 +2,10 @@
 
 use super::model::{Model, part};
 use super::summary::{estimates, residual_df, residual_variance};
-use crate::bail;
 use crate::eval::{Builtin, Call};
-use crate::library::models::anova::{anova_table, decreases, f_test};
+use crate::formula::Formula;
+use crate::formula::update::names_in;
+use crate::library::models::anova::{anova_table, check_comparable, decreases, f_test};
 use crate::library::models::fit::padded;
 use crate::library::models::likelihood::log_likelihood;
 use crate::library::models::profile::{Profile, intervals, tables};
@@ -14,6 +15,7 @@ use crate::stats::distributions::{Distribution, StudentT, Tail};
 use crate::stats::gauss_newton::Stop;
 use crate::value::elementwise::zip;
 use crate::value::{NA_REAL, Result, Value, Vector};
+use crate::{args, bail};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("coef.nls(object, ...)", |call| part(&call.value("object")?, "getPars")),
@@ -83,7 +85,7 @@ fn predict(call: &mut Call) -> Result<Value> {
     let Some(data) = call.optional::<Value>("newdata")? else { return fitted(call) };
     let fit = call.value("object")?;
     let model = Model::of_fit(call, &fit)?;
-    let names = crate::formula::update::names_in(&model.formula.predictors);
+    let names = names_in(&model.formula.predictors);
     if names.iter().all(|name| data.position_of(name.name()).is_none()) {
         bail!(
             "'newdata' has none of the variables in {}, so the predictions would be for the old ones",
@@ -110,12 +112,17 @@ fn anova(call: &mut Call) -> Result<Value> {
         bail!("anova is only defined for sequences of \"nls\" objects");
     }
     let (mut residual_df, mut sums, mut models) = (Vec::new(), Vec::new(), Vec::new());
+    let mut described = Vec::new();
     for (number, fit) in (1..).zip(&fits) {
-        let mut ask = |what| call.invoke(what, crate::args![fit]);
+        let mut ask = |what| call.invoke(what, args![fit]);
         residual_df.push(ask("df.residual")?.first().unwrap_or(NA_REAL));
         sums.push(ask("deviance")?.first().unwrap_or(NA_REAL));
-        models.push(format!("Model {number}: {}", one_line(&ask("formula")?)));
+        let (rows, formula) = (ask("nobs")?.first().unwrap_or(0.0) as usize, ask("formula")?);
+        models.push(format!("Model {number}: {}", one_line(&formula)));
+        let response = Formula::of(&formula, call.env)?.response.unwrap_or_default();
+        described.push((fit, rows, one_line(&response)));
     }
+    check_comparable(&described)?;
     let (df, gains) = (decreases(&residual_df), decreases(&sums));
     // Each pair is tested on the scale of its larger model.
     let test = |i: usize| {
@@ -167,6 +174,9 @@ fn profile_of(call: &mut Call, fit: &Value, j: usize, alpha: f64) -> Result<Prof
             (estimates.values.clone(), 0.0, estimates.values.clone());
         next[j] += side * reach / 5.0 * (estimates.covariance.at(j, j) * variance).sqrt();
         for _ in 0..MOST_STEPS {
+            next.iter_mut()
+                .zip(&model.bounds)
+                .for_each(|(x, &(low, high))| *x = x.max(low).min(high));
             let outcome = model.minimise(call, &mut next, Some(j))?;
             let root = ((outcome.at.deviance() - least) / variance).sqrt();
             if outcome.stop != Stop::Converged || root.is_nan() || root - root_before < 0.1 {

@@ -4,6 +4,7 @@ use crate::eval::{Call, FromValue};
 use crate::formula::Formula;
 use crate::linalg::sum::dot;
 use crate::stats::gauss_newton::{GaussNewton, Linearised, Outcome};
+use crate::system::interrupt;
 use crate::value::{
     Argument, Definition, Env, Formals, Language, Matrix, NA_REAL, Result, Value, Vector,
 };
@@ -87,7 +88,7 @@ impl Model {
         }
     }
 
-    pub fn root_weight(&self, row: usize) -> f64 {
+    fn root_weight(&self, row: usize) -> f64 {
         self.weights.as_ref().map_or(1.0, |weights| weights[row].sqrt())
     }
 
@@ -164,7 +165,7 @@ impl Model {
             free.iter().map(|&j| parameters[j]).collect(),
             &bounds,
             &mut |trial| {
-                crate::system::interrupt::poll()?;
+                interrupt::poll()?;
                 free.iter().zip(&*trial).for_each(|(&j, &x)| parameters[j] = x);
                 if !is_profiling_linear {
                     self.solve_linear(call, parameters)?;
@@ -181,6 +182,7 @@ impl Model {
     pub fn to_value(&self, call: &Call, parts: Vec<(&'static str, Value)>) -> Value {
         let store = Env::new(&call.session.base);
         store.set("shapes", self.shapes.clone());
+        store.set("bounds", self.bounds.iter().flat_map(|&(low, high)| [low, high]).collect());
         let own = [
             ("formula", self.formula.clone().into()),
             ("lhs", self.y.clone().into()),
@@ -200,6 +202,7 @@ impl Model {
             bail!("invalid 'nls' object")
         };
         let weights = fit.field("weights").and_then(Vector::<f64>::from_value);
+        let bounds = part(fit, "bounds")?.into_vector::<f64>()?;
         Ok(Self {
             formula: Formula::of(&part(fit, "formula")?, call.env)?,
             env: Env::new(&data),
@@ -207,7 +210,7 @@ impl Model {
             weights: weights.filter(|weights| weights.len() == y.len()),
             y,
             control: fit.field("control").into(),
-            bounds: Vec::new(),
+            bounds: bounds.chunks_exact(2).map(|pair| (pair[0], pair[1])).collect(),
         })
     }
 }

@@ -2,12 +2,12 @@
 
 use super::generalised::Refitter;
 use super::scope::{self, Effect};
-use super::single_terms::is_generalised;
 use crate::eval::{Call, FromValue};
-use crate::formula::{ModelFrame, Terms};
+use crate::formula::{FrameRequest, ModelFrame, Terms};
+use crate::library::models::components::as_list;
 use crate::library::models::fit::LinearFit;
-use crate::library::models::lm::{Regression, as_list};
 use crate::library::models::origin::request_of;
+use crate::library::models::regression::Regression;
 use crate::linalg::least_squares::{Gain, Submodels};
 use crate::value::{Result, Value};
 use crate::{bail, error};
@@ -64,7 +64,7 @@ pub fn deletions(
     with_scores: bool,
 ) -> Result<Changes> {
     let groups = groups(&fit.terms(call)?, &fit.assign(call)?, effects)?;
-    if is_generalised(fit) {
+    if fit.is_generalised() {
         return Refitter::of_fit(call, fit)?.deletions(call, fit, &groups, with_scores);
     }
     Ok(Changes {
@@ -114,8 +114,7 @@ impl Widest {
 }
 
 fn wider_frame(call: &mut Call, fit: &LinearFit, terms: Terms) -> Result<ModelFrame> {
-    let request =
-        crate::formula::FrameRequest { levels: Value::Null, ..request_of(call, &fit.value)? };
+    let request = FrameRequest { levels: Value::Null, ..request_of(call, &fit.value)? };
     let frame = ModelFrame::new(call, terms, &request)?;
     if frame.rows() < fit.residuals.rows {
         call.warn(format!(
@@ -136,7 +135,7 @@ pub fn additions(
 ) -> Result<Changes> {
     let model = fit.terms(call)?;
     let wider = scope::changed(&model, effects, false)?;
-    if is_generalised(fit) {
+    if fit.is_generalised() {
         let refitter = wider_frame(call, fit, wider.clone())
             .and_then(|frame| Refitter::of_frame(call, fit, &frame))?;
         let assign = &refitter.matrix.assign;

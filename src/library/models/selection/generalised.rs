@@ -4,13 +4,13 @@
 use super::changes::Changes;
 use crate::eval::Call;
 use crate::formula::{ModelFrame, ModelMatrix};
+use crate::library::models::arguments::weights_or_ones;
 use crate::library::models::fit::LinearFit;
 use crate::library::models::glm::family::Family;
 use crate::library::models::glm::refit::{Model, Refit, rao_score};
 use crate::library::models::glm::response::Response;
-use crate::library::models::lm::checked_weights;
 use crate::linalg::least_squares::Gain;
-use crate::value::{NA_REAL, Result};
+use crate::value::Result;
 
 pub struct Refitter {
     model: Model,
@@ -25,8 +25,7 @@ impl Refitter {
     /// For a frame with more variables than the fit has, and so perhaps with fewer rows.
     pub fn of_frame(call: &mut Call, fit: &LinearFit, frame: &ModelFrame) -> Result<Self> {
         let family = Family::of_fit(call, &fit.value)?;
-        let weights =
-            frame.weights().map_or(Ok(vec![1.0; frame.rows()].into()), checked_weights)?;
+        let weights = weights_or_ones(frame)?;
         let response = Response::new(call, &family, &frame.response().into(), weights)?;
         Ok(Self {
             model: Model::new(family, response, frame.offset()?, &fit.field("control"))?,
@@ -61,7 +60,7 @@ impl Refitter {
         groups: &[Vec<usize>],
         with_scores: bool,
     ) -> Result<Changes> {
-        let whole = (fit.rank, fit.field("deviance").first().unwrap_or(NA_REAL));
+        let whole = (fit.rank, fit.deviance());
         let (mut changes, all) =
             (self.unchanged(true, whole), Vec::from_iter(0..self.matrix.names.len()));
         for group in groups {

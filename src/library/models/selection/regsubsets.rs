@@ -2,13 +2,18 @@
 
 use crate::eval::{Builtin, Call, converted};
 use crate::formula::{FrameRequest, ModelFrame, ModelMatrix};
+use crate::library::models::arguments::checked_weights;
+use crate::library::models::components::{as_list, figure};
 use crate::library::models::fit::LinearFit;
-use crate::library::models::lm::{Regression, as_list, checked_weights};
+use crate::library::models::regression::Regression;
 use crate::linalg::least_squares::subsets::Search;
 use crate::linalg::least_squares::{Submodels, TOLERANCE};
 use crate::value::subscript::{self, Positions};
-use crate::value::{Dimnames, Language, Logical, Matrix, NA_REAL, Result, Text, Value, Vector};
+use crate::value::{
+    Dimnames, Language, Logical, Matrix, NA_REAL, Result, Text, Value, Vector, subset,
+};
 use crate::{args, bail, error};
+use nalgebra::DMatrix;
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::generic("regsubsets(x, ...)").help("Finds the subsets of predictors of each size that fit best.").example("summary(regsubsets(mpg ~ wt + hp + qsec, mtcars))"),
@@ -183,7 +188,7 @@ impl Found {
             rows: triangle.view().into_owned(),
             intercept: value.field("intercept").is_some_and(Value::is_true),
         };
-        Ok(Self { which, unexplained, models, rows: number(&value, "nn"), value })
+        Ok(Self { which, unexplained, models, rows: figure(&value, "nn"), value })
     }
 
     fn columns(&self, model: usize) -> Vec<usize> {
@@ -192,8 +197,8 @@ impl Found {
 
     /// The measures of each model, in the order of the summary.
     fn measures(&self) -> [(&'static str, Vec<f64>); 5] {
-        let (n, total) = (self.rows, number(&self.value, "nullrss"));
-        let variance = number(&self.value, "sserr") / (n - self.models.rows.nrows() as f64);
+        let (n, total) = (self.rows, figure(&self.value, "nullrss"));
+        let variance = figure(&self.value, "sserr") / (n - self.models.rows.nrows() as f64);
         let each = |measure: &dyn Fn(f64, f64) -> f64| {
             self.unexplained
                 .iter()
@@ -214,10 +219,6 @@ impl Found {
             ("bic", each(&|rss, p| n * (rss / total).ln() + p * n.ln())),
         ]
     }
-}
-
-fn number(search: &Value, name: &str) -> f64 {
-    search.field(name).and_then(Value::first).unwrap_or(NA_REAL)
 }
 
 fn summary(call: &mut Call) -> Result<Value> {
@@ -253,21 +254,21 @@ fn print_search(call: &mut Call, search: &Value) -> Result<()> {
     }
     call.write(&format!(
         "{} Variables {}\n",
-        number(search, "np") - first,
+        figure(search, "np") - first,
         if first > 0.0 { " (and intercept)" } else { "" }
     ))?;
     let flags = call.invoke(
         "cbind",
         args!["Forced in" => part("force.in"), "Forced out" => part("force.out")],
     )?;
-    call.print(&crate::value::subset::rows_of(
+    call.print(&subset::rows_of(
         &flags,
         &(first as usize..flags.row_count()).collect::<Vec<_>>().into(),
     )?)?;
     call.write(&format!(
         "{} subsets of each size up to {}\nSelection Algorithm: {}\n",
-        number(search, "nbest"),
-        number(search, "nvmax") - first,
+        figure(search, "nbest"),
+        figure(search, "nvmax") - first,
         part("method").as_str().unwrap_or_default()
     ))
 }
@@ -311,7 +312,7 @@ fn plot(call: &mut Call) -> Result<Value> {
     };
     let mut order: Vec<usize> = (0..measure.len()).collect();
     order.sort_by(|&a, &b| (sign * measure[b]).total_cmp(&(sign * measure[a])));
-    let shades = nalgebra::DMatrix::from_fn(found.which.columns, order.len(), |j, i| {
+    let shades = DMatrix::from_fn(found.which.columns, order.len(), |j, i| {
         if found.which.at(order[i], j) == 1.0 { sign * measure[order[i]] } else { NA_REAL }
     });
     let up_to = |count: usize| (1..=count as i32).collect::<Value>();

@@ -2,7 +2,7 @@
 
 use crate::error;
 use crate::eval::{Builtin, Call};
-use crate::formula::{Formula, Terms, TermsOptions, sum_of, update};
+use crate::formula::{Formula, Term, Terms, TermsOptions, sum_of, update};
 use crate::library::models::formulas::terms_argument;
 use crate::value::{Language, Result, Text, Value, sym};
 
@@ -40,14 +40,14 @@ impl PartialEq for Effect {
 }
 
 impl Effect {
-    pub fn is_margin_of(&self, other: &Self) -> bool {
+    fn is_margin_of(&self, other: &Self) -> bool {
         self.variables.len() < other.variables.len()
             && self.variables.iter().all(|variable| other.variables.contains(variable))
     }
 }
 
 pub fn listed(terms: &Terms) -> Vec<Effect> {
-    let effect = |term: &crate::formula::Term| {
+    let effect = |term: &Term| {
         let mut variables: Vec<Text> = term
             .parts
             .iter()

@@ -32,14 +32,6 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("addterm(object, scope, scale = 0, test = c(\"none\", \"Chisq\", \"F\"), k = 2, sorted = FALSE, ...)", |call| add1(call).and_then(|table| as_in_mass(call, table))).help("Like add1(), with the rows in order of AIC if sorted.").example("addterm(lm(mpg ~ wt, mtcars), ~ . + hp + qsec, sorted = TRUE)"),
 ];
 
-pub fn is_generalised(fit: &LinearFit) -> bool {
-    fit.value.inherits("glm")
-}
-
-pub fn family_name(fit: &LinearFit) -> Text {
-    fit.field("family").field("family").and_then(Value::first).unwrap_or("gaussian".into())
-}
-
 /// AIC with `penalty` for each coefficient or, where the variance `scale` is known, Mallows' Cp.
 #[derive(Clone, Copy)]
 pub struct Criterion {
@@ -109,7 +101,7 @@ fn linear_columns(
     test: &str,
 ) -> Result<Columns> {
     let (ranks, deviances): (Vec<f64>, Vec<f64>) = changes.models().unzip();
-    let (generalised, is_normal) = (is_generalised(fit), family_name(fit) == *"gaussian");
+    let (generalised, is_normal) = (fit.is_generalised(), fit.family_name() == *"gaussian");
     let scale = if generalised && criterion.scale <= 0.0 {
         Dispersion::of(call, fit)?.value
     } else {
@@ -143,7 +135,7 @@ fn linear_columns(
         below_none((1..df.len()).map(|i| if df[i] > 0.0 { number(i) } else { NA_REAL }))
     };
     if test == "F" {
-        let family = family_name(fit);
+        let family = fit.family_name();
         if ["binomial", "poisson"].contains(&family.as_str()) {
             call.warn(format!("F test assumes 'quasi{family}' family"))?;
         }

@@ -4,10 +4,11 @@ use super::changes::Widest;
 use super::refitted::{call_with, with_change};
 use super::scope::{self, Effect};
 use super::single_terms::{Columns, Criterion, columns, formula_lines};
-use crate::eval::{Builtin, Call};
+use crate::eval::{Builtin, Call, choose};
 use crate::library::models::anova::{anova_table, decreases};
 use crate::library::models::origin::terms_of;
 use crate::library::vectors::rounding::round;
+use crate::system::interrupt;
 use crate::value::{Arg, DataFrame, NA_REAL, Result, Text, Value, Vector, number};
 use crate::{args, bail};
 
@@ -73,7 +74,7 @@ impl Search {
             trace: call.arg("trace")?,
             test: call
                 .dot::<String>("test")?
-                .map_or(Ok("none"), |test| crate::eval::choose(&test, &tests).map(|i| tests[i]))?,
+                .map_or(Ok("none"), |test| choose(&test, &tests).map(|i| tests[i]))?,
             widest: None,
         })
     }
@@ -169,7 +170,7 @@ fn step(call: &mut Call) -> Result<Value> {
     let mut score = search.announce(call, &fit, "Start")?;
     let mut path = vec![Visit::new(call, &fit, Text::default(), score)?];
     for _ in 0..call.arg::<f64>("steps")? as usize {
-        crate::system::interrupt::poll()?;
+        interrupt::poll()?;
         let Some(change) = search.best_move(call, &fit)? else { break };
         fit = with_change(call, &fit, &change.effect, change.dropping)?;
         let before = std::mem::replace(&mut score, search.announce(call, &fit, "\nStep")?);

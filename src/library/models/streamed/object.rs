@@ -3,7 +3,7 @@
 use crate::error;
 use crate::eval::{Builtin, Call, FromValue};
 use crate::library::matrix::qr::pivot_value;
-use crate::library::models::lm::Components;
+use crate::library::models::components::Components;
 use crate::linalg::least_squares::Triangle;
 use crate::value::{Error, Matrix, Result, Symbol, Value, subset};
 

@@ -3,11 +3,11 @@
 use super::strata;
 use crate::eval::{Builtin, Call};
 use crate::library::models::anova::{Source, sequential_sources};
+use crate::library::models::arguments::{frame_for_fit, model_components, refuse_strays};
+use crate::library::models::components::as_list;
 use crate::library::models::estimates::zapped;
 use crate::library::models::fit::LinearFit;
-use crate::library::models::lm::{
-    Regression, as_list, frame_for_fit, model_components, refuse_strays,
-};
+use crate::library::models::regression::Regression;
 use crate::library::models::summary_printing::omission_note;
 use crate::library::text::format_reals;
 use crate::print::deparse::Deparser;
@@ -37,6 +37,10 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("coef.aov(object, complete = FALSE, ...)", |call| {
         let (object, complete) = (call.value("object")?, call.value("complete")?);
         call.invoke("coef.default", args![object, complete])
+    }),
+    Builtin::new("vcov.aov(object, complete = FALSE, ...)", |call| {
+        let (object, complete) = (call.value("object")?, call.value("complete")?);
+        call.invoke("vcov.lm", args![object, complete])
     }),
 ];
 

@@ -3,7 +3,7 @@
 use crate::eval::{Builtin, Call};
 use crate::library::models::fit::LinearFit;
 use crate::linalg::sum::{dot, sum};
-use crate::value::{Matrix, Result, Value, Vector};
+use crate::value::{Logical, Matrix, Result, Value, Vector};
 use crate::{args, bail};
 
 pub const BUILTINS: &[Builtin] =
@@ -23,8 +23,7 @@ fn of_groups(call: &mut Call, groups: &[Value], rows: usize) -> Result<Matrix> {
     }
     let mut weights = vec![0.0; rows];
     for (group, coefficient) in groups.iter().zip(&coefficients) {
-        let Some(members) =
-            group.elements::<crate::value::Logical>().filter(|members| members.len() == rows)
+        let Some(members) = group.elements::<Logical>().filter(|members| members.len() == rows)
         else {
             bail!("each element of 'contrast.obj' must be logical, with a value for each row")
         };
@@ -54,6 +53,7 @@ fn standard_errors(call: &mut Call) -> Result<Value> {
         bail!("the weights must define a contrast, i.e., sum to zero");
     }
     let projected = Matrix::of(&call.invoke("qr.fitted", args![fit.field("qr"), contrasts])?)?;
-    let error = |column: &[f64]| (dot(column, column) * fit.residual_variance()).sqrt();
+    let variance = fit.residual_variance();
+    let error = |column: &[f64]| (dot(column, column) * variance).sqrt();
     Ok(projected.each_column().map(error).collect::<Value>().with_names(names))
 }

@@ -7,6 +7,8 @@ use crate::library::models::anova::{
 };
 use crate::library::models::estimates::report_digits;
 use crate::library::models::fit::LinearFit;
+use crate::linalg::lu::Lu;
+use crate::linalg::sum::dot;
 use crate::stats::multivariate::{Approximation, Statistic, roots};
 use crate::value::{DataFrame, Matrix, NA_REAL, Result, Text, Value, Vector};
 use crate::{args, bail, error};
@@ -44,8 +46,7 @@ struct Variation {
 impl Variation {
     fn of_residuals(fit: &LinearFit) -> Result<Self> {
         let residuals = fit.weighted_residuals()?;
-        let product =
-            |k: usize, l: usize| crate::linalg::sum::dot(residuals.column(k), residuals.column(l));
+        let product = |k: usize, l: usize| dot(residuals.column(k), residuals.column(l));
         Ok(Self {
             products: DMatrix::from_fn(residuals.columns, residuals.columns, product),
             df: fit.residual_df,
@@ -179,10 +180,7 @@ fn anova(call: &mut Call) -> Result<Value> {
     let hypotheses: Vec<_> = [None].into_iter().chain(errors.windows(2).map(difference)).collect();
     let largest = errors.iter().min_by(|a, b| a.df.total_cmp(&b.df)).unwrap_or(&errors[0]);
     let generalised_variance = |error: &Variation| {
-        (crate::linalg::lu::Lu::new(error.products.as_view()).log_determinant().0
-            / responses as f64)
-            .exp()
-            / error.df
+        (Lu::new(error.products.as_view()).log_determinant().0 / responses as f64).exp() / error.df
     };
     let columns = vec![
         ("Res.Df", errors.iter().map(|error| error.df).collect()),

@@ -1,12 +1,13 @@
 //! The response taken apart into what each term explains of it, in order.
 
 use super::aov::source_labels;
-use super::strata::entries;
 use crate::eval::{Builtin, Call, converted};
 use crate::library::matrix::qr::QrView;
 use crate::library::models::anova::{Source, sequential_sources};
+use crate::library::models::components::entries;
 use crate::library::models::fit::LinearFit;
 use crate::linalg::least_squares::linear_combination;
+use crate::system::memory::room_for;
 use crate::value::{Matrix, Result, Text, Value, Vector};
 use crate::{bail, error};
 use nalgebra::{DMatrix, DVector};
@@ -46,13 +47,13 @@ impl Projections {
                 .collect();
             labels = triangle.independent().iter().map(|&j| fit.names()[j].clone()).collect();
         }
-        let (rows, mut start) = (fit.residuals.rows, 0);
-        crate::system::memory::room_for::<f64>(rows.saturating_mul(sources.len() + 1))?;
+        let (matrix, rows, mut start) = (fit.model_matrix(call)?, fit.residuals.rows, 0);
+        room_for::<f64>(rows.saturating_mul(sources.len() + 1))?;
         let mut columns = DMatrix::zeros(rows, sources.len() + 1);
         for (source, column) in sources.iter().zip(columns.as_mut_slice().chunks_mut(rows.max(1))) {
             let coefficients = inverse.columns(start, source.df) * effects.rows(start, source.df);
             linear_combination(
-                &fit.model_matrix(call)?.design(),
+                &matrix.design(),
                 &triangle.spread(coefficients.iter().copied()),
                 column,
             );

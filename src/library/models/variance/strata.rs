@@ -5,12 +5,13 @@ use super::aov::class_for;
 use crate::eval::{Builtin, Call};
 use crate::formula::{Formula, FrameRequest, ModelFrame, ModelMatrix, Terms, TermsOptions};
 use crate::library::matrix::qr::QrView;
-use crate::library::models::lm::{Regression, as_list};
+use crate::library::models::components::{as_list, entries};
+use crate::library::models::regression::Regression;
 use crate::library::text::format_reals;
 use crate::linalg::least_squares::TOLERANCE;
 use crate::print::deparse::Deparser;
 use crate::value::subscript::Positions;
-use crate::value::{Arg, Language, Matrix, Result, Text, Value, sym};
+use crate::value::{Arg, Language, Matrix, Result, Text, Value, Vector, sym};
 use crate::{args, bail};
 use nalgebra::DMatrix;
 
@@ -21,7 +22,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("coef.listof(object, ...)", coefficients),
 ];
 
-pub const GRAND_MEAN: &str = "(Intercept)";
+const GRAND_MEAN: &str = "(Intercept)";
 /// What rotation leaves of a column in a stratum that it has no part in.
 const ROUNDING: f64 = 1e-9;
 
@@ -107,8 +108,7 @@ fn within(whole: &Regression, x: &DMatrix<f64>, y: &DMatrix<f64>, rows: &[usize]
     let part = x.rows(rows[0], rows.len());
     let present: Vec<usize> =
         (0..x.ncols()).filter(|&j| part.column(j).norm() > ROUNDING * x.column(j).norm()).collect();
-    let numbers: crate::value::Vector<Text> =
-        rows.iter().map(|row| (row + 1).to_string().into()).collect();
+    let numbers: Vector<Text> = rows.iter().map(|row| (row + 1).to_string().into()).collect();
     let names = Positions::from(present.clone()).gather(&whole.matrix.names);
     let mut matrix = ModelMatrix::plain(
         Matrix::from(part.select_columns(&present)).labelled(Some(numbers.clone()), Some(names)),
@@ -123,17 +123,6 @@ fn within(whole: &Regression, x: &DMatrix<f64>, y: &DMatrix<f64>, rows: &[usize]
         tolerance: TOLERANCE,
         singular_ok: true,
     }
-}
-
-/// The elements of a list, by name.
-pub fn entries(list: &Value) -> Vec<(Text, Value)> {
-    let (names, elements) =
-        (list.names().unwrap_or_default(), list.elements::<Value>().unwrap_or_default());
-    elements
-        .iter()
-        .enumerate()
-        .map(|(i, element)| (names.at(i).unwrap_or_default(), element.clone()))
-        .collect()
 }
 
 fn print(call: &mut Call) -> Result<Value> {

@@ -1,11 +1,11 @@
 //! The table of an analysis of variance, in which a term may be split into contrasts.
 
 use super::aov::source_labels;
-use super::strata::entries;
 use crate::eval::{Builtin, Call};
 use crate::formula::{Term, Terms};
 use crate::library::frame::crossing::coordinates;
 use crate::library::models::anova::{anova_layout, anova_table, f_test, sequential_sources};
+use crate::library::models::components::entries;
 use crate::library::models::estimates::report_digits;
 use crate::library::models::fit::LinearFit;
 use crate::library::models::summary_printing::omission_note;

@@ -1,10 +1,10 @@
 //! Tables of an experiment's effects and means, and the replication of its cells.
 
 use super::projections::Projections;
-use super::strata::entries;
 use crate::eval::{Builtin, Call, converted};
 use crate::formula::{FrameRequest, ModelFrame, Term};
 use crate::library::frame::crossing::Crossing;
+use crate::library::models::components::entries;
 use crate::library::models::estimates::zapped;
 use crate::library::models::fit::LinearFit;
 use crate::library::text::format_reals;

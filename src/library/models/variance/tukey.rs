@@ -1,15 +1,16 @@
 //! Tukey's simultaneous intervals for all differences between the means of a factor.
 
-use super::strata::entries;
 use super::tables::{Cells, Experiment};
 use crate::eval::{Builtin, Call};
+use crate::library::models::components::{entries, labels};
 use crate::library::models::fit::LinearFit;
 use crate::library::text::format_reals;
 use crate::library::vectors::rounding::round;
 use crate::print::deparse::Deparser;
 use crate::stats::distributions::{StudentizedRange, Tail};
-use crate::value::subscript;
-use crate::value::{Matrix, NA_REAL, Result, Text, Value, Vector};
+use crate::system::interrupt;
+use crate::system::memory::room_for;
+use crate::value::{Matrix, NA_REAL, Result, Text, Value, Vector, subscript};
 use crate::{bail, error};
 use nalgebra::DMatrix;
 
@@ -33,7 +34,7 @@ fn comparisons(
         order.sort_by(|&a, &b| means[a].total_cmp(&means[b]));
     }
     let count = means.len() * means.len().saturating_sub(1) / 2;
-    crate::system::memory::room_for::<[Value; 8]>(count)?;
+    room_for::<[Value; 8]>(count)?;
     let names: Vec<String> = (0..means.len())
         .map(|cell| {
             cells
@@ -46,31 +47,31 @@ fn comparisons(
         .collect();
     let range = StudentizedRange { means: means.len() as f64, df: fit.residual_df, ranges: 1.0 };
     let (critical, variance) = (range.quantile(level, Tail::LOWER), fit.residual_variance());
-    let (mut table, mut labels) = (DMatrix::from_element(count, 4, NA_REAL), Vec::<Text>::new());
+    let (mut table, mut pairs) = (DMatrix::from_element(count, 4, NA_REAL), Vec::<Text>::new());
     for (a, b) in (0..order.len()).flat_map(|a| (a + 1..order.len()).map(move |b| (a, b))) {
-        crate::system::interrupt::poll()?;
+        interrupt::poll()?;
         let (a, b) = (order[a], order[b]);
         let difference = means[b] - means[a];
         let error = (variance / 2.0 * (1.0 / cells.masses[a] + 1.0 / cells.masses[b])).sqrt();
         if !difference.is_nan() {
             let p = range.probability(difference.abs() / error, Tail::UPPER);
-            table.row_mut(labels.len()).copy_from_slice(&[
+            table.row_mut(pairs.len()).copy_from_slice(&[
                 difference,
                 difference - critical * error,
                 difference + critical * error,
                 p,
             ]);
         }
-        labels.push(format!("{}-{}", names[b], names[a]).into());
+        pairs.push(format!("{}-{}", names[b], names[a]).into());
     }
-    let headers = ["diff", "lwr", "upr", "p adj"].into_iter().map(Text::from).collect();
-    Ok(Matrix::from(table).labelled(Some(labels.into()), Some(headers)).into())
+    let headers = labels(&["diff", "lwr", "upr", "p adj"]);
+    Ok(Matrix::from(table).labelled(Some(pairs.into()), headers).into())
 }
 
 fn tukey(call: &mut Call) -> Result<Value> {
     let (fit, ordered, level): (_, bool, f64) =
         (LinearFit::single(call, "x")?, call.arg("ordered")?, call.arg("conf.level")?);
-    if fit.value.inherits("glm") {
+    if fit.is_generalised() {
         bail!("Tukey's intervals need a fit from aov() or lm(), and this is from glm()");
     } else if !(0.0..1.0).contains(&level) {
         bail!("'conf.level' must be between 0 and 1");

@@ -3,13 +3,16 @@
 use super::prediction::{likeliest, posteriors};
 use crate::eval::{Builtin, Call};
 use crate::formula::{FrameRequest, ModelFrame, ModelMatrix};
-use crate::library::models::lm::{Components, as_list, refuse_strays};
+use crate::library::models::arguments::refuse_strays;
+use crate::library::models::components::{Components, as_list};
 use crate::library::models::summary_printing::call_text;
 use crate::linalg::householder::Qr;
 use crate::linalg::least_squares::TOLERANCE;
 use crate::linalg::triangular::Triangular;
 use crate::value::subscript::Positions;
-use crate::value::{Argument, Dimnames, Factor, Language, Matrix, Result, Text, Value, Vector};
+use crate::value::{
+    Argument, Dimnames, Element, Factor, Language, Matrix, Result, Text, Value, Vector,
+};
 use crate::{args, bail, error};
 use nalgebra::{DMatrix, RowDVector};
 
@@ -115,12 +118,12 @@ impl Groups {
         Ok(Self { levels: factor.levels().clone(), of_row, members, prior, means, centred })
     }
 
-    fn named<T: crate::value::Element>(&self, numbers: impl Iterator<Item = T>) -> Value {
+    fn named<T: Element>(&self, numbers: impl Iterator<Item = T>) -> Value {
         Value::named(self.levels.iter().cloned().zip(numbers))
     }
 
-    /// The rows' squared distances from every mean, each with the row itself left out of the
-    /// estimates, by the Sherman-Morrison formula. `scaling` spheres the scatter of `sharing`.
+    /// Row `i`'s squared distance from mean `k`, and the change in the log-determinant, when the
+    /// row is left out of the estimates (Sherman and Morrison). `scaling` spheres the scatter.
     fn left_out(
         &self,
         i: usize,

@@ -3,7 +3,7 @@
 use super::fitting::measurements;
 use crate::eval::{Builtin, Call};
 use crate::formula::{ModelMatrix, Terms};
-use crate::library::models::lm::as_list;
+use crate::library::models::components::as_list;
 use crate::library::models::new_data::NewData;
 use crate::library::models::origin::{code_for, frame_of};
 use crate::value::{Factor, Matrix, NA_INTEGER, Result, Text, Value, Vector};

@@ -2,10 +2,10 @@
 
 use crate::eval::{Builtin, Call};
 use crate::formula::{FrameRequest, ModelFrame, ModelMatrix};
-use crate::library::models::glm::summary::figure;
-use crate::library::models::lm::{
-    as_list, checked_weights, model_components, no_cases, refuse_strays,
+use crate::library::models::arguments::{
+    model_components, no_cases, refuse_strays, weights_or_ones,
 };
+use crate::library::models::components::{as_list, figure, numbers};
 use crate::library::models::origin::frame_of;
 use crate::library::models::profile::{Profile, intervals};
 use crate::library::models::summary::{confidence_level, interval_headers};
@@ -16,7 +16,7 @@ use crate::stats::glm::Link;
 use crate::stats::glm::ordinal::{Estimate, Latent, Ordinal, jacobian, search_point};
 use crate::stats::optimise::Limits;
 use crate::value::subscript::Positions;
-use crate::value::{Factor, Matrix, Result, Text, Value, Vector};
+use crate::value::{Factor, Matrix, Result, Text, Value, Vector, group};
 use crate::{args, bail, error};
 use nalgebra::DMatrix;
 
@@ -49,11 +49,10 @@ fn latent(method: &str) -> Latent {
 
 impl Parameters {
     pub fn of_fit(fit: &Value) -> Result<Self> {
-        let numbers = |name| Value::from(fit.field(name)).into_vector();
         let method = fit.field("method").and_then(Value::as_str).unwrap_or_default();
         Ok(Self {
-            slopes: numbers("coefficients")?,
-            cuts: numbers("zeta")?,
+            slopes: numbers(fit, "coefficients")?,
+            cuts: numbers(fit, "zeta")?,
             latent: latent(method),
         })
     }
@@ -68,7 +67,7 @@ impl Parameters {
 /// The design's columns that have these slopes.
 pub fn columns_for(matrix: &ModelMatrix, slopes: &Vector<f64>) -> Result<Vec<usize>> {
     let names = Value::from(slopes.clone()).names().unwrap_or_default();
-    let columns = crate::value::group::locate(&names, &matrix.names);
+    let columns = group::locate(&names, &matrix.names);
     if columns.len() != slopes.len() || columns.iter().any(|&j| j >= matrix.names.len()) {
         bail!("this fit no longer matches its data");
     }
@@ -95,7 +94,7 @@ impl Data {
         }
         let categories = y.indices().collect::<Option<Vec<_>>>().filter(|all| !all.is_empty());
         let rows = frame.rows();
-        let weights = frame.weights().map_or(Ok(vec![1.0; rows].into()), checked_weights)?;
+        let weights = weights_or_ones(frame)?;
         let offset = frame.offset()?.unwrap_or_else(|| vec![0.0; rows].into());
         if [y.len(), weights.len(), offset.len()] != [rows; 3] {
             bail!("incompatible dimensions");

@@ -2,9 +2,9 @@
 
 use super::fitting::{Parameters, columns_for, covariance};
 use crate::eval::{Builtin, Call};
+use crate::library::models::components::{figure, labels};
 use crate::library::models::estimates::report_digits;
 use crate::library::models::fit::padded;
-use crate::library::models::glm::summary::figure;
 use crate::library::models::likelihood::log_likelihood;
 use crate::library::models::mass::discriminant::prediction::likeliest;
 use crate::library::models::mass::nested::compared;
@@ -67,9 +67,9 @@ fn summary(call: &mut Call) -> Result<Value> {
     let values = [&at.slopes[..], &at.cuts].concat();
     let errors: Vec<f64> = covariance.view().diagonal().iter().map(|v| v.sqrt()).collect();
     let ratios = values.iter().zip(&errors).map(|(value, error)| value / error).collect();
-    let headers = ["Value", "Std. Error", "t value"].into_iter().map(Text::from).collect();
+    let headers = labels(&["Value", "Std. Error", "t value"]);
     let table = Matrix::new([values, errors, ratios].concat(), covariance.rows, 3);
-    fit.set_field("coefficients", table.labelled(covariance.row_names(), Some(headers)))?;
+    fit.set_field("coefficients", table.labelled(covariance.row_names(), headers))?;
     fit.set_field("pc", at.slopes.len())?;
     fit.set_field("digits", report_digits(call, 3)?)?;
     Ok(fit.with_class(&["summary.polr"]))
