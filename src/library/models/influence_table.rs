@@ -38,14 +38,6 @@ fn measures(call: &mut Call) -> Result<Value> {
         bail!("cooks.distance must give a number for each row");
     }
     let (dffits, ratios) = (influence.map(Row::dffits), influence.map(Row::covariance_ratio));
-    let flags = (shifts.elements().iter().map(|shift| shift.abs() > 1.0))
-        .chain(dffits.iter().map(|dffit| dffit.abs() > 3.0 * (k / (n - k)).sqrt()))
-        .chain(ratios.iter().map(|ratio| (1.0 - ratio).abs() > 3.0 * k / (n - k)))
-        .chain(cooks.iter().map(|&distance| {
-            FisherF { df1: k, df2: n - k }.probability(distance, Tail::LOWER) > 0.5
-        }))
-        .chain(influence.leverages.iter().map(|&leverage| leverage > 3.0 * k / n));
-    let flags: Value = flags.map(Logical::from).collect();
 
     let names = shifts
         .column_names()
@@ -60,25 +52,43 @@ fn measures(call: &mut Call) -> Result<Value> {
         .chain(["dffit", "cov.r", "cook.d", "hat"].map(Text::from))
         .collect();
     let numbers = [&shifts.elements()[..], &dffits, &ratios, &cooks, &influence.leverages].concat();
-    let table = Value::from(
-        Matrix::new(numbers, shifts.rows, shifts.columns + 4)
-            .labelled(influence.names.clone(), Some(headers)),
-    );
-    let flags = padded(&influence.fit.value, flags.with_attributes(table.attributes().clone()))?;
+    let table = Matrix::new(numbers, shifts.rows, shifts.columns + 4)
+        .labelled(influence.names.clone(), Some(headers));
     let table = with_excluded_rows(&influence, table)?;
-    Ok(Value::record([("infmat", table), ("is.inf", flags), ("call", influence.fit.field("call"))])
-        .with_class(&["infl"]))
+    let flags = standing_out(&table, n, k);
+    Ok(Value::record([
+        ("infmat", table.into()),
+        ("is.inf", flags),
+        ("call", influence.fit.field("call")),
+    ])
+    .with_class(&["infl"]))
 }
 
 /// Under `na.exclude`, a row that was left out changes nothing, and has no residual to scale.
-fn with_excluded_rows(influence: &Influence, table: Value) -> Result<Value> {
-    let mut table = Matrix::of(&padded(&influence.fit.value, table)?)?;
+fn with_excluded_rows(influence: &Influence, table: Matrix) -> Result<Matrix> {
+    let mut table = Matrix::of(&padded(&influence.fit.value, table.into())?)?;
     let absent = [vec![0.0; influence.fit.rank], vec![NA_REAL, 1.0, NA_REAL, 0.0]].concat();
     let rows = table.rows;
     for (column, absent) in table.elements_mut().chunks_mut(rows).zip(absent) {
         column.iter_mut().filter(|x| is_na_real(**x)).for_each(|x| *x = absent);
     }
-    Ok(table.into())
+    Ok(table)
+}
+
+/// Which measures pass the usual limits for `n` rows and `k` coefficients.
+fn standing_out(table: &Matrix, n: f64, k: f64) -> Value {
+    let is_beyond = |j: usize, x: f64| match (j + 4).checked_sub(table.columns) {
+        None => x.abs() > 1.0,
+        Some(0) => x.abs() > 3.0 * (k / (n - k)).sqrt(),
+        Some(1) => (1.0 - x).abs() > 3.0 * k / (n - k),
+        Some(2) => FisherF { df1: k, df2: n - k }.probability(x, Tail::LOWER) > 0.5,
+        Some(_) => x > 3.0 * k / n,
+    };
+    let flag = |(i, &x): (usize, &f64)| {
+        if x.is_nan() { Logical::Na } else { is_beyond(i / table.rows, x).into() }
+    };
+    let flags: Value = table.elements().iter().enumerate().map(flag).collect();
+    flags.with_dim(&[table.rows, table.columns]).with_dimnames(table.dimnames.clone())
 }
 
 /// The table, its flags, and whether each row has any.

@@ -9,6 +9,7 @@ mod matrix_form;
 pub mod negative_binomial;
 mod nested;
 pub mod ordinal;
+pub mod psi;
 pub mod resistant;
 pub mod ridge;
 pub mod robust;

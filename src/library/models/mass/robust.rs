@@ -6,7 +6,6 @@ use crate::eval::{Builtin, Call, FromValue};
 use crate::library::models::components::{as_list, figure, labels};
 use crate::library::models::estimates::report_digits;
 use crate::library::models::fit::LinearFit;
-use crate::library::models::glm::families::mapped;
 use crate::library::models::regression::Regression;
 use crate::library::models::summary::Estimates;
 use crate::library::models::summary_printing::{call_text, five_numbers, omissions};
@@ -25,44 +24,12 @@ use crate::{args, bail, error};
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("rlm(formula, data, weights, ..., subset, na.action, method = c(\"M\", \"MM\"), wt.method = c(\"inv.var\", \"case\"), model = TRUE, contrasts = NULL, init = \"ls\", psi = psi.huber, scale.est = c(\"MAD\", \"Huber\", \"proposal 2\"), k2 = 1.345, maxit = 20, acc = 1e-04, x, y)", rlm)
         .lazy().unsupported(&["wt.method"]).help("A regression that gives less weight to large residuals (from MASS).").example("rlm(stack.loss ~ ., stackloss)"),
-    Builtin::new("psi.huber(u, k = 1.345, deriv = 0)", huber).help("Huber's weights for rlm.").example("psi.huber(0:3)"),
-    Builtin::new("psi.bisquare(u, c = 4.685, deriv = 0)", bisquare).help("Tukey's weights for rlm.").example("psi.bisquare(0:3)"),
-    Builtin::new("psi.hampel(u, a = 2, b = 4, c = 8, deriv = 0)", hampel).help("Hampel's weights for rlm.").example("psi.hampel(0:3)"),
     Builtin::new("summary.rlm(object, method = c(\"XtX\", \"XtWX\"), correlation = FALSE, ...)", summary).unsupported(&["method", "correlation"]),
     Builtin::new("vcov.rlm(object, ...)", vcov),
     Builtin::new("predict.rlm(object, ...)", predict),
     Builtin::new("print.rlm(x, ...)", print_fit).invisible(),
     Builtin::new("print.summary.rlm(x, digits, ...)", print_summary).invisible(),
 ];
-
-/// ψ(u)/u, or with `deriv` ψ′(u), from a function of |u| that gives both.
-fn weight_or_slope(call: &mut Call, both: &(dyn Fn(f64) -> [f64; 2] + Sync)) -> Result<Value> {
-    let which = usize::from(call.arg::<bool>("deriv")?);
-    mapped(&call.arg("u")?, |u| both(u.abs())[which])
-}
-
-fn huber(call: &mut Call) -> Result<Value> {
-    let k: f64 = call.arg("k")?;
-    weight_or_slope(call, &|u| if u <= k { [1.0, 1.0] } else { [k / u, 0.0] })
-}
-
-fn bisquare(call: &mut Call) -> Result<Value> {
-    let c: f64 = call.arg("c")?;
-    weight_or_slope(call, &|u| {
-        let t = (u / c).min(1.0).powi(2);
-        [(1.0 - t).powi(2), (1.0 - t) * (1.0 - 5.0 * t)]
-    })
-}
-
-fn hampel(call: &mut Call) -> Result<Value> {
-    let (a, b, c): (f64, f64, f64) = (call.arg("a")?, call.arg("b")?, call.arg("c")?);
-    weight_or_slope(call, &|u| match u {
-        _ if u <= a => [1.0, 1.0],
-        _ if u <= b => [a / u, 0.0],
-        _ if u <= c => [a * (c - u) / (c - b) / u, -a / (c - b)],
-        _ => [0.0, 0.0],
-    })
-}
 
 /// The `psi` argument, with the tuning constants that `...` took.
 fn tuned_psi(call: &mut Call) -> Result<Value> {
@@ -146,34 +113,45 @@ fn first_fit(
     Ok(Some((resistant.residuals(&coefficients), scale)))
 }
 
+/// The variance of a standard normal that is clipped at ±k.
+fn clipped_variance(k: f64) -> f64 {
+    let normal = Normal { mean: 0.0, sd: 1.0 };
+    let outside = 2.0 * normal.probability(k, Tail::UPPER);
+    1.0 - outside + k * k * outside - 2.0 * k * normal.density(k)
+}
+
+fn median_size(residuals: &[f64]) -> f64 {
+    median(&mut Vec::from_iter(residuals.iter().map(|r| r.abs())))
+}
+
+fn relative_change(old: &[f64], new: &[f64]) -> f64 {
+    (sum_pairs(old, new, |a, b| (a - b).powi(2)).value() / dot(old, old).max(1e-20)).sqrt()
+}
+
 fn rlm(call: &mut Call) -> Result<Value> {
     let (given, psi) = (Given::of(call, false)?, tuned_psi(call)?);
     let problem = &given.regression;
     let prior = problem.weights.clone().unwrap_or_else(|| vec![1.0; problem.matrix.rows()].into());
     let (k, most, accuracy): (f64, usize, f64) =
         (call.arg("k2")?, call.arg("maxit")?, call.arg("acc")?);
-    let (by_median, normal) = (call.choice("scale.est")? == "MAD", Normal { mean: 0.0, sd: 1.0 });
-    let outside = 2.0 * normal.probability(k, Tail::UPPER);
-    let clipped_variance = 1.0 - outside + k * k * outside - 2.0 * k * normal.density(k);
+    let by_median = call.choice("scale.est")? == "MAD";
     let weighted = |fit: &LinearFit| -> Vec<f64> {
         fit.residuals.column(0).iter().zip(&prior).map(|(r, w)| r * w.sqrt()).collect()
     };
-    let typical =
-        |residuals: &[f64]| median(&mut residuals.iter().map(|r| r.abs()).collect::<Vec<_>>());
 
     let mut fit = reweighted(call, problem, prior.clone())?;
     let (df, first) = (fit.residual_df, first_fit(call, problem, &prior)?);
     let (mut residuals, fixed_scale) = first.unwrap_or_else(|| (weighted(&fit), None));
     let (mut scale, mut weights, mut changes) =
-        (1.4826 * typical(&residuals), Vector::from(vec![1.0; prior.len()]), Vec::new());
+        (1.4826 * median_size(&residuals), Vector::from(vec![1.0; prior.len()]), Vec::new());
     let mut converged = false;
     while !converged && changes.len() < most {
         scale = match fixed_scale {
             Some(fixed) => fixed,
-            None if by_median => typical(&residuals) / 0.6745,
+            None if by_median => median_size(&residuals) / 0.6745,
             None => (sum_by(&residuals, |r| (r * r).min((k * scale).powi(2))).value()
-                / (df * clipped_variance))
-                .sqrt(),
+                / (df * clipped_variance(k)))
+            .sqrt(),
         };
         converged = scale == 0.0;
         if !converged {
@@ -184,9 +162,7 @@ fn rlm(call: &mut Call) -> Result<Value> {
                 weights.iter().zip(&prior).map(|(w, prior)| w * prior).collect(),
             )?;
             let old = std::mem::replace(&mut residuals, weighted(&fit));
-            let change = (sum_pairs(&old, &residuals, |a, b| (a - b).powi(2)).value()
-                / dot(&old, &old).max(1e-20))
-            .sqrt();
+            let change = relative_change(&old, &residuals);
             changes.push(change);
             converged = change <= accuracy;
         }

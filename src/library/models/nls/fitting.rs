@@ -11,7 +11,7 @@ use crate::library::models::formulas::with_arguments;
 use crate::library::models::glm::fitting::completed_control;
 use crate::library::text::conversion::general;
 use crate::stats::gauss_newton::{Outcome, Stop};
-use crate::value::{Argument, Env, Matrix, Result, Symbol, Value, Vector, number};
+use crate::value::{Argument, Env, Matrix, Result, Symbol, Text, Value, Vector, number};
 use crate::{args, bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -47,6 +47,23 @@ fn variables(
         }
     }
     (known, unknown)
+}
+
+/// The variables with a value for each row. The shorter ones are constants of the model.
+fn frame_of_columns(
+    call: &mut Call,
+    formula: &Formula,
+    known: &[(Symbol, usize)],
+    request: &FrameRequest,
+) -> Result<ModelFrame> {
+    let rows = known.iter().map(|&(_, rows)| rows).max().unwrap_or(0);
+    let columns = known.iter().filter(|(_, own)| *own == rows).map(|&(name, _)| name.into());
+    let listing = Formula {
+        response: None,
+        predictors: sum_of(columns).unwrap_or(1.0.into()),
+        env: formula.env.clone(),
+    };
+    ModelFrame::new(call, request.terms(&listing.into(), call.env)?, request)
 }
 
 fn default_start(
@@ -92,14 +109,7 @@ fn nls(call: &mut Call) -> Result<Value> {
         let names: Vec<&str> = unknown.iter().map(|name| name.name()).collect();
         bail!("parameters without starting value in 'data': {}", names.join(", "));
     }
-    let rows = known.iter().map(|&(_, rows)| rows).max().unwrap_or(0);
-    let columns = known.iter().filter(|(_, own)| *own == rows).map(|&(name, _)| name.into());
-    let listing = Formula {
-        response: None,
-        predictors: sum_of(columns).unwrap_or(1.0.into()),
-        env: formula.env.clone(),
-    };
-    let frame = ModelFrame::new(call, request.terms(&listing.into(), call.env)?, &request)?;
+    let frame = frame_of_columns(call, &formula, &known, &request)?;
     let env = call.data_env(&frame.frame.clone().into(), &scope)?;
     let start =
         if start.is_null() { default_start(call, &formula, &env, &unknown)? } else { start };
@@ -145,9 +155,37 @@ fn nls(call: &mut Call) -> Result<Value> {
         outcome = model.minimise(call, &mut parameters, None)?;
         model.control = usual;
     }
+    let accessors = accessors(call, &model, &outcome, parameters, start.names())?;
+    let defaults = vec![
+        Argument::named("algorithm", algorithm),
+        Argument::named("control", &model.control),
+        Argument::named("trace", call.value("trace")?),
+    ];
+    let components = vec![
+        ("m", accessors),
+        ("convInfo", convergence),
+        ("data", call.expr("data")),
+        ("call", with_arguments(&call.matched()?, defaults)),
+        ("na.action", frame.omitted().into()),
+        ("dataClasses", frame.terms.classes.clone().into()),
+        ("model", call.arg::<bool>("model")?.then(|| frame.frame.clone()).into()),
+        ("weights", model.weights.map(Vector::bare).into()),
+        ("control", model.control),
+    ];
+    Ok(as_list(components).with_class(&["nls"]))
+}
+
+/// The fit's `m`.
+fn accessors(
+    call: &mut Call,
+    model: &Model,
+    outcome: &Outcome,
+    parameters: Vec<f64>,
+    names: Option<Vector<Text>>,
+) -> Result<Value> {
     let fitted = model.evaluate(call, &parameters)?.bare();
-    let (count, names) = (parameters.len(), start.names());
-    let estimates = Value::from(parameters).with_names(names.clone());
+    let count = parameters.len();
+    let estimates = Value::from(parameters).with_names(names);
     let factor = outcome
         .at
         .triangle()
@@ -161,23 +199,7 @@ fn nls(call: &mut Call) -> Result<Value> {
         ("getAllPars", estimates),
         ("Rmat", factor.into()),
     ];
-    let defaults = vec![
-        Argument::named("algorithm", algorithm),
-        Argument::named("control", &model.control),
-        Argument::named("trace", call.value("trace")?),
-    ];
-    let components = vec![
-        ("m", model.to_value(call, parts)),
-        ("convInfo", convergence),
-        ("data", call.expr("data")),
-        ("call", with_arguments(&call.matched()?, defaults)),
-        ("na.action", frame.omitted().into()),
-        ("dataClasses", frame.terms.classes.clone().into()),
-        ("model", call.arg::<bool>("model")?.then(|| frame.frame.clone()).into()),
-        ("weights", model.weights.map(Vector::bare).into()),
-        ("control", model.control),
-    ];
-    Ok(as_list(components).with_class(&["nls"]))
+    Ok(model.to_value(call, parts))
 }
 
 /// Reports how the iterations went, and gives the fit's `convInfo`.

@@ -7,3 +7,4 @@ pub mod regsubsets;
 pub mod scope;
 pub mod single_terms;
 pub mod stepwise;
+pub mod subset_reports;

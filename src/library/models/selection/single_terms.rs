@@ -82,7 +82,12 @@ pub fn columns(
 ) -> Result<Columns> {
     // MASS's functions estimate a negative binomial's shape again for each model.
     let again = fit.inherits("negbin") && ["stepAIC", "dropterm", "addterm"].contains(&call.name());
-    if again || !fit.inherits("lm") {
+    if fit.inherits("rlm") {
+        bail!(
+            "{}() compares sums of squares, which a fit from rlm() does not minimise",
+            call.name()
+        );
+    } else if again || !fit.inherits("lm") {
         return refitted::columns(call, fit, (effects, dropping), criterion, test);
     }
     let fit = converted::<LinearFit>(fit.clone(), "object")?.of_one_response(call)?;

@@ -34,6 +34,20 @@ pub fn measurements(matrix: &ModelMatrix) -> Result<Matrix> {
         .labelled(Some(matrix.row_names.clone()), Some(names)))
 }
 
+/// Some `rows` of the measurements and of their groups, or all.
+pub fn in_subset(
+    call: &mut Call,
+    mut x: Value,
+    mut groups: Value,
+    rows: Option<Value>,
+) -> Result<(Matrix, Value)> {
+    if let Some(rows) = rows {
+        x = call.invoke("[", args![x, &rows, Value::Missing, "drop" => false])?;
+        groups = call.invoke("[", args![groups, rows])?;
+    }
+    Ok((Matrix::of(&x)?, groups))
+}
+
 /// The measurements, their groups, and what a fit remembers of where they came from.
 fn data(call: &mut Call) -> Result<(Matrix, Value, Components)> {
     refuse_strays(call, &[])?;
@@ -41,12 +55,10 @@ fn data(call: &mut Call) -> Result<(Matrix, Value, Components)> {
     let mut made_by = call.matched()?;
     let mut request = FrameRequest::from_call(call)?;
     if !first.inherits("formula") {
-        let (mut x, mut groups) = (Value::from(call.arg::<Matrix>("x")?), call.value("grouping")?);
-        if let Some(rows) = call.optional::<Value>("subset")? {
-            x = call.invoke("[", args![x, &rows, Value::Missing, "drop" => false])?;
-            groups = call.invoke("[", args![groups, rows])?;
-        }
-        return Ok((Matrix::of(&x)?, groups, vec![("call", made_by.into())]));
+        let (x, groups, rows) =
+            (call.arg::<Matrix>("x")?, call.value("grouping")?, call.optional("subset")?);
+        let (x, groups) = in_subset(call, x.into(), groups, rows)?;
+        return Ok((x, groups, vec![("call", made_by.into())]));
     }
     // With a formula, the first two places are those of the formula and the data.
     if let Some(name) = ["grouping", "x"].into_iter().find(|name| call.supplied(name))

@@ -1,6 +1,6 @@
 //! Classifying rows by their posterior probabilities, and plotting their discriminants.
 
-use super::fitting::measurements;
+use super::fitting::{in_subset, measurements};
 use crate::eval::{Builtin, Call};
 use crate::formula::{ModelMatrix, Terms};
 use crate::library::models::components::as_list;
@@ -58,29 +58,29 @@ fn training(call: &mut Call, fit: &Value) -> Result<(Matrix, Value)> {
         return Ok((measurements(&matrix)?, frame.response().into()));
     }
     let mut again = |name| call.eval(&code_for(fit, name).unwrap_or_default());
-    let (mut x, mut groups) = (again("x")?, again("grouping")?);
-    if let Some(rows) = again("subset")?.non_null() {
-        x = call.invoke("[", args![x, &rows, Value::Missing, "drop" => false])?;
-        groups = call.invoke("[", args![groups, rows])?;
-    }
-    Ok((Matrix::of(&x)?, groups))
+    let (x, groups, rows) = (again("x")?, again("grouping")?, again("subset")?.non_null());
+    in_subset(call, x, groups, rows)
+}
+
+/// The measurements in `newdata`, or else the fit's own.
+fn rows_to_classify(call: &mut Call, fit: &Value, width: usize) -> Result<Matrix> {
+    let new = match call.optional::<Value>("newdata")? {
+        _ if Terms::held_by(fit).is_some() => {
+            NewData::given(call, fit)?.map(|new| measurements(&new.matrix))
+        }
+        Some(row) if row.is_atomic() && row.dim().is_none() && width > 1 => {
+            Some(Ok(Matrix::new(row.coerce::<f64>()?.bare(), 1, row.len())))
+        }
+        data => data.as_ref().map(Matrix::of),
+    };
+    new.unwrap_or_else(|| Ok(training(call, fit)?.0))
 }
 
 fn predict(call: &mut Call) -> Result<Value> {
     let fit = call.value("object")?;
     let part = |name| Value::from(fit.field(name));
     let (means, levels) = (Matrix::of(&part("means"))?, part("lev").into_vector::<Text>()?);
-    let x = match call.optional::<Value>("newdata")? {
-        _ if Terms::held_by(&fit).is_some() => match NewData::given(call, &fit)? {
-            Some(new) => measurements(&new.matrix)?,
-            None => training(call, &fit)?.0,
-        },
-        None => training(call, &fit)?.0,
-        Some(row) if row.is_atomic() && row.dim().is_none() && means.columns > 1 => {
-            Matrix::new(row.coerce::<f64>()?.bare(), 1, row.len())
-        }
-        Some(data) => Matrix::of(&data)?,
-    };
+    let x = rows_to_classify(call, &fit, means.columns)?;
     let (prior, scaling): (Vector<f64>, Vector<f64>) =
         (call.arg("prior")?, part("scaling").into_vector()?);
     let (width, count) = (means.columns, means.rows);

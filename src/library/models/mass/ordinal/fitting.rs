@@ -128,8 +128,20 @@ impl Data {
         }
     }
 
+    /// From the slopes and then the cuts.
+    fn given_start(&self, given: &[f64], method: &str) -> Result<Parameters> {
+        let names = &self.matrix.names[1..];
+        if given.len() + 1 != names.len() + self.levels.len() {
+            bail!("'start' is not of the correct length");
+        }
+        let (slopes, cuts) = given.split_at(names.len());
+        let slopes =
+            Value::named(names.iter().cloned().zip(slopes.iter().copied())).into_vector()?;
+        Ok(Parameters { slopes, cuts: cuts.to_vec().into(), latent: latent(method) })
+    }
+
     /// From the binary regression of the upper half of the categories against the lower.
-    fn start(&self, call: &mut Call, method: &str) -> Result<Parameters> {
+    fn usual_start(&self, call: &mut Call, method: &str) -> Result<Parameters> {
         /// How much wider the logistic distribution is than the others.
         const WIDER: f64 = 1.7;
         let (count, middle) = (self.levels.len(), self.levels.len() / 2);
@@ -170,6 +182,22 @@ fn estimate(model: &mut Ordinal, slopes: &[f64], cuts: &[f64], limits: Limits) -
     })
 }
 
+/// From the `control` in `...`.
+fn limits(call: &mut Call) -> Result<Limits> {
+    let control = Value::from(call.dot::<Value>("control")?);
+    if let Some(other) =
+        control.names().iter().flatten().find(|name| !["maxit", "reltol"].contains(&name.as_str()))
+    {
+        bail!("betahat does not support the control '{other}' of polr()");
+    }
+    let setting = |name| control.field(name).and_then(Value::first::<f64>);
+    Ok(Limits {
+        iterations: setting("maxit").map_or(LIMITS.iterations, |most| most as usize),
+        relative: setting("reltol").unwrap_or(LIMITS.relative),
+        ..LIMITS
+    })
+}
+
 fn fit(call: &mut Call) -> Result<Value> {
     refuse_strays(call, &["control"])?;
     let (request, method) = (FrameRequest::from_call(call)?, call.choice("method")?);
@@ -180,27 +208,10 @@ fn fit(call: &mut Call) -> Result<Value> {
     let (frame, contrasts) = (ModelFrame::new(call, terms, &request)?, call.value("contrasts")?);
     let data = Data::new(call, &frame, &contrasts)?;
     let start = match call.optional::<Vector<f64>>("start")? {
-        None => data.start(call, method)?,
-        Some(given) if given.len() + 2 == data.matrix.names.len() + data.levels.len() => {
-            let (slopes, cuts) = given.split_at(data.matrix.names.len() - 1);
-            let names = data.matrix.names[1..].iter().cloned();
-            let slopes = Value::named(names.zip(slopes.iter().copied())).into_vector()?;
-            Parameters { slopes, cuts: cuts.to_vec().into(), latent: latent(method) }
-        }
-        Some(_) => bail!("'start' is not of the correct length"),
+        None => data.usual_start(call, method)?,
+        Some(given) => data.given_start(&given, method)?,
     };
-    let control = Value::from(call.dot::<Value>("control")?);
-    if let Some(other) =
-        control.names().iter().flatten().find(|name| !["maxit", "reltol"].contains(&name.as_str()))
-    {
-        bail!("betahat does not support the control '{other}' of polr()");
-    }
-    let setting = |name| control.field(name).and_then(Value::first::<f64>);
-    let limits = Limits {
-        iterations: setting("maxit").map_or(LIMITS.iterations, |most| most as usize),
-        relative: setting("reltol").unwrap_or(LIMITS.relative),
-        ..LIMITS
-    };
+    let limits = limits(call)?;
     let mut model = data.model(&columns_for(&data.matrix, &start.slopes)?, start.latent);
     let Estimate { slopes, cuts, search, converged } =
         estimate(&mut model, &start.slopes, &start.cuts, limits)?;
