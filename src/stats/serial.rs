@@ -2,16 +2,17 @@
 
 use crate::linalg::sum::dot;
 
-/// The mean of x[t + lag] y[t]. A missing term drops its pair from the divisor too.
-pub fn lagged_product(x: &[f64], y: &[f64], lag: usize) -> f64 {
+/// The mean of x[t + lag] y[t]. A missing term drops its pair from the divisor too, and if no pair
+/// is left there is no mean.
+pub fn lagged_product(x: &[f64], y: &[f64], lag: usize) -> Option<f64> {
     let (later, earlier) = (&x[lag..], &y[..y.len() - lag]);
     let total = dot(later, earlier);
     if !total.is_nan() {
-        return total / x.len() as f64;
+        return Some(total / x.len() as f64);
     }
     let products = later.iter().zip(earlier).map(|(x, y)| x * y).filter(|xy| !xy.is_nan());
     let (total, count) = products.fold((0.0, lag), |(total, count), xy| (total + xy, count + 1));
-    total / count as f64
+    (count > lag).then(|| total / count as f64)
 }
 
 /// Partial autocorrelations from those at lags 0, 1, 2..., by Durbin and Levinson's recursion.

@@ -10,7 +10,7 @@ use crate::eval::{Builtin, Call};
 use crate::library::stats::sample::component;
 use crate::plot::pretty::finite_range;
 use crate::stats::quantile::five_numbers;
-use crate::value::{Arg, Factor, Kind, Matrix, NA_REAL, Result, Text, Value, Vector};
+use crate::value::{Arg, Argument, Factor, Kind, Matrix, NA_REAL, Result, Text, Value, Vector};
 use crate::{args, bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -192,8 +192,10 @@ fn draw_boxes(call: &mut Call, statistics: &Value, fill: Value) -> Result<Vec<f6
         (positions(call, boxes.len())?, call.arg::<bool>("notch")?, call.arg::<bool>("outline")?);
     let (mut pen, pars) =
         (Pen::taking(call, PART_STYLES)?.or("boxfill", fill), call.value("pars")?);
-    for &name in PART_STYLES {
-        pen = pen.or(name, pars.field(name).cloned());
+    for Argument { name, value } in Argument::from_list(&pars)? {
+        if let Some(name) = name {
+            pen = pen.or(name.name(), value);
+        }
     }
     // The direction along which the groups are lined up.
     let along = usize::from(call.arg::<bool>("horizontal")?);

@@ -57,6 +57,10 @@ fn slices(call: &mut Call, position: usize, name: &str, given: &Value) -> Result
     };
     if !given.is_numeric() {
         let factor = Factor::of(given)?;
+        // Each slice is as long as the data, so too many are refused before they are made.
+        if factor.levels().len() > MOST_PANELS {
+            bail!("there must be between 1 and {MOST_PANELS} panels");
+        }
         let slice = |(level, label)| {
             (format!("{name}: {label}"), factor.indices().map(|i| i == Some(level)).collect())
         };

@@ -23,8 +23,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("plot.stepfun(x, xval, xlim, ylim, xlab = \"x\", ylab = \"f(x)\", main = NULL, add = FALSE, verticals = TRUE, do.points = (n < 1000), pch = par(\"pch\"), col = par(\"col\"), col.points = col, cex.points = par(\"cex\"), col.hor = col, col.vert = col, lty = par(\"lty\"), lwd = par(\"lwd\"), ...)", plot_steps).invisible(),
     Builtin::new("lines.stepfun(x, ...)", |call| forward(call, "plot", args!["add" => true])).invisible(),
     Builtin::new("plot.ecdf(x, ..., ylab = \"Fn(x)\", verticals = FALSE, col.01line = \"gray70\", pch = 19)", plot_ecdf).invisible().help("Draws an empirical distribution function.").example("plot(ecdf(cars$dist))"),
-    Builtin::new("matplot(x, y, type = \"p\", lty = 1:5, lwd = 1, lend = par(\"lend\"), pch = NULL, col = 1:6, cex = NULL, bg = NA, xlab = NULL, ylab = NULL, xlim = NULL, ylim = NULL, log = \"\", ..., add = FALSE, verbose = FALSE)", matplot)
-        .invisible().help("Plots each column of a matrix in its own colour.").example("matplot(trees$Girth, trees[2:3], type = \"l\")"),
+    Builtin::new("matplot(x, y, type = \"p\", lty = 1:5, lwd = 1, lend = par(\"lend\"), pch = NULL, col = 1:6, cex = NULL, bg = NA, xlab = NULL, ylab = NULL, xlim = NULL, ylim = NULL, log = \"\", ..., add = FALSE, verbose = FALSE)", matplot).invisible().unsupported(&["verbose"]).help("Plots each column of a matrix in its own colour.").example("matplot(trees$Girth, trees[2:3], type = \"l\")"),
     Builtin::new("matlines(x, y, type = \"l\", lty = 1:5, lwd = 1, pch = NULL, col = 1:6, ...)", matplot).invisible().help("Adds a line for each column of a matrix.").example("plot(1:3); matlines(cbind(1:3, 3:1))"),
     Builtin::new("matpoints(x, y, type = \"p\", lty = 1:5, lwd = 1, pch = NULL, col = 1:6, ...)", matplot).invisible().help("Adds points for each column of a matrix.").example("plot(1:3); matpoints(cbind(1:3, 3:1))"),
     Builtin::generic("qqnorm(y, ...)").help("Plots a sample against the quantiles of the normal distribution.").example("qqnorm(precip); qqline(precip)"),
@@ -72,7 +71,7 @@ fn curve(call: &mut Call) -> Result<Value> {
         Env::new(&call.env_of("expr")),
     );
     let ends = [call.optional("from")?, call.optional("to")?];
-    let (count, is_added) = (call.arg("n")?, call.value("add")?.is_true());
+    let (count, is_added) = (call.arg("n")?, wants_adding(&call.value("add")?));
     trace(call, &pen, ends, count, is_added, &mut |call, x| {
         scope.set(variable, x);
         call.session.eval(&code, &scope)
@@ -83,8 +82,13 @@ fn plot_function(call: &mut Call) -> Result<Value> {
     let function = call.value("x")?;
     let pen = Pen::taking(call, &["n", "add"])?.or("xlab", "x").or("ylab", call.title("x"));
     let ends = [call.given("from")?.or(call.given("y")?), call.given("to")?];
-    let (count, is_added) = (pen.get("n")?.unwrap_or(101), pen.setting("add").is_true());
+    let (count, is_added) = (pen.get("n")?.unwrap_or(101), wants_adding(&pen.setting("add")));
     trace(call, &pen, ends, count, is_added, &mut |call, x| call.apply(&function, args![x]))
+}
+
+/// NA asks to add to the plot if there is one.
+fn wants_adding(add: &Value) -> bool {
+    add.is_true() || add.any_missing()
 }
 
 type Evaluate<'a> = &'a mut dyn FnMut(&mut Call, Value) -> Result<Value>;

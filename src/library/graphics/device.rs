@@ -86,6 +86,16 @@ impl Output {
         }
     }
 
+    /// Where the device's own coordinates 0 and 1 lie, across or up a page of this height.
+    pub fn unit_span(&self, direction: usize, height: f64) -> [f64; 2] {
+        let unit = self.pixels_per_point().recip();
+        let counts_downwards = matches!(
+            self,
+            Self::Files { format: Format::Svg | Format::Png { .. } | Format::Jpeg { .. }, .. }
+        );
+        if direction == 1 && counts_downwards { [height, height - unit] } else { [0.0, unit] }
+    }
+
     fn take(&mut self, page: Page) -> Result<()> {
         const MOST_WAITING: usize = 200;
         match self {

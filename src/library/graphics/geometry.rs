@@ -62,20 +62,25 @@ fn convex_hull(call: &mut Call) -> Result<Value> {
 
 fn rows_and_columns(call: &mut Call) -> Result<Value> {
     let count = call.arg::<i32>("nr.plots")?.max(0) as u32;
-    let columns = match count {
-        ..=3 => 1,
-        4..=6 => 2,
-        7..=12 => 3,
-        _ => count.div_ceil(f64::from(count).sqrt().ceil() as u32),
+    let (rows, columns) = match count {
+        ..=3 => (count, 1),
+        4..=6 => (count.div_ceil(2), 2),
+        7..=12 => (count.div_ceil(3), 3),
+        _ => {
+            let rows = f64::from(count).sqrt().ceil() as u32;
+            (rows, count.div_ceil(rows))
+        }
     };
-    let rows =
-        if count > 12 { f64::from(count).sqrt().ceil() as u32 } else { count.div_ceil(columns) };
     Ok(vec![rows as i32, columns as i32].into())
 }
 
 fn inches<const N: usize>(call: &mut Call, name: &str, directions: [usize; N]) -> Result<Value> {
     let lengths: Vector<f64> = call.arg(name)?;
-    let units = Pen::bare(call.session)?.view().units_per_point();
+    let pen = Pen::bare(call.session)?;
+    let (units, scales) = (pen.view().units_per_point(), pen.view().scales);
+    if directions.iter().any(|&d| scales[d].log) && call.arg("warn.log")? {
+        call.warn("on a logarithmic axis, an inch is no fixed number of units")?;
+    }
     let count = if lengths.is_empty() { 0 } else { lengths.len().max(N) };
     Ok((0..count).map(|i| lengths.cycled(i) * POINTS_PER_INCH * units[directions[i % N]]).collect())
 }

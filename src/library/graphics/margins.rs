@@ -164,7 +164,7 @@ fn convert(call: &mut Call, direction: usize) -> Result<Value> {
     let span = |Canvas { frame, .. }: &Canvas, unit| match unit {
         "user" => None,
         "inches" => Some([0.0, POINTS_PER_INCH]),
-        "device" => Some([0.0, 1.0]),
+        "device" => Some(pen.device.output.borrow().unit_span(direction, frame.page[1][1])),
         "lines" => Some([0.0, frame.line]),
         "ndc" => Some(frame.page[direction]),
         "nic" => Some(frame.inner[direction]),

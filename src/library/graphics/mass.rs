@@ -3,6 +3,7 @@
 use super::coordinates::{Coordinates, counting};
 use super::frame::Side;
 use super::labels::plain_labels;
+use super::margins::extended;
 use super::pen::Pen;
 use crate::eval::{Builtin, Call};
 use crate::library::stats::sample::present;
@@ -46,13 +47,21 @@ fn true_histogram(call: &mut Call) -> Result<Value> {
     if let Some(top) = call.optional::<f64>("ymax")? {
         arguments.extend(args!["ylim" => vec![0.0, top]]);
     }
+    if let Some(outline) = call.given::<Value>("bty")? {
+        arguments.extend(args!["frame.plot" => true, "bty" => outline]);
+    }
     arguments.extend(call.dots()?);
     call.invoke("hist", arguments).map(|_| Value::Null)
 }
 
 fn equal_scales(call: &mut Call) -> Result<Value> {
     let points = Coordinates::of(call)?;
-    let pen = Pen::new(call)?.with("asp", call.value("ratio")?);
+    let pen = Pen::new(call)?.with("asp", call.value("ratio")?).or("xaxs", "i").or("yaxs", "i");
+    let spare = call.arg::<f64>("tol")? / 2.0;
+    let [x_limits, y_limits] = pen
+        .limits([pen.range(0, &points.x)?, pen.range(1, &points.y)?])?
+        .map(|span| extended(span, [spare; 2]).to_vec());
+    let pen = pen.with("xlim", x_limits).with("ylim", y_limits);
     let pen = points.start(call, &pen)?;
     pen.data(&points.x, &points.y)?;
     pen.decorate().map(|()| Value::Null)

@@ -46,7 +46,8 @@ fn all_pairs(call: &mut Call, x: &Value, y: &Value) -> Result<Value> {
         return Err(error!("dims [product {length}] do not match the length of object [{}]", pairs.len())
             .hint("FUN is called once, on two long vectors, and must give a result for each pair; Vectorize() can make it so"));
     }
-    Ok(Factor::like(pairs.clone().bare(), &pairs))
+    let kept = pairs.attributes().without(&[sym::NAMES, sym::DIM, sym::DIMNAMES]);
+    Ok(pairs.with_attributes(kept))
 }
 
 fn products(x: &Value, y: &Value) -> Result<Value> {

@@ -30,11 +30,16 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("La.svd(x, nu = min(n, p), nv = min(n, p))", svd)
         .help("The same as svd, but with v transposed.")
         .example("La.svd(cbind(1, 1:3))$vt"),
-    Builtin::new("kappa(z, exact = FALSE, norm = NULL, method = \"qr\", ...)", kappa)
-        .dispatching()
-        .unsupported(&["norm", "method"])
-        .help("An estimate of the condition number; if exact, the ratio of the extreme singular values.")
-        .example("kappa(cbind(1, 1:10), exact = TRUE)"),
+    Builtin::new(
+        "kappa(z, exact = FALSE, norm = NULL, method = \"qr\", ..., LINPACK = TRUE)",
+        kappa,
+    )
+    .dispatching()
+    .unsupported(&["norm", "method", "LINPACK"])
+    .help(
+        "An estimate of the condition number; if exact, the ratio of the extreme singular values.",
+    )
+    .example("kappa(cbind(1, 1:10), exact = TRUE)"),
     Builtin::new("rcond(x, norm = c(\"O\", \"I\", \"1\"), triangular = FALSE, ...)", rcond)
         .unsupported(&["triangular"])
         .help("The reciprocal of the condition number in the one-norm.")

@@ -6,7 +6,7 @@ use crate::eval::{Builtin, Call};
 use crate::linalg::sum::mean;
 use crate::stats::serial::{lagged_product, partial_autocorrelations};
 use crate::system::interrupt;
-use crate::value::{Result, Text, Value, Vector};
+use crate::value::{NA_REAL, Result, Text, Value, Vector};
 use crate::{args, bail};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -43,11 +43,11 @@ fn sequence(call: &mut Call, name: &str) -> Result<Vec<f64>> {
 
 /// The products of x[t + lag] and y[t] for lags from 0, as correlations if `scaled`.
 fn by_lag(x: &[f64], y: &[f64], longest: usize, scaled: bool) -> Result<Vec<f64>> {
-    let spread = |x: &[f64]| lagged_product(x, x, 0);
+    let spread = |x: &[f64]| lagged_product(x, x, 0).unwrap_or(NA_REAL);
     let unit = if scaled { (spread(x) * spread(y)).sqrt() } else { 1.0 };
     let at = |lag| {
         interrupt::poll()?;
-        Ok(lagged_product(x, y, lag) / unit)
+        Ok(lagged_product(x, y, lag).map_or(NA_REAL, |product| product / unit))
     };
     (0..=longest).map(at).collect()
 }

@@ -167,7 +167,7 @@ fn covariances(call: &mut Call, x: Option<&Matrix>) -> Result<(Matrix, Option<Va
     match (call.optional::<Value>("covmat")?, x) {
         (Some(list @ Value::List(_)), _) if list.field("cov").is_some() => Ok((
             component(&list, "cov")?,
-            Some(component(&list, "center")?),
+            list.field("center").cloned(),
             component(&list, "n.obs")?,
         )),
         (Some(_), _) => Ok((call.arg("covmat")?, None, Value::NA)),

@@ -79,6 +79,8 @@ fn mahalanobis(call: &mut Call) -> Result<Value> {
     }
     if (precision.rows, precision.columns) != (x.columns, x.columns) {
         bail!("non-conformable arguments");
+    } else if ![1, x.columns].contains(&center.len()) {
+        bail!("length of 'center' must equal the number of columns in 'x'");
     }
     let centred: DMatrix<f64> = x.view().map_with_location(|_, j, x| x - center.cycled(j));
     let precision = Operand::new(precision.elements(), (x.columns, x.columns), false);

@@ -67,7 +67,7 @@ fn closed_form(density: &str, x: &[f64]) -> Option<Vec<(&'static str, f64, f64)>
 fn starting_values(density: &str, x: &[f64]) -> Option<Vec<(&'static str, f64)>> {
     let (m, v) = (mean(x), variance(x));
     let centre = median(&mut x.to_vec());
-    let spread = interquartile_range(&mut x.to_vec(), QuantileType::numbered(7)?) / 2.0;
+    let spread = interquartile_range(&mut x.to_vec(), QuantileType::USUAL) / 2.0;
     Some(match density {
         "dgamma" => vec![("shape", m * m / v), ("rate", m / v)],
         "dweibull" => {
@@ -118,6 +118,10 @@ fn result(estimate: Value, covariance: DMatrix<f64>, rest: [(&str, Value); 2]) -
     Value::record(first.into_iter().chain(rest)).with_class(&["fitdistr"])
 }
 
+fn is_named(arg: &Arg, names: &[&str]) -> bool {
+    arg.name.is_some_and(|name| names.contains(&name.name()))
+}
+
 fn fit(call: &mut Call) -> Result<Value> {
     let (x, given): (Vector<f64>, _) = (call.arg("x")?, call.value("densfun")?);
     if x.is_empty() || x.iter().any(|x| !x.is_finite()) {
@@ -137,7 +141,15 @@ fn fit(call: &mut Call) -> Result<Value> {
     if x.iter().any(|&x| is_positive && x <= 0.0 || ["dexp", "dgamma"].contains(&name) && x < 0.0) {
         bail!("need positive values to fit this distribution");
     }
+    let (settings, fixed): (Vec<Arg>, Vec<Arg>) = call
+        .dots()?
+        .into_iter()
+        .partition(|arg| is_named(arg, &["lower", "upper", "method", "control"]));
     if let Some(parts) = closed_form(name, &x) {
+        if !fixed.is_empty() {
+            return Err(error!("a parameter of this distribution cannot be held fixed by name")
+                .hint(format!("give its density function, {name}, and start")));
+        }
         let estimate = Value::named(parts.iter().map(|&(name, value, _)| (name, value)));
         let variances = DVector::from_iterator(parts.len(), parts.iter().map(|part| part.2));
         let ln =
@@ -145,9 +157,18 @@ fn fit(call: &mut Call) -> Result<Value> {
         let rest = [("n", x.len().into()), ("loglik", ln.into())];
         return Ok(result(estimate, DMatrix::from_diagonal(&variances), rest));
     }
-    let is_named = |arg: &Arg, names: &[&str]| arg.name.is_some_and(|n| names.contains(&n.name()));
-    let (mut settings, fixed): (Vec<Arg>, Vec<Arg>) = (call.dots()?.into_iter())
-        .partition(|arg| is_named(arg, &["lower", "upper", "method", "control"]));
+    by_search(call, x, name, density, settings, fixed)
+}
+
+/// `name` is that of `density` if it is one of ours. `settings` are for `optim`.
+fn by_search(
+    call: &mut Call,
+    x: Vector<f64>,
+    name: &str,
+    density: Value,
+    mut settings: Vec<Arg>,
+    fixed: Vec<Arg>,
+) -> Result<Value> {
     let start = match (call.optional::<Value>("start")?, starting_values(name, &x)) {
         (Some(start), _) => call.invoke("unlist", args![start])?,
         (None, Some(mut usual)) => {

@@ -65,7 +65,8 @@ fn median(call: &mut Call) -> Result<Value> {
     } else {
         let mut values = complete(call, &x)?.unwrap_or_default();
         let is_average = !values.is_empty() && values.len() % 2 == 0;
-        let middle = Value::from(or_na(quantile::median(&mut values)));
+        let middle =
+            Value::from(if values.is_empty() { NA_REAL } else { quantile::median(&mut values) });
         if is_average { middle } else { middle.coerce_to(x.kind())? }
     };
     Ok(in_units_of(middle, &x))

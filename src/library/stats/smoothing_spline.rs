@@ -104,6 +104,31 @@ fn knots(call: &mut Call, x: &[f64]) -> Result<Vec<f64>> {
     Ok([0.0; 3].into_iter().chain(chosen).chain([1.0; 3]).collect())
 }
 
+/// The argument `control.spar`.
+struct SparSearch {
+    range: (f64, f64),
+    tolerance: f64,
+}
+
+impl SparSearch {
+    fn from_call(call: &mut Call) -> Result<Self> {
+        let control = call.value("control.spar")?;
+        let names = control.names().unwrap_or_default();
+        if let Some(name) =
+            names.iter().find(|name| !["low", "high", "tol"].contains(&name.as_str()))
+        {
+            bail!("betahat does not support '{name}' in the argument 'control.spar'");
+        }
+        let setting = |name: &str, usual: f64| {
+            component(&control, name).ok().filter(|x: &f64| x.is_finite()).unwrap_or(usual)
+        };
+        Ok(Self {
+            range: (setting("low", -1.5), setting("high", 1.5)),
+            tolerance: setting("tol", 1e-4).max(1e-12),
+        })
+    }
+}
+
 fn smooth_spline(call: &mut Call) -> Result<Value> {
     let (x, y) = coordinates(call)?;
     if !x.iter().chain(&y).all(|x| x.is_finite()) {
@@ -156,10 +181,7 @@ fn smooth_spline(call: &mut Call) -> Result<Value> {
             |df| 3.0 + (df - sum(&smooth.leverages)).powi(2),
         )
     };
-    let (mut iterations, control) = (0, call.value("control.spar")?);
-    let setting = |name: &str, usual: f64| {
-        component(&control, name).ok().filter(|x: &f64| x.is_finite()).unwrap_or(usual)
-    };
+    let (mut iterations, search) = (0, SparSearch::from_call(call)?);
     let (spar, lambda) = match (call.optional("spar")?, call.optional("lambda")?) {
         (Some(_), Some(_)) => bail!("must not specify both 'spar' and 'lambda'"),
         (None, Some(lambda)) => (NA_REAL, lambda),
@@ -170,8 +192,7 @@ fn smooth_spline(call: &mut Call) -> Result<Value> {
                 (iterations, last_tried) = (iterations + 1, spar);
                 Ok(spline.smooth(spline.lambda(spar)).map_or(f64::MAX, |smooth| criterion(&smooth)))
             };
-            let range = (setting("low", -1.5), setting("high", 1.5));
-            let spar = minimise::<Error>(&mut objective, range, setting("tol", 1e-4).max(1e-12))?;
+            let spar = minimise::<Error>(&mut objective, search.range, search.tolerance)?;
             // R's lambda is not that of its spar, but of a neighbour within the tolerance.
             (spar, spline.lambda(last_tried))
         }

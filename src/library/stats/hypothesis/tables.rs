@@ -31,11 +31,11 @@ struct Counts {
 impl Counts {
     fn from_call(call: &mut Call) -> Result<Self> {
         let (mut table, mut name) = (call.value("x")?, call.deparsed("x"));
+        let is_pearson = call.name() == "chisq.test";
         if DataFrame::is(&table) {
             table = call.arg::<Matrix>("x")?.into();
         }
-        if table.matrix_shape().is_some_and(|(rows, columns)| rows.min(columns) == 1)
-            && call.name() == "chisq.test"
+        if is_pearson && table.matrix_shape().is_some_and(|(rows, columns)| rows.min(columns) == 1)
         {
             table = table.bare();
         }
@@ -43,7 +43,7 @@ impl Counts {
             let title = |name| {
                 Some(call.deparsed(name)).filter(|code| code.len() <= 30).unwrap_or_default()
             };
-            table = cross_table(&table, &y, [title("x"), title("y")])?;
+            table = cross_table(&table, &y, [title("x"), title("y")], is_pearson)?;
             name = both_names(call, "x", "y");
         }
         let cells = table.is_number_like().then(|| table.coerce::<f64>()).transpose()?;
@@ -59,15 +59,17 @@ impl Counts {
     }
 }
 
-fn cross_table(x: &Value, y: &Value, titles: [String; 2]) -> Result<Value> {
+/// Unused levels give Pearson's test expected counts of zero, but keep a square table square.
+fn cross_table(x: &Value, y: &Value, titles: [String; 2], drop_unused: bool) -> Result<Value> {
     if x.len() != y.len() {
         bail!("'x' and 'y' must have the same length");
     }
     let complete =
         Positions::of_true(x.missing_mask().iter().zip(y.missing_mask()).map(|(x, y)| !x && !y));
-    let used =
-        |x: &Value| Factor::of(&x.select(&complete)).map(|factor| factor.without_unused_levels());
-    let (x, y) = (used(x)?, used(y)?);
+    let (mut x, mut y) = (Factor::of(&x.select(&complete))?, Factor::of(&y.select(&complete))?);
+    if drop_unused {
+        (x, y) = (x.without_unused_levels(), y.without_unused_levels());
+    }
     let (rows, columns) = (x.levels().len(), y.levels().len());
     if rows.min(columns) < 2 {
         bail!("'x' and 'y' must have at least 2 levels");
