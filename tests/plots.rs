@@ -141,3 +141,19 @@ fn errors_name_their_cause() {
         assert!(report.contains(cause), "{code}\n{report}");
     }
 }
+
+#[test]
+fn a_panel_for_each_of_very_many_levels_is_refused() {
+    let code = "pdf(NULL); x <- 1:50000; coplot(x ~ x | factor(x))";
+    assert!(error_of(code).contains("between 1 and 10000 panels"));
+}
+
+#[test]
+fn a_label_cannot_become_postscript() {
+    let folder = tempfile::tempdir().unwrap();
+    let code = "postscript('a.ps', title = ') evil ('); plot(1, main = ') evil (\\n%%EOF')";
+    run_binary(folder.path(), &["-e", code]);
+    let program = fs::read_to_string(folder.path().join("a.ps")).unwrap();
+    assert!(!program.contains("evil"));
+    assert_eq!(program.matches("%%EOF").count(), 1);
+}

@@ -5,6 +5,7 @@ use super::display::{Mark, Page, Paint, Point, Rect, Shape, Stroke, Text};
 use super::font::Font;
 use super::geometry::{Frame, Geometry, Region, extent, fractions, part};
 use super::label::Label;
+use super::pretty::finite_range;
 use super::scale::Scale;
 
 /// A place in points from the page's bottom left corner.
@@ -220,8 +221,7 @@ impl Canvas {
         let (sin, cos) = degrees.to_radians().sin_cos();
         let turned: Vec<Place> =
             polygon.iter().map(|[x, y]| [x * cos + y * sin, y * cos - x * sin]).collect();
-        let Some([low, high]) = super::pretty::finite_range(turned.iter().map(|place| place[1]))
-        else {
+        let Some([low, high]) = finite_range(turned.iter().map(|place| place[1])) else {
             return;
         };
         let (gap, reach) = (gap.max(FINEST), self.geometry.size[0] + self.geometry.size[1]);

@@ -10,7 +10,7 @@ const NAMED: &str = include_str!("colour_names.txt");
 pub struct Colour(pub [u8; 4]);
 
 impl Colour {
-    pub const BLACK: Self = Self([0, 0, 0, 255]);
+    const BLACK: Self = Self([0, 0, 0, 255]);
     pub const WHITE: Self = Self([255; 4]);
     pub const TRANSPARENT: Self = Self([255, 255, 255, 0]);
 

@@ -1,6 +1,6 @@
 //! Contour lines of a surface on a grid, by marching squares.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Heights at each pair of `x` and `y`, with x varying fastest.
 #[derive(Clone, Copy)]
@@ -80,7 +80,7 @@ impl Surface<'_> {
             }
         }
         let mut next: FxHashMap<Crossing, Crossing> = pieces.iter().copied().collect();
-        let ends: rustc_hash::FxHashSet<Crossing> = next.values().copied().collect();
+        let ends: FxHashSet<Crossing> = next.values().copied().collect();
         // Open lines go first, so that none is begun in its middle.
         pieces.sort_by_key(|(start, _)| ends.contains(start));
         let place = |[from, to]: Crossing| at_level(self.node(from), self.node(to), level);

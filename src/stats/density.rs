@@ -2,7 +2,7 @@
 
 use super::covariance::standard_deviation;
 use super::interpolation::{evenly_spaced, linear};
-use super::quantile::{QuantileType, interquartile_range};
+use super::quantile::{QuantileType, extremes, interquartile_range};
 use crate::system::interrupt::{self, Interrupted};
 use std::f64::consts::{FRAC_PI_2, FRAC_PI_4, PI, TAU};
 
@@ -99,7 +99,7 @@ pub struct Density {
 impl Density {
     /// A Gaussian estimate at 512 points, out to `cut` bandwidths beyond the data.
     pub fn covering(x: &[f64], bandwidth: f64, cut: f64) -> Self {
-        let (least, greatest) = super::quantile::extremes(x);
+        let (least, greatest) = extremes(x);
         let (from, to) = (least - cut * bandwidth, greatest + cut * bandwidth);
         Self {
             kernel: Kernel::Gaussian,

@@ -1,4 +1,4 @@
-//! Ranks, ties and concordance. No observation may be NaN.
+//! Ranks, ties and concordance. They mean nothing if an observation is NaN.
 
 /// The ranks of a sample, with tied observations sharing the mean of theirs.
 pub struct Ranks {

@@ -162,7 +162,7 @@ impl Resistant<'_> {
             Criterion::Quantile(size) => best.criterion.sqrt() / reach(size),
             Criterion::Trimmed(size) => {
                 let (z, size) = (reach(size), size as f64);
-                let variance = 1.0 - 2.0 * n / size * z * Normal { mean: 0.0, sd: 1.0 }.density(z);
+                let variance = 1.0 - 2.0 * n / size * z * Normal::STANDARD.density(z);
                 (best.criterion / size / variance).sqrt()
             }
             Criterion::Scale(cutoff) => {

@@ -8,8 +8,10 @@ use super::palettes::greys;
 use super::pen::Pen;
 use super::scatter::variables;
 use crate::eval::{Builtin, Call};
+use crate::library::base::calls::as_args;
 use crate::plot::pretty::finite_range;
-use crate::value::{Arg, Argument, Kind, Matrix, Result, Value, Vector};
+use crate::value::group::Groups;
+use crate::value::{Arg, Kind, Matrix, Result, Value, Vector};
 use crate::{args, bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -147,7 +149,7 @@ fn key(call: &mut Call, pen: &Pen, heights: &Value, is_reversed: bool) -> Result
                 .into(),
         )
     };
-    let own = Argument::from_list(&call.value("args.legend")?)?;
+    let own = as_args(&call.value("args.legend")?)?;
     let is_placed = own.iter().any(|argument| argument.name.is_some_and(|name| name.name() == "x"));
     let mut arguments = args!["legend" => in_order(&labels)];
     if !is_placed {
@@ -161,7 +163,7 @@ fn key(call: &mut Call, pen: &Pen, heights: &Value, is_reversed: bool) -> Result
         );
     }
     arguments.retain(|arg| own.iter().all(|argument| argument.name != arg.name));
-    arguments.extend(own.into_iter().map(|argument| Arg::new(argument.name, argument.value)));
+    arguments.extend(own);
     call.invoke("legend", arguments).map(drop)
 }
 
@@ -171,10 +173,7 @@ fn barplot_formula(call: &mut Call) -> Result<Value> {
     else {
         bail!("formula must specify one or two categorical variables");
     };
-    if crate::value::group::Groups::of_rows(groups, model.rows())?
-        .duplicated()
-        .any(|repeated| repeated)
-    {
+    if Groups::of_rows(groups, model.rows())?.duplicated().any(|repeated| repeated) {
         bail!("duplicated categorical values - try using another formula or subset");
     }
     let (names, is_matrix) = (model.frame.names(), response.matrix_shape().is_some());

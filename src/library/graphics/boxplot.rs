@@ -1,4 +1,4 @@
-//! Box plots and strip charts: the distribution of a variable in each of several groups.
+//! Box plots: the distribution of a variable in each of several groups.
 
 use super::coordinates::{counting, numbers};
 use super::draw::oriented;
@@ -7,10 +7,10 @@ use super::labels::labels_of;
 use super::pen::{Pen, nth};
 use super::scatter::variables;
 use crate::eval::{Builtin, Call};
-use crate::library::stats::sample::component;
+use crate::library::stats::sample::{component, present};
 use crate::plot::pretty::finite_range;
 use crate::stats::quantile::five_numbers;
-use crate::value::{Arg, Argument, Factor, Kind, Matrix, NA_REAL, Result, Text, Value, Vector};
+use crate::value::{Arg, Argument, Kind, Matrix, NA_REAL, Result, Text, Value, Vector};
 use crate::{args, bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -21,9 +21,6 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("bxp(z, notch = FALSE, width = NULL, varwidth = FALSE, outline = TRUE, log = \"\", border = par(\"fg\"), pars = NULL, frame.plot = axes, horizontal = FALSE, ann = TRUE, add = FALSE, at = NULL, ...)", bxp)
         .invisible().help("Draws box plots from the statistics that boxplot gives.").example("bxp(boxplot(trees, plot = FALSE))"),
     Builtin::new("boxplot.stats(x, coef = 1.5, do.conf = TRUE, do.out = TRUE)", statistics).help("The whiskers, hinges, median and outliers of a box plot.").example("boxplot.stats(cars$dist)"),
-    Builtin::generic("stripchart(x, ...)").help("Draws each value of each group along a line.").example("stripchart(weight ~ group, PlantGrowth, vertical = TRUE)"),
-    Builtin::new("stripchart.default(x, method = \"overplot\", jitter = 0.1, offset = 1/3, vertical = FALSE, group.names, add = FALSE, at = NULL, xlim = NULL, ylim = NULL, ylab = NULL, xlab = NULL, dlab = \"\", glab = \"\", log = \"\", pch = 0, col = par(\"fg\"), cex = par(\"cex\"), axes = TRUE, frame.plot = axes, ...)", stripchart).invisible(),
-    Builtin::new("stripchart.formula(x, data = NULL, dlab = NULL, ..., subset, na.action = NULL)", stripchart_formula).lazy().invisible(),
 ];
 
 /// The styles of the parts of a box, which go in `...` or in `pars`.
@@ -66,7 +63,7 @@ impl Summary {
         if reach < 0.0 {
             bail!("'coef' must not be negative");
         }
-        let mut present: Vec<f64> = x.iter().copied().filter(|x| !x.is_nan()).collect();
+        let mut present = present(x);
         let mut marks = if present.is_empty() { [NA_REAL; 5] } else { five_numbers(&mut present) };
         let length = marks[3] - marks[1];
         let is_far = |x: f64| {
@@ -100,12 +97,7 @@ fn statistics(call: &mut Call) -> Result<Value> {
     ]))
 }
 
-/// The elements of a list, or else one group.
-fn as_groups(x: Value) -> Value {
-    if x.kind() == Kind::List { x } else { Value::list([x]) }
-}
-
-fn group_names(groups: &Value) -> Value {
+pub fn group_names(groups: &Value) -> Value {
     groups.names().unwrap_or_else(|| Vector::<Text>::counting(groups.len())).into()
 }
 
@@ -171,13 +163,68 @@ fn bxp(call: &mut Call) -> Result<Value> {
 }
 
 /// Where the groups go: `at`, or 1, 2, 3 and so on.
-fn positions(call: &mut Call, count: usize) -> Result<Vec<f64>> {
+pub fn positions(call: &mut Call, count: usize) -> Result<Vec<f64>> {
     match call.optional::<Value>("at")? {
         Some(at) if at.len() != count => {
             bail!("'at' must have same length as the number {count} of groups")
         }
         Some(at) => Ok(numbers(&at)?.into_vec()),
         None => Ok(counting(count)),
+    }
+}
+
+/// One box, with its whiskers and outliers.
+struct BoxShape {
+    marks: [f64; 5],
+    at: f64,
+    /// The direction along which the groups are lined up.
+    along: usize,
+    /// Its width as a share of the widest box's.
+    share: f64,
+    notch: Option<[f64; 2]>,
+    outliers: Vec<f64>,
+}
+
+impl BoxShape {
+    /// In the styles of the `i`th group.
+    fn draw(&self, pen: &Pen, i: usize) -> Result<()> {
+        let &Self { marks: [low, lower, median, upper, high], at, along, notch, .. } = self;
+        let own = |name: &str| pen.given(name).map(|value| nth(value, i));
+        let size =
+            |name: &str, usual: f64| own(name).and_then(|size| size.first()).unwrap_or(usual);
+        let base = pen.nth(i).with("col", own("border"));
+        let part = |part: &str| {
+            let styled = |pen: Pen, style| {
+                own(&format!("{part}{style}")).map_or(pen.clone(), |value| pen.with(style, value))
+            };
+            ["col", "lty", "lwd", "pch", "cex", "bg"].into_iter().fold(base.clone(), styled)
+        };
+        let point = |offset: f64, value: f64| oriented(along, [at + offset, value]);
+        let bar = |half: f64, value: f64| [point(-half, value), point(half, value)];
+        let half = 0.5 * size("boxwex", 0.8) * self.share;
+        let waist = if notch.is_some() { half / 2.0 } else { half };
+        let middle =
+            notch.map_or(Vec::new(), |[from, to]| vec![(half, from), (waist, median), (half, to)]);
+        let side = [&[(half, lower)], &middle[..], &[(half, upper)]].concat();
+        let outline = side
+            .iter()
+            .map(|&(half, value)| point(half, value))
+            .chain(side.iter().rev().map(|&(half, value)| point(-half, value)));
+
+        let body = part("box");
+        body.with("border", body.given("col").cloned())
+            .with("col", own("boxfill"))
+            .polygons([outline.collect()])?;
+        let heavy = size("medlwd", 3.0 * base.number("lwd").unwrap_or(1.0));
+        part("med").with("lwd", heavy).with("lend", "butt").segments([bar(waist, median)])?;
+        part("whisk").or("lty", "dashed").segments([
+            [point(0.0, low), point(0.0, lower)],
+            [point(0.0, high), point(0.0, upper)],
+        ])?;
+        part("staple").segments([low, high].map(|end| bar(half * size("staplewex", 0.5), end)))?;
+        let (x, y): (Vec<f64>, Vec<f64>) =
+            self.outliers.iter().map(|&value| point(0.0, value).into()).unzip();
+        part("out").points(&x, &y)
     }
 }
 
@@ -197,7 +244,6 @@ fn draw_boxes(call: &mut Call, statistics: &Value, fill: Value) -> Result<Vec<f6
             pen = pen.or(name.name(), value);
         }
     }
-    // The direction along which the groups are lined up.
     let along = usize::from(call.arg::<bool>("horizontal")?);
     if along == 1 {
         pen = pen.with("xlim", pen.given("ylim").cloned()).with("ylim", pen.given("xlim").cloned());
@@ -222,53 +268,25 @@ fn draw_boxes(call: &mut Call, statistics: &Value, fill: Value) -> Result<Vec<f6
     };
     let widest = widths.iter().copied().fold(0.0, f64::max);
     let usual_share = if boxes.len() == 1 && widths.is_empty() { 0.5 } else { 1.0 };
-    for (i, (&[low, lower, median, upper, high], &at)) in
+    for (i, (&marks, &at)) in
         boxes.iter().zip(&at).enumerate().filter(|(_, (marks, _))| !marks[2].is_nan())
     {
-        let own = |name: &str| pen.given(name).map(|value| nth(value, i));
-        let size =
-            |name: &str, usual: f64| own(name).and_then(|size| size.first()).unwrap_or(usual);
-        let base = pen.nth(i).with("col", own("border"));
-        let part = |part: &str| {
-            let styled = |pen: Pen, style| {
-                own(&format!("{part}{style}")).map_or(pen.clone(), |value| pen.with(style, value))
-            };
-            ["col", "lty", "lwd", "pch", "cex", "bg"].into_iter().fold(base.clone(), styled)
+        let is_own = |&(_, &owner): &(&f64, &f64)| shows_outliers && owner == (i + 1) as f64;
+        let shape = BoxShape {
+            marks,
+            at,
+            along,
+            share: widths.get(i).map_or(usual_share, |width| width / widest),
+            notch: notches.as_chunks::<2>().0.get(i).copied().filter(|_| is_notched),
+            outliers: outliers
+                .iter()
+                .zip(&owners)
+                .filter(is_own)
+                .map(|(&value, _)| value)
+                .collect(),
         };
-        let point = |offset: f64, value: f64| oriented(along, [at + offset, value]);
-        let bar = |half: f64, value: f64| [point(-half, value), point(half, value)];
-        let half =
-            0.5 * size("boxwex", 0.8) * widths.get(i).map_or(usual_share, |width| width / widest);
-        let notch = notches.as_chunks::<2>().0.get(i).filter(|_| is_notched);
-        let waist = if notch.is_some() { half / 2.0 } else { half };
-        let middle =
-            notch.map_or(Vec::new(), |&[from, to]| vec![(half, from), (waist, median), (half, to)]);
-        let side = [&[(half, lower)], &middle[..], &[(half, upper)]].concat();
-        let outline = side
-            .iter()
-            .map(|&(half, value)| point(half, value))
-            .chain(side.iter().rev().map(|&(half, value)| point(-half, value)));
-
-        let body = part("box");
-        body.with("border", body.given("col").cloned())
-            .with("col", own("boxfill"))
-            .polygons([outline.collect()])?;
-        let heavy = size("medlwd", 3.0 * base.number("lwd").unwrap_or(1.0));
-        part("med").with("lwd", heavy).with("lend", "butt").segments([bar(waist, median)])?;
-        part("whisk").or("lty", "dashed").segments([
-            [point(0.0, low), point(0.0, lower)],
-            [point(0.0, high), point(0.0, upper)],
-        ])?;
-        part("staple").segments([low, high].map(|end| bar(half * size("staplewex", 0.5), end)))?;
-        let own_outliers = outliers
-            .iter()
-            .zip(&owners)
-            .filter(|(_, owner)| shows_outliers && **owner == (i + 1) as f64);
-        let (x, y): (Vec<f64>, Vec<f64>) =
-            own_outliers.map(|(&value, _)| point(0.0, value).into()).unzip();
-        part("out").points(&x, &y)?;
+        shape.draw(&pen, i)?;
     }
-
     if pen.or("show.names", boxes.len() > 1).is_on("show.names") {
         pen.labelled_axis(
             Side::of(along),
@@ -282,7 +300,7 @@ fn draw_boxes(call: &mut Call, statistics: &Value, fill: Value) -> Result<Vec<f6
 }
 
 /// A formula's response split by its other variables, their titles, and the further arguments.
-fn split_response(
+pub fn split_response(
     call: &mut Call,
     parameter: &str,
     splitting: Vec<Arg>,
@@ -325,61 +343,4 @@ fn boxplot_matrix(call: &mut Call) -> Result<Value> {
         .with_names(matrix.column_names());
     let arguments = [args![groups], call.dots()?].concat();
     call.invoke("boxplot.default", arguments)
-}
-
-fn stripchart_formula(call: &mut Call) -> Result<Value> {
-    let (groups, [_, response], further) = split_response(call, "x", Vec::new())?;
-    let title = call.optional::<Value>("dlab")?.unwrap_or(response.into());
-    call.invoke("stripchart.default", [args![groups, "dlab" => title], further].concat())
-}
-
-fn stripchart(call: &mut Call) -> Result<Value> {
-    let groups = as_groups(call.value("x")?);
-    let values = groups.coerce::<Value>()?.iter().map(numbers).collect::<Result<Vec<_>>>()?;
-    let method = call.choice_among("method", &["overplot", "jitter", "stack"])?;
-    let (at, along) = (positions(call, values.len())?, usize::from(!call.arg::<bool>("vertical")?));
-    let (jitter, offset): (f64, f64) = (call.arg("jitter")?, call.arg("offset")?);
-    let [x_title, y_title] = oriented(along, [call.value("glab")?, call.value("dlab")?]);
-    let pen = Pen::new(call)?.or("pch", 0).or("xlab", x_title).or("ylab", y_title);
-    if !call.arg::<bool>("add")? {
-        let room = match method {
-            "jitter" if values.len() > 1 => [2.0 * jitter; 2],
-            "stack" if values.len() > 1 => [0.0, 0.5],
-            _ => [0.0; 2],
-        };
-        let across =
-            finite_range(at.iter().copied()).map(|[first, last]| [first - room[0], last + room[1]]);
-        let all: Vec<f64> = values.iter().flatten().copied().collect();
-        pen.start(oriented(along, [across, pen.range(1 - along, &all)?]))?;
-        if values.len() > 1 {
-            let names = call.given("group.names")?.unwrap_or_else(|| group_names(&groups));
-            pen.labelled_axis(Side::of(along), &at, Some(&labels_of(&names)?))?;
-        }
-        pen.usual_axis(Side::of(1 - along))?;
-        pen.enclose()?;
-    }
-    let step = offset
-        * pen.character(pen.number("cex").unwrap_or(1.0))[along]
-        * pen.view().units_per_point()[along];
-    for (i, (values, &at)) in values.iter().zip(&at).enumerate() {
-        let shifts: Vec<f64> = match method {
-            "jitter" => {
-                numbers(&call.invoke("runif", args![values.len(), -jitter, jitter])?)?.into_vec()
-            }
-            "stack" => {
-                let ties = Factor::of(&values.clone().into())?;
-                let mut heights = vec![-step; ties.levels().len()];
-                let mut raise = |tie: usize| {
-                    heights[tie] += step;
-                    heights[tie]
-                };
-                ties.indices().map(|tie| tie.map_or(0.0, &mut raise)).collect()
-            }
-            _ => vec![0.0; values.len()],
-        };
-        let places: Vec<f64> = shifts.iter().map(|shift| at + shift).collect();
-        let [x, y] = oriented(along, [&places[..], values]);
-        pen.nth(i).with("bg", pen.given("bg").cloned()).points(x, y)?;
-    }
-    Ok(Value::Null)
 }

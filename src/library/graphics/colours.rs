@@ -3,10 +3,11 @@
 use super::styles::{Cycle, Palette};
 use crate::eval::{Builtin, Call};
 use crate::plot::colour::Colour;
+use rustc_hash::FxHashSet;
 
-use crate::stats::interpolation::evenly_spaced;
+use crate::stats::interpolation::{evenly_spaced, linear};
 use crate::system::memory::room_for;
-use crate::value::{Kind, Matrix, NA_REAL, Result, Text, Value, Vector};
+use crate::value::{Dimnames, Factor, Kind, Matrix, NA_REAL, Result, Text, Value, Vector, number};
 use crate::{bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -38,7 +39,7 @@ fn check_shares(values: &[f64], what: &str, most: f64) -> Result<()> {
     match values.iter().find(|value| !(0.0..=most).contains(*value)) {
         Some(&value) => {
             let range = if most == 255.0 { "0:255".into() } else { format!("[0,{most}]") };
-            Err(error!("{what} {}, not in {range}", crate::value::number::spell(value, 6)))
+            Err(error!("{what} {}, not in {range}", number::spell(value, 6)))
         }
         None => Ok(()),
     }
@@ -121,7 +122,7 @@ fn grey(call: &mut Call) -> Result<Value> {
 }
 
 fn names(call: &mut Call) -> Result<Value> {
-    let (all, mut seen) = (!call.arg::<bool>("distinct")?, rustc_hash::FxHashSet::default());
+    let (all, mut seen) = (!call.arg::<bool>("distinct")?, FxHashSet::default());
     Ok(Value::texts(
         Colour::named().filter(|(_, colour)| all || seen.insert(*colour)).map(|(name, _)| name),
     ))
@@ -129,16 +130,13 @@ fn names(call: &mut Call) -> Result<Value> {
 
 fn channels(call: &mut Call) -> Result<Value> {
     let (given, count) = (call.value("col")?, 3 + usize::from(call.arg::<bool>("alpha")?));
-    let colours = call
-        .session
-        .state::<Palette>()
-        .colours(&crate::value::Factor::spelled_out(given.clone()))?;
+    let colours = call.session.state::<Palette>().colours(&Factor::spelled_out(given.clone()))?;
     let levels: Value =
         colours.iter().flat_map(|colour| colour.0.into_iter().take(count).map(i32::from)).collect();
     let rows = ["red", "green", "blue", "alpha"].into_iter().take(count).map(Text::from).collect();
     Ok(levels
         .with_dim(&[count, colours.len()])
-        .with_dimnames(crate::value::Dimnames::of_matrix(Some(rows), given.names())))
+        .with_dimnames(Dimnames::of_matrix(Some(rows), given.names())))
 }
 
 fn adjust(call: &mut Call) -> Result<Value> {
@@ -174,15 +172,13 @@ fn ramp(call: &mut Call, function: &str) -> Result<Value> {
 /// For each channel, its level from 0 to 255 at each place.
 fn blend(call: &mut Call, places: &[f64]) -> Result<Vec<Vec<f64>>> {
     let (channels, bias): (Matrix, f64) = (call.arg("channels")?, call.arg("bias")?);
-    let stops: Vec<f64> = evenly_spaced(0.0, 1.0, channels.view().nrows())
-        .iter()
-        .map(|stop| stop.powf(bias))
-        .collect();
+    let stops: Vec<f64> =
+        evenly_spaced(0.0, 1.0, channels.rows).iter().map(|stop| stop.powf(bias)).collect();
     let level = |levels: &[f64], place: f64| match levels {
         _ if !(0.0..=1.0).contains(&place) => NA_REAL,
         [] => NA_REAL,
         [only] => 255.0 * only,
-        _ => 255.0 * crate::stats::interpolation::linear(&stops, levels, place),
+        _ => 255.0 * linear(&stops, levels, place),
     };
     Ok(channels
         .each_column()

@@ -29,11 +29,11 @@ fn biplot_components(call: &mut Call, scores: &str, loadings: &str) -> Result<Va
         (component(&analysis, scores)?, component(&analysis, loadings)?);
     let (deviations, choices): (Vector<f64>, Vector<i32>) =
         (component(&analysis, "sdev")?, call.arg("choices")?);
-    let available = deviations.len().min(scores.view().ncols()).min(loadings.view().ncols());
+    let available = deviations.len().min(scores.columns).min(loadings.columns);
     if choices.len() != 2 || choices.iter().any(|&j| j < 1 || j as usize > available) {
         bail!("length of choices must be 2, and each must be a component");
     }
-    let root = (scores.view().nrows() as f64).sqrt();
+    let root = (scores.rows as f64).sqrt();
     let (power, divisor): (f64, f64) =
         (call.arg("scale")?, if call.arg("pc.biplot")? { root } else { 1.0 });
     let scaled = |matrix: &Matrix, sign: i32| {
@@ -44,7 +44,7 @@ fn biplot_components(call: &mut Call, scores: &str, loadings: &str) -> Result<Va
             .flat_map(|j| matrix.column(j).iter().map(move |x| x * factor(j)))
             .collect();
         let names = matrix.column_names().map(|names| chosen.map(|j| names[j].clone()).collect());
-        Matrix::new(values, matrix.view().nrows(), 2).labelled(matrix.row_names(), names)
+        Matrix::new(values, matrix.rows, 2).labelled(matrix.row_names(), names)
     };
     let arguments = [args![scaled(&scores, -1), scaled(&loadings, 1)], call.dots()?].concat();
     call.invoke("biplot.default", arguments)
@@ -52,7 +52,7 @@ fn biplot_components(call: &mut Call, scores: &str, loadings: &str) -> Result<Va
 
 fn biplot(call: &mut Call) -> Result<Value> {
     let (cases, variables): (Matrix, Matrix) = (call.arg("x")?, call.arg("y")?);
-    if cases.view().ncols() < 2 || variables.view().ncols() < 2 {
+    if cases.columns < 2 || variables.columns < 2 {
         bail!("'x' and 'y' must have two columns");
     }
     let reach = |matrix: &Matrix, j| {
@@ -67,7 +67,7 @@ fn biplot(call: &mut Call) -> Result<Value> {
     let title = |j: usize| cases.column_names().map(|names| names[j].clone());
     let pen = Pen::new(call)?.or("col", counting(2)).or("xlab", title(0)).or("ylab", title(1));
     let mut names = |name, matrix: &Matrix| {
-        let own = matrix.row_names().unwrap_or_else(|| Vector::counting(matrix.view().nrows()));
+        let own = matrix.row_names().unwrap_or_else(|| Vector::counting(matrix.rows));
         labels_of(&call.optional(name)?.unwrap_or(own.into()))
     };
     let (case_names, variable_names) = (names("xlabs", &cases)?, names("ylabs", &variables)?);

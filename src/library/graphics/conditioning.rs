@@ -1,6 +1,6 @@
 //! Conditioning plots: a panel of points for each level or interval of other variables.
 
-use super::coordinates::numbers;
+use super::coordinates::{counting, numbers};
 use super::frame::Side;
 use super::labels::plain_labels;
 use super::pen::Pen;
@@ -9,7 +9,7 @@ use crate::library::stats::sample::present;
 use crate::plot::geometry::Panels;
 use crate::plot::pretty::finite_range;
 use crate::print::deparse::one_line;
-use crate::value::{Arg, Factor, Matrix, Result, Value, Vector, number};
+use crate::value::{Arg, Factor, Logical, Matrix, Result, Value, Vector, number};
 use crate::{args, bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -173,7 +173,7 @@ fn panel(
         match Factor::view(variables[direction]) {
             Some(factor) => pen.labelled_axis(
                 Side::of(direction),
-                &super::coordinates::counting(factor.levels().len()),
+                &counting(factor.levels().len()),
                 Some(&plain_labels(factor.levels())),
             )?,
             None => pen.usual_axis(Side::of(direction))?,
@@ -191,8 +191,7 @@ fn panel(
         "col" => own(call.value("col")?), "pch" => own(call.value("pch")?)
     ];
     if call.arg("subscripts")? {
-        let flags: Value =
-            members.iter().map(|&member| crate::value::Logical::from(member)).collect();
+        let flags: Value = members.iter().map(|&member| Logical::from(member)).collect();
         arguments.push(Arg::named("subscripts", flags));
     }
     arguments.extend(call.dots()?);

@@ -1,18 +1,17 @@
-//! Plots of functions, densities, step functions, the columns of a matrix, and Q-Q plots.
+//! Plots of functions, densities, step functions, and the columns of a matrix.
 
-use super::coordinates::{Coordinates, counting, numbers};
-use super::draw::oriented;
+use super::coordinates::{counting, numbers};
 use super::pen::Pen;
+use super::styles::letters;
 use crate::eval::{Builtin, Call};
-use crate::library::stats::sample::{component, curve as xy_list, present};
+use crate::formula::update::names_in;
+use crate::library::stats::sample::{component, curve as xy_list};
 use crate::plot::pretty::finite_range;
 use crate::print::deparse::one_line;
-use crate::stats::distributions::standard_normal_quantile;
-use crate::stats::interpolation::{evenly_spaced, linear};
-use crate::stats::quantile::{plotting_offset, plotting_positions};
+use crate::stats::interpolation::evenly_spaced;
+use crate::stats::quantile::median;
 use crate::system::memory::room_for;
-use crate::value::order::{Direction, order};
-use crate::value::{Arg, Env, Language, Matrix, NA_REAL, Result, Symbol, Value, Vector, number};
+use crate::value::{Arg, Argument, Env, Language, Matrix, Result, Symbol, Value, Vector, number};
 use crate::{args, bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -26,11 +25,6 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("matplot(x, y, type = \"p\", lty = 1:5, lwd = 1, lend = par(\"lend\"), pch = NULL, col = 1:6, cex = NULL, bg = NA, xlab = NULL, ylab = NULL, xlim = NULL, ylim = NULL, log = \"\", ..., add = FALSE, verbose = FALSE)", matplot).invisible().unsupported(&["verbose"]).help("Plots each column of a matrix in its own colour.").example("matplot(trees$Girth, trees[2:3], type = \"l\")"),
     Builtin::new("matlines(x, y, type = \"l\", lty = 1:5, lwd = 1, pch = NULL, col = 1:6, ...)", matplot).invisible().help("Adds a line for each column of a matrix.").example("plot(1:3); matlines(cbind(1:3, 3:1))"),
     Builtin::new("matpoints(x, y, type = \"p\", lty = 1:5, lwd = 1, pch = NULL, col = 1:6, ...)", matplot).invisible().help("Adds points for each column of a matrix.").example("plot(1:3); matpoints(cbind(1:3, 3:1))"),
-    Builtin::generic("qqnorm(y, ...)").help("Plots a sample against the quantiles of the normal distribution.").example("qqnorm(precip); qqline(precip)"),
-    Builtin::new("qqnorm.default(y, ylim, main = \"Normal Q-Q Plot\", xlab = \"Theoretical Quantiles\", ylab = \"Sample Quantiles\", plot.it = TRUE, datax = FALSE, ...)", qqnorm).invisible(),
-    Builtin::new("qqline(y, datax = FALSE, distribution = qnorm, probs = c(0.25, 0.75), qtype = 7, ...)", qqline).invisible().help("Adds to a Q-Q plot the line through the quartiles.").example("qqnorm(precip); qqline(precip)"),
-    Builtin::new("qqplot(x, y, plot.it = TRUE, xlab = deparse1(substitute(x)), ylab = deparse1(substitute(y)), ..., conf.level = NULL, conf.args)", qqplot)
-        .invisible().unsupported(&["conf.level", "conf.args"]).help("Plots the quantiles of two samples against each other.").example("qqplot(cars$speed, cars$dist)"),
 ];
 
 /// Calls another built-in with this call's `x`, these arguments, and its `...`.
@@ -61,9 +55,9 @@ fn curve(call: &mut Call) -> Result<Value> {
             if function.as_symbol() != Some(variable)
                 || call.value("expr").is_ok_and(|value| value.is_function()) =>
         {
-            Language::new(function, vec![crate::value::Argument::positional(variable)]).into()
+            Language::new(function, vec![Argument::positional(variable)]).into()
         }
-        code if crate::formula::update::names_in(&code).contains(&variable) => code,
+        code if names_in(&code).contains(&variable) => code,
         _ => bail!("'expr' must be a function, or a call or an expression containing '{variable}'"),
     };
     let (pen, scope) = (
@@ -165,7 +159,7 @@ fn plot_steps(call: &mut Call) -> Result<Value> {
         Some(knots) => knots,
         None => numbers(&call.invoke("knots", args![&function])?)?,
     };
-    let pen = Pen::new(call)?.or("xlab", "x").or("ylab", "f(x)").titled(
+    let pen = Pen::new(call)?.or("xlab", "x").or("ylab", "f(x)").or_if_absent(
         call,
         "main",
         function.attribute("call").as_ref().map(one_line),
@@ -175,7 +169,7 @@ fn plot_steps(call: &mut Call) -> Result<Value> {
     let room = if gaps.is_empty() {
         first.abs() / 16.0
     } else {
-        crate::stats::quantile::median(&mut gaps).max(0.08 * (last - first))
+        median(&mut gaps).max(0.08 * (last - first))
     };
     let [from, to] = pen.limits([Some([first - room, last + room]), Some([1.0; 2])])?[0];
     let beyond = (to - from).abs().max(1.0);
@@ -212,11 +206,6 @@ fn plot_steps(call: &mut Call) -> Result<Value> {
     Ok(Value::record([("t", edges.into()), ("y", levels.into())]))
 }
 
-/// A string of several letters stands for one letter to a series.
-fn letters(value: Value) -> Value {
-    value.as_str().map(|text| Value::texts(text.chars().map(String::from))).unwrap_or(value)
-}
-
 impl Pen {
     /// This pen with the usual look of several series: colours, line types, and digits as symbols.
     pub fn for_series(&self, usual_type: &str) -> Self {
@@ -233,14 +222,14 @@ fn matplot(call: &mut Call) -> Result<Value> {
     let given: Vec<&str> = ["x", "y"].into_iter().filter(|name| call.supplied(name)).collect();
     let Some(&last) = given.last() else { bail!("must specify at least one of 'x' and 'y'") };
     let y = as_matrix(call.value(last)?)?;
-    let rows = y.view().nrows();
+    let rows = y.rows;
     let x = if given.len() == 2 {
         as_matrix(call.value("x")?)?
     } else {
         Matrix::new(counting(rows), rows, 1)
     };
-    let (x_count, y_count) = (x.view().ncols(), y.view().ncols());
-    if x.view().nrows() != rows {
+    let (x_count, y_count) = (x.columns, y.columns);
+    if x.rows != rows {
         bail!("'x' and 'y' must have same number of rows");
     } else if x_count.min(y_count) != 1 && x_count != y_count {
         bail!("'x' and 'y' must have only 1 or the same number of columns");
@@ -258,84 +247,4 @@ fn matplot(call: &mut Call) -> Result<Value> {
         pen.nth(i).data(x, y)?;
     }
     Ok(Value::Null)
-}
-
-/// For each value, the quantile that its rank stands for. NA stays NA.
-pub fn scores(values: &Vector<f64>, quantile: impl Fn(f64) -> f64) -> Result<Vec<f64>> {
-    let mut ranked = order(&values.clone().into(), Direction::default())?;
-    ranked.retain(|&i| !values[i].is_nan());
-    let mut scores = vec![NA_REAL; values.len()];
-    for (&i, probability) in
-        ranked.iter().zip(plotting_positions(ranked.len(), plotting_offset(ranked.len())))
-    {
-        scores[i] = quantile(probability);
-    }
-    Ok(scores)
-}
-
-fn qqnorm(call: &mut Call) -> Result<Value> {
-    let (sample, values): (Value, Vector<f64>) = (call.value("y")?, call.arg("y")?);
-    if values.iter().all(|value| value.is_nan()) {
-        bail!("y is empty or has only NAs");
-    }
-    let (scores, turned) =
-        (scores(&values, standard_normal_quantile)?, usize::from(call.arg::<bool>("datax")?));
-    if call.arg("plot.it")? {
-        let [x_title, y_title] = oriented(turned, [call.value("xlab")?, call.value("ylab")?]);
-        let (pen, [x, y]) = (Pen::new(call)?, oriented(turned, [&scores[..], &values]));
-        let [x_limits, y_limits] =
-            oriented(turned, ["xlim", "ylim"].map(|name| pen.given(name).cloned()));
-        pen.with("main", call.value("main")?)
-            .with("xlab", x_title)
-            .with("ylab", y_title)
-            .with("xlim", x_limits)
-            .with("ylim", y_limits)
-            .plot(x, y)?;
-    }
-    let [x, y] = oriented(turned, [scores.into(), sample]);
-    Ok(xy_list(x, y))
-}
-
-fn qqline(call: &mut Call) -> Result<Value> {
-    let (probabilities, distribution) = (call.value("probs")?, call.function("distribution")?);
-    let arguments =
-        args![call.value("y")?, &probabilities, "type" => call.value("qtype")?, "na.rm" => true];
-    let quantiles = [
-        numbers(&call.apply(&distribution, args![probabilities])?)?,
-        numbers(&call.invoke("quantile", arguments)?)?,
-    ];
-    let [x, y] = oriented(call.arg::<bool>("datax")?.into(), quantiles);
-    let (&[x0, x1], &[y0, y1]) = (&x[..], &y[..]) else { bail!("length(probs) == 2 is not TRUE") };
-    let slope = (y1 - y0) / (x1 - x0);
-    Pen::new(call)?.line_of(y0 - slope * x0, slope).map(|()| Value::Null)
-}
-
-fn qqplot(call: &mut Call) -> Result<Value> {
-    let [x, y] =
-        ["x", "y"].map(|name| call.arg::<Vector<f64>>(name).map(|values| present(&values)));
-    let samples = [x?, y?];
-    let count = samples[0].len().min(samples[1].len());
-    let [x, y] = samples.map(|mut sample| {
-        sample.sort_unstable_by(f64::total_cmp);
-        if sample.len() == count {
-            return sample;
-        }
-        let ranks = counting(sample.len());
-        evenly_spaced(1.0, sample.len() as f64, count)
-            .into_iter()
-            .map(|rank| linear(&ranks, &sample, rank))
-            .collect()
-    });
-    if call.arg("plot.it")? {
-        let points = Coordinates {
-            x: x.clone().into(),
-            y: y.clone().into(),
-            titles: [call.title("x"), call.title("y")],
-        };
-        let pen = Pen::new(call)?;
-        let pen = points.start(call, &pen)?;
-        pen.data(&x, &y)?;
-        pen.decorate()?;
-    }
-    Ok(xy_list(x, y))
 }

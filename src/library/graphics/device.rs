@@ -2,7 +2,7 @@
 
 use super::terminal::Terminal;
 use crate::eval::Session;
-use crate::library::io::write_file;
+use crate::library::io::{expanded, write_file};
 use crate::plot::canvas::Canvas;
 use crate::plot::colour::Colour;
 use crate::plot::devices::{pdf, postscript, raster, svg};
@@ -296,7 +296,7 @@ fn unused_name(session: &mut Session) -> String {
 
 /// A file's name made proof against a later `setwd`.
 pub fn anchored(name: &str) -> String {
-    let path = crate::library::io::expanded(name);
+    let path = expanded(name);
     std::path::absolute(&path).unwrap_or(path).to_string_lossy().into_owned()
 }
 

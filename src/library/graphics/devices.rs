@@ -1,8 +1,9 @@
 //! Opening, choosing, copying and closing devices.
 
 use super::device::{self, Device, Devices, Format, Output, anchored, numbered};
+use super::parameters;
 use crate::eval::{Builtin, Call};
-use crate::library::io::check_writable;
+use crate::library::io::{check_writable, expanded};
 use crate::plot::colour::Colour;
 use crate::plot::devices::raster::LARGEST_SIDE;
 use crate::plot::geometry::{Geometry, POINTS_PER_INCH};
@@ -85,7 +86,7 @@ fn open(call: &mut Call, size: [f64; 2], output: Output) -> Result<Value> {
     for name in ["bg", "fg"] {
         if call.has_parameter(name) {
             let colour = call.value(name)?;
-            super::parameters::set(call, &device, name, &colour)?;
+            parameters::set(call, &device, name, &colour)?;
         }
     }
     for name in ["family", "paper", "colormodel"] {
@@ -96,11 +97,18 @@ fn open(call: &mut Call, size: [f64; 2], output: Output) -> Result<Value> {
     devices(call).add(device).map(|_| Value::Null)
 }
 
+/// The path of a file for all the pages, once it is known that it can be written.
+fn one_file(name: &str) -> Result<String> {
+    let name = numbered(name, 1)?;
+    check_writable(&name)?;
+    Ok(anchored(&name))
+}
+
 /// A file for each page. That the first can be written is checked now, before any work is done.
 fn files(name: &str, format: Format) -> Result<Output> {
     check_writable(&numbered(name, 1)?)?;
     let folder = anchored(".").replace('%', "%%");
-    let pattern = std::path::Path::new(&folder).join(crate::library::io::expanded(name));
+    let pattern = std::path::Path::new(&folder).join(expanded(name));
     Ok(Output::Files { format, pattern: pattern.to_string_lossy().into_owned(), written: 0 })
 }
 
@@ -109,9 +117,7 @@ fn pdf(call: &mut Call) -> Result<Value> {
     let output = match call.optional::<String>(parameter)? {
         None => Output::Nowhere,
         Some(name) if call.arg("onefile")? => {
-            let name = numbered(&name, 1)?;
-            check_writable(&name)?;
-            Output::Pdf { path: anchored(&name), title: call.arg("title")?, document: None }
+            Output::Pdf { path: one_file(&name)?, title: call.arg("title")?, document: None }
         }
         Some(name) => files(&name, Format::Pdf)?,
     };
@@ -122,9 +128,7 @@ fn pdf(call: &mut Call) -> Result<Value> {
 fn postscript(call: &mut Call) -> Result<Value> {
     let name: String = call.arg("file")?;
     let output = if call.arg("onefile")? {
-        let name = numbered(&name, 1)?;
-        check_writable(&name)?;
-        Output::PostScript { path: anchored(&name), pages: Vec::new() }
+        Output::PostScript { path: one_file(&name)?, pages: Vec::new() }
     } else {
         files(&name, Format::PostScript)?
     };

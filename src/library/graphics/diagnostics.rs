@@ -1,11 +1,11 @@
 //! `plot` of a linear or generalised linear fit: the six diagnostic plots.
 
 use super::coordinates::{counting, numbers};
-use super::curves::scores;
 use super::frame::{Margin, Side};
 use super::labels::{labels_of, plain_labels, tick_labels};
-use super::margins::extended;
 use super::pen::Pen;
+use super::quantiles::scores;
+use super::ranges::extended;
 use super::window::Limits;
 use crate::eval::{Builtin, Call};
 use crate::plot::canvas::Lettering;

@@ -34,7 +34,7 @@ impl Pen {
     pub fn data(&self, x: &[f64], y: &[f64]) -> Result<()> {
         let kind = self.letter("type").unwrap_or('p');
         match kind {
-            'p' | 'n' => drop(self.canvas()?),
+            'p' | 'n' => self.require_plot()?,
             'l' | 'o' => self.lines(x, y)?,
             'b' | 'c' => self.links(x, y)?,
             'h' => {
@@ -230,7 +230,7 @@ impl Pen {
         let gap = self.number("offset").unwrap_or(0.5) * self.character(1.0)[1];
         let count =
             if places.is_empty() || labels.is_empty() { 0 } else { places.len().max(labels.len()) };
-        drop(self.canvas()?);
+        self.require_plot()?;
         for i in 0..count {
             let (Some(label), [x, y]) = (&labels[i % labels.len()], places[i % places.len()])
             else {

@@ -10,7 +10,7 @@ use crate::library::stats::sample::component;
 use crate::plot::pretty::finite_range;
 use crate::value::group::match_values;
 use crate::value::order::{Direction, order};
-use crate::value::{Arg, Factor, Kind, Matrix, Result, Value, sym};
+use crate::value::{Arg, Factor, Kind, Matrix, Result, Value, number, sym};
 use crate::{args, bail};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -199,10 +199,8 @@ fn plot_intervals(call: &mut Call) -> Result<Value> {
     let (comparisons, pen) = (call.value("x")?, Pen::new(call)?);
     let level =
         comparisons.attribute("conf.level").and_then(|level| level.first::<f64>()).unwrap_or(0.95);
-    let pen = pen.or(
-        "main",
-        format!("{}% family-wise confidence level", crate::value::number::spell(100.0 * level, 7)),
-    );
+    let pen = pen
+        .or("main", format!("{}% family-wise confidence level", number::spell(100.0 * level, 7)));
     for (table, name) in
         comparisons.coerce::<Value>()?.iter().zip(&comparisons.names().unwrap_or_default())
     {

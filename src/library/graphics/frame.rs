@@ -9,7 +9,7 @@ use crate::plot::display::Paint;
 use crate::plot::geometry::{Region, extent};
 use crate::plot::label::Label;
 use crate::plot::pretty::finite_range;
-use crate::value::{Argument, Kind, Result, Text, Vector};
+use crate::value::{Argument, Kind, Result, Text, Value, Vector};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Side {
@@ -130,7 +130,7 @@ impl Pen {
 
     /// Ticks at `at`. Without `labels` they are labelled with their values.
     pub fn axis(&self, side: Side, at: &[f64], labels: Option<&[Option<Label>]>) -> Result<()> {
-        let (direction, pen) = (side.direction(), self.with("xpd", crate::value::Value::NA));
+        let (direction, pen) = (side.direction(), self.with("xpd", Value::NA));
         let frame = pen.canvas()?.frame;
         let scale = self.view().scales[direction];
         if self.letter(["xaxt", "yaxt"][direction]) == Some('n') {
@@ -228,7 +228,7 @@ impl Pen {
         const BIAS: f64 = 0.2;
         let Margin { side, edge, line, is_parallel } = margin;
         let pen = if self.setting("outer").is_true() {
-            self.with("xpd", crate::value::Value::NA)
+            self.with("xpd", Value::NA)
         } else {
             self.in_margins()
         };
@@ -279,7 +279,7 @@ impl Pen {
     fn title(&self, name: &str, part: &str) -> Result<Option<(Label, Lettering)>> {
         let Some(mut value) = self.given(name).cloned() else { return Ok(None) };
         let mut lettering = self.lettering_of(part)?;
-        if value.kind() == Kind::List && !matches!(value, crate::value::Value::Expressions(_)) {
+        if value.kind() == Kind::List && !matches!(value, Value::Expressions(_)) {
             let own = |key: &'static str| {
                 value.field(key).cloned().unwrap_or_else(|| self.setting(&format!("{key}.{part}")))
             };
@@ -310,7 +310,7 @@ impl Pen {
     /// R's `box`: as much of the plot's border as the letter `bty` resembles.
     pub fn outline(&self) -> Result<()> {
         let stroke = self.or("col", self.given("fg").cloned()).strokes("col")?.at(0);
-        let pen = self.with("xpd", crate::value::Value::NA);
+        let pen = self.with("xpd", Value::NA);
         let mut canvas = pen.canvas()?;
         let plot = canvas.frame.plot;
         let visited: &[usize] = match self.letter("bty").unwrap_or('o').to_ascii_lowercase() {

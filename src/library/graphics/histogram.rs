@@ -2,8 +2,8 @@
 
 use super::coordinates::numbers;
 use super::labels::labels_of;
-use super::margins::checked_intervals;
 use super::pen::Pen;
+use super::ranges::{checked_intervals, round_values};
 use crate::eval::{Builtin, Call, choose, describe};
 use crate::library::stats::sample::component;
 use crate::plot::pretty::{Taste, finite_range};
@@ -74,7 +74,7 @@ fn breaks(call: &mut Call, x: &Vector<f64>) -> Result<Value> {
     };
     let taste =
         Taste { least_intervals: 1, ..Taste::usual(checked_intervals(count.min(1e6), "breaks")?) };
-    Ok(super::margins::round_values(taste.cover(low, high).values()))
+    Ok(round_values(taste.cover(low, high).values()))
 }
 
 /// How many of `x` lie between each pair of edges. Any that lie outside are not counted.
@@ -189,9 +189,9 @@ fn draw(call: &mut Call, histogram: &Value, shows_counts: Option<bool>) -> Resul
         (component(histogram, "breaks")?, component(histogram, part)?);
     let name = histogram.field("xname").and_then(Value::as_str).unwrap_or_default();
     let pen = Pen::taking(call, &["add"])?
-        .titled(call, "main", format!("Histogram of {name}"))
-        .titled(call, "xlab", name)
-        .titled(call, "ylab", title);
+        .or_if_absent(call, "main", format!("Histogram of {name}"))
+        .or_if_absent(call, "xlab", name)
+        .or_if_absent(call, "ylab", title);
     let is_added = pen.setting("add").is_true() || call.name() == "lines.histogram";
     if !is_added {
         pen.start([pen.range(0, &breaks)?, pen.range(1, &[&heights[..], &[0.0]].concat())?])?;
@@ -199,7 +199,7 @@ fn draw(call: &mut Call, histogram: &Value, shows_counts: Option<bool>) -> Resul
     }
     let bars =
         breaks.windows(2).zip(&heights).map(|(ends, &height)| [[ends[0], ends[1]], [0.0, height]]);
-    pen.titled(call, "col", "lightgray").rectangles(bars)?;
+    pen.or_if_absent(call, "col", "lightgray").rectangles(bars)?;
 
     let labels = match call.value("labels")? {
         labels if labels.kind() != Kind::Logical => labels,

@@ -3,6 +3,7 @@
 use super::coordinates::numbers;
 use super::labels::labels_of;
 use super::pen::{Pen, nth};
+use super::styles::letters;
 use crate::eval::{Builtin, Call, choose};
 use crate::plot::canvas::{Lettering, Place};
 use crate::plot::geometry::extent;
@@ -80,6 +81,200 @@ fn corner(call: &mut Call, pen: &Pen, y: Value, [width, height]: [f64; 2]) -> Re
     }
 }
 
+/// What a legend says, and how each part is lettered.
+struct Contents {
+    labels: Vec<Option<Label>>,
+    title: Option<Label>,
+    text_pen: Pen,
+    title_lettering: Lettering,
+    cex: f64,
+    entry: Entry,
+    has_swatch: bool,
+    has_line: bool,
+}
+
+/// The lettering of the `i`th label that a pen writes.
+fn lettering_of(pen: &Pen, cex: f64, i: usize) -> Result<Lettering> {
+    Ok(pen.lettering(cex, pen.numbers("font", 1.0)?[i], pen.colours("col")?[i]))
+}
+
+impl Contents {
+    fn new(call: &mut Call, pen: &Pen, labels: Vec<Option<Label>>) -> Result<Self> {
+        let cex = first(call, "cex")?;
+        let text_pen = pen
+            .plain()
+            .without(&["adj"])
+            .with("col", call.given::<Value>("text.col")?)
+            .with("font", call.value("text.font")?);
+        let title_pen = text_pen
+            .with("col", call.given::<Value>("title.col")?)
+            .or("col", text_pen.setting("col"))
+            .with("font", call.given::<Value>("title.font")?)
+            .or("font", text_pen.setting("font"));
+        let title_lettering = lettering_of(&title_pen, call.given("title.cex")?.unwrap_or(cex), 0)?;
+        let title = labels_of(&call.value("title")?)?.into_iter().next().flatten();
+        let has_swatch = !call.value("fill")?.is_null() || pen.given("density").is_some();
+        let has_line = pen.given("lwd").is_some()
+            || pen.given("lty").is_some_and(|types| {
+                types.kind() == Kind::Text
+                    || numbers(types).is_ok_and(|types| types.iter().any(|&number| number > 0.0))
+            });
+        let entry = Entry::new(call, has_swatch, has_line, pen.given("pch").is_some())?;
+        Ok(Self { labels, title, text_pen, title_lettering, cex, entry, has_swatch, has_line })
+    }
+}
+
+/// Where a legend lies, in points.
+struct Layout {
+    top_left: Place,
+    size: [f64; 2],
+    /// The width and height of a character.
+    character: [f64; 2],
+    /// The height of the title.
+    heading: f64,
+    /// The space beside the columns, under a title that is wider than they are.
+    indent: f64,
+    column_width: f64,
+    row_height: f64,
+    rows: usize,
+}
+
+impl Layout {
+    fn new(call: &mut Call, pen: &Pen, contents: &Contents, y: Value) -> Result<Self> {
+        let Contents { labels, title, entry, cex, .. } = contents;
+        let character @ [across, down] = pen.character(*cex);
+        let size = |label: &Label, lettering: Lettering| {
+            <[f32; 2]>::from(label.size(lettering.font, lettering.spacing)).map(f64::from)
+        };
+        let usual = lettering_of(&contents.text_pen, *cex, 0)?;
+        let [widest, tallest] = [0, 1].map(|d| {
+            labels.iter().flatten().map(|label| size(label, usual)[d]).fold(0.0, f64::max)
+        });
+        let unit = pen.view().units_per_point()[0].abs();
+        let text_width = call
+            .optional::<Vector<f64>>("text.width")?
+            .and_then(|widths| widths.iter().copied().reduce(f64::max));
+        let column_width =
+            text_width.filter(|width| width.is_finite()).map_or(widest, |width| width / unit)
+                + entry.text * across;
+        let row_height = down * (first(call, "y.intersp")? - 1.0) + down.max(tallest);
+        let columns =
+            if call.arg("horiz")? { labels.len() } else { call.arg::<usize>("ncol")?.max(1) };
+        let rows = labels.len().div_ceil(columns);
+        let title_size = title.as_ref().map(|title| size(title, contents.title_lettering));
+        let heading = title_size.map_or(0.0, |[_, height]| down.max(height + 0.4 * down));
+        let body_width = columns as f64 * column_width + across / 2.0;
+        let width = body_width.max(title_size.map_or(0.0, |[width, _]| width + across / 2.0));
+        let size = [width, rows as f64 * row_height + down + heading];
+        let (top_left, indent) = (corner(call, pen, y, size)?, (width - body_width) / 2.0);
+        Ok(Self { top_left, size, character, heading, indent, column_width, row_height, rows })
+    }
+
+    /// So many characters along the `i`th entry, and points up from its middle.
+    fn place(&self, i: usize, characters: f64, up: f64) -> Place {
+        let ([left, top], [across, down]) = (self.top_left, self.character);
+        let (column, row) = ((i / self.rows) as f64, (i % self.rows) as f64);
+        [
+            left + self.indent + column * self.column_width + characters * across,
+            top - self.heading - down / 2.0 - (row + 0.5) * self.row_height + up,
+        ]
+    }
+}
+
+/// A place in the user's units.
+fn in_units(pen: &Pen, place: Place) -> [f64; 2] {
+    [0, 1].map(|d| pen.view().value_at(d, place[d]))
+}
+
+fn draw(call: &mut Call, pen: &Pen, contents: &Contents, layout: &Layout) -> Result<()> {
+    let ([left, top], [width, height]) = (layout.top_left, layout.size);
+    let region = |a: Place, b: Place| [0, 1].map(|d| [a, b].map(|corner| in_units(pen, corner)[d]));
+    if call.arg::<String>("bty")? != "n" {
+        let border = pen
+            .plain()
+            .with("border", call.given::<Value>("box.col")?)
+            .with("lwd", call.given::<Value>("box.lwd")?)
+            .with("lty", call.given::<Value>("box.lty")?);
+        border
+            .with("col", pen.setting("bg"))
+            .rectangles([region([left, top], [left + width, top - height])])?;
+    }
+    let symbols = letters(pen.given("pch").cloned().unwrap_or_default());
+    let symbol_pen = pen
+        .with("pch", symbols)
+        .with("bg", call.value("pt.bg")?)
+        .with("cex", call.given::<Value>("pt.cex")?)
+        .or("cex", contents.cex)
+        .with("lwd", call.given::<Value>("pt.lwd")?)
+        .or("lwd", pen.setting("lwd"));
+    let (fill, adjustment) = (call.value("fill")?, pen.or("adj", 0).numbers("adj", 0.0)?);
+    let (entry, half_swatch) = (&contents.entry, layout.character[1] / 4.0);
+    for (i, label) in contents.labels.iter().enumerate() {
+        let along = |characters: f64| in_units(pen, layout.place(i, characters, 0.0));
+        if contents.has_swatch {
+            let swatch = region(
+                layout.place(i, entry.swatch, -half_swatch),
+                layout.place(i, entry.swatch + Entry::SWATCH_WIDTH, half_swatch),
+            );
+            pen.nth(i)
+                .with("col", nth(&fill, i))
+                .without(&["lty", "lwd"])
+                .with("angle", nth(&pen.setting("angle"), i))
+                .or("border", "black")
+                .rectangles([swatch])?;
+        }
+        if contents.has_line {
+            pen.nth(i).segments([entry.line.map(along)])?;
+        }
+        if pen.given("pch").is_some() {
+            let [x, y] = along(entry.symbol);
+            symbol_pen.nth(i).points(&[x], &[y])?;
+        }
+        let up = Some(if adjustment.period() > 1 { adjustment[1] } else { 0.5 });
+        let lettering = Lettering {
+            along: adjustment[0],
+            up,
+            ..lettering_of(&contents.text_pen, contents.cex, i)?
+        };
+        pen.canvas()?.label(
+            layout.place(i, entry.text, 0.0),
+            label.as_ref().unwrap_or(&"NA".into()),
+            lettering,
+        );
+    }
+    if let Some(title) = &contents.title {
+        let along = first(call, "title.adj")?;
+        pen.canvas()?.label(
+            [left + along * width, top - layout.heading],
+            title,
+            Lettering { along, up: Some(0.0), ..contents.title_lettering },
+        );
+    }
+    Ok(())
+}
+
+/// Where the box and the labels are. On a logarithmic axis these are logarithms, as in `par("usr")`.
+fn positions(pen: &Pen, contents: &Contents, layout: &Layout) -> Value {
+    let reported = |d: usize, place: Place| {
+        let value = in_units(pen, place)[d];
+        if pen.view().scales[d].log { value.log10() } else { value }
+    };
+    let units = pen.view().units_per_point();
+    let outline = [
+        ("w", layout.size[0] * units[0]),
+        ("h", layout.size[1] * units[1]),
+        ("left", reported(0, layout.top_left)),
+        ("top", reported(1, layout.top_left)),
+    ];
+    let starts = (0..contents.labels.len()).map(|i| layout.place(i, contents.entry.text, 0.0));
+    let texts = [("x", 0), ("y", 1)]
+        .map(|(name, d)| (name, starts.clone().map(|start| reported(d, start)).collect()));
+    Value::record([
+        ("rect", Value::record(outline.map(|(name, x)| (name, x.into())))),
+        ("text", Value::record(texts)),
+    ])
+}
+
 fn legend(call: &mut Call) -> Result<Value> {
     // In `legend("top", labels)` the second argument is the labels.
     let (y, labels) = match (call.value("y")?, call.supplied("legend")) {
@@ -93,141 +288,11 @@ fn legend(call: &mut Call) -> Result<Value> {
         bail!("'legend' is of length 0");
     }
     let pen = Pen::new(call)?;
-    let (plain, cex) = (pen.plain().without(&["adj"]), first(call, "cex")?);
-    drop(pen.canvas()?);
-    let text_pen =
-        plain.with("col", call.given::<Value>("text.col")?).with("font", call.value("text.font")?);
-    let lettering_of = |pen: &Pen, cex, i| {
-        Result::Ok(pen.lettering(cex, pen.numbers("font", 1.0)?[i], pen.colours("col")?[i]))
-    };
-    let title_pen =
-        text_pen.with("col", call.given::<Value>("title.col")?).or("col", text_pen.setting("col"));
-    let title_pen = title_pen
-        .with("font", call.given::<Value>("title.font")?)
-        .or("font", text_pen.setting("font"));
-    let title_lettering = lettering_of(&title_pen, call.given("title.cex")?.unwrap_or(cex), 0)?;
-    let title = labels_of(&call.value("title")?)?.into_iter().next().flatten();
-
-    let fill = call.optional::<Value>("fill")?;
-    let has_swatch = fill.is_some() || pen.given("density").is_some();
-    let has_line = pen.given("lwd").is_some()
-        || pen.given("lty").is_some_and(|types| {
-            types.kind() == Kind::Text
-                || numbers(types).is_ok_and(|types| types.iter().any(|&number| number > 0.0))
-        });
-    let entry = Entry::new(call, has_swatch, has_line, pen.given("pch").is_some())?;
-
-    // All lengths are in points.
-    let [across, down] = pen.character(cex);
-    let size = |label: &Label, lettering: Lettering| {
-        <[f32; 2]>::from(label.size(lettering.font, lettering.spacing)).map(f64::from)
-    };
-    let usual = lettering_of(&text_pen, cex, 0)?;
-    let [widest, tallest] = [0, 1]
-        .map(|d| labels.iter().flatten().map(|label| size(label, usual)[d]).fold(0.0, f64::max));
-    let units = pen.view().units_per_point();
-    let text_width = call
-        .optional::<Vector<f64>>("text.width")?
-        .and_then(|widths| widths.iter().copied().reduce(f64::max));
-    let column_width =
-        text_width.filter(|width| width.is_finite()).map_or(widest, |width| width / units[0].abs())
-            + entry.text * across;
-    let row_height = down * (first(call, "y.intersp")? - 1.0) + down.max(tallest);
-    let columns = if call.arg("horiz")? { labels.len() } else { call.arg::<usize>("ncol")?.max(1) };
-    let rows = labels.len().div_ceil(columns);
-    let title_size = title.as_ref().map(|title| size(title, title_lettering));
-    let heading = title_size.map_or(0.0, |[_, height]| down.max(height + 0.4 * down));
-    let body_width = columns as f64 * column_width + across / 2.0;
-    let width = body_width.max(title_size.map_or(0.0, |[width, _]| width + across / 2.0));
-    let height = rows as f64 * row_height + down + heading;
-    let [left, top] = corner(call, &pen, y, [width, height])?;
-
-    // A place in the user's units, from characters along the `i`th entry and points up from its middle.
-    let value = |[x, y]: Place| [pen.view().value_at(0, x), pen.view().value_at(1, y)];
-    let place = |i: usize, characters: f64, up: f64| {
-        let column_start = left + (width - body_width) / 2.0 + (i / rows) as f64 * column_width;
-        [
-            column_start + characters * across,
-            top - heading - down / 2.0 - ((i % rows) as f64 + 0.5) * row_height + up,
-        ]
-    };
-    let region = |a: Place, b: Place| [0, 1].map(|d| [value(a)[d], value(b)[d]]);
+    pen.require_plot()?;
+    let contents = Contents::new(call, &pen, labels)?;
+    let layout = Layout::new(call, &pen, &contents, y)?;
     if call.arg("plot")? {
-        if call.arg::<String>("bty")? != "n" {
-            let border = plain
-                .with("border", call.given::<Value>("box.col")?)
-                .with("lwd", call.given::<Value>("box.lwd")?)
-                .with("lty", call.given::<Value>("box.lty")?);
-            border
-                .with("col", pen.setting("bg"))
-                .rectangles([region([left, top], [left + width, top - height])])?;
-        }
-        let symbols = match pen.given("pch").and_then(Value::as_str) {
-            Some(letters) => Value::texts(letters.chars().map(String::from)),
-            None => pen.given("pch").cloned().unwrap_or_default(),
-        };
-        let symbol_pen = pen
-            .with("pch", symbols)
-            .with("bg", call.value("pt.bg")?)
-            .with("cex", call.given::<Value>("pt.cex")?)
-            .or("cex", cex);
-        let symbol_pen =
-            symbol_pen.with("lwd", call.given::<Value>("pt.lwd")?).or("lwd", pen.setting("lwd"));
-        let adjustment = pen.or("adj", 0).numbers("adj", 0.0)?;
-        for (i, label) in labels.iter().enumerate() {
-            if has_swatch {
-                let swatch = region(
-                    place(i, entry.swatch, -down / 4.0),
-                    place(i, entry.swatch + Entry::SWATCH_WIDTH, down / 4.0),
-                );
-                pen.nth(i)
-                    .with("col", fill.as_ref().map(|fill| nth(fill, i)))
-                    .without(&["lty", "lwd"])
-                    .with("angle", nth(&pen.setting("angle"), i))
-                    .or("border", "black")
-                    .rectangles([swatch])?;
-            }
-            if has_line {
-                pen.nth(i).segments([entry.line.map(|end| value(place(i, end, 0.0)))])?;
-            }
-            if pen.given("pch").is_some() {
-                let [x, y] = value(place(i, entry.symbol, 0.0));
-                symbol_pen.nth(i).points(&[x], &[y])?;
-            }
-            let up = Some(if adjustment.period() > 1 { adjustment[1] } else { 0.5 });
-            let lettering =
-                Lettering { along: adjustment[0], up, ..lettering_of(&text_pen, cex, i)? };
-            pen.canvas()?.label(
-                place(i, entry.text, 0.0),
-                label.as_ref().unwrap_or(&"NA".into()),
-                lettering,
-            );
-        }
-        if let Some(title) = title {
-            let along = first(call, "title.adj")?;
-            pen.canvas()?.label(
-                [left + along * width, top - heading],
-                &title,
-                Lettering { along, up: Some(0.0), ..title_lettering },
-            );
-        }
+        draw(call, &pen, &contents, &layout)?;
     }
-
-    // On a logarithmic axis these are logarithms, as in `par("usr")`.
-    let reported = |d: usize, place: Place| {
-        if pen.view().scales[d].log { value(place)[d].log10() } else { value(place)[d] }
-    };
-    let outline = [
-        ("w", width * units[0]),
-        ("h", height * units[1]),
-        ("left", reported(0, [left, top])),
-        ("top", reported(1, [left, top])),
-    ];
-    let texts = [("x", 0), ("y", 1)].map(|(name, d)| {
-        (name, (0..labels.len()).map(|i| reported(d, place(i, entry.text, 0.0))).collect())
-    });
-    Ok(Value::record([
-        ("rect", Value::record(outline.map(|(name, x)| (name, x.into())))),
-        ("text", Value::record(texts)),
-    ]))
+    Ok(positions(&pen, &contents, &layout))
 }

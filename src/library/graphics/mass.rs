@@ -3,8 +3,8 @@
 use super::coordinates::{Coordinates, counting};
 use super::frame::Side;
 use super::labels::plain_labels;
-use super::margins::extended;
 use super::pen::Pen;
+use super::ranges::extended;
 use crate::eval::{Builtin, Call};
 use crate::library::stats::sample::present;
 use crate::stats::quantile::extremes;

@@ -21,21 +21,27 @@ mod frame;
 mod geometry;
 mod histogram;
 mod labels;
+mod layout;
 mod legend;
 mod margins;
 mod mass;
-mod multivariate;
+mod mosaic;
+mod pairs;
 mod palettes;
 mod parameters;
 mod pen;
 mod perspective;
+mod quantiles;
+mod ranges;
 mod scatter;
 mod shapes;
 mod stem;
+mod stripchart;
 mod styles;
 mod summaries;
 mod surfaces;
 mod terminal;
+mod trends;
 mod window;
 
 pub use device::{changed_pages, close_all, draw_on_screen};
@@ -44,13 +50,17 @@ pub use terminal::show_changed;
 pub const TABLES: super::Tables = &[
     scatter::BUILTINS,
     curves::BUILTINS,
+    quantiles::BUILTINS,
     histogram::BUILTINS,
     boxplot::BUILTINS,
+    stripchart::BUILTINS,
     barplot::BUILTINS,
     charts::BUILTINS,
     categories::BUILTINS,
+    mosaic::BUILTINS,
     stem::BUILTINS,
-    multivariate::BUILTINS,
+    trends::BUILTINS,
+    pairs::BUILTINS,
     conditioning::BUILTINS,
     mass::BUILTINS,
     summaries::BUILTINS,
@@ -65,6 +75,8 @@ pub const TABLES: super::Tables = &[
     colours::BUILTINS,
     palettes::BUILTINS,
     margins::BUILTINS,
+    ranges::BUILTINS,
     parameters::BUILTINS,
+    layout::BUILTINS,
     devices::BUILTINS,
 ];

@@ -13,7 +13,7 @@ use crate::plot::colour::Colour;
 use crate::plot::display::{Cap, Dashes, LINE_UNIT, Stroke};
 use crate::plot::font::Font;
 use crate::plot::geometry::CHARACTER;
-use crate::value::{Arg, Logical, Result, Value, Vector, Warnings};
+use crate::value::{Arg, Logical, Result, Text, Value, Vector, Warnings};
 use std::cell::{Ref, RefMut};
 use std::rc::Rc;
 
@@ -133,7 +133,7 @@ impl Pen {
     }
 
     /// Like [`Self::or`], for a parameter that a NULL turns off, as in `hist(x, main = NULL)`.
-    pub fn titled(&self, call: &Call, name: &'static str, usual: impl Into<Value>) -> Self {
+    pub fn or_if_absent(&self, call: &Call, name: &'static str, usual: impl Into<Value>) -> Self {
         if call.has_parameter(name) && call.supplied(name) {
             self.clone()
         } else {
@@ -194,7 +194,7 @@ impl Pen {
 
     /// The first letter of a setting.
     pub fn letter(&self, name: &str) -> Option<char> {
-        self.setting(name).first::<crate::value::Text>()?.get()?.chars().next()
+        self.setting(name).first::<Text>()?.get()?.chars().next()
     }
 
     pub fn colours(&self, name: &str) -> Result<Cycle<Colour>> {
@@ -241,6 +241,11 @@ impl Pen {
             None => frame.page,
         });
         Ok(canvas)
+    }
+
+    /// Fails unless there is a plot to add to.
+    pub fn require_plot(&self) -> Result<()> {
+        self.canvas().map(drop)
     }
 
     /// This pen, allowed to draw in the margins.

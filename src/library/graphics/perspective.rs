@@ -1,6 +1,7 @@
 //! A matrix as a surface seen in perspective.
 
 use super::coordinates::{numbers, recycled};
+use super::draw::Heads;
 use super::labels::{labels_of, tick_labels};
 use super::pen::Pen;
 use super::surfaces::Grid;
@@ -208,7 +209,7 @@ fn axis(
     } else {
         let end = |share: f64| away([0, 1].map(|i| from[i] + share * (to[i] - from[i])), 0.5);
         let ends = [0.1, 0.9].map(|share| [0, 1].map(|i| pen.view().value_at(i, end(share)[i])));
-        pen.arrows([ends], super::draw::Heads { inches: 0.1, degrees: 10.0, at: [false, true] })?;
+        pen.arrows([ends], Heads { inches: 0.1, degrees: 10.0, at: [false, true] })?;
     }
     let usual = if call.supplied(name) { call.title(name) } else { name.to_uppercase() };
     let title = call.optional(&format!("{name}lab"))?.unwrap_or(usual.into());

@@ -3,8 +3,8 @@
 use super::coordinates::{Coordinates, numbers};
 use super::draw::{Heads, oriented};
 use super::frame::Side;
-use super::margins::extended;
 use super::pen::Pen;
+use super::ranges::extended;
 use crate::eval::{Builtin, Call};
 use crate::plot::geometry::{POINTS_PER_INCH, extent};
 use crate::plot::pretty::finite_range;

@@ -157,3 +157,8 @@ pub fn symbols(value: &Value) -> Result<Vec<Symbol>> {
         _ => value.coerce::<i32>()?.iter().map(numbered).collect(),
     })
 }
+
+/// A string of several letters stands for one letter to a series.
+pub fn letters(value: Value) -> Value {
+    value.as_str().map(|text| Value::texts(text.chars().map(String::from))).unwrap_or(value)
+}

@@ -3,8 +3,8 @@
 use super::coordinates::numbers;
 use super::frame::Side;
 use super::labels::labels_of;
-use super::margins::checked_intervals;
 use super::pen::Pen;
+use super::ranges::checked_intervals;
 use crate::eval::{Builtin, Call};
 use crate::plot::canvas::{Lettering, Place};
 use crate::plot::contour::Surface;

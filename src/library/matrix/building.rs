@@ -1,5 +1,6 @@
 //! Making matrices and arrays.
 
+use super::dimensions::dim_of;
 use super::transposing::transposed;
 use crate::eval::{Builtin, Call};
 use crate::system::memory::{MAX_LENGTH, filled, room_for};
@@ -210,7 +211,7 @@ fn diagonal_matrix(x: &Value, rows: usize, columns: usize) -> Result<Value> {
 
 fn set_diagonal(call: &mut Call) -> Result<Value> {
     let (x, value) = (call.take("x")?, call.value("value")?);
-    let Some(&[rows, columns]) = super::dimensions::dim_of(call, &x)?.as_deref() else {
+    let Some(&[rows, columns]) = dim_of(call, &x)?.as_deref() else {
         bail!("only matrix diagonals can be replaced")
     };
     let length = rows.min(columns).max(0);

@@ -1,5 +1,6 @@
 //! Working on each row, column or other slice of an array.
 
+use super::building::as_array;
 use super::dimensions::array_argument;
 use super::slices::{Slices, shaped};
 use crate::eval::{Builtin, Call, describe};
@@ -18,7 +19,7 @@ pub const BUILTINS: &[Builtin] = &[
         .help("A list of the rows, columns or other slices of an array.")
         .example("asplit(matrix(1:4, 2), 1)"),
     Builtin::new("slice.index(x, MARGIN)", |call| {
-        let x = super::building::as_array(array_argument(call, "x")?)?;
+        let x = as_array(array_argument(call, "x")?)?;
         let slices = Slices::new(x, &call.value("MARGIN")?)?;
         spread(&slices, &Value::Integers(Vector::counting(slices.count())))
     })

@@ -6,7 +6,7 @@ use super::transposing::permuted;
 use crate::eval::{Builtin, Call};
 use crate::system::memory::filled;
 use crate::system::threads::for_each_band;
-use crate::value::{Dimnames, Factor, Result, Text, Value, Vector, sym};
+use crate::value::{Dimnames, Result, Text, Value, Vector, sym};
 use crate::{args, bail, error};
 
 pub const BUILTINS: &[Builtin] = &[

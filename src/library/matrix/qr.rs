@@ -7,7 +7,7 @@ use crate::linalg::pivoted::{self, Pivoted};
 use crate::linalg::triangular::Triangular;
 use crate::system::memory::room_for;
 use crate::value::subscript::Positions;
-use crate::value::{Matrix, NA_REAL, Result, Text, Value, Vector};
+use crate::value::{Matrix, NA_REAL, Result, Text, Value, Vector, sym};
 use crate::{bail, error};
 use nalgebra::DMatrix;
 
@@ -45,7 +45,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("qr.resid(qr, y)", |call| transform(call, |qr, y| qr.project(y, false)))
         .help("What is left of y after its projection on the columns.")
         .example("qr.resid(qr(cbind(1, 1:3)), c(2, 3, 7))"),
-    Builtin::new("qr.coef(qr, y)", |call| coefficients(&QrView::argument(call, "qr")?, call, "y"))
+    Builtin::new("qr.coef(qr, y)", coefficients)
         .help("Least squares coefficients from a QR decomposition.")
         .example("qr.coef(qr(cbind(1, 1:3)), c(2, 3, 7))"),
     Builtin::new("qr.solve(a, b, tol = 1e-07)", solve)
@@ -175,8 +175,7 @@ fn decompose(call: &mut Call) -> Result<Value> {
     // What else a matrix carries, such as a design's `assign`, stays with it.
     let (mut compact, given) = (Value::from(compact), call.value("x")?);
     if !given.is_object() {
-        let further =
-            given.attributes().without(&["dim".into(), "dimnames".into(), "names".into()]);
+        let further = given.attributes().without(&[sym::DIM, sym::DIMNAMES, sym::NAMES]);
         compact = further.iter().fold(compact, |x, (name, value)| x.with_attribute(name, value));
     }
     Ok(Value::record([
@@ -232,9 +231,10 @@ fn transform(call: &mut Call, change: fn(&QrView, &mut [f64])) -> Result<Value> 
     Ok(shaped_like(Matrix::from(changed).with_dimnames(y.dimnames), &call.value("y")?))
 }
 
-fn coefficients(qr: &QrView, call: &mut Call, name: &str) -> Result<Value> {
-    let y = right_side(qr, call, name)?;
-    solution(qr, &y, NA_REAL).map(|x| call.value(name).map(|given| shaped_like(x, &given)))?
+fn coefficients(call: &mut Call) -> Result<Value> {
+    let qr = QrView::argument(call, "qr")?;
+    let y = right_side(&qr, call, "y")?;
+    Ok(shaped_like(solution(&qr, &y, NA_REAL)?, &call.value("y")?))
 }
 
 /// The least squares solution, with `filler` for the columns that were set aside.

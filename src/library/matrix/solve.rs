@@ -1,13 +1,16 @@
 //! Solving equations: inverses, determinants, Cholesky factors and triangular systems.
 
-use crate::eval::{Builtin, Call, multiply};
+use super::qr::pivot_value;
+use super::spectral::is_symmetric;
+use crate::eval::{Builtin, Call, FromValue, describe, multiply};
 use crate::linalg::householder::Qr;
 use crate::linalg::least_squares::TOLERANCE;
 use crate::linalg::lu::{self, Lu, Singular};
 use crate::linalg::pivoted::{self, Pivoted};
+use crate::linalg::product::Operand;
 use crate::linalg::triangular::{NotPositive, Triangular, cholesky};
 use crate::value::subscript::Positions;
-use crate::value::{Error, Matrix, Result, Value, number};
+use crate::value::{DataFrame, Error, Matrix, Result, Value, number};
 use crate::{bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -51,10 +54,14 @@ pub const BUILTINS: &[Builtin] = &[
 /// An argument as a numeric matrix, with the error that R's algebra gives.
 pub fn numeric_matrix(call: &mut Call, name: &str) -> Result<Matrix> {
     let value = call.value(name)?;
-    crate::eval::FromValue::from_value(&value).ok_or_else(|| {
-        error!("'{name}' must be a numeric matrix")
-            .hint(format!("it is {}", crate::eval::describe(&value)))
+    FromValue::from_value(&value).ok_or_else(|| {
+        error!("'{name}' must be a numeric matrix").hint(format!("it is {}", describe(&value)))
     })
+}
+
+/// A matrix as one side of a product.
+pub fn operand(x: &Matrix) -> Operand<'_> {
+    Operand::new(x.elements(), (x.rows, x.columns), false)
 }
 
 fn solve(call: &mut Call) -> Result<Value> {
@@ -89,7 +96,7 @@ fn solve(call: &mut Call) -> Result<Value> {
 
 /// A result with one column is a plain vector if the right-hand side was one.
 pub fn shaped_like(result: Matrix, given: &Value) -> Value {
-    if given.matrix_shape().is_some() || given.inherits("data.frame") {
+    if given.matrix_shape().is_some() || DataFrame::is(given) {
         result.into()
     } else {
         Value::from(result.elements().clone().bare()).with_names(result.row_names())
@@ -137,8 +144,9 @@ fn cross(call: &mut Call, transpose_first: bool) -> Result<Value> {
 fn log_determinant(call: &mut Call) -> Result<(f64, f64)> {
     let given = call.value("x")?;
     if given.matrix_shape().is_none_or(|(rows, columns)| rows != columns) {
-        return Err(error!("'x' must be a square matrix")
-            .hint(format!("it is {}", crate::eval::describe(&given))));
+        return Err(
+            error!("'x' must be a square matrix").hint(format!("it is {}", describe(&given)))
+        );
     }
     let (modulus, negative) = Lu::new(numeric_matrix(call, "x")?.view()).log_determinant();
     Ok((modulus, if negative { -1.0 } else { 1.0 }))
@@ -170,7 +178,7 @@ fn chol(call: &mut Call) -> Result<Value> {
     })?;
     let has_lower_triangle =
         (0..x.rows).any(|j| x.column(j)[j + 1..].iter().any(|&below| below != 0.0));
-    if has_lower_triangle && !super::spectral::is_symmetric(&x) {
+    if has_lower_triangle && !is_symmetric(&x) {
         call.advise("this matrix is not symmetric, and chol reads only its upper triangle");
     }
     Ok(Matrix::from(factor).with_dimnames(x.dimnames).into())
@@ -184,7 +192,7 @@ fn pivoted_chol(call: &mut Call, x: Matrix) -> Result<Value> {
     }
     let names = x.column_names().map(|names| Positions::from(pivot.clone()).gather(&names));
     Ok(Value::from(Matrix::from(factor).labelled(x.row_names(), names))
-        .with_attribute("pivot", super::qr::pivot_value(&pivot))
+        .with_attribute("pivot", pivot_value(&pivot))
         .with_attribute("rank", rank))
 }
 

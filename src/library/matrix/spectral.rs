@@ -3,6 +3,7 @@
 use super::qr::QrView;
 use super::solve::numeric_matrix;
 use crate::eval::{Builtin, Call};
+use crate::linalg;
 use crate::linalg::householder::{Qr, upper_triangle};
 use crate::linalg::least_squares::TOLERANCE;
 use crate::linalg::lu::{one_norm, reciprocal_condition};
@@ -13,7 +14,7 @@ use crate::linalg::spectral::{
 };
 use crate::system::memory::room_for;
 use crate::value::{Error, Matrix, Result, Text, Value};
-use crate::{bail, error};
+use crate::{args, bail, error};
 use nalgebra::DMatrix;
 
 pub const BUILTINS: &[Builtin] = &[
@@ -103,7 +104,7 @@ fn eigen(call: &mut Call) -> Result<Value> {
 fn print_eigen(call: &mut Call) -> Result<Value> {
     let x = call.value("x")?;
     call.write("eigen() decomposition\n")?;
-    let args = [crate::args![x.clone().unclassed()], call.dots()?].concat();
+    let args = [args![x.clone().unclassed()], call.dots()?].concat();
     call.invoke("print", args).map(|_| x)
 }
 
@@ -123,7 +124,7 @@ fn svd(call: &mut Call) -> Result<Value> {
         (count > 0).then(|| Value::from(Matrix::from(vectors.resize_horizontally(count, 0.0))))
     };
     let last = match leading(v, right) {
-        Some(v) if call.name() == "La.svd" => ("vt", Some(call.invoke("t", crate::args![v])?)),
+        Some(v) if call.name() == "La.svd" => ("vt", Some(call.invoke("t", args![v])?)),
         v => ("v", v),
     };
     let parts = [("d", Some(values.into())), ("u", leading(u, left)), last];
@@ -144,7 +145,7 @@ fn norm(call: &mut Call) -> Result<Value> {
         _ if x.elements().is_empty() => 0.0,
         Some('O' | '1') => one_norm(x.view()),
         Some('I') => one_norm(x.view().transpose().as_view()),
-        Some('F' | 'E') => crate::linalg::norm(x.elements()),
+        Some('F' | 'E') => linalg::norm(x.elements()),
         Some('M') => x.view().amax(),
         Some('2') => singular_values(finite_matrix(call, "x")?.view(), 0, 0)?.values[0],
         _ => bail!("argument type[1]='{kind}' must be one of 'M','1','O','I', 'F', 'E' or '2'"),

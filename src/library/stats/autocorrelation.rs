@@ -2,11 +2,11 @@
 
 use super::hypothesis::result::{HypothesisTest, text_of};
 use super::sample::{component, present};
-use crate::eval::{Builtin, Call};
+use crate::eval::{Builtin, Call, FromValue};
 use crate::linalg::sum::mean;
 use crate::stats::serial::{lagged_product, partial_autocorrelations};
 use crate::system::interrupt;
-use crate::value::{NA_REAL, Result, Text, Value, Vector};
+use crate::value::{Matrix, NA_REAL, Result, Text, Value, Vector};
 use crate::{args, bail};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -30,7 +30,7 @@ fn sequence(call: &mut Call, name: &str) -> Result<Vec<f64>> {
         let action = call.function("na.action")?;
         x = call.apply(&action, args![x])?;
     }
-    let Some(x) = <crate::value::Matrix as crate::eval::FromValue>::from_value(&x) else {
+    let Some(x) = <Matrix as FromValue>::from_value(&x) else {
         bail!("'{name}' must be numeric");
     };
     if x.elements().is_empty() {

@@ -4,7 +4,8 @@ use super::covariance_matrices::correlations;
 use super::sample::component;
 use crate::eval::{Builtin, Call};
 use crate::formula::ModelFrame;
-use crate::linalg::product::{Operand, multiply};
+use crate::library::matrix::solve::operand;
+use crate::linalg::product::multiply;
 use crate::linalg::sum::{dot, mean};
 use crate::stats::covariance::covariance_matrix;
 use crate::value::subscript::by_name;
@@ -88,9 +89,6 @@ fn each_column(x: &Matrix, statistic: impl Fn(&[f64]) -> f64) -> Value {
 }
 
 fn scores(x: &Matrix, directions: &Matrix) -> Result<Matrix> {
-    fn operand(x: &Matrix) -> Operand<'_> {
-        Operand::new(x.elements(), (x.rows, x.columns), false)
-    }
     if x.columns != directions.rows {
         bail!("'newdata' does not have the correct number of columns");
     }

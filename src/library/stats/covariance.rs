@@ -1,6 +1,6 @@
 //! `var`, `sd`, `cov` and `cor`, with their ways of treating missing values.
 
-use super::sample::{as_numbers, complete_pairs, present};
+use super::sample::{as_numbers, complete_pairs, has_nan, present};
 use crate::eval::{Builtin, Call, choose};
 use crate::stats::covariance::{Method, Moments, covariance_matrix, variance};
 use crate::stats::ranks::Ranks;
@@ -65,7 +65,7 @@ fn variance_of_vector(call: &mut Call, x: &Value) -> Result<f64> {
         as_numbers(call, x).map_err(|error| error.hint("for each column, use sapply(x, sd)"))?;
     let of_complete = |x: &[f64]| if x.len() < 2 { NA_REAL } else { variance(x) };
     Ok(match of_complete(&x) {
-        variance if !variance.is_nan() || !has_missing(&x) => variance,
+        variance if !variance.is_nan() || !has_nan(&x) => variance,
         _ if call.arg("na.rm")? => of_complete(&present(&x)),
         _ => NA_REAL,
     })
@@ -159,17 +159,13 @@ struct Measure {
     missing: Missing,
 }
 
-fn has_missing(x: &[f64]) -> bool {
-    x.iter().fold(false, |found, x| found | x.is_nan())
-}
-
 fn measure(call: &mut Call, x: &Value, y: Option<&Value>, how: Measure) -> Result<Value> {
     let (mut left, mut right) = (Matrix::of(x)?, y.map(Matrix::of).transpose()?);
     if let Some(right) = right.as_ref().filter(|right| right.rows != left.rows) {
         return Err(error!("incompatible dimensions")
             .hint(format!("x has {} observations and y has {}", left.rows, right.rows)));
     }
-    let is_incomplete = || [&left].into_iter().chain(&right).any(|x| has_missing(x.elements()));
+    let is_incomplete = || [&left].into_iter().chain(&right).any(|x| has_nan(x.elements()));
     match how.missing {
         Missing::Refuse if is_incomplete() => bail!("missing observations in cov/cor"),
         Missing::DropRows | Missing::DropRowsOrNa if is_incomplete() => {
@@ -280,7 +276,7 @@ impl Variables {
         } else {
             x.clone()
         };
-        Self { values, is_incomplete: x.each_column().map(has_missing).collect() }
+        Self { values, is_incomplete: x.each_column().map(has_nan).collect() }
     }
 
     fn columns(&self) -> Vec<&[f64]> {

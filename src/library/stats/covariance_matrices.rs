@@ -1,6 +1,7 @@
 //! Weighted covariance matrices, and what is computed from a covariance matrix.
 
 use crate::eval::{Builtin, Call};
+use crate::library::matrix::solve::operand;
 use crate::linalg::product::{Operand, multiply};
 use crate::linalg::sum::{dot, sum};
 use crate::value::{Kind, Matrix, Result, Value, Vector};
@@ -83,7 +84,7 @@ fn mahalanobis(call: &mut Call) -> Result<Value> {
         bail!("length of 'center' must equal the number of columns in 'x'");
     }
     let centred: DMatrix<f64> = x.view().map_with_location(|_, j, x| x - center.cycled(j));
-    let precision = Operand::new(precision.elements(), (x.columns, x.columns), false);
-    let distances = multiply((&centred).into(), precision)?.component_mul(&centred).column_sum();
+    let distances =
+        multiply((&centred).into(), operand(&precision))?.component_mul(&centred).column_sum();
     Ok(Value::from(Vec::from(distances.data)).with_names(x.row_names()))
 }

@@ -2,12 +2,13 @@
 
 use super::random::with_generator;
 use super::recycling::{self, Vectors, columns, for_each_stretch, numbers};
+use super::sample::has_nan;
 use crate::eval::{Builtin, Call};
 use crate::stats::distributions::*;
 use crate::stats::random::Draw;
 use crate::stats::special::as_whole;
 use crate::system::{interrupt, memory};
-use crate::value::{NA_INTEGER, Result, Value, Vector};
+use crate::value::{NA_INTEGER, NA_REAL, Result, Value, Vector};
 use crate::{bail, error};
 
 /// Shows a visitor the distribution that has these parameters.
@@ -253,7 +254,7 @@ fn draws(call: &mut Call, count: &str, read: Reader) -> Result<Value> {
         let offset = i * BETWEEN_POLLS;
         interrupt::poll()?;
         if columns.iter().any(|column| column.is_empty()) {
-            block.fill(crate::value::NA_REAL);
+            block.fill(NA_REAL);
         } else {
             with_generator(call.session, |generator| {
                 for_each_stretch(&columns, offset..offset + block.len(), &mut |row, stretch| {
@@ -262,7 +263,7 @@ fn draws(call: &mut Call, count: &str, read: Reader) -> Result<Value> {
                 });
             })?;
         }
-        any_failed |= block.iter().fold(false, |found, x| found | x.is_nan());
+        any_failed |= has_nan(block);
     }
     if any_failed {
         call.warn("NAs produced")?;

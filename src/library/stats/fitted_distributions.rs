@@ -2,7 +2,8 @@
 
 use super::sample::component;
 use crate::eval::{Builtin, Call};
-use crate::linalg::sum::mean;
+use crate::library::base::calls::as_args;
+use crate::linalg::sum::{mean, sum};
 use crate::print::text::{Align, justified};
 use crate::stats::covariance::variance;
 use crate::stats::quantile::{QuantileType, interquartile_range, median};
@@ -91,14 +92,13 @@ fn scaled_t(call: &mut Call) -> Result<Value> {
 fn ln_likelihood(call: &mut Call, density: &Value, x: Value, parts: [Value; 2]) -> Result<f64> {
     let mut arguments = args![x];
     for part in parts {
-        let listed = Argument::from_list(&call.as_list(&part)?)?;
-        arguments.extend(listed.into_iter().map(|one| Arg::new(one.name, one.value)));
+        arguments.extend(as_args(&call.as_list(&part)?)?);
     }
     let takes_log = matches!(density, Value::Builtin(_))
         || call.invoke("formals", args![density])?.field("log").is_some();
     arguments.extend(takes_log.then(|| Arg::named("log", true)));
     let terms = call.apply(density, arguments)?.coerce::<f64>()?;
-    Ok(crate::linalg::sum::sum(&if takes_log { terms.into_vec() } else { logarithms(&terms) }))
+    Ok(sum(&if takes_log { terms.into_vec() } else { logarithms(&terms) }))
 }
 
 fn minus_log_likelihood(call: &mut Call) -> Result<Value> {

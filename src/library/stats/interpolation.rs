@@ -2,6 +2,7 @@
 
 use super::sample::{complete_pairs, coordinates, curve};
 use crate::eval::{Builtin, Call, choose};
+use crate::linalg::sum::mean;
 use crate::stats::interpolation::{
     Ends, Hermite, evenly_spaced, limit_slopes, linear, monotone_slopes, spline_slopes, step,
 };
@@ -37,7 +38,7 @@ pub fn without_ties(call: &mut Call, x: Vec<f64>, y: Vec<f64>) -> Result<(Vec<f6
         x.push(tied[0].0);
         y.push(match &merge {
             Some(merge) => call.apply(merge, args![heights])?.first().unwrap_or(NA_REAL),
-            None => crate::linalg::sum::mean(&heights),
+            None => mean(&heights),
         });
     }
     if rule.is_none() && x.len() < points.len() {

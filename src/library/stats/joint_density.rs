@@ -3,10 +3,9 @@
 use crate::bail;
 use crate::eval::{Builtin, Call};
 use crate::linalg::product::{Operand, multiply};
-use crate::stats::covariance::standard_deviation;
+use crate::stats::density::scott_bandwidth;
 use crate::stats::distributions::{Distribution, Normal};
 use crate::stats::interpolation::evenly_spaced;
-use crate::stats::quantile::quantiles;
 use crate::system::memory::room_for;
 use crate::value::{Matrix, Result, Value, Vector};
 use nalgebra::DMatrix;
@@ -29,9 +28,7 @@ fn sample(call: &mut Call, name: &str) -> Result<Vector<f64>> {
 }
 
 fn reference_width(x: &[f64]) -> f64 {
-    let quartiles = quantiles(&mut x.to_vec(), &[0.25, 0.75]);
-    let spread = standard_deviation(x).min((quartiles[1] - quartiles[0]) / 1.34);
-    4.0 * 1.06 * spread * (x.len() as f64).powf(-0.2)
+    4.0 * scott_bandwidth(x)
 }
 
 fn estimate(call: &mut Call) -> Result<Value> {

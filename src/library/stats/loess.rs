@@ -3,13 +3,14 @@
 use super::sample::{complete_pairs, component, coordinates, curve, or_na};
 use crate::eval::{Builtin, Call, choose};
 use crate::formula::{FrameRequest, ModelFrame, Terms, TermsOptions};
+use crate::library::base::calls::as_args;
 use crate::stats::interpolation::evenly_spaced;
 use crate::stats::loess::{Fit, Loess, MOST_PREDICTORS, Point, Settings, Tree, trimmed_spread};
 use crate::stats::quantile::extremes;
 use crate::system::memory::room_for;
 use crate::value::number::spell;
 use crate::value::subscript::resolve_single;
-use crate::value::{Arg, Argument, DataFrame, Error, Logical, Matrix, Result, Text, Value, Vector};
+use crate::value::{DataFrame, Error, Logical, Matrix, Result, Text, Value, Vector};
 use crate::{args, bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -34,8 +35,7 @@ fn control(call: &mut Call) -> Result<Value> {
 fn given_control(call: &mut Call) -> Result<Value> {
     let mut settings = call.dots()?;
     if call.has_parameter("control") && call.supplied("control") {
-        let given = Argument::from_list(&call.value("control")?)?;
-        settings = given.into_iter().map(|setting| Arg::new(setting.name, setting.value)).collect();
+        settings = as_args(&call.value("control")?)?;
     }
     call.invoke("loess.control", settings)
 }

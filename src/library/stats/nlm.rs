@@ -7,7 +7,7 @@ use crate::bail;
 use crate::eval::{Builtin, Call};
 use crate::stats::optimise::{LimitedMemory, Newton, Objective, Point, Search, Smooth, Stop};
 use crate::system::memory::room_for;
-use crate::value::{Matrix, Result, Value, Vector};
+use crate::value::{Error, Matrix, Result, Value, Vector};
 use nalgebra::DMatrix;
 
 pub const BUILTINS: &[Builtin] = &[
@@ -53,7 +53,7 @@ fn derivative(result: &Value, name: &str, length: usize) -> Option<Vec<f64>> {
 }
 
 impl Objective for Annotated<'_, '_> {
-    type Error = crate::value::Error;
+    type Error = Error;
 
     fn value(&mut self, x: &Point) -> Result<f64> {
         let result = self.result(x)?.clone();

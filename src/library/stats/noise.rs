@@ -1,8 +1,10 @@
 //! Random vectors: multinomial and multivariate normal draws, and jitter.
 
 use super::random::with_generator;
+use super::sample::component;
 use super::sampling::probabilities;
 use crate::eval::{Builtin, Call};
+use crate::library::matrix::solve::operand;
 use crate::linalg::product::{Operand, multiply};
 use crate::linalg::sum::sum;
 use crate::stats::distributions::{Gamma, Normal, Uniform};
@@ -12,6 +14,7 @@ use crate::system::interrupt;
 use crate::system::memory::filled;
 use crate::value::{Dimnames, Matrix, Result, Value, Vector};
 use crate::{args, bail, error};
+use nalgebra::DMatrixView;
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("dmultinom(x, size = NULL, prob, log = FALSE)", multinomial_density)
@@ -87,8 +90,7 @@ fn multivariate_normal_draws(call: &mut Call) -> Result<Value> {
     with_generator(call.session, |generator| Normal::STANDARD.draw(generator, &mut noise))?;
     let noise = Matrix::new(noise, n, p);
     let noise = if call.arg("empirical")? { whitened(call, noise)? } else { noise };
-    let mut draws =
-        multiply(Operand::new(noise.elements(), (n, p), false), Operand::new(&root, (p, p), true))?;
+    let mut draws = multiply(operand(&noise), Operand::new(&root, (p, p), true))?;
     draws.column_iter_mut().zip(&mean).for_each(|(mut column, &mean)| column.add_scalar_mut(mean));
     let names = call.value("mu")?.names().or_else(|| covariance.row_names());
     let draws = Value::from(Matrix::from(draws).labelled(None, names));
@@ -98,8 +100,8 @@ fn multivariate_normal_draws(call: &mut Call) -> Result<Value> {
 /// The eigenvectors, each times the root of its eigenvalue.
 fn square_root(call: &mut Call, covariance: Matrix) -> Result<Vec<f64>> {
     let spectrum = call.invoke("eigen", args![covariance, "symmetric" => true])?;
-    let part = |name| spectrum.field(name).cloned().unwrap_or_default();
-    let (values, vectors) = (part("values").into_vector::<f64>()?, Matrix::of(&part("vectors"))?);
+    let (values, vectors): (Vector<f64>, Matrix) =
+        (component(&spectrum, "values")?, component(&spectrum, "vectors")?);
     let least = -call.arg::<f64>("tol")? * values.first().map_or(0.0, |greatest| greatest.abs());
     if values.iter().any(|&value| value < least) {
         return Err(error!("'Sigma' is not positive definite")
@@ -118,8 +120,7 @@ fn whitened(call: &mut Call, noise: Matrix) -> Result<Matrix> {
         bail!("empirical = TRUE needs n to be greater than the length of mu");
     }
     let centred = call.invoke("scale", args![noise, true, false])?;
-    let axes =
-        call.invoke("svd", args![&centred, "nu" => 0])?.field("v").cloned().unwrap_or_default();
+    let axes = component::<Value>(&call.invoke("svd", args![&centred, "nu" => 0])?, "v")?;
     let scores = call.invoke("%*%", args![centred, axes])?;
     Matrix::of(&call.invoke("scale", args![scores, false, true])?)
 }
@@ -142,7 +143,7 @@ fn wishart_draws(call: &mut Call) -> Result<Value> {
                 column[j] = column[j].sqrt();
                 Normal::STANDARD.draw(generator, &mut column[..j]);
             }
-            let factor = nalgebra::DMatrixView::from_slice(draw, p, p) * root.view();
+            let factor = DMatrixView::from_slice(draw, p, p) * root.view();
             draw.copy_from_slice(factor.tr_mul(&factor).as_slice());
         }
     })?;

@@ -3,9 +3,10 @@
 
 use super::random::with_generator;
 use crate::eval::{Call, Callback, FromValue, describe};
+use crate::print::deparse::one_line;
 use crate::stats::optimise::{Landscape, Objective, Point, moved};
 use crate::system::memory::room_for;
-use crate::value::{Dimnames, Matrix, Result, Text, Value, Vector};
+use crate::value::{Dimnames, Error, Matrix, Result, Text, Value, Vector};
 use crate::{bail, error};
 use nalgebra::DMatrix;
 
@@ -180,12 +181,12 @@ impl<'a, 'call> UserFunction<'a, 'call> {
 }
 
 impl Objective for UserFunction<'_, '_> {
-    type Error = crate::value::Error;
+    type Error = Error;
 
     fn value(&mut self, x: &Point) -> Result<f64> {
         match (self.number(x)?, self.if_not_finite) {
             (value, Some(message)) if !value.is_finite() => {
-                let at = crate::print::deparse::one_line(&self.parameters(x));
+                let at = one_line(&self.parameters(x));
                 Err(error!("{message}").hint(format!("the function is not finite at {at}")))
             }
             (value, _) => Ok(value),

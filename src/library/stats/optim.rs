@@ -8,7 +8,7 @@ use crate::stats::optimise::{
     conjugate_gradients, minimise, variable_metric,
 };
 use crate::system::memory::room_for;
-use crate::value::{Logical, NA_INTEGER, Result, Value};
+use crate::value::{Logical, NA_INTEGER, Result, Value, number};
 use crate::{bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -135,10 +135,7 @@ fn unbounded(f: &mut UserFunction, control: &Control, method: &str) -> Result<(S
             "  Nelder-Mead direct search function minimizer\n\
              function value for initial parameters = {:.6}\n  Scaled convergence tolerance is {}",
             search.value,
-            crate::value::number::spell(
-                limits.relative * (search.value.abs() + limits.relative),
-                6
-            )
+            number::spell(limits.relative * (search.value.abs() + limits.relative), 6)
         ),
         false => format!("initial  value {:.6} ", search.value),
     })?;

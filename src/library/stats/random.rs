@@ -2,7 +2,7 @@
 
 use crate::eval::{Builtin, Call, Session};
 use crate::stats::random::Generator;
-use crate::value::{Result, Symbol, Value, Vector};
+use crate::value::{Result, Symbol, Text, Value, Vector};
 use crate::{bail, error};
 use std::hash::{BuildHasher, RandomState};
 
@@ -149,7 +149,7 @@ fn kinds(call: &mut Call) -> Result<Value> {
 }
 
 fn version(call: &mut Call) -> Result<Value> {
-    let text = call.arg::<crate::value::Text>("vstr")?;
+    let text = call.arg::<Text>("vstr")?;
     let parts: Option<Vec<u32>> = text.as_str().split('.').map(|part| part.parse().ok()).collect();
     let Some(&[major, minor, ..]) = parts.as_deref() else { bail!("malformed version string") };
     if (major, minor) < (1, 7) {

@@ -1,6 +1,7 @@
 //! Functions of several numeric vectors, as R's distributions and special functions treat them:
 //! silent recycling, NA in and NA out, and one warning for any new NaN.
 
+use super::sample::has_nan;
 use crate::error;
 use crate::eval::{Call, describe};
 use crate::system::threads::for_each_piece;
@@ -74,7 +75,7 @@ pub fn apply(call: &mut Call, arguments: &[Vector<f64>], kernel: Kernel) -> Resu
         });
         interrupt::poll()?;
     }
-    let has_nan = |column: &[f64]| column.iter().fold(false, |found, x| found | x.is_nan());
+
     if (has_nan(&results) || columns.iter().any(|column| has_nan(column)))
         && restore_missing(&columns, &mut results)
     {

@@ -34,7 +34,7 @@ pub const BUILTINS: &[Builtin] = &[
 /// The median of the values that are not missing.
 fn middle(values: impl IntoIterator<Item = f64>) -> f64 {
     let mut values: Vec<f64> = values.into_iter().filter(|x| !x.is_nan()).collect();
-    if values.is_empty() { f64::NAN } else { median(&mut values) }
+    median(&mut values)
 }
 
 fn line(call: &mut Call) -> Result<Value> {

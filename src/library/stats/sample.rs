@@ -11,6 +11,11 @@ pub fn present(x: &[f64]) -> Vec<f64> {
     kept
 }
 
+/// With no early exit, so that it runs on vector units.
+pub fn has_nan(x: &[f64]) -> bool {
+    x.iter().fold(false, |found, x| found | x.is_nan())
+}
+
 /// R's `as.double`, with its warning about text that is no number.
 pub fn as_numbers(call: &mut Call, x: &Value) -> Result<Vector<f64>> {
     let numbers = x.coerce::<f64>()?;

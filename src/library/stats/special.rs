@@ -1,6 +1,7 @@
 //! The gamma function and its relatives.
 
 use super::recycling::{self, numbers};
+use crate::bail;
 use crate::eval::{Builtin, Call};
 use crate::stats::special::{self, as_whole, ln_gamma};
 use crate::value::{Result, Value};
@@ -48,7 +49,7 @@ pub const BUILTINS: &[Builtin] = &[
 
 fn of_one(call: &mut Call, f: fn(f64) -> f64) -> Result<Value> {
     if !call.value("x")?.is_number_like() {
-        crate::bail!("non-numeric argument to mathematical function");
+        bail!("non-numeric argument to mathematical function");
     }
     let x = numbers(call, "x")?;
     recycling::apply(call, &[x], &|_, stretch| stretch.iter_mut().for_each(|x| *x = f(*x)))

@@ -7,7 +7,7 @@ pub mod postscript;
 pub mod raster;
 pub mod svg;
 
-use super::display::Point;
+use super::display::{Cap, Point};
 
 /// Where a glyph, a symbol or a path is traced.
 pub use ttf_parser::OutlineBuilder as Outline;
@@ -18,6 +18,25 @@ fn trace(points: &[Point], closed: bool, outline: &mut dyn Outline) {
     }
     if closed {
         outline.close();
+    }
+}
+
+/// Appends a line of PDF or PostScript, in both of which the operands come first.
+fn push_operation(out: &mut String, operands: &[f32], operators: &str) {
+    for &operand in operands {
+        push_number(out, operand);
+        out.push(' ');
+    }
+    out.push_str(operators);
+    out.push('\n');
+}
+
+/// The number that PDF and PostScript both give a cap.
+fn cap_code(cap: Cap) -> f32 {
+    match cap {
+        Cap::Butt => 0.0,
+        Cap::Round => 1.0,
+        Cap::Square => 2.0,
     }
 }
 

@@ -1,8 +1,8 @@
 //! PDF, with a subset of the font embedded so that text can be searched and copied.
 
-use super::{Outline, push_number, trace};
+use super::{Outline, cap_code, push_operation, trace};
 use crate::plot::colour::Colour;
-use crate::plot::display::{Cap, Mark, Page, Paint, Point, Shape, Stroke, Text};
+use crate::plot::display::{Mark, Page, Paint, Point, Shape, Stroke, Text};
 use crate::plot::font::{self, CAPITAL_HEIGHT, FACES, UNITS_PER_EM};
 use pdf_writer::types::{CidFontType, FontFlags, SystemInfo, UnicodeCmap};
 use pdf_writer::{Filter, Finish, Name, Pdf, Rect, Ref, Str, TextStr};
@@ -172,12 +172,7 @@ struct Content<'a> {
 
 impl Content<'_> {
     fn operator(&mut self, operands: &[f32], operator: &str) {
-        for &operand in operands {
-            push_number(&mut self.code, operand);
-            self.code.push(' ');
-        }
-        self.code.push_str(operator);
-        self.code.push('\n');
+        push_operation(&mut self.code, operands, operator);
     }
 
     fn page(&mut self, page: &Page) {
@@ -227,14 +222,8 @@ impl Content<'_> {
         }
         if let Some(stroke @ Stroke { colour, width, cap, .. }) = paint.stroke {
             self.colour(colour, "RG");
-            self.operator(
-                &[width],
-                match cap {
-                    Cap::Butt => "w 0 J [",
-                    Cap::Round => "w 1 J [",
-                    Cap::Square => "w 2 J [",
-                },
-            );
+            self.operator(&[width], "w");
+            self.operator(&[cap_code(cap)], "J [");
             self.operator(&stroke.dash_lengths(), "] 0 d");
         }
     }

@@ -1,8 +1,8 @@
 //! PostScript. Letters are outlines, and colours are opaque: the format has no transparency.
 
-use super::{Outline, push_number, trace};
+use super::{Outline, cap_code, push_operation, trace};
 use crate::plot::colour::Colour;
-use crate::plot::display::{Cap, Page, Paint, Point, Shape};
+use crate::plot::display::{Page, Paint, Point, Shape};
 use crate::plot::font;
 use std::fmt::Write;
 
@@ -37,11 +37,7 @@ struct Program {
 
 impl Program {
     fn run(&mut self, operands: &[f32], operators: &str) {
-        for &operand in operands {
-            push_number(&mut self.text, operand);
-            self.text.push(' ');
-        }
-        self.text.extend([operators, "\n"]);
+        push_operation(&mut self.text, operands, operators);
     }
 
     fn colour(&mut self, colour: Colour) {
@@ -99,13 +95,9 @@ impl Program {
             self.run(&[], "gsave fill grestore");
         }
         let Some(stroke) = paint.stroke else { return self.run(&[], "newpath") };
-        let cap = match stroke.cap {
-            Cap::Butt => 0.0,
-            Cap::Round => 1.0,
-            Cap::Square => 2.0,
-        };
+
         self.colour(stroke.colour);
-        self.run(&[cap, stroke.width], "setlinewidth setlinecap [");
+        self.run(&[cap_code(stroke.cap), stroke.width], "setlinewidth setlinecap [");
         self.run(&stroke.dash_lengths(), "] 0 setdash stroke");
     }
 }

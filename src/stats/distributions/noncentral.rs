@@ -108,8 +108,7 @@ impl Noncentral<StudentT> {
     /// fewer steps. `t` must have the sign of `ncp`.
     fn ln_tail_over_numerator(&self, t: f64, tail: Tail) -> f64 {
         let half = 0.5 * self.central.df;
-        let (z, squared_scale) =
-            (Normal { mean: 0.0, sd: 1.0 }, Gamma { shape: half, scale: 1.0 / half });
+        let (z, squared_scale) = (Normal::STANDARD, Gamma { shape: half, scale: 1.0 / half });
         let tail = if t > 0.0 { tail.opposite() } else { tail };
         let term = |at: f64| {
             // Below this the square would underflow, and the lower tail is a power of the scale.

@@ -2,9 +2,10 @@
 
 use super::counts::{AS_LIKELY, Margins};
 use super::{Alternative, POSITIVE, root};
+use crate::linalg::sum::sum;
 use crate::stats::distributions::Tail;
 use crate::stats::special::{ln_choose, ln_gamma};
-use crate::system::interrupt;
+use crate::system::{interrupt, with_stack};
 use rustc_hash::FxHashMap;
 
 /// The first count of a 2 x 2 table, whose distribution is noncentral hypergeometric.
@@ -27,7 +28,7 @@ impl TwoByTwo {
         let tilted = self.ln_ways.iter().zip(0..).map(|(ways, k)| ways + f64::from(k) * ln_odds);
         let largest = tilted.clone().fold(f64::NEG_INFINITY, f64::max);
         let weights: Vec<f64> = tilted.map(|weight| (weight - largest).exp()).collect();
-        let total = crate::linalg::sum::sum(&weights);
+        let total = sum(&weights);
         weights.into_iter().map(|weight| weight / total).collect()
     }
 
@@ -254,7 +255,7 @@ impl Search {
         let mut outlook =
             Outlook { lightest: f64::INFINITY, heaviest: f64::NEG_INFINITY, ln_total };
         network.each_column(&rows, stage, &mut |ln_weight, rest| {
-            let next = crate::system::with_stack(|| self.outlook(network, rest, stage + 1))?;
+            let next = with_stack(|| self.outlook(network, rest, stage + 1))?;
             outlook.lightest = outlook.lightest.min(ln_weight + next.lightest);
             outlook.heaviest = outlook.heaviest.max(ln_weight + next.heaviest);
             Some(())

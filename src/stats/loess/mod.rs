@@ -29,6 +29,7 @@ pub type Point = [f64; MOST_PREDICTORS];
 
 /// A height and then the slope along each predictor, or a weight for each of those.
 type Tangent = SVector<f64, { MOST_PREDICTORS + 1 }>;
+type TangentCovariance = SMatrix<f64, { MOST_PREDICTORS + 1 }, { MOST_PREDICTORS + 1 }>;
 
 /// How each local fit is made.
 #[derive(Debug, Clone)]
@@ -235,7 +236,7 @@ impl Surface<'_> {
     }
 
     /// The covariances of two local fits' heights and slopes.
-    fn covariance(&self, a: &LocalFit, b: &LocalFit, precisions: &[f64]) -> SMatrix<f64, 5, 5> {
+    fn covariance(&self, a: &LocalFit, b: &LocalFit, precisions: &[f64]) -> TangentCovariance {
         let weighted = precisions.iter().enumerate().filter(|(_, weight)| **weight > 0.0);
         weighted
             .map(|(j, weight)| a.influence(self, j) / *weight * b.influence(self, j).transpose())

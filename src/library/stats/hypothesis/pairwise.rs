@@ -1,6 +1,7 @@
 //! Comparing every pair of groups, and adjusting p-values for their number.
 
 use super::inputs::{alternative, both_names, numeric};
+use super::proportions::successes_and_trials;
 use super::result::text_of;
 use crate::eval::{Builtin, Call};
 use crate::library::stats::sample::{component, present};
@@ -148,7 +149,7 @@ fn pairwise_wilcoxon(call: &mut Call) -> Result<Value> {
 }
 
 fn pairwise_proportions(call: &mut Call) -> Result<Value> {
-    let (x, n, data) = super::proportions::successes_and_trials(call)?;
+    let (x, n, data) = successes_and_trials(call)?;
     if x.len() < 2 {
         bail!("too few groups");
     }

@@ -112,14 +112,9 @@ fn mantel_haenszel(call: &mut Call) -> Result<Value> {
         _ => alternative.p_value_in(&Normal::STANDARD, statistic.sqrt().copysign(excess[0])),
     };
     let (ratio, error) = common_odds_ratio(&strata);
-    let reach = -Normal::STANDARD
-        .quantile(alternative.tail_area(level), crate::stats::distributions::Tail::LOWER);
-    let [low, high] = [-reach, reach].map(|z| ratio * (z * error).exp());
-    let limits = match alternative {
-        Alternative::TwoSided => [low, high],
-        Alternative::Less => [0.0, high],
-        Alternative::Greater => [low, f64::INFINITY],
-    };
+    let limits = alternative.interval([0.0, f64::INFINITY], |side| {
+        ratio * (error * Normal::STANDARD.quantile(alternative.tail_area(level), side)).exp()
+    });
     let manner = if corrected { "with" } else { "without" };
     Ok(HypothesisTest::new()
         .statistic("Mantel-Haenszel X-squared", statistic)
