@@ -1,4 +1,4 @@
-//! The command line: scripts, the prompt, and reports of errors.
+//! The command line: scripts, the prompt, replaying and rendering notes, and reports of errors.
 
 mod arguments;
 pub mod fault;
@@ -61,7 +61,7 @@ fn exit_status(session: &mut Session, outcome: Result<()>) -> u8 {
         Err(error) => match error.target() {
             Some(&Jump::Quit(status)) => status,
             _ => {
-                session.console.report(&report::render(&error, report::stderr_takes_colour()));
+                report::show(&mut session.console, &error);
                 1
             }
         },

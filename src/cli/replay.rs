@@ -103,7 +103,7 @@ impl Replay<'_> {
         let shows_error = shown.is_some_and(|shown| shown.text.trim_start().starts_with("Error"));
         match (outcome, shown) {
             (Err(error), _) if error.failure().is_some() && (shows_error || options.error) => {
-                self.report(&error);
+                report::show(&mut self.session.console, &error);
                 self.matched += usize::from(shows_error);
             }
             (Err(error), _) => self.fail(error)?,
@@ -144,12 +144,8 @@ impl Replay<'_> {
             return Err(error);
         }
         self.failed += 1;
-        self.report(&error);
+        report::show(&mut self.session.console, &error);
         Ok(())
-    }
-
-    fn report(&mut self, error: &Error) {
-        self.session.console.report(&report::render(error, report::stderr_takes_colour()));
     }
 }
 

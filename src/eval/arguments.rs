@@ -91,8 +91,7 @@ fn unused(formals: &Formals, args: &[Arg], plan: &[u32]) -> Error {
         .filter(|(_, target)| **target == UNMATCHED)
         .map(|(arg, _)| arg)
         .collect();
-    let written =
-        unused.iter().map(|arg| Argument { name: arg.name, value: arg.expr().clone() }).collect();
+    let written = unused.iter().copied().map(Arg::as_written).collect();
     let list = one_line(&Language::new(Symbol::new("f"), written).into());
     let error =
         error!("unused argument{} {}", if unused.len() == 1 { "" } else { "s" }, &list[1..]);

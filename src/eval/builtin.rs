@@ -1,6 +1,7 @@
 //! The declaration of a built-in: one place for its signature, help, example and behaviour.
 
 use super::Call;
+use super::dispatch::no_method;
 use crate::value::{Formals, Result, Value};
 
 pub type Function = fn(&mut Call) -> Result<Value>;
@@ -57,11 +58,7 @@ impl Builtin {
 
     /// An S3 generic. Its methods, `name.default` among them, are built-ins of their own.
     pub const fn generic(signature: &'static str) -> Self {
-        Self {
-            dispatch: Dispatch::Always,
-            lazy: true,
-            ..Self::new(signature, super::dispatch::no_method)
-        }
+        Self { dispatch: Dispatch::Always, lazy: true, ..Self::new(signature, no_method) }
     }
 
     /// A variable such as `pi` or a data set, made on first use.

@@ -5,9 +5,12 @@ use super::arguments::{Plan, match_into, matched_call, with_dots_numbered};
 use super::builtin::{Builtin, Dispatch, Signature, Visibility};
 use super::convert::{FromValue, converted};
 use super::dispatch::Method;
+use super::unknown::nearest;
 use super::variables::{is_absent, missing_argument};
 use crate::print::deparse::one_line;
-use crate::value::{Arg, BuiltinId, Env, Language, Promise, Result, Symbol, Value};
+use crate::value::{
+    Arg, Argument, BuiltinId, Env, Language, Promise, Result, Symbol, Text, Value, collector,
+};
 use crate::{bail, error};
 use std::rc::Rc;
 
@@ -154,8 +157,7 @@ impl Call<'_> {
         let (given, default) = (self.value(name)?, self.default(self.formal(name)));
         let is_default = |default: Value| {
             given.identical(&default)
-                || given.as_str().is_some()
-                    && given.first::<crate::value::Text>() == default.first()
+                || given.as_str().is_some() && given.first::<Text>() == default.first()
         };
         if given.is_null() || default.ok().flatten().is_some_and(is_default) {
             return Ok(());
@@ -181,7 +183,7 @@ impl Call<'_> {
 
     /// The parameter whose name a slip would turn into `name`.
     pub fn parameter_like(&self, name: Symbol) -> Option<Symbol> {
-        super::unknown::nearest(name, self.signature.formals.names.iter().copied()).first().copied()
+        nearest(name, self.signature.formals.names.iter().copied()).first().copied()
     }
 
     pub fn has_parameter(&self, name: &str) -> bool {
@@ -233,7 +235,7 @@ impl Call<'_> {
         }
         let scope = self.scope_for_defaults();
         let value = self.session.eval(&default, &scope);
-        if crate::value::collector::holds_only_itself(&scope) {
+        if collector::holds_only_itself(&scope) {
             scope.clear();
         }
         value
@@ -381,7 +383,7 @@ impl Call<'_> {
     /// What `...` took, as R's `list(...)`.
     pub fn dots_list(&mut self) -> Result<Value> {
         let dots = self.dots()?;
-        let names = crate::value::Argument::names(dots.iter().map(|arg| arg.name));
+        let names = Argument::names(dots.iter().map(|arg| arg.name));
         Ok(Value::list(dots.into_iter().map(|arg| arg.value)).with_names(names))
     }
 

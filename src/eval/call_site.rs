@@ -1,11 +1,15 @@
 //! A compiled call: finding its function and preparing its arguments.
 
 use super::Session;
+use super::call::empty_symbol;
 use super::code::{Code, Place};
 use super::compile::{Scope, compile};
+use super::dispatch::Method;
 use super::quick::Quick;
 use super::scalars::Number;
-use crate::value::{Arg, BuiltinId, Env, Language, Promise, Result, Symbol, Value, combine, sym};
+use crate::value::{
+    Arg, Argument, BuiltinId, Env, Language, Promise, Result, Symbol, Value, combine, sym,
+};
 use crate::{bail, error};
 use std::cell::Cell;
 use std::rc::Rc;
@@ -18,7 +22,7 @@ pub struct CallSite {
     arguments: Box<[SiteArgument]>,
     /// The function may be a user's, and every argument may turn out to be a plain number.
     is_quick: bool,
-    /// For `x <- c(x, ...)`, the slot of `x`.
+    /// For `x <- c(x, ...)` and `x <- append(x, ...)`, the slot of `x`.
     pub extends: Option<usize>,
     /// What the name means as long as nobody has rebound it.
     builtin: Cell<Option<BuiltinId>>,
@@ -47,7 +51,7 @@ impl CallSite {
     }
 
     pub fn new(call: &Rc<Language>, function: Option<Place>, scope: Scope) -> Self {
-        let prepare = |argument: &crate::value::Argument| SiteArgument {
+        let prepare = |argument: &Argument| SiteArgument {
             name: argument.name,
             quick: Quick::of(&argument.value, scope),
             expr: argument.value.clone(),
@@ -158,7 +162,7 @@ impl Session {
             if let (Value::Missing, Value::Symbol(variable)) = (&value, expr)
                 && self.is_missing(*variable, env) == Some(false)
             {
-                args.push(super::call::empty_symbol(*name, expr));
+                args.push(empty_symbol(*name, expr));
                 continue;
             }
             push_with(args, || Arg::new(*name, value).written_as(expr.clone()));
@@ -185,7 +189,7 @@ impl Session {
         args: Vec<Arg>,
         expr: &Value,
         env: &Env,
-        method: Option<super::dispatch::Method>,
+        method: Option<Method>,
     ) -> Result<Value> {
         match function {
             Value::Closure(closure) => self.call_closure(closure, args, expr, env, method),

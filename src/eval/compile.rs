@@ -215,7 +215,7 @@ impl<'a> Compiler<'a> {
     }
 
     /// Meets `goal` with the result of one instruction.
-    pub fn produce(
+    fn produce(
         &mut self,
         goal: Goal,
         showing: Showing,

@@ -116,8 +116,7 @@ fn extends(value: &Value, name: Symbol) -> bool {
 fn path_to_variable(mut target: &Value) -> Option<Vec<(&Rc<Language>, Symbol)>> {
     let mut path = Vec::new();
     while let Value::Language(call) = target {
-        let qualified = || call.function.as_call_to(sym::NAMESPACE)?.operand(1)?.as_symbol();
-        path.push((call, call.name().or_else(qualified)?));
+        path.push((call, call.unqualified_name()?));
         target = call.operand(0)?;
     }
     path.reverse();

@@ -1,8 +1,8 @@
 //! Signalling errors, warnings and messages to the handlers that are in force.
 
 use super::Session;
-use crate::args;
-use crate::value::{Env, Error, Jump, Result, Span, Symbol, Text, Value};
+use crate::value::{Env, Error, Jump, Logical, Result, Span, Symbol, Text, Value};
+use crate::{args, bail};
 
 #[derive(Clone)]
 pub struct Handler {
@@ -102,7 +102,7 @@ impl Session {
         let message = warning.field("message").and_then(Value::as_str).unwrap_or_default();
         match self.option("warn").first::<i32>().unwrap_or(0) {
             ..0 => {}
-            2.. => crate::bail!("(converted from warning) {message}"),
+            2.. => bail!("(converted from warning) {message}"),
             // A loop would otherwise repeat it without end.
             _ => {
                 let text = self.remark("Warning", message, place);
@@ -117,7 +117,7 @@ impl Session {
     /// Gives advice on standard error, once for each place in the source, unless
     /// `options(betahat.hints = FALSE)` has turned it off.
     pub fn advise(&mut self, advice: &str, place: &Value) {
-        if self.option("betahat.hints").first() == Some(crate::value::Logical::False) {
+        if self.option("betahat.hints").first() == Some(Logical::False) {
             return;
         }
         let text = self.remark("Note", advice, place);

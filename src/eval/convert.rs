@@ -1,6 +1,7 @@
 //! Arguments as Rust types. Each conversion, and its error, is written only here.
 
 use crate::error;
+use crate::print::deparse::one_line;
 use crate::value::elementwise::describe_shape;
 use crate::value::{
     DataFrame, Element, Env, Error, Factor, Kind, Logical, Matrix, Result, Symbol, Text, Value,
@@ -37,9 +38,7 @@ pub fn describe(value: &Value) -> String {
         Value::Null => "NULL".into(),
         _ if value.is_object() => format!("of class {}", value.class()[0]),
         _ if value.kind() == Kind::Other => format!("a {}", value.mode()),
-        _ if value.is_atomic() && value.len() == 1 => {
-            crate::print::deparse::one_line(&value.clone().bare())
-        }
+        _ if value.is_atomic() && value.len() == 1 => one_line(&value.clone().bare()),
         _ if value.dim().is_some() => format!("a {} {} array", describe_shape(value), value.mode()),
         _ if value.kind() == Kind::List => format!("a list of {}", describe_shape(value)),
         _ => format!("a {} vector of {}", value.mode(), describe_shape(value)),

@@ -78,7 +78,7 @@ impl Session {
     }
 
     /// The next method for a class, or else the default one.
-    pub fn method_or_default(&mut self, from: Method, env: &Env) -> Result<Chosen> {
+    fn method_or_default(&mut self, from: Method, env: &Env) -> Result<Chosen> {
         if let Some(chosen) = self.class_method(&from, env)? {
             return Ok(Some(chosen));
         }
@@ -88,7 +88,7 @@ impl Session {
     }
 
     /// The method of `generic` for a value that has a class attribute.
-    pub fn object_method(
+    fn object_method(
         &mut self,
         generic: Symbol,
         group: Option<&'static str>,

@@ -1,6 +1,7 @@
 //! Running compiled code: each instruction in full, after `scalars.rs` has tried its quick case.
 
 use super::call_site::CallSite;
+use super::closure::MAX_CALL_DEPTH;
 use super::code::{Bank, Binary, Code, Instruction, Origin, Place, Showing};
 use super::compile::{Compiler, Goal, Scope, compile};
 use super::operators::{condition, condition_operand};
@@ -73,7 +74,7 @@ impl Session {
         call: impl FnOnce(&mut Self) -> Result<Value>,
     ) -> Result<Value> {
         /// So many levels for each make the limit the same as for functions written in R.
-        const LEVELS: usize = MAX_NESTING / super::closure::MAX_CALL_DEPTH;
+        const LEVELS: usize = MAX_NESTING / MAX_CALL_DEPTH;
         if self.nesting >= MAX_NESTING {
             return Err(too_deep());
         }

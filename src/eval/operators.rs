@@ -5,7 +5,7 @@ use super::code::{Binary, Place, Subscripts, Unary};
 use super::machine::Machine;
 use crate::value::arithmetic::{self, Arithmetic};
 use crate::value::compare::{self, Comparison};
-use crate::value::{Arg, Kind, Logical, Result, Symbol, Text, Value, Warnings, subset};
+use crate::value::{Arg, Kind, Logical, Result, Symbol, Text, Value, Warnings, subset, sym};
 use crate::{bail, error};
 
 impl Machine<'_> {
@@ -102,7 +102,7 @@ impl Machine<'_> {
 
     pub(super) fn member(&mut self, from: Place, name: Symbol) -> Result<Value> {
         let x = self.take(from)?;
-        if self.session.has_method(crate::value::sym::DOLLAR, &x, self.env)? {
+        if self.session.has_method(sym::DOLLAR, &x, self.env)? {
             return self.call_operator([x, Text::from(name).into()]);
         }
         self.session.force(subset::member(&x, name)?)

@@ -3,6 +3,8 @@
 use super::builtin::Visibility;
 use super::{Call, Session};
 use crate::print::{Style, deparse};
+use crate::system::interrupt;
+use crate::value::subset::partial_match;
 use crate::value::{
     Arg, Argument, Env, Factor, Kind, Language, Promise, Result, Symbol, Text, Value, Vector,
     Warnings,
@@ -164,11 +166,7 @@ pub fn spelled(value: &Value) -> Result<Vector<Text>> {
 
 /// The position of the choice that `given` is, or is the start of.
 pub fn choose(given: &str, choices: &[&str]) -> Result<usize> {
-    crate::value::subset::partial_match(
-        given,
-        &choices.iter().map(|&choice| choice.into()).collect(),
-    )
-    .ok_or_else(|| {
+    partial_match(given, &choices.iter().map(|&choice| choice.into()).collect()).ok_or_else(|| {
         let listed: Vec<String> = choices.iter().map(|choice| format!("“{choice}”")).collect();
         error!(
             "'arg' should be {}{}",
@@ -179,11 +177,7 @@ pub fn choose(given: &str, choices: &[&str]) -> Result<usize> {
 }
 
 fn call_showing(function: Value, args: &[Arg]) -> Value {
-    Language::new(
-        function,
-        args.iter().map(|arg| Argument { name: arg.name, value: arg.expr().clone() }).collect(),
-    )
-    .into()
+    Language::new(function, args.iter().map(Arg::as_written).collect()).into()
 }
 
 impl Session {
@@ -220,14 +214,16 @@ impl Callback {
     /// `extra` follow the arguments of each call.
     pub fn new(function: Value, extra: Vec<Arg>, env: &Env) -> Self {
         let element = Language::call("[[", [Value::symbol("X"), Value::symbol("i")]);
-        let expr = Language::call("FUN", [element.clone(), Value::symbol("...")]);
-        Self { function, extra, env: env.clone(), expr, element }
+        Self { function, extra, env: env.clone(), expr: Self::call_on(&element), element }
     }
 
     /// Has the leading arguments stand as `element`, where R does not write `X[[i]]`.
     pub fn showing(self, element: Value) -> Self {
-        let expr = Language::call("FUN", [element.clone(), Value::symbol("...")]);
-        Self { expr, element, ..self }
+        Self { expr: Self::call_on(&element), element, ..self }
+    }
+
+    fn call_on(element: &Value) -> Value {
+        Language::call("FUN", [element.clone(), Value::symbol("...")])
     }
 
     pub fn call(
@@ -243,7 +239,7 @@ impl Callback {
         session: &mut Session,
         values: impl IntoIterator<Item = (Option<Symbol>, Value)>,
     ) -> Result<Value> {
-        crate::system::interrupt::poll()?;
+        interrupt::poll()?;
         let mut args = session.spare_args();
         args.extend(values.into_iter().map(|(name, value)| match value {
             // Bare, the empty symbol would be an argument that was left out.

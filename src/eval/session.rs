@@ -2,10 +2,12 @@
 
 use super::builtin::{Builtin, Signature};
 use super::conditions::Handler;
-use super::{Console, Diversion, Frame};
+use super::{Console, Diversion, Frame, unknown};
 use crate::print::{self, Style};
+use crate::system::interrupt;
 use crate::value::{
-    Arg, BuiltinId, Env, Jump, Language, Promise, Result, Source, Span, Symbol, Value, number, sym,
+    Arg, BuiltinId, Env, Error, Jump, Language, Promise, Result, Source, Span, Symbol, Value,
+    number, sym,
 };
 use crate::{args, error};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -102,7 +104,7 @@ impl Session {
             }
             if self.visible { self.print(&value, &global) } else { Ok(()) }
         });
-        let stray = |error: crate::value::Error| match error.target() {
+        let stray = |error: Error| match error.target() {
             Some(Jump::Return(_)) => error!("no function to return from, jumping to top level"),
             Some(Jump::Break(_) | Jump::Next(_)) => {
                 error!("no loop for break/next, jump to top level")
@@ -202,7 +204,7 @@ impl Session {
     }
 
     pub fn builtin_named(&self, name: Symbol) -> Result<Value> {
-        self.base.get(name).ok_or_else(|| super::unknown::function(name, &self.base))
+        self.base.get(name).ok_or_else(|| unknown::function(name, &self.base))
     }
 
     /// An empty argument list that has room already.
@@ -229,7 +231,7 @@ struct PrintHost<'a> {
 
 impl print::Host for PrintHost<'_> {
     fn write(&mut self, text: &str) -> Result<()> {
-        crate::system::interrupt::poll()?;
+        interrupt::poll()?;
         self.session.console.write(text)
     }
 

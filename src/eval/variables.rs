@@ -1,8 +1,10 @@
 //! Finding variables and functions, and keeping promises.
 
-use super::Session;
 use super::call_site::dots_in;
+use super::closure::MAX_CALL_DEPTH;
 use super::code::Code;
+use super::{Session, unknown};
+use crate::system::with_stack;
 use crate::value::{Env, Error, Promise, Result, Symbol, Value};
 use crate::{bail, error};
 
@@ -43,7 +45,7 @@ impl Session {
         let evaluating = Lowered(&promise.evaluating);
         let result = match promise.compiled.as_ref().and_then(|code| code.downcast_ref::<Code>()) {
             Some(code) => self.run(code, &env),
-            None => crate::system::with_stack(|| self.eval(&promise.expr, &env)),
+            None => with_stack(|| self.eval(&promise.expr, &env)),
         };
         drop(evaluating);
         let value = result?;
@@ -89,7 +91,7 @@ impl Session {
                     if n == 1 { "" } else { "s" }
                 ),
             },
-            (None, None) => super::unknown::variable(name, env),
+            (None, None) => unknown::variable(name, env),
         };
         Err(self.raise_within(error, env))
     }
@@ -112,7 +114,7 @@ impl Session {
     /// The function `name`, as seen from `env`. Variables that are not functions are passed over.
     #[inline]
     pub fn function(&mut self, name: Symbol, env: &Env) -> Result<Value> {
-        self.find_function(name, env)?.ok_or_else(|| super::unknown::function(name, env))
+        self.find_function(name, env)?.ok_or_else(|| unknown::function(name, env))
     }
 
     #[inline]
@@ -166,7 +168,7 @@ pub(super) fn is_absent(binding: &Value, or_default: bool) -> bool {
 fn leads_to_absence(binding: &Value, or_default: bool) -> bool {
     let mut passed_on = None;
     // Promises from `delayedAssign` may name one another in a circle.
-    for _ in 0..=super::closure::MAX_CALL_DEPTH {
+    for _ in 0..=MAX_CALL_DEPTH {
         passed_on = match passed_on.as_ref().unwrap_or(binding) {
             Value::Missing => return true,
             Value::Dots(dots) => return dots.is_empty(),

@@ -1,7 +1,8 @@
 //! Which contrasts code a factor.
 
 use crate::eval::Call;
-use crate::value::{Factor, Matrix, Result, Text, Value};
+use crate::system::memory::filled;
+use crate::value::{Factor, Matrix, Result, Text, Value, Vector};
 use crate::{args, bail};
 
 /// What codes `factor` when a model does not say: its own contrasts, or those of the options.
@@ -32,9 +33,9 @@ pub fn contrast_matrix(call: &mut Call, factor: &Factor, contrasts: &Value) -> R
 }
 
 /// The coding of a factor by all its levels.
-pub(super) fn indicators(levels: &crate::value::Vector<Text>) -> Result<Matrix> {
+pub(super) fn indicators(levels: &Vector<Text>) -> Result<Matrix> {
     let count = levels.len();
-    let mut identity = crate::system::memory::filled(count.saturating_mul(count), 0.0)?;
+    let mut identity = filled(count.saturating_mul(count), 0.0)?;
     identity.iter_mut().step_by(count + 1).for_each(|diagonal| *diagonal = 1.0);
     Ok(Matrix::new(identity, count, count).labelled(None, Some(levels.clone())))
 }

@@ -1,6 +1,7 @@
 //! The algebra of formulas: what `+ - : * / ^ %in%` make of sets of variables.
 
 use crate::print::deparse::Deparser;
+use crate::syntax::is_syntactic_name;
 use crate::system::with_stack;
 use crate::value::group::Groups;
 use crate::value::{Language, Result, Symbol, Text, Value, sym};
@@ -24,7 +25,7 @@ pub struct Expansion {
 /// A variable as it is written in a term's label.
 pub fn label_of(variable: &Value) -> Text {
     match variable {
-        Value::Symbol(name) if crate::syntax::is_syntactic_name(name.name()) => (*name).into(),
+        Value::Symbol(name) if is_syntactic_name(name.name()) => (*name).into(),
         // R drops the L of an integer here: poly(x, 2L) is labelled poly(x, 2).
         _ => {
             let mut deparser = Deparser::with_cutoff(500);
@@ -131,15 +132,12 @@ pub fn distinct(terms: Vec<Set>) -> Vec<Set> {
 }
 
 fn products(left: &[Set], right: &[Set]) -> Result<Vec<Set>> {
-    if left.len() * right.len() > 10 * MOST_TERMS {
-        bail!("this formula expands to too many terms; the limit is {MOST_TERMS}");
-    }
-    let products =
-        distinct(left.iter().flat_map(|a| right.iter().map(move |b| union(a, b))).collect());
-    if products.len() > MOST_TERMS {
-        bail!("this formula expands to too many terms; the limit is {MOST_TERMS}");
-    }
-    Ok(products)
+    let all = left.iter().flat_map(|a| right.iter().map(move |b| union(a, b)));
+    // Many may be the same, so the limit on those that are made is looser.
+    (left.len() * right.len() <= 10 * MOST_TERMS)
+        .then(|| distinct(all.collect()))
+        .filter(|products| products.len() <= MOST_TERMS)
+        .ok_or_else(|| error!("this formula expands to too many terms; the limit is {MOST_TERMS}"))
 }
 
 fn power(base: &[Set], exponent: &Value) -> Result<Vec<Set>> {

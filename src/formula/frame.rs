@@ -4,9 +4,9 @@ use super::freeze::evaluate_and_freeze;
 use super::{Terms, TermsOptions};
 use crate::eval::Call;
 use crate::value::arithmetic::Arithmetic;
-use crate::value::group::Groups;
+use crate::value::group::{Groups, locate};
 use crate::value::{
-    Argument, DataFrame, Env, Factor, Kind, Result, Symbol, Text, Value, Vector, sym,
+    Argument, Attributes, DataFrame, Env, Factor, Kind, Result, Text, Value, Vector, sym,
 };
 use crate::{args, bail, error};
 
@@ -132,8 +132,8 @@ impl ModelFrame {
     /// The data frame that R's `model.frame` gives, given the object for its terms.
     pub fn to_value(&self, terms: &Value) -> Value {
         let frame = Value::from(self.frame.clone()).with_attribute(TERMS, terms);
-        let in_order = [sym::NAMES, TERMS.into(), "row.names".into(), sym::CLASS, OMITTED.into()];
-        let mut attributes = crate::value::Attributes::default();
+        let in_order = [sym::NAMES, TERMS.into(), sym::ROW_NAMES, sym::CLASS, OMITTED.into()];
+        let mut attributes = Attributes::default();
         let own = frame.attributes();
         in_order.into_iter().for_each(|name| attributes.set(name, own.get(name).into()));
         frame.with_attributes(attributes)
@@ -263,12 +263,7 @@ fn without_missing(call: &mut Call, frame: DataFrame, action: Option<&Value>) ->
     };
     let kept = as_frame(call.apply(&function, args![frame.clone()])?)?;
     // Selecting rows loses attributes, such as those that a polynomial basis keeps.
-    let restore = |(kept, whole): (&Value, &Value)| {
-        let lost = whole.attributes().without(&[sym::NAMES, sym::DIM, sym::DIMNAMES]);
-        lost.iter().fold(kept.clone(), |column, (name, attribute): (Symbol, _)| {
-            column.with_attribute(name, attribute)
-        })
-    };
+    let restore = |(kept, whole): (&Value, &Value)| kept.clone().with_marks_of(whole);
     Ok(kept.with_columns(kept.columns().iter().zip(frame.columns()).map(restore).collect()))
 }
 
@@ -291,7 +286,7 @@ fn with_levels(frame: &DataFrame, request: &FrameRequest) -> Result<DataFrame> {
 
 fn conformed(factor: &Factor, levels: Vector<Text>, name: &Text) -> Result<Value> {
     let used = factor.without_unused_levels();
-    let known = crate::value::group::locate(used.levels(), &levels);
+    let known = locate(used.levels(), &levels);
     let new: Vec<&str> = used
         .levels()
         .iter()

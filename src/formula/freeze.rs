@@ -1,6 +1,7 @@
 //! Writing into a variable's code what it learned from the fitting data, so that new data is
 //! transformed in the same way: `scale(x)` keeps its centre, and `I(x - mean(x))` its mean.
 
+use super::expand::is_operator;
 use crate::eval::Session;
 use crate::value::{Argument, Env, Language, Result, Symbol, Value, sym};
 
@@ -45,8 +46,7 @@ pub fn is_summary(function: &str) -> bool {
 }
 
 pub fn function_name(call: &Language) -> &'static str {
-    let qualified = || call.function.as_call_to(sym::NAMESPACE)?.operand(1)?.as_symbol();
-    call.name().or_else(qualified).map_or("", Symbol::name)
+    call.unqualified_name().map_or("", Symbol::name)
 }
 
 /// The value of a variable, and code that will treat other data as this was treated.
@@ -86,8 +86,7 @@ pub fn with_parts_frozen(
         Some(name)
             if is_summary(name)
                 && (name != "length"
-                    || call.name().is_some_and(super::expand::is_operator)
-                        && call.name() != Some(sym::COLON)) =>
+                    || call.name().is_some_and(is_operator) && call.name() != Some(sym::COLON)) =>
         {
             freeze(part)
         }

@@ -5,6 +5,8 @@ use super::contrasts::{contrast_matrix, default_contrasts, indicators};
 use super::{Coding, ModelFrame, NumbersInText, Term};
 use crate::eval::Call;
 use crate::linalg::design::{Design, Part};
+use crate::system::interrupt;
+use crate::system::memory::room_for;
 use crate::value::{Factor, Kind, Matrix, Result, Text, Value, Vector};
 use crate::{args, error};
 use smallvec::SmallVec;
@@ -19,9 +21,11 @@ pub struct ModelMatrix {
     pub contrasts: Value,
     pub intercept: bool,
     sources: Vec<Source>,
-    /// Each is the product of some columns of some sources.
-    columns: Vec<SmallVec<[(usize, usize); 2]>>,
+    columns: Vec<Column>,
 }
+
+/// The parts whose product it is: each a source, and one of that source's columns.
+type Column = SmallVec<[(usize, usize); 2]>;
 
 /// A variable as numbers: its own, or for a factor those of each level.
 #[derive(Clone)]
@@ -129,8 +133,6 @@ impl ModelMatrix {
     }
 }
 
-type Columns = (Vec<Text>, Vec<SmallVec<[(usize, usize); 2]>>);
-
 impl<'a, 'c> Builder<'a, 'c> {
     fn new(call: &'a mut Call<'c>, frame: &'a ModelFrame, chosen: &Value) -> Result<Self> {
         let count = frame.terms.variables.len();
@@ -220,8 +222,12 @@ impl<'a, 'c> Builder<'a, 'c> {
     }
 
     /// Every product of one column of each variable, the first variable varying fastest.
-    fn columns_of(&mut self, term: &Term, spans_constant: &mut bool) -> Result<Columns> {
-        let (mut names, mut columns): Columns = (vec![Text::default()], vec![SmallVec::new()]);
+    fn columns_of(
+        &mut self,
+        term: &Term,
+        spans_constant: &mut bool,
+    ) -> Result<(Vec<Text>, Vec<Column>)> {
+        let (mut names, mut columns) = (vec![Text::default()], vec![Column::new()]);
         for &(variable, coding) in &term.parts {
             let is_factor = self.factors[variable].is_some();
             let stands_in = is_factor && !std::mem::replace(spans_constant, true);
@@ -229,9 +235,7 @@ impl<'a, 'c> Builder<'a, 'c> {
                 self.source(variable, if stands_in { Coding::Indicators } else { coding })?;
             let (numbers, label) =
                 (&self.sources[source].numbers, &self.frame.terms.variable_labels[variable]);
-            crate::system::memory::room_for::<[Value; 8]>(
-                names.len().saturating_mul(numbers.columns),
-            )?;
+            room_for::<[Value; 8]>(names.len().saturating_mul(numbers.columns))?;
             let own_name = |j: usize| match numbers.column_names() {
                 _ if numbers.columns == 1 && !is_factor => label.clone(),
                 Some(inner) => format!("{label}{}", inner[j]).into(),
@@ -244,7 +248,7 @@ impl<'a, 'c> Builder<'a, 'c> {
                 .map(own_name)
                 .flat_map(|own| names.iter().map(move |earlier| joined(earlier, &own)))
                 .collect();
-            crate::system::interrupt::poll()?;
+            interrupt::poll()?;
             columns = (0..numbers.columns)
                 .flat_map(|j| {
                     columns

@@ -20,6 +20,7 @@ pub use terms::{Coding, Term, Terms, TermsOptions};
 
 use crate::error;
 use crate::eval::describe;
+use crate::system::with_stack;
 use crate::value::{DataFrame, Env, Language, Result, Text, Value, sym};
 
 /// A call to `~`, with the environment in which its variables are found.
@@ -53,7 +54,7 @@ impl Formula {
             _ => value.field("terms").or(value.field("formula")).cloned(),
         };
         match inner {
-            Some(inner) => crate::system::with_stack(|| Self::of(&inner, env)),
+            Some(inner) => with_stack(|| Self::of(&inner, env)),
             None => Err(error!("invalid formula")
                 .hint(format!("a formula looks like y ~ x, and this is {}", describe(value)))),
         }

@@ -2,6 +2,8 @@
 
 use super::expand::{Expansion, Set, distinct, is_operator, label_of};
 use super::{Formula, sum_of, update};
+use crate::syntax::operators::Precedence;
+use crate::system::with_stack;
 use crate::value::{Dimnames, Env, Language, Result, Symbol, Text, Value, Vector, sym};
 use crate::{bail, error};
 
@@ -203,10 +205,7 @@ impl Terms {
     /// The formula with its operators multiplied out, as `update` leaves it.
     pub fn simplified(&self) -> Formula {
         let enclosed = |variable: usize| {
-            update::as_operand(
-                self.variables[variable].clone(),
-                crate::syntax::operators::Precedence::Range,
-            )
+            update::as_operand(self.variables[variable].clone(), Precedence::Range)
         };
         let product = |term: &Term| {
             term.parts
@@ -281,8 +280,7 @@ fn has_dot(expr: &Value) -> bool {
     match expr {
         Value::Symbol(name) => name.name() == ".",
         Value::Language(call) => {
-            call.name().is_some_and(is_operator)
-                && crate::system::with_stack(|| call.operands().any(has_dot))
+            call.name().is_some_and(is_operator) && with_stack(|| call.operands().any(has_dot))
         }
         _ => false,
     }

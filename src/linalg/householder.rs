@@ -9,7 +9,8 @@ use faer::linalg::matmul::matmul;
 use faer::linalg::triangular_solve::solve_lower_triangular_in_place;
 use faer::reborrow::Reborrow;
 use faer::{Accum, Mat};
-use nalgebra::DMatrix;
+use nalgebra::{DMatrix, DMatrixView};
+use std::cmp::Ordering;
 use std::ops::Range;
 
 /// Wide matrices are reduced this many columns at a time, and the rest updated by products.
@@ -172,8 +173,8 @@ impl Qr {
         let reflections = Mat::from_fn(rows - panel.start, panel.len(), |i, j| {
             let (i, j) = (panel.start + i, panel.start + j);
             match i.cmp(&j) {
-                std::cmp::Ordering::Greater if self.heads[j] != 0.0 => self.compact[(i, j)],
-                std::cmp::Ordering::Equal => self.heads[j],
+                Ordering::Greater if self.heads[j] != 0.0 => self.compact[(i, j)],
+                Ordering::Equal => self.heads[j],
                 _ => 0.0,
             }
         });
@@ -210,7 +211,7 @@ impl Qr {
 }
 
 /// The first `rows` rows of `compact`, with zeros below the diagonal.
-pub fn upper_triangle(compact: nalgebra::DMatrixView<f64>, rows: usize) -> DMatrix<f64> {
+pub fn upper_triangle(compact: DMatrixView<f64>, rows: usize) -> DMatrix<f64> {
     DMatrix::from_fn(rows, compact.ncols(), |i, j| if i <= j { compact[(i, j)] } else { 0.0 })
 }
 

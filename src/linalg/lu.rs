@@ -102,18 +102,9 @@ impl Lu {
         }
     }
 
-    fn order(&self) -> usize {
-        match self {
-            Self::Small(lu) => lu.factors.nrows(),
-            Self::Large(lu) => lu.factors.nrows(),
-        }
-    }
-
     fn pivots(&self) -> impl Iterator<Item = f64> {
-        (0..self.order()).map(|k| match self {
-            Self::Small(lu) => lu.factors[(k, k)],
-            Self::Large(lu) => lu.factors[(k, k)],
-        })
+        let (Self::Small(SmallLu { factors, .. }) | Self::Large(LargeLu { factors, .. })) = self;
+        (0..factors.nrows()).map(|k| factors[(k, k)])
     }
 
     /// The logarithm of the determinant's magnitude, and whether the determinant is negative.
@@ -162,7 +153,7 @@ impl Lu {
         match self {
             Self::Large(lu) => lu.inverse(),
             Self::Small(lu) => {
-                let mut inverse = DMatrix::identity(self.order(), self.order());
+                let mut inverse = DMatrix::identity(lu.factors.nrows(), lu.factors.ncols());
                 lu.solve(&mut inverse);
                 inverse
             }

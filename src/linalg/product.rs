@@ -35,13 +35,8 @@ impl<'a> Operand<'a> {
 
     fn at(&self, row: usize, column: usize) -> f64 {
         match *self {
-            Self { is_diagonal: true, .. } => {
-                if row == column {
-                    self.elements[row]
-                } else {
-                    0.0
-                }
-            }
+            Self { is_diagonal: true, .. } if row == column => self.elements[row],
+            Self { is_diagonal: true, .. } => 0.0,
             Self { transposed: true, .. } => self.elements[row * self.stored.0 + column],
             _ => self.elements[column * self.stored.0 + row],
         }

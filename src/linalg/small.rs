@@ -5,6 +5,7 @@
 
 use super::kernels::vectorised;
 use nalgebra::{DMatrix, DMatrixView};
+use std::ops::Range;
 
 /// Adds `left` times `right` to `product`, each element by one chain of fused steps.
 pub fn add_product(product: &mut DMatrix<f64>, left: &[f64], right: DMatrixView<f64>) {
@@ -23,7 +24,7 @@ pub fn add_product(product: &mut DMatrix<f64>, left: &[f64], right: DMatrixView<
 }
 
 /// `0..length` in runs of 4, then perhaps one of 2 and one of 1.
-fn runs(length: usize) -> impl DoubleEndedIterator<Item = std::ops::Range<usize>> {
+fn runs(length: usize) -> impl DoubleEndedIterator<Item = Range<usize>> {
     let (fours, twos) = (length & !3, length & !1);
     let whole = (0..fours / 4).map(|run| 4 * run..4 * run + 4);
     whole.chain([fours..twos, twos..length]).filter(|run| !run.is_empty())
@@ -31,7 +32,7 @@ fn runs(length: usize) -> impl DoubleEndedIterator<Item = std::ops::Range<usize>
 
 /// A run's share of the product of a row and `x`.
 #[inline(always)]
-fn run_total(row: impl Fn(usize) -> f64, x: &[f64], run: std::ops::Range<usize>) -> f64 {
+fn run_total(row: impl Fn(usize) -> f64, x: &[f64], run: Range<usize>) -> f64 {
     let (k, term) = (run.start, |k: usize| row(k) * x[k]);
     match run.len() {
         4 => row(k + 2).mul_add(x[k + 2], term(k)) + row(k + 3).mul_add(x[k + 3], term(k + 1)),
@@ -145,12 +146,7 @@ impl SmallLu {
 
 /// Takes from the `rows` of `x` what its `known` elements contribute.
 #[inline(always)]
-fn subtract_known(
-    factors: &[f64],
-    x: &mut [f64],
-    rows: std::ops::Range<usize>,
-    known: std::ops::Range<usize>,
-) {
+fn subtract_known(factors: &[f64], x: &mut [f64], rows: Range<usize>, known: Range<usize>) {
     for i in rows {
         let mut sum = 0.0;
         for k in known.clone() {

@@ -1,5 +1,6 @@
 //! The one compensated sum. R adds in 80 bits; this nearly always rounds to the same double.
 
+use super::kernels::vectorised;
 use crate::system::threads::{PIECE, map_pieces};
 
 /// A running sum that keeps what rounding took from it: about 32 digits in all.
@@ -93,7 +94,7 @@ fn in_lanes(x: &[f64], y: &[f64], term: &impl Fn(f64, f64) -> f64) -> Sum {
     let whole = if x.len() < 4 * LANES { 0 } else { x.len() - x.len() % LANES };
     let mut total: Sum = x[whole..].iter().zip(&y[whole..]).map(|(&a, &b)| term(a, b)).collect();
     if whole > 0 {
-        let (high, low) = super::kernels::vectorised(
+        let (high, low) = vectorised(
             #[inline(always)]
             || {
                 let (mut high, mut low) = ([0.0; LANES], [0.0; LANES]);

@@ -5,6 +5,7 @@
 //! large vector costs is page faults, and a huge page takes one in place of 512.
 #![allow(unsafe_code)]
 
+use super::memory::release_reserve;
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::ptr::{copy_nonoverlapping, null_mut};
@@ -102,10 +103,7 @@ unsafe impl GlobalAlloc for Allocator {
 #[inline(never)]
 fn obtained(size: usize, ask: impl Fn() -> *mut u8) -> *mut u8 {
     let block = ask();
-    advised(
-        if block.is_null() && super::memory::release_reserve(size) { ask() } else { block },
-        size,
-    )
+    advised(if block.is_null() && release_reserve(size) { ask() } else { block }, size)
 }
 
 /// Has glibc reuse blocks of up to 32 MB from the start. Left alone, it maps fresh pages for each

@@ -1,8 +1,8 @@
 //! Asking for memory, and refusing what cannot be had.
 
 use super::interrupt;
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard};
 
 /// The most elements that one vector may hold.
 pub const MAX_LENGTH: usize = i32::MAX as usize;
@@ -58,8 +58,7 @@ pub fn keep_reserve() {
 /// After a request has failed, gives up the reserve and interrupts the work. Says whether it did.
 #[cold]
 pub(super) fn release_reserve(request: usize) -> bool {
-    let release =
-        |mut reserve: std::sync::MutexGuard<Vec<u8>>| std::mem::take(&mut *reserve).capacity() > 0;
+    let release = |mut reserve: MutexGuard<Vec<u8>>| std::mem::take(&mut *reserve).capacity() > 0;
     let released = request <= ALWAYS_GRANTED && RESERVE.try_lock().is_ok_and(release);
     if released {
         RAN_OUT.store(true, Relaxed);

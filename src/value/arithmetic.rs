@@ -183,13 +183,8 @@ fn modulo(a: f64, b: f64) -> f64 {
 fn quotient(a: f64, b: f64) -> f64 {
     match a / b {
         ratio if !ratio.is_finite() || ratio.abs() > 4e15 => ratio,
-        _ if b.is_infinite() => {
-            if a != 0.0 && (a < 0.0) != (b < 0.0) {
-                -1.0
-            } else {
-                0.0
-            }
-        }
+        _ if b.is_infinite() && a != 0.0 && (a < 0.0) != (b < 0.0) => -1.0,
+        _ if b.is_infinite() => 0.0,
         _ => ((a - modulo(a, b)) / b).round(),
     }
 }

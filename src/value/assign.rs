@@ -3,7 +3,7 @@
 //! Each checks everything first, so that the target is unchanged after an error.
 
 use super::subscript::{self, NOWHERE, Positions};
-use super::subset::not_subsettable;
+use super::subset::{extract, not_subsettable};
 use super::{Element, Kind, Result, Symbol, Text, Value, Vector, Warnings, group, sym};
 use crate::system::memory::room_for;
 use crate::system::with_stack;
@@ -189,7 +189,7 @@ pub fn assign_element(x: &mut Value, subscripts: &[Value], value: &Value) -> Res
         (_, [path]) if x.kind() == Kind::List && path.is_atomic() && path.len() > 1 => {
             let (first, rest) =
                 ([path.element(0).into()], [path.gather(&Positions::Run(1..path.len()))]);
-            let mut inner = super::subset::extract(x, &first, true)?;
+            let mut inner = extract(x, &first, true)?;
             with_stack(|| assign_element(&mut inner, &rest, value))?;
             return assign_element(x, &first, &inner);
         }

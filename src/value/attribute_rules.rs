@@ -2,6 +2,7 @@
 
 use super::{Dimnames, Factor, Kind, NA_INTEGER, Result, Run, Symbol, Text, Value, Vector, sym};
 use crate::bail;
+use crate::system::memory::room_for;
 
 impl Value {
     /// Sets an attribute that a user gave, converting and checking it as R does.
@@ -124,7 +125,7 @@ fn checked_row_names(value: Value) -> Result<Value> {
             Ok(match (numbers.len(), numbers.at(0), numbers.at(1)) {
                 (2, Some(NA_INTEGER), Some(count)) => {
                     let rows = count.unsigned_abs() as usize;
-                    crate::system::memory::room_for::<i32>(rows)?;
+                    room_for::<i32>(rows)?;
                     Value::Integers(Vector::from_run(Run {
                         automatic: count < 0,
                         ..Run::up_to(rows)

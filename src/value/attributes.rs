@@ -1,6 +1,6 @@
 //! Attributes, and those among them that give a vector its shape and class.
 
-use super::{Kind, Symbol, Text, Value, Vector, sym};
+use super::{Element, Kind, Symbol, Text, Value, Vector, sym};
 use crate::system::with_stack;
 use std::rc::Rc;
 
@@ -239,7 +239,7 @@ impl Value {
 
     pub fn dimnames(&self) -> Dimnames {
         let Some(list) = self.attributes().get(sym::DIMNAMES) else { return Dimnames::default() };
-        let along = |labels: &Value| super::Element::unwrap(labels.clone()).ok();
+        let along = |labels: &Value| Element::unwrap(labels.clone()).ok();
         Dimnames {
             labels: list.elements().unwrap_or_default().iter().map(along).collect(),
             titles: list.names(),

@@ -1,6 +1,7 @@
 //! Conversion between kinds of vector, and from Rust's types.
 
-use super::{Data, Element, Env, Kind, Logical, Result, Symbol, Text, Value, Vector};
+use super::{Data, Element, Env, Kind, Logical, NA_REAL, Result, Run, Symbol, Text, Value, Vector};
+use crate::system::memory::room_for;
 use crate::{bail, syntax, with_element};
 
 /// Long enough that spelling every number would be noticed.
@@ -26,7 +27,7 @@ impl Value {
         match self {
             Self::Integers(integers) => match integers.run() {
                 Some(run) if T::KIND < Kind::List => {
-                    return Ok(Vector::from_run(super::Run { automatic: false, ..run }));
+                    return Ok(Vector::from_run(Run { automatic: false, ..run }));
                 }
                 None if T::KIND == Kind::Text && integers.len() > WORTH_DEFERRING => {
                     let integers = integers.clone();
@@ -40,7 +41,7 @@ impl Value {
             }
             _ => {}
         }
-        crate::system::memory::room_for::<T>(self.len())?;
+        room_for::<T>(self.len())?;
         Ok(match self.data() {
             Data::Null => Vector::default(),
             Data::Logical(elements) => elements.iter().map(|&x| T::from_logical(x)).collect(),
@@ -112,7 +113,7 @@ pub fn parse_real(text: &str) -> Option<f64> {
     let text = text.trim();
     fast_float2::parse(text).ok().or_else(|| match text.strip_prefix('-') {
         Some(magnitude) => syntax::parse_hexadecimal(magnitude).map(|x| -x),
-        None if text == "NA" => Some(super::NA_REAL),
+        None if text == "NA" => Some(NA_REAL),
         None => syntax::parse_hexadecimal(text),
     })
 }

@@ -6,7 +6,7 @@
 //! held from outside. No roots are needed.
 
 use super::environment::Environment;
-use super::{Env, Value};
+use super::{Arg, Env, Value};
 use rustc_hash::FxHashMap;
 use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
@@ -164,7 +164,7 @@ fn for_each_child(value: &Value, visit: &mut dyn FnMut(&Value)) {
             visit(&promise.env.borrow().clone().into());
             promise.value.get().into_iter().for_each(visit);
         }
-        Value::Dots(dots) => dots.iter().flat_map(super::Arg::parts).for_each(visit),
+        Value::Dots(dots) => dots.iter().flat_map(Arg::parts).for_each(visit),
         _ => {}
     }
 }

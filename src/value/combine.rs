@@ -41,7 +41,7 @@ pub fn append<'a>(x: &mut Value, parts: impl Iterator<Item = &'a Value> + Clone)
     with_element!(x.kind(), T => {
         let tails = parts.map(Value::coerce::<T>).collect::<Result<Vec<_>>>()?;
         let length = x.len() + tails.iter().map(Vector::len).sum::<usize>();
-        room_for::<T>(if length.ilog2() > x.len().max(1).ilog2() { 2 * length } else { 0 })?;
+        room_for::<T>(if length.checked_ilog2() > x.len().checked_ilog2() { 2 * length } else { 0 })?;
         let mut whole = std::mem::take(x).into_vector::<T>()?;
         tails.iter().for_each(|tail| whole.make_mut().extend_from_slice(tail));
         *x = whole.into();

@@ -1,7 +1,7 @@
 //! Comparisons and the logical operators, without dispatch.
 
 use super::elementwise::{
-    Operand, common_length, map_reusing, result_attributes, zip, zip_reusing,
+    Operand, Plain, common_length, map_reusing, result_attributes, zip, zip_reusing,
 };
 use super::{Element, Kind, Logical, Result, Symbol, Text, Value, Warnings, order, sym};
 use crate::bail;
@@ -68,11 +68,7 @@ impl Comparison {
         Ok(Value::from(result).with_attributes(attributes))
     }
 
-    fn on_number_vectors<T: super::elementwise::Plain + PartialOrd>(
-        self,
-        x: &[T],
-        y: &[T],
-    ) -> Result<Vec<Logical>> {
+    fn on_number_vectors<T: Plain + PartialOrd>(self, x: &[T], y: &[T]) -> Result<Vec<Logical>> {
         // One closure for each loop, so that it is compiled to vector code.
         match self {
             Self::Equal => zip(x, y, |a, b| Self::Equal.on_numbers(a, b)),

@@ -3,7 +3,7 @@
 use super::{Attributes, Closure, Result, Symbol, Value, collector};
 use crate::bail;
 use crate::system::with_stack;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::{Cell, Ref, RefCell, RefMut};
 use std::rc::Rc;
 
@@ -23,7 +23,7 @@ pub struct Layout {
 /// What `lockBinding` and `lockEnvironment` forbid.
 #[derive(Clone, Default)]
 pub struct Locks {
-    pub variables: rustc_hash::FxHashSet<Symbol>,
+    pub variables: FxHashSet<Symbol>,
     /// No variable may be added or removed.
     pub sealed: bool,
 }

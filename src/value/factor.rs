@@ -1,6 +1,6 @@
 //! The typed view of a factor.
 
-use super::group::Groups;
+use super::group::{Groups, locate, members};
 use super::order::{Direction, order};
 use super::subscript::{NOWHERE, Positions};
 use super::{Element, NA_INTEGER, Result, Text, Value, Vector, sym};
@@ -123,7 +123,7 @@ impl Factor {
 
     /// The positions of each level's elements.
     pub fn members(&self) -> Vec<Vec<usize>> {
-        super::group::members(self.indices(), self.levels.len())
+        members(self.indices(), self.levels.len())
     }
 
     /// The position of each level's first element, which is nowhere if it has none.
@@ -137,14 +137,18 @@ impl Factor {
 
     /// The same labels coded by other levels. A label that is not among them becomes NA.
     pub fn with_levels(&self, levels: Vector<Text>) -> Self {
-        let new_index = super::group::locate(&self.levels, &levels);
+        let new_index = locate(&self.levels, &levels);
         let code = |index: Option<usize>| {
             index
                 .and_then(|index| i32::try_from(new_index[index]).ok())
                 .map_or(NA_INTEGER, |index| index + 1)
         };
-        Self::new(Vec::from_iter(self.indices().map(code)), levels, self.is_ordered())
-            .with_names(Value::from(self.clone()).names())
+        self.recoded(self.indices().map(code).collect(), levels)
+    }
+
+    /// Other codes and levels, with this factor's names, and ordered if it is.
+    fn recoded(&self, codes: Vec<i32>, levels: Vector<Text>) -> Self {
+        Self::new(codes, levels, self.is_ordered()).with_names(Value::from(self.clone()).names())
     }
 
     /// The levels called by `labels`, one for each. Those given the same label are merged.
@@ -154,8 +158,7 @@ impl Factor {
             index.and_then(|index| merged.ids.get(index)).map_or(NA_INTEGER, |&id| id as i32 + 1)
         };
         let codes = Vec::from_iter(self.indices().map(code));
-        Self::new(codes, Positions::from(merged.firsts).gather(labels), self.is_ordered())
-            .with_names(Value::from(self.clone()).names())
+        self.recoded(codes, Positions::from(merged.firsts).gather(labels))
     }
 
     /// The missing elements at a level of their own, which is spelled NA.
@@ -164,8 +167,7 @@ impl Factor {
         let na = levels.iter().position(Text::is_na).unwrap_or(levels.len());
         levels.resize(levels.len().max(na + 1), Text::NA);
         let codes = Vec::from_iter(self.indices().map(|index| index.unwrap_or(na) as i32 + 1));
-        Self::new(codes, levels.into(), self.is_ordered())
-            .with_names(Value::from(self.clone()).names())
+        self.recoded(codes, levels.into())
     }
 
     /// R's `droplevels`. A factor that uses all its levels comes back as it is.

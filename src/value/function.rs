@@ -126,6 +126,11 @@ impl Arg {
         }
     }
 
+    /// The argument as it would stand in a call.
+    pub fn as_written(&self) -> Argument {
+        Argument { name: self.name, value: self.expr().clone() }
+    }
+
     /// Puts the value in place of the promise of it.
     #[inline]
     pub fn fulfil(&mut self, value: Value) {

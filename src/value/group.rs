@@ -1,7 +1,8 @@
 //! Finding equal elements: the one piece under `match`, `unique`, `factor`, `table` and `merge`.
 
+use super::combine::concatenate;
 use super::subscript::NOWHERE;
-use super::{Element, Factor, Kind, Logical, Result, Text, Value, is_na_real};
+use super::{Element, Factor, Kind, Logical, NA_REAL, Result, Text, Value, is_na_real};
 use crate::{bail, with_element};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::hash::{Hash, Hasher};
@@ -68,7 +69,7 @@ impl Keyed for f64 {
     type Key<'a> = u64;
     fn key(&self) -> u64 {
         let canonical = match *self {
-            x if is_na_real(x) => super::NA_REAL,
+            x if is_na_real(x) => NA_REAL,
             x if x.is_nan() => f64::NAN,
             x => x + 0.0,
         };
@@ -150,8 +151,7 @@ fn locate_by_hashing<T: Keyed>(wanted: &[T], table: &[T]) -> Vec<usize> {
 /// R's `match`, counted from 0: factors match by label, and types are widened to agree.
 pub fn match_values(wanted: &Value, table: &Value) -> Result<Vec<usize>> {
     if let Some(factor) = Factor::view(wanted) {
-        let labels =
-            super::combine::concatenate([&factor.levels().clone().into(), &Text::NA.into()])?;
+        let labels = concatenate([&factor.levels().clone().into(), &Text::NA.into()])?;
         let by_level = match_values(&labels, table)?;
         return Ok(factor
             .indices()

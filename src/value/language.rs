@@ -105,6 +105,11 @@ impl Language {
         }
     }
 
+    /// The same, with any `package::` before it left out.
+    pub fn unqualified_name(&self) -> Option<Symbol> {
+        self.name().or_else(|| self.function.as_call_to(sym::NAMESPACE)?.operand(1)?.as_symbol())
+    }
+
     /// The class of a call that has no class attribute.
     pub fn implicit_class(&self) -> &'static str {
         use sym::{ASSIGN, ASSIGN_EQUALS, BRACE, FOR, IF, PAREN, WHILE};

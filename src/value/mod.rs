@@ -24,6 +24,7 @@ mod language;
 mod matrix;
 pub mod number;
 pub mod order;
+mod positions;
 mod source;
 pub mod subscript;
 pub mod subset;
@@ -231,9 +232,9 @@ impl Value {
 
     /// Whether both are the very same vector, and not merely equal.
     pub fn is_same_vector(&self, other: &Self) -> bool {
-        let address = |value: &Self| with_element!(value.kind(), T => value.elements::<T>().map(|it| it.as_ptr().addr()), _ => None);
-        address(self).is_some()
-            && address(self) == address(other)
+        // A vector's attributes lie in the part that its owners share.
+        !self.is_inline()
+            && self.kind() != Kind::Other
             && std::ptr::eq(self.attributes(), other.attributes())
     }
 
@@ -336,12 +337,6 @@ impl Value {
     /// R's `typeof`.
     pub fn type_name(&self) -> &'static str {
         match self {
-            Self::Null => "NULL",
-            Self::Logical(_) | Self::Logicals(_) => "logical",
-            Self::Integer(_) | Self::Integers(_) => "integer",
-            Self::Real(_) | Self::Reals(_) => "double",
-            Self::Texts(_) => "character",
-            Self::List(_) => "list",
             Self::Expressions(_) => "expression",
             Self::Symbol(_) | Self::Missing => "symbol",
             Self::Language(_) => "language",
@@ -350,6 +345,7 @@ impl Value {
             Self::Environment(_) => "environment",
             Self::Promise(_) => "promise",
             Self::Dots(_) => "...",
+            _ => self.kind().name(),
         }
     }
 

@@ -23,20 +23,10 @@ pub struct Direction {
 /// Integers that sort as the elements of `x` should. Equal elements get equal keys.
 pub fn sort_keys(x: &Value, direction: Direction) -> Result<Vec<u64>> {
     let key = |rank: Option<u64>| match rank {
-        None => {
-            if direction.missing_first {
-                0
-            } else {
-                u64::MAX
-            }
-        }
-        Some(rank) => {
-            if direction.decreasing {
-                !rank
-            } else {
-                rank
-            }
-        }
+        None if direction.missing_first => 0,
+        None => u64::MAX,
+        Some(rank) if direction.decreasing => !rank,
+        Some(rank) => rank,
     };
     Ok(match x.data() {
         Data::Null => Vec::new(),

@@ -21,10 +21,11 @@ macro_rules! well_known {
     };
 }
 
+// Each name that the compiler inlines must be here, so that binding it changes the epoch.
 well_known! {
     NAMES "names" DIM "dim" DIMNAMES "dimnames" CLASS "class" LEVELS "levels"
     ROW_NAMES "row.names" CONTRASTS "contrasts" COMMENT "comment" ENVIRONMENT ".Environment"
-    DOTS "..." VALUE "value" DROP "drop" EXACT "exact" TEMPORARY "*tmp*"
+    DOTS "..." VALUE "value" EXACT "exact" TEMPORARY "*tmp*"
     BRACE "{" PAREN "(" IF "if" FOR "for" WHILE "while" REPEAT "repeat" BREAK "break" NEXT "next"
     FUNCTION "function" RETURN "return" SWITCH "switch" QUOTE "quote" TILDE "~"
     ASSIGN "<-" ASSIGN_EQUALS "=" ASSIGN_OUTER "<<-" ASSIGN_BY_NAME "assign"
@@ -34,7 +35,7 @@ well_known! {
     EQUAL "==" UNEQUAL "!=" LESS "<" GREATER ">" AT_MOST "<=" AT_LEAST ">="
     NOT "!" AND "&" OR "|" AND_THEN "&&" OR_ELSE "||"
     PRODUCT "%*%" TRANSPOSE "t" SQRT "sqrt" ABS "abs" EXP "exp" LOG "log" FLOOR "floor" LENGTH "length"
-    GENERIC ".Generic" DEFAULT "default" DIGITS "digits" WIDTH "width" SCIPEN "scipen" MAX_PRINT "max.print"
+    GENERIC ".Generic" DIGITS "digits" WIDTH "width" SCIPEN "scipen" MAX_PRINT "max.print"
 }
 
 struct Table {

@@ -2,7 +2,7 @@
 
 use super::{Chunk, Line, Notes, Piece, Shown, between, is_code, parses, unquoted};
 use crate::error;
-use crate::value::{Result, Source};
+use crate::value::{Error, Result, Source};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -183,7 +183,7 @@ impl Reader {
         }
     }
 
-    fn unclosed(&self, opening: &Line, closing: &str) -> crate::value::Error {
+    fn unclosed(&self, opening: &Line, closing: &str) -> Error {
         let error = error!("the chunk that opens on line {} is never closed", opening.number)
             .hint(format!("end it with a line that holds only {closing}"));
         self.notes.blame(error, opening.number)

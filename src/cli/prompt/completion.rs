@@ -4,6 +4,7 @@ use super::tokens::{Kind, Token, innermost_open, tokens};
 use crate::eval::Session;
 use crate::library::teach::help::{is_documented, methods};
 use crate::print::text::{backticked, escaped};
+use crate::syntax::is_reserved;
 use crate::value::{Symbol, Value};
 use rustyline::completion::{FilenameCompleter, Pair};
 
@@ -50,7 +51,7 @@ fn offer(text: String) -> Pair {
 }
 
 fn variables(session: &Session) -> Vec<String> {
-    let scopes = session.global.ancestry().filter(|env| env.address() != session.base.address());
+    let scopes = session.global.ancestry().filter(|env| *env != session.base);
     let own = scopes.flat_map(|env| env.names()).map(Symbol::name);
     let built_in = session.declarations().filter(is_documented).map(|builtin| builtin.name());
     own.chain(built_in).chain(["TRUE", "FALSE", "NULL"]).map(spelled).collect()
@@ -58,7 +59,7 @@ fn variables(session: &Session) -> Vec<String> {
 
 /// Reserved words, such as `function`, are offered as they are typed.
 fn spelled(name: &str) -> String {
-    if crate::syntax::is_reserved(name) { name.into() } else { backticked(name) }
+    if is_reserved(name) { name.into() } else { backticked(name) }
 }
 
 fn components(session: &mut Session, owner: &[Token]) -> Vec<String> {
@@ -99,7 +100,7 @@ fn value_at_end(session: &mut Session, tokens: &[Token]) -> Option<Value> {
     let mut names = chain.iter().step_by(2).map(|token| token.text.trim_matches('`'));
     let variable = Symbol::existing(names.next()?)?;
     let holder = session.global.holder(variable)?;
-    let value = if holder.address() == session.base.address() {
+    let value = if holder == session.base {
         // A data set is made on first use.
         session.eval(&variable.into(), &holder).ok()?
     } else {

@@ -53,7 +53,7 @@ pub fn run_commands(session: &mut Session, commands: &[String]) -> Result<()> {
         if let Some(Jump::Quit(_)) = error.target() {
             return Err(error);
         }
-        session.console.report(&report::render(&error, report::stderr_takes_colour()));
+        report::show(&mut session.console, &error);
         if let Some(Jump::Interrupt) = error.target() {
             break;
         }

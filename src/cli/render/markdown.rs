@@ -1,5 +1,6 @@
 //! Markdown as HTML that runs no script and fetches nothing.
 
+use crate::cli::notes::between;
 use crate::error;
 use crate::library::io::expanded;
 use crate::value::Result;
@@ -37,7 +38,7 @@ impl Document {
     /// Markdown that stands inside a heading or a caption.
     pub fn phrase(&mut self, text: &str) -> String {
         let html = self.convert(text);
-        crate::cli::notes::between(&html, "<p>", "</p>\n").map_or_else(|| escaped(text), Into::into)
+        between(&html, "<p>", "</p>\n").map_or_else(|| escaped(text), Into::into)
     }
 
     /// The body of the page, and what could not be put on it.

@@ -6,6 +6,7 @@ mod markdown;
 use super::notes::{
     Chunk, Event, Line, Notes, Options, Piece, Recorder, Results, enter_folder_of, joined, unquoted,
 };
+use super::report::printable;
 use crate::eval::{Session, spelled};
 use crate::library::teach::knitr::{Insert, as_literal};
 use crate::library::{graphics, io};
@@ -89,9 +90,7 @@ impl Renderer<'_> {
         }
         let (body, warnings) = self.document.finish();
         for warning in warnings {
-            self.session
-                .console
-                .report(&format!("Warning: {}\n", super::report::printable(&warning)));
+            self.session.console.report(&format!("Warning: {}\n", printable(&warning)));
         }
         let (title, style) = (escaped(&title), include_str!("page.css"));
         Ok(format!(

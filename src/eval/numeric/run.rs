@@ -7,7 +7,7 @@ use crate::system::interrupt;
 use crate::value::arithmetic::{Arithmetic, stepping_by_one};
 use crate::value::compare::Comparison;
 
-/// Gives the position of the first op that is not done, and how many jumps were taken.
+/// Gives the position of the first op that is not done, and how many rounds were begun.
 #[inline(never)]
 pub fn run(ops: &[Op], cells: &mut Cells) -> (usize, u64) {
     let (mut at, mut rounds) = (0, 0);

@@ -154,13 +154,9 @@ fn collinearity(geometry: &Geometry) -> Finding {
     }
     if !flagged.is_empty() {
         let measured = if base == 0 { ", measured from 0 as there is no intercept" } else { "" };
-        faults.push(format!(
-            "Other columns inflate the variance of {}{measured}.",
-            with_measures(&flagged)
-        ));
-        if faults.len() == 1 {
-            faults[0].replace_range(..1, "o");
-        }
+        let (other, inflated) =
+            (if faults.is_empty() { "other" } else { "Other" }, with_measures(&flagged));
+        faults.push(format!("{other} columns inflate the variance of {inflated}{measured}."));
     }
     flagged.splice(
         ..0,

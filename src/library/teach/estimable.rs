@@ -17,8 +17,10 @@ pub const BUILTINS: &[Builtin] = &[Builtin::new("estimable(fit, combination, lev
     .help("Whether a combination of the coefficients is estimable, with its estimate and interval. With none, a basis of all that are.")
     .example("estimable(lm(weight ~ group, PlantGrowth), \"grouptrt2 - grouptrt1\")")];
 
-/// The combinations that were asked about, each under the label that it is shown by.
-fn requested(call: &mut Call, given: &Value, names: &[Text]) -> Result<Vec<(String, Vec<f64>)>> {
+/// The label that it is shown by, and its multiple of each coefficient.
+type Combination = (String, Vec<f64>);
+
+fn requested(call: &mut Call, given: &Value, names: &[Text]) -> Result<Vec<Combination>> {
     if let Some(texts) = given.elements::<Text>() {
         return texts
             .iter()
@@ -73,7 +75,7 @@ fn introduce_basis(page: &mut Page, geometry: &Geometry) {
 }
 
 /// Says which combinations are estimable, and shows why each other one is not.
-fn give_verdicts(page: &mut Page, geometry: &Geometry, asked: &[(String, Vec<f64>)]) {
+fn give_verdicts(page: &mut Page, geometry: &Geometry, asked: &[Combination]) {
     let drifts = asked.iter().filter_map(|(label, l)| Some((label, geometry.drift(l)?)));
     let (count, dependencies) = (drifts.clone().count(), geometry.dependencies());
     match (asked, count) {
@@ -108,6 +110,69 @@ fn row_labels<'a>(page: &mut Page, all: impl Iterator<Item = &'a String>) -> (St
     labels("", (1..=cells.len()).map(|number| format!("[{number}]")))
 }
 
+/// For each combination that was asked about. The numbers are NA if it is not estimable.
+struct Estimates {
+    verdicts: Vec<bool>,
+    estimates: Vec<f64>,
+    errors: Vec<f64>,
+    lower: Vec<f64>,
+    upper: Vec<f64>,
+}
+
+impl Estimates {
+    fn of(geometry: &Geometry, asked: &[Combination], level: f64) -> Self {
+        let Geometry { fit, triangle, .. } = geometry;
+        let (solution, inverse, sigma) =
+            (geometry.solution(), triangle.inverse(), fit.residual_variance().sqrt());
+        let verdicts: Vec<bool> = asked.iter().map(|(_, l)| geometry.drift(l).is_none()).collect();
+        let measure = |of: &dyn Fn(&[f64]) -> f64| -> Vec<f64> {
+            asked
+                .iter()
+                .zip(&verdicts)
+                .map(|((_, l), &is)| if is { of(l) } else { NA_REAL })
+                .collect()
+        };
+        let estimates = measure(&|l| sum::dot(l, &solution));
+        let errors = measure(&|l| {
+            let l: Vec<f64> = triangle.independent().iter().map(|&j| l[j]).collect();
+            sigma
+                * norm(
+                    &inverse.column_iter().map(|r| sum::dot(r.as_slice(), &l)).collect::<Vec<_>>(),
+                )
+        });
+        let critical = if fit.residual_df > 0.0 {
+            StudentT { df: fit.residual_df }.quantile((1.0 - level) / 2.0, Tail::UPPER)
+        } else {
+            f64::NAN
+        };
+        let end = |side: f64| {
+            estimates.iter().zip(&errors).map(|(b, se)| b + side * critical * se).collect()
+        };
+        Self { lower: end(-1.0), upper: end(1.0), verdicts, estimates, errors }
+    }
+
+    fn tabulate(&self, page: &mut Page, asked: &[Combination], level: f64, df: f64) {
+        let shown: Vec<usize> = (0..asked.len()).filter(|&i| self.verdicts[i]).collect();
+        if shown.is_empty() {
+            return;
+        }
+        let column = |header: &str, x: &[f64]| figures(header, shown.iter().map(|&i| x[i]));
+        let labels = row_labels(page, shown.iter().map(|&i| &asked[i].0));
+        let mut columns = vec![labels, column("Estimate", &self.estimates)];
+        let remark = if df > 0.0 {
+            let ends = interval_headers(level);
+            columns.push(column("Std. Error", &self.errors));
+            columns.push(column(ends[0].as_str(), &self.lower));
+            columns.push(column(ends[1].as_str(), &self.upper));
+            format!("Intervals use t with {} of freedom.", counted(df as usize, "degree"))
+        } else {
+            "The fit has no residual degrees of freedom, so there are no standard errors.".into()
+        };
+        page.table(columns, shown.len());
+        page.say(remark);
+    }
+}
+
 fn estimable(call: &mut Call) -> Result<Value> {
     let (geometry, level, mut page) =
         (Geometry::of(call)?, confidence_level(call)?, Page::default());
@@ -125,61 +190,18 @@ fn estimable(call: &mut Call) -> Result<Value> {
         basis.map(|l| (spelled(&l, names), l)).collect()
     };
 
-    let (solution, inverse, sigma) =
-        (geometry.solution(), triangle.inverse(), fit.residual_variance().sqrt());
-    let verdicts: Vec<bool> = asked.iter().map(|(_, l)| geometry.drift(l).is_none()).collect();
-    let measure = |of: &dyn Fn(&[f64]) -> f64| -> Vec<f64> {
-        asked.iter().zip(&verdicts).map(|((_, l), &is)| if is { of(l) } else { NA_REAL }).collect()
-    };
-    let estimates = measure(&|l| sum::dot(l, &solution));
-    let errors = measure(&|l| {
-        let l: Vec<f64> = triangle.independent().iter().map(|&j| l[j]).collect();
-        sigma * norm(&inverse.column_iter().map(|r| sum::dot(r.as_slice(), &l)).collect::<Vec<_>>())
-    });
-    let has_error = fit.residual_df > 0.0;
-    let critical = match has_error {
-        true => StudentT { df: fit.residual_df }.quantile((1.0 - level) / 2.0, Tail::UPPER),
-        false => f64::NAN,
-    };
-    let end =
-        |side: f64| estimates.iter().zip(&errors).map(|(b, se)| b + side * critical * se).collect();
-    let (lower, upper): (Vec<f64>, Vec<f64>) = (end(-1.0), end(1.0));
+    let found = Estimates::of(&geometry, &asked, level);
+    found.tabulate(&mut page, &asked, level, fit.residual_df);
 
-    let shown: Vec<usize> = (0..asked.len()).filter(|&i| verdicts[i]).collect();
-    if !shown.is_empty() {
-        let column = |header: &str, x: &[f64]| figures(header, shown.iter().map(|&i| x[i]));
-        let (ends, mut columns) = (
-            interval_headers(level),
-            vec![row_labels(&mut page, shown.iter().map(|&i| &asked[i].0))],
-        );
-        let all = [
-            ("Estimate", &estimates),
-            ("Std. Error", &errors),
-            (ends[0].as_str(), &lower),
-            (ends[1].as_str(), &upper),
-        ];
-        columns.extend(
-            all.iter().take(if has_error { 4 } else { 1 }).map(|(header, x)| column(header, x)),
-        );
-        page.table(columns, shown.len());
-        page.say(match has_error {
-            true => format!(
-                "Intervals use t with {} of freedom.",
-                counted(fit.residual_df as usize, "degree")
-            ),
-            false => "The fit has no residual degrees of freedom, so there are no standard errors."
-                .into(),
-        });
-    }
     let labels: Vector<Text> = asked.iter().map(|(label, _)| label.as_str().into()).collect();
     let named = |x: Value| x.with_names(Some(labels.clone()));
     let rows = Matrix::from(DMatrix::from_fn(asked.len(), names.len(), |i, j| asked[i].1[j]));
     Ok(page.on(vec![
-        ("estimable", named(verdicts.into_iter().map(Logical::from).collect())),
-        ("estimate", named(estimates.into())),
-        ("std.error", named(errors.into())),
-        ("lower", named(lower.into())),
-        ("upper", named(upper.into())),
+        ("estimable", named(found.verdicts.into_iter().map(Logical::from).collect())),
+        ("estimate", named(found.estimates.into())),
+        ("std.error", named(found.errors.into())),
+        ("lower", named(found.lower.into())),
+        ("upper", named(found.upper.into())),
         ("df", fit.residual_df.into()),
         ("combinations", rows.labelled(Some(labels.clone()), Some(names.clone())).into()),
     ]))

@@ -2,7 +2,7 @@
 
 use super::geometry::{Geometry, formula_of, tidied};
 use super::meanings::meanings;
-use super::page::{MOST_ROWS, Page, TIE, figure, figures, labels};
+use super::page::{Page, TIE, figure, figures, labels};
 use crate::eval::{Builtin, Call};
 use crate::formula::ModelMatrix;
 use crate::linalg::norm;
@@ -82,11 +82,7 @@ fn first_rows(page: &mut Page, geometry: &Geometry, matrix: &ModelMatrix) -> Res
 
 /// [X'X | X'y] in the design's order, which is R'[R | Q'y].
 fn cross_products(geometry: &Geometry) -> Result<DMatrix<f64>> {
-    let (pivoted, count) = (geometry.triangle.unshifted(), geometry.names.len());
-    let mut r = pivoted.clone();
-    for (position, &j) in geometry.triangle.pivot().iter().enumerate() {
-        r.set_column(j, &pivoted.column(position));
-    }
+    let (r, count) = (geometry.triangle.unpivoted(), geometry.names.len());
     let all = multiply(Operand::from(&r).t(), (&r).into())?;
     let scale = |i: usize, j: usize| all[(i, i)].sqrt() * all[(j, j)].sqrt();
     Ok(DMatrix::from_fn(count, count + 1, |i, j| tidied(all[(i, j)], 1e-2 * scale(i, j))))
@@ -116,7 +112,7 @@ fn rank(page: &mut Page, geometry: &Geometry) {
         ));
     }
     page.say(format!("X has {columns} but rank {rank}, because"));
-    geometry.list_dependencies(page);
+    page.items(geometry.dependencies().into_iter());
     page.say("So the normal equations have infinitely many solutions, all with the same fitted values. See solutions() and estimable().");
 }
 
@@ -168,12 +164,9 @@ fn explain(call: &mut Call) -> Result<Value> {
         normal_equations(&mut page, &geometry, &products);
         rank(&mut page, &geometry);
         page.heading("The coefficients b");
-        for (j, meaning) in meanings.iter().enumerate().take(MOST_ROWS) {
-            page.item(format!("{} = {}: {meaning}.", names[j], figure(fit.coefficients.at(j, 0))));
-        }
-        if names.len() > MOST_ROWS {
-            page.item(format!("and {} more", names.len() - MOST_ROWS));
-        }
+        page.items(meanings.iter().enumerate().map(|(j, meaning)| {
+            format!("{} = {}: {meaning}.", names[j], figure(fit.coefficients.at(j, 0)))
+        }));
     }
     let lengths = lengths(&mut page, &geometry);
     let (square, labels) = (products.columns(0, names.len()).into_owned(), Some(names.clone()));

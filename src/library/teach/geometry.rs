@@ -1,7 +1,6 @@
 //! The column space and the null space of a fit's design, read from its triangle.
 
 use super::combination::spelled;
-use super::page::{MOST_ROWS, Page};
 use crate::eval::Call;
 use crate::library::models::fit::LinearFit;
 use crate::linalg::least_squares::Triangle;
@@ -86,14 +85,6 @@ impl Geometry {
             format!("{} = {}", self.names[j], spelled(&multiples, &self.names))
         };
         self.triangle.dependent().iter().enumerate().map(equation).collect()
-    }
-
-    pub fn list_dependencies(&self, page: &mut Page) {
-        let equations = self.dependencies();
-        equations.iter().take(MOST_ROWS).for_each(|equation| page.item(equation));
-        if equations.len() > MOST_ROWS {
-            page.item(format!("and {} more", equations.len() - MOST_ROWS));
-        }
     }
 
     /// The combination of the parameters that the coefficient of independent column `j` estimates.

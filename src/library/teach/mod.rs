@@ -7,6 +7,7 @@ mod estimable;
 mod explain;
 mod geometry;
 pub mod help;
+mod kable;
 pub mod knitr;
 mod meanings;
 mod page;
@@ -18,6 +19,7 @@ pub const TABLES: super::Tables = &[
     check::BUILTINS,
     compare::BUILTINS,
     estimable::BUILTINS,
+    kable::BUILTINS,
     knitr::BUILTINS,
     explain::BUILTINS,
     help::BUILTINS,

@@ -35,6 +35,15 @@ impl Page {
         self.0.push(("item", Value::texts([text.into()])));
     }
 
+    /// The first of `items`, and how many more there are.
+    pub fn items(&mut self, items: impl ExactSizeIterator<Item = String>) {
+        let more = items.len().saturating_sub(MOST_ROWS);
+        items.take(MOST_ROWS).for_each(|item| self.item(item));
+        if more > 0 {
+            self.item(format!("and {more} more"));
+        }
+    }
+
     /// The first column labels the rows, of which there are `rows` in all.
     pub fn table(&mut self, columns: Vec<(String, Vec<String>)>, rows: usize) {
         let shown = |(header, cells): (String, Vec<String>)| {

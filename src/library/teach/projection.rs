@@ -8,6 +8,8 @@ use crate::library::models::regression::explained;
 use crate::linalg::householder::Qr;
 use crate::linalg::least_squares::{Problem, TOLERANCE};
 use crate::linalg::product::{Operand, multiply};
+use crate::linalg::sum::mean;
+use crate::linalg::triangular::Triangular;
 use crate::system::memory::room_for;
 use crate::value::{Error, Matrix, Result, Value};
 use nalgebra::DMatrix;
@@ -48,8 +50,7 @@ fn projection(call: &mut Call) -> Result<Value> {
     let mut basis = design.select(triangle.independent()).to_matrix()?;
     // Beside an intercept, taking a constant from a column keeps the span and saves digits.
     for mut column in basis.column_iter_mut().skip(1).filter(|_| matrix.intercept) {
-        let mean = crate::linalg::sum::mean(column.as_slice());
-        column.add_scalar_mut(-mean);
+        column.add_scalar_mut(-mean(column.as_slice()));
     }
     let weighted = |x: &DMatrix<f64>| x.map_with_location(|i, _, x| x * roots[i]);
     let rank = triangle.rank();
@@ -60,7 +61,7 @@ fn projection(call: &mut Call) -> Result<Value> {
         None => multiply((&q).into(), Operand::from(&q).t())?,
         // X R⁻¹ Q'√W, which also gives the fitted values of rows that have no weight.
         Some(_) => {
-            let inverse = crate::linalg::triangular::Triangular::upper(&qr.compact, rank).inverse();
+            let inverse = Triangular::upper(&qr.compact, rank).inverse();
             multiply(
                 (&multiply((&basis).into(), (&inverse).into())?).into(),
                 Operand::from(&weighted(&q)).t(),

@@ -64,7 +64,7 @@ fn solutions(call: &mut Call) -> Result<Value> {
             "Adding {} leaves the fitted values as they are, because among the columns of X",
             if free == 1 { "n1" } else { "an n" }
         ));
-        geometry.list_dependencies(&mut page);
+        page.items(geometry.dependencies().into_iter());
         let fixed: Vec<_> = (0..names.len()).filter(|&j| geometry.is_determined(j)).collect();
         if !fixed.is_empty() {
             page.say(format!(

@@ -10,7 +10,7 @@ use crate::linalg::sum;
 use crate::system::memory::allocate;
 use crate::value::{Result, Text};
 
-pub const FITTED: &str = "the fitted values";
+const FITTED: &str = "the fitted values";
 
 /// A p-value for each direction in which there was something to test.
 pub type Tests = Vec<(Text, f64)>;

@@ -27,12 +27,7 @@ pub struct Submodels {
 
 impl Submodels {
     pub fn new(triangle: &Triangle, intercept: bool) -> Self {
-        let (pivoted, width) = (triangle.unshifted(), triangle.pivot().len());
-        let mut rows = pivoted.columns(0, width + 1).into_owned();
-        for (position, &j) in triangle.pivot().iter().enumerate() {
-            rows.set_column(j, &pivoted.column(position));
-        }
-        Self { rows, intercept }
+        Self { rows: triangle.unpivoted(), intercept }
     }
 
     pub fn width(&self) -> usize {

@@ -92,6 +92,16 @@ impl Triangle {
         unshifted
     }
 
+    /// [R | Q'y] for the first response, with the columns in the design's order.
+    pub fn unpivoted(&self) -> DMatrix<f64> {
+        let pivoted = self.unshifted();
+        let mut rows = pivoted.columns(0, self.pivot.len() + 1).into_owned();
+        for (position, &j) in self.pivot.iter().enumerate() {
+            rows.set_column(j, &pivoted.column(position));
+        }
+        rows
+    }
+
     /// The first `rank` elements of Q'y. Their squares are the sequential sums of squares.
     pub fn effects(&self, response: usize) -> Vec<f64> {
         self.unshifted().column(self.pivot.len() + response).iter().copied().collect()

@@ -2,13 +2,13 @@
 //! takes a pass over the stream, and is then written into the variable's code.
 
 use super::frames::{MOST_LEVELS, not_by_row, too_many_levels};
-use crate::eval::Call;
+use crate::eval::{Call, converted};
 use crate::formula::update::names_in;
 use crate::formula::{function_name, is_summary, with_parts_frozen};
 use crate::library::io::Stream;
 use crate::library::models::polynomials::Basis;
 use crate::library::models::regression::not_finite;
-use crate::linalg::design::Design;
+use crate::linalg::design::{Design, Part};
 use crate::linalg::least_squares::{Problem, Reduction, TOLERANCE};
 use crate::print::deparse::one_line;
 use crate::stats::moments::Moments;
@@ -173,7 +173,7 @@ impl<'a> Learner<'a> {
         let variables: Vec<&Value> =
             poly.operands().filter(|&code| !self.columns_in([code]).is_empty()).collect();
         let degree = self.setting(call, poly, "degree", variables.len())?;
-        let degree: usize = crate::eval::converted(degree.unwrap_or(1.into()), "degree")?;
+        let degree: usize = converted(degree.unwrap_or(1.into()), "degree")?;
         let coefs = variables.into_iter().map(|x| Ok(self.basis(call, x, degree)?.to_value()));
         let coefs = match coefs.collect::<Result<Vec<_>>>()? {
             mut only if only.len() == 1 => only.remove(0),
@@ -194,7 +194,7 @@ impl<'a> Learner<'a> {
         let reduction = self.fold(call, x, None, |reduction: &mut Option<Reduction>, column| {
             let x: Vector<f64> = column.into_vector()?;
             let standard: Vec<f64> = x.iter().map(|x| (x - centre) / unit).collect();
-            let power = |k| vec![crate::linalg::design::Part::Numbers(&standard); k];
+            let power = |k| vec![Part::Numbers(&standard); k];
             let design = &Design { rows: x.len(), columns: (0..=degree).map(power).collect() };
             let batch = Problem {
                 design,
