@@ -67,6 +67,7 @@ fn a_streamed_fit_can_be_saved_updated_and_compared() {
         fit <- lm(y ~ x + g, stream); saved <- tempfile(); saveRDS(fit, saved)
         identical(confint(readRDS(saved)), confint(fit))
         all.equal(anova(update(fit, . ~ x), fit), anova(lm(y ~ x, whole), lm(y ~ x + g, whole)))
+        stopifnot(identical(coef(update(fit, . ~ 0)), numeric(0)))
         summary(fit)
     "#;
     let output = output_of(&format!("{DATA}{code}"));

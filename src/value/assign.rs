@@ -40,11 +40,14 @@ pub fn assign_subset(
             _ => bail!("incorrect number of subscripts"),
         },
     };
+    let length = match subscripts {
+        // Conditions past the end lengthen `x` even where they are false.
+        [conditions] if conditions.kind() == Kind::Logical => conditions.len(),
+        _ => positions.reach(),
+    };
     if value.is_null() && x.kind() == Kind::List && subscripts.len() < 2 {
-        if let Some(last) =
-            positions.reach().checked_sub(1).filter(|&last| last > x.len() && new_names.is_empty())
-        {
-            store(x, &Positions::Run(last..last + 1), &Value::list([Value::Null]), new_names)?;
+        if length > x.len() && new_names.is_empty() {
+            store(x, &Positions::all(0), length, value, new_names)?;
         }
         delete(x, &positions);
         return Ok(());
@@ -63,7 +66,7 @@ pub fn assign_subset(
         }
         warnings.push(NOT_A_MULTIPLE.into());
     }
-    store(x, &positions, value, new_names)
+    store(x, &positions, length, value, new_names)
 }
 
 /// The positions that a lone subscript assigns to, and the names of those that it adds.
@@ -95,8 +98,14 @@ fn targets(x: &Value, subscript: &Value) -> Result<(Positions, Vec<Text>)> {
     Ok((positions.into(), added.firsts.iter().map(|&i| unknown[i].clone()).collect()))
 }
 
-/// Recycles `value` into `positions`, widening the type and lengthening `x` as needed.
-fn store(x: &mut Value, positions: &Positions, value: &Value, new_names: Vec<Text>) -> Result<()> {
+/// Recycles `value` into `positions`, widening the type of `x` and making it at least `length` long.
+fn store(
+    x: &mut Value,
+    positions: &Positions,
+    length: usize,
+    value: &Value,
+    new_names: Vec<Text>,
+) -> Result<()> {
     let is_expression =
         matches!(x, Value::Expressions(_)) || matches!(value, Value::Expressions(_));
     with_element!(x.kind().max(value.kind()).min(Kind::List), T => {
@@ -108,7 +117,6 @@ fn store(x: &mut Value, positions: &Positions, value: &Value, new_names: Vec<Tex
                 &converted[..]
             }
         };
-        let length = positions.reach();
         room_for::<T>(if length > 2 * x.len() { length } else { 0 })?;
         if x.kind() != T::KIND {
             *x = x.coerce::<T>()?.into();
@@ -215,9 +223,9 @@ pub fn assign_element(x: &mut Value, subscripts: &[Value], value: &Value) -> Res
         delete(x, &place);
         Ok(())
     } else if !x.is_atomic() || !value.is_atomic() && !value.is_null() {
-        store(x, &place, &Value::list([value.clone()]), new_names)
+        store(x, &place, place.reach(), &Value::list([value.clone()]), new_names)
     } else if value.len() == 1 {
-        store(x, &place, value, new_names)
+        store(x, &place, place.reach(), value, new_names)
     } else if value.is_empty() {
         bail!("replacement has length zero")
     } else {

@@ -159,11 +159,21 @@ pub fn match_values(wanted: &Value, table: &Value) -> Result<Vec<usize>> {
             .collect());
     }
     let table = Factor::spelled_out(table.clone());
-    let mut kind = wanted.kind().max(table.kind()).max(Kind::Logical);
-    if kind == Kind::List && wanted.coerce::<Text>().is_ok() && table.coerce::<Text>().is_ok() {
-        kind = Kind::Text;
+    let kind = wanted.kind().max(table.kind()).max(Kind::Logical);
+    if kind == Kind::List {
+        return Ok(match (wanted.coerce::<Text>(), table.coerce::<Text>()) {
+            (Ok(wanted), Ok(table)) => locate(&wanted, &table),
+            _ => locate(&with_singles_spelled(wanted)?, &with_singles_spelled(&table)?),
+        });
     }
     with_element!(kind, T => Ok(locate::<T>(&wanted.coerce()?, &table.coerce()?)), _ => bail!("'match' requires vector arguments"))
+}
+
+/// The elements of a list, in which single values are text, so that they match across types.
+fn with_singles_spelled(list: &Value) -> Result<Vec<Value>> {
+    let spelled =
+        |x: &Value| x.first::<Text>().filter(|_| x.len() == 1).map_or(x.clone(), Into::into);
+    Ok(list.coerce::<Value>()?.iter().map(spelled).collect())
 }
 
 /// A partition into groups of equal elements, numbered from 0 in order of first appearance.

@@ -14,7 +14,7 @@ use crate::linalg::least_squares::{Problem, StreamedFit, StreamedSolution, TOLER
 use crate::linalg::sum::{Sum, sum_by};
 use crate::system::memory::MAX_LENGTH;
 use crate::value::subscript::Positions;
-use crate::value::{NA_REAL, Result, Text, Value, Vector};
+use crate::value::{NA_REAL, Result, Text, Value};
 use crate::{bail, error};
 
 /// What a pass has gathered so far.
@@ -147,11 +147,9 @@ fn finished(
     check_rank(call, &triangle, matrix, singular_ok)?;
     triangle.dependent().iter().for_each(|&j| coefficients[j] = NA_REAL);
     let residual_df = rows.saturating_sub(triangle.rank());
+    let names = Some(matrix.names.clone()).filter(|names| !names.is_empty());
     let mut components = vec![
-        (
-            "coefficients",
-            Value::Reals(Vector::from(coefficients)).with_names(Some(matrix.names.clone())),
-        ),
+        ("coefficients", Value::from(coefficients).with_names(names)),
         ("rank", triangle.rank().into()),
         ("assign", matrix.assign_value()),
         ("df.residual", residual_df.into()),
