@@ -59,6 +59,7 @@ impl<'a> Learner<'a> {
                 call.session.eval(&code, &self.env)
             }
             name if is_summary(name) => self.summary(call, outer),
+            "reorder" => Err(not_by_row(&one_line(&code))),
             "scale" => self.scale(call, outer),
             "poly" | "polym" => self.polynomials(call, outer),
             "ns" | "bs" => self.spline(call, outer),
