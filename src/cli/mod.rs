@@ -51,7 +51,7 @@ fn run(session: &mut Session, arguments: &Arguments) -> Result<()> {
     }
     match arguments.task() {
         Task::Prompt => prompt::run(session),
-        Task::Script(input) => script::run(session, &input.read()?, arguments.echo),
+        Task::Script(input) => script::run(session, &input, arguments.echo),
     }
 }
 

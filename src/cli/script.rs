@@ -2,6 +2,7 @@
 
 use crate::error;
 use crate::eval::Session;
+use crate::library::io::ScriptLines;
 use crate::system::encoding::decode;
 use crate::value::{Result, Source};
 use std::io::{Read, stdin};
@@ -29,13 +30,34 @@ impl Input {
     }
 }
 
-pub fn run(session: &mut Session, source: &Rc<Source>, echo: bool) -> Result<()> {
-    for statement in source.statements() {
+pub fn run(session: &mut Session, input: &Input, echo: bool) -> Result<()> {
+    let source = input.read()?;
+    // Code on the command line leaves standard input free for data.
+    let holds_data = !matches!(input, Input::Code(_));
+    let (mut statements, mut line_end, mut unread) = (source.statements_in(0..0), 0, 0);
+    let mut resumes = true;
+    loop {
+        let Some(statement) = statements.next() else {
+            if !std::mem::take(&mut resumes) {
+                return Ok(());
+            }
+            statements = source.statements_in(unread..source.text.len());
+            continue;
+        };
         let (expr, span) = statement?;
         if echo {
             session.console.write(&format!("> {}\n", span.text().replace('\n', "\n+ ")))?;
         }
+        let end = span.range.end;
+        if holds_data && end >= line_end {
+            line_end = source.next_line(end);
+            ScriptLines::offer(session, &source, line_end);
+        }
         session.run_statement(&expr, span)?;
+        unread = session.state::<ScriptLines>().position();
+        if unread > line_end {
+            // Data were read from the lines below: finish this line, then go on after them.
+            (statements, resumes) = (source.statements_in(end..line_end), true);
+        }
     }
-    Ok(())
 }

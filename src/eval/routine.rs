@@ -109,8 +109,9 @@ fn reads_before_acting(code: &Code, parameters: usize) -> bool {
 /// The functions in `body` that are not built in, unless it mentions something that sees arguments
 /// as they were written.
 fn helpers_of(body: &Value) -> Option<Vec<Symbol>> {
-    const REFLECTIVE: [&str; 9] = [
+    const REFLECTIVE: [&str; 10] = [
         "substitute",
+        "hasArg",
         "nargs",
         "match.call",
         "UseMethod",

@@ -1,6 +1,7 @@
 //! Calls written back in R's syntax: operators, subscripts and control flow.
 
 use super::deparse::{Deparser, integer_run};
+use crate::syntax::is_syntactic_name;
 use crate::syntax::operators::Precedence;
 use crate::value::{Formals, Language, Symbol, Value, sym};
 
@@ -49,6 +50,9 @@ impl Deparser {
                 self.operand_of_postfix(object);
                 self.push(name.name());
                 match member.as_symbol() {
+                    Some(name) if member.as_str().is_some() && !is_syntactic_name(name.name()) => {
+                        self.value(member)
+                    }
                     Some(member) => self.value(&member.into()),
                     None => self.enclosed(member, member.as_call_to(sym::PAREN).is_none()),
                 }

@@ -58,6 +58,10 @@ impl<'a> Statements<'a> {
         Self { text, offset: 0 }
     }
 
+    pub fn within(text: &'a str, range: Range<usize>) -> Self {
+        Self { text: &text[..range.end], offset: range.start }
+    }
+
     fn parse_next(&mut self) -> Result<Option<Node>, SyntaxError> {
         let start = std::mem::replace(&mut self.offset, self.text.len());
         let rest = &self.text[start..];

@@ -36,7 +36,20 @@ impl Source {
 
     /// Each statement with its place, up to the first syntax error.
     pub fn statements(self: &Rc<Self>) -> impl Iterator<Item = Result<(Value, Span)>> {
-        Statements::new(&self.text).map(|parsed| match parsed {
+        self.statements_in(0..self.text.len())
+    }
+
+    /// Where the line starts that follows the byte at `offset`.
+    pub fn next_line(&self, offset: usize) -> usize {
+        let rest = self.text.as_bytes().get(offset..).unwrap_or_default();
+        memchr::memchr(b'\n', rest).map_or(self.text.len(), |end| offset + end + 1)
+    }
+
+    pub fn statements_in(
+        self: &Rc<Self>,
+        range: Range<usize>,
+    ) -> impl Iterator<Item = Result<(Value, Span)>> {
+        Statements::within(&self.text, range).map(|parsed| match parsed {
             Ok(node) => Ok((quoted(&node, Some(self)), self.span(node.span))),
             Err(error) => Err(self.syntax_error(error)),
         })

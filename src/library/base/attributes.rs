@@ -21,6 +21,9 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("attributes<-(x, value)", replace_attributes)
         .help("Replaces all the attributes of a value.")
         .example("x <- c(a = 1); attributes(x) <- NULL"),
+    Builtin::new("mostattributes<-(obj, value)", set_fitting)
+        .help("Sets attributes, leaving out names and dimensions that do not fit.")
+        .example("x <- 1:2; mostattributes(x) <- list(units = \"cm\", dim = c(3, 3))"),
     Builtin::new("structure(.Data, ...)", structure)
         .help("A value with the given attributes.")
         .example("structure(1:4, dim = c(2, 2))"),
@@ -143,6 +146,24 @@ fn replace_attributes(call: &mut Call) -> Result<Value> {
     set_all(call.take("x")?.with_attributes(Attributes::default()), &call.value("value")?)
 }
 
+fn set_fitting(call: &mut Call) -> Result<Value> {
+    let (x, wanted) = (call.take("obj")?, Argument::from_list(&call.value("value")?)?);
+    if wanted.is_empty() {
+        return Ok(x);
+    }
+    let length = x.len() as f64;
+    let is_whole =
+        |dim: &Value| dim.coerce::<f64>().is_ok_and(|dim| dim.iter().product::<f64>() == length);
+    let keeps_shape = wanted.iter().any(|it| it.name == Some(sym::DIM) && is_whole(&it.value));
+    let fits = |attribute: &Argument| match attribute.name {
+        Some(sym::DIM | sym::DIMNAMES) => keeps_shape,
+        Some(sym::NAMES) => !keeps_shape && attribute.value.len() as f64 == length,
+        _ => true,
+    };
+    let fitting = Vec::from_iter(wanted.into_iter().filter(fits));
+    set_all(x.with_attributes(Attributes::default()), &Argument::to_list(&fitting))
+}
+
 fn structure(call: &mut Call) -> Result<Value> {
     set_all(call.take(".Data")?, &call.dots_list()?)
 }
@@ -162,6 +183,9 @@ fn set_names(call: &mut Call) -> Result<Value> {
 
 fn unname(call: &mut Call) -> Result<Value> {
     let mut x = call.take("obj")?;
+    if x.inherits("data.frame") && call.arg("force")? {
+        bail!("invalid 'dimnames' given for data frame");
+    }
     x.set_attribute(sym::NAMES, Value::Null)?;
     let x = x.with_attribute(sym::DIMNAMES, Value::Null);
     Ok(if x.attributes().is_empty() && x.is_atomic() { x.bare() } else { x })

@@ -2,7 +2,7 @@
 
 use crate::eval::{Builtin, Call, Frame, choose, dots_in, matched_call, with_dots_numbered};
 use crate::value::{
-    Arg, Argument, Env, Formals, Language, Promise, Result, Symbol, Text, Value, Vector,
+    Arg, Argument, Env, Formals, Language, Promise, Result, Symbol, Text, Value, Vector, sym,
 };
 use crate::{bail, error};
 
@@ -11,6 +11,10 @@ pub const BUILTINS: &[Builtin] = &[
         .lazy()
         .help("Whether the caller left an argument out.")
         .example("(function(n = 1) missing(n))()"),
+    Builtin::new("hasArg(name)", has_argument)
+        .lazy()
+        .help("Whether the running function was given an argument of this name.")
+        .example("(function(...) hasArg(trim))(trim = 0.1)"),
     Builtin::new("nargs()", |call| Ok(own_frame(call).map_or(0, |frame| frame.args.len()).into()))
         .help("How many arguments the running function was given.")
         .example("(function(...) nargs())(1, 2)"),
@@ -104,6 +108,15 @@ fn missing(call: &mut Call) -> Result<Value> {
     answer.map(Into::into).ok_or_else(|| error!("'missing' can only be used for arguments"))
 }
 
+fn has_argument(call: &mut Call) -> Result<Value> {
+    let Some(name) = call.expr("name").as_symbol() else { bail!("invalid 'name' argument") };
+    let Some(frame) = own_frame(call) else { return Ok(false.into()) };
+    let function = Value::Closure(frame.function.clone());
+    let args = with_dots_numbered(&frame.call, &frame.args);
+    let matched = matched_call(Value::Null, &formals_of(call, &function)?, &args)?;
+    Ok(matched.arguments.iter().any(|argument| argument.name == Some(name)).into())
+}
+
 fn on_exit(call: &mut Call) -> Result<Value> {
     let (expr, add, after) =
         (call.expr("expr"), call.arg::<bool>("add")?, call.arg::<bool>("after")?);
@@ -169,6 +182,10 @@ fn match_call(call: &mut Call) -> Result<Value> {
     let (function, written, args) =
         match (call.optional::<Value>("definition")?, call.optional::<Value>("call")?, running) {
             (definition, Some(Value::Language(given)), running) => {
+                // The environment matters only for what `...` stands for.
+                if given.operands().any(|operand| operand.as_symbol() == Some(sym::DOTS)) {
+                    call.refuse("envir")?;
+                }
                 let args = given
                     .arguments
                     .iter()

@@ -6,7 +6,7 @@ use super::evaluation::evaluate_in;
 use crate::args;
 use crate::eval::{Builtin, Call};
 use crate::print::deparse::Deparser;
-use crate::value::{Env, Result, Value, Vector};
+use crate::value::{Env, Result, Value, Vector, sym};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new(
@@ -17,6 +17,19 @@ pub const BUILTINS: &[Builtin] = &[
     .unsupported(&["verbose", "deparseCtrl", "catch.aborts", "skip.echo"])
     .help("Runs the code in a file. Values are printed only with echo or print.eval.")
     .example("source(exprs = expression(x <- 2, x^2), echo = TRUE)"),
+    Builtin::new("withAutoprint(exprs)", |call| {
+        let code = call.expr("exprs");
+        let statements: Vec<Value> = match code.as_call_to(sym::BRACE) {
+            Some(block) => block.operands().cloned().collect(),
+            None => vec![code.clone()],
+        };
+        let env = Value::from(call.env.clone());
+        call.invoke("source", args!["exprs" => statements, "local" => env, "echo" => true, "max.deparse.length" => f64::INFINITY])
+    })
+    .lazy()
+    .invisible()
+    .help("Runs a block as the prompt would, showing each statement and its value.")
+    .example("withAutoprint({ x <- 2; x + 1 })"),
     Builtin::new("dget(file, keep.source = FALSE)", |call| {
         let code = statements(&file_source(call)?, usize::MAX)?;
         evaluate_in(call, &code, &Env::new(&call.session.global))

@@ -100,9 +100,23 @@ pub fn observed(call: &mut Call, x: &Value, exclude: &Value) -> Result<Factor> {
         return Ok(factor);
     }
     if factor.codes().contains(&NA_INTEGER) {
-        factor = factor.with_na_level();
+        factor = with_gaps_as_met(factor.with_na_level(), x);
     }
     excluding(&factor, exclude)
+}
+
+/// NA and NaN both sort last, so their levels stand in the order of their first members.
+fn with_gaps_as_met(factor: Factor, x: &Value) -> Factor {
+    let mut levels = factor.levels().to_vec();
+    let first_gap = x.elements::<f64>().and_then(|x| x.iter().position(|x| x.is_nan()));
+    match (first_gap, &levels[..]) {
+        (Some(i), [.., nan, _]) if nan == "NaN" && factor.codes()[i] as usize == levels.len() => {
+            let last = levels.len() - 1;
+            levels.swap(last - 1, last);
+            factor.with_levels(levels.into())
+        }
+        _ => factor,
+    }
 }
 
 /// The factor without the levels in `exclude`, whose elements become NA.

@@ -6,9 +6,10 @@ use crate::eval::{Builtin, Call};
 use crate::formula::{Formula, sum_of};
 use crate::library::base::code::each_name;
 use crate::library::base::printing::style_with_digits;
+use crate::library::io::write_to;
 use crate::library::matrix::slices::margins;
 use crate::library::matrix::transposing::permuted;
-use crate::print::elements::{spell, spell_labels};
+use crate::print::elements::spell;
 use crate::print::text::{Align, escaped, justified};
 use crate::value::{Dimnames, Language, Result, Text, Value, Vector, sym};
 use crate::{args, bail};
@@ -27,7 +28,14 @@ pub const BUILTINS: &[Builtin] = &[
         let args = args![unflattened(&call.value("x")?)?, call.value("row.names")?];
         call.invoke("as.data.frame", args)
     }),
-    Builtin::new("print.ftable(x, digits = getOption(\"digits\"), ...)", print).invisible(),
+    Builtin::new("print.ftable(x, digits = getOption(\"digits\"), ...)", |call| write(call, &"".into(), None, false)).invisible(),
+    Builtin::new("write.ftable(x, file = \"\", quote = TRUE, append = FALSE, digits = getOption(\"digits\"))", |call| {
+        let (file, quote, append) = (call.value("file")?, call.arg::<bool>("quote")?, call.arg("append")?);
+        write(call, &file, quote.then_some('"'), append)
+    })
+    .invisible()
+    .help("Writes a flat table to the console or a file.")
+    .example("write.ftable(ftable(Titanic), quote = FALSE)"),
 ];
 
 /// A title, and its levels.
@@ -145,11 +153,11 @@ fn unflattened(flat: &Value) -> Result<Value> {
 }
 
 /// The labels of row or column `position`: each is shown only where its level starts.
-fn labels_at(position: usize, side: &[Variable]) -> Vec<String> {
+fn labels_at(position: usize, side: &[Variable], quote: Option<char>) -> Vec<String> {
     let extents: Vec<usize> = side.iter().rev().map(|(_, levels)| levels.len()).collect();
     let mut starts = true;
     let label = |(index, (_, levels)): (usize, &Variable)| {
-        let shown = if starts { escaped(levels[index].as_str(), None) } else { String::new() };
+        let shown = if starts { escaped(levels[index].as_str(), quote) } else { String::new() };
         starts &= index == 0;
         shown
     };
@@ -159,17 +167,17 @@ fn labels_at(position: usize, side: &[Variable]) -> Vec<String> {
     labels
 }
 
-fn print(call: &mut Call) -> Result<Value> {
+fn write(call: &mut Call, file: &Value, quote: Option<char>, append: bool) -> Result<Value> {
     let x = call.value("x")?;
     let [down, across] = variables(&x)?;
     let (rows, width) = x.matrix_shape().unwrap_or_default();
 
     let cells = justified(&spell(&x, &style_with_digits(call)?), Align::Right);
     let titles = |side: &[Variable]| {
-        spell_labels(&Vec::from_iter(side.iter().map(|(title, _)| title.clone())))
+        Vec::from_iter(side.iter().map(|(title, _)| escaped(title.as_str(), quote)))
     };
     let blanks = |count: usize| vec![String::new(); count];
-    let row_labels: Vec<Vec<String>> = (0..rows).map(|i| labels_at(i, &down)).collect();
+    let row_labels: Vec<Vec<String>> = (0..rows).map(|i| labels_at(i, &down, quote)).collect();
     let mut columns = Vec::new();
     for (k, title) in titles(&down).into_iter().enumerate() {
         let labels = row_labels.iter().map(|labels| labels[k].clone()).collect();
@@ -177,11 +185,12 @@ fn print(call: &mut Call) -> Result<Value> {
     }
     columns.push(justified(&[titles(&across), blanks(1 + rows)].concat(), Align::Left));
     for j in 0..width {
-        let column = [labels_at(j, &across), blanks(1), cells[j * rows..(j + 1) * rows].to_vec()];
+        let column =
+            [labels_at(j, &across, quote), blanks(1), cells[j * rows..(j + 1) * rows].to_vec()];
         columns.push(justified(&column.concat(), Align::Right));
     }
     let line =
         |i: usize| Vec::from_iter(columns.iter().map(|column| column[i].as_str())).join(" ") + "\n";
-    call.write(&String::from_iter((0..across.len() + 1 + rows).map(line)))?;
+    write_to(call, file, &String::from_iter((0..across.len() + 1 + rows).map(line)), append)?;
     Ok(x)
 }

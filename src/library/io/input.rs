@@ -3,7 +3,7 @@
 use super::compression::unpacked;
 use super::connections::{self, Place, STDIN, State};
 use super::disk::{cannot_open, expanded, read_file, reason};
-use super::web;
+use super::{typed, web};
 use crate::eval::Call;
 use crate::system::encoding;
 use crate::value::{Error, Result, Text, Value, Vector};
@@ -77,6 +77,11 @@ impl Input {
             return Ok(Self::of_lines(&text));
         }
         let (file, encoding) = (call.value("file")?, call.given::<String>("fileEncoding")?);
+        if typed::is_console(&file)
+            && let Some(input) = typed::paragraph(call)?
+        {
+            return Ok(input);
+        }
         Self::open(call, &file, encoding.as_deref())
     }
 

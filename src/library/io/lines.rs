@@ -4,8 +4,9 @@ use super::compression::Compression;
 use super::connections::{self, Place, STDERR, STDIN, STDOUT, State};
 use super::input::Input;
 use super::output::write_to;
+use super::typed::{ScriptLines, terminal_lines};
 use crate::eval::{Builtin, Call, Diversion, describe};
-use crate::value::{Result, Text, Value};
+use crate::value::{Result, Text, Value, Vector};
 use crate::{args, bail, error};
 use std::io::Write;
 
@@ -17,6 +18,13 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("readLines(con = stdin(), n = -1L, ok = TRUE, warn = TRUE, encoding = \"unknown\", skipNul = FALSE)", read_lines)
         .help("The lines of a file, as strings.")
         .example("writeLines(c(\"one\", \"two\"), \"a.txt\"); readLines(\"a.txt\")"),
+    Builtin::new("pushBack(data, connection, newLine = TRUE)", push_back)
+        .invisible()
+        .help("Puts lines back on an open connection, to be read next.")
+        .example("con <- textConnection(\"b\"); pushBack(\"a\", con); readLines(con)"),
+    Builtin::new("readChar(con, nchars)", read_characters)
+        .help("Reads strings of the given lengths.")
+        .example("writeLines(\"abc\", \"a.txt\"); readChar(\"a.txt\", c(1, 2))"),
     Builtin::new("readline(prompt = \"\")", read_answer)
         .help("Asks for a line at the prompt. In a script the answer is \"\".")
         .example("readline(\"Name: \")"),
@@ -54,20 +62,15 @@ fn write_lines(call: &mut Call) -> Result<Value> {
     write_to(call, &target, &text, false).map(|()| Value::Null)
 }
 
-/// Lines from standard input, each taken as soon as it is there.
-fn typed_lines(call: &mut Call, most: usize) -> Result<Vec<Text>> {
-    call.session.console.flush()?;
-    let lines = std::io::stdin().lines().take(most).map(|line| line.map(Text::from));
-    lines.collect::<std::io::Result<_>>().map_err(|cause| error!("cannot read the input: {cause}"))
-}
-
 fn read_lines(call: &mut Call) -> Result<Value> {
     let source = call.value("con")?;
     let wanted = Some(call.arg::<f64>("n")?).filter(|&n| n >= 0.0).map(|n| n as usize);
-    let lines = match wanted {
-        Some(most) if connections::number(&source) == Some(STDIN) => typed_lines(call, most)?,
-        _ => {
-            let input = Input::open(call, &source, None)?;
+    let is_console = connections::number(&source) == Some(STDIN);
+    let in_script = is_console.then(|| call.session.state::<ScriptLines>().rest()).flatten();
+    let lines = match (wanted, in_script) {
+        (Some(most), None) if is_console => terminal_lines(call, most)?,
+        (_, in_script) => {
+            let input = in_script.map_or_else(|| Input::open(call, &source, None), Ok)?;
             let (mut lines, mut rest) = (Vec::new(), input.rest());
             let skip_nul = call.arg("skipNul")?;
             while !rest.is_empty() && wanted != Some(lines.len()) {
@@ -95,13 +98,42 @@ fn read_lines(call: &mut Call) -> Result<Value> {
     Ok(lines.into())
 }
 
+fn push_back(call: &mut Call) -> Result<Value> {
+    let (lines, source): (Vector<Text>, _) = (call.arg("data")?, call.value("connection")?);
+    if !matches!(connections::find(call, &source)?.state, State::Reading(_)) {
+        bail!("can only push back on open readable connections");
+    }
+    let end = if call.arg("newLine")? { "\n" } else { "" };
+    let mut text =
+        String::from_iter(lines.iter().flat_map(|line| [line.as_str(), end])).into_bytes();
+    text.extend(Input::open(call, &source, None)?.rest());
+    connections::find(call, &source)?.state = State::Reading(Some(Input::new(text)));
+    Ok(Value::Null)
+}
+
+fn read_characters(call: &mut Call) -> Result<Value> {
+    let (source, counts): (_, Vector<i32>) = (call.value("con")?, call.arg("nchars")?);
+    let input = Input::open(call, &source, None)?;
+    let mut pieces = Vec::new();
+    for &count in counts.iter().take_while(|_| !input.rest().is_empty()) {
+        let Ok(count) = usize::try_from(count) else { bail!("invalid 'nchars' argument") };
+        let rest = input.rest();
+        // A UTF-8 character starts at any byte that is not 10xxxxxx.
+        let end =
+            (0..rest.len()).filter(|&i| rest[i] >> 6 != 0b10).nth(count).unwrap_or(rest.len());
+        pieces.push(to_text(&rest[..end]));
+        input.consume(end);
+    }
+    Ok(pieces.into())
+}
+
 fn read_answer(call: &mut Call) -> Result<Value> {
     let prompt: String = call.arg("prompt")?;
     call.write(&prompt)?;
     if !call.session.interactive {
         return call.write("\n").map(|()| "".into());
     }
-    Ok(typed_lines(call, 1)?.first().map_or("", |line| line.as_str().trim()).into())
+    Ok(terminal_lines(call, 1)?.first().map_or("", |line| line.as_str().trim()).into())
 }
 
 fn sink(call: &mut Call) -> Result<Value> {

@@ -8,12 +8,14 @@ mod fixed_width;
 mod housekeeping;
 mod input;
 mod lines;
+mod matrices;
 mod output;
 mod paths;
 mod progress;
 mod rds;
 mod saving;
 mod table;
+mod typed;
 mod web;
 mod workbooks;
 
@@ -21,6 +23,7 @@ pub use disk::{check_writable, expanded, write_file};
 
 pub use output::write_to;
 pub use table::stream::Stream;
+pub use typed::ScriptLines;
 
 pub const TABLES: super::Tables = &[
     table::read::BUILTINS,
@@ -28,6 +31,7 @@ pub const TABLES: super::Tables = &[
     table::stream::BUILTINS,
     table::write::BUILTINS,
     fixed_width::BUILTINS,
+    matrices::BUILTINS,
     progress::BUILTINS,
     workbooks::BUILTINS,
     saving::BUILTINS,

@@ -99,7 +99,8 @@ impl Outline<'_, '_> {
             let statements: Vec<String> = block.operands().map(one_line).collect();
             return self.shortened(format!("{{  {} }}", statements.join("; ")));
         }
-        let lines = Deparser::with_cutoff(78).lines(&call.clone().bare());
+        let lines = Deparser::with_cutoff(self.settings.width.clamp(30, 510) - 10)
+            .lines(&call.clone().bare());
         let count = place.count(0.5).max(1).min(lines.len());
         self.shortened(lines[..count].join(" ")) + more(count, lines.len())
     }

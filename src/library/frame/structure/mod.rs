@@ -7,6 +7,7 @@ use crate::library::text::Paragraph;
 use crate::print::text::{Align, counted, escaped, justified, trimmed_to, width};
 use crate::syntax::MAX_DEPTH;
 use crate::system::{interrupt, with_stack};
+use crate::value::subset::member;
 use crate::value::{DataFrame, Factor, Result, Symbol, Text, Value, sym};
 use crate::{args, bail};
 
@@ -17,7 +18,25 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("str.default(object, max.level = NA, vec.len = 4, digits.d = 3, nchar.max = 128, give.attr = TRUE, drop.deparse.attr = TRUE, give.head = TRUE, give.length = give.head, width = getOption(\"width\"), nest.lev = 0, indent.str, comp.str = \"$ \", no.list = FALSE, envir = baseenv(), strict.width = c(\"no\", \"cut\", \"wrap\"), formatNum, list.len = 99, deparse.lines = NULL, ...)", structure)
         .unsupported(&["drop.deparse.attr", "formatNum", "deparse.lines"])
         .invisible(),
+    Builtin::new("strOptions(strict.width = \"no\", digits.d = 3L, vec.len = 4L, list.len = 99L, deparse.lines = NULL, drop.deparse.attr = TRUE, formatNum)", preferences)
+        .unsupported(&["drop.deparse.attr", "formatNum", "deparse.lines"])
+        .help("Defaults for str, to be kept in options(str =).")
+        .example("strOptions(strict.width = \"cut\")"),
 ];
+
+fn preferences(call: &mut Call) -> Result<Value> {
+    let names = ["strict.width", "digits.d", "vec.len", "list.len"];
+    let entries = names.into_iter().map(|name| Ok((name, call.value(name)?)));
+    Ok(Value::record(entries.collect::<Result<Vec<_>>>()?))
+}
+
+/// An argument, or else its entry in `options(str)`.
+fn preferred(call: &mut Call, name: &str) -> Result<Value> {
+    match call.given(name)? {
+        Some(given) => Ok(given),
+        None => member(&call.session.option("str"), Symbol::new(name)),
+    }
+}
 
 /// What the user asked for.
 struct Settings {
@@ -74,29 +93,35 @@ struct Outline<'a, 'b> {
 fn structure(call: &mut Call) -> Result<Value> {
     let settings = Settings {
         max_level: call.arg("max.level")?,
-        digits: call.arg::<usize>("digits.d")?.clamp(1, 22),
+        digits: preferred(call, "digits.d")?.first::<i32>().map_or(3, |n| n.clamp(1, 22) as usize),
         longest_string: call.arg("nchar.max")?,
         shows_attributes: call.arg("give.attr")?,
         width: call.given("width")?.unwrap_or(call.style().width),
-        most_components: call.arg::<f64>("list.len")? as usize,
+        most_components: preferred(call, "list.len")?.first::<f64>().map_or(99, |n| n as usize),
     };
     let level = call.arg::<usize>("nest.lev")?.min(MAX_DEPTH);
     let place = Place {
         level,
         indent: call.optional("indent.str")?.unwrap_or_else(|| vec![" "; level + 1].join("..")),
-        elements: call.given("vec.len")?,
+        elements: match call.given("vec.len")? {
+            None => preferred(call, "vec.len")?.first().filter(|&n| n != Place::USUAL_ELEMENTS),
+            given => given,
+        },
         shows_head: call.arg("give.head")?,
         shows_length: call.given("give.length")?,
         bullet: call.arg("comp.str")?,
         announces_list: !call.arg::<bool>("no.list")?,
     };
-    let (object, overflow, columns) =
-        (call.value("object")?, call.choice("strict.width")?, settings.width);
+    let overflow = match call.supplied("strict.width") {
+        true => call.choice("strict.width")?.into(),
+        false => preferred(call, "strict.width")?,
+    };
+    let (object, columns) = (call.value("object")?, settings.width);
     let mut outline = Outline { call, settings, out: String::new() };
     outline.value(&object, &place)?;
     let text = outline.out;
     for line in text.split_terminator('\n') {
-        let fitted = match overflow {
+        let fitted = match overflow.as_str().unwrap_or_default() {
             "cut" if width(line) > columns => {
                 format!("{}..", trimmed_to(line, columns.saturating_sub(2)))
             }

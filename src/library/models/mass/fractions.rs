@@ -12,6 +12,9 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("as.fractions(x)", |call| usual(call.value("x")?))
         .help("The same as fractions.")
         .example("as.fractions(0.75)"),
+    Builtin::new("is.fractions(f)", |call| Ok(call.value("f")?.inherits("fractions").into()))
+        .help("Whether numbers are shown as fractions.")
+        .example("is.fractions(fractions(0.75))"),
     Builtin::new("print.fractions(x, ...)", print).invisible(),
     Builtin::new("as.character.fractions(x, ...)", |call| spelled(&call.value("x")?)),
     Builtin::new("t.fractions(x)", on_numbers),
