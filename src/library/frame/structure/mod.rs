@@ -123,7 +123,13 @@ fn structure(call: &mut Call) -> Result<Value> {
     for line in text.split_terminator('\n') {
         let fitted = match overflow.as_str().unwrap_or_default() {
             "cut" if width(line) > columns => {
-                format!("{}..", trimmed_to(line, columns.saturating_sub(2)))
+                let mut kept = trimmed_to(line, columns.saturating_sub(2)).to_string();
+                // A string that is cut gives its last character for a closing quote.
+                if kept.matches('"').count() % 2 == 1 {
+                    kept.pop();
+                    kept.push('"');
+                }
+                kept + ".."
             }
             "wrap" => Paragraph { width: columns, indent: 0, exdent: 3 }.lines(line).join("\n"),
             _ => line.into(),
