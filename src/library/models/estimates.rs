@@ -3,7 +3,7 @@
 use crate::bail;
 use crate::eval::{Builtin, Call};
 use crate::library::text::format::format_reals;
-use crate::library::text::{format_pval, wrap};
+use crate::library::text::{format_pval, requoted, wrap};
 use crate::library::vectors::rounding::{round, zapping_decimals};
 use crate::print::Style;
 use crate::print::elements::spell_labels;
@@ -33,7 +33,8 @@ pub struct EstimateLayout {
     pub p_values: bool,
     pub smallest_p: f64,
     pub stars: bool,
-    pub legend: bool,
+    /// The key to the stars, if it is shown.
+    pub legend: Option<String>,
     pub na: String,
 }
 
@@ -62,7 +63,7 @@ impl EstimateLayout {
             p_values: true,
             smallest_p: f64::EPSILON,
             stars,
-            legend: legend.unwrap_or(stars),
+            legend: legend.unwrap_or(stars).then(|| requoted(call, LEGEND)),
             na: "NA".into(),
         })
     }
@@ -107,7 +108,10 @@ impl EstimateLayout {
             |names| spell_labels(&names),
         );
         let text = Table::new(labels, columns).render(style);
-        if p_values.is_some() && self.legend { text + &legend(style) } else { text }
+        match &self.legend {
+            Some(key) if p_values.is_some() => text + &legend(key, style),
+            _ => text,
+        }
     }
 
     fn cells(&self, table: &Matrix, j: usize) -> Vec<String> {
@@ -176,14 +180,14 @@ pub fn stars(p: f64) -> &'static str {
         .map_or(" ", |(_, stars)| stars)
 }
 
-fn legend(style: &Style) -> String {
+fn legend(key: &str, style: &Style) -> String {
     const TITLE: &str = "Signif. codes:  ";
     let key = match style.width {
-        room if room < width(LEGEND) => {
-            wrap(LEGEND, room.saturating_sub(4)).iter().map(|line| format!("\n  {line}")).collect()
+        room if room < width(key) => {
+            wrap(key, room.saturating_sub(4)).iter().map(|line| format!("\n  {line}")).collect()
         }
-        room if room < TITLE.len() + width(LEGEND) => format!("\n{LEGEND}"),
-        _ => LEGEND.into(),
+        room if room < TITLE.len() + width(key) => format!("\n{key}"),
+        _ => key.into(),
     };
     format!("---\n{TITLE}{key}\n")
 }

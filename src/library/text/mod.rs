@@ -31,6 +31,7 @@ pub use marks::Marks;
 
 pub use names::{distinct, make_names};
 pub use p_values::format_pval;
+pub use quotes::requoted;
 pub use wrap::{Paragraph, wrap};
 
 use crate::eval::Call;

@@ -21,17 +21,29 @@ pub const BUILTINS: &[Builtin] = &[
         .example("encodeString(\"a\\tb\", quote = \"'\")"),
 ];
 
-/// `opening` is the position of the first mark, among the single pair and then the double pair.
-fn quote(call: &mut Call, opening: usize) -> Result<Value> {
-    let style = call.given("q")?.unwrap_or_else(|| call.session.option("useFancyQuotes"));
-    let marks = match (style.elements::<Text>(), style.as_str()) {
+/// The single pair and then the double pair, for a value of the option `useFancyQuotes`.
+fn quotation_marks(style: &Value) -> [&str; 4] {
+    match (style.elements::<Text>(), style.as_str()) {
         (Some([a, b, c, d, ..]), _) => [a, b, c, d].map(Text::as_str),
         (_, Some("TeX")) => ["`", "'", "``", "''"],
         (_, name) if name == Some("UTF-8") || style.is_true() || style.is_null() => {
             ["‘", "’", "“", "”"]
         }
         _ => ["'", "'", "\"", "\""],
-    };
+    }
+}
+
+/// Text written with ‘ and ’, in the marks that the session has chosen.
+pub fn requoted(call: &Call, text: &str) -> String {
+    let style = call.session.option("useFancyQuotes");
+    let [opening, closing, ..] = quotation_marks(&style);
+    text.replace('‘', opening).replace('’', closing)
+}
+
+/// `opening` is the position of the first mark, among the single pair and then the double pair.
+fn quote(call: &mut Call, opening: usize) -> Result<Value> {
+    let style = call.given("q")?.unwrap_or_else(|| call.session.option("useFancyQuotes"));
+    let marks = quotation_marks(&style);
     Ok(Value::texts(
         texts(call, "x")?
             .iter()

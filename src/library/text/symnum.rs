@@ -1,6 +1,6 @@
 //! Numbers as symbols, such as the stars of significance.
 
-use super::abbreviate;
+use super::{abbreviate, requoted};
 use crate::bail;
 use crate::eval::{Builtin, Call};
 use crate::value::number::spell;
@@ -98,6 +98,7 @@ fn symnum(call: &mut Call) -> Result<Value> {
     if x.any_missing() && !na_symbol.is_empty() {
         legend = legend.map(|legend| format!("{legend} \t    ## NA: ‘{na_symbol}’"));
     }
+    let legend = legend.map(|legend| requoted(call, &legend));
     let coded = with_short_column_names(
         call,
         Value::from(symbols).with_attributes(x.attributes().clone()),
