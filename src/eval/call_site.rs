@@ -1,6 +1,7 @@
 //! A compiled call: finding its function and preparing its arguments.
 
 use super::Session;
+use super::banks::overwrite;
 use super::call::empty_symbol;
 use super::code::{Code, Place};
 use super::compile::{Scope, compile};
@@ -41,9 +42,10 @@ impl CallSite {
     pub fn numbers(&self, env: &Env, count: usize, numbers: &mut Vec<Option<Value>>) -> Option<()> {
         let slots = env.slots();
         for argument in Some(&self.arguments).filter(|arguments| arguments.len() == count)? {
+            numbers.push(None);
             match argument.quick.as_ref()?.number(&slots.values)? {
-                Number::Real(x) => numbers.push(Some(Value::Real(x))),
-                Number::Integer(x) => numbers.push(Some(Value::Integer(x))),
+                Number::Real(x) => overwrite(numbers.last_mut()?, || Value::Real(x)),
+                Number::Integer(x) => overwrite(numbers.last_mut()?, || Value::Integer(x)),
                 Number::Logical(_) => return None,
             }
         }
@@ -221,10 +223,10 @@ fn extended(
     Ok(is_done.then(|| x.clone()))
 }
 
-/// Builds an item in the list. Moving one just after its parts were written stalls the processor.
+/// Builds an argument in the list. Moving one just after its parts were written stalls the processor.
 #[inline(always)]
-pub(super) fn push_with<T>(list: &mut Vec<T>, make: impl FnOnce() -> T) {
-    list.extend(std::iter::once_with(make));
+fn push_with(args: &mut Vec<Arg>, make: impl FnOnce() -> Arg) {
+    args.extend(std::iter::once_with(make));
 }
 
 /// What `...` holds where `env` can see it.

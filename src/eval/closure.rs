@@ -3,7 +3,7 @@
 use super::Session;
 use super::arguments::{Plan, match_into};
 use super::banks::overwrite;
-use super::call_site::{CallSite, push_with};
+use super::call_site::CallSite;
 use super::dispatch::Method;
 use super::machine::too_deep;
 use super::routine::{Fallback, Routine};
@@ -99,7 +99,7 @@ impl Session {
         if self.frames.len() >= MAX_CALL_DEPTH {
             return Err(self.raise(too_deep(), &Value::Null));
         }
-        push_with(&mut self.frames, || Frame {
+        self.frames.push(Frame {
             call: call.clone(),
             function: closure.clone(),
             env: env.clone(),

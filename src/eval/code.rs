@@ -257,3 +257,14 @@ pub enum Instruction {
         unwind: bool,
     },
 }
+
+/// One of two positions, by a real branch. A conditional move would make every later instruction
+/// wait for the test, which halves the speed of a loop.
+#[inline(always)]
+pub fn branch(truth: bool, if_true: usize, if_false: usize) -> usize {
+    if truth {
+        return if_true;
+    }
+    std::hint::black_box(());
+    if_false
+}

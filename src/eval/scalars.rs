@@ -4,7 +4,7 @@
 //! then does in full. Nothing here can fail, warn or call R.
 
 use super::banks::{Banks, overwrite};
-use super::code::{Binary, Code, Instruction, Place, Subscripts, Unary};
+use super::code::{Binary, Code, Instruction, Place, Subscripts, Unary, branch};
 use crate::system::interrupt;
 use crate::value::arithmetic::Arithmetic;
 use crate::value::{Element, Env, Layout, Logical, Slots, Symbol, Text, Value, Vector, sym};
@@ -95,7 +95,7 @@ impl Banks<'_> {
             Instruction::TryBranch { operator, left, right, target } => {
                 let truth = self.real(left).and_then(|a| operator.on_reals(a, self.real(right)?));
                 return match truth {
-                    Some(truth) => Some(if truth { following + 2 } else { target }),
+                    Some(truth) => Some(branch(truth, following + 2, target)),
                     None => self.unkept.get().is_none().then_some(following),
                 };
             }
@@ -127,7 +127,7 @@ impl Banks<'_> {
             }
             Instruction::Jump(target) => return interrupt::poll().ok().map(|()| target),
             Instruction::JumpUnless { condition, target } => {
-                return Some(if self.truth(condition)? { following } else { target });
+                return Some(branch(self.truth(condition)?, following, target));
             }
             Instruction::Switch { key, ref table } => {
                 let plain = self.peek(key).filter(|key| !key.is_object())?;
@@ -136,7 +136,7 @@ impl Banks<'_> {
             Instruction::ShortCircuit { to, from, decisive, target } => {
                 let truth = self.truth(from)?;
                 self.set_logical(to, truth.into());
-                return Some(if truth == decisive { target } else { following });
+                return Some(branch(truth == decisive, target, following));
             }
             Instruction::Connect { to, from, .. } => {
                 self.truth(to)?;

@@ -2,7 +2,7 @@
 
 use super::cells::{ARRAY, Array, Cells, INTEGER, LOGICAL, NULL, OTHER, REAL, whole};
 use super::ops::{Id, Op, Operands, Target};
-use crate::eval::code::Unary;
+use crate::eval::code::{Unary, branch};
 use crate::system::interrupt;
 use crate::value::arithmetic::{Arithmetic, stepping_by_one};
 use crate::value::compare::Comparison;
@@ -21,7 +21,7 @@ impl Cells {
     #[inline(always)]
     fn step(&mut self, op: &Op, at: usize, rounds: &mut u64) -> Option<usize> {
         let unless = |truth: bool, target: Target, following: usize| {
-            Some(if truth { following } else { target as usize })
+            Some(branch(truth, following, target as usize))
         };
         match *op {
             Op::Add(ref operands) => self.arithmetic(Arithmetic::Add, operands)?,
