@@ -151,8 +151,12 @@ fn lengthen<T: Element>(vector: &mut Vector<T>, length: usize, new_names: Vec<Te
         attributes.set(sym::NAMES, vec![Text::default(); old_length].into());
     }
     if let Some(Value::Texts(names)) = attributes.get_mut(sym::NAMES) {
-        names.make_mut().extend(new_names);
-        names.make_mut().resize(length, Text::default());
+        if !new_names.is_empty() {
+            names.extend_indexed(new_names);
+        }
+        if names.len() != length {
+            names.make_mut().resize(length, Text::default());
+        }
     }
 }
 

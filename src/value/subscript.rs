@@ -36,7 +36,7 @@ pub fn resolve(
         Data::Real(numbers) => {
             by_number(numbers.iter().map(|&x| x.is_finite().then_some(x as i64)), length)
         }
-        Data::Text(wanted) => Ok(by_name(wanted, names.map_or(&[], |names| names)).into()),
+        Data::Text(wanted) => Ok(by_name(wanted, &names.cloned().unwrap_or_default()).into()),
         Data::List(_) | Data::Other => bail!("invalid subscript type '{}'", subscript.type_name()),
     }
 }
@@ -84,8 +84,11 @@ fn by_number(
 }
 
 /// Where each wanted name first is. NA and the empty name match nothing.
-pub fn by_name(wanted: &[Text], names: &[Text]) -> Vec<usize> {
-    let mut found = group::locate(wanted, names);
+pub fn by_name(wanted: &[Text], names: &Vector<Text>) -> Vec<usize> {
+    let mut found = match wanted {
+        [only] => vec![names.position(only).unwrap_or(NOWHERE)],
+        _ => group::locate(wanted, names),
+    };
     for (position, name) in found.iter_mut().zip(wanted) {
         if name.get().is_none_or(str::is_empty) {
             *position = NOWHERE;
@@ -219,7 +222,7 @@ pub fn resolve_one(
     if let Value::Texts(_) | Value::Symbol(_) = subscript
         && let Some(name) = subscript.first::<Text>()
     {
-        let found = names.and_then(|names| names.iter().position(|known| *known == name));
+        let found = names.and_then(|names| names.position(&name));
         return Ok(found.filter(|_| !name.is_na() && !name.is_empty()).unwrap_or(NOWHERE));
     }
     let (on_zero, kind) = match subscript.kind() {

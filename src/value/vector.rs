@@ -1,7 +1,8 @@
 //! Shared, copy-on-write vectors, whose elements may be deferred until someone reads them.
 
-use super::{Attributes, Element, Kind, Value, collector};
+use super::{Attributes, Element, Kind, Text, Value, collector};
 use crate::system::with_stack;
+use rustc_hash::FxHashMap;
 use std::any::Any;
 use std::cell::OnceCell;
 use std::ops::Deref;
@@ -24,6 +25,9 @@ enum Deferred<T: Element> {
     /// Another vector's elements, so that a change of attributes copies none.
     Alias(Vector<T>),
     Recipe(u32, Rc<dyn Recipe<T>>),
+    /// The elements are there, and this has where each first is. Like the others, it goes when
+    /// they change.
+    Indexed(Rc<FxHashMap<Text, usize>>),
 }
 
 /// Consecutive integers, counting up or down.
@@ -94,14 +98,14 @@ impl<T: Element> Vector<T> {
         match self.0.deferred.as_ref()? {
             Deferred::Recipe(_, recipe) => (&**recipe as &dyn Any).downcast_ref(),
             Deferred::Alias(other) => other.recipe(),
-            Deferred::Run(_) => None,
+            Deferred::Run(_) | Deferred::Indexed(_) => None,
         }
     }
 
     #[inline]
     pub fn len(&self) -> usize {
         match &self.0.deferred {
-            None => self.0.elements.get().map_or(0, Vec::len),
+            None | Some(Deferred::Indexed(_)) => self.held().len(),
             Some(Deferred::Run(Run { length, .. }) | Deferred::Recipe(length, _)) => {
                 *length as usize
             }
@@ -128,7 +132,7 @@ impl<T: Element> Vector<T> {
     #[inline(never)]
     fn force(&self) -> &[T] {
         match &self.0.deferred {
-            None => &[],
+            None | Some(Deferred::Indexed(_)) => self.held(),
             Some(Deferred::Alias(other)) => other,
             Some(Deferred::Recipe(_, recipe)) => self.0.elements.get_or_init(|| recipe.compute()),
             Some(Deferred::Run(run)) => self.0.elements.get_or_init(|| {
@@ -205,6 +209,37 @@ impl<T: Element> Vector<T> {
     #[inline(always)]
     pub fn held(&self) -> &[T] {
         self.0.elements.get().map_or(&[], Vec::as_slice)
+    }
+}
+
+impl Vector<Text> {
+    /// Where `name` first is.
+    pub fn position(&self, name: &Text) -> Option<usize> {
+        match &self.0.deferred {
+            Some(Deferred::Indexed(firsts)) => firsts.get(name).copied(),
+            _ => self.iter().position(|known| known == name),
+        }
+    }
+
+    /// Adds names. Once they are many it keeps an index, so a list can serve as a dictionary.
+    pub fn extend_indexed(&mut self, more: Vec<Text>) {
+        const WORTH_INDEXING: usize = 128;
+        let is_index = |deferred: &mut Deferred<Text>| matches!(deferred, Deferred::Indexed(_));
+        let (mut firsts, indexed) =
+            match Rc::get_mut(&mut self.0).and_then(|inner| inner.deferred.take_if(is_index)) {
+                Some(Deferred::Indexed(firsts)) => (firsts, self.len()),
+                _ => (Rc::default(), 0),
+            };
+        self.make_mut().extend(more);
+        if self.len() >= WORTH_INDEXING
+            && let Some(inner) = Rc::get_mut(&mut self.0)
+            && let Some(names) = inner.elements.get()
+        {
+            for (name, position) in names[indexed..].iter().zip(indexed..) {
+                Rc::make_mut(&mut firsts).entry(name.clone()).or_insert(position);
+            }
+            inner.deferred = Some(Deferred::Indexed(firsts));
+        }
     }
 }
 

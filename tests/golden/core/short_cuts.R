@@ -46,3 +46,10 @@ pt(c(-2, -0.3, 0.4, 3), 7.5, ncp = c(-1, 0.5, 2, 4))
 print(c(1.1, -2.3, 0, NA, Inf, 1e-200, 7e100)^3, digits = 17); (-1.7)^5; 2L^10L
 match(c(3L, NA, -5L, 9L, 1L, .Machine$integer.max), c(1L, 3L, 3L, NA, 2L, 7L))
 residual <- resid(lm(rnorm(1500) ~ 1)); tail(names(residual[c(2:1400, 1501)]), 2)
+
+book <- list()
+for (i in 1:300) book[[paste0("k", i %% 200)]] <- i
+copy <- book; book$extra <- 0; book[["k7"]] <- NULL; names(book)[1] <- "k150"; book[["k7"]] <- -7
+copy[[201]] <- 1; copy[c("k3", "new", "")] <- 2:4
+c(length(book), book[["k150"]], book[["k7"]], book[["k8"]], is.null(book[["k1"]]))
+c(length(copy), copy[["new"]], copy[["k7"]], is.null(copy[["extra"]]), is.null(copy[[""]]))
