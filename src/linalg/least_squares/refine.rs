@@ -18,6 +18,7 @@ const SETTLED: f64 = 1e-9;
 const UNSEEN: f64 = 1e-13;
 /// What setting up for one response costs, in multiplications.
 const LEAST_WORK: usize = 2000;
+const TASKS: usize = 16;
 
 pub fn refined(problem: &Problem, triangle: Triangle) -> Result<Solution, FitError> {
     let (rows, design) = (problem.design.rows, &problem.design.select(triangle.independent()));
@@ -26,20 +27,20 @@ pub fn refined(problem: &Problem, triangle: Triangle) -> Result<Solution, FitErr
     // Long responses share out their rows instead.
     let work = rows.saturating_mul(16 * design.width()).max(LEAST_WORK);
     let shared = !worth_sharing(work) && worth_sharing(work.saturating_mul(count));
-    let each = map_each(residuals.chunks_mut(rows.max(1)), shared, &|k, residuals| {
-        let start = triangle.regression_of(problem.design.width() + k);
-        refine(
-            &triangle,
-            design,
-            (problem.responses[k], problem.weights),
-            start.as_slice(),
-            residuals,
-        )
+    let (width, per_task) = (problem.design.width(), count.div_ceil(TASKS).max(1));
+    let tasks = residuals.chunks_mut(per_task * rows.max(1));
+    let solved = map_each(tasks, shared, &|task, residuals| {
+        let mut coefficients = Vec::with_capacity(per_task * width);
+        for (residuals, k) in residuals.chunks_mut(rows.max(1)).zip(task * per_task..) {
+            let (start, y) = (triangle.regression_of(width + k), problem.responses[k]);
+            let b = refine(&triangle, design, (y, problem.weights), start.as_slice(), residuals)?;
+            coefficients.extend(triangle.spread(b.into_iter().map(Sum::value)));
+        }
+        Ok(coefficients)
     });
-    let mut coefficients = DMatrix::zeros(problem.design.width(), count);
-    for (mut column, b) in coefficients.column_iter_mut().zip(each) {
-        column.copy_from_slice(&triangle.spread(b?.into_iter().map(Sum::value)));
-    }
+    let mut all = solved.into_iter().collect::<Result<Vec<_>, Interrupted>>()?.concat();
+    all.resize(width * count, 0.0);
+    let coefficients = DMatrix::from_vec(width, count, all);
     Ok(Solution { triangle, coefficients, residuals })
 }
 
