@@ -23,6 +23,11 @@ impl Positions {
         Self::Run(position..position + 1)
     }
 
+    /// The cells of one column of a matrix that has so many `rows`.
+    pub fn column(index: usize, rows: usize) -> Self {
+        Self::Run(index * rows..(index + 1) * rows)
+    }
+
     /// Where `keep` holds.
     pub fn of_true(keep: impl IntoIterator<Item = bool>) -> Self {
         // Every position is written, and kept by moving on: a branch on data would be mispredicted.

@@ -130,7 +130,7 @@ impl Assembly {
     fn columns_of_array(self, x: &Value) -> Result<DataFrame> {
         let (extents, dimnames) = (x.extents().unwrap_or_default(), x.dimnames());
         let (rows, count) = (extents[0], extents[1..].iter().product());
-        let column = |j: usize| self.column(x.gather(&Positions::Run(j * rows..(j + 1) * rows)));
+        let column = |j: usize| self.column(x.gather(&Positions::column(j, rows)));
         let name = |mut j: usize| {
             let labels = extents.iter().enumerate().skip(1).map(|(d, &extent)| {
                 let index = j % extent;

@@ -28,7 +28,7 @@ fn repeated_rows(call: &mut Call) -> Result<Vec<bool>> {
     let frame: DataFrame = call.arg("x")?;
     let (rows, mut vectors) = (frame.rows(), Vec::<Value>::new());
     for column in flattened(&frame).1 {
-        let stripe = |j: usize| column.gather(&Positions::Run(j * rows..(j + 1) * rows));
+        let stripe = |j: usize| column.gather(&Positions::column(j, rows));
         vectors.extend((0..column.column_count()).map(stripe));
     }
     repeats(call, &Groups::of_rows(&vectors, rows)?)

@@ -147,7 +147,7 @@ fn extended(
     let (turned, length) = (permuted(table, &order)?, extents[d]);
     let mut pieces = Vec::new();
     for line in 0..order[1..].iter().map(|&other| extents[other]).product() {
-        let line = turned.gather(&Positions::Run(line * length..(line + 1) * length));
+        let line = turned.gather(&Positions::column(line, length));
         pieces.push(line.clone());
         for (_, function, _) in &functions {
             let summary = Callback::new(function.clone(), Vec::new(), call.env)

@@ -74,5 +74,5 @@ pub const TABLES: super::Tables = &[
 /// A vector recycled over the cells of `count` columns, column after column.
 pub fn spread_over_columns(x: &Value, rows: usize, count: usize) -> Result<Vec<Value>> {
     let cells = Factor::spelled_out(x.clone()).recycle(rows * count)?;
-    Ok((0..count).map(|j| cells.gather(&Positions::Run(j * rows..(j + 1) * rows))).collect())
+    Ok((0..count).map(|j| cells.gather(&Positions::column(j, rows))).collect())
 }

@@ -64,8 +64,7 @@ impl Formatter {
                     let unnamed = || {
                         if width == 1 { vec![name.clone()].into() } else { Vector::counting(width) }
                     };
-                    let slice =
-                        |j: usize| Positions::Run(j * height..(j + 1) * height).gather(&cells);
+                    let slice = |j: usize| Positions::column(j, height).gather(&cells);
                     own.unwrap_or_else(unnamed).iter().cloned().zip((0..width).map(slice)).collect()
                 }
                 _ => vec![(name.clone(), self.cells(call, column)?)],

@@ -170,8 +170,7 @@ fn totals(call: &mut Call, response: &Value, crossing: &Crossing) -> Result<Valu
         (crossing.cells()?, Callback::new(sum, args!["na.rm" => skip_missing], call.env));
     let mut sums = Vec::new();
     for j in 0..response.column_count() {
-        let column =
-            Factor::like(response.gather(&Positions::Run(j * rows..(j + 1) * rows)), response);
+        let column = Factor::like(response.gather(&Positions::column(j, rows)), response);
         for part in parts_of(call, &column, &cells, false)? {
             sums.push(sum.call(call.session, [part])?);
         }

@@ -130,7 +130,7 @@ fn is_symmetric(call: &mut Call) -> Result<Value> {
     // The outermost two rows and columns are held to a tolerance of their own.
     if let Some(tolerance) = line_tolerance.filter(|_| size > 1) {
         for j in [0, 1, size - 2, size - 1] {
-            let column = Positions::Run(j * size..(j + 1) * size);
+            let column = Positions::column(j, size);
             if !are_near(turned.gather(&column), x.gather(&column), tolerance)? {
                 return Ok(false.into());
             }

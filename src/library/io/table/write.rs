@@ -126,13 +126,8 @@ fn taken_apart(call: &mut Call, x: &Value) -> Result<(Vec<Text>, Vector<Text>, V
     if let Some((rows, width)) = x.matrix_shape() {
         let numbered = || (1..=width).map(|j| format!("V{j}").into()).collect();
         let names = x.dimnames().along(1).map_or_else(numbered, Vector::into_vec);
-        let one = |j: usize| {
-            column(
-                call,
-                &Factor::like(x.gather(&Positions::Run(j * rows..(j + 1) * rows)), x),
-                rows,
-            )
-        };
+        let one =
+            |j: usize| column(call, &Factor::like(x.gather(&Positions::column(j, rows)), x), rows);
         let columns = (0..width).map(one).collect::<Result<_>>()?;
         return Ok((
             names,
