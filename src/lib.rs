@@ -2,7 +2,9 @@
 //!
 //! Each module imports only from those listed after it; `docs/architecture.md` is the map.
 
-pub mod cli;
+pub mod front;
+
+pub mod packages;
 
 pub mod library;
 

@@ -5,5 +5,5 @@ static ALLOCATOR: Allocator = Allocator;
 
 fn main() -> std::process::ExitCode {
     allocator::keep_freed_blocks();
-    betahat::cli::main()
+    betahat::front::terminal::main()
 }

@@ -1,14 +1,16 @@
 //! Every built-in, given awkward arguments, gives a value or an R error: no panic, signal or hang.
 //!
 //! A run tries a few calls for each built-in. To hunt further, set `AWKWARD_CALLS` (how many for
-//! each), `AWKWARD_SEED`, or `AWKWARD_ONLY` (names, separated by spaces).
+//! each), `AWKWARD_SEED`, or `AWKWARD_ONLY` (names of built-ins or packages, separated by spaces).
 #![cfg(target_os = "linux")]
 
 #[path = "awkward/calls.rs"]
 mod calls;
+mod common;
 
 use betahat::eval::{Builtin, Console, Session};
 use betahat::library;
+use betahat::packages;
 use betahat::system::interrupt;
 use betahat::value::Source;
 use calls::{ALTERED, Calls};
@@ -28,10 +30,15 @@ fn setting(name: &str, usual: u64) -> u64 {
     env::var(name).map_or(usual, |number| number.parse().expect(name))
 }
 
-fn chosen_builtins() -> Vec<&'static Builtin> {
+fn chosen_builtins() -> Vec<(Option<&'static str>, &'static Builtin)> {
     let only = env::var("AWKWARD_ONLY").ok();
     let is_chosen = |name| only.as_ref().is_none_or(|only| only.split(' ').any(|it| it == name));
-    library::builtins().filter(|it| it.parameters().is_some() && is_chosen(it.name())).collect()
+    let mut chosen = common::builtins();
+    chosen.retain(|(package, builtin)| {
+        builtin.parameters().is_some()
+            && (is_chosen(builtin.name()) || package.is_some_and(is_chosen))
+    });
+    chosen
 }
 
 #[test]
@@ -81,12 +88,12 @@ fn every_built_in_gives_a_value_or_an_error() {
     assert!(calls >= chosen_builtins().len());
 }
 
-fn new_session() -> Session {
-    let mut session = library::new_session(Console::new(sink(), sink()));
-    let setup = format!("{ALTERED}; set.seed(1)");
+fn new_session(package: Option<&str>) -> Session {
+    let mut session = packages::new_session(Console::new(sink(), sink()));
+    let setup = format!("library({}); {ALTERED}; set.seed(1)", package.unwrap_or("base"));
     session.run_source(&Source::new("setup", &setup)).unwrap();
     // Out of reach of the examples that remove all variables.
-    session.base.set("altered", session.global.get("altered".into()).unwrap());
+    session.packages.defaults.set("altered", session.global.get("altered".into()).unwrap());
     session
 }
 
@@ -94,12 +101,12 @@ fn new_session() -> Session {
 fn work(first_builtin: usize, first_call: usize) {
     let (seed, count) = (setting("AWKWARD_SEED", 1), setting("AWKWARD_CALLS", 6));
     let (folder, watchdog) = (env::current_dir().unwrap(), watchdog());
-    let calls = Calls::new(&mut new_session());
+    let calls = Calls::new(&mut new_session(None));
     std::panic::set_hook(Box::new(|panic| {
         println!("panic\t{}", panic.to_string().replace('\n', " "))
     }));
-    for (i, builtin) in chosen_builtins().into_iter().enumerate().skip(first_builtin) {
-        let mut session = new_session();
+    for (i, (package, builtin)) in chosen_builtins().into_iter().enumerate().skip(first_builtin) {
+        let mut session = new_session(package);
         println!("call\t{} 0\t{}", i + 1, builtin.name());
         let all = calls.of(builtin, &mut session, seed, count as usize);
         for (j, code) in
@@ -113,15 +120,12 @@ fn work(first_builtin: usize, first_call: usize) {
             };
             // Options outlast a call, and a call must fail or not by itself.
             if catch_unwind(AssertUnwindSafe(run)).is_err() || builtin.name() == "options" {
-                session = new_session();
+                session = new_session(package);
             }
             watchdog.send(false).unwrap();
             interrupt::clear();
             env::set_current_dir(&folder).unwrap();
         }
-        // Its environments refer to themselves, and would fill the memory of a long hunt.
-        session.global.clear();
-        session.base.clear();
     }
 }
 

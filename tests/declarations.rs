@@ -2,22 +2,23 @@
 
 mod common;
 
-use betahat::library::builtins;
+use betahat::eval::Builtin;
 use betahat::value::Value;
+use common::builtins;
 use rayon::prelude::*;
 use std::collections::HashSet;
 
 #[test]
-fn no_name_is_declared_twice() {
+fn no_package_declares_a_name_twice() {
     let mut seen = HashSet::new();
-    let repeated: Vec<&str> =
-        builtins().map(|builtin| builtin.name()).filter(|name| !seen.insert(*name)).collect();
-    assert_eq!(repeated, [""; 0]);
+    let names = builtins().into_iter().map(|(package, builtin)| (package, builtin.name()));
+    let repeated: Vec<_> = names.filter(|name| !seen.insert(*name)).collect();
+    assert_eq!(repeated, []);
 }
 
 #[test]
 fn signatures_parse() {
-    for builtin in builtins() {
+    for (_, builtin) in builtins() {
         let code = format!("function({}) NULL", builtin.parameters().unwrap_or_default());
         assert!(Value::parse(&code).is_ok(), "{}", builtin.signature);
     }
@@ -25,19 +26,19 @@ fn signatures_parse() {
 
 #[test]
 fn all_but_methods_and_internals_have_help() {
-    let lacks_help = |builtin: &&betahat::eval::Builtin| {
-        builtin.help.is_empty() && !builtin.name().contains('.')
-    };
-    let lacking: Vec<&str> = builtins().filter(lacks_help).map(|builtin| builtin.name()).collect();
-    assert_eq!(lacking, [""; 0]);
+    let undocumented = builtins().into_iter().filter(|(_, builtin)| !builtin.is_documented());
+    let names = undocumented.map(|(_, builtin)| builtin.name());
+    assert_eq!(names.filter(|name| !name.contains('.')).collect::<Vec<_>>(), [""; 0]);
 }
 
 #[test]
 fn examples_run() {
-    let examples: Vec<_> = builtins().filter(|builtin| !builtin.example.is_empty()).collect();
-    let complaint = |builtin: &&betahat::eval::Builtin| {
+    let mut examples = builtins();
+    examples.retain(|(_, builtin)| !builtin.example.is_empty());
+    let complaint = |(package, builtin): &(Option<&str>, &Builtin)| {
         let scratch = tempfile::tempdir().unwrap();
-        let outcome = common::run_binary(scratch.path(), &["-e", builtin.example]);
+        let code = format!("library({}); {}", package.unwrap_or("base"), builtin.example);
+        let outcome = common::run_binary(scratch.path(), &["-e", &code]);
         (!outcome.succeeded).then(|| format!("{}: {}", builtin.name(), outcome.errors))
     };
     let complaints: Vec<String> = examples.par_iter().filter_map(complaint).collect();

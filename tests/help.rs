@@ -2,9 +2,10 @@
 
 mod common;
 
-use betahat::eval::Builtin;
-use betahat::library::teach::help::{is_documented, methods};
-use betahat::library::{TOPICS, builtins};
+use betahat::eval::{Builtin, Console, Folder};
+use betahat::library::TOPICS;
+use betahat::library::help::index::Index;
+use betahat::packages::{self, PACKAGES};
 use common::output_of;
 use std::fs;
 
@@ -29,12 +30,18 @@ fn pages_fit_a_narrow_terminal() {
     assert!(text.lines().all(|line| line.chars().count() <= 50), "{text}");
 }
 
+fn index() -> Index {
+    Index::of(&packages::new_session(Console::new(std::io::sink(), std::io::sink())))
+}
+
 #[test]
 fn full_pages_describe_real_functions_and_arguments() {
-    for page in include_str!("../src/library/teach/help/pages.txt").split("\n# ").skip(1) {
+    let index = index();
+    for page in include_str!("../src/library/help/pages.txt").split("\n# ").skip(1) {
         let name = page.lines().next().unwrap();
-        let function = builtins().find(|builtin| builtin.name() == name).expect(name);
-        let formals = methods(function).chain([function]).flat_map(Builtin::parse_formals);
+        let (_, function) = index.find(name, None).expect(name);
+        let formals =
+            index.methods(function).into_iter().chain([function]).flat_map(Builtin::parse_formals);
         let known: Vec<_> = formals.flat_map(|formals| formals.names).collect();
         let described = page.lines().filter_map(|line| line.strip_prefix("- ")?.split_once(':'));
         for argument in described.flat_map(|(names, _)| names.split(", ")) {
@@ -89,7 +96,7 @@ const INTRODUCTION: &str = "# Reference
 Every function and data set, by topic. At the prompt, `?name` adds an example, and `??word` searches.
 An argument marked as not supported is an error unless it has its default value.
 
-This page is generated from the declarations in `src/library`. To bring it up to date, run
+This page is generated from the declarations in `src/library` and `src/packages`. To bring it up to date, run
 `BETAHAT_UPDATE=1 cargo test --test help`.
 ";
 
@@ -97,15 +104,18 @@ fn code(text: &str) -> String {
     if text.contains('`') { format!("`` {text} ``") } else { format!("`{text}`") }
 }
 
-fn entry(builtin: &Builtin) -> String {
+fn entry(index: &Index, builtin: &Builtin) -> String {
     let form = |builtin: &Builtin| match builtin.unsupported {
         [] => code(builtin.signature),
         refused => {
             format!("{} (not supported: {})", code(builtin.signature), code(&refused.join(", ")))
         }
     };
-    let mut methods: Vec<_> =
-        methods(builtin).map(|method| format!("  - {}\n", form(method))).collect();
+    let mut methods: Vec<_> = index
+        .methods(builtin)
+        .into_iter()
+        .map(|method| format!("  - {}\n", form(method)))
+        .collect();
     methods.sort();
     let help = builtin
         .help
@@ -117,13 +127,19 @@ fn entry(builtin: &Builtin) -> String {
 }
 
 fn reference() -> String {
-    let sections = TOPICS.iter().map(|(topic, tables)| {
-        let mut documented: Vec<_> =
-            tables.iter().copied().flatten().filter(is_documented).collect();
+    let index = index();
+    let section = |heading: &str, folder: &Folder| {
+        let mut documented = folder.builtins();
+        documented.retain(|builtin| builtin.is_documented());
         documented.sort_by_key(|builtin| (builtin.name().to_lowercase(), builtin.name()));
-        format!("\n## {topic}\n\n{}", documented.into_iter().map(entry).collect::<String>())
+        let entries: String = documented.into_iter().map(|it| entry(&index, it)).collect();
+        format!("\n## {heading}\n\n{entries}")
+    };
+    let topics = TOPICS.iter().map(|(heading, folder)| section(heading, folder));
+    let packages = PACKAGES.iter().map(|package| {
+        section(&format!("Package {}: {}", package.name, package.title), &package.builtins)
     });
-    [INTRODUCTION.to_string()].into_iter().chain(sections).collect()
+    [INTRODUCTION.to_string()].into_iter().chain(topics).chain(packages).collect()
 }
 
 #[test]

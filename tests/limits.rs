@@ -4,6 +4,7 @@ mod common;
 
 use betahat::eval::Console;
 use betahat::library;
+use betahat::packages;
 use betahat::value::{Source, Value, collector};
 use common::{error_of, output_of};
 
@@ -173,7 +174,7 @@ fn deep_values_are_compared_flattened_and_dropped() {
 
 #[test]
 fn cyclic_environments_are_collected() {
-    let mut session = library::new_session(Console::new(std::io::sink(), std::io::sink()));
+    let mut session = packages::new_session(Console::new(std::io::sink(), std::io::sink()));
     let script = "
         shared <- new.env()
         make <- function() { held <- shared; self <- environment(); function() self }

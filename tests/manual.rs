@@ -4,9 +4,10 @@
 
 mod common;
 
-use betahat::cli::report;
 use betahat::eval::Console;
+use betahat::front::report;
 use betahat::library;
+use betahat::packages;
 use betahat::value::Source;
 use common::Buffer;
 use std::fs;
@@ -15,7 +16,7 @@ use std::path::Path;
 /// The page with the output of each command made afresh. All its sessions share their variables.
 fn replayed(page: &str) -> String {
     let screen = Buffer::default();
-    let mut session = library::new_session(Console::new(screen.clone(), screen.clone()));
+    let mut session = packages::new_session(Console::new(screen.clone(), screen.clone()));
     let mut replay = |block: &str| -> String {
         let commands = block.split("\n> ").skip(1).map(|entry| {
             let continued = entry.lines().skip(1).map_while(|line| line.strip_prefix("+ "));

@@ -4,6 +4,7 @@ mod common;
 
 use betahat::eval::Console;
 use betahat::library::{self, graphics};
+use betahat::packages;
 use betahat::plot::devices::{braille, inline, raster, svg};
 use betahat::plot::display::{Page, Shape};
 use betahat::value::Source;
@@ -16,7 +17,7 @@ const SIZE: [f64; 2] = [518.4, 345.6];
 
 /// The pages that each piece of code changed.
 fn changes<const N: usize>(pieces: [&str; N]) -> [Vec<Page>; N] {
-    let mut session = library::new_session(Console::new(sink(), sink()));
+    let mut session = packages::new_session(Console::new(sink(), sink()));
     graphics::draw_on_screen(&mut session, SIZE);
     pieces.map(|code| {
         session.run_source(&Source::new("script.R", code)).unwrap();

@@ -1,8 +1,10 @@
 //! The real prompt, driven through a pseudo-terminal.
 #![cfg(unix)]
 
-use betahat::cli::{fault, prompt, report};
-use betahat::eval::{Builtin, Console, Session};
+use betahat::eval::{Builtin, Console, Folder, Session};
+use betahat::front::terminal::prompt;
+use betahat::front::{fault, report};
+use betahat::packages;
 use pty_process::Size;
 use pty_process::blocking::{Command, Pty, open};
 use std::fs::{self, File};
@@ -191,10 +193,11 @@ fn the_session_outlives_errors() {
 
 /// What `commands` print in a session where `faulty()` panics.
 fn with_a_fault(commands: &[&str]) -> String {
-    static FAULTY: Builtin = Builtin::new("faulty()", |_| panic!("a fault"));
+    const FAULTY: &[Builtin] = &[Builtin::new("faulty()", |_| panic!("a fault"))];
+    const LIBRARY: Folder = Folder { files: &[FAULTY], folders: &[betahat::library::BUILTINS] };
     let shown = tempfile::NamedTempFile::new().unwrap();
     let console = Console::new(shown.reopen().unwrap(), sink());
-    let mut session = Session::new(betahat::library::builtins().chain([&FAULTY]), console);
+    let mut session = Session::new(&LIBRARY, &[], console);
     let commands = Vec::from_iter(commands.iter().map(|&command| command.into()));
     assert!(prompt::run_commands(&mut session, &commands).is_ok());
     fs::read_to_string(shown).unwrap()
@@ -227,7 +230,7 @@ fn a_promise_that_panicked_can_be_forced_again() {
 
 #[test]
 fn a_panic_is_an_error_that_blames_betahat() {
-    let mut session = betahat::library::new_session(Console::new(sink(), sink()));
+    let mut session = betahat::packages::new_session(Console::new(sink(), sink()));
     let error = fault::guarded(&mut session, |_| panic!("a fault")).unwrap_err();
     assert!(report::render(&error, false).contains("the fault is in betahat and not in your code"));
 }

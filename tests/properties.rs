@@ -126,7 +126,7 @@ proptest! {
         if let Some(error) = source.statements().find_map(Result::err) {
             let span = error.failure().and_then(|failure| failure.span.clone());
             prop_assert!(span.is_some_and(|span| source.text.get(span.range).is_some()));
-            prop_assert!(betahat::cli::report::render(&error, false).starts_with("Error"));
+            prop_assert!(betahat::front::report::render(&error, false).starts_with("Error"));
         }
     }
 }

@@ -36,6 +36,8 @@ pub struct Builtin {
     pub(super) dispatch: Dispatch,
     pub(super) visibility: Visibility,
     pub unsupported: &'static [&'static str],
+    pub inert: &'static [&'static str],
+    pub is_data_set: bool,
     pub(super) watches_dots: bool,
     lazy: bool,
 }
@@ -51,6 +53,8 @@ impl Builtin {
             dispatch: Dispatch::None,
             visibility: Visibility::Visible,
             unsupported: &[],
+            inert: &[],
+            is_data_set: false,
             watches_dots: false,
             lazy: false,
         }
@@ -61,9 +65,13 @@ impl Builtin {
         Self { dispatch: Dispatch::Always, lazy: true, ..Self::new(signature, no_method) }
     }
 
-    /// A variable such as `pi` or a data set, made on first use.
+    /// A variable such as `pi`, made on first use.
     pub const fn constant(name: &'static str, make: Function) -> Self {
         Self::new(name, make)
+    }
+
+    pub const fn data_set(name: &'static str, make: Function) -> Self {
+        Self { is_data_set: true, ..Self::constant(name, make) }
     }
 
     pub const fn help(self, help: &'static str) -> Self {
@@ -108,6 +116,12 @@ impl Builtin {
         Self { unsupported, ..self }
     }
 
+    /// Parameters that the function may leave unread, because they would not change R's result
+    /// either. Any other argument that it never reads is an error.
+    pub const fn inert(self, inert: &'static [&'static str]) -> Self {
+        Self { inert, ..self }
+    }
+
     /// `...` passes nothing on, so a name in it that is nearly a parameter's earns a hint.
     pub const fn watching_dots(self) -> Self {
         Self { watches_dots: true, ..self }
@@ -128,6 +142,11 @@ impl Builtin {
             Some(open) => (&self.signature[..=open], self.signature[open + 2..].strip_suffix(')')),
             None => (self.signature, None),
         }
+    }
+
+    /// Methods and internals have no help of their own.
+    pub fn is_documented(&self) -> bool {
+        !self.help.is_empty()
     }
 
     pub(super) fn is_lazy(&self) -> bool {
@@ -152,4 +171,12 @@ pub struct Signature {
     pub formals: Formals,
     /// The parameters' names again, so that finding one by its spelling needs no interning.
     pub names: Vec<&'static str>,
+}
+
+impl Signature {
+    pub fn of(builtin: &Builtin) -> Result<Self> {
+        let formals = builtin.parse_formals()?;
+        let names = formals.names.iter().map(|name| name.name()).collect();
+        Ok(Self { formals, names })
+    }
 }

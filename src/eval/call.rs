@@ -6,6 +6,7 @@ use super::builtin::{Builtin, Dispatch, Signature, Visibility};
 use super::convert::{FromValue, converted};
 use super::dispatch::Method;
 use super::unknown::nearest;
+use super::unread::Marks;
 use super::variables::{is_absent, missing_argument};
 use crate::print::deparse::one_line;
 use crate::value::{
@@ -25,7 +26,10 @@ pub struct Call<'a> {
     pub(super) args: Vec<Arg>,
     pub(super) method: Option<Method>,
     pub(super) visibility: Visibility,
-    plan: Plan,
+    pub(super) plan: Plan,
+    pub(super) formals_read: Marks,
+    /// The arguments in `...` that were asked for by name.
+    pub(super) dots_read: Marks,
 }
 
 impl Session {
@@ -54,9 +58,19 @@ impl Session {
             }
         }
         let signature = self.signature(id)?;
-        let (visibility, plan) = (builtin.visibility, Plan::new());
-        let mut call =
-            Call { session: self, env, written, id, signature, args, method, visibility, plan };
+        let mut call = Call {
+            session: self,
+            env,
+            written,
+            id,
+            signature,
+            args,
+            method,
+            visibility: builtin.visibility,
+            plan: Plan::new(),
+            formals_read: Marks::default(),
+            dots_read: Marks::default(),
+        };
         call.run(builtin).map_err(|error| call.session.raise(error, written))
     }
 
@@ -193,7 +207,10 @@ impl Call<'_> {
     #[inline]
     fn formal(&self, name: &str) -> usize {
         let position = self.signature.names.iter().position(|&formal| formal == name);
-        position.unwrap_or_else(|| panic!("{} declares no parameter {name}", self.name()))
+        let formal =
+            position.unwrap_or_else(|| panic!("{} declares no parameter {name}", self.name()));
+        self.formals_read.insert(formal);
+        formal
     }
 
     /// The position among the arguments of the one that `formal` took.
@@ -233,6 +250,7 @@ impl Call<'_> {
         if default.as_call_to("parent.frame").is_some() {
             return Ok(self.env.clone().into());
         }
+        self.note_parameters_in(&default);
         let scope = self.scope_for_defaults();
         let value = self.session.eval(&default, &scope);
         if collector::holds_only_itself(&scope) {
@@ -244,7 +262,7 @@ impl Call<'_> {
     /// An environment in which a default such as `ncol = length(x)` sees the other parameters.
     fn scope_for_defaults(&self) -> Env {
         let scope = Env::unwatched();
-        scope.set_parent(Some(self.session.base.clone()));
+        scope.set_parent(Some(self.namespace()));
         let formals = &self.signature.formals;
         for (formal, (&name, default)) in formals.names.iter().zip(&formals.defaults).enumerate() {
             let given = self
@@ -333,17 +351,23 @@ impl Call<'_> {
 
     /// All the arguments as they came, in the order of the call.
     pub fn all_args(&self) -> &[Arg] {
+        self.formals_read.insert_all();
         &self.args
     }
 
     /// What `...` took, as it came: promises stay promises, and empty arguments stay.
     pub fn raw_dots(&self) -> impl Iterator<Item = &Arg> + Clone {
-        let dots = self.signature.formals.dots;
-        self.args
-            .iter()
-            .zip(&self.plan)
-            .filter(move |(_, formal)| Some(**formal as usize) == dots)
-            .map(|(arg, _)| arg)
+        if let Some(dots) = self.signature.formals.dots {
+            self.formals_read.insert(dots);
+        }
+        self.placed_dots().map(|(_, arg)| arg)
+    }
+
+    /// The arguments in `...` with their positions. This does not count as reading them.
+    pub(super) fn placed_dots(&self) -> impl Iterator<Item = (usize, &Arg)> + Clone {
+        let is_dots =
+            |position: usize| Some(self.plan[position] as usize) == self.signature.formals.dots;
+        self.args.iter().enumerate().filter(move |(position, _)| is_dots(*position))
     }
 
     /// What `...` took, evaluated.
@@ -389,15 +413,11 @@ impl Call<'_> {
 
     /// The argument in `...` with exactly this name, unless it is NULL.
     pub fn dot<T: FromValue>(&mut self, name: &str) -> Result<Option<T>> {
-        let found = self
-            .raw_dots()
-            .find(|arg| arg.name.is_some_and(|given| given.name() == name))
-            .map(|arg| arg.value.clone());
-        self.session
-            .force(found.unwrap_or_default())?
-            .non_null()
-            .map(|value| converted(value, name))
-            .transpose()
+        let is_named = |(_, arg): &(usize, &Arg)| arg.name.is_some_and(|it| it.name() == name);
+        let Some((position, arg)) = self.placed_dots().find(is_named) else { return Ok(None) };
+        self.dots_read.insert(position);
+        let value = self.session.force(arg.value.clone())?;
+        value.non_null().map(|value| converted(value, name)).transpose()
     }
 
     /// R's `match.call()`.

@@ -108,7 +108,10 @@ impl Session {
         };
         let mut args = self.spare_args();
         if let Value::Builtin(id) = function {
-            site.builtin.set(Some(id));
+            // What an unshadowed name means is the same from anywhere, if it is one of R's own.
+            if site.builtin.get().is_none() && self.packages.is_default(id) {
+                site.builtin.set(Some(id));
+            }
             self.gather_arguments(site, self.declaration(id).is_lazy(), env, &mut args)?;
             if let Some(slot) = site.extends
                 && let Some(longer) = extended(id, &mut args, &mut env.slots_mut().values[slot])?

@@ -29,7 +29,7 @@ pub struct Frame {
 impl Frame {
     /// The call as `sys.call` and errors show it: a method stands under its own name.
     pub fn shown_call(&self) -> Value {
-        let name = self.method.as_ref().and_then(|method| method.name(&self.env));
+        let name = self.method.as_ref().and_then(|method| method.name);
         match (name, &self.call) {
             (Some(name), Value::Language(call)) => {
                 let mut renamed = Language::clone(call);

@@ -86,3 +86,9 @@ conversions! {
 fn numbers<T: Element>(value: &Value) -> Option<Vector<T>> {
     (value.is_null() || value.is_number_like()).then(|| value.coerce().ok())?
 }
+
+/// A component of a result, which a user may have edited.
+pub fn component<T: FromValue>(object: &Value, name: &str) -> Result<T> {
+    let found = object.field(name).and_then(T::from_value);
+    found.ok_or_else(|| error!("the component '{name}' is missing, or is not {}", T::EXPECTED))
+}

@@ -1,4 +1,4 @@
-//! S3 dispatch. Built-in methods and users' methods are found the same way: by name.
+//! S3 dispatch. A method is found by name: where the generic was called, or in the registry.
 
 use super::builtin::Dispatch;
 use super::{Call, Session, match_arguments};
@@ -15,18 +15,14 @@ pub struct Method {
     pub object: Value,
     /// How many of the object's classes have been tried.
     pub tried: usize,
+    /// The name of the method that was found, such as `print.lm` or `Ops.factor`.
+    pub name: Option<Symbol>,
 }
 
 impl Method {
-    /// The name under which `env` sees the method, such as `print.lm` or `Ops.factor`.
-    pub fn name(&self, env: &Env) -> Option<Symbol> {
-        let explicit = self.object.attribute(sym::CLASS);
-        let classes = classes(&self.object, explicit.as_ref());
-        let class = classes.get(self.tried.checked_sub(1)?).unwrap_or(&"default");
-        let generics = [self.generic.name()].into_iter().chain(self.group);
-        generics
-            .filter_map(|generic| Symbol::existing(&format!("{generic}.{class}")))
-            .find(|&name| env.find(name).is_some())
+    /// Where dispatch on `object` starts.
+    pub fn first(generic: Symbol, group: Option<&'static str>, object: &Value) -> Self {
+        Self { generic, group, object: object.clone(), tried: 0, name: None }
     }
 }
 
@@ -55,11 +51,36 @@ pub fn dispatch_classes(object: &Value) -> Value {
 }
 
 impl Session {
-    /// The function `generic.class`, if there is one.
-    pub fn method_named(&mut self, generic: &str, class: &str, env: &Env) -> Result<Option<Value>> {
+    /// The function `generic.class` with that name, if there is one.
+    pub fn method_named(
+        &mut self,
+        generic: &str,
+        class: &str,
+        env: &Env,
+    ) -> Result<Option<(Symbol, Value)>> {
         self.scratch.clear();
         self.scratch.extend([generic, ".", class]);
-        Symbol::existing(&self.scratch).map_or(Ok(None), |name| self.find_function(name, env))
+        let Some(name) = Symbol::existing(&self.scratch) else { return Ok(None) };
+        let found = self.method_binding(name, env).map(|method| self.force(method)).transpose()?;
+        Ok(found.filter(Value::is_function).map(|function| (name, function)))
+    }
+
+    /// As in R, the registry comes after the caller's own namespace or the global environment, and
+    /// what is attached plays no part.
+    fn method_binding(&self, name: Symbol, env: &Env) -> Option<Value> {
+        if !name.is_shadowed() {
+            return self.packages.method(name);
+        }
+        let may_be_function = |it: &Value| it.at_hand().is_none_or(Value::is_function);
+        let mut scopes = env.ancestry().take_while(|env| *env != self.packages.first_default);
+        for scope in &mut scopes {
+            if let Some(found) = scope.get(name).filter(may_be_function) {
+                return Some(found);
+            } else if scope.label().is_some() {
+                break;
+            }
+        }
+        self.packages.method(name).or_else(|| self.global.get(name))
     }
 
     /// The method for the first class after those that `from` has tried.
@@ -69,8 +90,11 @@ impl Session {
             classes(&from.object, explicit.as_ref()).into_iter().enumerate().skip(from.tried)
         {
             for generic in [from.generic.name()].into_iter().chain(from.group) {
-                if let Some(function) = self.method_named(generic, class, env)? {
-                    return Ok(Some((function, Method { tried: position + 1, ..from.clone() })));
+                if let Some((name, function)) = self.method_named(generic, class, env)? {
+                    return Ok(Some((
+                        function,
+                        Method { tried: position + 1, name: Some(name), ..from.clone() },
+                    )));
                 }
             }
         }
@@ -82,9 +106,9 @@ impl Session {
         if let Some(chosen) = self.class_method(&from, env)? {
             return Ok(Some(chosen));
         }
-        Ok(self
-            .method_named(from.generic.name(), "default", env)?
-            .map(|function| (function, Method { tried: usize::MAX, ..from })))
+        Ok(self.method_named(from.generic.name(), "default", env)?.map(|(name, function)| {
+            (function, Method { tried: usize::MAX, name: Some(name), ..from })
+        }))
     }
 
     /// The method of `generic` for a value that has a class attribute.
@@ -98,7 +122,7 @@ impl Session {
         if !object.is_object() {
             return Ok(None);
         }
-        self.class_method(&Method { generic, group, object: object.clone(), tried: 0 }, env)
+        self.class_method(&Method::first(generic, group, object), env)
     }
 
     #[inline]
@@ -131,10 +155,7 @@ impl Session {
         };
         match dispatch {
             Dispatch::None => Ok(None),
-            Dispatch::Always => self.method_or_default(
-                Method { generic: id.name, group: None, object: object.clone(), tried: 0 },
-                env,
-            ),
+            Dispatch::Always => self.method_or_default(Method::first(id.name, None, object), env),
             Dispatch::OnObjects { group } => self.object_method(id.name, group, object, env),
             Dispatch::OnOperands => {
                 let left = self.object_method(id.name, Some("Ops"), object, env)?;
@@ -162,7 +183,7 @@ impl Session {
             Some(object) => object,
             None => self.leading_argument(env)?,
         };
-        let start = Method { generic, group: None, object: object.clone(), tried: 0 };
+        let start = Method::first(generic, None, &object);
         let chosen = match self.method_or_default(start.clone(), &caller)? {
             None => self.method_or_default(start, env)?,
             found => found,
@@ -197,7 +218,8 @@ impl Session {
         env: &Env,
     ) -> Result<Value> {
         let internal = self
-            .base
+            .packages
+            .defaults
             .get(from.generic)
             .filter(|generic| matches!(generic, Value::Builtin(id) if id.primitive));
         let next = if from.tried == usize::MAX {
@@ -221,7 +243,7 @@ impl Call<'_> {
             .map(|(function, method)| {
                 self.session.call_method(
                     &function,
-                    self.args.clone(),
+                    self.all_args().to_vec(),
                     self.written,
                     self.env,
                     Some(method),
@@ -235,7 +257,7 @@ impl Call<'_> {
         let Some(from) = self.method.clone() else {
             bail!("{} must be called through its generic", self.name())
         };
-        self.session.next_method(from, self.args.clone(), self.written, self.env)
+        self.session.next_method(from, self.all_args().to_vec(), self.written, self.env)
     }
 }
 

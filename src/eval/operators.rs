@@ -24,7 +24,7 @@ impl Machine<'_> {
                 .zip(call.operands())
                 .map(|(value, code)| Arg::positional(value).written_as(code.clone())),
         );
-        let function = self.session.builtin_named(name)?;
+        let function = self.session.packages.defaults.get(name).unwrap_or_default();
         self.session.call_function(&function, args, &expr, self.env)
     }
 

@@ -52,6 +52,28 @@ impl Call<'_> {
         self.session.style()
     }
 
+    /// The argument `digits`, checked.
+    pub fn digits(&mut self) -> Result<Option<usize>> {
+        match self.optional::<usize>("digits")? {
+            Some(digits @ 23..) => bail!("invalid printing digits {digits}"),
+            digits => Ok(digits),
+        }
+    }
+
+    /// The session's style, with the `digits` that the built-in was given.
+    pub fn style_with_digits(&mut self) -> Result<Style> {
+        let usual = self.style();
+        Ok(Style { digits: self.digits()?.unwrap_or(usual.digits), ..usual })
+    }
+
+    /// R's `length`, with dispatch.
+    pub fn length_of(&mut self, x: &Value) -> Result<usize> {
+        if !x.is_object() {
+            return Ok(x.len());
+        }
+        Ok(self.invoke("length", args![x])?.first::<f64>().unwrap_or_default() as usize)
+    }
+
     /// Returns `value` so that the prompt does not print it.
     pub fn invisibly(&mut self, value: impl Into<Value>) -> Result<Value> {
         self.visibility = Visibility::Invisible;
@@ -64,9 +86,10 @@ impl Call<'_> {
     }
 
     /// Calls a built-in by name, whatever the user has bound that name to. A generic still finds
-    /// the user's methods.
+    /// the user's methods. One of another package is named as in `"MASS::ginv"`.
     pub fn invoke(&mut self, name: &str, args: Vec<Arg>) -> Result<Value> {
-        self.session.invoke(name, args, self.env)
+        let function = self.builtin_named(name)?;
+        self.session.invoke_as(name, &function, args, self.env)
     }
 
     /// Calls a function once. To call one many times, use a [`Callback`].
@@ -182,9 +205,19 @@ fn call_showing(function: Value, args: &[Arg]) -> Value {
 
 impl Session {
     pub fn invoke(&mut self, name: &str, args: Vec<Arg>, env: &Env) -> Result<Value> {
-        let name = Symbol::new(name);
-        let (function, expr) = (self.builtin_named(name)?, call_showing(name.into(), &args));
-        self.nested(|session| session.call_function(&function, args, &expr, env))
+        let function = self.builtin_named(name)?;
+        self.invoke_as(name, &function, args, env)
+    }
+
+    fn invoke_as(
+        &mut self,
+        name: &str,
+        function: &Value,
+        args: Vec<Arg>,
+        env: &Env,
+    ) -> Result<Value> {
+        let expr = call_showing(Value::symbol(name), &args);
+        self.nested(|session| session.call_function(function, args, &expr, env))
     }
 
     /// A closure for a built-in to return, such as that of `Negate`: `code` is a `function`
@@ -194,7 +227,7 @@ impl Session {
         code: &str,
         captured: impl IntoIterator<Item = (&'a str, Value)>,
     ) -> Result<Value> {
-        let env = Env::new(&self.base);
+        let env = Env::new(&self.packages.defaults);
         captured.into_iter().for_each(|(name, value)| env.set(name, value));
         self.eval(&Value::parse(code)?, &env)
     }

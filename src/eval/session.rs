@@ -1,13 +1,11 @@
 //! The state of one run of betahat.
 
-use super::builtin::{Builtin, Signature};
 use super::conditions::Handler;
-use super::{Console, Diversion, Frame, unknown};
+use super::{Console, Diversion, Folder, Frame, Package, Packages};
 use crate::print::{self, Style};
 use crate::system::interrupt;
 use crate::value::{
-    Arg, BuiltinId, Env, Error, Jump, Language, Promise, Result, Source, Span, Symbol, Value,
-    number, sym,
+    Arg, BuiltinId, Env, Error, Jump, Result, Source, Span, Symbol, Value, number, sym,
 };
 use crate::{args, error};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -16,8 +14,9 @@ use std::rc::Rc;
 
 pub struct Session {
     pub global: Env,
-    /// Holds the built-ins. Its parent is the empty environment.
+    /// The package base, at the end of the search path. Its parent is the empty environment.
     pub base: Env,
+    pub packages: Packages,
     pub console: Console,
     /// Whether the last value should be printed.
     pub visible: bool,
@@ -38,31 +37,18 @@ pub struct Session {
     pub(super) spare_frames: Vec<Env>,
     pub(super) scratch: String,
     spare_args: Vec<Vec<Arg>>,
-    builtins: Vec<(&'static Builtin, Option<Rc<Signature>>)>,
     states: FxHashMap<TypeId, Box<dyn Any>>,
 }
 
 impl Session {
-    pub fn new(builtins: impl IntoIterator<Item = &'static Builtin>, console: Console) -> Self {
+    /// `library` has the built-ins of R's default packages.
+    pub fn new(library: &Folder, packages: &'static [&'static Package], console: Console) -> Self {
         let base = Env::labelled("base", Some(&Env::labelled("R_EmptyEnv", None)));
-        let builtins: Vec<_> = builtins.into_iter().map(|builtin| (builtin, None)).collect();
-        for (index, (builtin, _)) in builtins.iter().enumerate() {
-            let name = Symbol::from_static(builtin.name());
-            let function = Value::Builtin(BuiltinId {
-                name,
-                index: index as u16,
-                primitive: builtin.is_primitive(),
-            });
-            let on_first_use =
-                || Promise::new(Language::new(&function, Vec::new()).into(), None, &base).into();
-            base.define(
-                name,
-                if builtin.parameters().is_some() { function.clone() } else { on_first_use() },
-            );
-        }
+        let global = Env::labelled("R_GlobalEnv", None);
         number::set_scipen(0);
         Self {
-            global: Env::labelled("R_GlobalEnv", Some(&base)),
+            packages: Packages::new(library, packages, &base, &global),
+            global,
             base,
             console,
             visible: true,
@@ -80,7 +66,6 @@ impl Session {
             spare_frames: Vec::new(),
             scratch: String::new(),
             spare_args: Vec::new(),
-            builtins,
             states: FxHashMap::default(),
         }
     }
@@ -100,7 +85,7 @@ impl Session {
         let shown = self.eval(expr, &global).and_then(|value| {
             // A script does without it: a second owner would make the next change copy the value.
             if self.interactive {
-                self.base.set(".Last.value", value.clone());
+                self.packages.defaults.set(".Last.value", value.clone());
             }
             if self.visible { self.print(&value, &global) } else { Ok(()) }
         });
@@ -181,32 +166,6 @@ impl Session {
         Ok((if let Some(Diversion::Captured(text)) = ours { text } else { String::new() }, result?))
     }
 
-    #[inline]
-    pub fn declaration(&self, id: BuiltinId) -> &'static Builtin {
-        self.builtins[usize::from(id.index)].0
-    }
-
-    pub fn declarations(&self) -> impl Iterator<Item = &'static Builtin> {
-        self.builtins.iter().map(|(builtin, _)| *builtin)
-    }
-
-    /// A built-in's parameters. They are parsed on first use, so start-up parses nothing.
-    #[inline]
-    pub fn signature(&mut self, id: BuiltinId) -> Result<Rc<Signature>> {
-        match &mut self.builtins[usize::from(id.index)] {
-            (_, Some(signature)) => Ok(signature.clone()),
-            (builtin, unparsed) => {
-                let formals = builtin.parse_formals()?;
-                let names = formals.names.iter().map(|name| name.name()).collect();
-                Ok(unparsed.insert(Rc::new(Signature { formals, names })).clone())
-            }
-        }
-    }
-
-    pub fn builtin_named(&self, name: Symbol) -> Result<Value> {
-        self.base.get(name).ok_or_else(|| unknown::function(name, &self.base))
-    }
-
     /// An empty argument list that has room already.
     #[inline]
     pub(super) fn spare_args(&mut self) -> Vec<Arg> {
@@ -220,6 +179,17 @@ impl Session {
             args.clear();
             self.spare_args.push(args);
         }
+    }
+}
+
+impl Drop for Session {
+    /// The lasting environments refer to one another, so counting would never free them.
+    fn drop(&mut self) {
+        let loaded = self.packages.loaded().iter().map(|namespace| namespace.env.clone());
+        for env in self.global.ancestry().chain(loaded).collect::<Vec<_>>() {
+            env.clear();
+        }
+        self.packages.defaults.clear();
     }
 }
 

@@ -8,17 +8,29 @@ impl Call<'_> {
     pub(super) fn advise_on_swallowed(&mut self) {
         // Where `...` comes first it holds the data, whose columns may have any names.
         let holds_data = self.signature.formals.dots == Some(0);
-        let slip = |arg: &Arg| {
+        let slip = |(_, arg): (usize, &Arg)| {
             let name = arg.name.filter(|_| !holds_data || arg.value.len() == 1)?;
-            let (function, meant) = (self.generic(), self.parameter_meant_by(name)?);
-            let fate = if holds_data { "taken as one more value" } else { "ignored" };
-            Some(format!(
-                "{function}() has no argument '{name}', so it was {fate}; did you mean {meant}?"
-            ))
+            self.parameter_meant_by(name).map(|_| name)
         };
-        for advice in self.raw_dots().filter_map(slip).collect::<Vec<_>>() {
-            self.advise(&advice);
+        for name in self.placed_dots().filter_map(slip).collect::<Vec<_>>() {
+            if holds_data {
+                self.advise_on_fate(name, "taken as one more value");
+            } else {
+                self.advise_on_ignored(name);
+            }
         }
+    }
+
+    pub(super) fn advise_on_ignored(&mut self, name: Symbol) {
+        self.advise_on_fate(name, "ignored");
+    }
+
+    fn advise_on_fate(&mut self, name: Symbol, fate: &str) {
+        let mut advice = format!("{}() has no argument '{name}', so it was {fate}", self.generic());
+        if let Some(meant) = self.parameter_meant_by(name) {
+            advice += &format!("; did you mean {meant}?");
+        }
+        self.advise(&advice);
     }
 
     /// A misspelling, or the name that the same thing has in another function.

@@ -1,47 +1,69 @@
 //! Errors for names that are not found, with what the user may have meant.
 
+use super::{Session, default_packages};
 use crate::error;
 use crate::value::{Env, Error, Symbol, Value};
 
-/// The functions that R's default packages, MASS and splines export.
-const R_NAMES: &str = include_str!("r_names.txt");
-
-pub fn variable(name: Symbol, env: &Env) -> Error {
-    let error = error!("object '{name}' not found");
-    let has_column = |holder: &Symbol| {
-        env.find(*holder)
-            .is_some_and(|value| value.inherits("data.frame") && value.field(name.name()).is_some())
-    };
-    let visible = || env.ancestry().flat_map(|env| env.names());
-    match visible().find(has_column) {
-        Some(frame) => error.hint(format!(
-            "{frame} has a column of that name: write {frame}${name}, or give data = {frame}"
-        )),
-        None => with_suggestions(error, name, visible()),
+impl Session {
+    pub(super) fn unknown_variable(&self, name: Symbol, env: &Env) -> Error {
+        let error = error!("object '{name}' not found");
+        let has_column = |holder: &Symbol| {
+            let value = env.find(*holder).unwrap_or_default();
+            value.inherits("data.frame") && value.field(name.name()).is_some()
+        };
+        let visible = || env.ancestry().flat_map(|env| env.names());
+        match visible().find(has_column) {
+            Some(frame) => error.hint(format!(
+                "{frame} has a column of that name: write {frame}${name}, or give data = {frame}"
+            )),
+            None => self.with_suggestions(error, name, visible()),
+        }
     }
-}
 
-pub fn function(name: Symbol, env: &Env) -> Error {
-    let error = error!("could not find function \"{name}\"");
-    if env.find(name).is_some() {
-        return error
-            .hint(format!("{name} is a variable: index it with [ ], or multiply it with *"));
+    pub(super) fn unknown_function(&self, name: Symbol, env: &Env) -> Error {
+        let error = error!("could not find function \"{name}\"");
+        if env.find(name).is_some() {
+            return error
+                .hint(format!("{name} is a variable: index it with [ ], or multiply it with *"));
+        }
+        let functions = env.ancestry().flat_map(|env| {
+            let is_function = |name| env.get(name).as_ref().is_some_and(Value::is_function);
+            env.names().into_iter().filter(|&name| is_function(name)).collect::<Vec<_>>()
+        });
+        self.with_suggestions(error, name, functions)
     }
-    let functions = env.ancestry().flat_map(|env| {
-        env.names()
-            .into_iter()
-            .filter(move |&name| env.get(name).as_ref().is_some_and(Value::is_function))
-    });
-    with_suggestions(error, name, functions)
-}
 
-fn with_suggestions(error: Error, name: Symbol, known: impl Iterator<Item = Symbol>) -> Error {
-    if R_NAMES.split_ascii_whitespace().any(|in_r| in_r == name.name()) {
-        return error.hint(format!("R has a function {name}, but betahat does not"));
+    /// A hint that names the package that has `name`, if that is known.
+    pub fn whereabouts(&self, name: Symbol) -> Option<String> {
+        let exporter = self.packages.built_in.iter().find(|package| package.exports(name.name()));
+        if let Some(package) = exporter.map(|package| package.name) {
+            return Some(format!(
+                "{name} is in the package {package}: library({package}) attaches it"
+            ));
+        }
+        let (package, _) =
+            default_packages().find(|(_, names)| names.clone().any(|it| it == name.name()))?;
+        Some(match self.packages.defaults.get(name) {
+            Some(_) => format!("{name} is in the package {package}"),
+            None => format!("R has a function {name}, but betahat does not"),
+        })
     }
-    match nearest(name, known).iter().map(|name| name.name()).collect::<Vec<_>>().join(" or ") {
-        none if none.is_empty() => error,
-        names => error.hint(format!("did you mean {names}?")),
+
+    fn with_suggestions(
+        &self,
+        error: Error,
+        name: Symbol,
+        known: impl Iterator<Item = Symbol>,
+    ) -> Error {
+        if let Some(hint) = self.whereabouts(name) {
+            return error.hint(hint);
+        }
+        let near: Vec<&str> = nearest(name, known).into_iter().map(Symbol::name).collect();
+        if near.is_empty() {
+            error
+        } else {
+            error.hint(format!("did you mean {}?", near.join(" or ")))
+        }
     }
 }
 

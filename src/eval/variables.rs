@@ -3,7 +3,7 @@
 use super::call_site::dots_in;
 use super::closure::MAX_CALL_DEPTH;
 use super::code::Code;
-use super::{Session, unknown};
+use super::{Session, Unattached};
 use crate::system::with_stack;
 use crate::value::{Env, Error, Promise, Result, Symbol, Value};
 use crate::{bail, error};
@@ -55,7 +55,22 @@ impl Session {
 
     #[inline]
     fn binding(&self, name: Symbol, env: &Env) -> Option<Value> {
-        if name.is_shadowed() { env.find(name) } else { self.base.get(name) }
+        env.find_with_shortcut(name, &self.packages.first_default, &self.packages.defaults)
+    }
+
+    /// A built-in that is not on the search path, for code that found nothing else by this name.
+    #[cold]
+    pub fn last_resort(&mut self, name: Symbol, env: &Env) -> Option<Value> {
+        env.ancestry().find(|env| *env == self.packages.first_default)?;
+        if let Some(unexported) = self.packages.defaults.get(name) {
+            return Some(unexported);
+        }
+        let (package, binding) = self.packages.last_resort(name)?;
+        if package.unattached == Unattached::FoundWithHint && package.exports(name.name()) {
+            let advice = format!("in GNU R, {name} needs library({}) first", package.name);
+            self.advise(&advice, &Value::Null);
+        }
+        Some(binding)
     }
 
     /// The value of the variable `name`, as seen from `env`.
@@ -91,7 +106,10 @@ impl Session {
                     if n == 1 { "" } else { "s" }
                 ),
             },
-            (None, None) => unknown::variable(name, env),
+            (None, None) => match self.last_resort(name, env) {
+                Some(binding) => return self.force(binding),
+                None => self.unknown_variable(name, env),
+            },
         };
         Err(self.raise_within(error, env))
     }
@@ -114,14 +132,14 @@ impl Session {
     /// The function `name`, as seen from `env`. Variables that are not functions are passed over.
     #[inline]
     pub fn function(&mut self, name: Symbol, env: &Env) -> Result<Value> {
-        self.find_function(name, env)?.ok_or_else(|| unknown::function(name, env))
+        self.find_function(name, env)?.ok_or_else(|| self.unknown_function(name, env))
     }
 
     #[inline]
     pub fn find_function(&mut self, name: Symbol, env: &Env) -> Result<Option<Value>> {
         match self.binding(name, env) {
-            Some(nearest) if !nearest.is_function() => self.find_hidden_function(name, env),
-            found => Ok(found),
+            Some(nearest) if nearest.is_function() => Ok(Some(nearest)),
+            _ => self.find_hidden_function(name, env),
         }
     }
 
@@ -135,7 +153,7 @@ impl Session {
                 return Ok(Some(value));
             }
         }
-        Ok(None)
+        Ok(self.last_resort(name, env).filter(Value::is_function))
     }
 
     /// The environment in which `<-`, or `<<-` if `outer`, assigns to `name`.
@@ -145,15 +163,8 @@ impl Session {
         } else {
             Some(env.clone())
         };
-        match target {
-            Some(target) if target == self.base => {
-                bail!("cannot change value of locked binding for '{name}'")
-            }
-            target => {
-                let target = target.unwrap_or_else(|| self.global.clone());
-                target.check_unlocked(name).map(|()| target)
-            }
-        }
+        let target = target.unwrap_or_else(|| self.global.clone());
+        target.check_unlocked(name).map(|()| target)
     }
 }
 

@@ -1,46 +1,41 @@
-//! The built-ins, by topic. Each file has a table, `BUILTINS`, and each folder lists its files'.
+//! R's default packages, by topic. A topic imports only from those before it in [`TOPICS`].
 
-pub mod base;
-pub mod frame;
-pub mod graphics;
-pub mod io;
-pub mod matrix;
-pub mod models;
-pub mod stats;
-pub mod teach;
-pub mod text;
-pub mod vectors;
+use crate::eval::{Folder, Session};
+use crate::value::Result;
 
-use crate::eval::{Builtin, Console, Session};
-
-/// The tables of one topic.
-type Tables = &'static [&'static [Builtin]];
-
-pub const TOPICS: &[(&str, Tables)] = &[
-    ("The language", base::TABLES),
-    ("Vectors and mathematics", vectors::TABLES),
-    ("Text", text::TABLES),
-    ("Data frames, factors and tables", frame::TABLES),
-    ("Files and data sets", io::TABLES),
-    ("Matrices", matrix::TABLES),
-    ("Models", models::TABLES),
-    ("Statistics", stats::TABLES),
-    ("Graphics", graphics::TABLES),
-    ("Learning", teach::TABLES),
-];
-
-pub fn builtins() -> impl Iterator<Item = &'static Builtin> {
-    TOPICS.iter().flat_map(|(_, tables)| tables.iter().copied().flatten())
+/// Declares each topic's folder, and lists it under its heading in the reference.
+macro_rules! topics {
+    ($($folder:ident $heading:literal)*) => {
+        crate::builtin_modules! { folders { $(pub mod $folder;)* } }
+        pub const TOPICS: &[(&str, Folder)] = &[$(($heading, $folder::BUILTINS)),*];
+    };
 }
 
-/// A session with every built-in and R's default options.
-pub fn new_session(console: Console) -> Session {
-    let mut session = Session::new(builtins(), console);
-    base::options::set_defaults(&mut session);
-    session
+topics! {
+    language "The language"
+    vectors "Vectors and mathematics"
+    text "Text"
+    factors "Factors"
+    dates "Dates and times"
+    matrix "Matrices"
+    frames "Data frames"
+    io "Files and output"
+    tables "Tables of counts"
+    loading "Packages and the search path"
+    datasets "Data sets"
+    descriptive "Describing data"
+    distributions "Distributions and random numbers"
+    tests "Tests"
+    smoothing "Densities and smoothers"
+    multivariate "Multivariate analysis"
+    series "Time series"
+    optimise "Minima, roots and integrals"
+    models "Models"
+    graphics "Graphics"
+    help "Help"
 }
 
 /// Writes out whatever a session still holds.
-pub fn finish(session: &mut Session) -> crate::value::Result<()> {
+pub fn finish(session: &mut Session) -> Result<()> {
     graphics::close_all(session).and(io::finish(session)).and(session.console.flush())
 }

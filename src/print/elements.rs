@@ -2,7 +2,8 @@
 
 use super::text::{Align, escaped, padded, push_blanks, push_padded, widest};
 use super::{Style, omitted};
-use crate::value::number::NumberFormat;
+use crate::value::digits::push_integer;
+use crate::value::number::{NumberFormat, push_spelled};
 use crate::value::subscript::Positions;
 use crate::value::{Data, DataFrame, Element, Factor, Kind, Text, Value, is_na_real};
 
@@ -122,4 +123,32 @@ pub fn named_lines(names: &[String], cells: &[String], style: &Style) -> String 
         out.push('\n');
     }
     out
+}
+
+/// Appends an element of a recycled atomic vector, with doubles to `digits` digits.
+#[inline]
+pub fn push_element(out: &mut String, x: Data, position: usize, digits: usize) {
+    match x {
+        Data::Text(x @ [_, ..]) => out.push_str(cycled(x, position).as_str()),
+        Data::Real(x @ [_, ..]) => push_spelled(out, *cycled(x, position), digits),
+        Data::Integer(x @ [_, ..]) => match *cycled(x, position) {
+            whole if whole.is_na() => out.push_str("NA"),
+            whole => push_integer(out, whole),
+        },
+        Data::Logical(x @ [_, ..]) => out.push_str(match cycled(x, position).get() {
+            Some(true) => "TRUE",
+            Some(false) => "FALSE",
+            None => "NA",
+        }),
+        _ => {}
+    }
+}
+
+/// An element of `elements`, which must not be empty, repeated without end.
+#[inline]
+pub fn cycled<T>(elements: &[T], position: usize) -> &T {
+    match elements {
+        [only] => only,
+        _ => elements.get(position).unwrap_or_else(|| &elements[position % elements.len()]),
+    }
 }

@@ -1,13 +1,18 @@
 //! Values and code laid out as R lays them out.
 
 mod array;
+pub mod conversion;
 pub mod deparse;
 mod deparse_call;
 pub mod elements;
+pub mod format;
 pub mod grid;
+pub mod marks;
+pub mod p_values;
 pub mod table;
 pub mod text;
 mod values;
+pub mod wrap;
 
 pub use values::{Host, environment_label, print};
 

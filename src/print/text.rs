@@ -1,6 +1,9 @@
 //! Strings on a screen: their width, padding and escapes.
 
 use crate::syntax::is_syntactic_name;
+use crate::system::interrupt;
+use crate::system::memory::room_for;
+use crate::value::Result;
 use std::fmt::Write;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
@@ -85,4 +88,12 @@ pub fn trimmed_to(text: &str, columns: usize) -> &str {
         used > columns
     });
     &text[..overflow.unwrap_or(text.len())]
+}
+
+/// A width that the user chose, if a string could be that wide.
+pub fn checked_width(width: usize) -> Result<usize> {
+    interrupt::poll()?;
+    // A string is built in one place, and then copied to where it is shared.
+    room_for::<[u8; 2]>(width)?;
+    Ok(width)
 }

@@ -12,6 +12,7 @@ pub mod hypothesis;
 pub mod interpolation;
 pub mod loess;
 pub mod lowess;
+pub mod missing;
 pub mod moments;
 pub mod multivariate;
 pub mod optimise;

@@ -26,6 +26,8 @@ pub struct Locks {
     pub variables: FxHashSet<Symbol>,
     /// No variable may be added or removed.
     pub sealed: bool,
+    /// Every variable is locked, whatever `variables` holds.
+    pub frozen: bool,
 }
 
 impl Layout {
@@ -145,6 +147,11 @@ impl Env {
         self.0.label.get()
     }
 
+    /// The name of the package whose namespace this is.
+    pub fn namespace_name(&self) -> Option<&'static str> {
+        self.label()?.name().strip_prefix("namespace:")
+    }
+
     pub fn address(&self) -> usize {
         Rc::as_ptr(&self.0).addr()
     }
@@ -230,6 +237,21 @@ impl Env {
         self.ancestry().skip(1).find_map(|env| env.get(name))
     }
 
+    /// Like [`Self::find`], but a search that gets as far as `limit` ends with a look at `beyond`.
+    #[inline]
+    pub fn find_with_shortcut(&self, name: Symbol, limit: &Env, beyond: &Env) -> Option<Value> {
+        self.nearby(name, Value::clone).or_else(|| {
+            let mut env = self.parent()?;
+            while env != *limit {
+                if let Some(found) = env.get(name) {
+                    return Some(found);
+                }
+                env = env.parent()?;
+            }
+            beyond.get(name)
+        })
+    }
+
     /// The nearest environment that binds `name`.
     pub fn holder(&self, name: Symbol) -> Option<Env> {
         self.ancestry().find(|env| env.get(name).is_some())
@@ -245,11 +267,24 @@ impl Env {
         edit(Rc::make_mut(&mut self.slots_mut().layout).locks.get_or_insert_default());
     }
 
+    /// Locks the environment and all its variables, as those of a package are.
+    pub fn freeze(&self) {
+        self.edit_locks(|locks| (locks.sealed, locks.frozen) = (true, true));
+    }
+
+    /// Replaces the variables here by those of `other`, locks and all.
+    pub fn share_variables_of(&self, other: &Env) {
+        let Slots { layout, values } = &*other.slots();
+        *self.slots_mut() = Slots { layout: layout.clone(), values: values.clone() };
+    }
+
     /// Fails if a lock forbids a user's assignment to `name`.
     #[inline]
     pub fn check_unlocked(&self, name: Symbol) -> Result<()> {
         match self.slots().layout.locks() {
-            Some(locks) if locks.variables.contains(&name) => {
+            Some(locks)
+                if locks.variables.contains(&name) || locks.frozen && self.get(name).is_some() =>
+            {
                 bail!("cannot change value of locked binding for '{name}'")
             }
             Some(locks) if locks.sealed && self.get(name).is_none() => {
@@ -259,7 +294,7 @@ impl Env {
         }
     }
 
-    /// Binds a new name in the base environment, where it shadows nothing.
+    /// Binds a built-in's own name to it, which shadows nothing.
     pub fn define(&self, name: Symbol, value: Value) {
         let mut slots = self.slots_mut();
         debug_assert!(slots.layout.slot(name).is_none(), "{name} is declared twice");

@@ -1,6 +1,6 @@
 //! The typed view of a factor.
 
-use super::group::{Groups, locate, members};
+use super::group::{Groups, distinct, locate, members};
 use super::order::{Direction, order};
 use super::subscript::{NOWHERE, Positions};
 use super::{Element, NA_INTEGER, Result, Text, Value, Vector, sym};
@@ -200,4 +200,16 @@ impl From<Factor> for Value {
     fn from(factor: Factor) -> Self {
         Self::Integers(factor.codes)
     }
+}
+
+/// Factors end to end, with all their levels in order of appearance.
+pub fn join_factors(factors: &[Factor]) -> Factor {
+    let all: Vec<Text> =
+        factors.iter().flat_map(|factor| factor.levels().iter().cloned()).collect();
+    let levels = distinct(&all);
+    let codes = factors
+        .iter()
+        .flat_map(|factor| factor.with_levels(levels.clone()).codes().to_vec())
+        .collect();
+    Factor::new(codes, levels, false)
 }

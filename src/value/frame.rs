@@ -3,7 +3,7 @@
 use super::group::make_unique;
 use super::subscript::Positions;
 use super::subset::rows_of;
-use super::{Attributes, Result, Run, Text, Value, Vector, sym};
+use super::{Attributes, Factor, Result, Run, Text, Value, Vector, sym};
 use crate::system::with_stack;
 
 /// Named columns of equal height. A column may be a matrix.
@@ -205,4 +205,10 @@ impl Value {
             _ => 1,
         }
     }
+}
+
+/// A vector recycled over the cells of `count` columns, column after column.
+pub fn spread_over_columns(x: &Value, rows: usize, count: usize) -> Result<Vec<Value>> {
+    let cells = Factor::spelled_out(x.clone()).recycle(rows * count)?;
+    Ok((0..count).map(|j| cells.gather(&Positions::column(j, rows))).collect())
 }

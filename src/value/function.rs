@@ -208,3 +208,8 @@ impl From<Promise> for Value {
         Self::Promise(Rc::new(promise))
     }
 }
+
+/// The elements of a list as the arguments of a call.
+pub fn as_args(list: &Value) -> Result<Vec<Arg>> {
+    Ok(Argument::from_list(list)?.into_iter().map(|part| Arg::new(part.name, part.value)).collect())
+}

@@ -2,7 +2,7 @@
 
 use super::combine::concatenate;
 use super::subscript::NOWHERE;
-use super::{Element, Factor, Kind, Logical, NA_REAL, Result, Text, Value, is_na_real};
+use super::{Element, Factor, Kind, Logical, NA_REAL, Result, Text, Value, Vector, is_na_real};
 use crate::{bail, with_element};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::hash::{Hash, Hasher};
@@ -283,4 +283,9 @@ pub fn make_unique(names: &[Text], separator: &str) -> Vec<Text> {
     let each = names.iter().zip(&groups.ids).zip(groups.duplicated());
     each.map(|((name, &id), repeats)| if repeats { numbered(name, id) } else { name.clone() })
         .collect()
+}
+
+/// Each string once, in order of appearance.
+pub fn distinct(texts: &[Text]) -> Vector<Text> {
+    Groups::of_elements(texts).firsts.into_iter().map(|i| texts[i].clone()).collect()
 }

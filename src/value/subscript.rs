@@ -252,3 +252,8 @@ pub fn resolve_cell(array: &Value, subscripts: &[Value]) -> Result<usize> {
         }
     })
 }
+
+/// Positions as R counts them. One that is nowhere is NA.
+pub fn counted_from_one(positions: impl IntoIterator<Item = usize>) -> Value {
+    positions.into_iter().map(|i| i32::try_from(i).map_or(i32::na(), |i| i + 1)).collect()
+}

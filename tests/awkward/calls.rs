@@ -1,7 +1,6 @@
 //! The calls that are tried: each is code that works, with one thing in it made awkward.
 
 use betahat::eval::{Builtin, Session};
-use betahat::library;
 use betahat::value::{Kind, Language, Logical, Source, Value};
 use std::ops::Range;
 use std::rc::Rc;
@@ -71,18 +70,21 @@ pub struct Calls {
     changes: Rc<[&'static str]>,
     object_code: Rc<[&'static str]>,
     examples: Vec<&'static str>,
+    builtins: Vec<&'static Builtin>,
     objects: Vec<(&'static str, Value)>,
 }
 
 impl Calls {
     pub fn new(session: &mut Session) -> Self {
         let global = session.global.clone();
+        let builtins = session.declarations().into_iter().map(|(_, builtin)| builtin).collect();
         let made = |code| (code, session.eval(&Value::parse(code).unwrap(), &global).expect(code));
         Self {
             values: lines(include_str!("values.R")).into(),
             changes: lines(include_str!("changes.R")).into(),
             object_code: lines(include_str!("objects.R")).into(),
             examples: lines(include_str!("examples.R")),
+            builtins,
             objects: lines(include_str!("objects.R")).into_iter().map(made).collect(),
         }
     }
@@ -149,7 +151,7 @@ impl Calls {
                 "Summary" => &["range"],
                 _ => &[generic],
             };
-            for generic in library::builtins().filter(|other| members.contains(&other.name())) {
+            for generic in self.builtins.iter().filter(|other| members.contains(&other.name())) {
                 let (example, generic) = (generic.example, generic.name());
                 let rest = match generic {
                     _ if generic.ends_with("<-") => ", 1, value = 1",

@@ -1,9 +1,9 @@
 //! Running R code from a test, in a session of its own or through the binary.
 #![allow(dead_code, reason = "each test file uses a part of this")]
 
-use betahat::cli::report;
 use betahat::eval::Console;
-use betahat::library;
+use betahat::front::report;
+use betahat::packages;
 use betahat::value::Source;
 use std::cell::RefCell;
 use std::io::{self, Write};
@@ -42,7 +42,7 @@ impl Buffer {
 /// Runs `code` as a script in a fresh session.
 pub fn run(code: &str) -> Outcome {
     let (output, errors) = (Buffer::default(), Buffer::default());
-    let mut session = library::new_session(Console::new(output.clone(), errors.clone()));
+    let mut session = packages::new_session(Console::new(output.clone(), errors.clone()));
     let result = session.run_source(&Source::new("script.R", code));
     if let Err(error) = &result {
         session.console.report(&report::render(error, false));
@@ -74,4 +74,11 @@ pub fn run_binary(folder: &Path, arguments: &[&str]) -> Outcome {
         errors: text(&done.stderr),
         succeeded: done.status.success(),
     }
+}
+
+/// Every built-in, with the name of its package unless that is one of R's default ones.
+pub fn builtins() -> Vec<(Option<&'static str>, &'static betahat::eval::Builtin)> {
+    let session = packages::new_session(Console::new(std::io::sink(), std::io::sink()));
+    let declared = session.declarations().into_iter();
+    declared.map(|(package, builtin)| (package.map(|package| package.name), builtin)).collect()
 }

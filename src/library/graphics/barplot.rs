@@ -8,10 +8,9 @@ use super::palettes::greys;
 use super::pen::Pen;
 use super::scatter::variables;
 use crate::eval::{Builtin, Call};
-use crate::library::base::calls::as_args;
 use crate::plot::pretty::finite_range;
 use crate::value::group::Groups;
-use crate::value::{Arg, Kind, Matrix, Result, Value, Vector};
+use crate::value::{Arg, Kind, Matrix, Result, Value, Vector, as_args};
 use crate::{args, bail, error};
 
 pub const BUILTINS: &[Builtin] = &[

@@ -6,8 +6,7 @@ use super::frame::Side;
 use super::labels::{plain_labels, tick_labels};
 use super::palettes::greys;
 use super::pen::Pen;
-use crate::eval::{Builtin, Call};
-use crate::library::stats::sample::component;
+use crate::eval::{Builtin, Call, component};
 use crate::value::{Arg, Factor, Result, Value, Vector};
 use crate::{args, bail};
 

@@ -3,12 +3,11 @@
 use super::styles::{Cycle, Palette};
 use crate::eval::{Builtin, Call};
 use crate::plot::colour::Colour;
-use rustc_hash::FxHashSet;
-
 use crate::stats::interpolation::{evenly_spaced, linear};
 use crate::system::memory::room_for;
 use crate::value::{Dimnames, Factor, Kind, Matrix, NA_REAL, Result, Text, Value, Vector, number};
 use crate::{bail, error};
+use rustc_hash::FxHashSet;
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("rgb(red, green, blue, alpha, names = NULL, maxColorValue = 1)", rgb).help("Colours from their red, green, blue and opacity.").example("rgb(0, 0, 1, 0.5)"),

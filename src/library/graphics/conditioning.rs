@@ -5,10 +5,10 @@ use super::frame::Side;
 use super::labels::plain_labels;
 use super::pen::Pen;
 use crate::eval::{Builtin, Call};
-use crate::library::stats::sample::present;
 use crate::plot::geometry::Panels;
 use crate::plot::pretty::finite_range;
 use crate::print::deparse::one_line;
+use crate::stats::missing::present;
 use crate::value::{Arg, Factor, Logical, Matrix, Result, Value, Vector, number};
 use crate::{args, bail, error};
 

@@ -133,7 +133,7 @@ impl Coordinates {
 
 impl Call<'_> {
     /// The code of an argument, to title an axis. Data that were passed by value have none.
-    pub(super) fn title(&self, name: &str) -> String {
+    pub fn title(&self, name: &str) -> String {
         const LONGEST_SPELLED: usize = 50;
         match self.expr(name) {
             value

@@ -3,9 +3,9 @@
 use super::coordinates::{counting, numbers};
 use super::pen::Pen;
 use super::styles::letters;
-use crate::eval::{Builtin, Call};
+use crate::eval::{Builtin, Call, component};
 use crate::formula::update::names_in;
-use crate::library::stats::sample::{component, curve as xy_list};
+use crate::library::descriptive::sample::curve as xy_list;
 use crate::plot::pretty::finite_range;
 use crate::print::deparse::one_line;
 use crate::stats::interpolation::evenly_spaced;

@@ -1,6 +1,6 @@
 //! `layout`: a page divided into panels of any size.
 
-use super::device::{self};
+use super::device;
 use super::parameters::MOST_PANELS;
 use super::pen::Pen;
 use crate::bail;

@@ -7,7 +7,7 @@ use super::pen::Pen;
 use super::surfaces::Grid;
 use crate::bail;
 use crate::eval::{Builtin, Call};
-use crate::library::stats::sample::curve;
+use crate::library::descriptive::sample::curve;
 use crate::plot::canvas::{Lettering, Place};
 use crate::plot::colour::Colour;
 use crate::plot::contour::Surface;

@@ -6,14 +6,12 @@ use super::labels::plain_labels;
 use super::pen::{Pen, nth};
 use super::ranges::extended;
 use crate::args;
-use crate::eval::{Builtin, Call};
-use crate::library::base::calls::as_args;
-use crate::library::stats::sample::component;
+use crate::eval::{Builtin, Call, component};
 use crate::plot::pretty::finite_range;
 use crate::print::text::widest;
 use crate::stats::lowess::Lowess;
 use crate::value::order::{Direction, order};
-use crate::value::{Arg, Factor, Matrix, Result, Text, Value, Vector};
+use crate::value::{Arg, Factor, Matrix, Result, Text, Value, Vector, as_args};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("panel.smooth(x, y, col = par(\"col\"), bg = NA, pch = par(\"pch\"), cex = 1, col.smooth = 2, span = 2/3, iter = 3, ...)", panel_smooth)

@@ -88,7 +88,7 @@ fn start(call: &mut Call) -> Result<Value> {
     } else if width(&mark) == 0 {
         bail!("'char' must have a non-zero width");
     }
-    let bar = Bar(Env::new(&call.session.base));
+    let bar = Bar(Env::new(&call.namespace()));
     for name in ["min", "max", "char", "style", "file"] {
         bar.0.set(name, call.value(name)?);
     }

@@ -2,10 +2,10 @@
 
 use super::building::as_array;
 use super::dimensions::array_argument;
-use super::slices::{Slices, shaped};
 use crate::eval::{Builtin, Call, describe};
 use crate::system::memory::filled;
 use crate::value::combine::concatenate;
+use crate::value::slices::{Slices, shaped};
 use crate::value::subscript::NOWHERE;
 use crate::value::{Dimnames, Factor, Kind, Language, Result, Text, Value, Vector};
 use crate::{args, bail, error, with_element};

@@ -3,18 +3,16 @@
 use super::qr::QrView;
 use super::solve::numeric_matrix;
 use crate::eval::{Builtin, Call};
-use crate::linalg;
 use crate::linalg::householder::{Qr, upper_triangle};
 use crate::linalg::least_squares::TOLERANCE;
 use crate::linalg::lu::{one_norm, reciprocal_condition};
 use crate::linalg::pivoted::estimated_condition;
-use crate::linalg::product::{Operand, multiply};
 use crate::linalg::spectral::{
     SpectralError, Svd, general_eigen, singular_values, symmetric_eigen,
 };
 use crate::system::memory::room_for;
 use crate::value::{Error, Matrix, Result, Text, Value};
-use crate::{args, bail, error};
+use crate::{args, bail, error, linalg};
 use nalgebra::DMatrix;
 
 pub const BUILTINS: &[Builtin] = &[
@@ -45,12 +43,6 @@ pub const BUILTINS: &[Builtin] = &[
         .unsupported(&["triangular"])
         .help("The reciprocal of the condition number in the one-norm.")
         .example("rcond(diag(c(1, 100)))"),
-    Builtin::new("ginv(X, tol = sqrt(.Machine$double.eps))", ginv)
-        .help("The Moore-Penrose inverse of any matrix (from MASS).")
-        .example("ginv(cbind(1:2, 2 * 1:2))"),
-    Builtin::new("Null(M)", null)
-        .help("A basis of all that is orthogonal to the columns of M (from MASS).")
-        .example("Null(cbind(c(1, 1, 1)))"),
 ];
 
 impl From<SpectralError> for Error {
@@ -64,7 +56,7 @@ impl From<SpectralError> for Error {
     }
 }
 
-fn finite_matrix(call: &mut Call, name: &str) -> Result<Matrix> {
+pub fn finite_matrix(call: &mut Call, name: &str) -> Result<Matrix> {
     let x = numeric_matrix(call, name)?;
     if x.elements().iter().any(|x| !x.is_finite()) {
         bail!("infinite or missing values in '{name}'");
@@ -184,28 +176,5 @@ fn rcond(call: &mut Call) -> Result<Value> {
     } else {
         reciprocal_condition(x.view())
     }
-    .into())
-}
-
-fn ginv(call: &mut Call) -> Result<Value> {
-    let x = finite_matrix(call, "X")?;
-    let Svd { values, u, mut v } = singular_values(x.view(), 1, 1)?;
-    let floor = call.given("tol")?.unwrap_or(f64::EPSILON.sqrt()) * values[0];
-    for (mut vector, &value) in v.column_iter_mut().zip(&values) {
-        vector *= if value > floor.max(0.0) { value.recip() } else { 0.0 };
-    }
-    Ok(Matrix::from(multiply((&v).into(), Operand::from(&u).t())?).into())
-}
-
-fn null(call: &mut Call) -> Result<Value> {
-    let qr = QrView::new(&numeric_matrix(call, "M")?, TOLERANCE)?;
-    let rows = qr.compact.rows;
-    room_for::<f64>(rows * rows)?;
-    Ok(Matrix::from(
-        qr.rotate(
-            DMatrix::from_fn(rows, rows - qr.rank, |i, j| f64::from(i == j + qr.rank)),
-            false,
-        ),
-    )
     .into())
 }

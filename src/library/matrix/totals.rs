@@ -1,7 +1,6 @@
 //! Sums and means of rows, of columns and of groups of rows, and the scaling of columns.
 
 use super::dimensions::array_argument;
-use super::slices::labelled;
 use crate::eval::{Builtin, Call};
 use crate::library::vectors::summaries::Total;
 use crate::linalg::sum::{Sum, sum_by};
@@ -9,6 +8,7 @@ use crate::system::memory::room_for;
 use crate::system::threads::{WORTH_SHARING, for_each_band, map_tasks};
 use crate::value::group::Groups;
 use crate::value::order::{Direction, order};
+use crate::value::slices::labelled;
 use crate::value::{
     DataFrame, Dimnames, Error, Factor, Kind, Matrix, NA_REAL, Result, Text, Value, Vector,
     is_na_real,

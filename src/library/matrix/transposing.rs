@@ -1,9 +1,9 @@
 //! Exchanging the dimensions of a matrix or an array.
 
-use super::slices::{margins, offsets_along, shaped};
 use crate::eval::{Builtin, Call};
 use crate::system::memory::filled;
 use crate::system::threads::for_each_band;
+use crate::value::slices::{margins, offsets_along, shaped};
 use crate::value::{Data, Dimnames, Element, Kind, Result, Value, sym};
 use crate::{bail, with_element};
 

@@ -1,8 +1,8 @@
 //! Reading the parts of a fit.
 
-use super::anova::sequential_sources;
-use super::fit::{LinearFit, by_response, padded};
 use super::formulas::with_arguments;
+use super::lm::anova::sequential_sources;
+use super::lm::fit::{LinearFit, by_response, padded};
 use super::origin::request_of;
 use crate::eval::{Builtin, Call};
 use crate::formula::{FrameRequest, ModelFrame, ModelMatrix};
@@ -84,7 +84,7 @@ pub const BUILTINS: &[Builtin] = &[
         .help("The names of the rows that a fit used.")
         .example("head(case.names(lm(dist ~ speed, cars)))"),
     Builtin::new("qr.lm(x, ...)", |call| {
-        super::streamed::object::component(&call.value("x")?, "qr".into())
+        super::lm::streamed::object::component(&call.value("x")?, "qr".into())
     }),
     Builtin::new("labels.lm(object, ...)", estimated_terms),
     Builtin::new("model.frame.lm(formula, ...)", model_frame),
@@ -103,7 +103,7 @@ fn synonym(call: &mut Call, generic: &str) -> Result<Value> {
 
 /// `object$name`, with R's partial matching.
 fn component(call: &mut Call, name: &str) -> Result<Value> {
-    super::streamed::object::component(&call.value("object")?, Symbol::new(name))
+    super::lm::streamed::object::component(&call.value("object")?, Symbol::new(name))
 }
 
 fn by_row(call: &mut Call, name: &str) -> Result<Value> {

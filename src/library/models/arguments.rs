@@ -2,7 +2,7 @@
 
 use super::advice;
 use super::components::Components;
-use super::fit::LinearFit;
+use super::lm::fit::LinearFit;
 use crate::eval::{Call, FromValue};
 use crate::formula::{FrameRequest, ModelFrame};
 use crate::value::{Error, Result, Value, Vector};

@@ -42,12 +42,6 @@ pub const BUILTINS: &[Builtin] = &[
     .unsupported(&["contrasts", "sparse"])
     .help("Codes ordered levels by orthogonal polynomials.")
     .example("contr.poly(3)"),
-    Builtin::new("contr.sdif(n, contrasts = TRUE, sparse = FALSE)", |call| {
-        coding(call, successive)
-    })
-    .unsupported(&["sparse"])
-    .help("Codes a factor by the difference of each level from the one before (from MASS).")
-    .example("contr.sdif(4)"),
     Builtin::new("contrasts(x, contrasts = TRUE, sparse = FALSE)", contrasts)
         .unsupported(&["sparse"])
         .help("The matrix that codes a factor in a model.")
@@ -61,7 +55,10 @@ pub const BUILTINS: &[Builtin] = &[
         .example("C(factor(1:3), sum)"),
 ];
 
-fn coding(call: &mut Call, make: fn(&mut Call, &Vector<Text>) -> Result<Matrix>) -> Result<Value> {
+pub fn coding(
+    call: &mut Call,
+    make: fn(&mut Call, &Vector<Text>) -> Result<Matrix>,
+) -> Result<Value> {
     let given = call.value("n")?;
     let count = if given.len() == 1 && given.is_numeric() { call.arg("n")? } else { given.len() };
     room_for::<f64>(count.saturating_mul(count))?;
@@ -84,7 +81,7 @@ fn identity(levels: Vector<Text>) -> Value {
         .into()
 }
 
-fn by_entry(levels: &Vector<Text>, entry: impl FnMut(usize, usize) -> f64) -> Matrix {
+pub fn by_entry(levels: &Vector<Text>, entry: impl FnMut(usize, usize) -> f64) -> Matrix {
     Matrix::from(DMatrix::from_fn(levels.len(), levels.len() - 1, entry))
         .labelled(Some(levels.clone()), None)
 }
@@ -104,13 +101,6 @@ fn sum_to_zero(_: &mut Call, levels: &Vector<Text>) -> Result<Matrix> {
 
 fn helmert(_: &mut Call, levels: &Vector<Text>) -> Result<Matrix> {
     Ok(by_entry(levels, |i, j| if i <= j { -1.0 } else { f64::from(i == j + 1) * i as f64 }))
-}
-
-fn successive(_: &mut Call, levels: &Vector<Text>) -> Result<Matrix> {
-    let names = levels.windows(2).map(|pair| format!("{}-{}", pair[1], pair[0]).into()).collect();
-    let count = levels.len() as f64;
-    let entry = |i: usize, j: usize| (j as f64 + 1.0 - if i > j { 0.0 } else { count }) / count;
-    Ok(by_entry(levels, entry).labelled(Some(levels.clone()), Some(names)))
 }
 
 fn polynomial(call: &mut Call, levels: &Vector<Text>) -> Result<Matrix> {

@@ -2,13 +2,15 @@
 
 use crate::bail;
 use crate::eval::{Builtin, Call};
-use crate::library::text::format::format_reals;
-use crate::library::text::{format_pval, requoted, wrap};
-use crate::library::vectors::rounding::{round, zapping_decimals};
+use crate::library::text::quotes::requoted;
 use crate::print::Style;
 use crate::print::elements::spell_labels;
+use crate::print::format::format_reals;
+use crate::print::p_values::format_pval;
 use crate::print::table::{Column, Table};
 use crate::print::text::{Align, width};
+use crate::print::wrap::wrap;
+use crate::value::rounding::{round, zapping_decimals};
 use crate::value::{Matrix, Result, Value, Vector, is_na_real};
 
 pub const BUILTINS: &[Builtin] = &[

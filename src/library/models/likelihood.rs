@@ -1,11 +1,11 @@
 //! The log-likelihood of a fit, and the information criteria that come from it.
 
 use super::estimates::report_digits;
-use super::fit::LinearFit;
+use super::lm::fit::LinearFit;
 use crate::args;
 use crate::eval::{Builtin, Call};
-use crate::library::text::format_reals;
 use crate::print::deparse::one_line;
+use crate::print::format::format_reals;
 use crate::value::{Arg, DataFrame, NA_REAL, Result, Value, number};
 use std::f64::consts::TAU;
 

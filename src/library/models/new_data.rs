@@ -1,8 +1,8 @@
 //! The design matrix at which a fit is to predict, and the checks that R leaves out.
 
-use super::fit::{LinearFit, padded};
+use super::lm::fit::{LinearFit, padded};
+use super::lm::streamed::object::Totals;
 use super::origin::{code_for, frame_of, terms_of};
-use super::streamed::object::Totals;
 use crate::eval::Call;
 use crate::formula::update::names_in;
 use crate::formula::{FrameRequest, ModelFrame, ModelMatrix, Terms, data_class};

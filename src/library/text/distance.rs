@@ -2,7 +2,8 @@
 
 use super::texts;
 use crate::eval::{Builtin, Call};
-use crate::system::{interrupt, memory::allocate};
+use crate::system::interrupt;
+use crate::system::memory::allocate;
 use crate::value::{Dimnames, NA_REAL, Result, Text, Value};
 
 pub const BUILTINS: &[Builtin] = &[

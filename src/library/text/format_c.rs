@@ -1,11 +1,10 @@
 //! `formatC`: each number on its own, in one of C's conversions.
 
-use super::checked_width;
-use super::conversion::{Conversion, LONGEST_FIELD};
-use super::marks::Marks;
+use super::marks::marks_of;
 use crate::bail;
 use crate::eval::{Builtin, Call};
-use crate::print::text::{Align, padded, widest};
+use crate::print::conversion::{Conversion, LONGEST_FIELD};
+use crate::print::text::{Align, checked_width, padded, widest};
 use crate::value::number::{Rounded, non_finite};
 use crate::value::{Kind, Result, Text, Value, sym};
 
@@ -59,7 +58,7 @@ fn format_c(call: &mut Call) -> Result<Value> {
                 .map_or(kind < Kind::Real, |mode| mode == "integer");
             let format = format.as_deref().unwrap_or(if is_whole { "d" } else { "g" });
             let numbers = spell_all(&x.coerce::<f64>()?, format, conversion)?;
-            Marks::of(call)?.apply(
+            marks_of(call)?.apply(
                 numbers,
                 call.choice_among("preserve.width", &["individual", "common", "none"])?,
             )

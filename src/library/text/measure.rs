@@ -1,8 +1,8 @@
 //! How long strings are.
 
-use super::paste::cycled;
 use super::{rewritten, texts};
 use crate::eval::{Builtin, Call};
+use crate::print::elements::cycled;
 use crate::print::text::{trimmed_to, width};
 use crate::value::{Element, Factor, Logical, NA_INTEGER, Result, Text, Value, Vector};
 use crate::{bail, error};

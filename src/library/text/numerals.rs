@@ -1,8 +1,8 @@
 //! Whole numbers that print in other numerals: Roman, hexadecimal and octal.
 
-use super::checked_width;
 use crate::eval::{Builtin, Call};
-use crate::library::base::printing::subset_keeping_class;
+use crate::library::language::printing::subset_keeping_class;
+use crate::print::text::checked_width;
 use crate::value::{Element, NA_INTEGER, Result, Text, Value, Vector};
 use crate::{args, bail};
 

@@ -2,11 +2,11 @@
 
 use crate::bail;
 use crate::eval::{Builtin, Call};
+use crate::print::elements::{cycled, push_element};
 use crate::print::text::{trimmed_to, width};
-use crate::system::{interrupt, memory::allocate};
-use crate::value::digits::push_integer;
-use crate::value::number::push_spelled;
-use crate::value::{Data, Element, Kind, Result, Text, Value};
+use crate::system::interrupt;
+use crate::system::memory::allocate;
+use crate::value::{Data, Kind, Result, Text, Value};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("paste(..., sep = \" \", collapse = NULL, recycle0 = FALSE)", paste)
@@ -33,34 +33,6 @@ pub(super) fn spellable(call: &mut Call, value: Value) -> Result<Value> {
         return Ok(value);
     }
     Ok(call.as_texts(&value)?.into())
-}
-
-/// Appends an element of a recycled atomic vector, with doubles to `digits` digits.
-#[inline]
-pub(super) fn push_element(out: &mut String, x: Data, position: usize, digits: usize) {
-    match x {
-        Data::Text(x @ [_, ..]) => out.push_str(cycled(x, position).as_str()),
-        Data::Real(x @ [_, ..]) => push_spelled(out, *cycled(x, position), digits),
-        Data::Integer(x @ [_, ..]) => match *cycled(x, position) {
-            whole if whole.is_na() => out.push_str("NA"),
-            whole => push_integer(out, whole),
-        },
-        Data::Logical(x @ [_, ..]) => out.push_str(match cycled(x, position).get() {
-            Some(true) => "TRUE",
-            Some(false) => "FALSE",
-            None => "NA",
-        }),
-        _ => {}
-    }
-}
-
-/// An element of `elements`, which must not be empty, repeated without end.
-#[inline]
-pub(super) fn cycled<T>(elements: &[T], position: usize) -> &T {
-    match elements {
-        [only] => only,
-        _ => elements.get(position).unwrap_or_else(|| &elements[position % elements.len()]),
-    }
 }
 
 fn paste(call: &mut Call) -> Result<Value> {
@@ -117,7 +89,8 @@ fn joined(parts: &[Value], separator: &str, collapse: Option<&str>) -> Result<Va
 fn make_room(out: &mut String, length: usize) -> Result<()> {
     if length > out.capacity() - out.len() {
         out.reserve_exact(
-            super::checked_width((out.len() + length).max(2 * out.capacity()))? - out.len(),
+            crate::print::text::checked_width((out.len() + length).max(2 * out.capacity()))?
+                - out.len(),
         );
     }
     Ok(())

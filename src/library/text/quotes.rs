@@ -1,9 +1,9 @@
 //! Quoting strings for readers, for R and for shells.
 
 use super::format::justification;
-use super::{checked_width, texts};
+use super::texts;
 use crate::eval::{Builtin, Call};
-use crate::print::text::{escaped, padded, widest};
+use crate::print::text::{checked_width, escaped, padded, widest};
 use crate::value::{Element, Result, Text, Value};
 
 pub const BUILTINS: &[Builtin] = &[

@@ -1,9 +1,11 @@
 //! `sprintf`: a format is parsed once, then filled from each row of the arguments.
 
-use super::conversion::{Conversion, LONGEST_FIELD};
-use super::paste::{cycled, push_element, spellable};
+use super::paste::spellable;
 use crate::eval::{Builtin, Call};
-use crate::system::{interrupt, memory::allocate};
+use crate::print::conversion::{Conversion, LONGEST_FIELD};
+use crate::print::elements::{cycled, push_element};
+use crate::system::interrupt;
+use crate::system::memory::allocate;
 use crate::value::elementwise::common_length;
 use crate::value::{Arg, Data, Element, Error, Kind, Result, Text, Value};
 use crate::{bail, error};

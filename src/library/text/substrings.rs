@@ -1,11 +1,12 @@
 //! Parts of strings, by position.
 
-use super::paste::cycled;
 use super::regex::{Dialect, Pattern};
 use super::ruler::{Ruler, offset};
-use super::{checked_width, rewritten, texts};
+use super::{rewritten, texts};
 use crate::bail;
 use crate::eval::{Builtin, Call};
+use crate::print::elements::cycled;
+use crate::print::text::checked_width;
 use crate::value::combine::recycled;
 use crate::value::elementwise::common_length;
 use crate::value::{Element, Logical, Result, Text, Value, Vector};

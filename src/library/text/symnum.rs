@@ -1,6 +1,7 @@
 //! Numbers as symbols, such as the stars of significance.
 
-use super::{abbreviate, requoted};
+use super::abbreviate::abbreviate;
+use super::quotes::requoted;
 use crate::bail;
 use crate::eval::{Builtin, Call};
 use crate::value::number::spell;

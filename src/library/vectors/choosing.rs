@@ -1,11 +1,10 @@
 //! Acting on a vector of conditions: where they hold, and choosing between two values by them.
 
-use super::repetition::counted_from_one;
 use crate::eval::{Builtin, Call, describe};
 use crate::system::memory::filled;
 use crate::system::threads::for_each_piece;
 use crate::value::elementwise::Plain;
-use crate::value::subscript::{NOWHERE, Positions};
+use crate::value::subscript::{NOWHERE, Positions, counted_from_one};
 use crate::value::{Dimnames, Element, Factor, Kind, Logical, Result, Text, Value, Vector, sym};
 use crate::{bail, error, with_element};
 

@@ -3,12 +3,11 @@
 use super::sets::{are_in, incomparables};
 use crate::bail;
 use crate::eval::{Builtin, Call};
-use crate::library::frame::dates::is_time;
-use crate::library::matrix::slices::Slices;
 use crate::value::group::Groups;
+use crate::value::slices::Slices;
 use crate::value::subscript::Positions;
 use crate::value::subset::block;
-use crate::value::{Factor, Kind, Logical, Result, Value};
+use crate::value::{Factor, Kind, Logical, Result, Value, is_time};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::generic("unique(x, incomparables = FALSE, ...)")

@@ -5,7 +5,8 @@ use crate::eval::{Builtin, Call, describe};
 use crate::value::elementwise::{common_length, map_reusing, zip_reusing};
 use crate::value::{Element, Kind, Result, Value, Vector};
 use std::f64::consts::PI;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 /// A member of the group "Math".
 pub const fn math(

@@ -2,9 +2,10 @@
 
 use super::extremes::{Extreme, values};
 use crate::eval::{Builtin, Call};
-use crate::library::frame::spread_over_columns;
 use crate::value::elementwise::{Plain, common_length, zip};
-use crate::value::{Arg, DataFrame, Element, Factor, Kind, Result, Text, Value, Vector};
+use crate::value::{
+    Arg, DataFrame, Element, Factor, Kind, Result, Text, Value, Vector, spread_over_columns,
+};
 use crate::{args, bail};
 
 pub const BUILTINS: &[Builtin] = &[

@@ -1,10 +1,10 @@
 //! Repeating, reversing and splicing a vector's elements.
 
-use super::sequences::{first_number, length_of};
+use super::sequences::first_number;
 use crate::eval::{Builtin, Call};
 use crate::system::memory::allocate;
-use crate::value::subscript::Positions;
-use crate::value::{Element, Factor, Kind, Result, Value, Vector};
+use crate::value::subscript::{Positions, counted_from_one};
+use crate::value::{Factor, Kind, Result, Value, Vector};
 use crate::{args, bail, error, with_element};
 use std::iter::repeat_n;
 
@@ -32,7 +32,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::generic("rev(x)").help("The elements in reverse order.").example("rev(1:3)"),
     Builtin::new("rev.default(x)", |call| {
         let x = call.value("x")?;
-        let backwards: Vec<usize> = (0..length_of(call, &x)?).rev().collect();
+        let backwards: Vec<usize> = (0..call.length_of(&x)?).rev().collect();
         pick(call, &x, &backwards.into())
     }),
     Builtin::new("append(x, values, after = length(x))", append)
@@ -52,11 +52,6 @@ pub fn pick(call: &mut Call, x: &Value, positions: &Positions) -> Result<Value> 
         return call.invoke("[", args![x, counted_from_one(positions.iter())]);
     }
     Ok(x.select(positions))
-}
-
-/// Positions as R counts them. One that is nowhere is NA.
-pub fn counted_from_one(positions: impl IntoIterator<Item = usize>) -> Value {
-    positions.into_iter().map(|i| i32::try_from(i).map_or(i32::na(), |i| i + 1)).collect()
 }
 
 fn repeatable(call: &mut Call) -> Result<Value> {

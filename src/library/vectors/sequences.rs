@@ -5,7 +5,7 @@ use crate::system::memory::{MAX_LENGTH, allocate, room_for};
 use crate::value::arithmetic::{RANGE_FUZZ, stepping_by_one};
 use crate::value::elementwise::common_length;
 use crate::value::{Element, Kind, Result, Value, Vector};
-use crate::{args, bail, error};
+use crate::{bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::generic("seq(...)")
@@ -23,7 +23,7 @@ pub const BUILTINS: &[Builtin] = &[
         .example("seq_len(3)"),
     Builtin::new("seq_along(along.with)", |call| {
         let along = call.value("along.with")?;
-        counting(length_of(call, &along)?)
+        counting(call.length_of(&along)?)
     })
     .help("The positions of a vector's elements.")
     .example("seq_along(c(\"a\", \"b\"))"),
@@ -32,14 +32,6 @@ pub const BUILTINS: &[Builtin] = &[
         .example("sequence(c(2, 3))"),
     Builtin::new("sequence.default(nvec, from = 1L, by = 1L, ...)", sequence),
 ];
-
-/// R's `length`, with dispatch.
-pub fn length_of(call: &mut Call, x: &Value) -> Result<usize> {
-    if !x.is_object() {
-        return Ok(x.len());
-    }
-    Ok(call.invoke("length", args![x])?.first::<f64>().unwrap_or_default() as usize)
-}
 
 fn counting(length: usize) -> Result<Value> {
     room_for::<i32>(length)?;
@@ -91,13 +83,13 @@ fn seq(call: &mut Call) -> Result<Value> {
     if is_alone && call.supplied("from") {
         let from = call.value("from")?;
         if from.len() != 1 || !from.is_numeric() {
-            return counting(length_of(call, &from)?);
+            return counting(call.length_of(&from)?);
         }
         return stepping_by_one(1.0, term(call, "from")?.unwrap_or(ONE).at);
     }
     let length = if call.supplied("along.with") {
         let along = call.value("along.with")?;
-        Some(length_of(call, &along)?)
+        Some(call.length_of(&along)?)
     } else {
         match first_number(call, "length.out")? {
             Some(length) if length >= 0.0 && length.is_finite() => Some(length.ceil() as usize),

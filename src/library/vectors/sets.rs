@@ -3,10 +3,9 @@
 use super::repetition::pick;
 use crate::args;
 use crate::eval::{Builtin, Call};
-use crate::library::frame::dates::is_time;
 use crate::value::group::match_values;
 use crate::value::subscript::{NOWHERE, Positions};
-use crate::value::{Factor, Kind, Logical, NA_INTEGER, Result, Value};
+use crate::value::{Factor, Kind, Logical, NA_INTEGER, Result, Value, is_time};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("match(x, table, nomatch = NA_integer_, incomparables = NULL)", match_positions)

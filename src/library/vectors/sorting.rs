@@ -1,10 +1,10 @@
 //! Sorting, and the order that sorts.
 
-use super::repetition::{counted_from_one, pick};
+use super::repetition::pick;
 use crate::eval::{Builtin, Call, FromValue, describe};
 use crate::value::elementwise::Plain;
 use crate::value::order::{Direction, order_by, sort_keys, sort_unstable};
-use crate::value::subscript::Positions;
+use crate::value::subscript::{Positions, counted_from_one};
 use crate::value::{DataFrame, Kind, Logical, Result, Value, Vector};
 use crate::{args, bail, error};
 use std::cmp::Ordering;

@@ -4,6 +4,8 @@ mod read;
 mod stream;
 mod write;
 
+crate::builtin_modules! {}
+
 pub use read::{read, read_leading};
 pub use write::Writer;
 

@@ -68,7 +68,8 @@ impl Reader<'_> {
             kind::NULL => return Ok(Value::Null),
             kind::MISSING | kind::UNBOUND => return Ok(Value::Missing),
             kind::GLOBAL => return Ok(self.session.global.clone().into()),
-            kind::BASE | kind::BASE_NAMESPACE => return Ok(base.clone().into()),
+            kind::BASE => return Ok(base.clone().into()),
+            kind::BASE_NAMESPACE => return Ok(self.session.packages.base_namespace.clone().into()),
             kind::EMPTY => return Ok(base.parent().into()),
             kind::REFERENCE => return self.reference(header),
             kind::SYMBOL => {
@@ -154,7 +155,7 @@ impl Reader<'_> {
     }
 
     fn builtin(&self, name: &str) -> Result<Value> {
-        let found = self.session.base.get(Symbol::new(name)).filter(Value::is_function);
+        let found = self.session.packages.method(Symbol::new(name)).filter(Value::is_function);
         found.ok_or_else(|| {
             error!("the file holds R's function {name}, which betahat does not have")
         })

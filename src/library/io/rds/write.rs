@@ -221,8 +221,9 @@ impl<'a> Writer<'a> {
     fn environment(&mut self, env: &Env) -> Result<()> {
         match env.parent() {
             _ if *env == self.session.global => self.marker(kind::GLOBAL),
-            // From R's base namespace, as from our base, the functions of every package are found.
-            _ if *env == self.session.base => self.marker(kind::BASE_NAMESPACE),
+            _ if *env == self.session.base => self.marker(kind::BASE),
+            // From R's base namespace, as from ours, the functions of every package are found.
+            _ if env.namespace_name().is_some() => self.marker(kind::BASE_NAMESPACE),
             None => self.marker(kind::EMPTY),
             _ if self.refer_to(Shared::Environment(env.address())) => {}
             Some(parent) => {
@@ -244,7 +245,9 @@ impl<'a> Writer<'a> {
     fn stand_in(&self, name: Symbol) -> Value {
         let formals = Formals::new([(sym::DOTS, Value::Missing)]);
         let definition = Definition::new(formals, Language::call(name, [sym::DOTS.into()]));
-        definition.close_over(&self.session.base).with_attribute(STANDS_FOR, name.name())
+        definition
+            .close_over(&self.session.packages.base_namespace)
+            .with_attribute(STANDS_FOR, name.name())
     }
 }
 

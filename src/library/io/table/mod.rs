@@ -13,10 +13,15 @@ mod mess;
 mod numbers;
 mod options;
 mod pieces;
-pub mod read;
 mod rows;
-pub mod scan;
-pub mod stream;
 mod survey;
 mod tidy;
-pub mod write;
+
+crate::builtin_modules! {
+    files {
+        mod read;
+        mod scan;
+        pub mod stream;
+        mod write;
+    }
+}

@@ -13,7 +13,6 @@ use crate::system::memory::OutOfMemory;
 use crate::system::progress::Progress;
 use crate::system::threads::{map_each, map_tasks};
 use crate::value::{Element, Kind, Value};
-
 use std::ops::Range;
 
 const BLOCK_BYTES: usize = 1 << 19;

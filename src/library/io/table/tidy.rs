@@ -6,7 +6,7 @@ use super::mess::{Doubt, Latitude, Remedy, footer, mended, stray_cell};
 use super::options;
 use super::rows::{Oddities, Rows};
 use crate::eval::Call;
-use crate::library::text::names::make_names;
+use crate::value::names::make_names;
 use crate::value::{Kind, Result, Text, Value};
 
 /// How many columns or cells one note names.

@@ -4,11 +4,11 @@ use super::family::Family;
 use super::refit::{Model, Refit, rao_score};
 use super::summary::Dispersion;
 use crate::eval::{Builtin, Call};
-use crate::library::models::anova::{
+use crate::library::models::components::figure;
+use crate::library::models::lm::anova::{
     anova_table, comparable, decreases, fits_to_compare, response_of, test_columns,
 };
-use crate::library::models::components::figure;
-use crate::library::models::fit::LinearFit;
+use crate::library::models::lm::fit::LinearFit;
 use crate::value::{NA_REAL, Result, Value, Vector};
 
 pub const BUILTINS: &[Builtin] =

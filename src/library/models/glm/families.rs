@@ -3,9 +3,9 @@
 
 use super::response::Response;
 use crate::eval::{Builtin, Call};
-use crate::library::vectors::rounding::round;
 use crate::stats::glm::{Errors, Link};
 use crate::value::elementwise::{common_length, map};
+use crate::value::rounding::round;
 use crate::value::{Definition, Formals, Language, NA_REAL, Result, Symbol, Value, Vector, number};
 use crate::{bail, error};
 
@@ -79,7 +79,7 @@ fn served(
     let formals = Formals::new(parameters.iter().map(|name| (Symbol::new(name), Value::Missing)));
     let passed = parameters.iter().map(|name| Value::symbol(name));
     let body = Language::call(server, [Value::from(part), key.clone()].into_iter().chain(passed));
-    (part, Definition::new(formals, body).close_over(&call.session.base))
+    (part, Definition::new(formals, body).close_over(&call.namespace()))
 }
 
 /// The key that all these parts of `object` pass to `server`, unless one was replaced.

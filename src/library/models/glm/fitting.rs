@@ -10,8 +10,8 @@ use crate::library::models::arguments::{
     checked_weights, frame_for_fit, refuse_strays, required_response,
 };
 use crate::library::models::components::Components;
-use crate::library::models::decomposition::Decomposition;
-use crate::library::models::regression::check_rank;
+use crate::library::models::lm::decomposition::Decomposition;
+use crate::library::models::lm::regression::check_rank;
 use crate::linalg::design::Design;
 use crate::linalg::sum::{dot, sum};
 use crate::print::deparse::one_line;

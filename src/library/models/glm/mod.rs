@@ -1,13 +1,18 @@
 //! Generalised linear models.
 
-pub mod anova;
-pub mod families;
 pub mod family;
-pub mod fitting;
-pub mod methods;
-pub mod profile;
 pub mod refit;
 pub mod response;
-pub mod summary;
+
+crate::builtin_modules! {
+    files {
+        mod anova;
+        pub mod families;
+        pub mod fitting;
+        mod methods;
+        mod profile;
+        mod summary;
+    }
+}
 
 pub use summary::Dispersion;

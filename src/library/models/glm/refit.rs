@@ -5,8 +5,8 @@ use super::methods::coded_response;
 use super::response::Response;
 use crate::eval::Call;
 use crate::library::models::arguments::checked_weights;
-use crate::library::models::fit::LinearFit;
-use crate::library::models::regression::not_finite;
+use crate::library::models::lm::fit::LinearFit;
+use crate::library::models::lm::regression::not_finite;
 use crate::linalg::design::Design;
 use crate::linalg::least_squares::{FitError, Problem};
 use crate::stats::glm::scoring::{

@@ -6,14 +6,14 @@ use crate::args;
 use crate::eval::{Builtin, Call};
 use crate::library::models::components::figure;
 use crate::library::models::estimates::report_digits;
-use crate::library::models::fit::LinearFit;
-use crate::library::models::summary::{Estimates, aliased, completed};
-use crate::library::models::summary_printing::{
+use crate::library::models::lm::fit::LinearFit;
+use crate::library::models::lm::summary::{Estimates, aliased, completed};
+use crate::library::models::lm::summary_printing::{
     call_text, five_numbers, omissions, print_coefficients, print_correlations, print_estimates,
     without_noise,
 };
-use crate::library::text::format_reals;
-use crate::library::vectors::rounding::signif;
+use crate::print::format::format_reals;
+use crate::value::rounding::signif;
 use crate::value::{Matrix, Result, Value, number};
 
 pub const BUILTINS: &[Builtin] = &[

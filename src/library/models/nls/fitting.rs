@@ -9,7 +9,7 @@ use crate::library::models::arguments::{checked_weights, refuse_strays};
 use crate::library::models::components::as_list;
 use crate::library::models::formulas::with_arguments;
 use crate::library::models::glm::fitting::completed_control;
-use crate::library::text::conversion::general;
+use crate::print::conversion::general;
 use crate::stats::gauss_newton::{Outcome, Stop};
 use crate::value::{Argument, Env, Matrix, Result, Symbol, Text, Value, Vector, number};
 use crate::{args, bail, error};

@@ -1,7 +1,12 @@
 //! Nonlinear least squares.
 
-pub mod fitting;
-pub mod methods;
 mod model;
-pub mod self_start;
-pub mod summary;
+
+crate::builtin_modules! {
+    files {
+        mod fitting;
+        mod methods;
+        mod self_start;
+        mod summary;
+    }
+}

@@ -180,7 +180,7 @@ impl Model {
 
     /// A fit's `m`: a function of no arguments for each of its `parts`.
     pub fn to_value(&self, call: &Call, parts: Vec<(&'static str, Value)>) -> Value {
-        let store = Env::new(&call.session.base);
+        let store = Env::new(&call.namespace());
         store.set("shapes", self.shapes.clone());
         store.set("bounds", self.bounds.iter().flat_map(|&(low, high)| [low, high]).collect());
         let own = [

@@ -6,12 +6,12 @@ use crate::bail;
 use crate::eval::{Builtin, Call, FromValue};
 use crate::library::models::components::figure;
 use crate::library::models::estimates::{EstimateLayout, report_digits};
+use crate::library::models::lm::summary::Estimates;
+use crate::library::models::lm::summary_printing::{omissions, print_correlations_under};
 use crate::library::models::origin::code_for;
-use crate::library::models::summary::Estimates;
-use crate::library::models::summary_printing::{omissions, print_correlations_under};
-use crate::library::vectors::rounding::signif;
 use crate::linalg::least_squares::Triangle;
 use crate::print::deparse::{Deparser, one_line};
+use crate::value::rounding::signif;
 use crate::value::{Matrix, Result, Value, number};
 
 pub const BUILTINS: &[Builtin] = &[

@@ -5,10 +5,10 @@ use super::changes::Changes;
 use crate::eval::Call;
 use crate::formula::{ModelFrame, ModelMatrix};
 use crate::library::models::arguments::weights_or_ones;
-use crate::library::models::fit::LinearFit;
 use crate::library::models::glm::family::Family;
 use crate::library::models::glm::refit::{Model, Refit, rao_score};
 use crate::library::models::glm::response::Response;
+use crate::library::models::lm::fit::LinearFit;
 use crate::linalg::least_squares::Gain;
 use crate::value::Result;
 

@@ -3,8 +3,11 @@
 pub mod changes;
 pub mod generalised;
 mod refitted;
-pub mod regsubsets;
-pub mod scope;
-pub mod single_terms;
-pub mod stepwise;
-pub mod subset_reports;
+
+crate::builtin_modules! {
+    files {
+        mod scope;
+        pub mod single_terms;
+        pub mod stepwise;
+    }
+}

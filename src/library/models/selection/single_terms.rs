@@ -4,9 +4,9 @@ use super::changes::{Changes, Widest, additions, deletions};
 use super::refitted;
 use super::scope::{self, Effect};
 use crate::eval::{Builtin, Call, converted};
-use crate::library::models::anova::{anova_table, chi_squared_test, f_test};
-use crate::library::models::fit::LinearFit;
 use crate::library::models::glm::Dispersion;
+use crate::library::models::lm::anova::{anova_table, chi_squared_test, f_test};
+use crate::library::models::lm::fit::LinearFit;
 use crate::library::models::origin::terms_of;
 use crate::print::deparse::Deparser;
 use crate::value::{NA_REAL, Result, Text, Value, number};
@@ -28,8 +28,6 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::generic("add1(object, scope, ...)").help("Compares a fit with those that have one more term from the scope.").example("add1(lm(mpg ~ wt, mtcars), ~ . + hp + qsec, test = \"F\")"),
     Builtin::new("add1.lm(object, scope, scale = 0, test = c(\"none\", \"Chisq\", \"F\"), x = NULL, k = 2, ...)", add1).unsupported(&["x"]),
     Builtin::new("add1.glm(object, scope, scale = 0, test = c(\"none\", \"Rao\", \"LRT\", \"Chisq\", \"F\"), x = NULL, k = 2, ...)", add1).unsupported(&["x"]),
-    Builtin::new("dropterm(object, scope, scale = 0, test = c(\"none\", \"Chisq\", \"F\"), k = 2, sorted = FALSE, ...)", |call| drop1(call).and_then(|table| as_in_mass(call, table))).help("Like drop1(), with the rows in order of AIC if sorted.").example("dropterm(lm(mpg ~ wt + hp, mtcars), sorted = TRUE)"),
-    Builtin::new("addterm(object, scope, scale = 0, test = c(\"none\", \"Chisq\", \"F\"), k = 2, sorted = FALSE, ...)", |call| add1(call).and_then(|table| as_in_mass(call, table))).help("Like add1(), with the rows in order of AIC if sorted.").example("addterm(lm(mpg ~ wt, mtcars), ~ . + hp + qsec, sorted = TRUE)"),
 ];
 
 /// AIC with `penalty` for each coefficient or, where the variance `scale` is known, Mallows' Cp.
@@ -182,7 +180,7 @@ pub fn formula_lines(call: &Call, fit: &Value) -> Result<Vec<String>> {
     Ok(Deparser::default().lines(&terms_of(call, fit)?.formula.call()))
 }
 
-fn table(call: &mut Call, fit: &Value, effects: &[Effect], dropping: bool) -> Result<Value> {
+pub fn table(call: &mut Call, fit: &Value, effects: &[Effect], dropping: bool) -> Result<Value> {
     let (criterion, test) = (Criterion::from_call(call)?, call.choice("test")?);
     let title = format!("Single term {}", if dropping { "deletions" } else { "additions" });
     let mut heading = [vec![title, "\nModel:".into()], formula_lines(call, fit)?].concat();
@@ -201,7 +199,7 @@ fn table(call: &mut Call, fit: &Value, effects: &[Effect], dropping: bool) -> Re
     ))
 }
 
-fn drop1(call: &mut Call) -> Result<Value> {
+pub fn drop1(call: &mut Call) -> Result<Value> {
     let fit = call.value("object")?;
     let model = terms_of(call, &fit)?;
     let effects = match call.optional::<Value>("scope")? {
@@ -211,7 +209,7 @@ fn drop1(call: &mut Call) -> Result<Value> {
     table(call, &fit, &effects, true)
 }
 
-fn add1(call: &mut Call) -> Result<Value> {
+pub fn add1(call: &mut Call) -> Result<Value> {
     let fit = call.value("object")?;
     let Some(given) = call.optional::<Value>("scope")? else { bail!("no terms in scope") };
     let model = terms_of(call, &fit)?;
@@ -223,22 +221,4 @@ fn add1(call: &mut Call) -> Result<Value> {
         bail!("no terms in scope for adding to object");
     }
     table(call, &fit, &effects, false)
-}
-
-fn as_in_mass(call: &mut Call, table: Value) -> Result<Value> {
-    let header = |name: &Text| match name.as_str() {
-        "F value" if table.field("RSS").is_some() => "F Value".into(),
-        name => Text::from(name.replace("(>", "(")),
-    };
-    let table =
-        table.clone().with_names(table.names().map(|names| names.iter().map(header).collect()));
-    match table.field("AIC").or(table.field("Cp")) {
-        Some(scores) if call.arg("sorted")? => {
-            let ranking = call.invoke("order", args![scores])?;
-            Ok(call
-                .invoke("[", args![&table, ranking, Value::Missing])?
-                .with_attribute("heading", table.attribute("heading")))
-        }
-        _ => Ok(table),
-    }
 }

@@ -5,19 +5,16 @@ use super::refitted::{call_with, with_change};
 use super::scope::{self, Effect};
 use super::single_terms::{Columns, Criterion, columns, formula_lines};
 use crate::eval::{Builtin, Call, choose};
-use crate::library::models::anova::{anova_table, decreases};
+use crate::library::models::lm::anova::{anova_table, decreases};
 use crate::library::models::origin::terms_of;
-use crate::library::vectors::rounding::round;
 use crate::system::interrupt;
-use crate::value::{Arg, DataFrame, NA_REAL, Result, Text, Value, Vector, number};
+use crate::value::rounding::round;
+use crate::value::{Arg, DataFrame, NA_REAL, Result, Text, Value, number};
 use crate::{args, bail};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("step(object, scope, scale = 0, direction = c(\"both\", \"backward\", \"forward\"), trace = 1, keep = NULL, steps = 1000, k = 2, ...)", step)
         .help("Drops or adds one term at a time while AIC falls. With k = log(n) it goes by BIC.").example("step(lm(mpg ~ wt + drat + hp, mtcars))"),
-    Builtin::new("stepAIC(object, scope, scale = 0, direction = c(\"both\", \"backward\", \"forward\"), trace = 1, keep = NULL, steps = 1000, use.start = FALSE, k = 2, ...)", step)
-        .unsupported(&["use.start"]).help("Stepwise selection by AIC, as step() does it.").example("stepAIC(lm(mpg ~ wt + drat + hp, mtcars), trace = FALSE)$anova"),
-    Builtin::new("print.Anova(x, ...)", print_path).invisible(),
 ];
 
 /// Rounding must not pass for a worse fit.
@@ -152,7 +149,7 @@ impl Visit {
     }
 }
 
-fn step(call: &mut Call) -> Result<Value> {
+pub fn step(call: &mut Call) -> Result<Value> {
     let mut fit = call.value("object")?;
     let (mut search, formula) = (Search::from_call(call, &fit)?, terms_of(call, &fit)?.formula);
     let initial = formula_lines(call, &fit)?;
@@ -219,23 +216,4 @@ fn path_table(path: &[Visit], criterion: &str, as_in_mass: bool) -> Value {
         (criterion, path.iter().map(|visit| visit.score).collect()),
     ]));
     if as_in_mass { table.with_class(&["Anova", "data.frame"]) } else { table }
-}
-
-fn print_path(call: &mut Call) -> Result<Value> {
-    let (x, table): (Value, DataFrame) = (call.value("x")?, call.arg("x")?);
-    for line in &Value::from(x.attribute("heading")).into_vector::<Text>()? {
-        call.write(&format!("{line}\n"))?;
-    }
-    let mut blanked = Vec::new();
-    for column in table.columns() {
-        let cells: Vector<Text> = call.invoke("format", args![column])?.into_vector()?;
-        let shown =
-            |(cell, missing): (&Text, bool)| if missing { Text::default() } else { cell.clone() };
-        blanked.push(if column.is_numeric() {
-            cells.iter().zip(column.missing_mask()).map(shown).collect()
-        } else {
-            column.clone()
-        });
-    }
-    call.invoke("print.data.frame", args![table.with_columns(blanked)]).map(|_| x)
 }

@@ -3,9 +3,9 @@
 use super::positions::LENGTHS;
 use crate::bail;
 use crate::eval::{Builtin, Call};
-use crate::library::text::paste::cycled;
 use crate::library::text::ruler::{Place, Ruler};
 use crate::library::text::texts;
+use crate::print::elements::cycled;
 use crate::value::{Element, Kind, Logical, Result, Text, Value, Vector};
 use std::ops::Range;
 

@@ -1,12 +1,17 @@
 //! Patterns: compiled once, whichever of R's three dialects they are written in.
 
-pub(super) mod capture;
-pub(super) mod matches;
-pub(super) mod positions;
-pub(super) mod replace;
-pub(super) mod search;
-pub(super) mod split;
 mod translate;
+
+crate::builtin_modules! {
+    files {
+        mod capture;
+        mod matches;
+        mod positions;
+        mod replace;
+        mod search;
+        mod split;
+    }
+}
 
 use crate::eval::Call;
 use crate::value::{Error, Result, Text, Vector};

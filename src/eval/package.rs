@@ -1,0 +1,102 @@
+//! The declaration of a built-in package, and of the folders that hold its built-ins.
+
+use super::Builtin;
+
+/// The built-ins of a folder of source files.
+pub struct Folder {
+    pub files: &'static [&'static [Builtin]],
+    pub folders: &'static [Folder],
+}
+
+impl Folder {
+    pub fn builtins(&self) -> Vec<&'static Builtin> {
+        let own = self.files.iter().copied().flatten();
+        own.chain(self.folders.iter().flat_map(Self::builtins)).collect()
+    }
+}
+
+/// Declares the modules of a folder that have `BUILTINS`, and gathers those as the folder's own.
+#[macro_export]
+macro_rules! builtin_modules {
+    (
+        $(files { $($file_visibility:vis mod $file:ident;)* })?
+        $(folders { $($folder_visibility:vis mod $folder:ident;)* })?
+    ) => {
+        $($($file_visibility mod $file;)*)?
+        $($($folder_visibility mod $folder;)*)?
+
+        pub const BUILTINS: $crate::eval::Folder = $crate::eval::Folder {
+            files: &[$($($file::BUILTINS),*)?],
+            folders: &[$($($folder::BUILTINS),*)?],
+        };
+    };
+}
+
+/// What happens when code uses one of a package's names and has not attached the package.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Unattached {
+    NotFound,
+    /// It is found if nothing else has the name, with a hint that GNU R needs `library()`.
+    FoundWithHint,
+    /// It is found if nothing else has the name.
+    Found,
+}
+
+/// A package that is built in. It exports the built-ins that have help. The others are its
+/// methods and its internals.
+pub struct Package {
+    pub name: &'static str,
+    /// The version of the real package whose results it gives.
+    pub version: &'static str,
+    pub title: &'static str,
+    pub builtins: Folder,
+    pub unattached: Unattached,
+    /// The packages that `library()` attaches before this one.
+    pub depends: &'static [&'static str],
+    /// Names that it exports on behalf of other built-in packages, by package.
+    pub reexports: &'static [(&'static str, &'static [&'static str])],
+}
+
+impl Package {
+    pub const fn new(
+        name: &'static str,
+        version: &'static str,
+        title: &'static str,
+        builtins: Folder,
+    ) -> Self {
+        let unattached = Unattached::NotFound;
+        Self { name, version, title, builtins, unattached, depends: &[], reexports: &[] }
+    }
+
+    pub const fn when_unattached(self, unattached: Unattached) -> Self {
+        Self { unattached, ..self }
+    }
+
+    pub const fn depending_on(self, depends: &'static [&'static str]) -> Self {
+        Self { depends, ..self }
+    }
+
+    pub const fn reexporting(
+        self,
+        reexports: &'static [(&'static str, &'static [&'static str])],
+    ) -> Self {
+        Self { reexports, ..self }
+    }
+
+    pub fn exports(&self, name: &str) -> bool {
+        let is_own = |builtin: &&Builtin| builtin.is_documented() && builtin.name() == name;
+        self.builtins.builtins().iter().any(is_own)
+    }
+}
+
+/// The version of R that betahat follows, which is also that of its default packages.
+pub const R_VERSION: &str = "4.5.3";
+
+/// R's default packages in the order of the search path, each with the names that it exports.
+/// The library is arranged by topic, so this is what says which package a built-in belongs to.
+pub fn default_packages()
+-> impl DoubleEndedIterator<Item = (&'static str, impl Iterator<Item = &'static str> + Clone)> {
+    const EXPORTS: &str = include_str!("r_exports.txt");
+    let sections = EXPORTS.split('#').filter_map(|section| section.trim_start().split_once('\n'));
+    sections.map(|(package, names)| (package, names.split_ascii_whitespace()))
+}

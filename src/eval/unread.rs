@@ -1,0 +1,74 @@
+//! Arguments that a built-in was given and never looked at. None is dropped in silence.
+
+use super::Call;
+use crate::value::{Arg, Result, Value};
+use std::cell::Cell;
+
+/// A set of positions. Those too high to have a bit count as members.
+#[derive(Default)]
+pub(super) struct Marks(Cell<u64>);
+
+impl Marks {
+    #[inline]
+    pub fn insert(&self, position: usize) {
+        self.0.update(|bits| bits | 1u64.unbounded_shl(position as u32));
+    }
+
+    pub fn insert_all(&self) {
+        self.0.set(u64::MAX);
+    }
+
+    #[inline]
+    fn contains(&self, position: usize) -> bool {
+        (!self.0.get()).unbounded_shr(position as u32) & 1 == 0
+    }
+}
+
+impl Call<'_> {
+    /// Refuses an argument for a parameter that was never read, unless the declaration calls it
+    /// inert. One that `...` swallowed earns a hint, since R often ignores those too.
+    #[inline]
+    pub fn account_for_arguments(&mut self) -> Result<()> {
+        for position in 0..self.args.len() {
+            let formal = self.plan[position] as usize;
+            if !self.formals_read.contains(formal) {
+                self.account_for(position, formal)?;
+            }
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn account_for(&mut self, position: usize, formal: usize) -> Result<()> {
+        let inert = self.session.declaration(self.id).inert;
+        let parameter = self.signature.names[formal];
+        if inert.contains(&parameter) {
+            return Ok(());
+        } else if Some(formal) != self.signature.formals.dots {
+            return self.refuse(parameter);
+        }
+        let Arg { name: Some(name), .. } = self.args[position] else { return Ok(()) };
+        // What is passed along to every method through `...` is nobody's slip.
+        let is_typed = self.written.as_language().is_some_and(|call| {
+            call.span().is_some() && call.arguments.iter().any(|it| it.name == Some(name))
+        });
+        if is_typed && !self.dots_read.contains(position) && !inert.contains(&name.name()) {
+            self.advise_on_ignored(name);
+        }
+        Ok(())
+    }
+
+    /// A default that is worked out from other parameters has read them.
+    pub(super) fn note_parameters_in(&self, default: &Value) {
+        match default {
+            Value::Symbol(name) => {
+                let names = &self.signature.formals.names;
+                if let Some(formal) = names.iter().position(|known| known == name) {
+                    self.formals_read.insert(formal);
+                }
+            }
+            Value::Language(call) => call.operands().for_each(|part| self.note_parameters_in(part)),
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,154 @@
+//! Running the code in notes, and comparing its output with what they show.
+
+use super::{Chunk, Event, Notes, Options, Recorder, Shown, Statement, enter_folder_of};
+use crate::error;
+use crate::eval::Session;
+use crate::front::report::{self, printable};
+use crate::front::script::Input;
+use crate::front::terminal::prompt;
+use crate::library::graphics;
+use crate::value::{Error, Jump, Result, Value};
+use std::path::Path;
+
+struct Replay<'a> {
+    session: &'a mut Session,
+    notes: &'a Notes,
+    recorder: Recorder,
+    matched: usize,
+    differed: usize,
+    failed: usize,
+}
+
+pub fn run(session: &mut Session, file: &Path, setup: Option<&Path>, step: bool) -> Result<()> {
+    let notes = Notes::read(file)?;
+    if !notes.chunks().any(Chunk::has_code) {
+        return Err(error!("there is no R code in '{}'", file.display())
+            .hint("code stands between ``` fences, between <<>>= and @, or after a > prompt"));
+    }
+    let setup = setup.map(|path| Input::File(path.into()).read()).transpose()?;
+    enter_folder_of(file)?;
+    session.interactive = session.console.is_live;
+    if !session.interactive {
+        graphics::draw_on_screen(session, [504.0, 360.0]);
+    }
+    if let Some(setup) = setup {
+        session.run_source(&setup)?;
+    }
+    let recorder = Recorder::new(session);
+    let mut replay =
+        Replay { session, notes: &notes, recorder, matched: 0, differed: 0, failed: 0 };
+    let outcome = notes.chunks().try_for_each(|chunk| {
+        let ran = replay.chunk(chunk).or_else(|error| replay.fail(error).map(|()| true))?;
+        if step && ran { prompt::run_until_empty_line(replay.session) } else { Ok(()) }
+    });
+    let Replay { matched, differed, failed, .. } = replay;
+    session.console.write(&format!("{matched} match, {differed} differ, {failed} failed\n"))?;
+    if differed + failed > 0 { Err(Error::jump(Jump::Quit(1), Value::Null)) } else { outcome }
+}
+
+impl Replay<'_> {
+    /// Tells whether there was anything to run.
+    fn chunk(&mut self, chunk: &Chunk) -> Result<bool> {
+        let options = Options::of(chunk, self.session)
+            .map_err(|error| self.notes.blame(error, chunk.line))?;
+        if !options.eval {
+            return Ok(false);
+        }
+        let statements = self.notes.statements(&self.notes.code(chunk, &options.borrowed)?);
+        let ran = !statements.is_empty();
+        let mut statements = statements.into_iter().peekable();
+        while let Some(statement) = statements.next() {
+            let ends_line =
+                statements.peek().is_none_or(|next| next.last_line != statement.last_line);
+            let shown = self.notes.shown.get(&statement.last_line).filter(|_| ends_line);
+            self.statement(statement, shown, &options)?;
+        }
+        if self.session.console.is_live && options.include && options.shows_figures {
+            graphics::show_changed(self.session)?;
+        } else {
+            graphics::changed_pages(self.session);
+        }
+        Ok(ran)
+    }
+
+    fn statement(
+        &mut self,
+        statement: Statement,
+        shown: Option<&Shown>,
+        options: &Options,
+    ) -> Result<()> {
+        if options.echo && options.include {
+            let code =
+                statement.parsed.as_ref().map_or(statement.text.trim(), |(_, span)| span.text());
+            self.session.console.write(&format!(
+                "> {}\n",
+                printable(&code.replace('\t', "    ")).replace('\n', "\n+ ")
+            ))?;
+        }
+        let (events, outcome) = self.recorder.run(self.session, statement.parsed);
+        let (mut output, mut everything) = (String::new(), String::new());
+        for event in &events {
+            let (Event::Output(text) | Event::Remark(text)) = event else { continue };
+            everything += text;
+            output += if let Event::Output(_) = event { text } else { "" };
+            match event {
+                _ if !event.is_wanted(options) => {}
+                Event::Output(_) => self.session.console.write(text)?,
+                _ => self.session.console.report(text),
+            }
+        }
+        if !output.is_empty() && !output.ends_with('\n') {
+            self.session.console.write("\n")?;
+        }
+        let shows_error = shown.is_some_and(|shown| shown.text.trim_start().starts_with("Error"));
+        match (outcome, shown) {
+            (Err(error), _) if error.failure().is_some() && (shows_error || options.error) => {
+                report::show(&mut self.session.console, &error);
+                self.matched += usize::from(shows_error);
+            }
+            (Err(error), _) => self.fail(error)?,
+            (Ok(()), Some(shown)) if !(shown.may_be_comment && output.is_empty()) => {
+                self.compare(shown, &output, &everything)?;
+            }
+            (Ok(()), _) => {}
+        }
+        Ok(())
+    }
+
+    fn compare(&mut self, shown: &Shown, output: &str, with_remarks: &str) -> Result<()> {
+        // Warnings are worded differently here, so they need only be present on both sides.
+        let both_warn = shown.text.contains("Warning") && with_remarks.contains("Warning");
+        let (theirs, ours) = (squeezed(&shown.text), squeezed(output));
+        let around_warning = both_warn
+            && (theirs.starts_with(&format!("{ours}Warning"))
+                || theirs.starts_with("Warning") && theirs.ends_with(&ours));
+        if theirs == ours || theirs == squeezed(with_remarks) || around_warning {
+            self.matched += 1;
+            return Ok(());
+        }
+        self.differed += 1;
+        let mut report = format!(
+            "{}:{}: the output differs from the notes\n",
+            self.notes.source.name, shown.line
+        );
+        for (side, text) in [("notes", shown.text.as_str()), (" here", output)] {
+            let text = if text.is_empty() { "(no output)" } else { text };
+            report.extend(text.lines().map(|line| format!("  {side} | {line}\n")));
+        }
+        self.session.console.write(&printable(&report))
+    }
+
+    /// Only leaving, as `q()` does, ends the replay.
+    fn fail(&mut self, error: Error) -> Result<()> {
+        if error.failure().is_none() {
+            return Err(error);
+        }
+        self.failed += 1;
+        report::show(&mut self.session.console, &error);
+        Ok(())
+    }
+}
+
+fn squeezed(text: &str) -> String {
+    text.split_whitespace().collect()
+}

@@ -1,0 +1,66 @@
+//! The command line: its arguments, and the prompt.
+
+mod arguments;
+pub mod prompt;
+
+use super::notes::{render, replay};
+use super::{fault, report, script};
+use crate::eval::{Console, Session};
+use crate::library;
+use crate::packages;
+use crate::system::interrupt;
+use crate::value::{Jump, Result};
+use arguments::{Arguments, Command, Task};
+use std::io::{IsTerminal, stderr, stdout};
+use std::process::ExitCode;
+
+/// Room for deep recursion and for parsing deeply nested code. Only what is used is ever touched.
+const STACK: usize = 32 << 20;
+
+pub fn main() -> ExitCode {
+    let arguments = Arguments::from_command_line();
+    fault::quieten_panics();
+    let mut console = Console::new(stdout(), stderr());
+    console.is_live = stdout().is_terminal();
+    let mut session = packages::new_session(console);
+    session.command_line = arguments.as_r_would_have_them();
+    let status = stacker::grow(STACK, || {
+        let outcome = fault::guarded(&mut session, |session| run(session, &arguments));
+        let status = exit_status(&mut session, outcome);
+        // A Ctrl-C that nothing has answered must not cut short the files still to be written.
+        interrupt::clear();
+        let closed = fault::guarded(&mut session, library::finish);
+        status.max(exit_status(&mut session, closed))
+    });
+    // The system takes memory back sooner than freeing each value would.
+    std::mem::forget(session);
+    status.into()
+}
+
+fn run(session: &mut Session, arguments: &Arguments) -> Result<()> {
+    if let Some(command) = &arguments.command {
+        return match command {
+            Command::Replay { file, setup, step } => {
+                replay::run(session, file, setup.as_deref(), *step)
+            }
+            Command::Render { file, output } => render::run(session, file, output.as_deref()),
+        };
+    }
+    match arguments.task() {
+        Task::Prompt => prompt::run(session),
+        Task::Script(input) => script::run(session, &input, arguments.echo),
+    }
+}
+
+fn exit_status(session: &mut Session, outcome: Result<()>) -> u8 {
+    match outcome {
+        Ok(()) => 0,
+        Err(error) => match error.target() {
+            Some(&Jump::Quit(status)) => status,
+            _ => {
+                report::show(&mut session.console, &error);
+                1
+            }
+        },
+    }
+}

@@ -1,0 +1,8 @@
+//! The data sets that come with R, and `data`, which loads any set.
+
+crate::builtin_modules! {
+    files {
+        mod catalogue;
+        pub mod loading;
+    }
+}

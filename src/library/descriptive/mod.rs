@@ -1,0 +1,12 @@
+//! Describing data: `summary`, `str`, quantiles, variances and correlations.
+
+pub mod sample;
+
+crate::builtin_modules! {
+    files {
+        pub mod covariance;
+        mod quantiles;
+        mod summary;
+        mod structure;
+    }
+}

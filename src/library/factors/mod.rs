@@ -1,0 +1,10 @@
+//! Factors: making them, changing their levels, and crossing them.
+
+crate::builtin_modules! {
+    files {
+        pub mod crossing;
+        mod cut;
+        pub mod levels;
+        pub mod methods;
+    }
+}

@@ -1,0 +1,23 @@
+//! Data frames.
+
+crate::builtin_modules! {
+    files {
+        mod aggregate;
+        mod as_matrix;
+        mod bind;
+        mod build;
+        mod duplicates;
+        mod grouped;
+        mod layouts;
+        mod merge;
+        mod missing;
+        mod operators;
+        mod printing;
+        mod replace;
+        mod reshape;
+        pub mod row_names;
+        mod select;
+        pub mod split;
+        mod transform;
+    }
+}

@@ -1,0 +1,10 @@
+//! Help pages, their examples, and searching them.
+
+pub mod index;
+mod page;
+
+crate::builtin_modules! {
+    files {
+        mod topics;
+    }
+}

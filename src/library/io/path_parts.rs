@@ -1,0 +1,41 @@
+//! The parts of a file's path, as text.
+
+use super::expanded;
+use crate::bail;
+use crate::eval::{Builtin, Call};
+use crate::library::text::rewritten;
+use crate::value::{Result, Value};
+
+pub const BUILTINS: &[Builtin] = &[
+    Builtin::new("basename(path)", |call| part(call, basename))
+        .help("The last part of a path.")
+        .example("basename(\"data/heights.csv\")"),
+    Builtin::new("dirname(path)", |call| part(call, dirname))
+        .help("A path without its last part.")
+        .example("dirname(\"data/heights.csv\")"),
+];
+
+fn part(call: &mut Call, part: fn(&str) -> &str) -> Result<Value> {
+    let Value::Texts(paths) = call.value("path")? else {
+        bail!("a character vector argument expected")
+    };
+    rewritten(&paths.bare(), |out, path, _| {
+        out.push_str(part(&expanded(path).to_string_lossy()));
+        Ok(())
+    })
+}
+
+fn basename(path: &str) -> &str {
+    path.rsplit(std::path::is_separator).find(|part| !part.is_empty()).unwrap_or_default()
+}
+
+fn dirname(path: &str) -> &str {
+    let without_last = path
+        .trim_end_matches(std::path::is_separator)
+        .trim_end_matches(|c| !std::path::is_separator(c));
+    match without_last.trim_end_matches(std::path::is_separator) {
+        "" if path.starts_with(std::path::is_separator) => &path[..1],
+        "" if !path.is_empty() => ".",
+        folder => folder,
+    }
+}

@@ -1,0 +1,64 @@
+//! Guarding variables and environments against change.
+
+use crate::bail;
+use crate::eval::{Builtin, Call};
+use crate::value::{Env, Result, Symbol, Value};
+
+pub const BUILTINS: &[Builtin] = &[
+    Builtin::new("lockBinding(sym, env)", |call| {
+        let (name, env) = variable(call)?;
+        env.edit_locks(|locks| _ = locks.variables.insert(name));
+        Ok(Value::Null)
+    })
+    .invisible()
+    .help("Makes assignment to a variable an error.")
+    .example("g <- 9.81; lockBinding(\"g\", environment())"),
+    Builtin::new("unlockBinding(sym, env)", |call| {
+        let (name, env) = variable(call)?;
+        let names = env.names();
+        env.edit_locks(|locks| {
+            if locks.frozen {
+                locks.frozen = false;
+                locks.variables.extend(names);
+            }
+            locks.variables.remove(&name);
+        });
+        Ok(Value::Null)
+    })
+    .invisible()
+    .help("Undoes lockBinding().")
+    .example("g <- 9.81; unlockBinding(\"g\", environment())"),
+    Builtin::new("bindingIsLocked(sym, env)", |call| {
+        let (name, env) = variable(call)?;
+        Ok(env.check_unlocked(name).is_err().into())
+    })
+    .help("Whether a variable is locked.")
+    .example("bindingIsLocked(\"pi\", baseenv())"),
+    Builtin::new("lockEnvironment(env, bindings = FALSE)", |call| {
+        let env: Env = call.arg("env")?;
+        let names = if call.arg("bindings")? { env.names() } else { Vec::new() };
+        env.edit_locks(|locks| {
+            locks.sealed = true;
+            locks.variables.extend(names);
+        });
+        Ok(Value::Null)
+    })
+    .invisible()
+    .help("Makes adding or removing a variable an error.")
+    .example("lockEnvironment(new.env())"),
+    Builtin::new("environmentIsLocked(env)", |call| {
+        let env: Env = call.arg("env")?;
+        let is_sealed = env.slots().layout.locks().is_some_and(|locks| locks.sealed);
+        Ok(is_sealed.into())
+    })
+    .help("Whether an environment is locked.")
+    .example("environmentIsLocked(globalenv())"),
+];
+
+fn variable(call: &mut Call) -> Result<(Symbol, Env)> {
+    let (name, env): (Symbol, Env) = (call.arg("sym")?, call.arg("env")?);
+    if env.get(name).is_none() {
+        bail!("no binding for \"{name}\"");
+    }
+    Ok((name, env))
+}

@@ -1,0 +1,148 @@
+//! Loading a package's namespace, and looking into one.
+
+use super::packages::available;
+use crate::eval::{Builtin, Call, Namespace, Session, default_packages};
+use crate::value::{Result, Symbol, Text, Value};
+use crate::{bail, error};
+use std::rc::Rc;
+
+pub const BUILTINS: &[Builtin] = &[
+    Builtin::new("::(pkg, name)", |call| written(call, exported))
+        .lazy()
+        .help("Gives what a package exports under a name, whether or not it is attached.")
+        .example("MASS::ginv(diag(2))"),
+    Builtin::new(":::(pkg, name)", |call| written(call, internal))
+        .lazy()
+        .help("Like ::, but also gives what the package keeps to itself, such as its methods.")
+        .example("is.function(stats:::print.lm)"),
+    Builtin::new("getExportedValue(ns, name)", |call| {
+        let namespace = namespace_argument(call, "ns")?;
+        let name = call.arg("name")?;
+        exported(call.session, &namespace, name)
+    })
+    .help("Like ::, for names that are worked out.")
+    .example("getExportedValue(\"stats\", \"sd\")(1:3)"),
+    Builtin::new("getFromNamespace(x, ns)", |call| {
+        let namespace = namespace_argument(call, "ns")?;
+        let name = call.arg("x")?;
+        internal(call.session, &namespace, name)
+    })
+    .help("Like :::, for names that are worked out.")
+    .example("getFromNamespace(\"sd\", \"stats\")(1:3)"),
+    Builtin::new("requireNamespace(package, ..., quietly = FALSE)", require_namespace)
+        .invisible()
+        .inert(&["quietly"])
+        .help("Loads a package without attaching it, and says whether it could.")
+        .example("requireNamespace(\"MASS\", quietly = TRUE)"),
+    Builtin::new("loadNamespace(package, ...)", |call| environment_of(call, "package"))
+        .help("Loads a package without attaching it, and gives its namespace.")
+        .example("loadNamespace(\"MASS\")"),
+    Builtin::new("asNamespace(ns, base.OK = TRUE)", |call| environment_of(call, "ns"))
+        .unsupported(&["base.OK"])
+        .help("The environment in which a package's functions look for their variables.")
+        .example("asNamespace(\"stats\")"),
+    Builtin::new("getNamespace(name)", |call| environment_of(call, "name"))
+        .help("The same as asNamespace.")
+        .example("getNamespace(\"stats\")"),
+    Builtin::constant(".BaseNamespaceEnv", |call| {
+        Ok(call.session.packages.base_namespace.clone().into())
+    })
+    .help("The namespace of the package base."),
+    Builtin::new("isNamespace(ns)", |call| {
+        let env = call.value("ns")?;
+        Ok(matches!(env, Value::Environment(env) if env.namespace_name().is_some()).into())
+    })
+    .help("Whether a value is a package's namespace.")
+    .example("isNamespace(environment(sd))"),
+    Builtin::new("getNamespaceName(ns)", |call| {
+        let namespace = namespace_argument(call, "ns")?;
+        Ok(Value::named([("name", Text::from(namespace.name.as_str()))]))
+    })
+    .help("The name of the package that a namespace belongs to.")
+    .example("getNamespaceName(environment(sd))"),
+    Builtin::new("getNamespaceExports(ns)", |call| {
+        Ok(Value::texts(namespace_argument(call, "ns")?.exports.names()))
+    })
+    .help("The names that a package exports.")
+    .example("sort(getNamespaceExports(\"splines\"))"),
+    Builtin::new("loadedNamespaces()", |call| Ok(Value::texts(loaded(call.session))))
+        .help("The packages that are loaded, whether or not they are attached.")
+        .example("\"stats\" %in% loadedNamespaces()"),
+    Builtin::new("isNamespaceLoaded(name)", |call| {
+        let name: Symbol = call.arg("name")?;
+        Ok(loaded(call.session).iter().any(|loaded| loaded == name.name()).into())
+    })
+    .help("Whether a package is loaded.")
+    .example("isNamespaceLoaded(\"MASS\")"),
+];
+
+pub fn load_namespace(session: &mut Session, name: &str) -> Result<Rc<Namespace>> {
+    session.packages.namespace(name).ok_or_else(|| {
+        error!("there is no package called ‘{name}’")
+            .with_classes(&["packageNotFoundError"])
+            .hint(format!("betahat has {}", available(session).join(", ")))
+    })
+}
+
+/// An argument that is a namespace, or a package's name.
+fn namespace_argument(call: &mut Call, parameter: &str) -> Result<Rc<Namespace>> {
+    let name = match call.value(parameter)? {
+        Value::Environment(env) => env.namespace_name().ok_or_else(|| error!("not a namespace"))?,
+        _ => call.arg::<Symbol>(parameter)?.name(),
+    };
+    load_namespace(call.session, name)
+}
+
+fn environment_of(call: &mut Call, parameter: &str) -> Result<Value> {
+    Ok(namespace_argument(call, parameter)?.env.clone().into())
+}
+
+fn require_namespace(call: &mut Call) -> Result<Value> {
+    match namespace_argument(call, "package") {
+        Err(jump) if jump.failure().is_none() => Err(jump),
+        loading => Ok(loading.is_ok().into()),
+    }
+}
+
+fn loaded(session: &Session) -> Vec<String> {
+    let mut names: Vec<String> = default_packages().map(|(name, _)| name.into()).collect();
+    for namespace in session.packages.loaded() {
+        if !names.contains(&namespace.name) {
+            names.push(namespace.name.clone());
+        }
+    }
+    names
+}
+
+type LookUp = fn(&mut Session, &Namespace, Symbol) -> Result<Value>;
+
+fn written(call: &mut Call, look_up: LookUp) -> Result<Value> {
+    let (Some(package), Some(name)) = (call.expr("pkg").as_symbol(), call.expr("name").as_symbol())
+    else {
+        bail!("bad namespace name")
+    };
+    let namespace = load_namespace(call.session, package.name())?;
+    look_up(call.session, &namespace, name)
+}
+
+fn exported(session: &mut Session, namespace: &Namespace, name: Symbol) -> Result<Value> {
+    if let Some(binding) = namespace.exports.get(name) {
+        return session.force(binding);
+    }
+    let error = error!("'{name}' is not an exported object from 'namespace:{}'", namespace.name);
+    Err(match session.whereabouts(name) {
+        Some(hint) => error.hint(hint),
+        None => error,
+    })
+}
+
+fn internal(session: &mut Session, namespace: &Namespace, name: Symbol) -> Result<Value> {
+    // The methods of R's default packages are kept together.
+    let is_default = default_packages().any(|(package, _)| package == namespace.name);
+    let is_exported = session.packages.first_default.holder(name).is_some();
+    let method = session.packages.defaults.get(name).filter(|_| is_default && !is_exported);
+    match namespace.env.get(name).or(method) {
+        Some(binding) => session.force(binding),
+        None => bail!("object '{name}' not found"),
+    }
+}

@@ -1,0 +1,346 @@
+//! What each row does to a fit: leverage, scaled residuals, and the effect of leaving it out.
+
+use super::decomposition::Decomposition;
+use super::fit::{LinearFit, padded};
+use super::regression::explained;
+use crate::eval::{Builtin, Call};
+use crate::formula::ModelMatrix;
+use crate::library::matrix::qr::QrView;
+use crate::library::matrix::solve::numeric_matrix;
+use crate::library::models::components::as_list;
+use crate::linalg::least_squares::{Problem, TOLERANCE, Triangle, linear_combination};
+use crate::linalg::sum::dot;
+use crate::system::memory::{allocate, filled};
+use crate::system::threads::for_each_piece;
+use crate::value::elementwise::map_reusing;
+use crate::value::{Arg, Matrix, Result, Text, Value, Vector, is_na_real};
+use crate::{args, bail};
+use nalgebra::DMatrix;
+
+pub const BUILTINS: &[Builtin] = &[
+    Builtin::new("hatvalues(model, ...)", leverages)
+        .dispatching()
+        .help("Each row's leverage: the diagonal of the hat matrix.")
+        .example("head(hatvalues(lm(dist ~ speed, cars)))"),
+    Builtin::new("hat(x, intercept = TRUE)", hat)
+        .help("The leverages of the rows of a design matrix.")
+        .example("hat(1:5)"),
+    Builtin::new(
+        "rstandard(model, infl, sd, type = c(\"sd.1\", \"predictive\"), ...)",
+        standardized,
+    )
+    .dispatching()
+    .help("Residuals over their standard errors.")
+    .example("head(rstandard(lm(dist ~ speed, cars)))"),
+    Builtin::new("rstudent(model, infl, res, ...)", |call| measure(call, Row::studentized))
+        .dispatching()
+        .unsupported(&["res"])
+        .help("Residuals over standard errors from the fit without that row.")
+        .example("head(rstudent(lm(dist ~ speed, cars)))"),
+    Builtin::new("cooks.distance(model, infl, res, sd, hat, ...)", |call| {
+        measure(call, Row::cooks_distance)
+    })
+    .dispatching()
+    .unsupported(&["res", "sd", "hat"])
+    .help("How far the fitted values move when each row is left out.")
+    .example("head(cooks.distance(lm(dist ~ speed, cars)))"),
+    Builtin::new("dffits(model, infl, res)", |call| measure(call, Row::dffits))
+        .unsupported(&["res"])
+        .help("How far each row's own fitted value moves when it is left out, in standard errors.")
+        .example("head(dffits(lm(dist ~ speed, cars)))"),
+    Builtin::new("covratio(model, infl, res)", |call| measure(call, Row::covariance_ratio))
+        .unsupported(&["res"])
+        .help("How leaving each row out changes the volume of the confidence region.")
+        .example("head(covratio(lm(dist ~ speed, cars)))"),
+    Builtin::new("dfbeta(model, infl, ...)", |call| shifts(call, false))
+        .dispatching()
+        .help("How much each row adds to each coefficient.")
+        .example("head(dfbeta(lm(dist ~ speed, cars)))"),
+    Builtin::new("dfbetas(model, infl, ...)", |call| shifts(call, true))
+        .dispatching()
+        .help("How much each row adds to each coefficient, in standard errors.")
+        .example("head(dfbetas(lm(dist ~ speed, cars)))"),
+    Builtin::new("lm.influence(model, do.coef = TRUE)", basics)
+        .help("Leverages, and the coefficients and σ without each row.")
+        .example("names(lm.influence(lm(dist ~ speed, cars)))"),
+    Builtin::new("influence(model, do.coef = TRUE, ...)", basics)
+        .dispatching()
+        .help("The same as lm.influence.")
+        .example("names(influence(lm(dist ~ speed, cars)))"),
+];
+
+/// One row of a fit, with what its measures need of the whole.
+#[derive(Clone, Copy)]
+pub struct Row {
+    /// Weighted; for a generalised linear model, the deviance residual.
+    pub residual: f64,
+    pub leverage: f64,
+    pub sum_of_squares: f64,
+    pub residual_df: f64,
+    pub rank: f64,
+}
+
+impl Row {
+    pub fn sigma(self) -> f64 {
+        (self.sum_of_squares / self.residual_df).sqrt()
+    }
+
+    /// The residual from the fit without this row: the PRESS residual.
+    pub fn predictive(self) -> f64 {
+        self.residual / (1.0 - self.leverage)
+    }
+
+    pub fn sigma_without(self) -> f64 {
+        let share = if self.leverage < 1.0 { self.residual * self.predictive() } else { 0.0 };
+        ((self.sum_of_squares - share) / (self.residual_df - 1.0)).sqrt()
+    }
+
+    pub fn standardized(self) -> f64 {
+        self.residual / (self.sigma() * (1.0 - self.leverage).sqrt())
+    }
+
+    pub fn studentized(self) -> f64 {
+        self.residual / (self.sigma_without() * (1.0 - self.leverage).sqrt())
+    }
+
+    pub fn cooks_distance(self) -> f64 {
+        (self.predictive() / self.sigma()).powi(2) * self.leverage / self.rank
+    }
+
+    pub fn dffits(self) -> f64 {
+        self.predictive() * self.leverage.sqrt() / self.sigma_without()
+    }
+
+    pub fn covariance_ratio(self) -> f64 {
+        (self.sigma_without() / self.sigma()).powf(2.0 * self.rank) / (1.0 - self.leverage)
+    }
+}
+
+/// The rows that took part in a fit.
+pub struct Influence {
+    pub fit: LinearFit,
+    pub leverages: Vector<f64>,
+    pub residuals: Vector<f64>,
+    pub names: Option<Vector<Text>>,
+    sum_of_squares: f64,
+}
+
+impl Influence {
+    pub fn of(call: &mut Call, fit: LinearFit) -> Result<Self> {
+        let used = fit.rows_used();
+        let residuals = match fit.is_generalised() {
+            true => call
+                .invoke("residuals", args![without_padding(&fit.value)?, "type" => "deviance"])?
+                .into_vector()?,
+            false => fit.weighted_residuals()?.elements().clone(),
+        };
+        let leverages = match Decomposition::behind(&fit.field("qr")) {
+            Some(decomposition) => decomposition.leverages(),
+            None => {
+                leverages_of(&fit.triangle()?, &fit.model_matrix(call)?, fit.weights.as_deref())
+            }
+        };
+        if residuals.len() != leverages.len() {
+            bail!("non-NA residual length does not match cases used in fitting");
+        }
+        let (leverages, mut residuals) = (used.gather(&leverages), used.gather(&residuals));
+        // A row of leverage 1 is fitted exactly, whatever rounding left.
+        for (i, _) in leverages.iter().enumerate().filter(|(_, leverage)| **leverage == 1.0) {
+            residuals.make_mut()[i] = 0.0;
+        }
+        let (names, sum_of_squares) = (
+            fit.residuals.row_names().map(|names| used.gather(&names)),
+            dot(&residuals, &residuals),
+        );
+        Ok(Self { fit, leverages, residuals, names, sum_of_squares })
+    }
+
+    pub fn argument(call: &mut Call) -> Result<Self> {
+        let fit = LinearFit::single(call, "model")?;
+        Self::of(call, fit)
+    }
+
+    /// A measure of each row; NaN where it is not finite.
+    pub fn map(&self, measure: impl Fn(Row) -> f64 + Sync) -> Vec<f64> {
+        let (residuals, leverages) = (&self.residuals[..], &self.leverages[..]);
+        let whole = Row {
+            residual: 0.0,
+            leverage: 0.0,
+            sum_of_squares: self.sum_of_squares,
+            residual_df: self.fit.residual_df,
+            rank: self.fit.rank as f64,
+        };
+        let mut measures = vec![0.0; residuals.len()];
+        for_each_piece(&mut measures, &|offset, piece| {
+            for ((out, &residual), &leverage) in
+                piece.iter_mut().zip(&residuals[offset..]).zip(&leverages[offset..])
+            {
+                *out = Some(measure(Row { residual, leverage, ..whole }))
+                    .filter(|x| x.is_finite())
+                    .unwrap_or(f64::NAN);
+            }
+        });
+        measures
+    }
+
+    /// Numbers for the rows under their names, padded for `na.exclude`.
+    pub fn by_row(&self, numbers: impl Into<Vector<f64>>) -> Result<Value> {
+        padded(&self.fit.value, Value::from(numbers.into()).with_names(self.names.clone()))
+    }
+
+    /// b - b₍ᵢ₎ for each row and estimated coefficient; if `scaled`, in standard errors.
+    pub fn coefficient_shifts(&self, call: &mut Call, scaled: bool) -> Result<Matrix> {
+        let (triangle, matrix, used) =
+            (self.fit.triangle()?, self.fit.model_matrix(call)?, self.fit.rows_used());
+        let (covariance, design) =
+            (triangle.unscaled_covariance()?, matrix.design().select(triangle.independent()));
+        let pulls = self.map(|row| {
+            if row.leverage < 1.0 {
+                row.predictive() / if scaled { row.sigma_without() } else { 1.0 }
+            } else {
+                0.0
+            }
+        });
+        let mut shifts = allocate(used.len() * self.fit.rank)?;
+        for (j, column) in covariance.column_iter().enumerate() {
+            let mut direction = filled(design.rows, 0.0)?;
+            linear_combination(&design, column.as_slice(), &mut direction);
+            let unit = if scaled { covariance[(j, j)].sqrt() } else { 1.0 };
+            shifts.extend(
+                used.iter()
+                    .zip(&pulls)
+                    .map(|(i, pull)| direction[i] * self.fit.weight(i).sqrt() * pull / unit),
+            );
+        }
+        let columns = self.fit.names_at(triangle.independent());
+        Ok(Matrix::new(shifts, used.len(), self.fit.rank)
+            .labelled(self.names.clone(), Some(columns)))
+    }
+
+    /// Under `na.exclude`, a row that was left out has no influence, which `absent` stands for.
+    fn padded_with(&self, by_row: Value, absent: f64) -> Result<Value> {
+        let whole = padded(&self.fit.value, by_row.clone())?;
+        if whole.len() == by_row.len() {
+            return Ok(whole);
+        }
+        Ok(map_reusing(whole.into_vector::<f64>()?, |x| if is_na_real(x) { absent } else { x })?
+            .into())
+    }
+
+    fn leverage_value(&self) -> Result<Value> {
+        self.padded_with(Value::from(self.leverages.clone()).with_names(self.names.clone()), 0.0)
+    }
+}
+
+pub fn without_padding(fit: &Value) -> Result<Value> {
+    let mut plain = fit.clone();
+    plain.set_field("na.action", Value::Null).map(|()| plain)
+}
+
+/// The diagonal of the hat matrix, in which what rounding kept from 1 is 1.
+pub fn leverages_of(
+    triangle: &Triangle,
+    matrix: &ModelMatrix,
+    weights: Option<&[f64]>,
+) -> Vector<f64> {
+    let mut leverages = triangle.quadratic_forms(&matrix.design());
+    leverages
+        .iter_mut()
+        .zip(weights.unwrap_or_default())
+        .for_each(|(leverage, weight)| *leverage *= weight);
+    leverages
+        .iter_mut()
+        .filter(|leverage| **leverage > 1.0 - 1e-13)
+        .for_each(|leverage| *leverage = 1.0);
+    leverages.into()
+}
+
+/// The fit to each response alone.
+fn each_response(call: &mut Call) -> Result<Vec<LinearFit>> {
+    let fit: LinearFit = call.arg("model")?;
+    let alone = |k: usize| {
+        let residuals = Matrix::new(fit.residuals.column(k).to_vec(), fit.residuals.rows, 1);
+        LinearFit { residuals: residuals.labelled(fit.residuals.row_names(), None), ..fit.clone() }
+    };
+    Ok(if fit.residuals.columns == 1 {
+        vec![fit]
+    } else {
+        (0..fit.residuals.columns).map(alone).collect()
+    })
+}
+
+fn leverages(call: &mut Call) -> Result<Value> {
+    let first = each_response(call)?.swap_remove(0);
+    Influence::of(call, first)?.leverage_value()
+}
+
+pub fn measure(call: &mut Call, of_row: impl Fn(Row) -> f64 + Sync) -> Result<Value> {
+    let mut columns = Vec::new();
+    for fit in each_response(call)? {
+        let influence = Influence::of(call, fit)?;
+        columns.push(influence.by_row(influence.map(&of_row))?);
+    }
+    if columns.len() == 1 {
+        return Ok(columns.swap_remove(0));
+    }
+    let names = call.arg::<LinearFit>("model")?.residuals.column_names();
+    let all =
+        Matrix::of(&call.invoke("cbind", columns.into_iter().map(Arg::positional).collect())?)?;
+    Ok(all.clone().labelled(all.row_names(), names).into())
+}
+
+fn standardized(call: &mut Call) -> Result<Value> {
+    match (call.choice("type")?, call.optional::<f64>("sd")?) {
+        ("predictive", _) => measure(call, Row::predictive),
+        (_, Some(sd)) => measure(call, |row| row.standardized() * row.sigma() / sd),
+        (_, None) => measure(call, Row::standardized),
+    }
+}
+
+fn shifts(call: &mut Call, scaled: bool) -> Result<Value> {
+    let influence = Influence::argument(call)?;
+    influence.padded_with(influence.coefficient_shifts(call, scaled)?.into(), 0.0)
+}
+
+pub fn basics(call: &mut Call) -> Result<Value> {
+    let influence = Influence::argument(call)?;
+    let coefficients = call
+        .arg::<bool>("do.coef")?
+        .then(|| influence.padded_with(influence.coefficient_shifts(call, false)?.into(), 0.0))
+        .transpose()?;
+    let sigmas = Value::from(influence.map(Row::sigma_without)).with_names(influence.names.clone());
+    Ok(as_list(vec![
+        ("hat", influence.leverage_value()?),
+        ("coefficients", coefficients.into()),
+        (
+            "sigma",
+            influence.padded_with(
+                sigmas,
+                (influence.sum_of_squares / influence.fit.residual_df).sqrt(),
+            )?,
+        ),
+        ("wt.res", influence.by_row(influence.residuals.clone())?),
+    ]))
+}
+
+fn hat(call: &mut Call) -> Result<Value> {
+    if let Some(qr) = QrView::of(&call.value("x")?) {
+        let q = qr.rotate(DMatrix::identity(qr.compact.rows, qr.rank), false);
+        return Ok(q.row_iter().map(|row| row.norm_squared()).collect());
+    }
+    let x = numeric_matrix(call, "x")?;
+    let matrix = ModelMatrix::plain(if call.arg("intercept")? {
+        x.view().into_owned().insert_column(0, 1.0).into()
+    } else {
+        x
+    });
+    let problem = Problem {
+        design: &matrix.design(),
+        intercept: matrix.intercept,
+        responses: &[],
+        weights: None,
+        tolerance: TOLERANCE,
+    };
+    let triangle = problem.factorise().map_err(|cause| explained(cause, &matrix))?;
+    Ok(leverages_of(&triangle, &matrix, None).into())
+}

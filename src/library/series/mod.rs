@@ -1,0 +1,7 @@
+//! Series of observations in time.
+
+crate::builtin_modules! {
+    files {
+        mod autocorrelation;
+    }
+}

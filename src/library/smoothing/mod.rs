@@ -1,0 +1,15 @@
+//! Densities, interpolation and smoothers.
+
+crate::builtin_modules! {
+    files {
+        mod bandwidths;
+        mod density;
+        mod interpolation;
+        mod loess;
+        mod loess_reports;
+        pub mod resistant;
+        mod smoothers;
+        mod smoothing_spline;
+        mod step_functions;
+    }
+}

@@ -1,0 +1,13 @@
+//! The best subsets of a regression, as the package leaps presents them.
+
+crate::builtin_modules! {
+    files {
+        mod regsubsets;
+        mod reports;
+    }
+}
+
+use crate::eval::{Package, Unattached};
+
+pub const PACKAGE: Package = Package::new("leaps", "3.2", "Best subsets", BUILTINS)
+    .when_unattached(Unattached::FoundWithHint);

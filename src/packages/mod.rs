@@ -1,0 +1,29 @@
+//! The packages that are built in. Each imports only from those before it in the list.
+
+use crate::eval::{Console, Package, Session};
+use crate::library;
+
+/// Declares each package's folder, and lists its `PACKAGE`.
+macro_rules! packages {
+    ($($folder:ident)*) => {
+        $(pub mod $folder;)*
+        pub const PACKAGES: &[&Package] = &[$(&$folder::PACKAGE),*];
+    };
+}
+
+packages! {
+    splines
+    mass
+    car
+    leaps
+    readxl
+    knitr
+    teach
+}
+
+/// A session with every built-in and R's default options.
+pub fn new_session(console: Console) -> Session {
+    let mut session = Session::new(&library::BUILTINS, PACKAGES, console);
+    library::language::options::set_defaults(&mut session);
+    session
+}
