@@ -55,6 +55,8 @@ pub struct Package {
     pub depends: &'static [&'static str],
     /// Names that it exports on behalf of other built-in packages, by package.
     pub reexports: &'static [(&'static str, &'static [&'static str])],
+    /// The exports of the real package that this one does not have, with spaces between them.
+    lacking: &'static str,
 }
 
 impl Package {
@@ -64,8 +66,16 @@ impl Package {
         title: &'static str,
         builtins: Folder,
     ) -> Self {
-        let unattached = Unattached::NotFound;
-        Self { name, version, title, builtins, unattached, depends: &[], reexports: &[] }
+        Self {
+            name,
+            version,
+            title,
+            builtins,
+            unattached: Unattached::NotFound,
+            depends: &[],
+            reexports: &[],
+            lacking: "",
+        }
     }
 
     pub const fn when_unattached(self, unattached: Unattached) -> Self {
@@ -81,6 +91,14 @@ impl Package {
         reexports: &'static [(&'static str, &'static [&'static str])],
     ) -> Self {
         Self { reexports, ..self }
+    }
+
+    pub const fn lacking(self, lacking: &'static str) -> Self {
+        Self { lacking, ..self }
+    }
+
+    pub fn lacks(&self, name: &str) -> bool {
+        self.lacking.split_ascii_whitespace().any(|lacked| lacked == name)
     }
 
     pub fn exports(&self, name: &str) -> bool {

@@ -41,6 +41,9 @@ impl Session {
                 "{name} is in the package {package}: library({package}) attaches it"
             ));
         }
+        if let Some(owner) = self.packages.built_in.iter().find(|it| it.lacks(name.name())) {
+            return Some(format!("{name} is {}'s, and is not in betahat", owner.name));
+        }
         let (package, _) =
             default_packages().find(|(_, names)| names.clone().any(|it| it == name.name()))?;
         Some(match self.packages.defaults.get(name) {
