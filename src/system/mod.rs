@@ -5,6 +5,7 @@ pub mod clock;
 pub mod encoding;
 pub mod interrupt;
 pub mod memory;
+pub mod net;
 pub mod progress;
 pub mod threads;
 

@@ -3,7 +3,7 @@
 use super::disk::{Draft, cannot_write, reason};
 use super::input::failed_to_open;
 use crate::eval::{Builtin, Call};
-use crate::system::interrupt;
+use crate::system::{interrupt, net};
 use crate::value::{Result, Value};
 use crate::{bail, error};
 use std::io::{Read, Write};
@@ -32,17 +32,9 @@ fn request(call: &mut Call, address: &str) -> Result<Box<dyn Read>> {
     const USUAL_SECONDS: i32 = 60;
     let seconds = call.session.option("timeout").first::<i32>().filter(|&seconds| seconds > 0);
     let limit = Duration::from_secs(seconds.unwrap_or(USUAL_SECONDS) as u64);
-    let request = ureq::get(address.replace(' ', "%20")).config().timeout_global(Some(limit));
-    let cause = match request.build().call() {
-        Ok(response) => return Ok(Box::new(response.into_body().into_reader())),
-        Err(ureq::Error::StatusCode(status)) => {
-            let words = ureq::http::StatusCode::from_u16(status).ok();
-            format!("HTTP status was '{}'", words.map_or(status.to_string(), |all| all.to_string()))
-        }
-        Err(ureq::Error::Timeout(_)) => {
-            format!("Timeout of {} seconds was reached", limit.as_secs())
-        }
-        Err(cause) => cause.to_string(),
+    let cause = match net::open(address, limit) {
+        Ok(body) => return Ok(body),
+        Err(cause) => cause,
     };
     let cause = format!("cannot open URL '{address}': {cause}");
     call.warn(&cause)?;
