@@ -1,28 +1,68 @@
-//! The arguments that fitting functions share, and what a fit keeps of them.
+//! The front end of every fitting function: the arguments that they share, the model frame that
+//! those describe, and what a fit keeps of them.
 
 use super::advice;
 use super::components::Components;
 use super::lm::fit::LinearFit;
 use crate::eval::{Call, FromValue};
+use crate::formula::Terms;
 use crate::formula::{FrameRequest, ModelFrame};
 use crate::value::{Error, Result, Value, Vector};
 use crate::{bail, error};
 
-/// The model frame that the arguments of a fitting function describe.
-pub fn frame_for_fit(call: &mut Call) -> Result<ModelFrame> {
-    let (formula, mut request) = (
-        call.value("formula")?,
-        FrameRequest { drop_unused_levels: true, ..FrameRequest::from_call(call)? },
-    );
-    advice::on_powers(call, &formula);
-    if let Some(fit) = LinearFit::from_value(&formula)
-        .filter(|_| request.data.is_null() && request.subset.is_none() && request.extras.is_empty())
-    {
-        return fit.frame(call);
-    } else if formula.inherits("data.frame") && request.data.is_null() {
-        request.data = formula.clone();
+/// What the arguments of a fitting function ask for. A function that reads its formula in its own
+/// way changes a field, or the terms, before it asks for the frame.
+pub struct Specification {
+    pub formula: Value,
+    pub request: FrameRequest,
+}
+
+impl Specification {
+    /// From a lazy built-in whose formula is the argument `parameter`. See
+    /// [`FrameRequest::from_call`] for the others that it reads.
+    pub fn read(call: &mut Call, parameter: &str) -> Result<Self> {
+        let formula = call.value(parameter)?;
+        let mut request = FrameRequest::from_call(call)?;
+        request.drop_unused_levels = true;
+
+        if formula.inherits("data.frame") && request.data.is_null() {
+            request.data = formula.clone();
+        }
+        Ok(Self { formula, request })
     }
-    ModelFrame::new(call, request.terms(&formula, call.env)?, &request)
+
+    pub fn keeping_unused_levels(mut self) -> Self {
+        self.request.drop_unused_levels = false;
+        self
+    }
+
+    pub fn terms(&self, call: &mut Call) -> Result<Terms> {
+        advice::on_powers(call, &self.formula);
+        self.request.terms(&self.formula, call.env)
+    }
+
+    pub fn frame(&self, call: &mut Call) -> Result<ModelFrame> {
+        let FrameRequest { data, subset, extras, .. } = &self.request;
+        if data.is_null()
+            && subset.is_none()
+            && extras.is_empty()
+            && let Some(fit) = LinearFit::from_value(&self.formula)
+        {
+            return fit.frame(call);
+        }
+        let terms = self.terms(call)?;
+        self.frame_for(call, terms)
+    }
+
+    /// The frame for other terms than the formula's own.
+    pub fn frame_for(&self, call: &mut Call, terms: Terms) -> Result<ModelFrame> {
+        ModelFrame::new(call, terms, &self.request)
+    }
+}
+
+/// The model frame of a function that reads its `formula` in the usual way.
+pub fn frame_for_fit(call: &mut Call) -> Result<ModelFrame> {
+    Specification::read(call, "formula")?.frame(call)
 }
 
 pub fn checked_weights(weights: &Value) -> Result<Vector<f64>> {

@@ -1,6 +1,9 @@
-//! Putting together the lists that fits and their summaries are, and taking them apart.
+//! Putting together the lists that fits and their summaries are. A component is read with
+//! [`crate::eval::component`], or with `Value::field` if a fit may lack it.
 
-use crate::value::{NA_REAL, Result, Text, Value, Vector};
+use crate::eval::component;
+use crate::value::Result;
+use crate::value::{Text, Value, Vector};
 
 /// The components of a fit, in order. Those that are NULL are left out.
 pub type Components = Vec<(&'static str, Value)>;
@@ -9,19 +12,13 @@ pub fn as_list(components: Components) -> Value {
     Value::record(components.into_iter().filter(|(_, value)| !value.is_null()))
 }
 
-/// A component, or NULL.
-pub fn part(of: &Value, name: &str) -> Value {
-    of.field(name).into()
-}
-
-/// A component that is numbers. If it is absent, there are none.
-pub fn numbers(of: &Value, name: &str) -> Result<Vector<f64>> {
-    part(of, name).into_vector()
-}
-
-/// A component that is one number, or NA.
-pub fn figure(of: &Value, name: &str) -> f64 {
-    of.field(name).and_then(Value::first).unwrap_or(NA_REAL)
+/// Components that are one number each.
+pub fn figures<const N: usize>(of: &Value, names: [&str; N]) -> Result<[f64; N]> {
+    let mut figures = [0.0; N];
+    for (figure, name) in figures.iter_mut().zip(names) {
+        *figure = component(of, name)?;
+    }
+    Ok(figures)
 }
 
 /// The elements of a list, by name.

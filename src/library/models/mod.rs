@@ -2,7 +2,10 @@
 
 mod advice;
 pub mod arguments;
+pub mod comparison;
 pub mod components;
+pub mod heading;
+mod nesting;
 pub mod new_data;
 pub mod origin;
 

@@ -1,7 +1,8 @@
 //! The best subsets of each size, as the package leaps presents them.
 
 use crate::eval::{Builtin, Call, converted};
-use crate::formula::{FrameRequest, ModelFrame, ModelMatrix};
+use crate::formula::ModelMatrix;
+use crate::library::models::arguments::Specification;
 use crate::library::models::arguments::checked_weights;
 use crate::library::models::components::as_list;
 use crate::library::models::lm::fit::LinearFit;
@@ -22,14 +23,14 @@ pub const BUILTINS: &[Builtin] = &[
 const MOST_UNASKED: usize = 50;
 
 fn of_formula(call: &mut Call) -> Result<Value> {
-    let request = FrameRequest { drop_unused_levels: true, ..FrameRequest::from_call(call)? };
-    let mut terms = request.terms(&call.value("x")?, call.env)?;
+    let specification = Specification::read(call, "x")?;
+    let mut terms = specification.terms(call)?;
     terms.intercept &= call.arg::<bool>("intercept")?;
-    let frame = ModelFrame::new(call, terms, &request)?;
+    let frame = specification.frame_for(call, terms)?;
     let regression = Regression::of_frame(call, &frame, &Value::Null)?;
     let written =
         call.written.as_language().map(|written| written.arguments.clone()).unwrap_or_default();
-    search(call, regression, Language::new(Value::symbol(call.name()), written).into())
+    search(call, regression, Language::new(Value::symbol("regsubsets.formula"), written).into())
 }
 
 fn of_matrix(call: &mut Call) -> Result<Value> {

@@ -1,7 +1,9 @@
 //! Summarising, printing and plotting the subsets that `regsubsets` found.
 
+use crate::eval::component;
 use crate::eval::{Builtin, Call, converted};
-use crate::library::models::components::{as_list, figure};
+use crate::library::models::components::as_list;
+use crate::library::models::components::figures;
 use crate::linalg::least_squares::Submodels;
 use crate::value::subscript::{self, Positions};
 use crate::value::{Dimnames, Logical, Matrix, NA_REAL, Result, Value, Vector, subset};
@@ -31,6 +33,9 @@ struct Found {
     unexplained: Vector<f64>,
     models: Submodels,
     rows: f64,
+    /// The sums of squares that the smallest model and the largest leave.
+    total: f64,
+    least: f64,
 }
 
 impl Found {
@@ -45,7 +50,8 @@ impl Found {
             rows: triangle.view().into_owned(),
             intercept: value.field("intercept").is_some_and(Value::is_true),
         };
-        Ok(Self { which, unexplained, models, rows: figure(&value, "nn"), value })
+        let [rows, total, least] = figures(&value, ["nn", "nullrss", "sserr"])?;
+        Ok(Self { which, unexplained, models, rows, total, least, value })
     }
 
     fn columns(&self, model: usize) -> Vec<usize> {
@@ -54,8 +60,8 @@ impl Found {
 
     /// The measures of each model, in the order of the summary.
     fn measures(&self) -> [(&'static str, Vec<f64>); 5] {
-        let (n, total) = (self.rows, figure(&self.value, "nullrss"));
-        let variance = figure(&self.value, "sserr") / (n - self.models.rows.nrows() as f64);
+        let (n, total) = (self.rows, self.total);
+        let variance = self.least / (n - self.models.rows.nrows() as f64);
         let each = |measure: &dyn Fn(f64, f64) -> f64| {
             self.unexplained
                 .iter()
@@ -111,7 +117,7 @@ fn print_search(call: &mut Call, search: &Value) -> Result<()> {
     }
     call.write(&format!(
         "{} Variables {}\n",
-        figure(search, "np") - first,
+        component::<f64>(search, "np")? - first,
         if first > 0.0 { " (and intercept)" } else { "" }
     ))?;
     let flags = call.invoke(
@@ -124,8 +130,8 @@ fn print_search(call: &mut Call, search: &Value) -> Result<()> {
     )?)?;
     call.write(&format!(
         "{} subsets of each size up to {}\nSelection Algorithm: {}\n",
-        figure(search, "nbest"),
-        figure(search, "nvmax") - first,
+        component::<f64>(search, "nbest")?,
+        component::<f64>(search, "nvmax")? - first,
         part("method").as_str().unwrap_or_default()
     ))
 }

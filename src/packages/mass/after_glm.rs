@@ -1,7 +1,7 @@
 //! What MASS reads from a fitted glm: effective doses, and the shape of gamma errors.
 
+use crate::eval::component;
 use crate::eval::{Builtin, Call};
-use crate::library::models::components::figure;
 use crate::library::models::glm::family::Family;
 use crate::library::models::glm::refit::Model;
 use crate::library::models::lm::fit::LinearFit;
@@ -77,9 +77,11 @@ fn shape(call: &mut Call) -> Result<Shape> {
 
 fn print_shape(call: &mut Call) -> Result<Value> {
     let x = call.value("x")?;
-    let table = Matrix::new(vec![figure(&x, "alpha"), figure(&x, "SE")], 2, 1).labelled(
-        Some(vec!["Alpha:".into(), "SE:".into()].into()),
-        Some(vec![Text::default()].into()),
-    );
+    let table =
+        Matrix::new(vec![component::<f64>(&x, "alpha")?, component::<f64>(&x, "SE")?], 2, 1)
+            .labelled(
+                Some(vec!["Alpha:".into(), "SE:".into()].into()),
+                Some(vec![Text::default()].into()),
+            );
     call.print(&table.into()).map(|()| x)
 }

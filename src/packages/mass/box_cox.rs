@@ -1,8 +1,9 @@
 //! The profile likelihood of a power of the response (Box and Cox, 1964).
 
+use crate::eval::component;
 use crate::eval::{Builtin, Call};
 use crate::formula::ModelFrame;
-use crate::library::models::components::{as_list, numbers};
+use crate::library::models::components::as_list;
 use crate::library::models::lm::decomposition::weighted_rows;
 use crate::library::models::lm::fit::LinearFit;
 use crate::library::models::lm::regression::{Regression, explained};
@@ -118,7 +119,7 @@ fn profile(call: &mut Call, powers: Vector<f64>, at: &dyn Fn(f64) -> Result<f64>
 
 /// The curve, with its peak and its 95% interval marked.
 fn draw(call: &mut Call, profile: &Value) -> Result<()> {
-    let (x, y) = (numbers(profile, "x")?, numbers(profile, "y")?);
+    let (x, y) = (component::<Vector<f64>>(profile, "x")?, component::<Vector<f64>>(profile, "y")?);
     let peak = extremes(&y).1;
     let limit = peak - Gamma::chi_squared(1.0).quantile(0.95, Tail::LOWER) / 2.0;
     let crossings = (1..x.len()).filter(|&i| (y[i - 1] < limit) != (y[i] < limit));

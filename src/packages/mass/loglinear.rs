@@ -1,12 +1,16 @@
 //! MASS's `loglm`, which names the margins with a formula.
 
+use crate::eval::component;
 use crate::eval::{Builtin, Call};
-use crate::formula::{Formula, FrameRequest, ModelFrame, Terms, TermsOptions, sum_of, update};
+use crate::formula::{Formula, ModelFrame, Terms, TermsOptions, sum_of, update};
 use crate::library::factors::crossing::Crossing;
+use crate::library::models::arguments::Specification;
 use crate::library::models::arguments::refuse_strays;
-use crate::library::models::components::{as_list, figure, labels};
+use crate::library::models::comparison::given_fits;
+use crate::library::models::components::figures;
+use crate::library::models::components::{as_list, labels};
+use crate::library::models::heading::heading;
 use crate::library::models::lm::anova::{chi_squared_test, decreases};
-use crate::library::models::lm::summary_printing::call_text;
 use crate::library::models::loglin::Scaled;
 use crate::print::deparse::Deparser;
 use crate::stats::glm::Variance;
@@ -25,10 +29,10 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("residuals.loglm(object, type = c(\"deviance\", \"pearson\", \"response\"), ...)", residuals),
     Builtin::new("extractAIC.loglm(fit, scale, k = 2, ...)", |call| {
         let (fit, penalty): (_, f64) = (call.value("fit")?, call.arg("k")?);
-        let count = figure(&fit, "nobs") - figure(&fit, "df");
-        Ok(vec![count, figure(&fit, "deviance") + penalty * count].into())
+        let count = component::<f64>(&fit, "nobs")? - component::<f64>(&fit, "df")?;
+        Ok(vec![count, component::<f64>(&fit, "deviance")? + penalty * count].into())
     }),
-    Builtin::new("anova.loglm(object, ...)", anova),
+    Builtin::new("anova.loglm(object, ..., test = c(\"Chisq\", \"chisq\", \"LR\"))", anova),
     Builtin::new("print.anova.loglm(x, ...)", print_anova).invisible(),
 ];
 
@@ -125,7 +129,8 @@ fn with_numbers_named(code: &Value) -> Result<Value> {
 
 fn fit(call: &mut Call) -> Result<Value> {
     refuse_strays(call, &[])?;
-    let (given, request) = (call.value("formula")?, FrameRequest::from_call(call)?);
+    let specification = Specification::read(call, "formula")?.keeping_unused_levels();
+    let (given, request) = (specification.formula.clone(), &specification.request);
     let formula = Formula::of(&given, call.env)?;
     let table = match &formula.response {
         _ if request.data.dim().is_some() => Some(request.data.clone()),
@@ -140,7 +145,7 @@ fn fit(call: &mut Call) -> Result<Value> {
         }
         Some(table) => of_table(call, table, formula)?,
         None => {
-            let frame = ModelFrame::new(call, request.terms(&given, call.env)?, &request)?;
+            let frame = specification.frame(call)?;
             of_frame(call, frame)?
         }
     };
@@ -165,12 +170,12 @@ fn fit(call: &mut Call) -> Result<Value> {
 
 fn print(call: &mut Call) -> Result<Value> {
     let fit = call.value("x")?;
-    let [ratio, pearson, df] = ["lrt", "pearson", "df"].map(|name| figure(&fit, name));
+    let [ratio, pearson, df] = figures(&fit, ["lrt", "pearson", "df"])?;
     // R takes these from 1, so a tiny chance shows as 0.
     let chance = |x| if df > 0.0 { 1.0 - (1.0 - chi_squared_test(x, df)) } else { 1.0 };
     let table = Matrix::new(vec![ratio, pearson, df, df, chance(ratio), chance(pearson)], 2, 3)
         .labelled(labels(&["Likelihood Ratio", "Pearson"]), labels(&["X^2", "df", "P(> X^2)"]));
-    call.write(&format!("Call:\n{}\n\nStatistics:\n", call_text(&fit)))?;
+    call.write(&format!("{}\nStatistics:\n", heading(&fit)))?;
     call.print(&table.into()).map(|()| fit)
 }
 
@@ -202,14 +207,21 @@ fn residuals(call: &mut Call) -> Result<Value> {
 }
 
 fn anova(call: &mut Call) -> Result<Value> {
-    let mut fits = [vec![call.value("object")?], call.dot_values()?.cloned().collect()].concat();
+    // Each choice names the likelihood ratio test.
+    call.choice("test")?;
+    let mut fits = given_fits(call)?;
     if fits.len() == 1 {
         return Ok(fits.swap_remove(0));
     }
-    fits.sort_by(|a, b| figure(b, "df").total_cmp(&figure(a, "df")));
-    let with_saturated =
-        |name| Vec::from_iter(fits.iter().map(|fit| figure(fit, name)).chain([0.0]));
-    let (deviances, df) = (with_saturated("deviance"), with_saturated("df"));
+    let mut sized = Vec::new();
+    for fit in fits {
+        sized.push((figures(&fit, ["df", "deviance"])?, fit));
+    }
+    sized.sort_by(|([a, _], _), ([b, _], _)| b.total_cmp(a));
+    let (statistics, fits): (Vec<[f64; 2]>, Vec<Value>) = sized.into_iter().unzip();
+    let saturated = (0.0, 0.0);
+    let (df, deviances): (Vec<f64>, Vec<f64>) =
+        statistics.into_iter().map(Into::into).chain([saturated]).unzip();
     let (gains, freed) = (decreases(&deviances), decreases(&df));
     let chances = gains
         .iter()

@@ -1,9 +1,11 @@
 //! Negative binomial regression, which alternates between the coefficients and the shape θ.
 
 use super::nested::compared;
+use crate::eval::component;
 use crate::eval::{Builtin, Call};
 use crate::library::models::arguments::{checked_weights, model_components};
-use crate::library::models::components::{as_list, figure};
+use crate::library::models::components::as_list;
+use crate::library::models::components::figures;
 use crate::library::models::formulas::with_arguments;
 use crate::library::models::glm::families::{link_argument, negative_binomial};
 use crate::library::models::glm::family::Family;
@@ -34,12 +36,12 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("logLik.negbin(object, ...)", |call| {
         let fit = call.value("object")?;
         let rows = call.invoke("nobs", args![&fit])?;
-        Ok(log_likelihood((figure(&fit, "twologlik") / 2.0).into(), rows, figure(&fit, "rank") + 1.0))
+        Ok(log_likelihood((component::<f64>(&fit, "twologlik")? / 2.0).into(), rows, component::<f64>(&fit, "rank")? + 1.0))
     }),
     Builtin::new("extractAIC.negbin(fit, scale, k = 2, ...)", |call| {
         let (fit, penalty): (_, f64) = (call.value("fit")?, call.arg("k")?);
-        let count = figure(&fit, "rank");
-        Ok(vec![count, penalty * count - figure(&fit, "twologlik")].into())
+        let count = component::<f64>(&fit, "rank")?;
+        Ok(vec![count, penalty * count - component::<f64>(&fit, "twologlik")?].into())
     }),
 ];
 
@@ -123,7 +125,7 @@ fn fit(call: &mut Call) -> Result<Value> {
         ("control", control),
     ]);
     let mut fit = as_list(components);
-    fit.set_field("aic", misfit + 2.0 * (figure(&fit, "rank") + 1.0))?;
+    fit.set_field("aic", misfit + 2.0 * (component::<f64>(&fit, "rank")? + 1.0))?;
     let remembered = vec![
         Argument::named("init.theta", signif(shape.estimate, 10.0)),
         Argument::named("link", call.expr("link")),
@@ -152,11 +154,12 @@ fn summary(call: &mut Call) -> Result<Value> {
 
 fn print_summary(call: &mut Call) -> Result<Value> {
     let summary = call.invoke("print.summary.glm", call.all_args().to_vec())?;
-    let decimals = (2.0 - figure(&summary, "SE.theta").log10().floor()).clamp(0.0, 15.0);
+    let decimals = (2.0 - component::<f64>(&summary, "SE.theta")?.log10().floor()).clamp(0.0, 15.0);
     let digits = call.style().digits;
+    let [theta, error, likelihood] = figures(&summary, ["theta", "SE.theta", "twologlik"])?;
     let [theta, error, likelihood] =
-        [("theta", decimals), ("SE.theta", decimals), ("twologlik", 3.0)].map(|(name, places)| {
-            match round(figure(&summary, name), places) {
+        [(theta, decimals), (error, decimals), (likelihood, 3.0)].map(|(x, places)| {
+            match round(x, places) {
                 x if x.is_finite() => format_reals(&[x], digits, decimals as usize).concat(),
                 x => number::spell(x, digits),
             }

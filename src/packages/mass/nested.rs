@@ -1,12 +1,12 @@
 //! Likelihood ratio tests between fits, in the table that MASS gives them.
 
+use crate::bail;
 use crate::eval::Call;
-use crate::library::models::components::{figure, part};
-use crate::library::models::lm::anova::{check_comparable, chi_squared_test, decreases};
-use crate::library::models::origin::terms_of;
+use crate::eval::component;
+use crate::library::models::comparison::{Comparison, given_fits, of_each};
+use crate::library::models::lm::anova::{chi_squared_test, decreases};
 use crate::print::deparse::one_line;
-use crate::value::{DataFrame, NA_REAL, Result, Text, Value};
-use crate::{args, bail};
+use crate::value::{DataFrame, Result, Text, Value};
 
 /// Compares `object` and `...`, smallest first. `columns` names the component for each header.
 pub fn compared(
@@ -15,34 +15,34 @@ pub fn compared(
     columns: &[(&str, &str)],
     df_header: &str,
 ) -> Result<Value> {
-    let mut fits = [vec![call.value("object")?], call.dot_values()?.cloned().collect()].concat();
+    let fits = given_fits(call)?;
     if fits.iter().any(|fit| fit.class().first() != fits[0].class().first()) {
         bail!("not all objects are of class \"{}\"", fits[0].class()[0]);
     }
-    fits.sort_by(|a, b| figure(b, "df.residual").total_cmp(&figure(a, "df.residual")));
-    let (mut models, mut described, mut misfits) = (Vec::new(), Vec::new(), Vec::new());
-    for fit in &fits {
-        let formula = terms_of(call, fit)?.formula;
-        models.push(one_line(&formula.predictors));
-        let response = one_line(&formula.response.unwrap_or_default());
-        described.push((fit, part(fit, "fitted.values").row_count(), response));
-        misfits.push(-2.0 * call.invoke("logLik", args![fit])?.first().unwrap_or(NA_REAL));
-    }
-    check_comparable(&described)?;
-    let each = |name: &str| Vec::from_iter(fits.iter().map(|fit| figure(fit, name)));
-    let (df, ratios) = (decreases(&each("df.residual")), decreases(&misfits));
-    let chances = ratios.iter().zip(&df).map(|(&ratio, &df)| chi_squared_test(ratio, df)).collect();
+    let comparison = Comparison::smallest_first(call, fits)?;
+    let (fits, untestable) = (&comparison.fits, comparison.untestable(call, None)?);
+    let models = comparison.formulas.iter().map(|formula| one_line(&formula.predictors));
+    let misfits: Vec<f64> = of_each(call, "logLik", fits)?.iter().map(|x| -2.0 * x).collect();
+    let (df, ratios) = (comparison.df_gained(), decreases(&misfits));
+    let chances: Value =
+        ratios.iter().zip(&df).map(|(&ratio, &df)| chi_squared_test(ratio, df)).collect();
     let pair = |k: usize| if k == 0 { Text::default() } else { format!("{k} vs {}", k + 1).into() };
     let mut table = vec![("Model", Value::texts(models))];
-    table.extend(columns.iter().map(|&(header, name)| (header, each(name).into())));
+    for &(header, name) in columns {
+        let column: Vec<f64> =
+            fits.iter().map(|fit| component(fit, name)).collect::<Result<_>>()?;
+        table.push((header, column.into()));
+    }
     table.extend([
         ("Test", (0..fits.len()).map(pair).collect()),
         (df_header, df.into()),
-        ("LR stat.", ratios.into()),
-        ("Pr(Chi)", chances),
+        ("LR stat.", untestable.blank(ratios)?),
+        ("Pr(Chi)", untestable.blank(chances)?),
     ]);
-    let heading =
-        [format!("Likelihood ratio tests of {title}\n"), format!("Response: {}", described[0].2)];
+    let heading = [
+        format!("Likelihood ratio tests of {title}\n"),
+        format!("Response: {}", comparison.response()),
+    ];
     Ok(Value::from(DataFrame::from_columns(table))
         .with_class(&["Anova", "data.frame"])
         .with_attribute("heading", Value::texts(heading)))

@@ -7,7 +7,8 @@ use crate::library::models::arguments::refuse_strays;
 use crate::library::models::components::as_list;
 use crate::library::models::estimates::report_digits;
 use crate::library::models::formulas::with_arguments;
-use crate::library::models::lm::summary_printing::{call_text, print_coefficients};
+use crate::library::models::heading::heading;
+use crate::library::models::lm::summary_printing::print_coefficients;
 use crate::library::models::new_data::NewData;
 use crate::print::format::format_reals;
 use crate::stats::resistant::{Candidate, Criterion, Resistant, next_subset, random_subset};
@@ -140,7 +141,7 @@ fn predict(call: &mut Call) -> Result<Value> {
 
 fn print(call: &mut Call) -> Result<Value> {
     let (fit, digits) = (call.value("x")?, report_digits(call, 3)?);
-    let made_by = fit.field("call").map(|_| format!("Call:\n{}\n\n", call_text(&fit)));
+    let made_by = fit.field("call").map(|_| heading(&fit) + "\n");
     call.write(&(made_by.unwrap_or_default() + "Coefficients:\n"))?;
     print_coefficients(call, &fit.field("coefficients").into(), digits)?;
     let scales = format_reals(&Value::from(fit.field("scale")).into_vector::<f64>()?, digits, 0);

@@ -1,8 +1,8 @@
 //! Ridge regression on standardised predictors, from one singular value decomposition.
 
+use crate::eval::component;
 use crate::eval::{Builtin, Call};
 use crate::library::models::arguments::{frame_for_fit, refuse_strays};
-use crate::library::models::components::{figure, numbers};
 use crate::library::models::lm::fit::by_response;
 use crate::library::models::lm::regression::Regression;
 use crate::linalg::spectral::singular_values;
@@ -93,15 +93,20 @@ fn ridge(call: &mut Call) -> Result<Value> {
 
 /// On the predictors' own scales, with a row for each penalty.
 fn coefficients(fit: &Value) -> Result<Value> {
-    let (path, scales, means) =
-        (Matrix::of(&fit.field("coef").into())?, numbers(fit, "scales")?, numbers(fit, "xm")?);
+    let (path, scales, means) = (
+        Matrix::of(&fit.field("coef").into())?,
+        component::<Vector<f64>>(fit, "scales")?,
+        component::<Vector<f64>>(fit, "xm")?,
+    );
     if scales.len() != path.rows || means.len() != path.rows {
         bail!("invalid 'ridgelm' object");
     }
-    let (intercept, mut all) = (figure(fit, "Inter") == 1.0, Vec::new());
+    let (intercept, mut all) = (component::<f64>(fit, "Inter")? == 1.0, Vec::new());
     for scaled in path.each_column() {
         let slopes: Vec<f64> = scaled.iter().zip(&scales).map(|(b, scale)| b / scale).collect();
-        all.extend(intercept.then(|| figure(fit, "ym") - dot(&slopes, &means)));
+        if intercept {
+            all.push(component::<f64>(fit, "ym")? - dot(&slopes, &means));
+        }
         all.extend(slopes);
     }
     let names = path.row_names().map(|names| {
@@ -128,13 +133,14 @@ fn plot(call: &mut Call) -> Result<Value> {
 
 fn select(call: &mut Call) -> Result<Value> {
     let fit = call.value("obj")?;
-    let (validation, penalties) = (numbers(&fit, "GCV")?, numbers(&fit, "lambda")?);
+    let (validation, penalties) =
+        (component::<Vector<f64>>(&fit, "GCV")?, component::<Vector<f64>>(&fit, "lambda")?);
     let best = validation
         .iter()
         .zip(&penalties)
         .min_by(|a, b| a.0.total_cmp(b.0))
         .map_or(NA_REAL, |best| *best.1);
-    let [hkb, lw, best] = [figure(&fit, "kHKB"), figure(&fit, "kLW"), best]
+    let [hkb, lw, best] = [component::<f64>(&fit, "kHKB")?, component::<f64>(&fit, "kLW")?, best]
         .map(|x| number::spell(x, call.style().digits));
     call.write(&format!("modified HKB estimator is {hkb} \nmodified L-W estimator is {lw} \nsmallest value of GCV  at {best} \n"))?;
     Ok(Value::Null)

@@ -2,13 +2,16 @@
 
 use super::matrix_form::Given;
 use super::resistant::{CUTOFF, search, trimmed};
+use crate::eval::component;
 use crate::eval::{Builtin, Call, FromValue};
-use crate::library::models::components::{as_list, figure, labels};
+use crate::library::models::components::{as_list, labels};
 use crate::library::models::estimates::report_digits;
+use crate::library::models::heading::heading;
+use crate::library::models::heading::heading_with_gap;
 use crate::library::models::lm::fit::LinearFit;
 use crate::library::models::lm::regression::Regression;
 use crate::library::models::lm::summary::Estimates;
-use crate::library::models::lm::summary_printing::{call_text, five_numbers, omissions};
+use crate::library::models::lm::summary_printing::{five_numbers, omissions};
 use crate::linalg::least_squares::TOLERANCE;
 use crate::linalg::sum::{dot, mean, sum_by, sum_pairs};
 use crate::print::Style;
@@ -223,8 +226,11 @@ fn predict(call: &mut Call) -> Result<Value> {
 
 /// Huber's estimate of the factor that scales (X'X)⁻¹.
 fn variance(call: &mut Call, fit: &LinearFit) -> Result<f64> {
-    let (residuals, scale, psi) =
-        (fit.field("wresid").into_vector::<f64>()?, figure(&fit.value, "s"), fit.field("psi"));
+    let (residuals, scale, psi) = (
+        fit.field("wresid").into_vector::<f64>()?,
+        component::<f64>(&fit.value, "s")?,
+        fit.field("psi"),
+    );
     let weights = psi_at(call, &psi, &residuals, scale, Vec::new())?;
     let slopes = psi_at(call, &psi, &residuals, scale, args!["deriv" => 1.0])?;
     let (n, p, slope) = (residuals.len() as f64, fit.rank as f64, mean(&slopes));
@@ -270,9 +276,10 @@ fn print_fit(call: &mut Call) -> Result<Value> {
         (true, steps) => format!("Converged in {steps} iterations"),
         (false, steps) => format!("Ran {steps} iterations without convergence"),
     };
-    call.write(&format!("Call:\n{}\n{progress}\n\nCoefficients:\n", call_text(&fit.value)))?;
+    call.write(&format!("{}{progress}\n\nCoefficients:\n", heading(&fit.value)))?;
     call.print(&fit.field("coefficients"))?;
-    let (n, scale) = (fit.residuals.rows, number::spell(signif(figure(&fit.value, "s"), 3.0), 7));
+    let (n, scale) =
+        (fit.residuals.rows, number::spell(signif(component::<f64>(&fit.value, "s")?, 3.0), 7));
     let df = n.saturating_sub(fit.rank);
     call.write(&format!(
         "\nDegrees of freedom: {n} total; {df} residual\n{}Scale estimate: {scale} \n",
@@ -288,13 +295,13 @@ fn print_summary(call: &mut Call) -> Result<Value> {
     if df > 5.0 {
         residuals = five_numbers(residuals.coerce::<f64>()?.to_vec());
     }
-    call.write(&format!("\nCall: {}\nResiduals:\n", call_text(&summary)))?;
+    call.write(&format!("\n{}Residuals:\n", heading_with_gap(&summary, " ")))?;
     call.print_styled(&residuals, &call.style().with_digits(digits))?;
     call.write("\nCoefficients:\n")?;
     let rounded = call.invoke("round", args![summary.field("coefficients"), digits])?;
     let cells = call.invoke("format", args![rounded])?;
     call.print_styled(&cells, &Style { quote: false, ..call.style() })?;
-    let sigma = number::spell(signif(figure(&summary, "sigma"), digits as f64), 7);
+    let sigma = number::spell(signif(component::<f64>(&summary, "sigma")?, digits as f64), 7);
     call.write(&format!(
         "\nResidual standard error: {sigma} on {df} degrees of freedom\n{}",
         omissions(&summary)

@@ -3,10 +3,10 @@
 use super::family::Family;
 use super::refit::{Model, Refit, rao_score};
 use super::summary::Dispersion;
+use crate::eval::component;
 use crate::eval::{Builtin, Call};
-use crate::library::models::components::figure;
 use crate::library::models::lm::anova::{
-    anova_table, comparable, decreases, fits_to_compare, response_of, test_columns,
+    anova_table, comparison_of, decreases, fits_to_compare, response_of, test_columns,
 };
 use crate::library::models::lm::fit::LinearFit;
 use crate::value::{NA_REAL, Result, Value, Vector};
@@ -93,8 +93,8 @@ fn of_terms(call: &mut Call, fit: &LinearFit) -> Result<Value> {
         whole.select(&Vec::from_iter(0..matrix.assign.partition_point(|&own| own <= term)))
     };
     let mut models = Sequence {
-        residual_df: vec![figure(&fit.value, "df.null")],
-        deviances: vec![figure(&fit.value, "null.deviance")],
+        residual_df: vec![component::<f64>(&fit.value, "df.null")?],
+        deviances: vec![component::<f64>(&fit.value, "null.deviance")?],
         gains: Vec::new(),
         scores: vec![NA_REAL],
     };
@@ -145,9 +145,9 @@ fn of_terms(call: &mut Call, fit: &LinearFit) -> Result<Value> {
 }
 
 fn of_models(call: &mut Call, fits: &[LinearFit]) -> Result<Value> {
-    let heading = vec![TITLE.into(), comparable(call, fits)?];
-    let largest = fits.iter().min_by(|a, b| a.residual_df.total_cmp(&b.residual_df));
-    let test = Test::of(call, largest.unwrap_or(&fits[0]))?;
+    let comparison = comparison_of(call, fits)?;
+    let heading = vec![TITLE.into(), comparison.listing()];
+    let test = Test::of(call, &fits[comparison.largest()])?;
     let mut models = Sequence {
         residual_df: fits.iter().map(|fit| fit.residual_df).collect(),
         deviances: fits.iter().map(LinearFit::deviance).collect(),
@@ -177,6 +177,11 @@ fn of_models(call: &mut Call, fits: &[LinearFit]) -> Result<Value> {
         ("Df", decreases(&models.residual_df).into()),
         ("Deviance", models.gains.clone().into()),
     ];
-    columns.extend(test.columns(models));
+    let mut tests = test.columns(models);
+    if !["none", "Cp"].contains(&test.name) {
+        let scale_from = test.dispersion.df.map(|_| comparison.largest());
+        tests = comparison.untestable(call, scale_from)?.blank_all(tests)?;
+    }
+    columns.extend(tests);
     Ok(anova_table(columns, Vector::counting(fits.len()), heading))
 }

@@ -3,8 +3,8 @@
 use super::families::native_errors;
 use super::family::Family;
 use super::summary::Dispersion;
+use crate::eval::component;
 use crate::eval::{Builtin, Call};
-use crate::library::models::components::figure;
 use crate::library::models::likelihood::log_likelihood;
 use crate::library::models::lm::fit::{LinearFit, padded};
 use crate::library::models::lm::influence::{Influence, Row, basics};
@@ -154,13 +154,17 @@ fn likelihood(call: &mut Call) -> Result<Value> {
     );
     let count = (fit.rank + usize::from(estimates_scale)) as f64;
     let df = if estimates_scale { count.into() } else { Value::from(fit.rank) };
-    Ok(log_likelihood((count - figure(&fit.value, "aic") / 2.0).into(), fit.residuals.rows, df))
+    Ok(log_likelihood(
+        (count - component::<f64>(&fit.value, "aic")? / 2.0).into(),
+        fit.residuals.rows,
+        df,
+    ))
 }
 
 fn extract_aic(call: &mut Call) -> Result<Value> {
     let (fit, penalty): (LinearFit, f64) = (call.arg("fit")?, call.arg("k")?);
     let count = fit.rows_used().len() as f64 - fit.residual_df;
-    Ok(vec![count, figure(&fit.value, "aic") + (penalty - 2.0) * count].into())
+    Ok(vec![count, component::<f64>(&fit.value, "aic")? + (penalty - 2.0) * count].into())
 }
 
 /// The influence of the rows, and their Pearson residuals.

@@ -3,14 +3,16 @@
 use super::family::Family;
 use super::methods::deferred_deviance_residuals;
 use crate::args;
+use crate::eval::component;
 use crate::eval::{Builtin, Call};
-use crate::library::models::components::figure;
+use crate::library::models::components::figures;
 use crate::library::models::estimates::report_digits;
+use crate::library::models::heading::heading;
+use crate::library::models::heading::heading_with_gap;
 use crate::library::models::lm::fit::LinearFit;
 use crate::library::models::lm::summary::{Estimates, aliased, completed};
 use crate::library::models::lm::summary_printing::{
-    call_text, five_numbers, omissions, print_coefficients, print_correlations, print_estimates,
-    without_noise,
+    five_numbers, omissions, print_coefficients, print_correlations, print_estimates, without_noise,
 };
 use crate::print::format::format_reals;
 use crate::value::rounding::signif;
@@ -112,7 +114,7 @@ fn vcov_of_summary(call: &mut Call) -> Result<Value> {
 fn print_fit(call: &mut Call) -> Result<Value> {
     let (fit, digits) = (call.value("x")?, report_digits(call, 3)?);
     let coefficients = call.invoke("coef", args![&fit])?;
-    call.write(&format!("\nCall:  {}\n\n", call_text(&fit)))?;
+    call.write(&format!("\n{}\n", heading_with_gap(&fit, "  ")))?;
     if coefficients.is_empty() {
         call.write("No coefficients\n\n")?;
     } else {
@@ -120,18 +122,20 @@ fn print_fit(call: &mut Call) -> Result<Value> {
         print_coefficients(call, &coefficients, digits)?;
     }
     let shown = call.style().digits;
-    let rounded = |name| number::spell(signif(figure(&fit, name), digits as f64), shown);
+    let [null, deviance, aic] = figures(&fit, ["null.deviance", "deviance", "aic"])?
+        .map(|x| number::spell(signif(x, digits as f64), shown));
+    let [total, residual] = figures(&fit, ["df.null", "df.residual"])?;
     call.write(&format!(
-        "\nDegrees of Freedom: {} Total (i.e. Null);  {} Residual\n{}Null Deviance:\t    {} \nResidual Deviance: {} \tAIC: {}\n",
-        figure(&fit, "df.null"), figure(&fit, "df.residual"), omissions(&fit),
-        rounded("null.deviance"), rounded("deviance"), rounded("aic"),
+        "\nDegrees of Freedom: {total} Total (i.e. Null);  {residual} Residual\n{}\
+         Null Deviance:\t    {null} \nResidual Deviance: {deviance} \tAIC: {aic}\n",
+        omissions(&fit),
     ))?;
     Ok(fit)
 }
 
 fn print_residuals(call: &mut Call, summary: &Value, digits: usize) -> Result<()> {
     let mut shown = Value::from(summary.field("deviance.resid"));
-    if figure(summary, "df.residual") > 5.0 {
+    if component::<f64>(summary, "df.residual")? > 5.0 {
         shown = five_numbers(shown.coerce::<f64>()?.to_vec());
     }
     call.write("\nDeviance Residuals: \n")?;
@@ -140,22 +144,19 @@ fn print_residuals(call: &mut Call, summary: &Value, digits: usize) -> Result<()
 
 fn print_summary(call: &mut Call) -> Result<Value> {
     let (summary, digits) = (call.value("x")?, report_digits(call, 3)?);
-    call.write(&format!("\nCall:\n{}\n", call_text(&summary)))?;
+    call.write(&format!("\n{}", heading(&summary)))?;
     if call.arg("show.residuals")? {
         print_residuals(call, &summary, digits)?;
     }
     print_estimates(call, &summary, digits)?;
     let family = summary.field("family").and_then(|family| family.field("family")?.as_str());
-    let deviances = format_reals(
-        &["null.deviance", "deviance"].map(|name| figure(&summary, name)),
-        (digits + 1).max(5),
-        0,
-    );
-    let df = ["df.null", "df.residual"].map(|name| figure(&summary, name).to_string());
+    let deviances =
+        format_reals(&figures(&summary, ["null.deviance", "deviance"])?, (digits + 1).max(5), 0);
+    let df = figures(&summary, ["df.null", "df.residual"])?.map(|df| df.to_string());
     let mut text = format!(
         "\n(Dispersion parameter for {} family taken to be {})\n\n",
         family.unwrap_or_default(),
-        number::spell(figure(&summary, "dispersion"), call.style().digits)
+        number::spell(component::<f64>(&summary, "dispersion")?, call.style().digits)
     );
     let width = df[0].len().max(df[1].len());
     for ((model, deviance), df) in ["Null", "Residual"].into_iter().zip(deviances).zip(df) {
@@ -164,8 +165,8 @@ fn print_summary(call: &mut Call) -> Result<Value> {
     text += &format!(
         "{}AIC: {}\n\nNumber of Fisher Scoring iterations: {}\n",
         omissions(&summary),
-        number::spell(figure(&summary, "aic"), (digits + 1).max(4)),
-        figure(&summary, "iter")
+        number::spell(component::<f64>(&summary, "aic")?, (digits + 1).max(4)),
+        component::<f64>(&summary, "iter")?
     );
     call.write(&text)?;
     print_correlations(call, &summary, digits)?;

@@ -1,16 +1,15 @@
 //! Analysis of variance tables: of one fit's terms in order, and of several fits in turn.
 
 use super::fit::LinearFit;
+use crate::bail;
 use crate::eval::{Builtin, Call};
-use crate::formula::Formula;
-use crate::library::models::components::part;
+use crate::library::models::comparison::{Comparison, given_fits};
 use crate::library::models::estimates::{EstimateLayout, report_digits};
-use crate::print::deparse::{Deparser, one_line};
+use crate::print::deparse::one_line;
 use crate::stats::distributions::{Distribution, FisherF, Gamma, Tail};
 use crate::value::{
     DataFrame, Factor, Kind, Matrix, NA_INTEGER, NA_REAL, Result, Text, Value, Vector,
 };
-use crate::{bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::generic("anova(object, ...)")
@@ -68,16 +67,9 @@ pub fn sequential_sources(
 
 /// The fits in `object` and `...`.
 pub fn fits_to_compare(call: &mut Call) -> Result<Vec<LinearFit>> {
-    let mut fits = vec![LinearFit::of_object(call)?.of_one_response(call)?];
-    for other in call.dots()? {
-        fits.push(LinearFit::with_or_without_rows(other.value.clone(), "...").map_err(|_| {
-            error!(
-                "anova compares fits, and '{}' is not one",
-                other.name.map_or_else(|| one_line(other.expr()), |name| name.to_string())
-            )
-        })?);
-    }
-    Ok(fits)
+    let view = |fit| LinearFit::with_or_without_rows(fit, "object");
+    let fits: Vec<LinearFit> = given_fits(call)?.into_iter().map(view).collect::<Result<_>>()?;
+    fits.into_iter().map(|fit| fit.of_one_response(call)).collect()
 }
 
 fn anova(call: &mut Call) -> Result<Value> {
@@ -130,38 +122,13 @@ fn of_terms(call: &mut Call, fit: &LinearFit) -> Result<Value> {
     ))
 }
 
-/// Refuses fits that cannot be compared, each given with its number of rows and its response.
-pub fn check_comparable(fits: &[(&Value, usize, String)]) -> Result<()> {
-    let Some((_, rows, response)) = fits.first() else { return Ok(()) };
-    if let Some((_, odd, _)) = fits.iter().find(|(_, own, _)| own != rows) {
-        let error = error!("models were not all fitted to the same size of dataset")
-            .hint(format!("one used {rows} rows and another {odd}"));
-        let any_omitted = fits.iter().any(|(fit, ..)| !part(fit, "na.action").is_null());
-        return Err(if any_omitted {
-            error.hint("each fit drops the rows with missing values in its own variables; fit them all to na.omit() of the data")
-        } else {
-            error
-        });
-    }
-    match fits.iter().find(|(.., own)| own != response) {
-        Some((.., odd)) => Err(error!("models have different responses: {response} and {odd}")
-            .hint("sums of squares can be compared only for one response")),
-        None => Ok(()),
-    }
+pub fn comparison_of(call: &mut Call, fits: &[LinearFit]) -> Result<Comparison> {
+    Comparison::new(call, fits.iter().map(|fit| fit.value.clone()).collect())
 }
 
 /// Checks that the fits can be compared, and gives "Model 1: y ~ x" for each.
 pub fn comparable(call: &mut Call, fits: &[LinearFit]) -> Result<String> {
-    let (mut described, mut lines) = (Vec::new(), Vec::new());
-    for (number, fit) in (1..).zip(fits) {
-        let rows = fit.residuals.rows.max(fit.observations());
-        described.push((&fit.value, rows, response_of(call, fit)?));
-        let formula =
-            Deparser::default().lines(&Formula::of(&fit.value, call.env)?.call()).join("\n");
-        lines.push(format!("Model {number:>0$}: {formula}", fits.len().to_string().len()));
-    }
-    check_comparable(&described)?;
-    Ok(lines.join("\n"))
+    comparison_of(call, fits).map(|comparison| comparison.listing())
 }
 
 /// What each row gains on the one above it, and NA for the first.
@@ -195,14 +162,13 @@ pub fn test_columns(
 }
 
 fn of_models(call: &mut Call, fits: &[LinearFit]) -> Result<Value> {
-    let heading = vec!["Analysis of Variance Table\n".into(), comparable(call, fits)?];
+    let comparison = comparison_of(call, fits)?;
+    let heading = vec!["Analysis of Variance Table\n".into(), comparison.listing()];
     let (residual_df, unexplained): (Vec<f64>, Vec<f64>) =
         fits.iter().map(|fit| (fit.residual_df, fit.deviance())).unzip();
-    let largest =
-        fits.iter().min_by(|a, b| a.residual_df.total_cmp(&b.residual_df)).unwrap_or(&fits[0]);
-    let variance = Some(call.arg::<f64>("scale")?)
-        .filter(|&scale| scale > 0.0)
-        .unwrap_or_else(|| largest.deviance() / largest.residual_df);
+    let largest = &fits[comparison.largest()];
+    let known = Some(call.arg::<f64>("scale")?).filter(|&scale| scale > 0.0);
+    let variance = known.unwrap_or_else(|| largest.deviance() / largest.residual_df);
     let (df, gains) = (decreases(&residual_df), decreases(&unexplained));
     let tests = match call
         .value("test")?
@@ -218,7 +184,9 @@ fn of_models(call: &mut Call, fits: &[LinearFit]) -> Result<Value> {
                 .map(|(fit, rss)| rss + 2.0 * variance * fit.rank as f64)
                 .collect(),
         )],
-        Some(test) => test_columns(test, &df, &gains, variance, largest.residual_df),
+        Some(test) => comparison
+            .untestable(call, known.is_none().then(|| comparison.largest()))?
+            .blank_all(test_columns(test, &df, &gains, variance, largest.residual_df))?,
     };
     let columns = [
         vec![

@@ -3,15 +3,15 @@
 use super::fit::by_response;
 use super::regression::Regression;
 use crate::bail;
+use crate::eval::component;
 use crate::eval::{Builtin, Call};
-use crate::formula::{FrameRequest, ModelMatrix};
+use crate::formula::ModelMatrix;
 use crate::library::io::Stream;
 use crate::library::matrix::solve::numeric_matrix;
 use crate::library::models::advice;
-use crate::library::models::arguments::{
-    checked_weights, frame_for_fit, model_components, refuse_strays,
-};
-use crate::library::models::components::{as_list, part};
+use crate::library::models::arguments::Specification;
+use crate::library::models::arguments::{checked_weights, model_components, refuse_strays};
+use crate::library::models::components::as_list;
 use crate::linalg::least_squares::TOLERANCE;
 use crate::print::deparse::one_line;
 use crate::value::elementwise::map_reusing;
@@ -32,11 +32,12 @@ fn lm(call: &mut Call) -> Result<Value> {
         .raw_dots()
         .any(|arg| arg.name == Some("family".into()) && one_line(arg.expr()).contains("gaussian"));
     refuse_strays(call, if is_gaussian { &["tol", "family"] } else { &["tol"] })?;
-    if call.given("data")?.is_some_and(|data| Stream::is(&data)) {
-        let request = FrameRequest { drop_unused_levels: true, ..FrameRequest::from_call(call)? };
-        return super::streamed::fitting::fit(call, request);
+    let specification = Specification::read(call, "formula")?;
+    if Stream::is(&specification.request.data) {
+        return super::streamed::fitting::fit(call, specification.request);
     }
-    let (frame, contrasts) = (frame_for_fit(call)?, call.value("contrasts")?);
+    let frame = specification.frame(call)?;
+    let contrasts = call.value("contrasts")?;
     if call.choice_among("method", &["qr", "model.frame"])? == "model.frame" {
         return Ok(frame.to_value(&frame.terms.to_value()));
     }
@@ -102,21 +103,21 @@ fn fit_matrix(call: &mut Call) -> Result<Value> {
 
 fn fit_bare(call: &mut Call) -> Result<Value> {
     let fit = as_list(matrix_regression(call)?.fit(call)?);
-    let (qr, x) = (part(&fit, "qr"), call.value("x")?);
-    let pivot = subscript::resolve(&part(&qr, "pivot"), x.column_count(), None)?;
-    let pivoted = subset::rows_of(&part(&fit, "coefficients"), &pivot)?;
+    let (qr, x) = (component::<Value>(&fit, "qr")?, call.value("x")?);
+    let pivot = subscript::resolve(&component::<Value>(&qr, "pivot")?, x.column_count(), None)?;
+    let pivoted = subset::rows_of(&component::<Value>(&fit, "coefficients")?, &pivot)?;
     let unnamed = |value: Value| value.clone().with_attributes(value.attributes().only(&[DIM]));
     let coefficients =
         map_reusing(unnamed(pivoted).into_vector::<f64>()?, |b| if b.is_nan() { 0.0 } else { b })?;
     Ok(Value::record([
-        ("qr", part(&qr, "qr").with_attributes(x.attributes().clone())),
+        ("qr", component::<Value>(&qr, "qr")?.with_attributes(x.attributes().clone())),
         ("coefficients", coefficients.into()),
-        ("residuals", part(&fit, "residuals")),
-        ("effects", unnamed(part(&fit, "effects"))),
-        ("rank", part(&fit, "rank")),
-        ("pivot", part(&qr, "pivot")),
-        ("qraux", part(&qr, "qraux")),
-        ("tol", part(&qr, "tol")),
+        ("residuals", component::<Value>(&fit, "residuals")?),
+        ("effects", unnamed(component::<Value>(&fit, "effects")?)),
+        ("rank", component::<Value>(&fit, "rank")?),
+        ("pivot", component::<Value>(&qr, "pivot")?),
+        ("qraux", component::<Value>(&qr, "qraux")?),
+        ("tol", component::<Value>(&qr, "tol")?),
         ("pivoted", (!pivot.iter().is_sorted()).into()),
     ]))
 }

@@ -2,9 +2,9 @@
 
 use super::fit::padded;
 use super::influence::{Influence, Row, without_padding};
-use super::summary_printing::call_text;
 use crate::eval::{Builtin, Call};
 use crate::library::models::estimates::report_digits;
+use crate::library::models::heading::call_text;
 use crate::print::Style;
 use crate::print::format::format_reals;
 use crate::stats::distributions::{Distribution, FisherF, Tail};

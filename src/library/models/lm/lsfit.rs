@@ -1,7 +1,8 @@
 //! Least squares on a matrix, as it was done before there were formulas.
 
+use crate::eval::component;
 use crate::eval::{Builtin, Call, converted};
-use crate::library::models::components::{as_list, part};
+use crate::library::models::components::as_list;
 use crate::value::subscript::{NOWHERE, Positions};
 use crate::value::{Arg, Dimnames, Logical, Matrix, Result, Text, Value, Vector, subset};
 use crate::{args, bail};
@@ -58,20 +59,24 @@ fn lsfit(call: &mut Call) -> Result<Value> {
             .with_dimnames(Dimnames::of_matrix(None, by_row.dimnames().along(1)))
     };
 
-    let mut coefficients = part(&fit, "coefficients").into_vector::<f64>()?;
+    let mut coefficients = component::<Value>(&fit, "coefficients")?.into_vector::<f64>()?;
     if coefficients.iter().any(|b| b.is_nan()) {
         call.warn("'X' matrix was collinear")?;
         coefficients.make_mut().iter_mut().filter(|b| b.is_nan()).for_each(|b| *b = 0.0);
     }
     let mut sources = vec![NOWHERE; complete.len()];
     used.iter().enumerate().for_each(|(k, row)| sources[row] = k);
-    let (qr, residuals) =
-        (part(&fit, "qr"), subset::rows_of(&unnamed(part(&fit, "residuals")), &sources.into())?);
+    let (qr, residuals) = (
+        component::<Value>(&fit, "qr")?,
+        subset::rows_of(&unnamed(component::<Value>(&fit, "residuals")?), &sources.into())?,
+    );
     let mut decomposition = vec![
-        ("qt", unnamed(part(&fit, "effects"))),
-        ("qr", unnamed(part(&qr, "qr")).with_attribute("assign", Value::Null)),
+        ("qt", unnamed(component::<Value>(&fit, "effects")?)),
+        ("qr", unnamed(component::<Value>(&qr, "qr")?).with_attribute("assign", Value::Null)),
     ];
-    decomposition.extend(["qraux", "rank", "pivot", "tol"].map(|name| (name, part(&qr, name))));
+    for name in ["qraux", "rank", "pivot", "tol"] {
+        decomposition.push((name, component(&qr, name)?));
+    }
     Ok(as_list(vec![
         ("coefficients", coefficients.into()),
         ("residuals", residuals),

@@ -1,8 +1,8 @@
 //! New responses drawn from a fitted model.
 
 use super::fit::{LinearFit, padded};
+use crate::eval::component;
 use crate::eval::{Builtin, Call};
-use crate::library::models::components::figure;
 use crate::value::elementwise::zip;
 use crate::value::subscript::Positions;
 use crate::value::{DataFrame, Dimnames, Factor, Result, Symbol, Value};
@@ -29,7 +29,8 @@ fn draws(call: &mut Call, fit: &LinearFit, count: f64) -> Result<Value> {
         "poisson" => call.invoke("rpois", args![count, means]),
         "binomial" => call.invoke("rbinom", args![count, weights, means]),
         "Gamma" => {
-            let unit = figure(&call.invoke("MASS::gamma.shape", args![&fit.value])?, "alpha");
+            let unit: f64 =
+                component(&call.invoke("MASS::gamma.shape", args![&fit.value])?, "alpha")?;
             let shapes: Vec<f64> = weights.iter().map(|weight| unit * weight).collect();
             let rates = zip(&shapes, &means, |shape, mean| shape / mean)?;
             call.invoke("rgamma", args![count, shapes, rates])

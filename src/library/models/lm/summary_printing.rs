@@ -3,9 +3,9 @@
 use crate::args;
 use crate::eval::{Builtin, Call};
 use crate::library::models::estimates::{EstimateLayout, report_digits, zapped};
+use crate::library::models::heading::heading;
 use crate::print::Style;
 use crate::print::conversion::general;
-use crate::print::deparse::Deparser;
 use crate::print::format::format_reals;
 use crate::print::p_values::format_pval;
 use crate::stats::distributions::{Distribution, FisherF, Tail};
@@ -33,11 +33,6 @@ pub const BUILTINS: &[Builtin] = &[
     .help("Says how many rows were left out for missing values.")
     .example("naprint(lm(Ozone ~ Wind, airquality)$na.action)"),
 ];
-
-/// A fit's call, over as many lines as R gives it.
-pub fn call_text(fit: &Value) -> String {
-    Deparser::default().lines(fit.field("call").unwrap_or(&Value::Null)).join("\n")
-}
 
 pub fn omission_note(omitted: Option<&Value>) -> Option<String> {
     note_on_omitted(omitted?.len())
@@ -67,7 +62,7 @@ pub fn print_coefficients(call: &mut Call, coefficients: &Value, digits: usize) 
 fn print_fit(call: &mut Call) -> Result<Value> {
     let (fit, digits) = (call.value("x")?, report_digits(call, 3)?);
     let coefficients = call.invoke("coef", args![&fit])?;
-    call.write(&format!("\nCall:\n{}\n\n", call_text(&fit)))?;
+    call.write(&format!("\n{}\n", heading(&fit)))?;
     if coefficients.is_empty() {
         call.write("No coefficients\n")?;
     } else {
@@ -90,7 +85,7 @@ fn print_summary(call: &mut Call) -> Result<Value> {
     let one = |name: &str, position: usize| {
         numbers_or_none(&summary, name).get(position).copied().unwrap_or(NA_REAL)
     };
-    call.write(&format!("\nCall:\n{}\n\n", call_text(&summary)))?;
+    call.write(&format!("\n{}\n", heading(&summary)))?;
     match summary.field("residuals") {
         Some(_) => print_residuals(call, &summary, one("df", 1), digits)?,
         None => call.write("Residuals: not kept, because the rows were streamed\n")?,

@@ -2,9 +2,11 @@
 
 use super::model::{LINEAR, Model};
 use super::self_start::initial_values;
+use crate::eval::component;
 use crate::eval::{Builtin, Call};
 use crate::formula::update::names_in;
 use crate::formula::{Formula, FrameRequest, ModelFrame, sum_of};
+use crate::library::models::arguments::Specification;
 use crate::library::models::arguments::{checked_weights, refuse_strays};
 use crate::library::models::components::as_list;
 use crate::library::models::formulas::with_arguments;
@@ -99,10 +101,11 @@ fn bounds(call: &mut Call, start: &[f64], algorithm: &str) -> Result<Vec<(f64, f
 
 fn nls(call: &mut Call) -> Result<Value> {
     refuse_strays(call, &[])?;
-    let mut formula = Formula::of(&call.value("formula")?, call.env)?;
+    let Specification { formula, request } =
+        Specification::read(call, "formula")?.keeping_unused_levels();
+    let mut formula = Formula::of(&formula, call.env)?;
     let response = formula.response.get_or_insert(0.0.into()).clone();
-    let (request, start) =
-        (FrameRequest::from_call(call)?, call.given::<Value>("start")?.unwrap_or_default());
+    let start = call.given::<Value>("start")?.unwrap_or_default();
     let scope = call.data_env(&request.data, &formula.env)?;
     let (known, unknown) = variables(call, &formula, &start, &scope);
     if !start.is_null() && !unknown.is_empty() {
@@ -147,13 +150,18 @@ fn nls(call: &mut Call) -> Result<Value> {
         bail!("variable lengths differ (found for '(weights)')");
     }
     let mut outcome = model.minimise(call, &mut parameters, None)?;
-    let convergence = convergence(call, &outcome, &model.control)?;
+    let mut convergence = convergence(call, &outcome, &model.control)?;
     if algorithm == "port" {
         // R's bounded algorithm goes on for some digits more than its usual one.
         let usual = model.control.clone();
         model.control.set_field("tol", 1e-7)?;
         outcome = model.minimise(call, &mut parameters, None)?;
         model.control = usual;
+        if component(&convergence, "isConv")? {
+            let (code, message) = port_reason(&outcome);
+            convergence.set_field("stopCode", code)?;
+            convergence.set_field("stopMessage", format!("{message} ({code})"))?;
+        }
     }
     let accessors = accessors(call, &model, &outcome, parameters, start.names())?;
     let defaults = vec![
@@ -173,6 +181,21 @@ fn nls(call: &mut Call) -> Result<Value> {
         ("control", model.control),
     ];
     Ok(as_list(components).with_class(&["nls"]))
+}
+
+/// Which test of convergence the answer passes, under the number that `nlminb` gives it.
+fn port_reason(outcome: &Outcome) -> (i32, &'static str) {
+    // The values of abs.tol and rel.tol on nlminb's help page.
+    const ABSOLUTE: f64 = 1e-20;
+    const RELATIVE: f64 = 1e-10;
+    if outcome.at.deviance() / 2.0 < ABSOLUTE {
+        (6, "absolute function convergence")
+    } else if outcome.relative_offset.powi(2) <= RELATIVE {
+        // The square of the offset is the share of the sum of squares that a step could remove.
+        (4, "relative convergence")
+    } else {
+        (3, "X-convergence")
+    }
 }
 
 /// The fit's `m`.

@@ -2,11 +2,12 @@
 
 use super::model::{Model, part};
 use super::summary::{estimates, residual_df, residual_variance};
+use crate::bail;
 use crate::eval::{Builtin, Call};
-use crate::formula::Formula;
 use crate::formula::update::names_in;
+use crate::library::models::comparison::{Comparison, given_fits, of_each};
 use crate::library::models::likelihood::log_likelihood;
-use crate::library::models::lm::anova::{anova_table, check_comparable, decreases, f_test};
+use crate::library::models::lm::anova::{anova_table, decreases, f_test};
 use crate::library::models::lm::fit::padded;
 use crate::library::models::lm::summary::{confidence_level, interval_headers};
 use crate::library::models::profile::{Profile, intervals, tables};
@@ -15,7 +16,6 @@ use crate::stats::distributions::{Distribution, StudentT, Tail};
 use crate::stats::gauss_newton::Stop;
 use crate::value::elementwise::zip;
 use crate::value::{NA_REAL, Result, Value, Vector};
-use crate::{args, bail};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("coef.nls(object, ...)", |call| part(&call.value("object")?, "getPars")),
@@ -107,22 +107,17 @@ fn likelihood(call: &mut Call) -> Result<Value> {
 }
 
 fn anova(call: &mut Call) -> Result<Value> {
-    let fits = [vec![call.value("object")?], call.dot_values()?.cloned().collect()].concat();
+    let fits = given_fits(call)?;
     if fits.len() == 1 {
         bail!("anova is only defined for sequences of \"nls\" objects");
     }
-    let (mut residual_df, mut sums, mut models) = (Vec::new(), Vec::new(), Vec::new());
-    let mut described = Vec::new();
-    for (number, fit) in (1..).zip(&fits) {
-        let mut ask = |what| call.invoke(what, args![fit]);
-        residual_df.push(ask("df.residual")?.first().unwrap_or(NA_REAL));
-        sums.push(ask("deviance")?.first().unwrap_or(NA_REAL));
-        let (rows, formula) = (ask("nobs")?.first().unwrap_or(0.0) as usize, ask("formula")?);
-        models.push(format!("Model {number}: {}", one_line(&formula)));
-        let response = Formula::of(&formula, call.env)?.response.unwrap_or_default();
-        described.push((fit, rows, one_line(&response)));
-    }
-    check_comparable(&described)?;
+    let comparison = Comparison::new(call, fits.clone())?;
+    let untestable = comparison.untestable(call, None)?;
+    let (residual_df, sums) = (comparison.residual_df.clone(), of_each(call, "deviance", &fits)?);
+    let models: Vec<String> = (1..)
+        .zip(&comparison.formulas)
+        .map(|(number, formula)| format!("Model {number}: {}", one_line(&formula.call())))
+        .collect();
     let (df, gains) = (decreases(&residual_df), decreases(&sums));
     // Each pair is tested on the scale of its larger model.
     let test = |i: usize| {
@@ -135,7 +130,10 @@ fn anova(call: &mut Call) -> Result<Value> {
     };
     let (f, p): (Vec<f64>, Vec<f64>) = (0..fits.len()).map(test).unzip();
     let headers = ["Res.Df", "Res.Sum Sq", "Df", "Sum Sq", "F value", "Pr(>F)"];
-    let columns = headers.into_iter().zip([residual_df, sums, df, gains, f, p].map(Value::from));
+    let tests = [untestable.blank(f)?, untestable.blank(p)?];
+    let columns = headers
+        .into_iter()
+        .zip([residual_df, sums, df, gains].map(Value::from).into_iter().chain(tests));
     let heading = vec!["Analysis of Variance Table\n".into(), models.join("\n")];
     Ok(anova_table(columns.collect(), Vector::counting(fits.len()), heading))
 }

@@ -1,6 +1,6 @@
 //! Nonlinear least squares.
 
-mod model;
+pub mod model;
 
 crate::builtin_modules! {
     files {

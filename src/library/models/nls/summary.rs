@@ -3,8 +3,9 @@
 use super::methods::{deviance, observations};
 use super::model::part;
 use crate::bail;
+use crate::eval::component;
 use crate::eval::{Builtin, Call, FromValue};
-use crate::library::models::components::figure;
+use crate::library::models::components::figures;
 use crate::library::models::estimates::{EstimateLayout, report_digits};
 use crate::library::models::lm::summary::Estimates;
 use crate::library::models::lm::summary_printing::{omissions, print_correlations_under};
@@ -71,27 +72,25 @@ fn summary(call: &mut Call) -> Result<Value> {
     Ok(Value::record(components).with_class(&["summary.nls"]))
 }
 
-fn convergence_text(call: &Call, of: &Value, digits: usize) -> String {
-    let is_wanted = call.session.option("show.nls.convergence").first() != Some(0);
-    if figure(&of.field("convInfo").into(), "isConv") == 1.0 {
-        if code_for(of, "algorithm").is_some_and(|name| name.as_str() == Some("port")) {
-            return "\nAlgorithm \"port\", convergence message: relative convergence (4)\n".into();
-        } else if !is_wanted {
-            return String::new();
-        }
+fn convergence_text(call: &Call, of: &Value, digits: usize) -> Result<String> {
+    let info: Value = component(of, "convInfo")?;
+    let converged: bool = component(&info, "isConv")?;
+    let message: String = component(&info, "stopMessage")?;
+    if code_for(of, "algorithm").is_some_and(|name| name.as_str() == Some("port")) {
+        return Ok(format!("\nAlgorithm \"port\", convergence message: {message}\n"));
+    } else if converged && call.session.option("show.nls.convergence").first() == Some(0) {
+        return Ok(String::new());
     }
-    let info = Value::from(of.field("convInfo"));
-    let reason = info
-        .field("stopMessage")
-        .and_then(Value::as_str)
-        .filter(|_| figure(&info, "isConv") == 0.0);
-    format!(
-        "\nNumber of iterations {}: {} \nAchieved convergence tolerance: {}\n{}",
-        if reason.is_some() { "till stop" } else { "to convergence" },
-        figure(&info, "finIter"),
-        number::spell(figure(&info, "finTol"), digits),
-        reason.map(|reason| format!("Reason stopped: {reason}\n")).unwrap_or_default()
-    )
+    let (until, reason) = match converged {
+        true => ("to convergence", String::new()),
+        false => ("till stop", format!("Reason stopped: {message}\n")),
+    };
+    let [iterations, tolerance] = figures(&info, ["finIter", "finTol"])?;
+    let tolerance = number::spell(tolerance, digits);
+    Ok(format!(
+        "\nNumber of iterations {until}: {iterations} \n\
+         Achieved convergence tolerance: {tolerance}\n{reason}"
+    ))
 }
 
 fn print_fit(call: &mut Call) -> Result<Value> {
@@ -104,7 +103,7 @@ fn print_fit(call: &mut Call) -> Result<Value> {
     let sum = number::spell(deviance(&fit)?, digits);
     call.write(&format!(
         " {kind}residual sum-of-squares: {sum}\n{}",
-        convergence_text(call, &fit, digits)
+        convergence_text(call, &fit, digits)?
     ))?;
     Ok(fit)
 }
@@ -114,11 +113,13 @@ fn print_summary(call: &mut Call) -> Result<Value> {
     let formula = Deparser::default().lines(&summary.field("formula").into()).join("\n");
     let table = EstimateLayout::new(call, digits)?
         .render(&Matrix::of(&summary.field("coefficients").into())?, &call.style());
-    let sigma =
-        number::spell(signif(figure(&summary, "sigma"), digits as f64), call.style().digits);
+    let sigma = number::spell(
+        signif(component::<f64>(&summary, "sigma")?, digits as f64),
+        call.style().digits,
+    );
     let df = Value::from(summary.field("df")).into_vector::<f64>()?.at(1).unwrap_or(0.0);
     call.write(&format!("\nFormula: {formula}\n\nParameters:\n{table}\nResidual standard error: {sigma} on {df} degrees of freedom\n"))?;
     print_correlations_under(call, &summary, digits, "Parameter Estimates")?;
-    call.write(&format!("{}{}\n", convergence_text(call, &summary, digits), omissions(&summary)))?;
+    call.write(&format!("{}{}\n", convergence_text(call, &summary, digits)?, omissions(&summary)))?;
     Ok(summary)
 }

@@ -2,10 +2,11 @@
 
 use super::prediction::{likeliest, posteriors};
 use crate::eval::{Builtin, Call};
-use crate::formula::{FrameRequest, ModelFrame, ModelMatrix};
+use crate::formula::ModelMatrix;
+use crate::library::models::arguments::Specification;
 use crate::library::models::arguments::refuse_strays;
 use crate::library::models::components::{Components, as_list};
-use crate::library::models::lm::summary_printing::call_text;
+use crate::library::models::heading::heading;
 use crate::linalg::householder::Qr;
 use crate::linalg::least_squares::TOLERANCE;
 use crate::linalg::triangular::Triangular;
@@ -17,9 +18,9 @@ use crate::{args, bail, error};
 use nalgebra::{DMatrix, RowDVector};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("lda(x, grouping, formula, data, ..., prior, tol = 1e-04, method = \"moment\", CV = FALSE, subset, na.action)", fit)
+    Builtin::new("lda(x, grouping, formula, data, ..., prior, tol = 1e-04, method = \"moment\", CV = FALSE, subset, na.action)", |call| fit(call, Boundary::Linear))
         .lazy().unsupported(&["method"]).help("Classifies by linear discriminants, from a formula or from a matrix and its groups (from MASS).").example("lda(Species ~ ., iris)"),
-    Builtin::new("qda(x, grouping, formula, data, ..., prior, method = \"moment\", CV = FALSE, subset, na.action)", fit)
+    Builtin::new("qda(x, grouping, formula, data, ..., prior, method = \"moment\", CV = FALSE, subset, na.action)", |call| fit(call, Boundary::Quadratic))
         .lazy().unsupported(&["method"]).help("Like lda, but each group has a covariance matrix of its own (from MASS).").example("qda(Species ~ ., iris)"),
     Builtin::new("print.lda(x, ...)", print).invisible(),
     Builtin::new("print.qda(x, ...)", print).invisible(),
@@ -51,21 +52,21 @@ pub fn in_subset(
 /// The measurements, their groups, and what a fit remembers of where they came from.
 fn data(call: &mut Call) -> Result<(Matrix, Value, Components)> {
     refuse_strays(call, &[])?;
-    let first = call.value(if call.supplied("formula") { "formula" } else { "x" })?;
+    let first = if call.supplied("formula") { "formula" } else { "x" };
     let mut made_by = call.matched()?;
-    let mut request = FrameRequest::from_call(call)?;
-    if !first.inherits("formula") {
+    if !call.value(first)?.inherits("formula") {
         let (x, groups, rows) =
             (call.arg::<Matrix>("x")?, call.value("grouping")?, call.optional("subset")?);
         let (x, groups) = in_subset(call, x.into(), groups, rows)?;
         return Ok((x, groups, vec![("call", made_by.into())]));
     }
+    let mut specification = Specification::read(call, first)?.keeping_unused_levels();
     // With a formula, the first two places are those of the formula and the data.
     if let Some(name) = ["grouping", "x"].into_iter().find(|name| call.supplied(name))
-        && request.data.is_null()
+        && specification.request.data.is_null()
         && !call.value(name)?.inherits("formula")
     {
-        request.data = call.value(name)?;
+        specification.request.data = call.value(name)?;
     }
     let renamed = |argument: &Argument| match argument.name.map(|name| name.name()) {
         Some("x") if !call.supplied("formula") => Argument::named("formula", &argument.value),
@@ -74,7 +75,7 @@ fn data(call: &mut Call) -> Result<(Matrix, Value, Components)> {
     };
     made_by =
         Language::new(made_by.function.clone(), made_by.arguments.iter().map(renamed).collect());
-    let frame = ModelFrame::new(call, request.terms(&first, call.env)?, &request)?;
+    let frame = specification.frame(call)?;
     let matrix = ModelMatrix::new(call, &frame, &Value::Null)?;
     let origin = vec![
         ("call", made_by.into()),
@@ -260,8 +261,15 @@ fn cross_validated(
     Ok(vec![("class", likeliest(&chances, groups.levels.clone())?), ("posterior", chances.into())])
 }
 
-fn fit(call: &mut Call) -> Result<Value> {
-    let ((x, labels, origin), is_linear) = (data(call)?, call.name() == "lda");
+#[derive(PartialEq)]
+enum Boundary {
+    Linear,
+    Quadratic,
+}
+
+fn fit(call: &mut Call, boundary: Boundary) -> Result<Value> {
+    let (x, labels, origin) = data(call)?;
+    let is_linear = boundary == Boundary::Linear;
     let (groups, names) = (Groups::new(call, &x, &labels)?, x.column_names());
     let scalings = match is_linear {
         true => vec![pooled_scaling(call, &groups, names.clone())?],
@@ -298,7 +306,7 @@ fn fit(call: &mut Call) -> Result<Value> {
         components.extend([("scaling", stacked), ("ldet", determinants), ("lev", levels.into())]);
     }
     components.push(("N", x.rows.into()));
-    Ok(as_list([components, origin].concat()).with_class(&[call.name()]))
+    Ok(as_list([components, origin].concat()).with_class(&[if is_linear { "lda" } else { "qda" }]))
 }
 
 fn print(call: &mut Call) -> Result<Value> {
@@ -309,7 +317,7 @@ fn print(call: &mut Call) -> Result<Value> {
     made_by.iter_mut().take(2).for_each(|argument| argument.name = None);
     let shown =
         Value::record([("call", Language::from_list(&Argument::to_list(&made_by))?.into())]);
-    call.write(&format!("Call:\n{}\n", call_text(&shown)))?;
+    call.write(&heading(&shown))?;
     let mut parts: Vec<(&str, Value)> = vec![
         ("Prior probabilities of groups", fit.field("prior").into()),
         ("Group means", fit.field("means").into()),

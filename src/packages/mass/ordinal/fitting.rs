@@ -1,11 +1,13 @@
 //! Fitting an ordered response, and the inference that needs its data again.
 
+use crate::eval::component;
 use crate::eval::{Builtin, Call};
-use crate::formula::{FrameRequest, ModelFrame, ModelMatrix};
+use crate::formula::{ModelFrame, ModelMatrix};
+use crate::library::models::arguments::Specification;
 use crate::library::models::arguments::{
     model_components, no_cases, refuse_strays, weights_or_ones,
 };
-use crate::library::models::components::{as_list, figure, numbers};
+use crate::library::models::components::as_list;
 use crate::library::models::lm::summary::{confidence_level, interval_headers};
 use crate::library::models::origin::frame_of;
 use crate::library::models::profile::{Profile, intervals};
@@ -51,8 +53,8 @@ impl Parameters {
     pub fn of_fit(fit: &Value) -> Result<Self> {
         let method = fit.field("method").and_then(Value::as_str).unwrap_or_default();
         Ok(Self {
-            slopes: numbers(fit, "coefficients")?,
-            cuts: numbers(fit, "zeta")?,
+            slopes: component::<Vector<f64>>(fit, "coefficients")?,
+            cuts: component::<Vector<f64>>(fit, "zeta")?,
             latent: latent(method),
         })
     }
@@ -200,12 +202,15 @@ fn limits(call: &mut Call) -> Result<Limits> {
 
 fn fit(call: &mut Call) -> Result<Value> {
     refuse_strays(call, &["control"])?;
-    let (request, method) = (FrameRequest::from_call(call)?, call.choice("method")?);
-    let mut terms = request.terms(&call.value("formula")?, call.env)?;
-    if !std::mem::replace(&mut terms.intercept, true) {
+    let specification = Specification::read(call, "formula")?.keeping_unused_levels();
+    let method = call.choice("method")?;
+    let mut terms = specification.terms(call)?;
+    if !terms.intercept {
         call.warn("an intercept is needed and assumed")?;
+        terms.intercept = true;
     }
-    let (frame, contrasts) = (ModelFrame::new(call, terms, &request)?, call.value("contrasts")?);
+    let frame = specification.frame_for(call, terms)?;
+    let contrasts = call.value("contrasts")?;
     let data = Data::new(call, &frame, &contrasts)?;
     let start = match call.optional::<Vector<f64>>("start")? {
         None => data.usual_start(call, method)?,
@@ -293,7 +298,7 @@ fn confint(call: &mut Call) -> Result<Value> {
                 &mut model.offset,
             );
             let found = estimate(&mut model, &start, &at.cuts, LIMITS)?;
-            Ok((2.0 * found.search.value - figure(&fit, "deviance"), found.slopes))
+            Ok((2.0 * found.search.value - component::<f64>(&fit, "deviance")?, found.slopes))
         })
         .map(Some)
     };

@@ -1,12 +1,14 @@
 //! Predicting from an ordinal regression, summarising it and printing it.
 
 use super::fitting::{Parameters, columns_for, covariance};
+use crate::eval::component;
 use crate::eval::{Builtin, Call};
-use crate::library::models::components::{figure, labels};
+use crate::library::models::components::labels;
 use crate::library::models::estimates::report_digits;
+use crate::library::models::heading::heading;
 use crate::library::models::likelihood::log_likelihood;
 use crate::library::models::lm::fit::padded;
-use crate::library::models::lm::summary_printing::{call_text, omission_note};
+use crate::library::models::lm::summary_printing::omission_note;
 use crate::library::models::new_data::NewData;
 use crate::packages::mass::discriminant::prediction::likeliest;
 use crate::packages::mass::nested::compared;
@@ -26,17 +28,21 @@ pub const BUILTINS: &[Builtin] = &[
         .unsupported(&["test"]),
     Builtin::new("logLik.polr(object, ...)", |call| {
         let fit = call.value("object")?;
-        let likelihood = -figure(&fit, "deviance") / 2.0;
-        Ok(log_likelihood(likelihood.into(), figure(&fit, "nobs"), figure(&fit, "edf")))
+        let likelihood = -component::<f64>(&fit, "deviance")? / 2.0;
+        Ok(log_likelihood(
+            likelihood.into(),
+            component::<f64>(&fit, "nobs")?,
+            component::<f64>(&fit, "edf")?,
+        ))
     }),
     Builtin::new("extractAIC.polr(fit, scale = 0, k = 2, ...)", |call| {
         let (fit, penalty) = (call.value("fit")?, call.arg("k")?);
-        Ok(vec![figure(&fit, "edf"), criterion(&fit, penalty)].into())
+        Ok(vec![component::<f64>(&fit, "edf")?, criterion(&fit, penalty)?].into())
     }),
 ];
 
-fn criterion(fit: &Value, penalty: f64) -> f64 {
-    figure(fit, "deviance") + penalty * figure(fit, "edf")
+fn criterion(fit: &Value, penalty: f64) -> Result<f64> {
+    Ok(component::<f64>(fit, "deviance")? + penalty * component::<f64>(fit, "edf")?)
 }
 
 fn predict(call: &mut Call) -> Result<Value> {
@@ -77,7 +83,7 @@ fn summary(call: &mut Call) -> Result<Value> {
 
 /// What a fit and its summary both print, around their own slopes and cuts.
 fn report(call: &mut Call, x: Value, slopes: (Value, Style), cuts: Value) -> Result<Value> {
-    call.write(&format!("Call:\n{}\n", call_text(&x)))?;
+    call.write(&heading(&x))?;
     if slopes.0.is_empty() {
         call.write("\nNo coefficients\n")?;
     } else {
@@ -86,8 +92,8 @@ fn report(call: &mut Call, x: Value, slopes: (Value, Style), cuts: Value) -> Res
     }
     call.write("\nIntercepts:\n")?;
     call.print_styled(&cuts, &Style { quote: false, ..call.style() })?;
-    let [deviance, aic] = [0.0, 2.0]
-        .map(|penalty| format_reals(&[criterion(&x, penalty)], call.style().digits, 2).concat());
+    let [deviance, aic] = [criterion(&x, 0.0)?, criterion(&x, 2.0)?]
+        .map(|x| format_reals(&[x], call.style().digits, 2).concat());
     let omitted = omission_note(x.field("na.action")).map(|note| format!("({note})\n"));
     call.write(&format!(
         "\nResidual Deviance: {deviance} \nAIC: {aic} \n{}",
@@ -105,10 +111,11 @@ fn print_fit(call: &mut Call) -> Result<Value> {
 
 fn print_summary(call: &mut Call) -> Result<Value> {
     let summary = call.value("x")?;
-    let digits = call.given("digits")?.unwrap_or(figure(&summary, "digits") as usize).clamp(1, 22);
+    let digits =
+        call.given("digits")?.unwrap_or(component::<usize>(&summary, "digits")?).clamp(1, 22);
     let table = Value::from(summary.field("coefficients"));
     let (slopes, all) =
-        ((figure(&summary, "pc") as usize).min(table.row_count()), table.row_count());
+        (component::<usize>(&summary, "pc")?.min(table.row_count()), table.row_count());
     let rounded = call.invoke("round", args![&table, digits])?;
     let cuts =
         subset::rows_of(&call.invoke("format", args![rounded])?, &Positions::Run(slopes..all))?;
