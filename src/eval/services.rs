@@ -66,6 +66,11 @@ impl Call<'_> {
         Ok(Style { digits: self.digits()?.unwrap_or(usual.digits), ..usual })
     }
 
+    #[inline]
+    pub fn has_argument_of_kind(&self, kind: Kind) -> bool {
+        self.args.iter().any(|arg| arg.value.kind() == kind)
+    }
+
     /// R's `length`, with dispatch.
     pub fn length_of(&mut self, x: &Value) -> Result<usize> {
         if !x.is_object() {

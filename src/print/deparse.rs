@@ -4,6 +4,7 @@ use super::elements::empty_form;
 use super::text::{backticked, escaped, push_blanks};
 use crate::syntax::is_syntactic_name;
 use crate::system::with_stack;
+use crate::value::complex::{self, is_na_complex};
 use crate::value::{
     Argument, Data, Element, Formals, Kind, Run, Text, Value, is_na_real, number, sym,
 };
@@ -177,12 +178,21 @@ impl Deparser {
             }
             Value::List(_) | Value::Expressions(_) => {
                 let list = if with_names { value.clone() } else { value.clone().bare() };
-                self.push(&format!("{}(", value.type_name()));
+                // Only `alist` can be given the empty arguments that parameters have.
+                let is_formals = value.type_name() == "pairlist"
+                    && value.elements().is_some_and(|all| all.iter().any(Value::is_missing));
+                let maker = if is_formals { "as.pairlist(alist" } else { value.type_name() };
+                self.push(&format!("{maker}("));
                 let mut indented = false;
                 if !list.is_empty() {
                     self.break_if_long(&mut indented);
                 }
                 self.listing(&Argument::from_list(&list).unwrap_or_default(), false, indented);
+                self.push(if is_formals { "))" } else { ")" });
+            }
+            Value::Raws(bytes) if !bytes.is_empty() => {
+                self.push("as.raw(");
+                self.atomic(value, with_names);
                 self.push(")");
             }
             _ => self.atomic(value, with_names),
@@ -246,6 +256,11 @@ impl Deparser {
             Data::Real(x) => {
                 x.iter().map(|&x| (!is_na_real(x)).then(|| number::spell(x, self.digits))).collect()
             }
+            Data::Complex(z) => {
+                let spell = |&z| (!is_na_complex(z)).then(|| complex::spell(z, self.digits));
+                z.iter().map(spell).collect()
+            }
+            Data::Raw(bytes) => bytes.iter().map(|byte| Some(format!("{byte:#04x}"))).collect(),
             Data::Text(x) => {
                 x.iter().map(|x| x.get().map(|text| escaped(text, Some('"')))).collect()
             }
@@ -258,6 +273,7 @@ impl Deparser {
             _ if !self.exact || spelled.iter().any(Option::is_some) => "NA",
             Kind::Integer => "NA_integer_",
             Kind::Real => "NA_real_",
+            Kind::Complex => "NA_complex_",
             _ => "NA_character_",
         };
         spelled.into_iter().map(|text| text.unwrap_or_else(|| na.into())).collect()

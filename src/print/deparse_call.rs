@@ -155,6 +155,9 @@ fn binding(value: &Value) -> Binding {
     let Some(call) = value.as_language() else {
         return match value {
             Value::Closure(_) => Binding::Prefix(Precedence::Help),
+            Value::Complexes(z) if z.len() == 1 && !z[0].is_nan() => {
+                Binding::Infix(Precedence::Sum)
+            }
             _ if integer_run(value).is_some() && value.attributes().is_empty() => {
                 Binding::Infix(Precedence::Range)
             }

@@ -2,6 +2,7 @@
 
 use super::text::{Align, escaped, padded, push_blanks, push_padded, widest};
 use super::{Style, omitted};
+use crate::value::complex::{self, spell_together};
 use crate::value::digits::push_integer;
 use crate::value::number::{NumberFormat, push_spelled};
 use crate::value::subscript::Positions;
@@ -33,6 +34,8 @@ pub fn spell(x: &Value, style: &Style) -> Vec<String> {
             x.iter().map(|x| or_na((!x.is_na()).then(|| x.to_string()), "NA")).collect()
         }
         Data::Real(x) => spell_reals(x, style),
+        Data::Complex(z) => spell_together(z, style.digits),
+        Data::Raw(bytes) => bytes.iter().map(|&byte| Text::from_raw(byte).to_string()).collect(),
         Data::Text(x) => {
             let (quote, na) = if style.quote { (Some('"'), "NA") } else { (None, "<NA>") };
             x.iter().map(|x| or_na(x.get().map(|text| escaped(text, quote)), na)).collect()
@@ -131,6 +134,8 @@ pub fn push_element(out: &mut String, x: Data, position: usize, digits: usize) {
     match x {
         Data::Text(x @ [_, ..]) => out.push_str(cycled(x, position).as_str()),
         Data::Real(x @ [_, ..]) => push_spelled(out, *cycled(x, position), digits),
+        Data::Complex(z @ [_, ..]) => out.push_str(&complex::spell(*cycled(z, position), digits)),
+        Data::Raw(x @ [_, ..]) => out.push_str(Text::from_raw(*cycled(x, position)).as_str()),
         Data::Integer(x @ [_, ..]) => match *cycled(x, position) {
             whole if whole.is_na() => out.push_str("NA"),
             whole => push_integer(out, whole),

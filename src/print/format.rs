@@ -4,10 +4,11 @@ use super::deparse::Deparser;
 use super::elements::push_element;
 use super::environment_label;
 use super::marks::Marks;
-use super::text::{Align, checked_width, escaped, padded, width};
+use super::text::{Align, checked_width, escaped, padded, widest, width};
 use crate::bail;
 use crate::system::with_stack;
 use crate::value::combine::combine;
+use crate::value::complex::spell_together;
 use crate::value::number::{NumberFormat, scipen};
 use crate::value::{Data, Element, Kind, Result, Text, Value};
 
@@ -111,7 +112,12 @@ impl Format {
         match x.data() {
             Data::Real(reals) => self.reals(reals),
             Data::Text(texts) => self.texts(texts).iter().map(Text::to_string).collect(),
-            Data::Logical(_) | Data::Integer(_) => {
+            Data::Complex(z) => {
+                let spelled = spell_together(z, self.digits);
+                let widest = widest(&spelled);
+                self.aligned(spelled, widest)
+            }
+            Data::Logical(_) | Data::Integer(_) | Data::Raw(_) => {
                 let mut spelled = vec![String::new(); x.len()];
                 spelled
                     .iter_mut()

@@ -119,15 +119,6 @@ impl Builder {
     fn primary(&self, pair: Pair) -> Result<Node> {
         let span = self.span(&pair);
         let kind = match pair.as_rule() {
-            Rule::number if pair.as_str().ends_with('i') => {
-                let imaginary = Some(leaf(literal::number(pair.as_str()), span.clone()));
-                let function = leaf(NodeKind::Name("complex".into()), span.clone());
-                return call(
-                    function,
-                    vec![Argument { name: Some("imaginary".into()), value: imaginary }],
-                    span,
-                );
-            }
             Rule::number => literal::number(pair.as_str()),
             Rule::constant => literal::constant(pair.as_str()).unwrap_or(NodeKind::Null),
             Rule::string => NodeKind::Text(Some(self.text(pair)?)),

@@ -33,6 +33,7 @@ pub(super) fn constant(word: &str) -> Option<NodeKind> {
         "NA" => NodeKind::Logical(None),
         "NA_integer_" => NodeKind::Integer(None),
         "NA_real_" => NodeKind::Real(None),
+        "NA_complex_" => NodeKind::Imaginary(None),
         "NA_character_" => NodeKind::Text(None),
         _ => return None,
     })
@@ -46,6 +47,7 @@ pub(super) fn number(text: &str) -> NodeKind {
         Some(whole) if text.ends_with('L') && f64::from(whole as i32) == whole => {
             NodeKind::Integer(Some(whole as i32))
         }
+        _ if text.ends_with('i') => NodeKind::Imaginary(value),
         _ => NodeKind::Real(value),
     }
 }

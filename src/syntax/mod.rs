@@ -33,6 +33,7 @@ pub enum NodeKind {
     Logical(Option<bool>),
     Integer(Option<i32>),
     Real(Option<f64>),
+    Imaginary(Option<f64>),
     Text(Option<String>),
     Name(String),
     Call(Box<Node>, Vec<Argument>),

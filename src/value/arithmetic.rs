@@ -1,7 +1,9 @@
 //! `+ - * / ^ %% %/%` and `:`, without dispatch.
 
 use super::elementwise::{Operand, map_reusing, result_attributes, zip, zip_reusing};
-use super::{Element, Kind, NA_INTEGER, Result, Run, Symbol, Value, Vector, Warnings, sym};
+use super::{
+    Complex, Element, Kind, NA_INTEGER, Result, Run, Symbol, Value, Vector, Warnings, sym,
+};
 use crate::linalg::sum::Sum;
 use crate::linalg::vectorised;
 use crate::system::memory::room_for;
@@ -71,15 +73,18 @@ impl Arithmetic {
 
     /// Takes its operands by value, so that a temporary's buffer can hold the result.
     pub fn apply(self, x: Value, y: Value, warnings: &mut Warnings) -> Result<Value> {
-        if let Some((position, odd)) =
-            [&x, &y].into_iter().enumerate().find(|(_, operand)| operand.kind() > Kind::Real)
-        {
+        let is_odd =
+            |operand: &Value| operand.kind() > Kind::Complex || operand.kind() == Kind::Raw;
+        if let Some((position, odd)) = [&x, &y].into_iter().enumerate().find(|it| is_odd(it.1)) {
             return Err(
                 error!("non-numeric argument to binary operator").note(position, odd.mode())
             );
         }
         let attributes = result_attributes(&x, &y, warnings)?;
-        let result = if self.keeps_integers() && x.kind().max(y.kind()) <= Kind::Integer {
+        let kind = x.kind().max(y.kind());
+        let result = if kind == Kind::Complex {
+            zip::<Complex, _, _>(&x.coerce()?, &y.coerce()?, self.for_complex()?)?.into()
+        } else if self.keeps_integers() && kind <= Kind::Integer {
             Value::from(self.on_integer_vectors(&Operand::of(x)?, &Operand::of(y)?, warnings)?)
         } else {
             self.on_real_vectors(Operand::of(x)?, Operand::of(y)?)?.bare().into()
@@ -196,7 +201,8 @@ pub fn signed(x: Value, negate: bool) -> Result<Value> {
         Kind::Logical | Kind::Integer if negate => {
             map_reusing(x.into_vector::<i32>()?, i32::wrapping_neg)?.into()
         }
-        Kind::Logical | Kind::Integer | Kind::Real => {
+        Kind::Complex if negate => map_reusing(x.into_vector::<Complex>()?, |z| -z)?.into(),
+        Kind::Logical | Kind::Integer | Kind::Real | Kind::Complex => {
             x.clone().coerce_to(x.kind().max(Kind::Integer))?
         }
         _ => bail!("invalid argument to unary operator"),

@@ -117,6 +117,8 @@ impl Value {
             Self::Logicals(x) => x.attributes(),
             Self::Integers(x) => x.attributes(),
             Self::Reals(x) => x.attributes(),
+            Self::Complexes(x) => x.attributes(),
+            Self::Raws(x) => x.attributes(),
             Self::Texts(x) => x.attributes(),
             Self::List(x) | Self::Expressions(x) => x.attributes(),
             Self::Language(call) => &call.attributes,
@@ -140,6 +142,8 @@ impl Value {
             Self::Logicals(x) => edit(x.attributes_mut()),
             Self::Integers(x) => edit(x.attributes_mut()),
             Self::Reals(x) => edit(x.attributes_mut()),
+            Self::Complexes(x) => edit(x.attributes_mut()),
+            Self::Raws(x) => edit(x.attributes_mut()),
             Self::Texts(x) => edit(x.attributes_mut()),
             Self::List(x) | Self::Expressions(x) => edit(x.attributes_mut()),
             Self::Language(call) => edit(&mut Rc::make_mut(call).attributes),
@@ -180,7 +184,7 @@ impl Value {
     /// The same elements with no attributes.
     pub fn bare(self) -> Self {
         match self.first::<Value>() {
-            Some(only) if self.len() == 1 && self.kind() <= Kind::Real => only,
+            Some(only) if self.len() == 1 && self.kind().has_inline_form() => only,
             _ => self.with_attributes(Attributes::default()),
         }
     }

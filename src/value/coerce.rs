@@ -1,8 +1,10 @@
 //! Conversion between kinds of vector, and from Rust's types.
 
-use super::{Data, Element, Env, Kind, Logical, NA_REAL, Result, Run, Symbol, Text, Value, Vector};
+use super::{
+    Complex, Data, Element, Env, Kind, Logical, NA_REAL, Result, Run, Symbol, Text, Value, Vector,
+};
 use crate::system::memory::room_for;
-use crate::{bail, syntax, with_element};
+use crate::{bail, error, syntax, with_element};
 
 /// Long enough that spelling every number would be noticed.
 pub(super) const WORTH_DEFERRING: usize = 1000;
@@ -47,6 +49,16 @@ impl Value {
             Data::Logical(elements) => elements.iter().map(|&x| T::from_logical(x)).collect(),
             Data::Integer(elements) => elements.iter().map(|&x| T::from_integer(x)).collect(),
             Data::Real(elements) => elements.iter().map(|&x| T::from_real(x)).collect(),
+            Data::Complex(elements) => {
+                // Code that expects real numbers must not go on with half of each.
+                let loses = |z: &Complex| z.im != 0.0 && !z.im.is_nan();
+                if matches!(T::KIND, Kind::Integer | Kind::Real) && elements.iter().any(loses) {
+                    return Err(error!("complex numbers are not allowed here")
+                        .hint("Re() gives their real parts, and Mod() their sizes"));
+                }
+                elements.iter().map(|&z| T::from_complex(z)).collect()
+            }
+            Data::Raw(elements) => elements.iter().map(|&byte| T::from_raw(byte)).collect(),
             Data::Text(elements) => elements.iter().map(T::from_text).collect(),
             Data::List(elements) => {
                 match elements.iter().map(|x| x.first().filter(|_| x.len() == 1)).collect() {
@@ -80,6 +92,8 @@ impl Value {
             Data::Logical([x, ..]) => Some(T::from_logical(*x)),
             Data::Integer([x, ..]) => Some(T::from_integer(*x)),
             Data::Real([x, ..]) => Some(T::from_real(*x)),
+            Data::Complex([z, ..]) => Some(T::from_complex(*z)),
+            Data::Raw([byte, ..]) => Some(T::from_raw(*byte)),
             Data::Text([x, ..]) => Some(T::from_text(x)),
             _ => match self {
                 Self::Symbol(name) if T::KIND == Kind::Text => Some(T::from_text(&(*name).into())),
@@ -95,6 +109,12 @@ impl Value {
 }
 
 impl Kind {
+    /// Whether a lone element is held in the [`Value`] itself.
+    #[inline(always)]
+    pub const fn has_inline_form(self) -> bool {
+        matches!(self, Self::Logical | Self::Integer | Self::Real)
+    }
+
     /// R's `typeof`.
     pub fn name(self) -> &'static str {
         match self {
@@ -102,6 +122,8 @@ impl Kind {
             Self::Logical => "logical",
             Self::Integer => "integer",
             Self::Real => "double",
+            Self::Complex => "complex",
+            Self::Raw => "raw",
             Self::Text => "character",
             Self::List | Self::Other => "list",
         }

@@ -3,9 +3,10 @@
 use super::elementwise::{
     Operand, Plain, common_length, map_reusing, result_attributes, zip, zip_reusing,
 };
-use super::{Element, Kind, Logical, Result, Symbol, Text, Value, Warnings, order, sym};
+use super::{Complex, Element, Kind, Logical, Result, Symbol, Text, Value, Warnings, order, sym};
 use crate::bail;
 use std::cmp::Ordering;
+use std::ops::{BitAnd, BitOr};
 
 /// Each is the set of outcomes in which it holds: 1 for less, 2 for equal and 4 for greater.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -60,6 +61,7 @@ impl Comparison {
         let result =
             match comparable_kind(x)?.max(comparable_kind(y)?) {
                 Kind::Text => self.on_texts(&x.coerce()?, &y.coerce()?),
+                Kind::Complex => self.on_complex_vectors(&x.coerce()?, &y.coerce()?)?,
                 Kind::Real => self
                     .on_number_vectors::<f64>(&Operand::of(x.clone())?, &Operand::of(y.clone())?)?,
                 _ => self
@@ -78,6 +80,13 @@ impl Comparison {
             Self::Greater => Self::Less.on_number_vectors(y, x),
             Self::AtLeast => Self::AtMost.on_number_vectors(y, x),
         }
+    }
+
+    fn on_complex_vectors(self, x: &[Complex], y: &[Complex]) -> Result<Vec<Logical>> {
+        if !matches!(self, Self::Equal | Self::Unequal) {
+            bail!("invalid comparison with complex values");
+        }
+        zip(x, y, |a, b| (!a.is_nan() && !b.is_nan()).then_some(self.holds(a == b, true)).into())
     }
 
     #[inline]
@@ -124,10 +133,16 @@ pub fn connect(
     connective: impl Fn(Logical, Logical) -> Logical + Sync,
     warnings: &mut Warnings,
 ) -> Result<Value> {
-    if x.kind().max(y.kind()) > Kind::Real {
+    if x.kind().max(y.kind()) > Kind::Complex || (x.kind() == Kind::Raw) != (y.kind() == Kind::Raw)
+    {
         bail!("operations are possible only for numeric, logical or complex types");
     }
     let attributes = result_attributes(&x, &y, warnings)?.shape();
+    if let (Value::Raws(x), Value::Raws(y)) = (&x, &y) {
+        let is_or = connective(Logical::True, Logical::False).is_true();
+        let bytes = zip(x, y, if is_or { u8::bitor } else { u8::bitand })?;
+        return Ok(Value::from(bytes).with_attributes(attributes));
+    }
     Ok(zip_reusing(Operand::of(x)?, Operand::of(y)?, connective)?
         .with_attributes(attributes)
         .into())
@@ -135,8 +150,10 @@ pub fn connect(
 
 /// `!`.
 pub fn negate(x: Value) -> Result<Value> {
-    if x.is_null() || x.kind() > Kind::Real && !x.is_empty() {
+    if x.is_null() || x.kind() > Kind::Complex && !x.is_empty() {
         bail!("invalid argument type");
+    } else if let Value::Raws(bytes) = x {
+        return Ok(map_reusing(bytes, |byte| !byte)?.into());
     }
     let attributes =
         if x.kind() == Kind::Logical { x.attributes().clone() } else { x.attributes().shape() };

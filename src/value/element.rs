@@ -1,6 +1,7 @@
-//! The five kinds of element, and how each spells NA.
+//! The kinds of element, and how each spells NA.
 
-use super::{Data, Kind, Symbol, Value, Vector, number, parse_logical, parse_real};
+use super::complex::{self, NA_COMPLEX, is_na_complex, parse_complex};
+use super::{Complex, Data, Kind, Symbol, Value, Vector, number, parse_logical, parse_real};
 use std::fmt;
 use std::rc::Rc;
 
@@ -155,6 +156,12 @@ pub trait Element: Clone + Default + 'static {
     fn from_integer(x: i32) -> Self;
     fn from_real(x: f64) -> Self;
     fn from_text(x: &Text) -> Self;
+    fn from_complex(z: Complex) -> Self {
+        Self::from_real(if z.im.is_nan() { z.im } else { z.re })
+    }
+    fn from_raw(byte: u8) -> Self {
+        Self::from_integer(byte.into())
+    }
 
     /// A vector of just this element; in a list, the element itself.
     fn into_value(self) -> Value;
@@ -214,6 +221,9 @@ impl Element for Logical {
     }
     fn from_text(x: &Text) -> Self {
         x.get().and_then(parse_logical).into()
+    }
+    fn from_complex(z: Complex) -> Self {
+        Self::from_real(z.norm())
     }
     fn into_value(self) -> Value {
         Value::Logical(self)
@@ -278,6 +288,62 @@ impl Element for f64 {
     }
 }
 
+impl Element for Complex {
+    stored_as!(Complex, Complexes);
+
+    fn na() -> Self {
+        NA_COMPLEX
+    }
+    fn is_na(&self) -> bool {
+        self.is_nan()
+    }
+    fn from_logical(x: Logical) -> Self {
+        f64::from_logical(x).into()
+    }
+    fn from_integer(x: i32) -> Self {
+        f64::from_integer(x).into()
+    }
+    fn from_real(x: f64) -> Self {
+        x.into()
+    }
+    fn from_text(x: &Text) -> Self {
+        x.get().and_then(parse_complex).unwrap_or(NA_COMPLEX)
+    }
+    fn from_complex(z: Complex) -> Self {
+        z
+    }
+    fn into_value(self) -> Value {
+        Value::Complexes(vec![self].into())
+    }
+}
+
+/// A byte has no NA. Zero stands for whatever is out of range.
+impl Element for u8 {
+    stored_as!(Raw, Raws);
+
+    fn na() -> Self {
+        0
+    }
+    fn is_na(&self) -> bool {
+        false
+    }
+    fn from_logical(x: Logical) -> Self {
+        x.is_true().into()
+    }
+    fn from_integer(x: i32) -> Self {
+        Self::try_from(x).unwrap_or(0)
+    }
+    fn from_real(x: f64) -> Self {
+        Self::from_integer(i32::from_real(x))
+    }
+    fn from_text(x: &Text) -> Self {
+        Self::from_integer(i32::from_text(x))
+    }
+    fn into_value(self) -> Value {
+        Value::Raws(vec![self].into())
+    }
+}
+
 impl Element for Text {
     stored_as!(Text, Texts);
 
@@ -299,6 +365,12 @@ impl Element for Text {
     }
     fn from_text(x: &Text) -> Self {
         x.clone()
+    }
+    fn from_complex(z: Complex) -> Self {
+        (!is_na_complex(z)).then(|| complex::spell(z, 15)).into()
+    }
+    fn from_raw(byte: u8) -> Self {
+        format!("{byte:02x}").into()
     }
     fn into_value(self) -> Value {
         Value::Texts(vec![self].into())
@@ -325,6 +397,12 @@ impl Element for Value {
     }
     fn from_text(x: &Text) -> Self {
         x.clone().into_value()
+    }
+    fn from_complex(z: Complex) -> Self {
+        z.into_value()
+    }
+    fn from_raw(byte: u8) -> Self {
+        byte.into_value()
     }
     fn into_value(self) -> Value {
         self

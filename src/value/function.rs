@@ -65,10 +65,7 @@ impl Formals {
 
     /// R's `formals`.
     pub fn to_list(&self) -> Value {
-        if self.names.is_empty() {
-            return Value::Null;
-        }
-        Value::record(self.names.iter().copied().zip(self.defaults.iter().cloned()))
+        Value::record(self.names.iter().copied().zip(self.defaults.iter().cloned())).into_pairlist()
     }
 }
 

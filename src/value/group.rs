@@ -1,8 +1,11 @@
 //! Finding equal elements: the one piece under `match`, `unique`, `factor`, `table` and `merge`.
 
 use super::combine::concatenate;
+use super::complex::{NA_COMPLEX, is_na_complex};
 use super::subscript::NOWHERE;
-use super::{Element, Factor, Kind, Logical, NA_REAL, Result, Text, Value, Vector, is_na_real};
+use super::{
+    Complex, Element, Factor, Kind, Logical, NA_REAL, Result, Text, Value, Vector, is_na_real,
+};
 use crate::{bail, with_element};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::hash::{Hash, Hasher};
@@ -63,6 +66,21 @@ fn slots_for(elements: &[i32]) -> (impl Fn(&i32) -> usize + Copy, usize) {
     let low = elements.iter().map(|&x| if x.is_na() { i32::MAX } else { x }).min().unwrap_or(0);
     let span = elements.iter().fold(low, |high, &x| high.max(x)).abs_diff(low) as usize;
     (move |&x: &i32| if x.is_na() { 0 } else { x.wrapping_sub(low) as u32 as usize + 1 }, span + 2)
+}
+
+impl Keyed for u8 {
+    type Key<'a> = Self;
+    fn key(&self) -> Self {
+        *self
+    }
+}
+
+impl Keyed for Complex {
+    type Key<'a> = (u64, u64);
+    fn key(&self) -> (u64, u64) {
+        let canonical = if is_na_complex(*self) { NA_COMPLEX } else { *self };
+        (canonical.re.key(), canonical.im.key())
+    }
 }
 
 impl Keyed for f64 {

@@ -9,6 +9,7 @@ mod collation;
 pub mod collector;
 pub mod combine;
 pub mod compare;
+pub mod complex;
 pub mod digits;
 mod element;
 pub mod elementwise;
@@ -37,6 +38,7 @@ mod vector;
 
 pub use attributes::{Attributes, Dimnames};
 pub use coerce::{parse_logical, parse_real};
+pub use complex::Complex;
 pub use element::{Element, Logical, NA_INTEGER, NA_REAL, Text, is_na_real};
 pub use environment::{Env, Layout, Slots};
 pub use error::{Error, Failure, Jump, Result, Unwind, Warnings};
@@ -73,6 +75,8 @@ pub enum Value {
     Logicals(Vector<Logical>),
     Integers(Vector<i32>),
     Reals(Vector<f64>),
+    Complexes(Vector<Complex>),
+    Raws(Vector<u8>),
     Texts(Vector<Text>),
     List(Vector<Value>),
     Expressions(Vector<Value>),
@@ -94,6 +98,8 @@ pub enum Data<'a> {
     Logical(&'a [Logical]),
     Integer(&'a [i32]),
     Real(&'a [f64]),
+    Complex(&'a [Complex]),
+    Raw(&'a [u8]),
     Text(&'a [Text]),
     /// A list or an expression vector.
     List(&'a [Value]),
@@ -104,9 +110,11 @@ pub enum Data<'a> {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kind {
     Null,
+    Raw,
     Logical,
     Integer,
     Real,
+    Complex,
     Text,
     List,
     /// Not a vector.
@@ -129,6 +137,14 @@ macro_rules! with_element {
             }
             $crate::value::Kind::Real => {
                 type $element = f64;
+                $body
+            }
+            $crate::value::Kind::Complex => {
+                type $element = $crate::value::Complex;
+                $body
+            }
+            $crate::value::Kind::Raw => {
+                type $element = u8;
                 $body
             }
             $crate::value::Kind::Text => {
@@ -154,6 +170,15 @@ impl Value {
     /// A list with names.
     pub fn record<N: Into<Text>>(fields: impl IntoIterator<Item = (N, Value)>) -> Self {
         Self::named(fields)
+    }
+
+    /// The list as a pairlist, which when empty is NULL. It differs from a list only in its type.
+    pub fn into_pairlist(self) -> Self {
+        match self {
+            Self::List(list) if list.is_empty() => Self::Null,
+            Self::List(list) => Self::List(list.marked_as_pairlist()),
+            other => other,
+        }
     }
 
     /// A vector with names.
@@ -183,6 +208,8 @@ impl Value {
             Self::Logicals(x) => Data::Logical(x),
             Self::Integers(x) => Data::Integer(x),
             Self::Reals(x) => Data::Real(x),
+            Self::Complexes(x) => Data::Complex(x),
+            Self::Raws(x) => Data::Raw(x),
             Self::Texts(x) => Data::Text(x),
             Self::List(x) | Self::Expressions(x) => Data::List(x),
             _ => Data::Other,
@@ -202,6 +229,8 @@ impl Value {
             Self::Logical(_) | Self::Logicals(_) => Kind::Logical,
             Self::Integer(_) | Self::Integers(_) => Kind::Integer,
             Self::Real(_) | Self::Reals(_) => Kind::Real,
+            Self::Complexes(_) => Kind::Complex,
+            Self::Raws(_) => Kind::Raw,
             Self::Texts(_) => Kind::Text,
             Self::List(_) | Self::Expressions(_) => Kind::List,
             _ => Kind::Other,
@@ -216,6 +245,8 @@ impl Value {
             Self::Logicals(x) => x.len(),
             Self::Integers(x) => x.len(),
             Self::Reals(x) => x.len(),
+            Self::Complexes(x) => x.len(),
+            Self::Raws(x) => x.len(),
             Self::Texts(x) => x.len(),
             Self::List(x) | Self::Expressions(x) => x.len(),
             Self::Language(call) => 1 + call.arguments.len(),
@@ -268,7 +299,7 @@ impl Value {
     }
 
     pub fn is_atomic(&self) -> bool {
-        (Kind::Logical..=Kind::Text).contains(&self.kind())
+        (Kind::Raw..=Kind::Text).contains(&self.kind())
     }
 
     /// Logical, integer or double, and not a factor: what arithmetic accepts.
@@ -283,6 +314,12 @@ impl Value {
 
     pub fn is_function(&self) -> bool {
         matches!(self, Self::Closure(_) | Self::Builtin(_))
+    }
+
+    /// An S4 object has its slots as attributes, and a class that says which package defined it.
+    /// One that holds nothing but slots is an empty list.
+    pub fn is_s4(&self) -> bool {
+        self.attribute(sym::CLASS).is_some_and(|class| class.attribute("package").is_some())
     }
 
     /// The string, if this is exactly one.
@@ -343,6 +380,8 @@ impl Value {
     pub fn type_name(&self) -> &'static str {
         match self {
             Self::Expressions(_) => "expression",
+            Self::List(list) if list.is_pairlist() => "pairlist",
+            Self::List(list) if list.is_empty() && self.is_s4() => "S4",
             Self::Symbol(_) | Self::Missing => "symbol",
             Self::Language(_) => "language",
             Self::Builtin(id) if id.primitive => "builtin",

@@ -2,6 +2,7 @@
 //!
 //! Every kind of element is first turned into an integer key that sorts the same way.
 
+use super::Complex;
 pub use super::collation::collate;
 
 use super::collation::Prefixed;
@@ -37,6 +38,14 @@ pub fn sort_keys(x: &Value, direction: Direction) -> Result<Vec<u64>> {
             x.iter().map(|x| key((!x.is_na()).then(|| x.abs_diff(i32::MIN).into()))).collect()
         }
         Data::Real(x) => x.iter().map(|&x| key((!x.is_nan()).then(|| real_rank(x)))).collect(),
+        Data::Complex(z) => {
+            let parts = |z: &Complex| (real_rank(z.re), real_rank(z.im));
+            let mut sorted: Vec<_> = z.iter().map(parts).collect();
+            sorted.sort_unstable();
+            let rank = |z: &Complex| 1 + sorted.partition_point(|&other| other < parts(z)) as u64;
+            z.iter().map(|z| key((!z.is_nan()).then(|| rank(z)))).collect()
+        }
+        Data::Raw(bytes) => bytes.iter().map(|&byte| key(Some(1 + u64::from(byte)))).collect(),
         Data::Text(x) => text_ranks(x, direction.bytewise).map(key).collect(),
         Data::List(_) | Data::Other => {
             bail!("unimplemented type '{}' in 'orderVector1'", x.type_name())

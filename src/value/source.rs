@@ -1,5 +1,6 @@
 //! Program text, places in it, and its statements as values.
 
+use super::complex::{Complex, NA_COMPLEX};
 use super::{Argument, Error, Language, Logical, NA_INTEGER, NA_REAL, Result, Symbol, Text, Value};
 use crate::syntax::{self, Node, NodeKind, Statements, SyntaxError};
 use crate::system::with_stack;
@@ -88,10 +89,12 @@ fn quoted(node: &Node, source: Option<&Rc<Source>>) -> Value {
         NodeKind::Logical(truth) => Logical::from(*truth).into(),
         NodeKind::Integer(x) => x.unwrap_or(NA_INTEGER).into(),
         NodeKind::Real(x) => x.unwrap_or(NA_REAL).into(),
+        NodeKind::Imaginary(x) => vec![x.map_or(NA_COMPLEX, |x| Complex::new(0.0, x))].into(),
         NodeKind::Text(text) => Text::from(text.as_deref()).into(),
         NodeKind::Name(name) => Value::symbol(name),
-        NodeKind::Parameters(parameters) if parameters.is_empty() => Value::Null,
-        NodeKind::Parameters(parameters) => Argument::to_list(&arguments(parameters)),
+        NodeKind::Parameters(parameters) => {
+            Argument::to_list(&arguments(parameters)).into_pairlist()
+        }
         NodeKind::Call(function, operands) => {
             let mut call =
                 Language::new(with_stack(|| quoted(function, source)), arguments(operands));

@@ -37,7 +37,7 @@ pub fn resolve(
             by_number(numbers.iter().map(|&x| x.is_finite().then_some(x as i64)), length)
         }
         Data::Text(wanted) => Ok(by_name(wanted, &names.cloned().unwrap_or_default()).into()),
-        Data::List(_) | Data::Other => bail!("invalid subscript type '{}'", subscript.type_name()),
+        _ => bail!("invalid subscript type '{}'", subscript.type_name()),
     }
 }
 

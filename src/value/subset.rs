@@ -53,6 +53,8 @@ impl Value {
             Self::Logicals(x) => x.at(position).map(Value::Logical),
             Self::Integers(x) => x.at(position).map(Value::Integer),
             Self::Reals(x) => x.at(position).map(Value::Real),
+            Self::Complexes(x) => x.at(position).map(Element::into_value),
+            Self::Raws(x) => x.at(position).map(Element::into_value),
             Self::Texts(x) => x.at(position).map(Element::into_value),
             Self::List(x) | Self::Expressions(x) => x.at(position),
             _ => None,

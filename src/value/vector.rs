@@ -28,6 +28,8 @@ enum Deferred<T: Element> {
     /// The elements are there, and this has where each first is. Like the others, it goes when
     /// they change.
     Indexed(Rc<FxHashMap<Text, usize>>),
+    /// The elements are there, and R would have them in a pairlist.
+    Paired,
 }
 
 /// Consecutive integers, counting up or down.
@@ -98,14 +100,14 @@ impl<T: Element> Vector<T> {
         match self.0.deferred.as_ref()? {
             Deferred::Recipe(_, recipe) => (&**recipe as &dyn Any).downcast_ref(),
             Deferred::Alias(other) => other.recipe(),
-            Deferred::Run(_) | Deferred::Indexed(_) => None,
+            Deferred::Run(_) | Deferred::Indexed(_) | Deferred::Paired => None,
         }
     }
 
     #[inline]
     pub fn len(&self) -> usize {
         match &self.0.deferred {
-            None | Some(Deferred::Indexed(_)) => self.held().len(),
+            None | Some(Deferred::Indexed(_) | Deferred::Paired) => self.held().len(),
             Some(Deferred::Run(Run { length, .. }) | Deferred::Recipe(length, _)) => {
                 *length as usize
             }
@@ -132,7 +134,7 @@ impl<T: Element> Vector<T> {
     #[inline(never)]
     fn force(&self) -> &[T] {
         match &self.0.deferred {
-            None | Some(Deferred::Indexed(_)) => self.held(),
+            None | Some(Deferred::Indexed(_) | Deferred::Paired) => self.held(),
             Some(Deferred::Alias(other)) => other,
             Some(Deferred::Recipe(_, recipe)) => self.0.elements.get_or_init(|| recipe.compute()),
             Some(Deferred::Run(run)) => self.0.elements.get_or_init(|| {
@@ -179,7 +181,9 @@ impl<T: Element> Vector<T> {
                 Some(light @ (Deferred::Run(_) | Deferred::Alias(_))) => {
                     Self::deferred(light.clone(), attributes)
                 }
-                None if self.len() <= CHEAPER_TO_COPY || T::KIND == Kind::List => {
+                None | Some(Deferred::Paired)
+                    if self.len() <= CHEAPER_TO_COPY || T::KIND == Kind::List =>
+                {
                     Self::from(self.to_vec()).with_attributes(attributes)
                 }
                 _ => Self::deferred(Deferred::Alias(self.clone()), attributes),
@@ -209,6 +213,18 @@ impl<T: Element> Vector<T> {
     #[inline(always)]
     pub fn held(&self) -> &[T] {
         self.0.elements.get().map_or(&[], Vec::as_slice)
+    }
+}
+
+impl Vector<Value> {
+    pub fn is_pairlist(&self) -> bool {
+        matches!(self.0.deferred, Some(Deferred::Paired))
+    }
+
+    pub(super) fn marked_as_pairlist(self) -> Self {
+        let attributes = self.attributes().clone();
+        let elements = self.into_vec().into();
+        Self(Rc::new(Inner { attributes, elements, deferred: Some(Deferred::Paired) }))
     }
 }
 
@@ -302,7 +318,7 @@ impl<T: Element> From<Vector<T>> for Value {
     fn from(vector: Vector<T>) -> Self {
         match vector.held() {
             [only]
-                if T::KIND <= Kind::Real
+                if T::KIND.has_inline_form()
                     && vector.attributes().is_empty()
                     && vector.run().is_none() =>
             {
@@ -317,7 +333,7 @@ impl<T: Element> From<Vec<T>> for Value {
     #[inline]
     fn from(elements: Vec<T>) -> Self {
         match &elements[..] {
-            [only] if T::KIND <= Kind::Real => only.clone().into_value(),
+            [only] if T::KIND.has_inline_form() => only.clone().into_value(),
             _ => T::wrap(elements.into()),
         }
     }

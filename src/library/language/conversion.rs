@@ -3,6 +3,7 @@
 use super::environments::variables_of;
 use crate::eval::conditions::condition;
 use crate::eval::{Builtin, Call, spelled};
+use crate::value::complex::parse_complex;
 use crate::value::subscript::Positions;
 use crate::value::{
     Attributes, Data, DataFrame, Element, Factor, Kind, Result, Text, Value, parse_real, sym,
@@ -49,11 +50,11 @@ pub const BUILTINS: &[Builtin] = &[
         "as.list.environment(x, all.names = FALSE, sorted = FALSE, ...)",
         environment_as_list,
     ),
-    Builtin::new("pairlist(...)", |call| Ok(null_if_empty(call.dots_list()?)))
-        .help("A list, or NULL if it would be empty.")
+    Builtin::new("pairlist(...)", |call| Ok(call.dots_list()?.into_pairlist()))
+        .help("A pairlist: the kind of list that a function's parameters are.")
         .example("pairlist(a = 1)"),
-    Builtin::new("as.pairlist(x)", |call| Ok(null_if_empty(listed(call.take("x")?)?)))
-        .help("A value as a list, or NULL if that would be empty.")
+    Builtin::new("as.pairlist(x)", |call| Ok(listed(call.take("x")?)?.into_pairlist()))
+        .help("A value as a pairlist.")
         .example("as.pairlist(list(a = 1))"),
     Builtin::new("mode<-(x, value)", set_mode)
         .help("Converts the elements, and keeps the attributes.")
@@ -62,10 +63,6 @@ pub const BUILTINS: &[Builtin] = &[
         .help("Converts the elements, and keeps the attributes.")
         .example("x <- c(a = 1); storage.mode(x) <- \"integer\""),
 ];
-
-fn null_if_empty(list: Value) -> Value {
-    if list.is_empty() { Value::Null } else { list }
-}
 
 /// In R this is `as.double` under another name, so it has that one's methods.
 fn as_numeric(call: &mut Call) -> Result<Value> {
@@ -87,8 +84,17 @@ pub fn converted(call: &mut Call, x: Value, kind: Kind) -> Result<Value> {
         (Kind::Text, x) => return Ok(spelled(&x)?.into()),
         (Kind::Logical, x) => Factor::spelled_out(x),
         (_, x @ Value::Environment(_)) => return x.coerce_to(kind),
+        (Kind::Integer | Kind::Real | Kind::Raw, Value::Complexes(z)) => {
+            if z.iter().any(|z| z.im != 0.0 && !z.is_nan()) {
+                warn_of_loss(call, "imaginary parts discarded in coercion")?;
+            }
+            z.iter().map(|&z| f64::from_complex(z)).collect()
+        }
         (_, x) => x,
     };
+    if kind == Kind::Raw && !x.coerce::<i32>()?.iter().all(|whole| (0..256).contains(whole)) {
+        warn_of_loss(call, "out-of-range values treated as 0 in coercion to raw")?;
+    }
     let result = x.clone().bare().coerce_to(kind)?;
     if kind != Kind::Logical && x.kind() > kind && result.any_missing() {
         let mut losses = Losses::default();
@@ -124,6 +130,7 @@ impl Losses {
             Data::Text(texts) => {
                 for text in texts.iter().filter_map(Text::get) {
                     match parse_real(text) {
+                        None if kind == Kind::Complex && parse_complex(text).is_some() => {}
                         Some(number) => self.out_of_range |= too_large(number),
                         None => self.unreadable |= !text.trim().is_empty(),
                     }
@@ -161,7 +168,8 @@ fn as_vector(call: &mut Call) -> Result<Value> {
             bail!("cannot coerce type '{}' to vector of type 'any'", x.type_name())
         }
         ("any", _) => Ok(x),
-        ("list" | "pairlist", _) => listed(x),
+        ("list", _) => listed(x),
+        ("pairlist", _) => listed(x).map(Value::into_pairlist),
         ("symbol", _) => call.invoke("as.name", args![x]),
         ("expression", _) => call.invoke("as.expression", args![x]),
         ("numeric", _) if x.is_numeric() => converted(call, x, Kind::Real),
@@ -175,6 +183,7 @@ pub fn listed(x: Value) -> Result<Value> {
     let names = x.names();
     let elements = match &x {
         Value::List(_) if DataFrame::is(&x) => return Ok(without_rows(x)),
+        Value::List(list) if list.is_pairlist() => list.iter().cloned().collect(),
         Value::List(_) => return Ok(x),
         Value::Language(call) => return Ok(call.to_list()),
         _ if Factor::is(&x) => {
@@ -229,6 +238,14 @@ fn set_mode(call: &mut Call) -> Result<Value> {
 
 /// The kind of vector that a `mode` names.
 pub fn kind_named(mode: &str) -> Option<Kind> {
-    let kinds = [Kind::Logical, Kind::Integer, Kind::Real, Kind::Text, Kind::List];
+    let kinds = [
+        Kind::Logical,
+        Kind::Integer,
+        Kind::Real,
+        Kind::Complex,
+        Kind::Raw,
+        Kind::Text,
+        Kind::List,
+    ];
     kinds.into_iter().find(|kind| kind.name() == mode).or((mode == "numeric").then_some(Kind::Real))
 }

@@ -29,6 +29,7 @@ crate::builtin_modules! {
         pub mod printing;
         mod process;
         mod simplify;
+        pub mod slots;
         mod source;
         pub mod subscripts;
         pub mod syntax;

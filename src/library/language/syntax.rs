@@ -1,6 +1,5 @@
 //! Control flow and the other pieces of syntax, as the functions that they also are.
 
-use crate::error;
 use crate::eval::switch::{self, Alternative};
 use crate::eval::{Builtin, Call, literal};
 use crate::value::{Arg, Argument, Language, Result, Value, sym};
@@ -56,13 +55,6 @@ pub const BUILTINS: &[Builtin] = &[
         .lazy()
         .help("Makes a formula, which remembers where it was written.")
         .example("y ~ x + z"),
-    Builtin::new("@(object, name)", |_| {
-        Err(error!("betahat has no S4 objects, whose slots @ reads")
-            .hint("for a part of a list or a fit, write $"))
-    })
-    .lazy()
-    .help("Is an error: betahat has no S4 objects.")
-    .example("try(list(a = 1)@a)"),
     Builtin::new("switch(..., EXPR)", switch)
         .lazy()
         .transparent()

@@ -7,7 +7,7 @@ use crate::system::memory::filled;
 use crate::system::with_stack;
 use crate::value::elementwise::map;
 use crate::value::{
-    Data, DataFrame, Element, Kind, Logical, Result, Text, Value, is_na_real, is_time, sym,
+    Complex, Data, DataFrame, Element, Kind, Logical, Result, Text, Value, is_na_real, is_time, sym,
 };
 use crate::{args, bail};
 
@@ -42,24 +42,23 @@ pub const BUILTINS: &[Builtin] = &[
         .dispatching()
         .help("Whether a vector holds numbers. A factor does not.")
         .example("is.numeric(1L)"),
-    Builtin::new("is.complex(x)", |call| test(call, |_| false))
-        .help("FALSE: betahat has no complex numbers.")
+    Builtin::new("is.complex(x)", |call| test(call, |x| x.kind() == Kind::Complex))
+        .help("Whether a vector holds complex numbers.")
         .example("is.complex(1)"),
-    Builtin::new("is.raw(x)", |call| test(call, |_| false))
-        .help("FALSE: betahat has no raw vectors.")
+    Builtin::new("is.raw(x)", |call| test(call, |x| x.kind() == Kind::Raw))
+        .help("Whether a vector holds bytes.")
         .example("is.raw(1)"),
-    Builtin::new("isS4(object)", |_| Ok(false.into()))
-        .help("FALSE: betahat has no S4 objects.")
-        .example("isS4(1)"),
     Builtin::new("is.character(x)", |call| test(call, |x| x.kind() == Kind::Text))
         .help("Whether a vector holds strings.")
         .example("is.character(\"a\")"),
-    Builtin::new("is.list(x)", |call| test(call, |x| matches!(x, Value::List(_))))
+    Builtin::new("is.list(x)", |call| test(call, |x| matches!(x.type_name(), "list" | "pairlist")))
         .help("Whether a value is a list, as a data frame or a fit is.")
         .example("is.list(list())"),
-    Builtin::new("is.pairlist(x)", |call| test(call, Value::is_null))
-        .help("Whether a value is NULL, which is betahat's only pairlist.")
-        .example("is.pairlist(NULL)"),
+    Builtin::new("is.pairlist(x)", |call| {
+        test(call, |x| matches!(x.type_name(), "pairlist" | "NULL"))
+    })
+    .help("Whether a value is a pairlist, as a function's parameters are. NULL is an empty one.")
+    .example("is.pairlist(NULL)"),
     Builtin::new("is.atomic(x)", |call| test(call, Value::is_atomic))
         .help("Whether a value is a vector other than a list.")
         .example("is.atomic(1:3)"),
@@ -159,8 +158,7 @@ fn mode(call: &mut Call) -> Result<Value> {
 fn is_vector(call: &mut Call) -> Result<Value> {
     let (x, mode): (_, String) = (call.value("x")?, call.arg("mode")?);
     let fits = match mode.as_str() {
-        "any" => x.is_atomic() || x.kind() == Kind::List,
-
+        "any" => x.is_atomic() || matches!(x.type_name(), "list" | "expression"),
         "numeric" | "name" => x.mode() == mode,
         _ => x.type_name() == mode,
     };
@@ -222,7 +220,11 @@ fn any_na(x: &Value, recursive: bool) -> bool {
 fn test_numbers(call: &mut Call, holds: impl Fn(f64) -> bool + Sync) -> Result<Value> {
     let x = call.value("x")?;
     let answers = match x.kind() {
-        Kind::Text => filled(x.len(), Logical::False)?,
+        Kind::Text | Kind::Raw => filled(x.len(), Logical::False)?,
+        // This sum is finite, infinite or NaN just when the number is.
+        Kind::Complex => {
+            map(&x.coerce::<Complex>()?, |z| Logical::from(holds(z.re.abs() + z.im.abs())))?
+        }
         Kind::List | Kind::Other => {
             bail!("default method not implemented for type '{}'", x.type_name())
         }

@@ -1,9 +1,10 @@
 //! Mathematical functions of each element.
 
-use crate::error;
+use super::complex::each_complex;
 use crate::eval::{Builtin, Call, describe};
 use crate::value::elementwise::{common_length, map_reusing, zip_reusing};
-use crate::value::{Element, Kind, Result, Value, Vector};
+use crate::value::{Complex, Element, Kind, Result, Value, Vector};
+use crate::{args, error};
 use std::f64::consts::PI;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
@@ -21,8 +22,13 @@ pub const fn math(
 pub const BUILTINS: &[Builtin] = &[
     math("abs(x)", abs, "The absolute value.", "abs(-2)"),
     math("sign(x)", |call| each(call, sign), "-1, 0 or 1, by the sign.", "sign(c(-2, 0, 3))"),
-    math("sqrt(x)", |call| each(call, f64::sqrt), "The square root.", "sqrt(2)"),
-    math("exp(x)", |call| each(call, f64::exp), "e to a power.", "exp(1)"),
+    math(
+        "sqrt(x)",
+        |call| each_or_complex(call, f64::sqrt, Complex::sqrt),
+        "The square root.",
+        "sqrt(2)",
+    ),
+    math("exp(x)", |call| each_or_complex(call, f64::exp, Complex::exp), "e to a power.", "exp(1)"),
     math(
         "expm1(x)",
         |call| each(call, f64::exp_m1),
@@ -31,35 +37,94 @@ pub const BUILTINS: &[Builtin] = &[
     ),
     math("log(x, base = exp(1))", log, "The logarithm, natural by default.", "log(8, base = 2)"),
     math("logb(x, base = exp(1))", log, "Another name for log.", "logb(8, 2)"),
-    math("log2(x)", |call| each(call, f64::log2), "The logarithm to base 2.", "log2(8)"),
-    math("log10(x)", |call| each(call, f64::log10), "The logarithm to base 10.", "log10(1000)"),
+    math(
+        "log2(x)",
+        |call| each_or_complex(call, f64::log2, Complex::log2),
+        "The logarithm to base 2.",
+        "log2(8)",
+    ),
+    math(
+        "log10(x)",
+        |call| each_or_complex(call, f64::log10, Complex::log10),
+        "The logarithm to base 10.",
+        "log10(1000)",
+    ),
     math("log1p(x)", |call| each(call, f64::ln_1p), "log(1 + x), accurate near 0.", "log1p(1e-20)"),
-    math("sin(x)", |call| each(call, f64::sin), "The sine of radians.", "sin(1)"),
-    math("cos(x)", |call| each(call, f64::cos), "The cosine of radians.", "cos(1)"),
-    math("tan(x)", |call| each(call, f64::tan), "The tangent of radians.", "tan(1)"),
+    math(
+        "sin(x)",
+        |call| each_or_complex(call, f64::sin, Complex::sin),
+        "The sine of radians.",
+        "sin(1)",
+    ),
+    math(
+        "cos(x)",
+        |call| each_or_complex(call, f64::cos, Complex::cos),
+        "The cosine of radians.",
+        "cos(1)",
+    ),
+    math(
+        "tan(x)",
+        |call| each_or_complex(call, f64::tan, Complex::tan),
+        "The tangent of radians.",
+        "tan(1)",
+    ),
     math("sinpi(x)", |call| each(call, sin_pi), "sin(pi * x), exact at halves.", "sinpi(1)"),
     math("cospi(x)", |call| each(call, cos_pi), "cos(pi * x), exact at halves.", "cospi(0.5)"),
     math("tanpi(x)", |call| each(call, tan_pi), "tan(pi * x), exact at quarters.", "tanpi(0.25)"),
-    math("asin(x)", |call| each(call, f64::asin), "The inverse of sin.", "asin(1)"),
-    math("acos(x)", |call| each(call, f64::acos), "The inverse of cos.", "acos(0)"),
-    math("atan(x)", |call| each(call, f64::atan), "The inverse of tan.", "atan(1)"),
-    math("sinh(x)", |call| each(call, f64::sinh), "The hyperbolic sine.", "sinh(1)"),
-    math("cosh(x)", |call| each(call, f64::cosh), "The hyperbolic cosine.", "cosh(1)"),
-    math("tanh(x)", |call| each(call, f64::tanh), "The hyperbolic tangent.", "tanh(1)"),
-    math("asinh(x)", |call| each(call, libm::asinh), "The inverse of sinh.", "asinh(1)"),
-    math("acosh(x)", |call| each(call, libm::acosh), "The inverse of cosh.", "acosh(2)"),
+    math(
+        "asin(x)",
+        |call| each_or_complex(call, f64::asin, Complex::asin),
+        "The inverse of sin.",
+        "asin(1)",
+    ),
+    math(
+        "acos(x)",
+        |call| each_or_complex(call, f64::acos, Complex::acos),
+        "The inverse of cos.",
+        "acos(0)",
+    ),
+    math(
+        "atan(x)",
+        |call| each_or_complex(call, f64::atan, Complex::atan),
+        "The inverse of tan.",
+        "atan(1)",
+    ),
+    math(
+        "sinh(x)",
+        |call| each_or_complex(call, f64::sinh, Complex::sinh),
+        "The hyperbolic sine.",
+        "sinh(1)",
+    ),
+    math(
+        "cosh(x)",
+        |call| each_or_complex(call, f64::cosh, Complex::cosh),
+        "The hyperbolic cosine.",
+        "cosh(1)",
+    ),
+    math(
+        "tanh(x)",
+        |call| each_or_complex(call, f64::tanh, Complex::tanh),
+        "The hyperbolic tangent.",
+        "tanh(1)",
+    ),
+    math(
+        "asinh(x)",
+        |call| each_or_complex(call, libm::asinh, Complex::asinh),
+        "The inverse of sinh.",
+        "asinh(1)",
+    ),
+    math(
+        "acosh(x)",
+        |call| each_or_complex(call, libm::acosh, Complex::acosh),
+        "The inverse of cosh.",
+        "acosh(2)",
+    ),
     math(
         "atanh(x)",
-        |call| each(call, libm::atanh),
+        |call| each_or_complex(call, libm::atanh, Complex::atanh),
         "The inverse of tanh: Fisher's z.",
         "atanh(0.5)",
     ),
-    Builtin::new("Re(z)", |call| Ok(operand(call, "z")?.into()))
-        .help("The real part. betahat has only real numbers, so this is the number itself.")
-        .example("Re(-2)"),
-    Builtin::new("Mod(z)", |call| Ok(map_reusing(operand(call, "z")?, f64::abs)?.into()))
-        .help("The modulus, which for a real number is its absolute value.")
-        .example("Mod(-2)"),
     Builtin::new("atan2(y, x)", |call| each_pair(call, ["y", "x"], f64::atan2))
         .help("The angle from the x axis to the point (x, y).")
         .example("atan2(1, -1)"),
@@ -118,6 +183,18 @@ pub fn each(call: &mut Call, f: impl Fn(f64) -> f64 + Sync) -> Result<Value> {
     watch.report(call).map(|()| result)
 }
 
+/// Like [`each`], for a function that complex numbers have too.
+fn each_or_complex(
+    call: &mut Call,
+    f: impl Fn(f64) -> f64 + Sync,
+    on_complex: fn(Complex) -> Complex,
+) -> Result<Value> {
+    if call.has_argument_of_kind(Kind::Complex) {
+        return each_complex(&call.value("x")?.into_vector()?, on_complex);
+    }
+    each(call, f)
+}
+
 /// Like [`each`], for two arguments that are recycled together.
 pub fn each_pair(call: &mut Call, names: [&str; 2], f: fn(f64, f64) -> f64) -> Result<Value> {
     let watch = NanWatch::default();
@@ -139,6 +216,8 @@ fn abs(call: &mut Call) -> Result<Value> {
     let x = call.value("x")?;
     if x.is_number_like() && x.kind() < Kind::Real {
         return Ok(map_reusing(x.into_vector()?, i32::wrapping_abs)?.into());
+    } else if let Value::Complexes(z) = &x {
+        return each_complex(z, Complex::norm);
     }
     drop(x);
     Ok(map_reusing(operand(call, "x")?, f64::abs)?.into())
@@ -150,7 +229,11 @@ fn sign(x: f64) -> f64 {
 
 fn log(call: &mut Call) -> Result<Value> {
     if !call.supplied("base") {
-        return each(call, f64::ln);
+        return each_or_complex(call, f64::ln, Complex::ln);
+    } else if call.has_argument_of_kind(Kind::Complex) {
+        let logarithm = |x: Value| each_complex(&x.into_vector()?, Complex::ln);
+        let ratio = args![logarithm(call.value("x")?)?, logarithm(call.value("base")?)?];
+        return call.invoke("/", ratio);
     }
     each_pair(call, ["x", "base"], |x, base| match base {
         10.0 => x.log10(),

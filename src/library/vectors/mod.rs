@@ -9,6 +9,7 @@ crate::builtin_modules! {
         pub mod building;
         mod choosing;
         mod combinations;
+        pub mod complex;
         mod counting;
         pub mod duplicates;
         mod extremes;
@@ -16,6 +17,7 @@ crate::builtin_modules! {
         mod math;
         mod parallel;
         mod ranking;
+        mod raw;
         pub mod repetition;
         mod rounding;
         mod running;

@@ -1,5 +1,6 @@
 //! Rounding to whole numbers, to decimal places and to significant digits.
 
+use super::complex::part_by_part;
 use super::math::{each, each_pair, math};
 use crate::eval::{Builtin, Call};
 use crate::value::elementwise::map_reusing;
@@ -13,13 +14,13 @@ pub const BUILTINS: &[Builtin] = &[
     math("trunc(x, ...)", |call| each(call, f64::trunc), "Rounds towards zero.", "trunc(-1.5)"),
     math(
         "round(x, digits = 0, ...)",
-        |call| each_pair(call, ["x", "digits"], round),
+        |call| to_digits(call, round),
         "Rounds to a number of decimal places. A tie goes to the even digit.",
         "round(3.14159, 2)",
     ),
     math(
         "signif(x, digits = 6)",
-        |call| each_pair(call, ["x", "digits"], signif),
+        |call| to_digits(call, signif),
         "Rounds to a number of significant digits.",
         "signif(123456, 2)",
     ),
@@ -30,6 +31,13 @@ pub const BUILTINS: &[Builtin] = &[
     .help("Rounds so that numbers tiny beside the largest become zero.")
     .example("zapsmall(c(1, 1e-20))"),
 ];
+
+fn to_digits(call: &mut Call, rule: fn(f64, f64) -> f64) -> Result<Value> {
+    if let Some(result) = part_by_part(call)? {
+        return Ok(result);
+    }
+    each_pair(call, ["x", "digits"], rule)
+}
 
 fn zapsmall(call: &mut Call) -> Result<Value> {
     let Ok(digits) = call.arg::<f64>("digits") else { bail!("invalid 'digits'") };

@@ -1,8 +1,11 @@
 //! One number from many: sums, products, means, and whether any or all hold.
 
+use super::complex::part_by_part;
 use crate::eval::{Builtin, Call, describe};
 use crate::linalg::sum::{Sum, sum_by};
 use crate::system::threads::map_pieces;
+use crate::value::Complex;
+use crate::value::combine::concatenate;
 use crate::value::{
     Data, DataFrame, Element, Error, Kind, Logical, NA_INTEGER, NA_REAL, Result, Run, Value,
     is_na_real,
@@ -114,6 +117,9 @@ impl Total {
 }
 
 fn sum(call: &mut Call) -> Result<Value> {
+    if let Some(result) = part_by_part(call)? {
+        return Ok(result);
+    }
     let skip_missing = call.arg("na.rm")?;
     let (mut sum, mut kind) = (Sum::default(), Kind::Integer);
     for value in call.dot_values()? {
@@ -130,6 +136,11 @@ fn sum(call: &mut Call) -> Result<Value> {
 
 fn prod(call: &mut Call) -> Result<Value> {
     let skip_missing: bool = call.arg("na.rm")?;
+    if call.has_argument_of_kind(Kind::Complex) {
+        let factors = concatenate(call.dot_values()?)?.into_vector::<Complex>()?;
+        let kept = factors.iter().filter(|z| !(skip_missing && z.is_nan()));
+        return Ok(vec![kept.product::<Complex>()].into());
+    }
     let mut product = Product { scaled: Sum::of(1.0), exponent: 0 };
     for value in call.dot_values()? {
         if value.kind() > Kind::Real {
@@ -186,6 +197,9 @@ fn settled_by(call: &mut Call, decisive: Logical) -> Result<Value> {
 }
 
 fn mean(call: &mut Call) -> Result<Value> {
+    if let Some(result) = part_by_part(call)? {
+        return Ok(result);
+    }
     let x = call.value("x")?;
     if !x.is_number_like() {
         call.warn("argument is not numeric or logical: returning NA")?;

@@ -58,6 +58,9 @@ impl Outline<'_, '_> {
         };
         let spelled = match first.elements::<Text>() {
             Some(texts) => texts.iter().map(|text| self.quoted(text)).collect(),
+            None if x.kind() == Kind::Complex => {
+                (0..count).flat_map(|i| format.strings(&first.element(i).into())).collect()
+            }
             None => format.strings(&first),
         };
         let head = if place.shows_head { head + " " } else { String::new() };
@@ -89,7 +92,8 @@ impl Outline<'_, '_> {
                 });
                 fitting.count().max(1).min(x.len())
             }
-            Kind::Text => times(1.0),
+            Kind::Text | Kind::Raw => times(1.0),
+            Kind::Complex => times(0.75),
             _ => times(2.5),
         }
     }
@@ -175,6 +179,8 @@ fn vector_head(x: &Value, place: &Place) -> String {
         Kind::Logical => "logi",
         Kind::Integer => "int",
         Kind::Real => "num",
+        Kind::Complex => "cplx",
+        Kind::Raw => "raw",
         _ => "chr",
     };
     let range = |extent: &usize| match extent {

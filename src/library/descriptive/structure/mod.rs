@@ -168,7 +168,9 @@ impl Outline<'_, '_> {
                 if components.is_empty() {
                     self.out += if x.names().is_some() { " Named list()\n" } else { " list()\n" };
                 } else if place.announces_list {
-                    self.out += &format!("List of {}\n", components.len());
+                    let kind =
+                        if x.type_name() == "pairlist" { "Dotted pair list" } else { "List" };
+                    self.out += &format!("{kind} of {}\n", components.len());
                 }
                 self.components(x, components, &place)?;
                 &[sym::NAMES]

@@ -5,8 +5,8 @@ use super::{HAS_ATTRIBUTES, HAS_TAG, LATIN_1, STANDS_FOR, kind};
 use crate::eval::Session;
 use crate::system::{interrupt, memory, with_stack};
 use crate::value::{
-    Arg, Argument, Definition, Element, Env, Formals, Language, Logical, Promise, Result, Run,
-    Symbol, Text, Value, Vector, sym,
+    Arg, Argument, Complex, Definition, Element, Env, Formals, Language, Logical, Promise, Result,
+    Run, Symbol, Text, Value, Vector, sym,
 };
 use crate::{bail, error};
 use std::rc::Rc;
@@ -14,7 +14,7 @@ use std::rc::Rc;
 /// How deeply the values in a file may nest.
 const DEEPEST: usize = 10_000;
 
-/// The value in `bytes`, which are not compressed. A pairlist comes back as a list.
+/// The value in `bytes`, which are not compressed.
 pub fn read(bytes: &[u8], session: &Session) -> Result<Value> {
     read_leading(bytes, session).map(|(value, _)| value)
 }
@@ -93,7 +93,7 @@ impl Reader<'_> {
                 self.stream.integers()?.into_iter().map(Logical::from_integer).collect()
             }
             kind::INTEGER => self.stream.integers()?.into(),
-            kind::REAL => self.stream.reals()?.into(),
+            kind::REAL => self.stream.reals(1)?.into(),
             kind::TEXT => self.strings()?.into(),
             kind::LIST => self.values()?.into(),
             kind::EXPRESSIONS => Value::Expressions(self.values()?.into()),
@@ -116,9 +116,12 @@ impl Reader<'_> {
                 }
                 return self.attributes(header).map(|_| Value::Null);
             }
-            kind::COMPLEX => bail!("the file holds complex numbers, which betahat does not have"),
-            kind::RAW => bail!("the file holds a raw vector, which betahat does not have"),
-            kind::S4 => bail!("the file holds an S4 object, which betahat does not have"),
+            kind::COMPLEX => {
+                let parts = self.stream.reals(2)?;
+                parts.chunks_exact(2).map(|z| Complex::new(z[0], z[1])).collect()
+            }
+            kind::RAW => self.stream.bytes()?.into(),
+            kind::S4 => Value::list([]),
             _ => return Err(damaged()),
         };
         with_attributes(value, self.attributes(header)?)
@@ -308,7 +311,7 @@ fn assembled(mut cells: Vec<Argument>, is_call: bool) -> Result<Value> {
         cell.value = without_promise(std::mem::take(&mut cell.value))?;
     }
     if !is_call || cells.is_empty() {
-        return Ok(Argument::to_list(&cells));
+        return Ok(Argument::to_list(&cells).into_pairlist());
     }
     let mut call = Language::new(cells.remove(0).value, cells);
     if call.name() == Some(sym::FUNCTION) {

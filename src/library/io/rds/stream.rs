@@ -94,10 +94,19 @@ impl<'a> Stream<'a> {
         }
     }
 
-    pub fn reals(&mut self) -> Result<Vec<f64>> {
+    pub fn bytes(&mut self) -> Result<Vec<u8>> {
+        let count = self.length()?;
+        if self.spelling != Spelling::Ascii {
+            return Ok(self.take(count)?.into());
+        }
+        (0..count).map(|_| u8::from_str_radix(self.word()?, 16).map_err(|_| damaged())).collect()
+    }
+
+    /// The doubles of a vector whose elements have `parts` each.
+    pub fn reals(&mut self, parts: usize) -> Result<Vec<f64>> {
         // R's NA is a signalling NaN until arithmetic quietens it; ours is always quiet.
         let convert = |bytes| Some(f64::from_be_bytes(bytes)).filter(|&x| !is_na_real(x));
-        match (self.length()?, self.spelling) {
+        match (self.length()? * parts, self.spelling) {
             (count, Spelling::Ascii) => {
                 (0..count).map(|_| parse_real(self.word()?).ok_or_else(damaged)).collect()
             }

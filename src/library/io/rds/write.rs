@@ -4,12 +4,13 @@ use super::{HAS_ATTRIBUTES, HAS_TAG, STANDS_FOR, kind};
 use crate::eval::Session;
 use crate::system::{interrupt, with_stack};
 use crate::value::{
-    Attributes, Data, Definition, Element, Env, Formals, Language, NA_INTEGER, Result, Symbol,
-    Text, Value, is_na_real, sym,
+    Argument, Attributes, Data, Definition, Element, Env, Formals, Language, NA_INTEGER, Result,
+    Symbol, Text, Value, is_na_real, sym,
 };
 use rustc_hash::FxHashMap;
 
 const HAS_CLASS: i32 = 1 << 8;
+const IS_S4: i32 = 1 << 16;
 const UTF_8: i32 = 1 << 15;
 const ASCII: i32 = 1 << 18;
 /// R's NA is the signalling NaN with the payload of our quiet one.
@@ -66,6 +67,11 @@ impl<'a> Writer<'a> {
         self.bytes.extend(integers.into_iter().flat_map(i32::to_be_bytes));
     }
 
+    fn reals(&mut self, reals: impl Iterator<Item = f64>) {
+        let bits = reals.map(|x| if is_na_real(x) { R_NA } else { x.to_bits() });
+        self.bytes.extend(bits.flat_map(u64::to_be_bytes));
+    }
+
     fn marker(&mut self, kind: u8) {
         self.integers([kind.into()]);
     }
@@ -74,7 +80,8 @@ impl<'a> Writer<'a> {
         let flag = |is_set, flag| if is_set { flag } else { 0 };
         let class = flag(attributes.get(sym::CLASS).is_some(), HAS_CLASS);
         let flags = class | flag(!attributes.is_empty(), HAS_ATTRIBUTES) | flag(has_tag, HAS_TAG);
-        self.integers([i32::from(kind) | flags]);
+        let is_s4 = attributes.get(sym::CLASS).is_some_and(|it| it.attribute("package").is_some());
+        self.integers([i32::from(kind) | flags | flag(is_s4, IS_S4)]);
     }
 
     fn counted_bytes(&mut self, text: &str) {
@@ -144,6 +151,17 @@ impl<'a> Writer<'a> {
                         self.cells(others.iter().map(|arg| (arg.name, &arg.value)))?;
                     }
                 },
+                Value::List(list)
+                    if list.is_pairlist()
+                        && list.attributes().without(&[sym::NAMES]).is_empty() =>
+                {
+                    let cells = Argument::from_list(value)?;
+                    self.cells(cells.iter().map(|cell| (cell.name, &cell.value)))?;
+                }
+                _ if value.type_name() == "S4" => {
+                    self.header(kind::S4, value.attributes(), false);
+                    self.attributes(value.attributes())?;
+                }
                 _ => self.vector(value)?,
             }
             Ok(())
@@ -155,6 +173,8 @@ impl<'a> Writer<'a> {
             Data::Logical(_) => kind::LOGICAL,
             Data::Integer(_) => kind::INTEGER,
             Data::Real(_) => kind::REAL,
+            Data::Complex(_) => kind::COMPLEX,
+            Data::Raw(_) => kind::RAW,
             Data::Text(_) => kind::TEXT,
             _ if matches!(vector, Value::Expressions(_)) => kind::EXPRESSIONS,
             _ => kind::LIST,
@@ -164,10 +184,9 @@ impl<'a> Writer<'a> {
         match vector.data() {
             Data::Logical(truths) => self.integers(truths.iter().map(|&x| i32::from_logical(x))),
             Data::Integer(integers) => self.integers(integers.iter().copied()),
-            Data::Real(reals) => {
-                let bits = reals.iter().map(|&x| if is_na_real(x) { R_NA } else { x.to_bits() });
-                self.bytes.extend(bits.flat_map(u64::to_be_bytes));
-            }
+            Data::Real(reals) => self.reals(reals.iter().copied()),
+            Data::Complex(numbers) => self.reals(numbers.iter().flat_map(|z| [z.re, z.im])),
+            Data::Raw(bytes) => self.bytes.extend(bytes),
             Data::Text(texts) => texts.iter().map(Text::get).for_each(|text| self.string(text)),
             Data::List(values) => values.iter().try_for_each(|value| self.value(value))?,
             Data::Null | Data::Other => {}

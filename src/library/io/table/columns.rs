@@ -61,7 +61,7 @@ impl Store {
             Kind::Integer => Self::Integer(filled(room, 0)?),
             Kind::Real => Self::Real(filled(room, 0.0)?),
             Kind::Text => Self::Text(filled(room, 0)?),
-            Kind::List | Kind::Other => Self::LeftOut,
+            Kind::Raw | Kind::Complex | Kind::List | Kind::Other => Self::LeftOut,
         })
     }
 
