@@ -12,6 +12,9 @@ macro_rules! packages {
 }
 
 packages! {
+    rlang
+    magrittr
+    tibble
     splines
     mass
     car

@@ -144,7 +144,7 @@ impl Language {
         })
     }
 
-    pub(super) fn place(&mut self, whole: Span, arguments: Box<[Range<usize>]>) {
+    pub fn place(&mut self, whole: Span, arguments: Box<[Range<usize>]>) {
         self.places = Some((whole, arguments));
     }
 

@@ -14,7 +14,7 @@ crate::builtin_modules! {
         mod derivative;
         mod dispatch;
         pub mod environments;
-        mod evaluation;
+        pub mod evaluation;
         mod footprint;
         mod functional;
         mod functions;

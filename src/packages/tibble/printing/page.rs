@@ -1,0 +1,170 @@
+//! A whole tibble as lines: its heading, its body and its footer.
+
+use super::footer::{Footer, wrapped};
+use super::layout;
+use super::pillar::Pillar;
+use super::types::{element_labels, size_label, type_label};
+use crate::args;
+use crate::eval::{Builtin, Call};
+use crate::packages::tibble::Tibble;
+use crate::print::text::{Align, backticked, padded, widest, width};
+use crate::system::interrupt;
+use crate::value::subscript::Positions;
+use crate::value::{DataFrame, Result, Text, Value};
+
+pub const BUILTINS: &[Builtin] = &[
+    Builtin::new(
+        "print.tbl(x, width = NULL, ..., n = NULL, max_extra_cols = NULL, max_footer_lines = NULL)",
+        |call| {
+            let text = String::from_iter(page(call)?.into_iter().map(|line| line + "\n"));
+            call.write(&text)?;
+            call.value("x")
+        },
+    )
+    .inert(&["..."])
+    .invisible(),
+    Builtin::new(
+        "format.tbl(x, width = NULL, ..., n = NULL, max_extra_cols = NULL, max_footer_lines = NULL)",
+        |call| page(call).map(Value::texts),
+    )
+    .inert(&["..."]),
+    Builtin::generic("tbl_sum(x)")
+        .help("The lines that head a printed tibble, as a named vector.")
+        .example("tbl_sum(tibble(x = 1))"),
+    Builtin::new("tbl_sum.default(x)", |call| {
+        Ok(Value::named([("A tibble", Text::from(size_label(&call.value("x")?)))]))
+    }),
+    Builtin::generic("type_sum(x)").help("The short name of a type.").example("type_sum(1)"),
+    Builtin::new("type_sum.default(x)", |call| Ok(type_label(&call.value("x")?).into())),
+    Builtin::generic("obj_sum(x)").help("The type and size of a value.").example("obj_sum(1:3)"),
+    Builtin::new("obj_sum.default(x)", |call| {
+        let (label, _) = element_labels(&call.value("x")?);
+        Ok(label[1..label.len() - 1].into())
+    }),
+];
+
+/// What the arguments of `print` and the options `pillar.*` ask for.
+pub struct Settings {
+    pub width: usize,
+    pub console: usize,
+    pub digits: usize,
+    pub widest_decimal: usize,
+    pub least_title: usize,
+    pub least_text: usize,
+    pub most_extra_columns: usize,
+    pub most_footer_lines: usize,
+}
+
+/// An option under any of the names that it has had. Inf is the largest count.
+pub fn option(call: &Call, name: &str) -> Option<usize> {
+    let of = |package| call.session.option(format!("{package}.{name}").as_str()).first::<f64>();
+    ["pillar", "tibble", "dplyr"].into_iter().find_map(of).map(|count| count as usize)
+}
+
+pub fn setting(call: &mut Call, name: &str) -> Result<Option<usize>> {
+    Ok(call.optional::<f64>(name)?.map(|count| count as usize).or(option(call, name)))
+}
+
+impl Settings {
+    fn of(call: &mut Call) -> Result<Self> {
+        let console = call.style().width;
+        Ok(Self {
+            width: setting(call, "width")?.unwrap_or(console),
+            console,
+            digits: option(call, "sigfig").unwrap_or(3).clamp(1, 22),
+            widest_decimal: option(call, "max_dec_width").unwrap_or(13),
+            least_title: option(call, "min_title_chars").unwrap_or(20),
+            least_text: option(call, "min_chars").unwrap_or(3),
+            most_extra_columns: setting(call, "max_extra_cols")?.unwrap_or(100),
+            most_footer_lines: setting(call, "max_footer_lines")?.unwrap_or(7),
+        })
+    }
+}
+
+fn shown_rows(call: &mut Call, rows: usize) -> Result<usize> {
+    let asked = call.optional::<f64>("n")?.filter(|&n| n >= 0.0).map(|n| n as usize);
+    let is_short = rows <= option(call, "print_max").unwrap_or(20);
+    let usual = if is_short { rows } else { option(call, "print_min").unwrap_or(10) };
+    Ok(asked.unwrap_or(usual).min(rows))
+}
+
+/// The entries of `tbl_sum`, such as ("Groups", "cyl [3]").
+pub fn summary(call: &mut Call, x: &Value) -> Result<Vec<(Text, Text)>> {
+    let entries = call.invoke("tbl_sum", args![x])?;
+    let names = entries.names().unwrap_or_default();
+    Ok(names.iter().cloned().zip(call.as_texts(&entries)?.iter().cloned()).collect())
+}
+
+fn heading(call: &mut Call, x: &Value, settings: &Settings) -> Result<Vec<String>> {
+    let entries = summary(call, x)?;
+    let indent = widest(entries.iter().map(|entry| entry.0.as_str())) + 1;
+    let lines = |(name, text): &(Text, Text)| {
+        if text.is_empty() {
+            return vec![format!("# {name}: ")];
+        }
+        let label = padded(&format!("{name}:"), indent, Align::Left);
+        let words = [label].into_iter().chain(text.as_str().split(' ').map(String::from));
+        wrapped(&Vec::from_iter(words), "# ", "#   ", settings.width)
+    };
+    Ok(entries.iter().flat_map(lines).collect())
+}
+
+fn superscript(number: usize) -> String {
+    const DIGITS: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
+    DIGITS.get(number).unwrap_or(&'˟').to_string()
+}
+
+fn page(call: &mut Call) -> Result<Vec<String>> {
+    let (x, frame, table): (Value, DataFrame, Tibble) =
+        (call.value("x")?, call.arg("x")?, call.arg("x")?);
+    let settings = Settings::of(call)?;
+    let rows = shown_rows(call, table.rows)?;
+    let (top, margin) = (Positions::all(rows), rows.to_string().len());
+    let mut pillars: Vec<Pillar> = Vec::new();
+    let mut needed = 0;
+    for (j, (name, column)) in table.entries().enumerate().filter(|_| rows > 0) {
+        interrupt::poll()?;
+        if needed > settings.width.saturating_add(settings.console) {
+            break;
+        }
+        let column = crate::packages::tibble::vectors::rows_at(column, &top)?;
+        let title = if name.is_empty() { "``".into() } else { backticked(name.as_str()) };
+        let new = Pillar::all_of(call, &title, &column, j, &settings)?;
+        needed += new.iter().map(|pillar| pillar.least_width(&settings)).sum::<usize>();
+        pillars.extend(new);
+    }
+    let mut lines = heading(call, &x, &settings)?;
+    let mut abbreviated = Vec::new();
+    let mut rest = pillars.iter();
+    let mut next_column = 0;
+    for tier in layout::tiers(&pillars, margin, &settings) {
+        let star = if frame.has_automatic_row_names() { "" } else { "*" };
+        let labels =
+            ["".into(), star.into()].into_iter().chain((1..=rows).map(|row| row.to_string()));
+        let mut body = Vec::from_iter(labels.map(|label| padded(&label, margin, Align::Right)));
+        for (columns, pillar) in tier.into_iter().zip(&mut rest) {
+            let mut mark = String::new();
+            if width(&pillar.title) > columns {
+                mark = superscript(abbreviated.len() + 1);
+                abbreviated.push(format!("{mark}\u{200b}{}", pillar.title));
+            }
+            for (line, cell) in body.iter_mut().zip(pillar.lines(columns, &mark)) {
+                *line += &format!(" {cell}");
+            }
+            next_column = pillar.column + 1;
+        }
+        lines.extend(body);
+    }
+    let described = |(name, column): (&Text, &Value)| {
+        format!("{} <{}>", backticked(name.as_str()), type_label(column))
+    };
+    let mut more_columns = Vec::from_iter(table.entries().skip(next_column).map(described));
+    if rest.next().is_some_and(|pillar| pillar.column + 1 == next_column) {
+        more_columns.splice(0..0, table.entries().nth(next_column - 1).map(described));
+    }
+    let more_rows = if table.width() == 0 { 0 } else { table.rows - rows };
+    lines.extend(
+        Footer { more_rows, abbreviated, more_columns, has_body: rows > 0 }.lines(&settings),
+    );
+    Ok(lines)
+}
