@@ -45,7 +45,7 @@ pub use console::{Console, Diversion};
 pub use convert::{FromValue, component, converted, describe};
 pub use namespaces::{Namespace, Packages, attachment};
 pub use operators::condition_operand;
-pub use package::{Folder, Package, R_VERSION, Unattached, default_packages};
+pub use package::{Folder, Package, R_VERSION, Unattached, default_packages, is_default_package};
 pub use services::{Callback, choose, spelled};
 pub use session::Session;
 pub use unknown::nearest;

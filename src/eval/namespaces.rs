@@ -16,8 +16,8 @@ pub struct Namespace {
     pub env: Env,
     /// What `::` gives and `library()` attaches.
     pub exports: Env,
-    /// The packages that `library()` attaches before this one.
-    pub depends: Vec<String>,
+    /// It came from a library, and is not built in.
+    pub is_installed: bool,
 }
 
 /// What a [`BuiltinId`] stands for.
@@ -38,6 +38,8 @@ pub struct Packages {
     pub first_default: Env,
     pub base_namespace: Env,
     pub built_in: &'static [&'static Package],
+    /// Finds what installed copies add to the built-in packages that are attached.
+    pub supplier: fn(&mut Session, Symbol) -> Option<Value>,
     entries: Vec<Entry>,
     /// The built-ins of each package that has been needed so far.
     tables: Vec<(&'static Package, Env)>,
@@ -66,6 +68,7 @@ impl Packages {
             first_default: attachment("Autoloads", base),
             base_namespace: Env::labelled("namespace:base", Some(global)),
             built_in,
+            supplier: |_, _| None,
             entries: Vec::new(),
             tables: Vec::new(),
             loaded: Vec::new(),
@@ -114,7 +117,8 @@ impl Packages {
         self.tables.iter().find(|(known, _)| known.name == package.name).map(|(_, table)| table)
     }
 
-    fn table(&mut self, package: &'static Package) -> Env {
+    /// The built-ins of a package, whether or not it is loaded.
+    pub fn table(&mut self, package: &'static Package) -> Env {
         if let Some(table) = self.existing_table(package) {
             return table.clone();
         }
@@ -140,8 +144,13 @@ impl Packages {
 
     pub fn add(&mut self, namespace: Namespace) -> Rc<Namespace> {
         let namespace = Rc::new(namespace);
+        self.unload(&namespace.name);
         self.loaded.push(namespace.clone());
         namespace
+    }
+
+    pub fn unload(&mut self, name: &str) {
+        self.loaded.retain(|namespace| namespace.name != name);
     }
 
     /// The namespace of a package that is loaded, or that is built in and now gets loaded.
@@ -175,13 +184,12 @@ impl Packages {
                 exports.set(name, owner.exports.get(name).unwrap_or_default());
             }
         }
-        let depends = package.depends.iter().map(|&name| name.into()).collect();
         Namespace {
             name: package.name.into(),
             version: package.version.into(),
             env,
             exports,
-            depends,
+            is_installed: false,
         }
     }
 
@@ -199,7 +207,7 @@ impl Packages {
             version: R_VERSION.into(),
             env,
             exports,
-            depends: Vec::new(),
+            is_installed: false,
         })
     }
 

@@ -55,6 +55,10 @@ pub struct Package {
     pub depends: &'static [&'static str],
     /// Names that it exports on behalf of other built-in packages, by package.
     pub reexports: &'static [(&'static str, &'static [&'static str])],
+    /// If it gives way to an installed copy of the real package: those of its built-ins that stay,
+    /// because they stand in for compiled code. Otherwise it replaces the real one, which then
+    /// supplies only data sets and the functions that this one lacks.
+    pub stand_ins: Option<&'static [&'static str]>,
     /// The exports of the real package that this one does not have, with spaces between them.
     lacking: &'static str,
 }
@@ -74,6 +78,7 @@ impl Package {
             unattached: Unattached::NotFound,
             depends: &[],
             reexports: &[],
+            stand_ins: None,
             lacking: "",
         }
     }
@@ -93,12 +98,22 @@ impl Package {
         Self { reexports, ..self }
     }
 
+    pub const fn giving_way(self, stand_ins: &'static [&'static str]) -> Self {
+        Self { stand_ins: Some(stand_ins), ..self }
+    }
+
     pub const fn lacking(self, lacking: &'static str) -> Self {
         Self { lacking, ..self }
     }
 
     pub fn lacks(&self, name: &str) -> bool {
         self.lacking.split_ascii_whitespace().any(|lacked| lacked == name)
+    }
+
+    /// Its own exports, and those that it passes on.
+    pub fn exported_names(&self) -> impl Iterator<Item = &'static str> {
+        let own = self.builtins.builtins().into_iter().filter(|builtin| builtin.is_documented());
+        own.map(Builtin::name).chain(self.reexports.iter().flat_map(|(_, names)| *names).copied())
     }
 
     pub fn exports(&self, name: &str) -> bool {
@@ -109,6 +124,10 @@ impl Package {
 
 /// The version of R that betahat follows, which is also that of its default packages.
 pub const R_VERSION: &str = "4.5.3";
+
+pub fn is_default_package(name: &str) -> bool {
+    ["stats", "graphics", "grDevices", "utils", "datasets", "methods", "base"].contains(&name)
+}
 
 /// R's default packages in the order of the search path, each with the names that it exports.
 /// The library is arranged by topic, so this is what says which package a built-in belongs to.

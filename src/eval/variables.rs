@@ -65,7 +65,9 @@ impl Session {
         if let Some(unexported) = self.packages.defaults.get(name) {
             return Some(unexported);
         }
-        let (package, binding) = self.packages.last_resort(name)?;
+        let Some((package, binding)) = self.packages.last_resort(name) else {
+            return (self.packages.supplier)(self, name);
+        };
         if package.unattached == Unattached::FoundWithHint && package.exports(name.name()) {
             let advice = format!("in GNU R, {name} needs library({}) first", package.name);
             self.advise(&advice, &Value::Null);
@@ -139,6 +141,9 @@ impl Session {
     pub fn find_function(&mut self, name: Symbol, env: &Env) -> Result<Option<Value>> {
         match self.binding(name, env) {
             Some(nearest) if nearest.is_function() => Ok(Some(nearest)),
+            Some(Value::Promise(kept)) if kept.value.get().is_some_and(Value::is_function) => {
+                Ok(kept.value.get().cloned())
+            }
             _ => self.find_hidden_function(name, env),
         }
     }

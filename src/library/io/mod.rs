@@ -1,7 +1,7 @@
 //! Files, connections and written output.
 
 pub mod compression;
-mod disk;
+pub mod disk;
 pub mod input;
 pub mod output;
 mod typed;

@@ -16,10 +16,19 @@ pub const BUILTINS: &[Builtin] = &[
     .invisible()
     .help("Shows a warning, and carries on.")
     .example("warning(\"few observations\")"),
-    Builtin::new("message(..., domain = NULL, appendLF = TRUE)", message)
-        .invisible()
-        .help("Writes a message to standard error.")
-        .example("message(\"fitting\")"),
+    Builtin::new("message(..., domain = NULL, appendLF = TRUE)", |call| {
+        message(call, &["simpleMessage", "message"])
+    })
+    .invisible()
+    .help("Writes a message to standard error.")
+    .example("message(\"fitting\")"),
+    Builtin::new("packageStartupMessage(..., domain = NULL, appendLF = TRUE)", |call| {
+        message(call, &["packageStartupMessage", "simpleMessage", "message"])
+    })
+    .invisible()
+    .inert(&["domain"])
+    .help("A message of the kind that suppressPackageStartupMessages silences.")
+    .example("packageStartupMessage(\"version 2 has new defaults\")"),
     Builtin::new("signalCondition(cond, call)", signal_condition)
         .help("Offers a condition to the handlers.")
         .example("signalCondition(simpleCondition(\"a\"))"),
@@ -97,9 +106,9 @@ fn warning(call: &mut Call) -> Result<Value> {
     Ok(text_of(&warning).into())
 }
 
-fn message(call: &mut Call) -> Result<Value> {
+fn message(call: &mut Call, classes: &[&str]) -> Result<Value> {
     let ending = if call.arg("appendLF")? { "\n" } else { "" };
-    let message = condition_from_dots(call, &["simpleMessage", "message"], ending)?;
+    let message = condition_from_dots(call, classes, ending)?;
     if !call.session.signal_muffleable(&message, "muffleMessage")? {
         call.session.console.report(text_of(&message));
     }

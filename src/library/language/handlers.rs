@@ -45,11 +45,14 @@ pub const BUILTINS: &[Builtin] = &[
     .transparent()
     .help("Evaluates code without showing its messages.")
     .example("suppressMessages(message(\"a\"))"),
-    Builtin::new("suppressPackageStartupMessages(expr)", |call| call.value("expr"))
-        .lazy()
-        .transparent()
-        .help("Evaluates code; betahat's packages say nothing when loaded.")
-        .example("suppressPackageStartupMessages(1)"),
+    Builtin::new("suppressPackageStartupMessages(expr)", |call| {
+        let calling = Some(muffler(call.session, "muffleMessage")?);
+        with_handlers(call, vec![Handler { class: "packageStartupMessage".into(), calling }])
+    })
+    .lazy()
+    .transparent()
+    .help("Evaluates code without showing what packages say as they are attached.")
+    .example("suppressPackageStartupMessages(1)"),
     Builtin::new("withRestarts(expr, ...)", with_restarts)
         .lazy()
         .transparent()

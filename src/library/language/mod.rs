@@ -34,6 +34,6 @@ crate::builtin_modules! {
         pub mod subscripts;
         pub mod syntax;
         mod types;
-        mod variables;
+        pub mod variables;
     }
 }

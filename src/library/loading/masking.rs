@@ -1,9 +1,11 @@
 //! The messages that say which names a newly attached place hides, and which hide its own.
 
+use super::attempt::attempt;
 use crate::args;
-use crate::eval::Call;
+use crate::eval::{Call, Session};
 use crate::library::language::environments::variables_of;
 use crate::print::wrap::Paragraph;
+use crate::value::order::collate;
 use crate::value::{Env, Result, Text, Value};
 
 /// `package` is the name of the package that `new` holds, if it holds one.
@@ -13,7 +15,7 @@ pub fn report_masking(
     package: Option<&str>,
     expected: &[Text],
 ) -> Result<()> {
-    let mut names = variables_of(new, false, true);
+    let mut names = variables_of(new, false, false);
     names.retain(|name| !expected.iter().any(|known| known == name.name()));
     let mut reports = Vec::new();
     let mut relation = "_by_";
@@ -22,8 +24,15 @@ pub fn report_masking(
             relation = "from";
             continue;
         }
-        let conflicting = names.iter().filter(|&&name| conflicts(new.get(name), other.get(name)));
-        let shared: Vec<&str> = conflicting.map(|name| name.name()).collect();
+        let mut shared = Vec::new();
+        for &name in &names {
+            if let (Some(old), Some(new)) = (other.get(name), new.get(name))
+                && conflicts(call.session, new, old)?
+            {
+                shared.push(name.name());
+            }
+        }
+        shared.sort_by(|a, b| collate(a, b));
         let subject = match shared.len() {
             0 => continue,
             1 => "object is",
@@ -46,7 +55,9 @@ pub fn report_masking(
 }
 
 /// A call passes over variables that are not functions, so the two sorts never hide each other.
-fn conflicts(new: Option<Value>, old: Option<Value>) -> bool {
-    let (Some(new), Some(old)) = (new, old) else { return false };
-    new.is_function() == old.is_function() && !(new.is_function() && new.identical(&old))
+fn conflicts(session: &mut Session, new: Value, old: Value) -> Result<bool> {
+    let both = attempt(session, |session| Ok((session.force(new)?, session.force(old)?)))?;
+    Ok(both.is_ok_and(|(new, old)| {
+        new.is_function() == old.is_function() && !(new.is_function() && new.identical(&old))
+    }))
 }

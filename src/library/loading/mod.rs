@@ -1,9 +1,21 @@
 //! Packages and the search path.
 
+mod attempt;
+pub mod data_files;
+pub mod description;
+mod directives;
+mod imports;
+pub mod loader;
 mod masking;
+mod supplement;
 
 crate::builtin_modules! {
     files {
+        mod compiled;
+        mod hooks;
+        pub mod installed;
+        pub mod inventory;
+        pub mod libraries;
         pub mod namespaces;
         pub mod packages;
         mod search_path;

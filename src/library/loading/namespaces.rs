@@ -1,7 +1,10 @@
 //! Loading a package's namespace, and looking into one.
 
-use super::packages::available;
-use crate::eval::{Builtin, Call, Namespace, Session, default_packages};
+use super::attempt::attempt;
+use super::libraries::{installed_copy, with_given_libraries};
+use super::loader::load_namespace;
+use super::supplement::{supplement, supplied};
+use crate::eval::{Builtin, Call, Namespace, Session, default_packages, is_default_package};
 use crate::value::{Result, Symbol, Text, Value};
 use crate::{bail, error};
 use std::rc::Rc;
@@ -29,14 +32,19 @@ pub const BUILTINS: &[Builtin] = &[
     })
     .help("Like :::, for names that are worked out.")
     .example("getFromNamespace(\"sd\", \"stats\")(1:3)"),
-    Builtin::new("requireNamespace(package, ..., quietly = FALSE)", require_namespace)
-        .invisible()
-        .inert(&["quietly"])
-        .help("Loads a package without attaching it, and says whether it could.")
-        .example("requireNamespace(\"MASS\", quietly = TRUE)"),
-    Builtin::new("loadNamespace(package, ...)", |call| environment_of(call, "package"))
-        .help("Loads a package without attaching it, and gives its namespace.")
-        .example("loadNamespace(\"MASS\")"),
+    Builtin::new(
+        "requireNamespace(package, ..., lib.loc = NULL, quietly = FALSE)",
+        require_namespace,
+    )
+    .invisible()
+    .inert(&["quietly"])
+    .help("Loads a package without attaching it, and says whether it could.")
+    .example("requireNamespace(\"MASS\", quietly = TRUE)"),
+    Builtin::new("loadNamespace(package, lib.loc = NULL, ...)", |call| {
+        with_given_libraries(call, |call| environment_of(call, "package"))
+    })
+    .help("Loads a package without attaching it, and gives its namespace.")
+    .example("loadNamespace(\"MASS\")"),
     Builtin::new("asNamespace(ns, base.OK = TRUE)", |call| environment_of(call, "ns"))
         .unsupported(&["base.OK"])
         .help("The environment in which a package's functions look for their variables.")
@@ -76,14 +84,6 @@ pub const BUILTINS: &[Builtin] = &[
     .example("isNamespaceLoaded(\"MASS\")"),
 ];
 
-pub fn load_namespace(session: &mut Session, name: &str) -> Result<Rc<Namespace>> {
-    session.packages.namespace(name).ok_or_else(|| {
-        error!("there is no package called ‘{name}’")
-            .with_classes(&["packageNotFoundError"])
-            .hint(format!("betahat has {}", available(session).join(", ")))
-    })
-}
-
 /// An argument that is a namespace, or a package's name.
 fn namespace_argument(call: &mut Call, parameter: &str) -> Result<Rc<Namespace>> {
     let name = match call.value(parameter)? {
@@ -98,10 +98,11 @@ fn environment_of(call: &mut Call, parameter: &str) -> Result<Value> {
 }
 
 fn require_namespace(call: &mut Call) -> Result<Value> {
-    match namespace_argument(call, "package") {
-        Err(jump) if jump.failure().is_none() => Err(jump),
-        loading => Ok(loading.is_ok().into()),
-    }
+    let name: Symbol = call.arg("package")?;
+    let loading = with_given_libraries(call, |call| {
+        attempt(call.session, |session| load_namespace(session, name.name()))
+    })?;
+    Ok(loading.is_ok().into())
 }
 
 fn loaded(session: &Session) -> Vec<String> {
@@ -128,6 +129,12 @@ fn written(call: &mut Call, look_up: LookUp) -> Result<Value> {
 fn exported(session: &mut Session, namespace: &Namespace, name: Symbol) -> Result<Value> {
     if let Some(binding) = namespace.exports.get(name) {
         return session.force(binding);
+    } else if let Some(copy) = installed_copy(session, &namespace.name)?
+        && let Some(data_set) = copy.lazy_data(session)?.get(name)
+    {
+        return session.force(data_set);
+    } else if let Some(function) = supplied(session, &namespace.name, name)? {
+        return Ok(function);
     }
     let error = error!("'{name}' is not an exported object from 'namespace:{}'", namespace.name);
     Err(match session.whereabouts(name) {
@@ -138,10 +145,14 @@ fn exported(session: &mut Session, namespace: &Namespace, name: Symbol) -> Resul
 
 fn internal(session: &mut Session, namespace: &Namespace, name: Symbol) -> Result<Value> {
     // The methods of R's default packages are kept together.
-    let is_default = default_packages().any(|(package, _)| package == namespace.name);
+    let is_default = is_default_package(&namespace.name);
     let is_exported = session.packages.first_default.holder(name).is_some();
     let method = session.packages.defaults.get(name).filter(|_| is_default && !is_exported);
-    match namespace.env.get(name).or(method) {
+    let mut found = namespace.env.get(name).or(method);
+    if found.is_none() {
+        found = supplement(session, &namespace.name)?.and_then(|env| env.get(name));
+    }
+    match found {
         Some(binding) => session.force(binding),
         None => bail!("object '{name}' not found"),
     }

@@ -1,11 +1,16 @@
 //! Attaching packages, and asking which there are.
 
+use super::attempt::attempt_in;
+use super::hooks::run_user_hooks;
+use super::inventory::description_of;
+use super::libraries::{installed_copy, with_given_libraries};
+use super::loader::{available, load_namespace, run_own_hook};
 use super::masking::report_masking;
-use super::namespaces::load_namespace;
 use super::search_path::{attach_at, attached_packages};
-use crate::eval::{Builtin, Call, Namespace, Session, default_packages};
-use crate::value::{Dimnames, Result, Symbol, Text, Value, Vector};
-use crate::{bail, error};
+use super::supplement::supplied_by_attached;
+use crate::eval::{Builtin, Call, Session};
+use crate::value::{Env, Result, Symbol, Text, Value, Vector};
+use crate::{args, bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new(
@@ -16,7 +21,7 @@ pub const BUILTINS: &[Builtin] = &[
     )
     .lazy()
     .invisible()
-    .unsupported(&["help", "lib.loc"])
+    .unsupported(&["help"])
     .inert(&["verbose"])
     .help("Attaches a package, so that its functions and data sets can be used by name.")
     .example("library(MASS); dim(Boston)"),
@@ -27,8 +32,7 @@ pub const BUILTINS: &[Builtin] = &[
     )
     .lazy()
     .invisible()
-    .unsupported(&["lib.loc"])
-    .help("Like library, but gives FALSE for a package that betahat does not have.")
+    .help("Like library, but gives FALSE for a package that is not installed.")
     .example("require(splines)"),
     Builtin::new(".packages(all.available = FALSE)", |call| match call.arg("all.available")? {
         true => Ok(Value::texts(available(call.session))),
@@ -37,20 +41,7 @@ pub const BUILTINS: &[Builtin] = &[
     .invisible()
     .help("The packages on the search path.")
     .example("print(.packages())"),
-    Builtin::new("installed.packages(...)", installed)
-        .help("The packages that can be attached, one to a row.")
-        .example("\"MASS\" %in% installed.packages()"),
-    Builtin::new("install.packages(pkgs, ...)", install)
-        .invisible()
-        .help("Does nothing for a package that is built in; betahat cannot install others.")
-        .example("install.packages(\"MASS\")"),
 ];
-
-/// The names of the packages that can be loaded.
-pub fn available(session: &Session) -> Vec<&'static str> {
-    let built_in = session.packages.built_in.iter().map(|package| package.name);
-    default_packages().map(|(name, _)| name).chain(built_in).collect()
-}
 
 /// What the arguments of `library` and `require` say about how to attach.
 #[derive(Default)]
@@ -62,6 +53,8 @@ pub struct Attaching {
     may_mask: Vector<Text>,
     is_quiet: bool,
     without_dependencies: bool,
+    /// The packages that wait for this one to be attached.
+    dependents: Vec<String>,
 }
 
 impl Attaching {
@@ -79,43 +72,83 @@ impl Attaching {
             may_mask: call.optional("mask.ok")?.unwrap_or_default(),
             is_quiet: call.arg("quietly")? || !warns,
             without_dependencies: !call.arg::<bool>("attach.required")?,
+            dependents: Vec::new(),
         })
     }
 
-    fn chosen_names(&self, namespace: &Namespace) -> Result<Vec<Symbol>> {
+    /// Those of a package's exports and data sets that are to be attached.
+    fn choose(&self, package: &str, offered: &[Env]) -> Result<Vec<(Symbol, Value)>> {
+        let binding = |name| Some((name, offered.iter().find_map(|env| env.get(name))?));
         let Some(wanted) = &self.include_only else {
-            let mut names = namespace.exports.names();
+            let mut names: Vec<Symbol> = offered.iter().flat_map(Env::names).collect();
             names.retain(|name| !self.exclude.iter().any(|excluded| excluded == name.name()));
-            return Ok(names);
+            return Ok(names.into_iter().filter_map(binding).collect());
         };
-        let names: Vec<Symbol> = wanted.iter().map(|name| name.as_str().into()).collect();
-        match names.iter().find(|&&name| namespace.exports.get(name).is_none()) {
-            Some(absent) => bail!("object '{absent}' not found in namespace ‘{}’", namespace.name),
-            None => Ok(names),
-        }
+        let required = |name: &Text| {
+            binding(name.as_str().into())
+                .ok_or_else(|| error!("object '{name}' not found in namespace ‘{package}’"))
+        };
+        wanted.iter().map(required).collect()
     }
+}
+
+/// Packages that come with R and that betahat may lack. What needs one fails when it is reached.
+const DISTRIBUTED_WITH_R: [&str; 9] =
+    ["compiler", "grid", "lattice", "Matrix", "mgcv", "parallel", "stats4", "tcltk", "tools"];
+
+fn is_attached(session: &Session, name: &str) -> bool {
+    session.search_path().iter().any(|(place, _)| place.strip_prefix("package:") == Some(name))
 }
 
 /// Puts a package on the search path after those that it depends on, unless it is there.
 pub fn attach_package(call: &mut Call, name: &str, how: &Attaching) -> Result<()> {
-    let place = format!("package:{name}");
-    if call.session.search_path().iter().any(|(attached, _)| *attached == place) {
+    if is_attached(call.session, name) {
         return Ok(());
+    } else if !how.without_dependencies {
+        attach_dependencies(call, name, how)?;
     }
     let namespace = load_namespace(call.session, name)?;
-    let names = how.chosen_names(&namespace)?;
-    if !how.without_dependencies {
-        let as_usual = Attaching { is_quiet: how.is_quiet, ..Attaching::default() };
-        for dependency in &namespace.depends {
-            attach_package(call, dependency, &as_usual)?;
-        }
+    let copy = installed_copy(call.session, name)?;
+    let mut offered = vec![namespace.exports.clone()];
+    if let Some(copy) = &copy {
+        offered.push(copy.lazy_data(call.session)?);
+        call.session.packages.supplier = supplied_by_attached;
     }
-    let env = attach_at(call.session, &place, how.position.unwrap_or(2))?;
-    for name in names {
-        env.set(name, namespace.exports.get(name).unwrap_or_default());
+    let chosen = how.choose(name, &offered)?;
+    let env = attach_at(call.session, &format!("package:{name}"), how.position.unwrap_or(2))?;
+    for (name, binding) in chosen {
+        env.set(name, binding);
     }
     env.freeze();
+    if let Some(copy) = copy.filter(|_| namespace.is_installed) {
+        run_own_hook(call.session, &copy, &namespace.env, ".onAttach")?;
+        run_user_hooks(call.session, &copy, "attach")?;
+        if let Some(cause) = copy.setback.get() {
+            call.advise(&format!("{name} is only partly set up, so some of it may fail: {cause}"));
+        }
+    }
     if how.is_quiet { Ok(()) } else { report_masking(call, &env, Some(name), &how.may_mask) }
+}
+
+fn attach_dependencies(call: &mut Call, name: &str, how: &Attaching) -> Result<()> {
+    if how.dependents.iter().any(|dependent| dependent == name) {
+        bail!("cyclic dependency: the package ‘{name}’ depends on itself");
+    }
+    let dependents = [&how.dependents[..], &[name.into()]].concat();
+    let as_usual = Attaching { is_quiet: how.is_quiet, dependents, ..Attaching::default() };
+    let description = description_of(call.session, name)?;
+    for dependency in description.packages_in("Depends") {
+        let is_spared = DISTRIBUTED_WITH_R.contains(&dependency.as_str())
+            && description_of(call.session, &dependency).is_err();
+        if is_spared || is_attached(call.session, &dependency) {
+            continue;
+        } else if !how.is_quiet && description.field("Built").is_some() {
+            let notice = format!("Loading required package: {dependency}");
+            call.invoke("packageStartupMessage", args![notice])?;
+        }
+        attach_package(call, &dependency, &as_usual)?;
+    }
+    Ok(())
 }
 
 fn package_name(call: &mut Call) -> Result<String> {
@@ -135,33 +168,19 @@ fn library(call: &mut Call) -> Result<Value> {
     }
     let name = package_name(call)?;
     let how = Attaching { position: Some(call.arg("pos")?), ..Attaching::of(call)? };
-    attach_package(call, &name, &how)?;
+    with_given_libraries(call, |call| attach_package(call, &name, &how))?;
     Ok(attached_packages(call.session))
 }
 
 fn require(call: &mut Call) -> Result<Value> {
     let name = package_name(call)?;
     let how = Attaching::of(call)?;
-    let Err(error) = attach_package(call, &name, &how) else { return Ok(true.into()) };
-    let Some(failure) = error.failure() else { return Err(error) };
+    let attaching = with_given_libraries(call, |call| {
+        attempt_in(call, |call| attach_package(call, &name, &how))
+    })?;
+    let Err(failure) = attaching else { return Ok(true.into()) };
     if !call.arg::<bool>("quietly")? {
         call.warn(&failure.message)?;
     }
     Ok(false.into())
-}
-
-fn installed(call: &mut Call) -> Result<Value> {
-    let names: Vector<Text> = available(call.session).into_iter().map(Text::from).collect();
-    let labels = Dimnames::of_matrix(Some(names.clone()), Some(vec!["Package".into()].into()));
-    Ok(Value::from(names.clone()).with_dim(&[names.len(), 1]).with_dimnames(labels))
-}
-
-fn install(call: &mut Call) -> Result<Value> {
-    let wanted: Vector<Text> = call.arg("pkgs")?;
-    let available = available(call.session);
-    match wanted.iter().find(|name| !available.contains(&name.as_str())) {
-        Some(name) => Err(error!("betahat cannot install the package ‘{name}’")
-            .hint(format!("it has these built in: {}", available.join(", ")))),
-        None => Ok(Value::Null),
-    }
 }

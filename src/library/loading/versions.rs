@@ -1,6 +1,7 @@
 //! The version of R that betahat follows, and version numbers that scripts can compare.
 
-use super::namespaces::load_namespace;
+use super::inventory::description_of;
+use super::libraries::with_given_libraries;
 use crate::eval::{Builtin, Call, R_VERSION};
 use crate::print::Style;
 use crate::value::compare::Comparison;
@@ -36,8 +37,8 @@ pub const BUILTINS: &[Builtin] = &[
         .example("getRversion() >= \"4.0.0\""),
     Builtin::new("packageVersion(pkg, lib.loc = NULL)", |call| {
         let name: String = call.arg("pkg")?;
-        let namespace = load_namespace(call.session, &name)?;
-        versions(&namespace.version.as_str().into()).map(classed)
+        let description = with_given_libraries(call, |call| description_of(call.session, &name))?;
+        versions(&description.version().into()).map(classed)
     })
     .help("The version of a package. For one that is built in, that of the real one whose results it gives.")
     .example("packageVersion(\"stats\")"),

@@ -12,4 +12,5 @@ use crate::eval::{Package, Unattached};
 
 pub const PACKAGE: Package =
     Package::new("car", "3.1-5", "Tests and diagnostics for regression", BUILTINS)
-        .when_unattached(Unattached::FoundWithHint);
+        .when_unattached(Unattached::FoundWithHint)
+        .giving_way(&[]);

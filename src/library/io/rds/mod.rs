@@ -1,12 +1,14 @@
 //! R's own file format for values, as the "R Internals" manual describes it.
 
+mod database;
 mod read;
 mod stream;
 mod write;
 
 crate::builtin_modules! {}
 
-pub use read::{read, read_leading};
+pub use database::Database;
+pub use read::{read, read_file, read_leading};
 pub use write::Writer;
 
 /// The low byte of an item's header.
@@ -40,6 +42,7 @@ mod kind {
     pub const EMPTY: u8 = 242;
     pub const SHARED_CODE: u8 = 243;
     pub const SHARED_CODE_DEFINITION: u8 = 244;
+    pub const STORED_APART: u8 = 247;
     pub const PACKAGE: u8 = 248;
     pub const NAMESPACE: u8 = 249;
     pub const BASE_NAMESPACE: u8 = 250;

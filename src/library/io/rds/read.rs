@@ -1,42 +1,68 @@
 //! Rebuilding a saved value. Nothing in the file is evaluated.
 
 use super::stream::{Stream, damaged};
-use super::{HAS_ATTRIBUTES, HAS_TAG, LATIN_1, STANDS_FOR, kind};
-use crate::eval::Session;
+use super::{Database, HAS_ATTRIBUTES, HAS_TAG, LATIN_1, STANDS_FOR, kind};
+use crate::eval::{Session, converted};
+use crate::library::io::compression::unpacked;
+use crate::library::io::disk::cannot_open;
 use crate::system::{interrupt, memory, with_stack};
 use crate::value::{
-    Arg, Argument, Complex, Definition, Element, Env, Formals, Language, Logical, Promise, Result,
-    Run, Symbol, Text, Value, Vector, sym,
+    Arg, Argument, Complex, Definition, Element, Env, Error, Formals, Language, Logical, Promise,
+    Result, Run, Symbol, Text, Value, Vector, sym,
 };
-use crate::{bail, error};
+use crate::{args, bail, error};
+use rustc_hash::FxHashMap;
+use std::path::Path;
 use std::rc::Rc;
 
 /// How deeply the values in a file may nest.
 const DEEPEST: usize = 10_000;
 
 /// The value in `bytes`, which are not compressed.
-pub fn read(bytes: &[u8], session: &Session) -> Result<Value> {
-    read_leading(bytes, session).map(|(value, _)| value)
+pub fn read(bytes: &[u8], session: &mut Session) -> Result<Value> {
+    Reader::new(bytes, session)?.value()
 }
 
 /// Like [`read`], with how many bytes the value took, since others may follow it.
-pub fn read_leading(bytes: &[u8], session: &Session) -> Result<(Value, usize)> {
-    let stream = Stream::new(bytes)?;
-    let mut reader =
-        Reader { stream, session, seen: Vec::new(), shared_code: Vec::new(), depth: 0 };
+pub fn read_leading(bytes: &[u8], session: &mut Session) -> Result<(Value, usize)> {
+    let mut reader = Reader::new(bytes, session)?;
     Ok((reader.value()?, bytes.len() - reader.stream.unread()))
+}
+
+/// The value in a file of a package.
+pub fn read_file(path: &Path, session: &mut Session) -> Result<Value> {
+    let bytes = std::fs::read(path).and_then(unpacked);
+    read(&bytes.map_err(|cause| Error::new(cannot_open(&path.to_string_lossy(), &cause)))?, session)
+}
+
+/// Like [`read`], for a value whose environments `database` keeps apart.
+pub fn read_stored(bytes: &[u8], session: &mut Session, database: &Database) -> Result<Value> {
+    Reader { database: Some(database), ..Reader::new(bytes, session)? }.value()
 }
 
 struct Reader<'a> {
     stream: Stream<'a>,
-    session: &'a Session,
+    session: &'a mut Session,
+    database: Option<&'a Database>,
     /// The symbols and environments so far, which later items refer to by position.
     seen: Vec<Value>,
-    shared_code: Vec<(i32, Value)>,
+    shared_code: FxHashMap<i32, Value>,
     depth: usize,
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
+    fn new(bytes: &'a [u8], session: &'a mut Session) -> Result<Self> {
+        let stream = Stream::new(bytes)?;
+        Ok(Self {
+            stream,
+            session,
+            database: None,
+            seen: vec![],
+            shared_code: FxHashMap::default(),
+            depth: 0,
+        })
+    }
+
     fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         if self.depth == DEEPEST {
             bail!("the file nests values more than {DEEPEST} deep");
@@ -76,10 +102,9 @@ impl Reader<'_> {
                 let name = Value::symbol(self.string()?.as_str());
                 return Ok(self.remember(name));
             }
-            kind::PACKAGE | kind::NAMESPACE => {
-                self.stream.integer()?;
-                self.strings()?;
-                return Ok(self.remember(base.clone().into()));
+            kind @ (kind::PACKAGE | kind::NAMESPACE | kind::STORED_APART) => {
+                let env = self.named_environment(kind)?;
+                return Ok(self.remember(env.into()));
             }
             kind::ENVIRONMENT => return self.environment(),
             kind::PAIRLIST | kind::CALL | kind::DOTS => return self.pairlist(header),
@@ -157,9 +182,41 @@ impl Reader<'_> {
         (0..self.stream.length()?).map(|_| self.string()).collect()
     }
 
-    fn builtin(&self, name: &str) -> Result<Value> {
-        let found = self.session.packages.method(Symbol::new(name)).filter(Value::is_function);
-        found.ok_or_else(|| {
+    /// An environment that the file names and does not hold.
+    fn named_environment(&mut self, kind: u8) -> Result<Env> {
+        self.stream.integer()?;
+        let name = self.strings()?.into_iter().next().ok_or_else(damaged)?;
+        let global = self.session.global.clone();
+        match kind {
+            kind::STORED_APART => {
+                self.database.ok_or_else(damaged)?.environment(self.session, name.as_str())
+            }
+            kind::PACKAGE => {
+                let mut path = self.session.search_path().into_iter();
+                Ok(path.find(|(place, _)| place == name.as_str()).map_or(global, |(_, env)| env))
+            }
+            _ => self.namespace(name),
+        }
+    }
+
+    /// As in R, a value outlives its package, since most of it is of use without.
+    fn namespace(&mut self, name: Text) -> Result<Env> {
+        let global = self.session.global.clone();
+        let arguments = args![name.clone(), "quietly" => true];
+        if self.session.invoke("requireNamespace", arguments, &global)?.is_true() {
+            return converted(self.session.invoke("asNamespace", args![name], &global)?, "ns");
+        } else if self.database.is_none() {
+            let warning =
+                format!("namespace ‘{name}’ is not available and has been replaced by .GlobalEnv");
+            self.session.warn(warning, &Value::Null)?;
+        }
+        Ok(global)
+    }
+
+    fn builtin(&mut self, name: &str) -> Result<Value> {
+        let found = self.session.builtin_named(name).ok();
+        let found = found.or_else(|| self.session.packages.method(Symbol::new(name)));
+        found.filter(Value::is_function).ok_or_else(|| {
             error!("the file holds R's function {name}, which betahat does not have")
         })
     }
@@ -265,16 +322,32 @@ impl Reader<'_> {
 
     fn constant(&mut self) -> Result<Value> {
         let kind = self.stream.integer()? as u8;
+        self.constant_of(kind)
+    }
+
+    /// The cells of a pairlist among the constants of compiled code.
+    fn constant_cells(&mut self) -> Result<Vec<Argument>> {
+        let mut cells = Vec::new();
+        loop {
+            cells.push(Argument { name: self.value()?.as_symbol(), value: self.constant()? });
+            let kind = self.stream.integer()? as u8;
+            if kind != kind::PAIRLIST {
+                cells.extend(Argument::from_list(&self.constant_of(kind)?)?);
+                return Ok(cells);
+            }
+        }
+    }
+
+    fn constant_of(&mut self, kind: u8) -> Result<Value> {
         self.nested(|reader| match kind {
             kind::BYTE_CODE => reader.byte_code(),
             kind::SHARED_CODE => {
                 let wanted = reader.stream.integer()?;
-                let found = reader.shared_code.iter().rfind(|(label, _)| *label == wanted);
-                found.map(|(_, code)| code.clone()).ok_or_else(damaged)
+                reader.shared_code.get(&wanted).cloned().ok_or_else(damaged)
             }
             kind::SHARED_CODE_DEFINITION => {
                 let (label, code) = (reader.stream.integer()?, reader.constant()?);
-                reader.shared_code.push((label, code.clone()));
+                reader.shared_code.insert(label, code.clone());
                 Ok(code)
             }
             kind::CALL
@@ -283,9 +356,7 @@ impl Reader<'_> {
             | kind::PAIRLIST_WITH_ATTRIBUTES => {
                 let has_attributes = kind >= kind::PAIRLIST_WITH_ATTRIBUTES;
                 let attributes = if has_attributes { reader.next_cells()? } else { Vec::new() };
-                let first =
-                    Argument { name: reader.value()?.as_symbol(), value: reader.constant()? };
-                let cells = [vec![first], Argument::from_list(&reader.constant()?)?].concat();
+                let cells = reader.constant_cells()?;
                 let is_call = matches!(kind, kind::CALL | kind::CALL_WITH_ATTRIBUTES);
                 with_attributes(assembled(cells, is_call)?, attributes)
             }

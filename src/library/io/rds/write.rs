@@ -1,11 +1,11 @@
 //! Saving a value, in the big-endian spelling that every R reads.
 
 use super::{HAS_ATTRIBUTES, HAS_TAG, STANDS_FOR, kind};
-use crate::eval::Session;
+use crate::eval::{R_VERSION, Session};
 use crate::system::{interrupt, with_stack};
 use crate::value::{
-    Argument, Attributes, Data, Definition, Element, Env, Formals, Language, NA_INTEGER, Result,
-    Symbol, Text, Value, is_na_real, sym,
+    Argument, Attributes, BuiltinId, Data, Definition, Element, Env, Formals, Language, NA_INTEGER,
+    Result, Symbol, Text, Value, is_na_real, sym,
 };
 use rustc_hash::FxHashMap;
 
@@ -125,7 +125,7 @@ impl<'a> Writer<'a> {
                 Value::Symbol(name) => self.symbol(*name),
                 Value::Environment(env) => self.environment(env)?,
                 Value::Language(call) => self.call(call)?,
-                Value::Builtin(id) => self.value(&self.stand_in(id.name))?,
+                Value::Builtin(id) => self.value(&self.stand_in(*id))?,
                 Value::Closure(closure) => {
                     self.header(kind::CLOSURE, &closure.attributes, true);
                     self.any_attributes(&closure.attributes)?;
@@ -238,13 +238,23 @@ impl<'a> Writer<'a> {
     }
 
     fn environment(&mut self, env: &Env) -> Result<()> {
+        let namespace = env.namespace_name();
+        let label = env.label().map(Symbol::name);
         match env.parent() {
             _ if *env == self.session.global => self.marker(kind::GLOBAL),
             _ if *env == self.session.base => self.marker(kind::BASE),
-            // From R's base namespace, as from ours, the functions of every package are found.
-            _ if env.namespace_name().is_some() => self.marker(kind::BASE_NAMESPACE),
+            // R has no package betahat. From its base namespace all that is attached is found.
+            _ if matches!(namespace, Some("base" | "betahat")) => self.marker(kind::BASE_NAMESPACE),
             None => self.marker(kind::EMPTY),
             _ if self.refer_to(Shared::Environment(env.address())) => {}
+            _ if let Some(name) = namespace => {
+                let loaded = self.session.packages.loaded().iter().find(|it| it.name == name);
+                let version = loaded.map_or(R_VERSION, |loaded| &loaded.version);
+                self.environment_named(kind::NAMESPACE, &[name, version]);
+            }
+            _ if let Some(name) = label.filter(|label| label.starts_with("package:")) => {
+                self.environment_named(kind::PACKAGE, &[name]);
+            }
             Some(parent) => {
                 const UNLOCKED: i32 = 0;
                 self.integers([kind::ENVIRONMENT.into(), UNLOCKED]);
@@ -260,13 +270,24 @@ impl<'a> Writer<'a> {
         Ok(())
     }
 
+    fn environment_named(&mut self, kind: u8, names: &[&str]) {
+        self.integers([kind.into(), 0, names.len() as i32]);
+        names.iter().for_each(|name| self.string(Some(name)));
+    }
+
     /// `function(...) name(...)`, which GNU R can call, marked so that we read back the built-in.
-    fn stand_in(&self, name: Symbol) -> Value {
-        let formals = Formals::new([(sym::DOTS, Value::Missing)]);
-        let definition = Definition::new(formals, Language::call(name, [sym::DOTS.into()]));
-        definition
-            .close_over(&self.session.packages.base_namespace)
-            .with_attribute(STANDS_FOR, name.name())
+    fn stand_in(&self, id: BuiltinId) -> Value {
+        let packages = &self.session.packages;
+        let mut function = Value::from(id.name);
+        let mut mark = id.name.to_string();
+        if !packages.is_default(id) {
+            let home = packages.home_of(id);
+            function = Language::call(sym::NAMESPACE_INTERNAL, [Value::symbol(home), function]);
+            mark = format!("{home}::{mark}");
+        }
+        let body = Language::new(function, vec![Argument::positional(sym::DOTS)]);
+        let definition = Definition::new(Formals::new([(sym::DOTS, Value::Missing)]), body.into());
+        definition.close_over(&packages.base_namespace).with_attribute(STANDS_FOR, mark)
     }
 }
 
