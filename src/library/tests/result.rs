@@ -97,10 +97,15 @@ pub fn text_of(result: &Value, name: &str) -> String {
     texts.iter().map(Text::as_str).collect::<Vec<_>>().join(" ")
 }
 
-/// A title between empty lines, wrapped as R wraps prose.
-fn heading(title: &str, prefix: &str, style: &Style) -> String {
-    let lines: String =
-        wrap(title, prose_width(style)).iter().map(|line| format!("{prefix}{line}\n")).collect();
+/// A title between empty lines. Each of its paragraphs is wrapped as R wraps prose.
+fn heading(title: &[Text], prefix: &str, style: &Style) -> String {
+    let wrapped = |paragraph: &Text| match paragraph.as_str().trim() {
+        "" => "\n".to_string(),
+        text => {
+            wrap(text, prose_width(style)).iter().map(|line| format!("{prefix}{line}\n")).collect()
+        }
+    };
+    let lines: String = title.iter().map(wrapped).collect();
     format!("\n{lines}\n")
 }
 
@@ -126,7 +131,8 @@ fn print_test(call: &mut Call) -> Result<Value> {
     for p in format_pval(&Value::from(part("p.value")).coerce::<f64>()?, fewer(3), f64::EPSILON) {
         figures.push(format!("p-value {}{p}", if p.starts_with('<') { "" } else { "= " }));
     }
-    let mut text = heading(&text_of(&test, "method"), &call.arg::<String>("prefix")?, &usual);
+    let title = Value::from(test.field("method")).coerce::<Text>()?;
+    let mut text = heading(&title, &call.arg::<String>("prefix")?, &usual);
     text += &format!("data:  {}\n", text_of(&test, "data.name"));
     text += &(wrap(&figures.join(", "), prose_width(&usual)).join("\n") + "\n");
     call.write(&text)?;

@@ -1,6 +1,8 @@
 //! Tests of a fit with several responses: of its terms in order, or against other fits.
 
 use super::fitting::source_labels;
+use super::sphericity::corrected_tests;
+use super::transformation::Transformation;
 use crate::eval::{Builtin, Call, converted};
 use crate::library::models::estimates::report_digits;
 use crate::library::models::lm::anova::{
@@ -11,40 +13,36 @@ use crate::linalg::lu::Lu;
 use crate::linalg::sum::dot;
 use crate::stats::multivariate::{Approximation, Statistic, roots};
 use crate::value::{DataFrame, Matrix, NA_REAL, Result, Text, Value, Vector};
-use crate::{args, bail, error};
+use crate::{bail, error};
 use nalgebra::DMatrix;
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("summary.manova(object, test = c(\"Pillai\", \"Wilks\", \"Hotelling-Lawley\", \"Roy\"), intercept = FALSE, tol = 1e-07, ...)", summary)
-        .help("Tests each term on all the responses at once.").example("summary(manova(cbind(mpg, hp) ~ wt, mtcars), test = \"Wilks\")"),
+    Builtin::new(
+        "summary.manova(object, test = c(\"Pillai\", \"Wilks\", \"Hotelling-Lawley\", \"Roy\"), \
+         intercept = FALSE, tol = 1e-07, ...)",
+        summary,
+    )
+    .help("Tests each term on all the responses at once.")
+    .example("summary(manova(cbind(mpg, hp) ~ wt, mtcars), test = \"Wilks\")"),
     Builtin::new("print.summary.manova(x, digits, ...)", print_summary).invisible(),
-    Builtin::new("SSD(object, ...)", |call| {
-        let fit: LinearFit = call.arg("object")?;
-        let (products, names) = (Variation::of_residuals(&fit)?.products, fit.residuals.column_names());
-        let products = Matrix::from(products).labelled(names.clone(), names);
-        let parts = [("SSD", products.into()), ("call", fit.field("call")), ("df", fit.field("df.residual"))];
-        Ok(Value::record(parts).with_class(&["SSD"]))
-    })
-    .help("The sums of squares and products of the residuals of several responses.").example("SSD(lm(cbind(mpg, hp) ~ wt, mtcars))$SSD"),
-    Builtin::new("estVar(object, ...)", |call| {
-        let object = call.value("object")?;
-        let sums = if object.inherits("SSD") { object } else { call.invoke("SSD", args![object])? };
-        call.invoke("/", args![sums.field("SSD"), sums.field("df")])
-    })
-    .help("The covariance matrix of the errors of several responses.").example("estVar(lm(cbind(mpg, hp) ~ wt, mtcars))"),
-    Builtin::new("anova.mlm(object, ..., test = c(\"Pillai\", \"Wilks\", \"Hotelling-Lawley\", \"Roy\"), Sigma, T, M, X, idata, tol = 1e-07)", anova)
-        .unsupported(&["Sigma", "T", "M", "X", "idata"]),
+    Builtin::new(
+        "anova.mlm(object, ..., \
+         test = c(\"Pillai\", \"Wilks\", \"Hotelling-Lawley\", \"Roy\", \"Spherical\"), \
+         Sigma, T, M, X, idata, tol = 1e-07)",
+        anova,
+    )
+    .inert(&["M", "X", "idata", "tol"]),
 ];
 
 /// Sums of squares and products, with their degrees of freedom.
 #[derive(Clone)]
-struct Variation {
-    products: DMatrix<f64>,
-    df: f64,
+pub struct Variation {
+    pub products: DMatrix<f64>,
+    pub df: f64,
 }
 
 impl Variation {
-    fn of_residuals(fit: &LinearFit) -> Result<Self> {
+    pub fn of_residuals(fit: &LinearFit) -> Result<Self> {
         let residuals = fit.weighted_residuals()?;
         let product = |k: usize, l: usize| dot(residuals.column(k), residuals.column(l));
         Ok(Self {
@@ -72,6 +70,10 @@ impl Variation {
             }
         }
         Ok(terms.into_iter().unzip())
+    }
+
+    fn transformed(&self, by: &Transformation) -> Self {
+        Self { products: by.of(&self.products), df: self.df }
     }
 
     fn roots(&self, error: &Self, tolerance: f64) -> Result<Vec<f64>> {
@@ -106,20 +108,34 @@ fn test_columns(
     Ok(headers.map(|(j, header)| (header, rows.iter().map(|row| row[j]).collect())).collect())
 }
 
+/// The same or, for `test = "Spherical"`, F tests, with any lines for the heading.
+fn tests(
+    call: &mut Call,
+    hypotheses: &[Option<Variation>],
+    error: &Variation,
+    transformation: Option<&Transformation>,
+) -> Result<(Vec<(&'static str, Value)>, Vec<String>)> {
+    let (columns, corrections) = match transformation {
+        Some(by) if call.choice("test")? == "Spherical" => corrected_tests(hypotheses, error, by),
+        _ => (test_columns(call, hypotheses, error)?, Vec::new()),
+    };
+    let note = transformation.map(|by| by.note.clone()).unwrap_or_default();
+    Ok((columns, [note, corrections].concat()))
+}
+
 fn table_of_terms(
     call: &mut Call,
     labels: &[Text],
     terms: &[Variation],
     error: &Variation,
+    transformation: Option<&Transformation>,
 ) -> Result<Value> {
     let df = ("Df", terms.iter().chain([error]).map(|variation| variation.df as i32).collect());
     let hypotheses: Vec<_> = terms.iter().cloned().map(Some).chain([None]).collect();
     let rows = labels.iter().cloned().chain(["Residuals".into()]).collect();
-    Ok(anova_table(
-        [vec![df], test_columns(call, &hypotheses, error)?].concat(),
-        rows,
-        vec!["Analysis of Variance Table\n".into()],
-    ))
+    let (columns, notes) = tests(call, &hypotheses, error, transformation)?;
+    let heading = [vec!["Analysis of Variance Table\n".into()], notes].concat();
+    Ok(anova_table([vec![df], columns].concat(), rows, heading))
 }
 
 fn summary(call: &mut Call) -> Result<Value> {
@@ -127,7 +143,8 @@ fn summary(call: &mut Call) -> Result<Value> {
         (call.arg("object")?, call.arg("intercept")?, call.arg("tol")?);
     let ((labels, terms), error) =
         (Variation::of_terms(call, &fit, with_intercept)?, Variation::of_residuals(&fit)?);
-    let table: DataFrame = converted(table_of_terms(call, &labels, &terms, &error)?, "object")?;
+    let table: DataFrame =
+        converted(table_of_terms(call, &labels, &terms, &error, None)?, "object")?;
     let (rows, responses) = (table.row_labels(), fit.coefficients.column_names());
     let products = |variation: &Variation| {
         Matrix::from(variation.products.clone())
@@ -158,18 +175,19 @@ fn anova(call: &mut Call) -> Result<Value> {
     for other in call.dots()? {
         fits.push(converted(other.value, "object")?);
     }
-    let errors = fits.iter().map(Variation::of_residuals).collect::<Result<Vec<_>>>()?;
-    if let [fit] = &fits[..] {
-        let (labels, terms) = Variation::of_terms(call, fit, true)?;
-        return table_of_terms(call, &labels, &terms, &errors[0]);
-    }
-    let (heading, responses) = (
-        vec!["Analysis of Variance Table\n".into(), comparable(call, &fits)?],
-        fits[0].residuals.columns,
-    );
+    let responses = fits[0].residuals.columns;
     if fits.iter().any(|fit| fit.residuals.columns != responses) {
         bail!("models have different numbers of responses");
     }
+    let by = Transformation::from_call(call, responses)?;
+    let error = |fit: &LinearFit| Ok(Variation::of_residuals(fit)?.transformed(&by));
+    let errors = fits.iter().map(error).collect::<Result<Vec<_>>>()?;
+    if let [fit] = &fits[..] {
+        let (labels, terms) = Variation::of_terms(call, fit, true)?;
+        let terms: Vec<Variation> = terms.iter().map(|term| term.transformed(&by)).collect();
+        return table_of_terms(call, &labels, &terms, &errors[0], Some(&by));
+    }
+    let heading = vec!["Analysis of Variance Table\n".into(), comparable(call, &fits)?];
     let difference = |pair: &[Variation]| {
         let df = pair[0].df - pair[1].df;
         (df != 0.0).then(|| Variation {
@@ -180,7 +198,8 @@ fn anova(call: &mut Call) -> Result<Value> {
     let hypotheses: Vec<_> = [None].into_iter().chain(errors.windows(2).map(difference)).collect();
     let largest = errors.iter().min_by(|a, b| a.df.total_cmp(&b.df)).unwrap_or(&errors[0]);
     let generalised_variance = |error: &Variation| {
-        (Lu::new(error.products.as_view()).log_determinant().0 / responses as f64).exp() / error.df
+        let order = error.products.nrows() as f64;
+        (Lu::new(error.products.as_view()).log_determinant().0 / order).exp() / error.df
     };
     let columns = vec![
         ("Res.Df", errors.iter().map(|error| error.df).collect()),
@@ -193,9 +212,7 @@ fn anova(call: &mut Call) -> Result<Value> {
         ),
         ("Gen.var.", errors.iter().map(generalised_variance).collect()),
     ];
-    Ok(anova_table(
-        [columns, test_columns(call, &hypotheses, largest)?].concat(),
-        Vector::counting(fits.len()),
-        heading,
-    ))
+    let (tests, notes) = tests(call, &hypotheses, largest, Some(&by))?;
+    let rows = Vector::counting(fits.len());
+    Ok(anova_table([columns, tests].concat(), rows, [heading, notes].concat()))
 }

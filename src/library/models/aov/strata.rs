@@ -2,27 +2,21 @@
 //! in one stratum of the `Error()` model, and each stratum is then a regression of its own.
 
 use super::fitting::class_for;
-use crate::eval::{Builtin, Call};
+use crate::error;
+use crate::eval::{Call, converted};
 use crate::formula::{Formula, FrameRequest, ModelFrame, ModelMatrix, Terms, TermsOptions};
 use crate::library::matrix::qr::QrView;
 use crate::library::models::components::{as_list, entries};
+use crate::library::models::lm::fit::LinearFit;
 use crate::library::models::lm::regression::Regression;
+use crate::library::models::origin;
 use crate::linalg::least_squares::TOLERANCE;
-use crate::print::deparse::Deparser;
-use crate::print::format::format_reals;
 use crate::value::subscript::Positions;
-use crate::value::{Arg, Language, Matrix, Result, Text, Value, Vector, sym};
+use crate::value::{DataFrame, Language, Matrix, Result, Text, Value, Vector, sym};
 use crate::{args, bail};
 use nalgebra::DMatrix;
 
-pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("print.aovlist(x, ...)", print).invisible(),
-    Builtin::new("summary.aovlist(object, ...)", summary),
-    Builtin::new("print.summary.aovlist(x, ...)", print_summary).invisible(),
-    Builtin::new("coef.listof(object, ...)", coefficients),
-];
-
-const GRAND_MEAN: &str = "(Intercept)";
+pub const GRAND_MEAN: &str = "(Intercept)";
 /// What rotation leaves of a column in a stratum that it has no part in.
 const ROUNDING: f64 = 1e-9;
 
@@ -99,7 +93,7 @@ pub fn fit(call: &mut Call) -> Result<Option<Value>> {
             .with_attribute("terms", whole.to_value())
             .with_attribute("contrasts", &regression.matrix.contrasts)
             .with_attribute("xlevels", data.levels()?)
-            .with_attribute("model", frame.to_value(&terms)),
+            .with_attribute("model", data.to_value(&data.terms.to_value())),
     ))
 }
 
@@ -125,60 +119,74 @@ fn within(whole: &Regression, x: &DMatrix<f64>, y: &DMatrix<f64>, rows: &[usize]
     }
 }
 
-fn print(call: &mut Call) -> Result<Value> {
-    let x = call.value("x")?;
-    call.write(&format!(
-        "\nCall:\n{}\n",
-        Deparser::default().lines(&x.attribute("call").into()).join("\n")
-    ))?;
-    let mut number = 0;
-    for (name, stratum) in entries(&x) {
-        if name == *GRAND_MEAN {
-            let means = Matrix::of(&stratum.field("coefficients").into())?;
-            let (names, count) = (means.column_names(), means.columns);
-            let means: Vec<f64> =
-                means.each_column().filter_map(|column| column.first().copied()).collect();
-            if count > 1 {
-                call.write("\nGrand Means:\n")?;
-                call.print(&Value::from(means).with_names(names))?;
-            } else {
-                let spelled = format_reals(&means, call.style().digits, 0).concat();
-                call.write(&format!("\nGrand Mean: {spelled}\n"))?;
-            }
-        } else {
-            number += 1;
-            call.write(&format!("\nStratum {number}: {name}\n"))?;
-            call.print(&stratum)?;
+pub struct Stratum {
+    pub name: Text,
+    pub fit: LinearFit,
+    /// The first of its rows in the rotated data.
+    pub start: usize,
+}
+
+/// The typed view of an "aovlist".
+pub struct Strata {
+    pub fits: Vec<Stratum>,
+    /// The rotation of the data.
+    pub qr: QrView,
+    /// With the terms of the treatments.
+    pub frame: ModelFrame,
+    pub errors: Terms,
+    contrasts: Value,
+}
+
+fn models_of(call: &Call, fit: &Value) -> Result<[Terms; 3]> {
+    let Some(whole) = fit.attribute("terms").filter(|_| fit.inherits("aovlist")) else {
+        return Err(error!("this is not a fit with strata")
+            .hint("it must come from aov() with an Error() term in its formula"));
+    };
+    separated(Terms::of(&whole, &TermsOptions::default(), call.env)?)?
+        .ok_or_else(|| error!("invalid 'aovlist' object"))
+}
+
+impl Strata {
+    pub fn of(call: &mut Call, value: &Value) -> Result<Self> {
+        let [treatments, errors, _] = models_of(call, value)?;
+        let frame = ModelFrame { terms: treatments, ..Self::frame_of(call, value)? };
+        let (mut fits, mut start) = (Vec::new(), 0);
+        for (name, stratum) in entries(value) {
+            let fit = converted::<LinearFit>(stratum, "object")?.of_one_response(call)?;
+            let rows = fit.residuals.rows;
+            fits.push(Stratum { name, fit, start });
+            start += rows;
         }
+        let qr = QrView::of(&value.attribute("error.qr").into());
+        let Some(qr) = qr.filter(|qr| qr.compact.rows == frame.rows() && start <= frame.rows())
+        else {
+            bail!("this fit no longer matches its data")
+        };
+        Ok(Self { fits, qr, frame, errors, contrasts: value.attribute("contrasts").into() })
     }
-    Ok(x)
-}
 
-fn summary(call: &mut Call) -> Result<Value> {
-    let (strata, settings) = (entries(&call.value("object")?), call.dots()?);
-    let mut summaries = Vec::new();
-    for (name, stratum) in strata.into_iter().filter(|(name, _)| *name != *GRAND_MEAN) {
-        summaries.push((
-            format!("Error: {name}"),
-            call.invoke("summary", [args![stratum], settings.clone()].concat())?,
-        ));
+    /// The variables of the treatments and of the strata. A fit that GNU R saved does not keep them.
+    pub fn frame_of(call: &mut Call, value: &Value) -> Result<ModelFrame> {
+        let [.., both] = models_of(call, value)?;
+        let origin = Value::record([
+            ("call", value.attribute("call").into()),
+            ("terms", both.to_value()),
+            ("model", value.attribute("model").into()),
+        ]);
+        origin::frame_of(call, &origin)
     }
-    Ok(Value::record(summaries).with_class(&["summary.aovlist"]))
-}
 
-fn print_summary(call: &mut Call) -> Result<Value> {
-    let (x, settings): (_, Vec<Arg>) = (call.value("x")?, call.dots()?);
-    for (name, table) in entries(&x) {
-        call.write(&format!("\n{name}\n"))?;
-        call.invoke("print", [args![table], settings.clone()].concat())?;
+    /// The fit of the treatments that takes no account of the strata.
+    pub fn pooled(&self, call: &mut Call) -> Result<LinearFit> {
+        let regression = Regression::of_frame(call, &self.frame, &self.contrasts)?;
+        let contrasts = regression.matrix.contrasts.clone();
+        let terms = self.frame.terms.to_value();
+        let names = (0..self.frame.terms.variables.len()).map(|j| self.frame.terms.column_name(j));
+        let own = names.map(|name| (name.clone(), self.frame.frame.column(name.as_str()).into()));
+        let own = DataFrame::from_columns(own).with_row_names(self.frame.frame.row_names());
+        let model = ModelFrame { terms: self.frame.terms.clone(), frame: own }.to_value(&terms);
+        let mut components = regression.fit(call)?;
+        components.extend([("contrasts", contrasts), ("terms", terms), ("model", model)]);
+        converted(as_list(components).with_class(class_for(1)), "object")
     }
-    Ok(x)
-}
-
-fn coefficients(call: &mut Call) -> Result<Value> {
-    let mut found = Vec::new();
-    for (name, fit) in entries(&call.value("object")?) {
-        found.push((name, call.invoke("coef", args![fit])?));
-    }
-    Ok(Value::record(found).with_class(&["listof"]))
 }

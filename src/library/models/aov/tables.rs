@@ -1,19 +1,17 @@
 //! Tables of an experiment's effects and means, and the replication of its cells.
 
-use super::projections::Projections;
-use crate::eval::{Builtin, Call, converted};
-use crate::formula::{FrameRequest, ModelFrame, Term};
-use crate::library::factors::crossing::Crossing;
+use super::adjusted::{note_adjustment, places_in_margin};
+use super::cells::{Cells, is_categorical, variables_of};
+use super::experiment::Experiment;
+use crate::eval::{Builtin, Call};
+use crate::formula::{FrameRequest, ModelFrame, Term, Terms};
 use crate::library::models::components::entries;
 use crate::library::models::estimates::zapped;
-use crate::library::models::lm::fit::LinearFit;
-use crate::linalg::sum::Sum;
 use crate::print::Style;
 use crate::print::format::format_reals;
 use crate::print::table::{Column, Table};
-use crate::value::{Factor, Matrix, NA_REAL, Result, Text, Value, Vector};
-use crate::{args, bail, error};
-use nalgebra::DVector;
+use crate::value::{Matrix, Result, Text, Value, Vector};
+use crate::{args, bail};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::generic("model.tables(x, ...)").help("The effects or, with type = \"means\", the means of each term of an aov fit.").example("model.tables(aov(weight ~ group, PlantGrowth), \"means\")"),
@@ -27,139 +25,6 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("replications(formula, data = NULL, na.action)", replications)
         .lazy().help("How many rows each cell of each term has: one number for a term if the design is balanced.").example("replications(~ wool * tension, warpbreaks)"),
 ];
-
-/// The combinations of the values of a term's variables.
-pub struct Cells {
-    pub crossing: Crossing,
-    of_row: Factor,
-    weights: Option<Vector<f64>>,
-    counts: Vec<usize>,
-    /// The total weight of each cell's rows.
-    pub masses: Vec<f64>,
-    /// None of the variables is a number.
-    pub categorical: bool,
-}
-
-impl Cells {
-    fn of(call: &mut Call, frame: &ModelFrame, term: &Term) -> Result<Self> {
-        let column = |(variable, _): &(usize, _)| {
-            let name = frame.terms.column_name(*variable);
-            let column =
-                frame.frame.column(name.as_str()).filter(|column| column.len() == frame.rows());
-            column
-                .map(|column| (name.clone(), column.clone()))
-                .ok_or_else(|| error!("cannot tabulate by the matrix '{name}'"))
-        };
-        let columns = term.parts.iter().map(column).collect::<Result<Vec<_>>>()?;
-        let categorical = columns.iter().all(|(_, column)| !column.is_numeric());
-        let crossing = Crossing::of(call, &Value::record(columns))?;
-        let of_row = crossing.cells()?;
-        let (counts, weights) =
-            (of_row.counts(), frame.weights().map(Value::coerce::<f64>).transpose()?);
-        let mut cells = Self { masses: Vec::new(), counts, crossing, of_row, weights, categorical };
-        cells.masses = cells.totals(|_| 1.0);
-        Ok(cells)
-    }
-
-    /// The weighted sum in each cell of a number for each row.
-    fn totals(&self, of_row: impl Fn(usize) -> f64) -> Vec<f64> {
-        let mut totals = vec![Sum::default(); self.counts.len()];
-        for (row, cell) in self.of_row.indices().enumerate() {
-            let weight = self.weights.as_ref().and_then(|weights| weights.at(row)).unwrap_or(1.0);
-            cell.into_iter().for_each(|cell| totals[cell].add_product(weight, of_row(row)));
-        }
-        totals.into_iter().map(Sum::value).collect()
-    }
-
-    /// The one count that every cell has, if there is one.
-    fn replication(&self) -> Option<usize> {
-        self.counts.first().filter(|&first| self.counts.iter().all(|count| count == first)).copied()
-    }
-}
-
-fn is_categorical(frame: &ModelFrame, term: &Term) -> bool {
-    let column = |variable: usize| frame.frame.column(frame.terms.column_name(variable).as_str());
-    term.parts
-        .iter()
-        .all(|(variable, _)| column(*variable).is_some_and(|column| !column.is_numeric()))
-}
-
-/// A fit as the effects of its terms.
-pub struct Experiment {
-    frame: ModelFrame,
-    /// For each term that was estimated, counted from 1: its effect on each row, and the error
-    /// variance of its stratum.
-    effects: Vec<(usize, DVector<f64>, f64)>,
-}
-
-impl Experiment {
-    pub fn of(call: &mut Call, fit: &Value) -> Result<Self> {
-        let (frame, strata) = if fit.inherits("aovlist") {
-            let Some(frame) = ModelFrame::view(&fit.attribute("model").into(), call.env) else {
-                bail!("invalid 'aovlist' object")
-            };
-            (
-                frame,
-                Projections::of_strata(call, fit, false)?.into_iter().map(|(_, own)| own).collect(),
-            )
-        } else {
-            let fit: LinearFit = converted(fit.clone(), "x")?;
-            (fit.frame(call)?, vec![Projections::of(call, &fit, false)?])
-        };
-        let mut effects: Vec<(usize, DVector<f64>, f64)> = Vec::new();
-        for (number, stratum) in strata.iter().enumerate() {
-            for (j, source) in stratum.sources.iter().enumerate() {
-                if stratum.columns.nrows() != frame.rows() || source.term > frame.terms.terms.len()
-                {
-                    bail!("this fit no longer matches its data");
-                } else if effects.iter().any(|(term, ..)| *term == source.term) {
-                    bail!(
-                        "design is unbalanced so cannot proceed: {} is estimated in stratum {number} and in another",
-                        stratum.labels[j]
-                    );
-                }
-                effects.push((
-                    source.term,
-                    stratum.columns.column(j).into_owned(),
-                    stratum.residual_variance,
-                ));
-            }
-        }
-        effects.sort_by_key(|(term, ..)| *term);
-        Ok(Self { frame, effects })
-    }
-
-    /// The terms that were estimated, each with its error variance.
-    pub fn terms(&self) -> impl Iterator<Item = (&Term, f64)> {
-        self.effects.iter().filter_map(|(term, _, variance)| {
-            Some((self.frame.terms.terms.get(term.checked_sub(1)?)?, *variance))
-        })
-    }
-
-    pub fn is_categorical(&self, term: &Term) -> bool {
-        is_categorical(&self.frame, term)
-    }
-
-    /// A term's effect in each of its cells or, as `means`, that with the effects of its margins.
-    pub fn table(&self, call: &mut Call, term: &Term, means: bool) -> Result<(Cells, Vec<f64>)> {
-        let counts =
-            |other: usize| match other.checked_sub(1).map(|other| &self.frame.terms.terms[other]) {
-                Some(other) => other == term || means && term.contains(other),
-                None => means,
-            };
-        let cells = Cells::of(call, &self.frame, term)?;
-        let parts: Vec<_> = self
-            .effects
-            .iter()
-            .filter(|(other, ..)| counts(*other))
-            .map(|(_, effect, _)| effect)
-            .collect();
-        let totals = cells.totals(|row| parts.iter().map(|effect| effect[row]).sum());
-        let mean = |(total, &mass): (f64, &f64)| if mass > 0.0 { total / mass } else { NA_REAL };
-        let means = totals.into_iter().zip(&cells.masses).map(mean).collect();
-        Ok((cells, means))
-    }
-}
 
 /// One number for each term if all are balanced, and otherwise a list with `uneven` of the others.
 fn replication_of(terms: &[(Text, Cells)], uneven: &dyn Fn(&Cells) -> Value) -> Value {
@@ -183,7 +48,7 @@ fn replications(call: &mut Call) -> Result<Value> {
         (ModelFrame::new(call, request.terms(&formula, call.env)?, &request)?, Vec::new());
     for term in &frame.terms.terms {
         if is_categorical(&frame, term) {
-            terms.push((term.label.clone(), Cells::of(call, &frame, term)?));
+            terms.push((term.label.clone(), Cells::of(call, &frame, &variables_of(term))?));
         } else {
             call.warn(format!("non-factors ignored: {}", term.label))?;
         }
@@ -197,6 +62,23 @@ fn replications(call: &mut Call) -> Result<Value> {
     Ok(replication_of(&terms, &table))
 }
 
+/// Takes out of a table of means their grand mean, and then each margin that is a term.
+fn swept(mut table: Vec<f64>, cells: &Cells, term: &Term, model: &Terms) -> Vec<f64> {
+    let margins = model.terms.iter().filter(|&other| other != term && term.contains(other));
+    let grand = model.intercept.then(Vec::new);
+    for margin in grand.into_iter().chain(margins.map(variables_of)) {
+        let places = places_in_margin(&variables_of(term), &cells.crossing.extents(), &margin);
+        let mut totals = vec![(0.0, 0.0); table.len()];
+        for (x, &place) in table.iter().zip(&places).filter(|(x, _)| !x.is_nan()) {
+            totals[place] = (totals[place].0 + x, totals[place].1 + 1.0);
+        }
+        for (x, &place) in table.iter_mut().zip(&places) {
+            *x -= totals[place].0 / totals[place].1;
+        }
+    }
+    table
+}
+
 fn model_tables(call: &mut Call) -> Result<Value> {
     let (fit, kind) = (call.value("x")?, call.choice_among("type", &["effects", "means"])?);
     let (experiment, wanted) =
@@ -205,44 +87,58 @@ fn model_tables(call: &mut Call) -> Result<Value> {
     {
         bail!("'cterms' argument must match terms in model object");
     }
-    let grand_mean = experiment.effects.first().filter(|(term, ..)| kind == "means" && *term == 0);
+    let grand_mean = experiment.effects.first().filter(|it| kind == "means" && it.term == 0);
     let mut tables = Vec::from_iter(
-        grand_mean.map(|(_, effect, _)| (Text::from("Grand mean"), Value::from(effect[0]))),
+        grand_mean.map(|effect| (Text::from("Grand mean"), Value::from(effect.by_row[0]))),
     );
-    let (mut replicated, mut errors) = (Vec::new(), Vec::new());
-    for (term, variance) in experiment
-        .terms()
-        .filter(|(term, _)| wanted.as_ref().is_none_or(|wanted| wanted.contains(&term.label)))
-    {
-        let (cells, numbers) = experiment.table(call, term, kind == "means")?;
-        tables.push((
-            term.label.clone(),
-            cells.crossing.shaped(numbers.into()).with_class(&["mtable"]),
-        ));
-        if cells.categorical {
+    let mut entangled = Vec::new();
+    for (term, _) in experiment.terms() {
+        if experiment.needs_adjusting(call, term)? {
+            entangled.push(term);
+        }
+    }
+    let (mut replicated, mut errors, mut adjusted) = (Vec::new(), Vec::new(), Vec::new());
+    for (term, effect) in experiment.terms() {
+        if wanted.as_ref().is_some_and(|wanted| !wanted.contains(&term.label)) {
+            continue;
+        }
+        let cells = experiment.cells(call, term)?;
+        // An effect is measured from those of its margins, and must be adjusted if they are.
+        let is_adjusted = experiment.is_categorical(term)
+            && entangled.iter().any(|&it| it == term || kind == "effects" && term.contains(it));
+        let numbers = match (is_adjusted, kind) {
+            (false, "means") => experiment.means_in(&cells, term),
+            (false, _) => experiment.effects_in(&cells, effect),
+            (true, "means") => experiment.adjusted(call, term, &cells)?.means(),
+            (true, _) => {
+                let means = experiment.adjusted(call, term, &cells)?.means();
+                swept(means, &cells, term, &experiment.frame.terms)
+            }
+        };
+        adjusted.extend(is_adjusted.then_some(term.label.as_str()));
+        let table = cells.crossing.shaped(numbers.into()).with_class(&["mtable"]);
+        tables.push((term.label.clone(), table));
+        if experiment.is_categorical(term) {
             let compared = if kind == "means" { 2.0 } else { 1.0 };
-            errors.push(
-                cells
-                    .replication()
-                    .map(|count| (term.label.clone(), (compared * variance / count as f64).sqrt())),
-            );
+            let error =
+                |count: usize| Value::from((compared * effect.variance / count as f64).sqrt());
+            let error = cells.replication().filter(|_| !is_adjusted).map(error);
+            errors.push(error.map(|error| (term.label.clone(), error.with_class(&["mtable"]))));
             replicated.push((term.label.clone(), cells));
         }
     }
+    note_adjustment(call, &adjusted, kind);
     let counts = |cells: &Cells| {
         cells.crossing.shaped(cells.counts.iter().map(|&count| count as f64).collect())
     };
     let mut components =
         vec![("tables", Value::record(tables)), ("n", replication_of(&replicated, &counts))];
-    match errors.into_iter().collect::<Option<Vec<(Text, f64)>>>() {
+    match errors.into_iter().collect::<Option<Vec<(Text, Value)>>>() {
         _ if !call.arg::<bool>("se")? => {}
         _ if kind == "means" && fit.inherits("aovlist") => {
             call.warn("SEs for type 'means' are not yet implemented")?
         }
-        Some(errors) => components.push((
-            "se",
-            Value::named(errors).with_attribute("type", kind).with_class(&["mtable"]),
-        )),
+        Some(errors) => components.push(("se", Value::record(errors).with_attribute("type", kind))),
         None => {
             _ =
                 call.invoke("message", args!["Design is unbalanced - use se.contrast() for se's"])?
@@ -258,10 +154,11 @@ fn print_table(call: &mut Call, table: &Value, digits: usize) -> Result<()> {
     let spelled = format_reals(&numbers, style.digits, 0).into_iter().zip(&numbers);
     let cells =
         Value::texts(spelled.map(|(cell, x)| if x.is_nan() { String::new() } else { cell }));
-    call.print_styled(
-        &cells.with_attributes(table.attributes().shape()),
-        &Style { quote: false, ..style },
-    )
+    let cells = match table.dim() {
+        Some(_) => cells.with_attributes(table.attributes().shape()),
+        None => cells.with_names(table.names().or(Some(vec![Text::default(); table.len()].into()))),
+    };
+    call.print_styled(&cells, &Style { quote: false, ..style })
 }
 
 /// A table with a row "rep" of counts below each of its own.

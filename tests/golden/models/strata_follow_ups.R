@@ -1,0 +1,46 @@
+# The follow-ups of fits with Error().
+fit <- aov(yield ~ N * P * K + Error(block), npk)
+blocks <- aov(yield ~ N + Error(block), npk)
+dummy.coef(fit)
+coef(blocks)
+head(model.frame(blocks), 2)
+dim(model.frame(blocks, data = npk[1:5, ]))
+attr(terms(blocks), "term.labels")
+model.tables(fit, se = TRUE)
+model.tables(blocks, se = TRUE)$se
+eff.aovlist(blocks)
+eff.aovlist(aov(yield ~ 1 + Error(block), npk))
+few <- npk[1:8, ]
+proj(aov(yield ~ N + Error(block), few))
+proj(aov(yield ~ N * P, few))
+proj(lm(yield ~ N, few), onedf = TRUE)
+
+# A split plot, and repeated measures with groups of unequal size.
+set.seed(1)
+plots <- expand.grid(sub = gl(3, 1), whole = gl(2, 1), block = gl(4, 1))
+plots$y <- round(rnorm(24, 10) + as.integer(plots$sub) + rnorm(4)[plots$block], 2)
+split <- aov(y ~ whole * sub + Error(block / whole), plots)
+model.tables(split, "means")
+model.tables(split, se = TRUE)
+eff.aovlist(split)
+summary(split, split = list(sub = list(first = 1, second = 2)))
+se.contrast(split, list(whole == 1, whole == 2), data = plots)
+se.contrast(split, list(plots$sub == 1, plots$sub == 3))
+se.contrast(split, list(whole == 1 & sub == 1, whole == 2 & sub == 2), data = plots)
+visits <- expand.grid(time = gl(3, 1), subject = gl(7, 1))
+visits$group <- factor(ifelse(as.integer(visits$subject) <= 3, "a", "b"))
+visits$y <- rnorm(21, 5)
+repeated <- aov(y ~ group * time + Error(subject / time), visits)
+model.tables(repeated, "means")
+model.tables(repeated)
+
+# Partial confounding: each interaction is given up in one replicate.
+options(contrasts = c("contr.helmert", "contr.poly"))
+cube <- expand.grid(A = gl(2, 1), B = gl(2, 1), C = gl(2, 1), replicate = 1:4)
+half <- with(lapply(cube, as.integer), cbind(A + B, A + C, B + C, A + B + C))[cbind(1:32, cube$replicate)] %% 2
+cube$block <- factor(2 * cube$replicate + half)
+cube$y <- round(rnorm(32, 20, 3), 1)
+partial <- aov(y ~ A * B * C + Error(block), cube)
+eff.aovlist(partial)
+signs <- c(-1, 1)
+se.contrast(partial, with(cube, cbind(A = signs[A], BC = signs[B] * signs[C]) / 32))
