@@ -55,15 +55,23 @@ pub fn over_poisson(mean: f64, f: LnTerm) -> f64 {
     ln_area(&term, mean.ceil(), &|j| (j.sqrt() / 4.0).floor().max(1.0))
 }
 
+/// With more degrees of freedom than this, an estimated standard deviation is as good as known.
+pub const EXACT_SCALE: f64 = 1e15;
+
+/// The spacing in ln S of the points at which [`over_scale`] looks, one of which is its `start`.
+pub fn scale_step(df: f64, sharpness: f64) -> f64 {
+    0.35 / (df + 8.0).sqrt().hypot(sharpness)
+}
+
 /// ln E exp f(S), where S² is a chi-squared variable over its `df`. `f` changes little when S
 /// changes by the fraction 1 / `sharpness`, and is not negligible at `start`.
 pub fn over_scale(df: f64, sharpness: f64, start: f64, f: LnTerm) -> f64 {
-    if df > 1e15 {
+    if df > EXACT_SCALE {
         return f(1.0);
     }
     let half = 0.5 * df;
     let term = |ln_s: f64| f(ln_s.exp()) - half * ((2.0 * ln_s).exp_m1() - 2.0 * ln_s);
-    let step = 0.35 / (df + 8.0).sqrt().hypot(sharpness);
+    let step = scale_step(df, sharpness);
     df.ln() + ln_poisson_term(half, half) + ln_area(&term, start.ln(), &|_| step)
 }
 

@@ -1,16 +1,16 @@
 //! The studentized range: the spread of several normal means over an estimate of their standard
 //! deviation.
 
-use super::mixture::{ln_area, over_scale, tail_from_logs};
-use super::{Formulas, Normal, Tail};
+use super::mixture::{EXACT_SCALE, ln_area, over_scale, scale_step, tail_from_logs};
+use super::{Formulas, Normal, Tail, standard_normal_quantile};
 use crate::stats::optimise::find_root;
-use crate::stats::quadrature::Legendre;
-use crate::stats::special::{ln_gamma, ln_one_minus_exp, polynomial};
+use crate::stats::special::{ln_one_minus_exp, polynomial};
+use rustc_hash::FxHashMap;
+use std::cell::RefCell;
 use std::convert::Infallible;
 use std::f64::consts::SQRT_2;
-use std::sync::LazyLock;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct StudentizedRange {
     pub means: f64,
     pub df: f64,
@@ -33,75 +33,49 @@ impl StudentizedRange {
         } else if q <= 0.0 || q.is_infinite() {
             return tail.of_lower(q.clamp(0.0, 1.0));
         }
-        let keeps_digits =
-            |&lower: &f64| lower <= 1.0 - 1e-4 && (lower >= 1e-3 || tail == Tail::UPPER);
-        if let Some(lower) = self.by_fixed_rules(q).filter(keeps_digits) {
-            return tail.of_lower(lower);
+        if self.df > EXACT_SCALE {
+            return tail_from_logs(tail, &|tail| self.ln_greatest_tail(q, tail));
         }
         let sharpness = 2.0 * (self.means * self.ranges).ln();
+        let step = scale_step(self.df, sharpness);
+        // Every q is integrated over the same widths, so each tail of the range is found once.
+        let start = ((q.min(100.0).ln() / step).round() * step).exp() / q;
         tail_from_logs(tail, &|tail| {
-            over_scale(self.df, sharpness, (100.0 / q).min(1.0), &|s| {
-                let one = self.ln_range_tail(q * s, tail).min(0.0);
-                match one {
-                    ..-700.0 if !tail.lower => one + self.ranges.ln(),
-                    _ => tail.of(self.ranges * Tail::LOG_LOWER.of(one, tail), Tail::LOG_LOWER),
-                }
+            over_scale(self.df, sharpness, start, &|s| {
+                let place = ((q.ln() + s.ln()) / step).round();
+                self.remembered((place as i64, tail.lower), &|| {
+                    self.ln_greatest_tail((place * step).exp(), tail)
+                })
             })
         })
     }
 
-    /// The lower tail by the Gauss rules of Copenhaver and Holland (1988), which give R's digits.
-    /// Their error grows with few degrees of freedom, and is a share of 1, not of the tail.
-    fn by_fixed_rules(&self, q: f64) -> Option<f64> {
-        static INNER: LazyLock<Legendre<12>> = LazyLock::new(Legendre::default);
-        static OUTER: LazyLock<Legendre<16>> = LazyLock::new(Legendre::default);
-        if !(4.0..=800.0).contains(&self.df)
-            || !(3.0..=20.0).contains(&self.means)
-            || self.means.fract() != 0.0
-            || self.ranges > 1.0
-            || q > 16.0
-        {
-            return None;
-        }
-        let range = |width: f64| {
-            let (start, pieces) = ((width / 2.0).min(8.0), if width > 3.0 { 2 } else { 3 });
-            let length = (8.0 - start) / f64::from(pieces);
-            let greatest_at = |z: f64| {
-                // Past this, the density is under 1e-13.
-                if z * z > 60.0 {
-                    return 0.0;
-                }
-                Normal::STANDARD.density_at(z)
-                    * (below(z) - below(z - width)).powi(self.means as i32 - 1)
-            };
-            let piece = |i| INNER.integral(start + f64::from(i) * length, length, greatest_at);
-            let beyond = 2.0 * self.means * (0..pieces).map(piece).sum::<f64>();
-            ((2.0 * below(start) - 1.0).powf(self.means) + beyond).min(1.0)
-        };
-        // The variable is twice the estimated variance.
-        let (shape, rate) = (self.df / 2.0, self.df / 4.0);
-        let constant = shape * rate.ln() - ln_gamma(shape);
-        let term = |u: f64| match constant + (shape - 1.0) * u.ln() - rate * u {
-            ..-30.0 => 0.0,
-            ln_density => ln_density.exp() * range(q * (u / 2.0).sqrt()),
-        };
-        let length = if self.df <= 100.0 { 2.0 } else { 1.0 };
-        let mut lower = 0.0;
-        for start in (0..50).map(|i| f64::from(i) * length) {
-            let piece = OUTER.integral(start, length, term);
-            lower += piece;
-            if start + length >= 2.0 && piece <= 1e-8 {
-                break;
+    fn remembered(&self, key: (i64, bool), find: &dyn Fn() -> f64) -> f64 {
+        const MOST: usize = 1 << 16;
+        type Tails = FxHashMap<(i64, bool), f64>;
+        thread_local!(static KNOWN: RefCell<(Option<StudentizedRange>, Tails)> = RefCell::default());
+        KNOWN.with_borrow_mut(|(family, tails)| {
+            if *family != Some(*self) || tails.len() > MOST {
+                *family = Some(*self);
+                tails.clear();
             }
+            *tails.entry(key).or_insert_with(find)
+        })
+    }
+
+    /// The logarithm of a tail of the greatest of the ranges, when the standard deviation is 1.
+    fn ln_greatest_tail(&self, width: f64, tail: Tail) -> f64 {
+        match self.ln_range_tail(width, tail).min(0.0) {
+            one @ ..-700.0 if !tail.lower => one + self.ranges.ln(),
+            one => tail.of(self.ranges * Tail::LOG_LOWER.of(one, tail), Tail::LOG_LOWER),
         }
-        Some(lower)
     }
 
     /// The logarithm of a tail of the range of standard normals: an integral over the greatest of
     /// them, z, of the chance that all the others are, or are not, within `width` of it.
     fn ln_range_tail(&self, width: f64, tail: Tail) -> f64 {
         let (normal, others) = (Normal::STANDARD, self.means - 1.0);
-        if !tail.lower && (1.0..40.0).contains(&width) && others <= 50.0 && others.fract() == 0.0 {
+        if !tail.lower && (0.01..40.0).contains(&width) && others <= 50.0 && others.fract() == 0.0 {
             return self.chance_of_wider_range(width).ln();
         }
         let term = |z: f64| {
@@ -157,18 +131,17 @@ impl StudentizedRange {
         usual.flatten().unwrap_or_else(|| self.bracketed_quantile(p, tail))
     }
 
-    /// The search of Copenhaver and Holland (1988), from the start of AS 190. Its last digits show
-    /// in Tukey's intervals, which should read as they do in R.
+    /// The secant method, stopped where R stops it, since its last digits show in Tukey's intervals.
+    /// They depend on the start. Its cubic was fitted to R's quantiles for 0.8 ≤ p ≤ 0.999, and the
+    /// rest of it is the approximation of algorithm AS 190. Typically the result is within 1e-10 of
+    /// R's, and within 1e-7 of the root.
     fn secant_quantile(&self, p: f64) -> Option<f64> {
+        const CUBIC: [f64; 4] = [0.15992, 0.6137, 0.06534, -0.00511];
         let per_df = if self.df < 120.0 { 1.0 / self.df } else { 0.0 };
-        // Roughly the two-sided normal quantile, by a ratio after Odeh and Evans (1974).
-        const ABOVE: [f64; 5] = [0.322232431, -1.0, -0.342242089, -0.20423121, -4.5364221e-5];
-        const BELOW: [f64; 5] = [0.099348463, 0.58858157, 0.531103462, 0.103537753, 0.00385607];
-        let y = (-2.0 * (0.5 - 0.5 * p).ln()).sqrt();
-        let z = y + polynomial(y, &ABOVE) / polynomial(y, &BELOW);
+        let z = polynomial(standard_normal_quantile(0.5 + 0.5 * p), &CUBIC);
         let t = z + (z + z.powi(3)) * per_df / 4.0;
         let growth = 0.8832 - 0.2368 * t + (1.208 * t - 1.214) * per_df;
-        let miss_at = |q: f64| (q, self.probability(q, Tail::LOWER) - p);
+        let miss_at = |q: f64| (q, 1.0 - p - self.probability(q, Tail::UPPER));
         let mut old = miss_at(t * (growth * (self.means - 1.0).ln() + SQRT_2));
         let mut new = miss_at(if old.1 > 0.0 && old.0 > 1.0 { old.0 - 1.0 } else { old.0 + 1.0 });
         for _ in 0..20 {

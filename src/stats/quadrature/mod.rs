@@ -3,9 +3,6 @@
 
 mod epsilon;
 mod kronrod;
-mod legendre;
-
-pub use legendre::Legendre;
 
 use epsilon::Extrapolation;
 use kronrod::{FIFTEEN_POINTS, Piece, Rule, TWENTY_ONE_POINTS};
