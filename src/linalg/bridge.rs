@@ -19,6 +19,13 @@ pub fn as_faer_mut(matrix: &mut DMatrix<f64>) -> MatMut<'_, f64> {
     MatMut::from_column_major_slice_mut(matrix.as_mut_slice(), rows, columns)
 }
 
+/// A copy made a column at a time. nalgebra's goes element by element.
+pub fn copy_of(matrix: DMatrixView<f64>) -> DMatrix<f64> {
+    let mut elements = Vec::with_capacity(matrix.len());
+    matrix.column_iter().for_each(|column| elements.extend_from_slice(column.as_slice()));
+    DMatrix::from_vec(matrix.nrows(), matrix.ncols(), elements)
+}
+
 /// A matrix of zeros whose size a user chose.
 pub fn zeros(rows: usize, columns: usize) -> Result<DMatrix<f64>, OutOfMemory> {
     Ok(DMatrix::from_vec(rows, columns, filled(rows.saturating_mul(columns), 0.0)?))

@@ -1,6 +1,6 @@
 //! Square systems, inverses and determinants, by LU with partial pivoting.
 
-use super::bridge::{as_faer, as_faer_mut, parallelism};
+use super::bridge::{as_faer, as_faer_mut, copy_of, parallelism};
 use super::small::SmallLu;
 use faer::dyn_stack::{MemBuffer, MemStack};
 use faer::linalg::lu::partial_pivoting::{factor, inverse, solve as solving};
@@ -98,7 +98,7 @@ impl Lu {
         if a.nrows() < LARGE {
             Self::Small(SmallLu::new(a.clone_owned()))
         } else {
-            Self::Large(LargeLu::new(a.clone_owned()))
+            Self::Large(LargeLu::new(copy_of(a)))
         }
     }
 
@@ -169,7 +169,8 @@ pub fn reciprocal_condition(a: DMatrixView<f64>) -> f64 {
 }
 
 /// Solves Ax = b, or inverts A. A matrix is called singular only if it is so after its rows and
-/// columns are brought to one size, since units of measurement should not decide that.
+/// columns are brought to one size, since units of measurement should not decide that, or if doing
+/// so would magnify what may be rounding noise.
 pub fn solve(
     a: DMatrixView<f64>,
     b: Option<DMatrixView<f64>>,
@@ -178,6 +179,9 @@ pub fn solve(
     let (solution, reciprocal) = Lu::new(a).solve(a, b.map(|b| b.clone_owned()))?;
     if reciprocal >= tolerance || reciprocal.is_nan() {
         return Ok(solution);
+    }
+    if has_line_of_noise(a) {
+        return Err(Singular::Nearly(reciprocal));
     }
     let (scaled, rows, columns) = equilibrated(a);
     let scaled_b = b.map(|b| b.map_with_location(|i, _, x| x * rows[i]));
@@ -190,6 +194,15 @@ pub fn solve(
         }
         _ => Err(Singular::Nearly(reciprocal)),
     }
+}
+
+/// Whether some row or column is small enough to be what cancellation left of the other elements,
+/// or of larger numbers that the matrix does not show, as in `(x + 1e6) - x - 1e6`. The first row
+/// of X'X for a cubic in the year is 1e-10 of the last, but is not small itself.
+fn has_line_of_noise(a: DMatrixView<f64>) -> bool {
+    let largest = a.amax();
+    let noise = f64::max(1e-13 * largest, 1e-8 * largest.min(1.0));
+    a.row_iter().any(|row| row.amax() <= noise) || a.column_iter().any(|it| it.amax() <= noise)
 }
 
 /// Ruiz's scaling, by powers of two so that it rounds nothing: the matrix, and the factors of its

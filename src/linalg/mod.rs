@@ -1,7 +1,8 @@
 //! Products, decompositions and least squares, on plain numbers.
 //!
-//! nalgebra's matrices are the types at the doors, and it does the small problems. faer does the
-//! large ones, on the same memory.
+//! nalgebra's matrices are the types at the doors, and faer does large problems on the same memory.
+//! What is here serves results that users see whole, in which R's last bits and signs show. Small
+//! algebra inside a statistic calls nalgebra's own decompositions instead.
 
 mod bridge;
 pub mod chain;

@@ -1,6 +1,6 @@
 //! Cholesky factors, and equations whose matrix is triangular.
 
-use super::bridge::{as_faer, as_faer_mut, parallelism, zeros};
+use super::bridge::{as_faer, as_faer_mut, copy_of, parallelism, zeros};
 use super::product::{Operand, multiply};
 use crate::system::memory::OutOfMemory;
 use faer::Accum;
@@ -19,10 +19,35 @@ const LARGE: usize = 64;
 /// The order of the first leading minor that is not positive.
 pub struct NotPositive(pub usize);
 
+/// Visits each (i, j) with i < j < `order`, in tiles that stay in the cache with their mirror images.
+#[inline]
+pub fn above_diagonal(order: usize, mut visit: impl FnMut(usize, usize)) {
+    const TILE: usize = 32;
+    for left in (0..order).step_by(TILE) {
+        for top in (0..=left).step_by(TILE) {
+            for j in left..order.min(left + TILE) {
+                (top..j.min(top + TILE)).for_each(|i| visit(i, j));
+            }
+        }
+    }
+}
+
+/// Transposes one triangle into the place of the other, and leaves zeros where it was.
+fn move_across_diagonal(square: &mut DMatrix<f64>, downwards: bool) {
+    let n = square.nrows();
+    let elements = square.as_mut_slice();
+    above_diagonal(n, |i, j| {
+        let (above, below) = (j * n + i, i * n + j);
+        let (from, to) = if downwards { (above, below) } else { (below, above) };
+        elements[to] = std::mem::take(&mut elements[from]);
+    });
+}
+
 /// The upper triangular R with R'R = `symmetric`, of which only the upper triangle is read.
 pub fn cholesky(symmetric: DMatrixView<f64>) -> Result<DMatrix<f64>, NotPositive> {
     let n = symmetric.nrows();
-    let (mut lower, threads) = (symmetric.transpose(), parallelism(n * n * n / 6));
+    let (mut lower, threads) = (copy_of(symmetric), parallelism(n * n * n / 6));
+    move_across_diagonal(&mut lower, true);
     let mut scratch =
         MemBuffer::new(cholesky_in_place_scratch::<f64>(n, threads, Default::default()));
     cholesky_in_place(
@@ -33,8 +58,7 @@ pub fn cholesky(symmetric: DMatrixView<f64>) -> Result<DMatrix<f64>, NotPositive
         Default::default(),
     )
     .map_err(|LltError::NonPositivePivot { index }| NotPositive(index + 1))?;
-    lower.fill_upper_triangle(0.0, 1);
-    lower.transpose_mut();
+    move_across_diagonal(&mut lower, false);
     Ok(lower)
 }
 

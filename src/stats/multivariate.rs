@@ -1,7 +1,5 @@
 //! Tests of a linear hypothesis about several responses, with their approximations by F.
 
-use crate::linalg::spectral::symmetric_eigen;
-use crate::linalg::triangular::{Triangular, cholesky};
 use nalgebra::DMatrix;
 
 #[derive(Clone, Copy)]
@@ -21,12 +19,16 @@ pub struct Approximation {
 /// The eigenvalues of E⁻¹H, largest first. There are none if some response has less than the
 /// share `tolerance` of its residual variation to itself.
 pub fn roots(hypothesis: &DMatrix<f64>, error: &DMatrix<f64>, tolerance: f64) -> Option<Vec<f64>> {
-    let factor = cholesky(error.as_view()).ok()?;
+    let factor = error.clone().cholesky()?.unpack();
     let stands_out = |j: usize| factor[(j, j)].powi(2) >= tolerance * error[(j, j)];
-    let inverse = Triangular::upper(&factor, error.nrows()).inverse();
-    let whitened = inverse.transpose() * hypothesis * inverse;
-    let usable = (0..error.nrows()).all(stands_out) && whitened.iter().all(|x| x.is_finite());
-    Some(usable.then(|| symmetric_eigen(whitened.as_view(), false))?.ok()?.values)
+    let half_whitened = factor.solve_lower_triangular(hypothesis)?;
+    let whitened = factor.solve_lower_triangular(&half_whitened.transpose())?;
+    if !(0..error.nrows()).all(stands_out) || whitened.iter().any(|x| !x.is_finite()) {
+        return None;
+    }
+    let mut roots = Vec::from(whitened.symmetric_eigenvalues().data);
+    roots.sort_by(|a, b| b.total_cmp(a));
+    Some(roots)
 }
 
 impl Statistic {

@@ -10,6 +10,7 @@ use crate::linalg::pivoted::estimated_condition;
 use crate::linalg::spectral::{
     SpectralError, Svd, general_eigen, singular_values, symmetric_eigen,
 };
+use crate::linalg::triangular::above_diagonal;
 use crate::system::memory::room_for;
 use crate::value::{Error, Matrix, Result, Text, Value};
 use crate::{args, bail, error, linalg};
@@ -68,11 +69,14 @@ pub fn finite_matrix(call: &mut Call, name: &str) -> Result<Matrix> {
 
 /// Whether a square matrix equals its transpose, apart from rounding.
 pub fn is_symmetric(x: &Matrix) -> bool {
-    let pairs = (0..x.rows)
-        .flat_map(|j| (0..j).map(move |i| (x.at(i, j), x.at(j, i))))
-        .filter(|(above, below)| above != below);
-    let (difference, size) = pairs.fold((0.0, 0.0), |(difference, size), (above, below)| {
-        (difference + (above - below).abs(), size + above.abs())
+    let (n, elements) = (x.rows, &x.elements()[..]);
+    let (mut difference, mut size) = (0.0, 0.0);
+    above_diagonal(n, |i, j| {
+        let (above, below) = (elements[j * n + i], elements[i * n + j]);
+        if above != below {
+            difference += (above - below).abs();
+            size += above.abs();
+        }
     });
     let largest = || x.view().amax() * x.rows as f64;
     difference <= 100.0 * f64::EPSILON * size || difference <= 100.0 * f64::EPSILON * largest()

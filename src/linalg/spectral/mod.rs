@@ -1,7 +1,9 @@
 //! Eigenvalues and singular values, with their vectors.
 //!
 //! A vector's sign is arbitrary, and R's follows from the steps that LAPACK takes. So small
-//! matrices go through the same published algorithms. faer does the large ones.
+//! matrices go through the same algorithms, with the thresholds and conventions of LAPACK (by the
+//! Universities of Tennessee, California at Berkeley and Colorado at Denver). faer does the large
+//! ones.
 
 mod bidiagonal;
 mod schur;
@@ -36,13 +38,34 @@ pub struct Eigen {
     pub vectors: Option<DMatrix<f64>>,
 }
 
+/// The power of two that brings `largest` to between 1 and 2. Each matrix is divided by it first:
+/// the iterations judge what is negligible against 1, and squares must neither overflow nor vanish.
+/// A power of two rounds nothing.
+fn unit_of(largest: f64) -> f64 {
+    if largest.is_finite() {
+        largest.max(f64::MIN_POSITIVE).log2().floor().min(1023.0).exp2()
+    } else {
+        1.0
+    }
+}
+
+fn unit_of_lower_triangle(a: DMatrixView<f64>) -> f64 {
+    unit_of((0..a.ncols()).map(|j| a.view_range(j.., j).amax()).fold(0.0, f64::max))
+}
+
+fn rescale(values: &mut [f64], factor: f64) {
+    values.iter_mut().for_each(|value| *value *= factor);
+}
+
 /// The eigenvalues, largest first, of the symmetric matrix whose lower triangle `a` has.
 pub fn symmetric_eigen(a: DMatrixView<f64>, with_vectors: bool) -> Result<Eigen, SpectralError> {
-    if with_vectors && a.nrows() <= SMALL {
-        symmetric::decompose(a.into_owned())
-    } else {
-        large_symmetric_eigen(a, with_vectors)
+    if !with_vectors || a.nrows() > SMALL {
+        return large_symmetric_eigen(a, with_vectors);
     }
+    let unit = unit_of_lower_triangle(a);
+    let mut found = symmetric::decompose(a / unit)?;
+    rescale(&mut found.values, unit);
+    Ok(found)
 }
 
 /// The matrix is first reflected into tridiagonal form. There, each eigenvector's largest
@@ -59,8 +82,10 @@ fn large_symmetric_eigen(a: DMatrixView<f64>, with_vectors: bool) -> Result<Eige
     ));
     let stack = MemStack::new(&mut scratch);
 
+    let unit = unit_of_lower_triangle(a);
     let mut reduced = Mat::zeros(n, n);
     reduced.copy_from_triangular_lower(as_faer(a));
+    (0..n).for_each(|j| rescale(&mut reduced.col_as_slice_mut(j)[j..], unit.recip()));
     let mut factors =
         Mat::zeros(qr::no_pivoting::factor::recommended_block_size::<f64>(n, n), n - 1);
     tridiag::tridiag_in_place(
@@ -90,6 +115,7 @@ fn large_symmetric_eigen(a: DMatrixView<f64>, with_vectors: bool) -> Result<Eige
     )
     .map_err(|_| SpectralError::NoConvergence)?;
     values.reverse();
+    rescale(&mut values, unit);
     if let Some(vectors) = &mut vectors {
         (0..n / 2).for_each(|j| vectors.swap_columns(j, n - 1 - j));
         for mut vector in vectors.column_iter_mut() {
@@ -114,8 +140,7 @@ fn large_symmetric_eigen(a: DMatrixView<f64>, with_vectors: bool) -> Result<Eige
 
 /// The eigenvalues of any square matrix, largest in magnitude first, if they are all real.
 pub fn general_eigen(a: DMatrixView<f64>) -> Result<Eigen, SpectralError> {
-    // Squares must neither overflow nor vanish, and a power of two rounds nothing.
-    let unit = Some(a.amax().log2().floor().exp2()).filter(|unit| unit.is_normal()).unwrap_or(1.0);
+    let unit = unit_of(a.amax());
     let a = a / unit;
     let small = (a.nrows() <= SMALL).then(|| schur::decompose(a.clone())).flatten();
     let (values, vectors) = small.map_or_else(|| large_general_eigen(a.as_view()), Ok)?;
@@ -154,18 +179,33 @@ pub struct Svd {
     pub v: DMatrix<f64>,
 }
 
-/// The singular values, largest first, and at least `left` and `right` of their vectors. In
-/// a large matrix, each right vector's first element that is not zero is negative.
+/// The singular values, largest first, and at least `left` and `right` of their vectors.
 pub fn singular_values(
     a: DMatrixView<f64>,
     left: usize,
     right: usize,
 ) -> Result<Svd, SpectralError> {
-    let ((rows, columns), least) = (a.shape(), a.nrows().min(a.ncols()));
-    if (1..=SMALL).contains(&least) && left + right > 0 {
+    let (least, unit) = (a.nrows().min(a.ncols()), unit_of(as_faer(a).norm_max()));
+    let mut found = if (1..=SMALL).contains(&least) && left + right > 0 {
         let count = |wanted: usize| if wanted == 0 { 0 } else { wanted.max(least) };
-        return singular::decompose(a.into_owned(), count(left), count(right));
-    }
+        singular::decompose(a / unit, count(left), count(right))?
+    } else if (1e-30..1e30).contains(&unit) {
+        // faer scales the bidiagonal form itself, and nothing overflows before it: spare the copy.
+        return large_singular_values(a, left, right);
+    } else {
+        large_singular_values((a / unit).as_view(), left, right)?
+    };
+    rescale(&mut found.values, unit);
+    Ok(found)
+}
+
+/// Each right vector's first element that is not zero is negative.
+fn large_singular_values(
+    a: DMatrixView<f64>,
+    left: usize,
+    right: usize,
+) -> Result<Svd, SpectralError> {
+    let ((rows, columns), least) = (a.shape(), a.nrows().min(a.ncols()));
     let plan = |wanted: usize, side: usize| match wanted {
         0 => (ComputeSvdVectors::No, DMatrix::zeros(side, 0)),
         _ if wanted <= least => (ComputeSvdVectors::Thin, DMatrix::zeros(side, least)),
