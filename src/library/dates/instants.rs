@@ -18,8 +18,8 @@ pub const BUILTINS: &[Builtin] = &[
     })
     .help("The date and time now, as a string.")
     .example("date()"),
-    Builtin::new("+.POSIXt(e1, e2)", arithmetic),
-    Builtin::new("-.POSIXt(e1, e2)", arithmetic),
+    Builtin::new("+.POSIXt(e1, e2)", |call| arithmetic(call, "+")),
+    Builtin::new("-.POSIXt(e1, e2)", |call| arithmetic(call, "-")),
     Builtin::new("[.POSIXct(x, ...)", subset_keeping_class),
     Builtin::new("c.POSIXct(...)", |call| Ok(instants(call.next_method()?))),
     Builtin::new("format.POSIXct(x, format = \"\", tz = \"\", usetz = FALSE, ...)", spelled),
@@ -34,8 +34,8 @@ fn instants(seconds: Value) -> Value {
     seconds.with_class(&["POSIXct", "POSIXt"])
 }
 
-fn arithmetic(call: &mut Call) -> Result<Value> {
-    let (left, right, operator) = (call.value("e1")?, call.value("e2")?, &call.name()[..1]);
+fn arithmetic(call: &mut Call, operator: &str) -> Result<Value> {
+    let (left, right) = (call.value("e1")?, call.value("e2")?);
     match (left.inherits("POSIXt"), operator, right.inherits("POSIXt")) {
         (true, "-", true) => call.invoke("difftime", args![left, right]),
         (true, _, true) => bail!("binary '+' is not defined for \"POSIXt\" objects"),

@@ -158,7 +158,7 @@ fn interquartile_range(call: &mut Call) -> Result<Value> {
 }
 
 fn median_absolute_deviation(call: &mut Call) -> Result<Value> {
-    let x = call.arg::<Vector<f64>>("x")?.into();
+    let x: Value = call.arg::<Vector<f64>>("x")?.into();
     let Some(mut values) = complete(call, &x)? else { return Ok(NA_REAL.into()) };
     let center = call.given("center")?.unwrap_or_else(|| quantile::median(&mut values));
     values.iter_mut().for_each(|x| *x = (*x - center).abs());
@@ -169,7 +169,11 @@ fn median_absolute_deviation(call: &mut Call) -> Result<Value> {
         (false, true) => high,
         (false, false) => low.midpoint(high),
     };
-    Ok((call.arg::<f64>("constant")? * or_na(deviation)).into())
+    let spread = call.arg::<f64>("constant")? * or_na(deviation);
+    if x.inherits("Date") {
+        return call.invoke("as.difftime", args![spread, "units" => "days"]);
+    }
+    Ok(in_units_of(spread.into(), &x))
 }
 
 fn five_numbers(call: &mut Call) -> Result<Value> {
@@ -177,7 +181,7 @@ fn five_numbers(call: &mut Call) -> Result<Value> {
     let Some(mut values) = complete(call, &x)?.filter(|values| !values.is_empty()) else {
         return Value::NA.recycle(5);
     };
-    let numbers = Value::from(quantile::five_numbers(&mut values).to_vec());
+    let numbers = in_units_of(quantile::five_numbers(&mut values).to_vec().into(), &x);
     let Some(names) = x.names() else { return Ok(numbers) };
     let (sorted, known) = known_in_order(&x)?;
     let named_after = quantile::five_number_positions(known).map(|(below, _)| sorted[below]);
@@ -186,6 +190,10 @@ fn five_numbers(call: &mut Call) -> Result<Value> {
 
 fn weighted_mean(call: &mut Call) -> Result<Value> {
     let given = call.value("x")?;
+    if Factor::is(&given) {
+        call.warn("a factor has no mean: returning NA")?;
+        return Ok(NA_REAL.into());
+    }
     let mut x = as_numbers(call, &given)?;
     let mut weights = call.optional("w")?.unwrap_or_else(|| Vector::from(vec![1.0; x.len()]));
     if weights.len() != x.len() {

@@ -20,10 +20,10 @@ struct Family {
     make: Maker,
 }
 
-/// `family!(call, a, b => distribution)` reads the arguments `a` and `b`.
+/// `family!(call; role, a, b => distribution)` reads the arguments `a` and `b`.
 macro_rules! family {
-    ($call:ident, $($name:ident),+ => $distribution:expr) => {
-        Family::read($call, &[$(stringify!($name)),+], |row, visit| {
+    ($call:ident; $role:ident, $($name:ident),+ => $distribution:expr) => {
+        Family::read($call, $role, &[$(stringify!($name)),+], |row, visit| {
             if let &[$($name),+] = row {
                 visit(&$distribution)
             }
@@ -58,70 +58,70 @@ macro_rules! table {
 
 pub const BUILTINS: &[Builtin] = table! {
     "norm" ("mean = 0, sd = 1") "normal" "mean = 2, sd = 3" "n"
-        |call| family!(call, mean, sd => Normal { mean, sd });
+        |call, role| family!(call; role, mean, sd => Normal { mean, sd });
     "lnorm" ("meanlog = 0, sdlog = 1") "log-normal" "sdlog = 2" "n"
-        |call| family!(call, meanlog, sdlog => LogNormal(Normal { mean: meanlog, sd: sdlog }));
+        |call, role| family!(call; role, meanlog, sdlog => LogNormal(Normal { mean: meanlog, sd: sdlog }));
     "unif" ("min = 0, max = 1") "uniform" "min = 0, max = 4" "n"
-        |call| family!(call, min, max => Uniform { min, max });
+        |call, role| family!(call; role, min, max => Uniform { min, max });
     "t" ("df, ncp") "t" "df = 10" "n" student;
     "f" ("df1, df2, ncp") "F" "df1 = 3, df2 = 20" "n" fisher;
     "chisq" ("df, ncp = 0") "chi-squared" "df = 4" "n" chi_squared;
     "beta" ("shape1, shape2, ncp = 0") "beta" "shape1 = 2, shape2 = 1" "n" beta;
     "gamma" ("shape, rate = 1, scale = 1/rate") "gamma" "shape = 2, rate = 3" "n" gamma;
     "exp" ("rate = 1") "exponential" "rate = 2" "n"
-        |call| family!(call, rate => Exponential { mean: 1.0 / rate });
+        |call, role| family!(call; role, rate => Exponential { mean: 1.0 / rate });
     "logis" ("location = 0, scale = 1") "logistic" "scale = 2" "n"
-        |call| family!(call, location, scale => Logistic { location, scale });
+        |call, role| family!(call; role, location, scale => Logistic { location, scale });
     "cauchy" ("location = 0, scale = 1") "Cauchy" "scale = 2" "n"
-        |call| family!(call, location, scale => Cauchy { location, scale });
+        |call, role| family!(call; role, location, scale => Cauchy { location, scale });
     "weibull" ("shape, scale = 1") "Weibull" "shape = 2" "n"
-        |call| family!(call, shape, scale => Weibull { shape, scale });
+        |call, role| family!(call; role, shape, scale => Weibull { shape, scale });
     "binom" ("size, prob") "binomial" "size = 10, prob = 0.3" "n"
-        |call| family!(call, size, prob => Binomial::new(size, prob));
+        |call, role| family!(call; role, size, prob => Binomial::new(size, prob));
     "pois" ("lambda") "Poisson" "lambda = 2.5" "n"
-        |call| family!(call, lambda => Poisson { mean: lambda });
+        |call, role| family!(call; role, lambda => Poisson { mean: lambda });
     "geom" ("prob") "geometric" "prob = 0.2" "n"
-        |call| family!(call, prob => Geometric { p: prob });
+        |call, role| family!(call; role, prob => Geometric { p: prob });
     "nbinom" ("size, prob, mu") "negative binomial" "size = 3, mu = 2" "n" negative_binomial;
     "hyper" ("m, n, k") "hypergeometric" "m = 4, n = 6, k = 3" "nn"
-        |call| family!(call, m, n, k => Hypergeometric::new(m, n, k));
+        |call, role| family!(call; role, m, n, k => Hypergeometric::new(m, n, k));
     "signrank" ("n") "Wilcoxon signed rank" "n = 10" "nn"
-        |call| family!(call, n => SignedRank::new(n));
+        |call, role| family!(call; role, n => SignedRank::new(n));
     "wilcox" ("m, n") "Wilcoxon rank sum" "m = 4, n = 6" "nn"
-        |call| family!(call, m, n => RankSum::new(m, n));
+        |call, role| family!(call; role, m, n => RankSum::new(m, n));
 };
 
-fn student(call: &mut Call) -> Result<Family> {
+fn student(call: &mut Call, role: Role) -> Result<Family> {
     if call.supplied("ncp") {
-        return family!(call, df, ncp => Noncentral { central: StudentT { df }, ncp });
+        return family!(call; role, df, ncp => Noncentral { central: StudentT { df }, ncp });
     }
-    family!(call, df => StudentT { df })
+    family!(call; role, df => StudentT { df })
 }
 
-fn fisher(call: &mut Call) -> Result<Family> {
+fn fisher(call: &mut Call, role: Role) -> Result<Family> {
     if call.supplied("ncp") {
-        return family!(call, df1, df2, ncp => Noncentral { central: FisherF { df1, df2 }, ncp });
+        return family!(call; role, df1, df2, ncp => Noncentral { central: FisherF { df1, df2 }, ncp });
     }
-    family!(call, df1, df2 => FisherF { df1, df2 })
+    family!(call; role, df1, df2 => FisherF { df1, df2 })
 }
 
-fn chi_squared(call: &mut Call) -> Result<Family> {
+fn chi_squared(call: &mut Call, role: Role) -> Result<Family> {
     if call.supplied("ncp") {
-        return family!(call, df, ncp => Noncentral { central: Gamma::chi_squared(df), ncp });
+        return family!(call; role, df, ncp => Noncentral { central: Gamma::chi_squared(df), ncp });
     }
-    family!(call, df => Gamma::chi_squared(df))
+    family!(call; role, df => Gamma::chi_squared(df))
 }
 
-fn beta(call: &mut Call) -> Result<Family> {
+fn beta(call: &mut Call, role: Role) -> Result<Family> {
     if call.supplied("ncp") {
-        return family!(call, shape1, shape2, ncp => Noncentral { central: Beta { a: shape1, b: shape2 }, ncp });
+        return family!(call; role, shape1, shape2, ncp => Noncentral { central: Beta { a: shape1, b: shape2 }, ncp });
     }
-    family!(call, shape1, shape2 => Beta { a: shape1, b: shape2 })
+    family!(call; role, shape1, shape2 => Beta { a: shape1, b: shape2 })
 }
 
-fn gamma(call: &mut Call) -> Result<Family> {
+fn gamma(call: &mut Call, role: Role) -> Result<Family> {
     if !call.supplied("scale") {
-        return family!(call, shape, rate => Gamma { shape, scale: 1.0 / rate });
+        return family!(call; role, shape, rate => Gamma { shape, scale: 1.0 / rate });
     }
     if call.supplied("rate") {
         const BOTH: &str = "specify 'rate' or 'scale' but not both";
@@ -131,27 +131,33 @@ fn gamma(call: &mut Call) -> Result<Family> {
         }
         call.warn(BOTH)?;
     }
-    family!(call, shape, scale => Gamma { shape, scale })
+    family!(call; role, shape, scale => Gamma { shape, scale })
 }
 
-fn negative_binomial(call: &mut Call) -> Result<Family> {
+fn negative_binomial(call: &mut Call, role: Role) -> Result<Family> {
     match (call.supplied("prob"), call.supplied("mu")) {
         (true, true) => bail!("'prob' and 'mu' both specified"),
-        (false, true) => family!(call, size, mu => NegativeBinomial::with_mean(size, mu)),
-        _ => family!(call, size, prob => NegativeBinomial::new(size, prob)),
+        (false, true) => family!(call; role, size, mu => NegativeBinomial::with_mean(size, mu)),
+        _ => family!(call; role, size, prob => NegativeBinomial::new(size, prob)),
     }
 }
 
-type Reader = fn(&mut Call) -> Result<Family>;
+/// R words the complaint about a parameter differently when it draws.
+#[derive(Clone, Copy)]
+enum Role {
+    Drawing,
+    Evaluating,
+}
+
+type Reader = fn(&mut Call, Role) -> Result<Family>;
 
 impl Family {
-    fn read(call: &mut Call, names: &[&str], make: Maker) -> Result<Self> {
-        let is_random = call.name().starts_with('r');
-        let read = |name: &&str| {
-            if is_random && !call.value(name)?.is_number_like() {
-                return Err(error!("invalid arguments").hint(format!("{name} must be numeric")));
+    fn read(call: &mut Call, role: Role, names: &[&str], make: Maker) -> Result<Self> {
+        let read = |name: &&str| match role {
+            Role::Drawing if !call.value(name)?.is_number_like() => {
+                Err(error!("invalid arguments").hint(format!("{name} must be numeric")))
             }
-            numbers(call, name)
+            _ => numbers(call, name),
         };
         Ok(Self { parameters: names.iter().map(read).collect::<Result<_>>()?, make })
     }
@@ -183,7 +189,7 @@ impl Family {
 }
 
 fn density(call: &mut Call, read: Reader) -> Result<Value> {
-    let (x, family, log) = (numbers(call, "x")?, read(call)?, call.arg("log")?);
+    let (x, family, log) = (numbers(call, "x")?, read(call, Role::Evaluating)?, call.arg("log")?);
     if family.is_discrete()
         && let Some(fraction) = x.iter().find(|x| x.is_finite() && as_whole(**x).is_none())
     {
@@ -202,7 +208,7 @@ fn tail_function(
     read: Reader,
     f: fn(&dyn Draw, f64, Tail) -> f64,
 ) -> Result<Value> {
-    let (x, family, tail) = (numbers(call, first)?, read(call)?, tail(call)?);
+    let (x, family, tail) = (numbers(call, first)?, read(call, Role::Evaluating)?, tail(call)?);
     family.map(call, x, &|law, x| f(law, x, tail))
 }
 
@@ -219,7 +225,7 @@ fn draw_count(call: &mut Call, name: &str) -> Result<usize> {
 
 fn draws(call: &mut Call, count: &str, read: Reader) -> Result<Value> {
     const BETWEEN_POLLS: usize = 1 << 20;
-    let (count, family) = (draw_count(call, count)?, read(call)?);
+    let (count, family) = (draw_count(call, count)?, read(call, Role::Drawing)?);
     let (columns, mut draws) = (columns(&family.parameters), memory::filled(count, 0.0)?);
     let mut any_failed = false;
     for (i, block) in draws.chunks_mut(BETWEEN_POLLS).enumerate() {

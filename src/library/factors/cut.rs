@@ -41,8 +41,10 @@ fn equal_intervals(x: &[f64], count: f64) -> Result<Vec<f64>> {
 /// "(0,18]" and so on, with as many more digits as it takes to tell the breaks apart.
 fn interval_labels(breaks: &[f64], least_digits: usize, right: bool, closed: bool) -> Vector<Text> {
     const MOST_DIGITS: usize = 12;
+    // R pads the infinite ends to one width.
+    let infinity = if breaks[0] == f64::NEG_INFINITY { " Inf" } else { "Inf" };
     let spell = |x: f64, digits| match x {
-        f64::INFINITY => " Inf".into(),
+        f64::INFINITY => infinity.into(),
         f64::NEG_INFINITY => "-Inf".into(),
         _ => general(x + 0.0, digits),
     };

@@ -26,8 +26,8 @@ pub const BUILTINS: &[Builtin] = &[
             Factor::view(&selected).filter(|_| call.value("drop").is_ok_and(|drop| drop.is_true()));
         Ok(factor.map_or(selected, |factor| factor.without_unused_levels().into()))
     }),
-    Builtin::new("[<-.factor(x, ..., value)", replace),
-    Builtin::new("[[<-.factor(x, ..., value)", replace),
+    Builtin::new("[<-.factor(x, ..., value)", |call| replace(call, Target::Subset)),
+    Builtin::new("[[<-.factor(x, ..., value)", |call| replace(call, Target::Element)),
     Builtin::new("is.na<-.factor(x, value)", |call| {
         let (mut x, places) = (call.value("x")?, [call.value("value")?]);
         call.with_warnings(|warnings| assign_subset(&mut x, &places, &Value::NA, warnings))?;
@@ -96,15 +96,20 @@ pub fn checked_codes(call: &mut Call, value: &Value, factor: &Factor) -> Result<
     Ok(codes)
 }
 
-fn replace(call: &mut Call) -> Result<Value> {
+enum Target {
+    Subset,
+    Element,
+}
+
+fn replace(call: &mut Call, target: Target) -> Result<Value> {
     let (factor, (subscripts, value)): (Factor, _) = (call.arg("x")?, subscripts_and_value(call)?);
     let codes = checked_codes(call, &value, &factor)?;
     let (mut x, codes) = (Value::from(factor), Value::from(codes));
-    match call.name() {
-        "[<-.factor" => {
+    match target {
+        Target::Subset => {
             call.with_warnings(|warnings| assign_subset(&mut x, &subscripts, &codes, warnings))?
         }
-        _ => assign_element(&mut x, &subscripts, &codes)?,
+        Target::Element => assign_element(&mut x, &subscripts, &codes)?,
     }
     Ok(x)
 }

@@ -5,6 +5,7 @@ use super::build::Assembly;
 use crate::eval::{Builtin, Call, describe};
 use crate::library::factors::crossing::indices_along;
 use crate::library::vectors::sets::comparable;
+use crate::system::interrupt;
 use crate::system::memory::room_for;
 use crate::value::combine::concatenate;
 use crate::value::group::{Groups, match_values};
@@ -95,12 +96,12 @@ impl Pairs {
 /// The rows of one frame as (key, row), by key. Key 0 matches nothing; the keys are small.
 ///
 /// R's order among equal keys is that of a Shell sort with gaps 1, 4, 13, ..., which is not stable.
-fn by_key(keys: &[u32], key_count: usize) -> Vec<(u32, u32)> {
+fn by_key(keys: &[u32], key_count: usize) -> Result<Vec<(u32, u32)>> {
     let mut rows: Vec<(u32, u32)> = keys.iter().copied().zip(0..).collect();
     let mut placed = vec![(0, u32::MAX); key_count + 1];
     if rows.iter().all(|&row| std::mem::replace(&mut placed[row.0 as usize], row).1 == u32::MAX) {
         placed.retain(|row| row.1 != u32::MAX);
-        return placed;
+        return Ok(placed);
     }
     let mut gap = 1;
     while gap <= rows.len() / 9 {
@@ -108,6 +109,7 @@ fn by_key(keys: &[u32], key_count: usize) -> Vec<(u32, u32)> {
     }
     while gap > 0 {
         for next in gap..rows.len() {
+            interrupt::poll()?;
             let (row, mut place) = (rows[next], next);
             while place >= gap && rows[place - gap].0 > row.0 {
                 rows[place] = rows[place - gap];
@@ -117,7 +119,7 @@ fn by_key(keys: &[u32], key_count: usize) -> Vec<(u32, u32)> {
         }
         gap /= 3;
     }
-    rows
+    Ok(rows)
 }
 
 /// Pairs the rows with equal `ids`, of which the first `left_rows` are those of the left frame.
@@ -133,11 +135,13 @@ fn matched(groups: &Groups, left_rows: usize) -> Result<(Pairs, [Vec<usize>; 2])
         let key = |&id: &u32| if sizes[id as usize].contains(&0) { 0 } else { id + 1 };
         by_key(&Vec::from_iter(ids.iter().map(key)), sizes.len())
     });
+    let (left, right) = (left?, right?);
     let [(lone_left, left), (lone_right, right)] =
         [&left, &right].map(|rows| rows.split_at(rows.partition_point(|row| row.0 == 0)));
     let mut pairs = Pairs { left: Vec::with_capacity(total), right: Vec::with_capacity(total) };
     for (left, right) in left.chunk_by(|a, b| a.0 == b.0).zip(right.chunk_by(|a, b| a.0 == b.0)) {
         for &(_, i) in left {
+            interrupt::poll()?;
             right.iter().for_each(|&(_, j)| pairs.push(i as usize, j as usize));
         }
     }
@@ -177,6 +181,7 @@ fn merge(call: &mut Call) -> Result<Value> {
     let (rows, mut columns) = (pairs.left.len(), keys);
     for (side, rows) in [(&left, pairs.left.into()), (&right, Positions::from(pairs.right))] {
         for column in side.others.columns() {
+            interrupt::poll()?;
             columns.push(column.select_rows(&rows)?);
         }
     }
@@ -239,6 +244,7 @@ fn join(call: &mut Call, left: &DataFrame, right: &DataFrame) -> Result<(Vec<Val
             stacked(call, &[own, b.select_rows(&right_rows)?])?
         });
     }
+    interrupt::poll()?;
     if !call.arg::<bool>("sort")? {
         return Ok((keys, pairs));
     }
@@ -262,8 +268,12 @@ fn as_one_label(keys: &[Value]) -> Result<Value> {
     }
     let spell = |key: &Value| Factor::spelled_out(key.clone()).into_vector::<Text>();
     let labels: Vec<Vector<Text>> = keys.iter().map(spell).collect::<Result<_>>()?;
-    let joined = |row: usize| Vec::from_iter(labels.iter().map(|key| key[row].as_str())).join("\r");
-    Ok(Value::texts((0..keys.first().map_or(0, Value::len)).map(joined)))
+    let joined = |row: usize| {
+        interrupt::poll()?;
+        Ok(Vec::from_iter(labels.iter().map(|key| key[row].as_str())).join("\r").into())
+    };
+    let rows = 0..keys.first().map_or(0, Value::len);
+    Ok(rows.map(joined).collect::<Result<Vec<Text>>>()?.into())
 }
 
 fn column_names(call: &mut Call, left: &Side, right: &Side) -> Result<Vector<Text>> {

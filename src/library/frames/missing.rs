@@ -29,6 +29,7 @@ pub const BUILTINS: &[Builtin] = &[
         object if incomplete_rows(&object).contains(&true) => bail!("missing values in object"),
         object => Ok(object),
     })
+    .dispatching()
     .help("Stops if there is a missing value.")
     .example("na.fail(1:2)"),
     Builtin::new("na.pass(object, ...)", |call| call.value("object"))

@@ -9,7 +9,9 @@ use crate::value::combine::concatenate;
 use crate::value::group::{Groups, make_unique, members};
 use crate::value::subscript::{NOWHERE, Positions, counted_from_one, resolve, resolve_single};
 use crate::value::subset::extract;
-use crate::value::{Arg, DataFrame, Kind, Result, Text, Value, Vector, spread_over_columns, sym};
+use crate::value::{
+    Arg, DataFrame, Factor, Kind, Result, Text, Value, Vector, spread_over_columns, sym,
+};
 use crate::{args, bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -205,7 +207,8 @@ fn share_out(
             };
             (0..count).map(fit_part).collect()
         }
-        None if count == 1 || value.len() <= 1 => (0..count).map(|_| fit(value)).collect(),
+        None if count == 1 => Ok(vec![fit(value)?]),
+        None if value.len() <= 1 => Ok(vec![fit(&Factor::spelled_out(value.clone()))?; count]),
         None if rows > 0 && !(rows * count).is_multiple_of(value.len()) => {
             bail!("replacement has {}, need {}", counted(value.len(), "item"), rows * count)
         }

@@ -15,10 +15,13 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::generic("split(x, f, drop = FALSE, ...)")
         .help("A list with the elements or rows of each group.")
         .example("split(1:4, c(\"a\", \"b\", \"a\", \"b\"))"),
-    Builtin::new("split.default(x, f, drop = FALSE, sep = \".\", lex.order = FALSE, ...)", split),
+    Builtin::new(
+        "split.default(x, f, drop = FALSE, sep = \".\", lex.order = FALSE, ...)",
+        |call| split(call, Unit::Elements),
+    ),
     Builtin::new(
         "split.data.frame(x, f, drop = FALSE, sep = \".\", lex.order = FALSE, ...)",
-        split,
+        |call| split(call, Unit::Rows),
     ),
     Builtin::generic("split<-(x, f, drop = FALSE, ..., value)")
         .help("Replaces the elements or rows of each group.")
@@ -81,8 +84,14 @@ fn recycled_groups(call: &mut Call, groups: Factor, length: usize) -> Result<Fac
     Ok(Factor::new(recycled(groups.codes(), length)?, groups.levels().clone(), false))
 }
 
-fn split(call: &mut Call) -> Result<Value> {
-    let (x, by_rows) = (call.value("x")?, call.name() == "split.data.frame");
+#[derive(PartialEq)]
+enum Unit {
+    Elements,
+    Rows,
+}
+
+fn split(call: &mut Call, unit: Unit) -> Result<Value> {
+    let (x, by_rows) = (call.value("x")?, unit == Unit::Rows);
     let groups = groups_of(call, &x, if by_rows { x.row_count() } else { x.len() })?;
     Ok(Value::list(parts_of(call, &x, &groups, by_rows)?).with_names(Some(groups.levels().clone())))
 }

@@ -17,7 +17,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("biplot.prcomp(x, choices = 1L:2L, scale = 1, pc.biplot = FALSE, ...)", |call| biplot_components(call, "x", "rotation")).invisible(),
     Builtin::new("biplot.princomp(x, choices = 1L:2L, scale = 1, pc.biplot = FALSE, ...)", |call| biplot_components(call, "scores", "loadings")).invisible(),
     Builtin::new("screeplot(x, npcs = min(10, length(x$sdev)), type = c(\"barplot\", \"lines\"), main = deparse1(substitute(x)), ...)", screeplot)
-        .invisible().help("Plots the variances of principal components.").example("screeplot(prcomp(USArrests, scale. = TRUE))"),
+        .invisible().dispatching().help("Plots the variances of principal components.").example("screeplot(prcomp(USArrests, scale. = TRUE))"),
     Builtin::new("plot.prcomp(x, ...)", |call| forward(call, "screeplot", Vec::new())).invisible(),
     Builtin::new("plot.princomp(x, ...)", |call| forward(call, "screeplot", Vec::new())).invisible(),
 ];

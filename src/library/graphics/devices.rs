@@ -43,7 +43,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("dev.interactive(orNone = FALSE)", is_screen).help("Whether plots go to the screen.").example("dev.interactive()"),
     Builtin::new("devAskNewPage(ask = NULL)", |_| Ok(false.into())).invisible().help("Has nothing to do: every page stays in the terminal.").example("devAskNewPage(FALSE)"),
     Builtin::new("locator(n = 512, type = \"n\", ...)", |call| unclickable(call, Value::Null)).help("In a script, finds no clicks. At the prompt it is an error: a plot cannot be clicked.").example("plot(1:3); locator(1)"),
-    Builtin::new("identify(x, ...)", |call| unclickable(call, Vec::<i32>::new().into())).help("In a script, identifies no points. At the prompt it is an error, like locator.").example("plot(1:3); identify(1:3)"),
+    Builtin::new("identify(x, ...)", |call| unclickable(call, Vec::<i32>::new().into())).dispatching().help("In a script, identifies no points. At the prompt it is an error, like locator.").example("plot(1:3); identify(1:3)"),
     Builtin::new("dev.hold(level = 1L)", |_| Ok(0.into())).invisible().help("Has nothing to do: a plot is shown only when its statement ends.").example("dev.hold()"),
     Builtin::new("dev.flush(level = 1L)", |_| Ok(0.into())).invisible().help("Has nothing to do, like dev.hold.").example("dev.flush()"),
 ];

@@ -67,7 +67,7 @@ pub const BUILTINS: &[Builtin] = &[
         .example("isOpen(stdout())"),
     Builtin::new("flush(con)", flush)
         .invisible()
-        .help("Writes out what a connection holds back.")
+        .dispatching().help("Writes out what a connection holds back.")
         .example("flush(stdout())"),
     Builtin::new("flush.console()", |call| call.session.console.flush().map(|()| Value::Null))
         .invisible()

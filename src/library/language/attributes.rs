@@ -31,11 +31,11 @@ pub const BUILTINS: &[Builtin] = &[
         .dispatching()
         .help("The names of the elements.")
         .example("names(c(a = 1, b = 2))"),
-    Builtin::new("names<-(x, value)", |call| set(call, sym::NAMES))
+    Builtin::new("names<-(x, value)", |call| named(call, "x", "value"))
         .dispatching()
         .help("Names the elements.")
         .example("x <- 1:2; names(x) <- c(\"a\", \"b\")"),
-    Builtin::new("setNames(object = nm, nm)", set_names)
+    Builtin::new("setNames(object = nm, nm)", |call| named(call, "object", "nm"))
         .help("A value with the given names.")
         .example("setNames(1:2, c(\"a\", \"b\"))"),
     Builtin::new("unname(obj, force = FALSE)", unname)
@@ -175,9 +175,13 @@ fn names(call: &mut Call) -> Result<Value> {
     })
 }
 
-fn set_names(call: &mut Call) -> Result<Value> {
-    let mut object = call.take("object")?;
-    object.set_attribute(sym::NAMES, call.value("nm")?)?;
+fn named(call: &mut Call, object: &str, names: &str) -> Result<Value> {
+    let mut names = call.value(names)?;
+    if names.is_object() {
+        names = call.as_texts(&names)?.into();
+    }
+    let mut object = call.take(object)?;
+    object.set_attribute(sym::NAMES, names)?;
     Ok(object)
 }
 

@@ -38,7 +38,7 @@ pub const BUILTINS: &[Builtin] = &[
         .help("A vector of unevaluated code, as plots take for mathematical labels.")
         .example("expression(beta[1], x^2)"),
     Builtin::new("as.expression(x, ...)", |call| Ok(as_expressions(call.value("x")?)))
-        .help("A list or some code as an expression vector.")
+        .dispatching().help("A list or some code as an expression vector.")
         .example("as.expression(quote(a + b))"),
     Builtin::new("alist(...)", |call| Ok(written_dots(call)))
         .lazy()

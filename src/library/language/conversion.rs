@@ -38,7 +38,10 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("as(object, Class)", as_class)
         .help("Converts to one of the basic classes, given by name.")
         .example("as(1.5, \"integer\")"),
-    Builtin::new("as.null(x, ...)", |_| Ok(Value::Null)).help("NULL.").example("as.null(1)"),
+    Builtin::new("as.null(x, ...)", |_| Ok(Value::Null))
+        .dispatching()
+        .help("NULL.")
+        .example("as.null(1)"),
     Builtin::generic("as.list(x, ...)")
         .help("The elements or parts of a value, as a list.")
         .example("as.list(c(a = 1, b = 2))"),

@@ -13,12 +13,14 @@ pub const BUILTINS: &[Builtin] = &[
         "deriv(expr, namevec, function.arg = NULL, tag = \".expr\", hessian = FALSE, ...)",
         deriv,
     )
+    .dispatching()
     .help("Code, or a function, that computes a formula's value and its gradient.")
     .example("deriv(~ a * exp(b * x), c(\"a\", \"b\"))"),
     Builtin::new(
         "deriv3(expr, namevec, function.arg = NULL, tag = \".expr\", hessian = TRUE, ...)",
         deriv,
     )
+    .dispatching()
     .help("Like deriv, with second derivatives too.")
     .example("deriv3(~ a * exp(b * x), c(\"a\", \"b\"))"),
 ];

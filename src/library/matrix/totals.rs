@@ -150,10 +150,9 @@ fn rowsum(call: &mut Call) -> Result<Value> {
     } else {
         (0..count).collect()
     };
-    let labels: Vector<Text> =
-        Factor::spelled_out(distinct.select(&shown.clone().into())).bare().into_vector()?;
+    let labels = call.as_texts(&distinct.select(&shown.clone().into()))?;
     let totals = |x: &Value| {
-        if !x.is_numeric() {
+        if !x.is_numeric() || x.inherits("Date") {
             bail!("'x' must be numeric");
         }
         let mut totals = Vec::new();

@@ -71,6 +71,7 @@ pub const BUILTINS: &[Builtin] = &[
         let object = call.value("object")?;
         Ok(object.field("na.action").cloned().or(object.attribute("na.action")).into())
     })
+    .dispatching()
     .help("The rows that were left out for missing values.")
     .example("na.action(lm(Solar.R ~ Wind, airquality))"),
     Builtin::generic("effects(object, ...)")
@@ -78,9 +79,11 @@ pub const BUILTINS: &[Builtin] = &[
         .example("head(effects(lm(dist ~ speed, cars)))"),
     Builtin::new("effects.lm(object, set.sign = FALSE, ...)", effects).unsupported(&["set.sign"]),
     Builtin::new("variable.names(object, full = FALSE, ...)", variable_names)
+        .dispatching()
         .help("The names of a fit's estimated coefficients.")
         .example("variable.names(lm(dist ~ speed, cars))"),
     Builtin::new("case.names(object, full = FALSE, ...)", case_names)
+        .dispatching()
         .help("The names of the rows that a fit used.")
         .example("head(case.names(lm(dist ~ speed, cars)))"),
     Builtin::new("qr.lm(x, ...)", |call| {
@@ -90,9 +93,11 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("model.frame.lm(formula, ...)", model_frame),
     Builtin::new("model.matrix.lm(object, ...)", model_matrix),
     Builtin::new("naresid(omit, x, ...)", restore_omitted)
+        .dispatching()
         .help("Puts NA back in the rows that na.exclude left out.")
         .example("naresid(NULL, 1:3)"),
     Builtin::new("napredict(omit, x, ...)", restore_omitted)
+        .dispatching()
         .help("The same as naresid, for predictions.")
         .example("napredict(NULL, 1:3)"),
 ];

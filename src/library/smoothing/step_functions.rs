@@ -26,9 +26,14 @@ pub const BUILTINS: &[Builtin] = &[
         .help("Where a step function jumps.")
         .example("knots(ecdf(c(1, 2, 2, 5)))"),
     Builtin::new("knots.stepfun(Fn, ...)", |call| captured(&call.value("Fn")?, "x")),
-    Builtin::new("print.stepfun(x, digits = getOption(\"digits\") - 2, ...)", print_steps)
-        .invisible(),
-    Builtin::new("print.ecdf(x, digits = getOption(\"digits\") - 2, ...)", print_steps).invisible(),
+    Builtin::new("print.stepfun(x, digits = getOption(\"digits\") - 2, ...)", |call| {
+        print_steps(call, Steps::General)
+    })
+    .invisible(),
+    Builtin::new("print.ecdf(x, digits = getOption(\"digits\") - 2, ...)", |call| {
+        print_steps(call, Steps::Empirical)
+    })
+    .invisible(),
     Builtin::new("summary.stepfun(object, ...)", summarise_steps).invisible(),
     Builtin::new("summary.ecdf(object, ...)", summarise_ecdf),
     Builtin::new("print.summary.ecdf(x, ...)", print_ecdf_summary).invisible(),
@@ -89,7 +94,13 @@ fn plateaus(function: &Value) -> Result<Vec<f64>> {
     })
 }
 
-fn print_steps(call: &mut Call) -> Result<Value> {
+#[derive(PartialEq)]
+enum Steps {
+    General,
+    Empirical,
+}
+
+fn print_steps(call: &mut Call, steps: Steps) -> Result<Value> {
     let (function, digits) = (call.value("x")?, call.arg::<usize>("digits")?.clamp(1, 22));
     let listed = |x: &[f64]| {
         let cell = |&x: &f64| format!("{:>1$}", spell(x, digits), digits + 1);
@@ -99,7 +110,7 @@ fn print_steps(call: &mut Call) -> Result<Value> {
         ..=5 => listed(x),
         n => format!("{},  ..., {}", listed(&x[..3]), listed(&x[n - 2..])),
     };
-    let (knots, is_ecdf) = (captured::<Vector<f64>>(&function, "x")?, call.name() == "print.ecdf");
+    let (knots, is_ecdf) = (captured::<Vector<f64>>(&function, "x")?, steps == Steps::Empirical);
     call.write(if is_ecdf { "Empirical CDF \nCall: " } else { "Step function\nCall: " })?;
     call.print(&function.attribute("call").into())?;
     call.write(&format!(" x[1:{}] = {}\n", knots.len(), abridged(&knots)))?;

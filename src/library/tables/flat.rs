@@ -7,6 +7,8 @@ use crate::library::factors::crossing::coordinates;
 use crate::library::io::write_to;
 use crate::library::language::code::each_name;
 use crate::library::matrix::transposing::permuted;
+use crate::library::vectors::head_tail::End;
+use crate::print::Style;
 use crate::print::elements::spell;
 use crate::print::text::{Align, escaped, justified};
 use crate::value::slices::margins;
@@ -27,6 +29,9 @@ pub const BUILTINS: &[Builtin] = &[
         let args = args![unflattened(&call.value("x")?)?, call.value("row.names")?];
         call.invoke("as.data.frame", args)
     }),
+    Builtin::new("format.ftable(x, quote = TRUE, digits = getOption(\"digits\"), ...)", format),
+    Builtin::new("head.ftable(x, n = 6L, ...)", |call| one_end(call, End::Head)),
+    Builtin::new("tail.ftable(x, n = 6L, ...)", |call| one_end(call, End::Tail)),
     Builtin::new("print.ftable(x, digits = getOption(\"digits\"), ...)", |call| write(call, &"".into(), None, false)).invisible(),
     Builtin::new("write.ftable(x, file = \"\", quote = TRUE, append = FALSE, digits = getOption(\"digits\"))", |call| {
         let (file, quote, append) = (call.value("file")?, call.arg::<bool>("quote")?, call.arg("append")?);
@@ -166,12 +171,12 @@ fn labels_at(position: usize, side: &[Variable], quote: Option<char>) -> Vec<Str
     labels
 }
 
-fn write(call: &mut Call, file: &Value, quote: Option<char>, append: bool) -> Result<Value> {
-    let x = call.value("x")?;
-    let [down, across] = variables(&x)?;
+/// The columns of text that show a flat table, its headings included.
+fn laid_out(x: &Value, style: &Style, quote: Option<char>) -> Result<Vec<Vec<String>>> {
+    let [down, across] = variables(x)?;
     let (rows, width) = x.matrix_shape().unwrap_or_default();
 
-    let cells = justified(&spell(&x, &call.style_with_digits()?), Align::Right);
+    let cells = justified(&spell(x, style), Align::Right);
     let titles = |side: &[Variable]| {
         Vec::from_iter(side.iter().map(|(title, _)| escaped(title.as_str(), quote)))
     };
@@ -188,8 +193,39 @@ fn write(call: &mut Call, file: &Value, quote: Option<char>, append: bool) -> Re
             [labels_at(j, &across, quote), blanks(1), cells[j * rows..(j + 1) * rows].to_vec()];
         columns.push(justified(&column.concat(), Align::Right));
     }
+    Ok(columns)
+}
+
+fn text_matrix(columns: Vec<Vec<String>>) -> Value {
+    let shape = [columns[0].len(), columns.len()];
+    Value::texts(columns.into_iter().flatten()).with_dim(&shape)
+}
+
+fn format(call: &mut Call) -> Result<Value> {
+    let quote = call.arg::<bool>("quote")?.then_some('"');
+    Ok(text_matrix(laid_out(&call.value("x")?, &call.style_with_digits()?, quote)?))
+}
+
+/// The lines at one end of the text of a flat table. Its headings do not count towards a head.
+fn one_end(call: &mut Call, end: End) -> Result<Value> {
+    let (x, n): (Value, Vector<f64>) = (call.value("x")?, call.arg("n")?);
+    let text = text_matrix(laid_out(&x, &call.style(), Some('"'))?);
+    let headings = (text.row_count() - x.row_count()) as f64;
+    let blanks = |count| Some(vec![Text::default(); count].into());
+    let labels = Dimnames::of_matrix(blanks(text.row_count()), blanks(text.column_count()));
+    let (function, n) = match end {
+        End::Head => ("head", n.iter().map(|n| n + headings).collect()),
+        End::Tail => ("tail", n),
+    };
+    let lines = call.invoke(function, args![text.with_dimnames(labels), n])?;
+    Ok(lines.with_class(&["noquote"]))
+}
+
+fn write(call: &mut Call, file: &Value, quote: Option<char>, append: bool) -> Result<Value> {
+    let x = call.value("x")?;
+    let columns = laid_out(&x, &call.style_with_digits()?, quote)?;
     let line =
         |i: usize| Vec::from_iter(columns.iter().map(|column| column[i].as_str())).join(" ") + "\n";
-    write_to(call, file, &String::from_iter((0..across.len() + 1 + rows).map(line)), append)?;
+    write_to(call, file, &String::from_iter((0..columns[0].len()).map(line)), append)?;
     Ok(x)
 }

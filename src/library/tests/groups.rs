@@ -59,7 +59,7 @@ fn one_way_test(call: &mut Call) -> Result<Value> {
         _ => call.invoke("interaction", args![Value::list(factors.iter().cloned())])?,
     };
     let name = format!("{} and {}", names[0], one_line(&frame.terms.formula.predictors));
-    let grouped = Grouped::new(response, &cells, name)?;
+    let grouped = Grouped::new(call, response, &cells, name)?;
     let (samples, pooled) = (summaries(&grouped), call.arg("var.equal")?);
     if samples.len() < 2 {
         bail!("not enough groups");

@@ -2,6 +2,7 @@
 
 use crate::eval::{Call, describe};
 use crate::formula::ModelFrame;
+use crate::library::factors::levels::as_factor;
 use crate::stats::hypothesis::Alternative;
 use crate::stats::missing::present;
 use crate::value::{DataFrame, Factor, Result, Text, Value, Vector};
@@ -68,8 +69,8 @@ pub struct Grouped {
 }
 
 impl Grouped {
-    pub fn new(x: &Value, groups: &Value, name: String) -> Result<Self> {
-        let (x, factor) = (numeric(x, "x")?, Factor::of(groups)?);
+    pub fn new(call: &mut Call, x: &Value, groups: &Value, name: String) -> Result<Self> {
+        let (x, factor) = (numeric(x, "x")?, as_factor(call, groups)?);
         if x.len() != factor.len() {
             bail!("'x' and 'g' must have the same length");
         }
@@ -90,7 +91,7 @@ impl Grouped {
             let (Some(response), [group]) = (frame.response(), frame.predictors()) else {
                 bail!("'formula' should be of the form response ~ group");
             };
-            Self::new(response, group, names.join(" by "))?
+            Self::new(call, response, group, names.join(" by "))?
         } else if let Value::List(samples) = call.value("x")? {
             if call.supplied("g") {
                 call.warn("'x' is a list, so ignoring argument 'g'")?;
@@ -102,7 +103,9 @@ impl Grouped {
             let groups = samples.iter().map(sample).collect::<Result<_>>()?;
             Self { groups, levels: Vector::counting(samples.len()), name: call.deparsed("x") }
         } else {
-            Self::new(&call.value("x")?, &call.value("g")?, both_names(call, "x", "g"))?
+            let (x, groups) = (call.value("x")?, call.value("g")?);
+            let name = both_names(call, "x", "g");
+            Self::new(call, &x, &groups, name)?
         };
         if grouped.groups.len() < 2 {
             bail!("all observations are in the same group");
@@ -171,7 +174,7 @@ impl Samples {
             }
             (Some(x), []) => Ok(Self::one(&numeric(x, "x")?, name)),
             (Some(response), [group]) => {
-                let Grouped { groups, levels, name } = Grouped::new(response, group, name)?;
+                let Grouped { groups, levels, name } = Grouped::new(call, response, group, name)?;
                 let Ok([x, y]) = <[Vec<f64>; 2]>::try_from(groups) else {
                     return Err(error!("grouping factor must have exactly 2 levels").hint(
                         format!(

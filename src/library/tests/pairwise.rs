@@ -4,6 +4,7 @@ use super::inputs::{alternative, both_names, numeric};
 use super::proportions::successes_and_trials;
 use super::result::text_of;
 use crate::eval::{Builtin, Call, component};
+use crate::library::factors::levels::as_factor;
 use crate::print::Style;
 use crate::print::p_values::format_pval;
 use crate::stats::hypothesis::means::{Sample, Studentised, pooled_variance};
@@ -63,8 +64,10 @@ struct Groups {
 
 impl Groups {
     fn from_call(call: &mut Call) -> Result<Self> {
-        let (x, factor) =
-            (numeric(&call.value("x")?, "x")?, call.arg::<Factor>("g")?.without_unused_levels());
+        let (x, factor) = (
+            numeric(&call.value("x")?, "x")?,
+            call.value("g").and_then(|g| as_factor(call, &g))?.without_unused_levels(),
+        );
         if x.len() != factor.len() {
             bail!("arguments must have same length");
         } else if factor.levels().len() < 2 {

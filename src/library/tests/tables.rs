@@ -4,6 +4,7 @@ use super::HypothesisTest;
 use super::inputs::{alternative, both_names, confidence_level};
 use crate::eval::{Builtin, Call};
 use crate::library::distributions::random::with_generator;
+use crate::library::factors::levels::as_factor;
 use crate::linalg::sum::sum;
 use crate::stats::hypothesis::counts::{Margins, pearson, yates_correction};
 use crate::stats::hypothesis::fisher::{TwoByTwo, ln_weight, network_p_value};
@@ -28,10 +29,16 @@ struct Counts {
     name: String,
 }
 
+#[derive(PartialEq)]
+enum Test {
+    Pearson,
+    Other,
+}
+
 impl Counts {
-    fn from_call(call: &mut Call) -> Result<Self> {
+    fn from_call(call: &mut Call, test: Test) -> Result<Self> {
         let (mut table, mut name) = (call.value("x")?, call.deparsed("x"));
-        let is_pearson = call.name() == "chisq.test";
+        let is_pearson = test == Test::Pearson;
         if DataFrame::is(&table) {
             table = call.arg::<Matrix>("x")?.into();
         }
@@ -43,7 +50,8 @@ impl Counts {
             let title = |name| {
                 Some(call.deparsed(name)).filter(|code| code.len() <= 30).unwrap_or_default()
             };
-            table = cross_table(&table, &y, [title("x"), title("y")], is_pearson)?;
+            let titles = [title("x"), title("y")];
+            table = cross_table(call, &table, &y, titles, is_pearson)?;
             name = both_names(call, "x", "y");
         }
         let cells = table.is_number_like().then(|| table.coerce::<f64>()).transpose()?;
@@ -60,13 +68,20 @@ impl Counts {
 }
 
 /// Unused levels give Pearson's test expected counts of zero, but keep a square table square.
-fn cross_table(x: &Value, y: &Value, titles: [String; 2], drop_unused: bool) -> Result<Value> {
+fn cross_table(
+    call: &mut Call,
+    x: &Value,
+    y: &Value,
+    titles: [String; 2],
+    drop_unused: bool,
+) -> Result<Value> {
     if x.len() != y.len() {
         bail!("'x' and 'y' must have the same length");
     }
     let complete =
         Positions::of_true(x.missing_mask().iter().zip(y.missing_mask()).map(|(x, y)| !x && !y));
-    let (mut x, mut y) = (Factor::of(&x.select(&complete))?, Factor::of(&y.select(&complete))?);
+    let (mut x, mut y) =
+        (as_factor(call, &x.select(&complete))?, as_factor(call, &y.select(&complete))?);
     if drop_unused {
         (x, y) = (x.without_unused_levels(), y.without_unused_levels());
     }
@@ -144,7 +159,7 @@ fn null_chances(call: &mut Call, count: usize) -> Result<Vec<f64>> {
 }
 
 fn chi_squared_test(call: &mut Call) -> Result<Value> {
-    let Counts { table, cells, name } = Counts::from_call(call)?;
+    let Counts { table, cells, name } = Counts::from_call(call, Test::Pearson)?;
     let (n, wants_simulation) = (sum(&cells), call.arg::<bool>("simulate.p.value")?);
     if n == 0.0 {
         bail!("at least one entry of 'x' must be positive");
@@ -219,7 +234,7 @@ pub fn warn_of_small_counts(call: &mut Call, expected: &[f64]) -> Result<()> {
 
 fn fisher_test(call: &mut Call) -> Result<Value> {
     const METHOD: &str = "Fisher's Exact Test for Count Data";
-    let counts = Counts::from_call(call)?;
+    let counts = Counts::from_call(call, Test::Other)?;
     let ((rows, columns), alternative) = (counts.shape()?, alternative(call)?);
     let cells: Vec<f64> = counts.cells.iter().map(|count| count.round_ties_even()).collect();
     if rows.min(columns) < 2 {
@@ -261,7 +276,7 @@ fn fisher_test(call: &mut Call) -> Result<Value> {
 }
 
 fn mcnemar_test(call: &mut Call) -> Result<Value> {
-    let counts = Counts::from_call(call)?;
+    let counts = Counts::from_call(call, Test::Other)?;
     let (k, columns) = counts.shape()?;
     if k < 2 || k != columns {
         bail!("'x' must be square with at least two rows and columns");

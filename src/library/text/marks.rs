@@ -3,7 +3,7 @@
 use super::format::format_from_dots;
 use crate::eval::{Builtin, Call};
 use crate::print::marks::Marks;
-use crate::value::{Kind, Result, Text, Value};
+use crate::value::{Factor, Kind, Result, Text, Value};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("prettyNum(x, big.mark = \"\", big.interval = 3L, small.mark = \"\", small.interval = 5L, decimal.mark = getOption(\"OutDec\"), input.d.mark = decimal.mark, preserve.width = c(\"common\", \"individual\", \"none\"), zero.print = NULL, replace.zero = FALSE, drop0trailing = FALSE, is.cmplx = NA, ...)", pretty_num)
@@ -13,7 +13,7 @@ pub const BUILTINS: &[Builtin] = &[
 ];
 
 fn pretty_num(call: &mut Call) -> Result<Value> {
-    let (x, marks) = (call.value("x")?, marks_of(call)?);
+    let (x, marks) = (Factor::spelled_out(call.value("x")?), marks_of(call)?);
     let (numbers, preserve) = match x.elements::<Text>() {
         Some(texts) => {
             (texts.iter().map(Text::to_string).collect(), call.choice("preserve.width")?)

@@ -3,13 +3,15 @@
 use crate::eval::{Builtin, Call};
 use crate::library::language::printing::subset_keeping_class;
 use crate::print::text::checked_width;
-use crate::value::{Element, NA_INTEGER, Result, Text, Value, Vector};
+use crate::value::{Element, Factor, NA_INTEGER, Result, Text, Value, Vector};
 use crate::{args, bail};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("as.roman(x)", |call| call.value("x").and_then(|x| as_roman(call, x)))
-        .help("Numbers from 1 to 4999 that print as Roman numerals.")
-        .example("as.roman(c(4, 1990))"),
+    Builtin::new("as.roman(x)", |call| {
+        call.value("x").and_then(|x| as_roman(call, Factor::spelled_out(x)))
+    })
+    .help("Numbers from 1 to 4999 that print as Roman numerals.")
+    .example("as.roman(c(4, 1990))"),
     Builtin::new("as.character.roman(x, ...)", |call| Ok(spelled_roman(call)?.into())),
     Builtin::new("format.roman(x, ...)", |call| {
         let args = [args![spelled_roman(call)?], call.dots()?].concat();
@@ -28,12 +30,19 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("as.octmode(x)", |call| in_base(call, 8, "octmode"))
         .help("Whole numbers that print in base 8.")
         .example("as.octmode(8)"),
-    Builtin::new("as.character.hexmode(x, ...)", |call| Ok(digits(call)?.into())),
-    Builtin::new("as.character.octmode(x, ...)", |call| Ok(digits(call)?.into())),
-    Builtin::new("format.hexmode(x, width = NULL, upper.case = FALSE, ...)", format_digits),
-    Builtin::new("format.octmode(x, width = NULL, upper.case = FALSE, ...)", format_digits),
-    Builtin::new("print.hexmode(x, ...)", print_digits).invisible(),
-    Builtin::new("print.octmode(x, ...)", print_digits).invisible(),
+    Builtin::new(
+        "as.character.hexmode(x, ...)",
+        |call| Ok(digits(call, Base::Hexadecimal)?.into()),
+    ),
+    Builtin::new("as.character.octmode(x, ...)", |call| Ok(digits(call, Base::Octal)?.into())),
+    Builtin::new("format.hexmode(x, width = NULL, upper.case = FALSE, ...)", |call| {
+        format_digits(call, Base::Hexadecimal)
+    }),
+    Builtin::new("format.octmode(x, width = NULL, upper.case = FALSE, ...)", |call| {
+        format_digits(call, Base::Octal)
+    }),
+    Builtin::new("print.hexmode(x, ...)", |call| print_digits(call, "format.hexmode")).invisible(),
+    Builtin::new("print.octmode(x, ...)", |call| print_digits(call, "format.octmode")).invisible(),
     Builtin::new("[.hexmode(x, ...)", subset_keeping_class),
     Builtin::new("[.octmode(x, ...)", subset_keeping_class),
 ];
@@ -125,18 +134,23 @@ fn in_base(call: &mut Call, base: i32, class: &str) -> Result<Value> {
     Ok(numbers.with_class(&[class]))
 }
 
-fn digits(call: &mut Call) -> Result<Vector<Text>> {
-    let is_octal = call.name().ends_with("octmode");
+#[derive(PartialEq)]
+enum Base {
+    Octal,
+    Hexadecimal,
+}
+
+fn digits(call: &mut Call, base: Base) -> Result<Vector<Text>> {
     let spell = |number: &i32| match number {
         _ if number.is_na() => Text::NA,
-        _ if is_octal => format!("{number:o}").into(),
+        _ if base == Base::Octal => format!("{number:o}").into(),
         _ => format!("{number:x}").into(),
     };
     Ok(call.arg::<Vector<i32>>("x")?.iter().map(spell).collect())
 }
 
-fn format_digits(call: &mut Call) -> Result<Value> {
-    let (digits, upper): (_, bool) = (digits(call)?, call.arg("upper.case")?);
+fn format_digits(call: &mut Call, base: Base) -> Result<Value> {
+    let (digits, upper): (_, bool) = (digits(call, base)?, call.arg("upper.case")?);
     let widest = digits.iter().filter_map(Text::get).map(str::len).max().unwrap_or(0);
     let width = checked_width(call.optional("width")?.unwrap_or(widest))?;
     let pad = |digits: &str| {
@@ -147,8 +161,8 @@ fn format_digits(call: &mut Call) -> Result<Value> {
     Ok(padded.with_attributes(call.value("x")?.attributes().shape()))
 }
 
-fn print_digits(call: &mut Call) -> Result<Value> {
+fn print_digits(call: &mut Call, formatter: &str) -> Result<Value> {
     let x = call.value("x")?;
-    let formatted = call.invoke(&call.name().replace("print", "format"), args![&x])?;
+    let formatted = call.invoke(formatter, args![&x])?;
     call.print(&formatted).map(|()| x)
 }

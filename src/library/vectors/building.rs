@@ -49,6 +49,7 @@ pub const BUILTINS: &[Builtin] = &[
         .help("Cuts a vector short, or pads it with NA.")
         .example("x <- 1:2; length(x) <- 3"),
     Builtin::new("lengths(x, use.names = TRUE)", lengths)
+        .dispatching()
         .help("The length of each element of a list.")
         .example("lengths(list(1:3, 5))"),
 ];

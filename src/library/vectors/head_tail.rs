@@ -14,11 +14,17 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::generic("tail(x, ...)")
         .help("The last n elements or rows; with a negative n, all but the first ones.")
         .example("tail(1:10, 3)"),
-    Builtin::new("head.default(x, n = 6L, ...)", one_end),
-    Builtin::new("head.matrix(x, n = 6L, ...)", one_end),
-    Builtin::new("tail.default(x, n = 6L, keepnums = TRUE, ...)", one_end),
-    Builtin::new("tail.matrix(x, n = 6L, keepnums = TRUE, ...)", one_end),
+    Builtin::new("head.default(x, n = 6L, ...)", |call| one_end(call, End::Head)),
+    Builtin::new("head.matrix(x, n = 6L, ...)", |call| one_end(call, End::Head)),
+    Builtin::new("tail.default(x, n = 6L, keepnums = TRUE, ...)", |call| one_end(call, End::Tail)),
+    Builtin::new("tail.matrix(x, n = 6L, keepnums = TRUE, ...)", |call| one_end(call, End::Tail)),
 ];
+
+#[derive(PartialEq)]
+pub enum End {
+    Head,
+    Tail,
+}
 
 fn span(n: f64, extent: usize, from_end: bool) -> Range<usize> {
     let count = match n {
@@ -30,7 +36,7 @@ fn span(n: f64, extent: usize, from_end: bool) -> Range<usize> {
     if from_end { extent - count..extent } else { 0..count }
 }
 
-fn one_end(call: &mut Call) -> Result<Value> {
+fn one_end(call: &mut Call, end: End) -> Result<Value> {
     let (x, n): (Value, Vector<f64>) = (call.value("x")?, call.arg("n")?);
     if x.is_function() {
         let lines = Value::texts(Deparser::default().lines(&x));
@@ -38,13 +44,13 @@ fn one_end(call: &mut Call) -> Result<Value> {
         let listing = lines
             .with_dim(&[numbers.len(), 1])
             .with_dimnames(Dimnames::of_matrix(Some(numbers), Some(vec![Text::default()].into())));
-        return Ok(end_of(call, listing, &n)?.with_class(&["noquote"]));
+        return Ok(end_of(call, listing, &n, end)?.with_class(&["noquote"]));
     }
-    end_of(call, x, &n)
+    end_of(call, x, &n, end)
 }
 
-fn end_of(call: &mut Call, x: Value, n: &[f64]) -> Result<Value> {
-    let from_end = call.name().starts_with("tail");
+fn end_of(call: &mut Call, x: Value, n: &[f64], end: End) -> Result<Value> {
+    let from_end = end == End::Tail;
     let extents = match DataFrame::view(&x) {
         Some(frame) => Some(vec![frame.rows(), frame.columns().len()]),
         None => x.extents(),

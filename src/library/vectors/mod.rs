@@ -13,7 +13,7 @@ crate::builtin_modules! {
         mod counting;
         pub mod duplicates;
         mod extremes;
-        mod head_tail;
+        pub mod head_tail;
         mod math;
         mod parallel;
         mod ranking;

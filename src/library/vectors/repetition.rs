@@ -17,6 +17,7 @@ pub const BUILTINS: &[Builtin] = &[
         let (x, times) = (repeatable(call)?, counts(call)?);
         if x.is_object() { call.invoke("rep", args![x, times]) } else { repeated(&x, &times) }
     })
+    .dispatching()
     .help("Repeats a vector, without its names.")
     .example("rep.int(1:2, 3)"),
     Builtin::new("rep_len(x, length.out)", |call| {
@@ -27,6 +28,7 @@ pub const BUILTINS: &[Builtin] = &[
             x.recycle(length)
         }
     })
+    .dispatching()
     .help("Repeats a vector up to a length.")
     .example("rep_len(1:3, 7)"),
     Builtin::generic("rev(x)").help("The elements in reverse order.").example("rev(1:3)"),

@@ -9,7 +9,7 @@ use crate::value::arithmetic::Arithmetic;
 use crate::value::subscript::Positions;
 use crate::value::subset::rows_of;
 use crate::value::{
-    DataFrame, Dimnames, Element, Kind, NA_INTEGER, NA_REAL, Result, Value, is_na_real, sym,
+    DataFrame, Dimnames, Element, Factor, Kind, NA_INTEGER, NA_REAL, Result, Value, is_na_real, sym,
 };
 use crate::{args, bail, error};
 
@@ -121,6 +121,9 @@ fn diff(call: &mut Call) -> Result<Value> {
     if DataFrame::is(&x) || x.as_language().is_some() {
         return Err(error!("non-numeric argument to binary operator")
             .hint("diff takes a vector or a matrix: choose a column, or use as.matrix()"));
+    } else if Factor::is(&x) {
+        return Err(error!("‘diff’ not meaningful for factors")
+            .hint("if the labels are numbers, as.numeric(as.character(x)) gives them"));
     }
     let height = |x: &Value| x.matrix_shape().map_or(x.len(), |(rows, _)| rows);
     if lag.saturating_mul(differences) >= height(&x) {

@@ -70,6 +70,8 @@ fn term(call: &mut Call, name: &str) -> Result<Option<Term>> {
     let value = call.value(name)?;
     if value.len() != 1 {
         bail!("'{name}' must be of length 1");
+    } else if value.inherits("factor") {
+        bail!("'{name}' must be a number, and is a factor");
     }
     let at = value.first().unwrap_or(f64::NAN);
     if !at.is_finite() && name != "by" {

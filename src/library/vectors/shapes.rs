@@ -26,6 +26,7 @@ pub const BUILTINS: &[Builtin] = &[
         let (flesh, skeleton) = (call.value("flesh")?.bare(), call.value("skeleton")?);
         Ok(relisted(&flesh, &skeleton, &mut 0))
     })
+    .dispatching()
     .help("Undoes unlist(): puts a vector's elements into the shape of a list.")
     .example("relist(1:3, list(a = 0, b = c(0, 0)))"),
 ];

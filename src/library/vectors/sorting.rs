@@ -38,7 +38,7 @@ pub const BUILTINS: &[Builtin] = &[
     )
     .unsupported(&["partial"]),
     Builtin::new("is.unsorted(x, na.rm = FALSE, strictly = FALSE)", is_unsorted)
-        .help("Whether any element is smaller than the one before.")
+        .dispatching().help("Whether any element is smaller than the one before.")
         .example("is.unsorted(c(1, 3, 2))"),
 ];
 
@@ -120,7 +120,7 @@ fn sort(call: &mut Call) -> Result<Value> {
         // A vector sorted in full is sorted in part.
         x = x.with_names(None);
     }
-    if call.arg("index.return")? {
+    if call.arg("index.return")? && !x.is_object() {
         let x = if request.missing_last == Logical::Na { without_missing(&x) } else { x };
         let positions = Positions::from(request.positions(call, std::slice::from_ref(&x))?);
         return Ok(Value::record([

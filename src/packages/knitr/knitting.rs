@@ -6,7 +6,7 @@ use crate::{args, bail};
 use std::collections::BTreeMap;
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::constant("opts_chunk", accessors)
+    Builtin::constant("opts_chunk", |call| accessors(call, "opts_chunk"))
         .help("The options that later chunks of notes start from.")
         .example("opts_chunk$set(echo = FALSE); opts_chunk$get(\"echo\")"),
     Builtin::new("opts_chunk.set(...)", set_defaults).invisible(),
@@ -14,7 +14,7 @@ pub const BUILTINS: &[Builtin] = &[
         let name = call.arg::<Text>("name")?;
         Ok(call.session.state::<Knitting>().default_of(name.as_str()))
     }),
-    Builtin::constant("opts_knit", accessors)
+    Builtin::constant("opts_knit", |call| accessors(call, "opts_knit"))
         .help("The options of knitr itself. Of these, root.dir takes effect at once.")
         .example("opts_knit$set(progress = FALSE); opts_knit$get(\"progress\")"),
     Builtin::new("opts_knit.set(...)", set_settings).invisible(),
@@ -63,9 +63,9 @@ pub fn as_literal(text: &str) -> String {
     literal
 }
 
-fn accessors(call: &mut Call) -> Result<Value> {
+fn accessors(call: &mut Call, options: &str) -> Result<Value> {
     let function = |verb| {
-        let name = format!("{}.{verb}", call.name());
+        let name = format!("{options}.{verb}");
         Ok((verb, call.builtin_named(&name)?))
     };
     Ok(Value::record(["set", "get"].into_iter().map(function).collect::<Result<Vec<_>>>()?))

@@ -22,7 +22,7 @@ pub const BUILTINS: &[Builtin] = &[
         Ok(Value::record(parts).with_class(&["gamma.shape"]))
     })
     .unsupported(&["verbose"])
-    .help("The shape of a gamma glm's errors, by maximum likelihood (from MASS).")
+    .dispatching().help("The shape of a gamma glm's errors, by maximum likelihood (from MASS).")
     .example("gamma.shape(glm(mpg ~ wt, Gamma, mtcars))"),
     Builtin::new("gamma.dispersion(object, it.lim = 10, eps.max = .Machine$double.eps^0.25, ...)", |call| Ok(shape(call)?.estimate.recip().into()))
         .help("One over gamma.shape, for the dispersion argument of summary (from MASS).")

@@ -6,6 +6,7 @@ use crate::linalg::product::{Operand, multiply};
 use crate::stats::density::scott_bandwidth;
 use crate::stats::distributions::{Distribution, Normal};
 use crate::stats::interpolation::evenly_spaced;
+use crate::system::interrupt;
 use crate::system::memory::room_for;
 use crate::value::{Matrix, Result, Value, Vector};
 use nalgebra::DMatrix;
@@ -18,6 +19,9 @@ pub const BUILTINS: &[Builtin] = &[
         .help("The usual width for kde2d: four standard deviations of its kernel (from MASS).")
         .example("bandwidth.nrd(precip)"),
 ];
+
+/// Observations are taken this many at a time, which bounds the memory and the wait for Ctrl-C.
+const BLOCK: usize = 256;
 
 fn sample(call: &mut Call, name: &str) -> Result<Vector<f64>> {
     let x: Vector<f64> = call.arg(name)?;
@@ -46,15 +50,21 @@ fn estimate(call: &mut Call) -> Result<Value> {
     } else if sizes.is_empty() || sizes.iter().any(|&size| size < 1) {
         bail!("'n' must be positive");
     }
-    let along = |axis: usize| {
-        let (size, x) = (sizes.cycled(axis) as usize, &data[axis]);
-        room_for::<f64>(size.saturating_mul(x.len()))?;
-        let grid = evenly_spaced(limits[2 * axis], limits[2 * axis + 1], size);
+    let sizes = [0, 1].map(|axis| sizes.cycled(axis) as usize);
+    room_for::<[f64; 2]>(sizes[0].saturating_mul(sizes[1]))?;
+    room_for::<f64>((sizes[0] + sizes[1]).saturating_mul(BLOCK))?;
+    let grids =
+        [0, 1].map(|axis| evenly_spaced(limits[2 * axis], limits[2 * axis + 1], sizes[axis]));
+    let heights = |axis: usize, x: &[f64]| {
         let kernel = Normal { mean: 0.0, sd: widths.cycled(axis) / 4.0 };
-        let heights = DMatrix::from_fn(size, x.len(), |i, k| kernel.density(grid[i] - x[k]));
-        Result::Ok((grid, heights))
+        DMatrix::from_fn(sizes[axis], x.len(), |i, k| kernel.density(grids[axis][i] - x[k]))
     };
-    let ((x, across), (y, up)) = (along(0)?, along(1)?);
-    let z = multiply((&across).into(), Operand::from(&up).t())? / data[0].len() as f64;
+    let mut z = DMatrix::<f64>::zeros(sizes[0], sizes[1]);
+    for (x, y) in data[0].chunks(BLOCK).zip(data[1].chunks(BLOCK)) {
+        interrupt::poll()?;
+        z += multiply((&heights(0, x)).into(), Operand::from(&heights(1, y)).t())?;
+    }
+    z /= data[0].len() as f64;
+    let [x, y] = grids;
     Ok(Value::record([("x", x.into()), ("y", y.into()), ("z", Matrix::from(z).into())]))
 }

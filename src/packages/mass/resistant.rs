@@ -17,12 +17,12 @@ use crate::value::{Argument, Language, Result, Value};
 use crate::{args, bail};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("lqs(formula, data, ..., method = c(\"lts\", \"lqs\", \"lms\", \"S\"), subset, na.action, model = TRUE, contrasts = NULL, x, y)", fit)
-        .lazy().help("A regression through the better half of the points, which outliers cannot move (from MASS).").example("lqs(calls ~ year, phones)"),
-    Builtin::new("lqs.formula(formula, data, ..., method = c(\"lts\", \"lqs\", \"lms\", \"S\"), subset, na.action, model = TRUE, contrasts = NULL, x, y)", fit).lazy(),
-    Builtin::new("ltsreg(formula, data, ..., subset, na.action, model = TRUE, contrasts = NULL, x, y)", fit)
+    Builtin::new("lqs(formula, data, ..., method = c(\"lts\", \"lqs\", \"lms\", \"S\"), subset, na.action, model = TRUE, contrasts = NULL, x, y)", |call| fit(call, None))
+        .lazy().dispatching().help("A regression through the better half of the points, which outliers cannot move (from MASS).").example("lqs(calls ~ year, phones)"),
+    Builtin::new("lqs.formula(formula, data, ..., method = c(\"lts\", \"lqs\", \"lms\", \"S\"), subset, na.action, model = TRUE, contrasts = NULL, x, y)", |call| fit(call, None)).lazy(),
+    Builtin::new("ltsreg(formula, data, ..., subset, na.action, model = TRUE, contrasts = NULL, x, y)", |call| fit(call, Some("lts")))
         .lazy().help("Least trimmed squares: lqs with method = \"lts\" (from MASS).").example("ltsreg(calls ~ year, phones)"),
-    Builtin::new("lmsreg(formula, data, ..., subset, na.action, model = TRUE, contrasts = NULL, x, y)", fit)
+    Builtin::new("lmsreg(formula, data, ..., subset, na.action, model = TRUE, contrasts = NULL, x, y)", |call| fit(call, Some("lms")))
         .lazy().help("Least median of squares: lqs with method = \"lms\" (from MASS).").example("lmsreg(calls ~ year, phones)"),
     Builtin::new("predict.lqs(object, newdata, na.action = na.pass, ...)", predict),
     Builtin::new("print.lqs(x, digits, ...)", print).invisible(),
@@ -79,10 +79,9 @@ pub fn search(
     Ok((best, format!("{singular} singular samples of size {size} out of {count}")))
 }
 
-fn fit(call: &mut Call) -> Result<Value> {
+fn fit(call: &mut Call, fixed_method: Option<&'static str>) -> Result<Value> {
     refuse_strays(call, &["quantile", "nsamp", "psamp", "adjust", "k0", "intercept"])?;
-    let method =
-        if call.has_parameter("method") { call.choice("method")? } else { &call.name()[..3] };
+    let method = fixed_method.map_or_else(|| call.choice("method"), Ok)?;
     let add_intercept = call.dot("intercept")?.unwrap_or(true);
     let given = Given::of(call, add_intercept)?;
     let regression = &given.regression;
@@ -121,7 +120,7 @@ fn fit(call: &mut Call) -> Result<Value> {
     ];
     components.extend(given.origin(call)?);
     let mut fit = as_list(components);
-    let named = (!call.has_parameter("method")).then(|| Argument::named("method", method));
+    let named = fixed_method.map(|method| Argument::named("method", method));
     let made_by = Language::new(Value::symbol("lqs.formula"), call.matched()?.arguments.clone());
     fit.set_field(
         "call",

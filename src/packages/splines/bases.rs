@@ -9,9 +9,9 @@ use crate::{args, bail};
 use nalgebra::DMatrix;
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("bs(x, df = NULL, knots = NULL, degree = 3, intercept = FALSE, Boundary.knots = range(x), warn.outside = TRUE)", basis)
+    Builtin::new("bs(x, df = NULL, knots = NULL, degree = 3, intercept = FALSE, Boundary.knots = range(x), warn.outside = TRUE)", |call| basis(call, Spline::Plain))
         .help("A B-spline basis, for a term in a formula (from splines).").example("lm(dist ~ bs(speed, df = 5), cars)"),
-    Builtin::new("ns(x, df = NULL, knots = NULL, intercept = FALSE, Boundary.knots = range(x))", basis)
+    Builtin::new("ns(x, df = NULL, knots = NULL, intercept = FALSE, Boundary.knots = range(x))", |call| basis(call, Spline::Natural))
         .help("A basis of cubic splines that are straight beyond the data (from splines).").example("lm(dist ~ ns(speed, df = 3), cars)"),
     Builtin::new("splineDesign(knots, x, ord = 4L, derivs = 0L, outer.ok = FALSE, sparse = FALSE)", design)
         .unsupported(&["sparse"]).help("The B-splines on a whole sequence of knots, or their derivatives (from splines).").example("splineDesign(1:10, 4:7)"),
@@ -54,10 +54,16 @@ fn knots_for_df(
     Ok(knots)
 }
 
-fn basis(call: &mut Call) -> Result<Value> {
+#[derive(PartialEq)]
+enum Spline {
+    Plain,
+    Natural,
+}
+
+fn basis(call: &mut Call, spline: Spline) -> Result<Value> {
     const HIGHEST_DEGREE: usize = 1000;
     let (x, natural, intercept): (Vector<f64>, _, bool) =
-        (call.arg("x")?, call.name() == "ns", call.arg("intercept")?);
+        (call.arg("x")?, spline == Spline::Natural, call.arg("intercept")?);
     let degree = if natural { 3 } else { call.arg("degree")? };
     if !(1..=HIGHEST_DEGREE).contains(&degree) {
         bail!("'degree' must be an integer from 1 to {HIGHEST_DEGREE}");
@@ -99,7 +105,7 @@ fn basis(call: &mut Call) -> Result<Value> {
         .with_attribute("knots", knots)
         .with_attribute("Boundary.knots", ends.to_vec())
         .with_attribute("intercept", intercept)
-        .with_class(&[call.name(), "basis", "matrix"]))
+        .with_class(&[if natural { "ns" } else { "bs" }, "basis", "matrix"]))
 }
 
 fn design(call: &mut Call) -> Result<Value> {

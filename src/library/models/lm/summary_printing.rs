@@ -30,6 +30,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("naprint(x, ...)", |call| {
         Ok(omission_note(Some(&call.value("x")?)).unwrap_or_default().into())
     })
+    .dispatching()
     .help("Says how many rows were left out for missing values.")
     .example("naprint(lm(Ozone ~ Wind, airquality)$na.action)"),
 ];

@@ -27,6 +27,7 @@ pub const BUILTINS: &[Builtin] = &[
         .help("The Gompertz curve, which nls can start by itself.")
         .example("nls(density ~ SSgompertz(log(conc), top, b2, b3), DNase)"),
     Builtin::new("getInitial(object, data, ...)", get_initial)
+        .dispatching()
         .help("The starting values that nls would find for a formula.")
         .example("getInitial(rate ~ SSmicmen(conc, top, half), Puromycin)"),
 ];
