@@ -116,8 +116,9 @@ impl Builtin {
         Self { unsupported, ..self }
     }
 
-    /// Parameters that the function may leave unread, because they would not change R's result
-    /// either. Any other argument that it never reads is an error.
+    /// Parameters that the function may leave unread, on some paths or on all, because there they
+    /// would not change R's result either. Any other argument that it never reads is an error.
+    /// A name that is no parameter's may be given in `...` without a hint.
     pub const fn inert(self, inert: &'static [&'static str]) -> Self {
         Self { inert, ..self }
     }

@@ -156,6 +156,7 @@ impl Call<'_> {
             self.advise_on_swallowed();
         }
         let result = (builtin.function)(self)?;
+        self.account_for_arguments()?;
         if self.visibility != Visibility::AsLeft {
             self.session.visible = self.visibility == Visibility::Visible;
         }
@@ -170,7 +171,10 @@ impl Call<'_> {
         }
         let (given, default) = (self.value(name)?, self.default(self.formal(name)));
         let is_default = |default: Value| {
+            let number =
+                |x: &Value| x.first::<f64>().filter(|_| x.len() == 1 && x.is_number_like());
             given.identical(&default)
+                || number(&given).is_some() && number(&given) == number(&default)
                 || given.as_str().is_some() && given.first::<Text>() == default.first()
         };
         if given.is_null() || default.ok().flatten().is_some_and(is_default) {
@@ -179,7 +183,7 @@ impl Call<'_> {
         bail!("betahat does not support the argument '{name}' of {}()", self.name())
     }
 
-    /// The built-in's name, for one function that serves under several.
+    /// The built-in's name, for messages. Its declaration tells it which variant it is.
     pub fn name(&self) -> &'static str {
         self.id.name.name()
     }

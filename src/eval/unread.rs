@@ -1,7 +1,7 @@
 //! Arguments that a built-in was given and never looked at. None is dropped in silence.
 
 use super::Call;
-use crate::value::{Arg, Result, Value};
+use crate::value::{Arg, Kind, Result, Value};
 use std::cell::Cell;
 
 /// A set of positions. Those too high to have a bit count as members.
@@ -42,10 +42,14 @@ impl Call<'_> {
     fn account_for(&mut self, position: usize, formal: usize) -> Result<()> {
         let inert = self.session.declaration(self.id).inert;
         let parameter = self.signature.names[formal];
-        if inert.contains(&parameter) {
+        if inert.contains(&parameter) || self.has_no_data() {
             return Ok(());
         } else if Some(formal) != self.signature.formals.dots {
-            return self.refuse(parameter);
+            // Looking at the argument may evaluate it, which must not show a hidden result.
+            let was_visible = self.session.visible;
+            self.refuse(parameter)?;
+            self.session.visible = was_visible;
+            return Ok(());
         }
         let Arg { name: Some(name), .. } = self.args[position] else { return Ok(()) };
         // What is passed along to every method through `...` is nobody's slip.
@@ -56,6 +60,14 @@ impl Call<'_> {
             self.advise_on_ignored(name);
         }
         Ok(())
+    }
+
+    /// Given an empty vector, a function may return at once: no setting has anything to act on.
+    fn has_no_data(&self) -> bool {
+        let mut leading = self.args.iter().zip(&self.plan).filter(|(_, formal)| **formal == 0);
+        leading.next().is_some_and(|(arg, _)| {
+            arg.value.at_hand().is_some_and(|x| x.kind() != Kind::Other && x.is_empty())
+        })
     }
 
     /// A default that is worked out from other parameters has read them.

@@ -15,11 +15,11 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::generic("as.Date(x, ...)")
         .help("Dates from text such as \"2024-01-31\". For other layouts give a format: %d day, %m month, %b its name, %Y year.")
         .example("as.Date(\"31/01/2024\", format = \"%d/%m/%Y\")"),
-    Builtin::new("as.Date.character(x, format, tryFormats = c(\"%Y-%m-%d\", \"%Y/%m/%d\"), optional = FALSE, ...)", from_text),
-    Builtin::new("as.Date.factor(x, format, tryFormats = c(\"%Y-%m-%d\", \"%Y/%m/%d\"), optional = FALSE, ...)", from_text),
-    Builtin::new("as.Date.numeric(x, origin, ...)", from_numbers),
+    Builtin::new("as.Date.character(x, format, tryFormats = c(\"%Y-%m-%d\", \"%Y/%m/%d\"), optional = FALSE, ...)", from_text).inert(&["tryFormats", "optional"]),
+    Builtin::new("as.Date.factor(x, format, tryFormats = c(\"%Y-%m-%d\", \"%Y/%m/%d\"), optional = FALSE, ...)", from_text).inert(&["tryFormats", "optional"]),
+    Builtin::new("as.Date.numeric(x, origin, ...)", from_numbers).inert(&["origin", "tz"]),
     Builtin::new("as.Date.POSIXct(x, tz = \"UTC\", ...)", from_instants),
-    Builtin::new("as.Date.default(x, ...)", from_other),
+    Builtin::new("as.Date.default(x, ...)", from_other).inert(&["tz"]),
     Builtin::new("Sys.Date()", |_| Ok(dates(Day::today().number())))
         .help("Today's date.")
         .example("Sys.Date()"),
@@ -29,7 +29,7 @@ pub const BUILTINS: &[Builtin] = &[
         .unsupported(&["tz", "usetz"])
         .help("Dates as text, in the given format.")
         .example("strftime(as.Date(\"2024-01-31\"), \"%j\")"),
-    Builtin::new("print.Date(x, max = NULL, ...)", print).invisible(),
+    Builtin::new("print.Date(x, max = NULL, ...)", print).invisible().inert(&["max"]),
     Builtin::generic("weekdays(x, abbreviate)")
         .help("The name of each date's day of the week.")
         .example("weekdays(as.Date(\"2024-01-31\"))"),

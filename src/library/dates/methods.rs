@@ -26,11 +26,13 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("Summary.Date(..., na.rm = FALSE)", |call| match call.generic().name() {
         function @ ("min" | "max" | "range") => pooled(call, function, "na.rm"),
         function => bail!("{function} not defined for \"Date\" objects"),
-    }),
+    })
+    .inert(&["na.rm"]),
     Builtin::new("Summary.difftime(..., na.rm = FALSE)", |call| match call.generic().name() {
         function @ ("min" | "max" | "range" | "sum") => pooled(call, function, "na.rm"),
         function => bail!("'{function}' not defined for \"difftime\" objects"),
-    }),
+    })
+    .inert(&["na.rm"]),
     Builtin::new("as.list.Date(x, ...)", as_list),
     Builtin::new("as.list.difftime(x, ...)", as_list),
     Builtin::new("summary.Date(object, digits = 12L, ...)", summary),

@@ -8,10 +8,12 @@ use crate::{args, bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("difftime(time1, time2, tz, units = c(\"auto\", \"secs\", \"mins\", \"hours\", \"days\", \"weeks\"))", difference)
+        .inert(&["tz"])
         .help("The time from the second date to the first.")
         .example("difftime(as.Date(\"2024-03-01\"), as.Date(\"2024-01-05\"), units = \"weeks\")"),
     Builtin::new("as.difftime(tim, format = \"%X\", units = \"auto\", tz = \"UTC\")", as_span)
         .unsupported(&["format"])
+        .inert(&["tz"])
         .help("Numbers as spans of time, in \"secs\", \"mins\", \"hours\", \"days\" or \"weeks\".")
         .example("as.difftime(2, units = \"weeks\")"),
     Builtin::generic("units(x)")

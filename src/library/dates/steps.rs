@@ -14,7 +14,8 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new(
         "cut.Date(x, breaks, labels = NULL, start.on.monday = TRUE, right = FALSE, ...)",
         cut,
-    ),
+    )
+    .inert(&["start.on.monday"]),
     Builtin::new(
         "trunc.Date(x, units = c(\"secs\", \"mins\", \"hours\", \"days\", \"months\", \"years\"), ...)",
         truncate,

@@ -13,6 +13,7 @@ pub const BUILTINS: &[Builtin] = &[
         .example("start <- proc.time(); proc.time() - start"),
     Builtin::new("system.time(expr, gcFirst = TRUE)", system_time)
         .lazy()
+        .inert(&["gcFirst"])
         .help("Evaluates code, and gives the seconds that it took.")
         .example("system.time(for (i in 1:1000) i^2)"),
     Builtin::new("summary.proc_time(object, ...)", |call| main_times(&call.arg("object")?)),

@@ -12,8 +12,8 @@ use crate::value::{DataFrame, Error, Factor, Kind, Matrix, NA_REAL, Result, Valu
 use crate::{bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("var(x, y = NULL, na.rm = FALSE, use)", var).help("The sample variance, with divisor n - 1; of a matrix, the covariances of its columns.").example("var(c(2, 4, 9))"),
-    Builtin::new("sd(x, na.rm = FALSE)", sd).help("The sample standard deviation, with divisor n - 1.").example("sd(c(2, 4, 9))"),
+    Builtin::new("var(x, y = NULL, na.rm = FALSE, use)", var).inert(&["na.rm"]).help("The sample variance, with divisor n - 1; of a matrix, the covariances of its columns.").example("var(c(2, 4, 9))"),
+    Builtin::new("sd(x, na.rm = FALSE)", sd).inert(&["na.rm"]).help("The sample standard deviation, with divisor n - 1.").example("sd(c(2, 4, 9))"),
     Builtin::new("cov(x, y = NULL, use = \"everything\", method = c(\"pearson\", \"kendall\", \"spearman\"))", |call| association(call, Scale::Covariance)).help("The covariance of two variables, or of each pair of columns.").example("cov(1:4, c(2, 4, 5, 9))"),
     Builtin::new("cor(x, y = NULL, use = \"everything\", method = c(\"pearson\", \"kendall\", \"spearman\"))", |call| association(call, Scale::Correlation)).help("The correlation of two variables, or of each pair of columns.").example("cor(1:4, c(2, 4, 5, 9))"),
 ];

@@ -23,23 +23,26 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new(
         "quantile.default(x, probs = seq(0, 1, 0.25), na.rm = FALSE, names = TRUE, type = 7, digits = 7, fuzz, ...)",
         quantiles,
-    ).watching_dots(),
+    ).watching_dots().inert(&["na.rm"]),
     Builtin::new("IQR(x, na.rm = FALSE, type = 7)", interquartile_range)
+        .inert(&["na.rm"])
         .help("The distance between the quartiles.")
         .example("IQR(1:10)"),
     Builtin::new(
         "mad(x, center = median(x), constant = 1.4826, na.rm = FALSE, low = FALSE, high = FALSE)",
         median_absolute_deviation,
     )
+    .inert(&["center", "constant", "na.rm", "low", "high"])
     .help("The median distance from the median, scaled to estimate a normal standard deviation.")
     .example("mad(c(1, 2, 4, 50))"),
     Builtin::new("fivenum(x, na.rm = TRUE)", five_numbers)
+        .inert(&["na.rm"])
         .help("Tukey's summary: the extremes, the hinges and the median.")
         .example("fivenum(1:10)"),
     Builtin::generic("weighted.mean(x, w, ...)")
         .help("The mean of x with weights w.")
         .example("weighted.mean(c(70, 90), c(3, 1))"),
-    Builtin::new("weighted.mean.default(x, w, ..., na.rm = FALSE)", weighted_mean).watching_dots(),
+    Builtin::new("weighted.mean.default(x, w, ..., na.rm = FALSE)", weighted_mean).watching_dots().inert(&["w", "na.rm"]),
     Builtin::new("ppoints(n, a = if (n <= 10) 3/8 else 1/2)", plotting_positions)
         .help("The probabilities at which a Q-Q plot places n observations.")
         .example("ppoints(5)"),

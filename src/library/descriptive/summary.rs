@@ -18,7 +18,8 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::generic("summary(object, ...)")
         .help("The main facts about a variable, a data frame or a fit.")
         .example("summary(c(2, 3, 5, 7))"),
-    Builtin::new("summary.default(object, ..., digits, quantile.type = 7)", summary),
+    Builtin::new("summary.default(object, ..., digits, quantile.type = 7)", summary)
+        .inert(&["digits", "quantile.type"]),
     Builtin::new("summary.factor(object, maxsum = 100L, ...)", of_factor),
     Builtin::new("summary.matrix(object, ...)", |call| {
         let frame =
@@ -33,12 +34,14 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new(
         "format.summaryDefault(x, digits = max(3L, getOption(\"digits\") - 3L), zdigits = 4L, ...)",
         format,
-    ),
+    )
+    .inert(&["digits", "zdigits"]),
     Builtin::new(
         "print.summaryDefault(x, digits = max(3L, getOption(\"digits\") - 3L), zdigits = 4, ...)",
         print,
     )
-    .invisible(),
+    .invisible()
+    .inert(&["digits", "zdigits"]),
 ];
 
 const CLASS: &str = "summaryDefault";

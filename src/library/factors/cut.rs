@@ -15,7 +15,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new(
         "cut.default(x, breaks, labels = NULL, include.lowest = FALSE, right = TRUE, dig.lab = 3L, ordered_result = FALSE, ...)",
         cut,
-    ),
+    ).inert(&["dig.lab", "ordered_result"]),
 ];
 
 /// Equal intervals over the range of `x`, with the outer ends moved out by a thousandth.

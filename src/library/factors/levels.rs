@@ -12,6 +12,7 @@ use crate::{args, bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("factor(x = character(), levels, labels = levels, exclude = NA, ordered = is.ordered(x), nmax = NA)", factor)
+        .inert(&["nmax"])
         .help("Makes a categorical variable, whose values are among a set of levels.")
         .example("factor(c(\"low\", \"high\", \"low\"), levels = c(\"low\", \"high\"))"),
     Builtin::new("ordered(x = character(), ...)", |call| {
@@ -63,7 +64,7 @@ pub const BUILTINS: &[Builtin] = &[
         let x = call.arg("x")?;
         drop_levels(call, x)
     }),
-    Builtin::new("droplevels.data.frame(x, except = NULL, exclude, ...)", drop_levels_of_columns),
+    Builtin::new("droplevels.data.frame(x, except = NULL, exclude, ...)", drop_levels_of_columns).inert(&["exclude"]),
     Builtin::generic("relevel(x, ref, ...)")
         .help("Puts one level first, which makes it the baseline in a model.")
         .example("relevel(factor(c(\"a\", \"b\")), ref = \"b\")"),

@@ -19,13 +19,15 @@ pub const BUILTINS: &[Builtin] = &[
         "print.factor(x, quote = FALSE, max.levels = NULL, width = getOption(\"width\"), ...)",
         print,
     )
-    .invisible(),
+    .invisible()
+    .inert(&["width"]),
     Builtin::new("[.factor(x, ..., drop = FALSE)", |call| {
         let selected = subset(&call.value("x")?, &subscripts(call), true)?;
         let factor =
             Factor::view(&selected).filter(|_| call.value("drop").is_ok_and(|drop| drop.is_true()));
         Ok(factor.map_or(selected, |factor| factor.without_unused_levels().into()))
-    }),
+    })
+    .inert(&["drop"]),
     Builtin::new("[<-.factor(x, ..., value)", |call| replace(call, Target::Subset)),
     Builtin::new("[[<-.factor(x, ..., value)", |call| replace(call, Target::Element)),
     Builtin::new("is.na<-.factor(x, value)", |call| {

@@ -16,6 +16,7 @@ pub const BUILTINS: &[Builtin] = &[
         as_matrix(call, &frame, named_rows)
     }),
     Builtin::new("data.matrix(frame, rownames.force = NA)", data_matrix)
+        .inert(&["rownames.force"])
         .help("A data frame as a numeric matrix, with factors and text as their codes.")
         .example("data.matrix(data.frame(x = 1:2, group = c(\"b\", \"a\")))"),
     Builtin::new("t.data.frame(x)", |call| {

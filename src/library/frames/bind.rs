@@ -16,9 +16,9 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("cbind.data.frame(..., deparse.level = 1)", |call| {
         let args = [call.dots()?, args!["check.names" => false]].concat();
         call.invoke("data.frame", args)
-    }),
+    }).inert(&["deparse.level"]),
     Builtin::new("rbind.data.frame(..., deparse.level = 1, make.row.names = TRUE, stringsAsFactors = FALSE, factor.exclude = TRUE)", bind_rows)
-        .unsupported(&["factor.exclude"]),
+        .unsupported(&["factor.exclude"]).inert(&["deparse.level", "make.row.names"]),
 ];
 
 /// Pieces of one column, end to end. The first decides whether it is a factor or has a class.

@@ -23,11 +23,11 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::generic("as.data.frame(x, row.names = NULL, optional = FALSE, ...)")
         .help("Turns a matrix, a list, a table or a vector into a data frame.")
         .example("as.data.frame(list(x = 1:2, y = 3:4))"),
-    Builtin::new("as.data.frame.default(x, row.names = NULL, optional = FALSE, ..., nm, stringsAsFactors = FALSE)", as_data_frame),
-    Builtin::new("as.data.frame.matrix(x, row.names = NULL, optional = FALSE, make.names = TRUE, ..., stringsAsFactors = FALSE)", as_data_frame).unsupported(&["make.names"]),
+    Builtin::new("as.data.frame.default(x, row.names = NULL, optional = FALSE, ..., nm, stringsAsFactors = FALSE)", as_data_frame).inert(&["row.names", "nm"]),
+    Builtin::new("as.data.frame.matrix(x, row.names = NULL, optional = FALSE, make.names = TRUE, ..., stringsAsFactors = FALSE)", as_data_frame).unsupported(&["make.names"]).inert(&["row.names"]),
     Builtin::new("as.data.frame.list(x, row.names = NULL, optional = FALSE, ..., cut.names = FALSE, col.names = names(x), fix.empty.names = TRUE, check.names = !optional, stringsAsFactors = FALSE)", list_as_data_frame).unsupported(&["cut.names"]),
-    Builtin::new("as.data.frame.vector(x, row.names = NULL, optional = FALSE, ..., nm, stringsAsFactors = FALSE)", as_data_frame),
-    Builtin::new("as.data.frame.data.frame(x, row.names = NULL, ...)", without_subclass),
+    Builtin::new("as.data.frame.vector(x, row.names = NULL, optional = FALSE, ..., nm, stringsAsFactors = FALSE)", as_data_frame).inert(&["row.names", "nm"]),
+    Builtin::new("as.data.frame.data.frame(x, row.names = NULL, ...)", without_subclass).inert(&["row.names"]),
     Builtin::new("list2DF(x = list(), nrow = 0L)", list_to_frame)
         .help("Makes a data frame of a list of equally long columns, just as they are.")
         .example("list2DF(list(a = 1:2, b = list(1, \"z\")))"),

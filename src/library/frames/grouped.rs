@@ -11,6 +11,7 @@ use crate::{args, bail};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("tapply(X, INDEX, FUN = NULL, ..., default = NA, simplify = TRUE)", tapply)
+        .inert(&["default", "simplify"])
         .help(
             "A function of the values in each group, as an array with a dimension for each factor.",
         )

@@ -12,6 +12,7 @@ use crate::{args, bail};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("expand.grid(..., KEEP.OUT.ATTRS = TRUE, stringsAsFactors = TRUE)", expand_grid)
+        .inert(&["stringsAsFactors"])
         .help("A data frame with a row for every combination of the given values.")
         .example("expand.grid(dose = 1:2, arm = c(\"control\", \"treated\"))"),
     Builtin::generic("stack(x, ...)")

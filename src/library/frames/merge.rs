@@ -22,11 +22,11 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new(
         "merge.default(x, y, by = intersect(names(x), names(y)), by.x = by, by.y = by, all = FALSE, all.x = all, all.y = all, sort = TRUE, suffixes = c(\".x\", \".y\"), no.dups = TRUE, incomparables = NULL, ...)",
         merge,
-    ),
+    ).inert(&["all", "all.x", "all.y", "sort", "incomparables"]),
     Builtin::new(
         "merge.data.frame(x, y, by = intersect(names(x), names(y)), by.x = by, by.y = by, all = FALSE, all.x = all, all.y = all, sort = TRUE, suffixes = c(\".x\", \".y\"), no.dups = TRUE, incomparables = NULL, ...)",
         merge,
-    ),
+    ).inert(&["by", "all", "all.x", "all.y", "sort", "incomparables"]),
 ];
 
 /// One of the two frames, parted into the columns to match on and the rest.

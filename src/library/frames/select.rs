@@ -10,7 +10,7 @@ use crate::value::{DataFrame, Error, Kind, Logical, Result, Text, Value, Vector}
 use crate::{args, bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("[.data.frame(x, ..., drop)", select),
+    Builtin::new("[.data.frame(x, ..., drop)", select).inert(&["drop"]),
     Builtin::new("[[.data.frame(x, ..., exact = TRUE)", select_one),
     Builtin::generic("subset(x, ...)")
         .help("The rows that meet a condition, written with the names of the columns.")

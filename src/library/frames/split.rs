@@ -18,11 +18,13 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new(
         "split.default(x, f, drop = FALSE, sep = \".\", lex.order = FALSE, ...)",
         |call| split(call, Unit::Elements),
-    ),
+    )
+    .inert(&["drop", "sep", "lex.order"]),
     Builtin::new(
         "split.data.frame(x, f, drop = FALSE, sep = \".\", lex.order = FALSE, ...)",
         |call| split(call, Unit::Rows),
-    ),
+    )
+    .inert(&["drop", "sep", "lex.order"]),
     Builtin::generic("split<-(x, f, drop = FALSE, ..., value)")
         .help("Replaces the elements or rows of each group.")
         .example("x <- 1:4; split(x, c(1, 2, 1, 2)) <- list(0, 9)"),
@@ -33,8 +35,10 @@ pub const BUILTINS: &[Builtin] = &[
             let groups = groups_of(call, &x, x.row_count())?;
             put_back(call, x, &groups, &parts)
         },
-    ),
+    )
+    .inert(&["drop", "sep", "lex.order"]),
     Builtin::new("unsplit(value, f, drop = FALSE, sep = \".\", lex.order = FALSE)", unsplit)
+        .inert(&["drop", "sep", "lex.order"])
         .help("Puts the parts that split() made back in their first order.")
         .example("unsplit(list(a = 1:2, b = 3), c(\"a\", \"b\", \"a\"))"),
     Builtin::new("ave(x, ..., FUN = mean)", average)

@@ -10,7 +10,7 @@ use crate::{bail, error};
 use rustc_hash::FxHashSet;
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("rgb(red, green, blue, alpha, names = NULL, maxColorValue = 1)", rgb).help("Colours from their red, green, blue and opacity.").example("rgb(0, 0, 1, 0.5)"),
+    Builtin::new("rgb(red, green, blue, alpha, names = NULL, maxColorValue = 1)", rgb).inert(&["red", "blue"]).help("Colours from their red, green, blue and opacity.").example("rgb(0, 0, 1, 0.5)"),
     Builtin::new("hsv(h = 1, s = 1, v = 1, alpha)", hsv).help("Colours from their hue, saturation and value.").example("hsv(0.5, 0.5, 0.5)"),
     Builtin::new("hcl(h = 0, c = 35, l = 85, alpha, fixup = TRUE)", hcl).help("Colours from their hue, chroma and luminance.").example("hcl(c(0, 120, 240))"),
     Builtin::new("gray(level, alpha)", grey).help("Greys from 0 (black) to 1 (white).").example("gray(c(0.2, 0.8))"),

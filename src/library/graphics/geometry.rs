@@ -16,12 +16,15 @@ pub const BUILTINS: &[Builtin] = &[
         .help("Rows and columns of panels for this many plots.")
         .example("n2mfrow(5)"),
     Builtin::new("xinch(x = 1, warn.log = TRUE)", |call| inches(call, "x", [0]))
+        .inert(&["warn.log"])
         .help("Inches across, in the plot's units.")
         .example("plot(cars); xinch(0.5)"),
     Builtin::new("yinch(y = 1, warn.log = TRUE)", |call| inches(call, "y", [1]))
+        .inert(&["warn.log"])
         .help("Inches up, in the plot's units.")
         .example("plot(cars); yinch(0.5)"),
     Builtin::new("xyinch(xy = 1, warn.log = TRUE)", |call| inches(call, "xy", [0, 1]))
+        .inert(&["warn.log"])
         .help("Inches across and up, in the plot's units.")
         .example("plot(cars); xyinch()"),
 ];

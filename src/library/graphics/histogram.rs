@@ -14,7 +14,7 @@ use crate::{args, bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::generic("hist(x, ...)").help("Draws a histogram, and gives its breaks and counts.").example("hist(faithful$waiting, breaks = 20)"),
-    Builtin::new("hist.default(x, breaks = \"Sturges\", freq = NULL, probability = !freq, include.lowest = TRUE, right = TRUE, fuzz = 1e-07, density = NULL, angle = 45, col = \"lightgray\", border = NULL, main = paste(\"Histogram of\", xname), xlim = range(breaks), ylim = NULL, xlab = xname, ylab, axes = TRUE, plot = TRUE, labels = FALSE, nclass = NULL, warn.unused = TRUE, ...)", hist),
+    Builtin::new("hist.default(x, breaks = \"Sturges\", freq = NULL, probability = !freq, include.lowest = TRUE, right = TRUE, fuzz = 1e-07, density = NULL, angle = 45, col = \"lightgray\", border = NULL, main = paste(\"Histogram of\", xname), xlim = range(breaks), ylim = NULL, xlab = xname, ylab, axes = TRUE, plot = TRUE, labels = FALSE, nclass = NULL, warn.unused = TRUE, ...)", hist).inert(&["...", "freq", "probability", "density", "angle", "col", "border", "main", "xlim", "ylim", "xlab", "ylab", "axes", "labels", "warn.unused"]),
     Builtin::new("plot.histogram(x, freq = equidist, density = NULL, angle = 45, col = \"lightgray\", border = NULL, lty = NULL, main = paste(\"Histogram of\", x$xname), sub = NULL, xlab = x$xname, ylab, xlim = range(x$breaks), ylim = NULL, log = \"\", axes = TRUE, labels = FALSE, add = FALSE, ann = TRUE, ...)", plot).invisible(),
     Builtin::new("lines.histogram(x, freq = equidist, labels = FALSE, add = TRUE, ...)", plot).invisible(),
     Builtin::new("nclass.Sturges(x)", |call| count_bins(call, "sturges")).help("Sturges's number of bins, from the sample size.").example("nclass.Sturges(precip)"),

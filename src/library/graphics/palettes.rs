@@ -17,6 +17,7 @@ pub const BUILTINS: &[Builtin] = &[
         palette_colours,
     )
     .unsupported(&["names"])
+    .inert(&["alpha", "recycle"])
     .help("Distinct colours for groups.")
     .example("palette.colors(3)"),
     Builtin::new("palette.pals()", |_| Ok(Value::texts(SETS.iter().map(|(name, _)| *name))))
@@ -26,6 +27,7 @@ pub const BUILTINS: &[Builtin] = &[
         "rainbow(n, s = 1, v = 1, start = 0, end = max(1, n - 1)/n, alpha, rev = FALSE)",
         rainbow,
     )
+    .inert(&["alpha", "rev"])
     .help("Colours evenly around the circle of hues.")
     .example("rainbow(4)"),
     Builtin::new("heat.colors(n, alpha, rev = FALSE)", heat)

@@ -12,6 +12,7 @@ use crate::plot::scale::Scale;
 use crate::value::{Argument, Error, Kind, NA_REAL, Result, Text, Value, Vector};
 
 pub const BUILTINS: &[Builtin] = &[Builtin::new("par(..., no.readonly = FALSE)", par)
+    .inert(&["no.readonly"])
     .help("Reads or sets graphical parameters, such as panels and margins.")
     .example("par(mfrow = c(1, 2)); par(\"mar\")")];
 
@@ -24,7 +25,8 @@ const NAMES: &str = "xlog ylog adj ann ask bg bty cex cex.axis cex.lab cex.main 
 const READ_ONLY: [&str; 6] = ["cin", "cra", "csi", "cxy", "din", "page"];
 
 /// These change nothing that we draw, and give a warning.
-pub const IGNORED: [&str; 5] = ["family", "ljoin", "lmitre", "vfont", "ylbias"];
+pub const IGNORED: [&str; 8] =
+    ["family", "ljoin", "lmitre", "vfont", "ylbias", "show.given", "bar.bg", "axlabels"];
 
 pub const MOST_PANELS: usize = 40_000;
 

@@ -14,6 +14,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("?(e1, e2)", question)
         .lazy()
         .invisible()
+        .inert(&["e1"])
         .help("?name shows the help on a function or data set, and ??word searches all the help.")
         .example("?abline"),
     Builtin::new("help(topic, package = NULL)", help)
@@ -31,6 +32,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("example(topic, character.only = FALSE, local = TRUE, echo = TRUE)", example)
         .lazy()
         .invisible()
+        .inert(&["topic", "local", "echo"])
         .help("Runs the example of a help page. It leaves your files alone, and your variables unless local = FALSE.")
         .example("example(solve)"),
     Builtin::new("apropos(what, where = FALSE, ignore.case = TRUE, mode = \"any\")", apropos)

@@ -14,6 +14,7 @@ use std::io::Write;
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("file(description = \"\", open = \"\", blocking = TRUE, encoding = \"native.enc\", raw = FALSE, method = \"default\")", |call| connect(call, Compression::None))
         .unsupported(&["blocking"])
+        .inert(&["raw", "method"])
         .help("A connection to a file, for reading or writing it a piece at a time.")
         .example("out <- file(\"a.txt\", \"w\"); writeLines(\"one\", out); close(out)"),
     Builtin::new("gzfile(description, open = \"\", encoding = \"native.enc\", compression = 6)", |call| connect(call, Compression::Gzip))
@@ -30,12 +31,15 @@ pub const BUILTINS: &[Builtin] = &[
         .example("writeLines(\"one\", xzfile(\"a.xz\")); readLines(\"a.xz\")"),
     Builtin::new("url(description, open = \"\", blocking = TRUE, encoding = \"native.enc\", method = \"default\", headers = NULL)", |call| connect(call, Compression::None))
         .unsupported(&["blocking", "headers"])
+        .inert(&["method"])
         .help("A connection to a web address.")
         .example("writeLines(\"one\", \"a.txt\"); readLines(url(\"file://a.txt\"))"),
     Builtin::new("gzcon(con, level = 6, allowNonCompressed = TRUE, text = FALSE)", unpacking)
+        .inert(&["level", "allowNonCompressed", "text"])
         .help("A connection that unpacks what it reads, as every connection here does.")
         .example("writeLines(\"one\", gzfile(\"a.gz\")); readLines(gzcon(file(\"a.gz\", \"rb\")))"),
     Builtin::new("textConnection(object, open = \"r\", local = FALSE, name, encoding)", text_connection)
+        .inert(&["local", "encoding"])
         .help("A connection that reads strings as lines, or writes lines to a variable.")
         .example("readLines(textConnection(\"a\\nb\"))"),
     Builtin::new("textConnectionValue(con)", text_connection_value)
@@ -57,7 +61,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::generic("close(con, ...)")
         .help("Finishes with a connection.")
         .example("close(textConnection(\"a\"))"),
-    Builtin::new("close.connection(con, type = \"rw\", ...)", close).invisible(),
+    Builtin::new("close.connection(con, type = \"rw\", ...)", close).invisible().inert(&["type"]),
     Builtin::new("closeAllConnections()", |call| close_all(call.session).map(|()| Value::Null))
         .invisible()
         .help("Ends every sink and closes every connection.")

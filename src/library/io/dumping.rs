@@ -16,6 +16,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("dump(list, file = \"dumpdata.R\", append = FALSE, control = \"all\", envir = parent.frame(), evaluate = TRUE)", dump)
         .unsupported(&["evaluate"])
         .invisible()
+        .inert(&["control"])
         .help("Writes the assignments that would make some variables again.")
         .example("n <- 3; dump(\"n\", \"\")"),
 ];

@@ -7,6 +7,7 @@ use crate::{args, bail};
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("read.fwf(file, widths, header = FALSE, sep = \"\\t\", skip = 0, row.names, col.names, n = -1, buffersize = 2000, fileEncoding = \"\", ...)", read_fixed)
         .unsupported(&["fileEncoding"])
+        .inert(&["buffersize"])
         .help("Reads a data frame whose columns have the given widths. A negative width skips characters.")
         .example("read.fwf(textConnection(c(\"1970 12\", \"1971 15\")), c(4, -1, 2))"),
 ];

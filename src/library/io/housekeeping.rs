@@ -19,6 +19,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("dir.create(path, showWarnings = TRUE, recursive = FALSE, mode = \"0777\")", create_folder)
         .unsupported(&["mode"])
         .invisible()
+        .inert(&["recursive"])
         .help("Makes a folder.")
         .example("dir.create(\"results\")"),
     Builtin::new("file.remove(...)", |call| {
@@ -29,6 +30,7 @@ pub const BUILTINS: &[Builtin] = &[
     .example("file.create(\"a.txt\"); file.remove(\"a.txt\")"),
     Builtin::new("unlink(x, recursive = FALSE, force = FALSE, expand = TRUE)", unlink)
         .invisible()
+        .inert(&["force"])
         .help("Deletes files, whose names may hold * and ?, and with recursive = TRUE folders.")
         .example("file.create(\"a.tmp\"); unlink(\"*.tmp\")"),
     Builtin::new("file.rename(from, to)", rename)

@@ -13,9 +13,11 @@ use std::io::Write;
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("writeLines(text, con = stdout(), sep = \"\\n\", useBytes = FALSE)", write_lines)
         .invisible()
+        .inert(&["useBytes"])
         .help("Writes strings, one to a line, to the console or a file.")
         .example("writeLines(c(\"one\", \"two\"))"),
     Builtin::new("readLines(con = stdin(), n = -1L, ok = TRUE, warn = TRUE, encoding = \"unknown\", skipNul = FALSE)", read_lines)
+        .inert(&["ok", "warn", "encoding", "skipNul"])
         .help("The lines of a file, as strings.")
         .example("writeLines(c(\"one\", \"two\"), \"a.txt\"); readLines(\"a.txt\")"),
     Builtin::new("pushBack(data, connection, newLine = TRUE)", push_back)
@@ -30,6 +32,7 @@ pub const BUILTINS: &[Builtin] = &[
         .example("readline(\"Name: \")"),
     Builtin::new("sink(file = NULL, append = FALSE, type = c(\"output\", \"message\"), split = FALSE)", sink)
         .invisible()
+        .inert(&["append", "split"])
         .help("Sends output to a file until sink() is called with no file.")
         .example("sink(\"a.txt\"); print(1:3); sink()"),
     Builtin::new("sink.number(type = c(\"output\", \"message\"))", |call| match call.choice("type")? {

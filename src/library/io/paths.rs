@@ -27,12 +27,15 @@ pub const BUILTINS: &[Builtin] = &[
         .help("When each file was last changed.")
         .example("writeLines(\"one\", \"a.txt\"); file.mtime(\"a.txt\")"),
     Builtin::new("file.info(..., extra_cols = TRUE)", file_info)
+        .inert(&["extra_cols"])
         .help("Each file's size, whether it is a folder, and when it was last changed.")
         .example("file.info(tempdir())$isdir"),
     Builtin::new("list.files(path = \".\", pattern = NULL, all.files = FALSE, full.names = FALSE, recursive = FALSE, ignore.case = FALSE, include.dirs = FALSE, no.. = FALSE)", list_files)
+        .inert(&["full.names", "ignore.case"])
         .help("The names of the files in a folder.")
         .example("list.files(pattern = \"csv$\")"),
     Builtin::new("dir(path = \".\", pattern = NULL, all.files = FALSE, full.names = FALSE, recursive = FALSE, ignore.case = FALSE, include.dirs = FALSE, no.. = FALSE)", list_files)
+        .inert(&["full.names", "ignore.case"])
         .help("The names of the files in a folder.")
         .example("dir()"),
     Builtin::new("list.dirs(path = \".\", full.names = TRUE, recursive = TRUE)", list_folders)
@@ -56,9 +59,11 @@ pub const BUILTINS: &[Builtin] = &[
     .help("A path with its leading ~ written out.")
     .example("path.expand(\"~\")"),
     Builtin::new("normalizePath(path, winslash = \"\\\\\", mustWork = NA)", normalize)
+        .inert(&["winslash"])
         .help("A file's full path, with links followed.")
         .example("normalizePath(\".\")"),
     Builtin::new("tempdir(check = FALSE)", |call| Ok(scratch_folder(call.session)?.into()))
+        .inert(&["check"])
         .help("A private folder that is removed when betahat ends.")
         .example("tempdir()"),
     Builtin::new("tempfile(pattern = \"file\", tmpdir = tempdir(), fileext = \"\")", scratch_names)

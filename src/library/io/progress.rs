@@ -9,6 +9,7 @@ use crate::value::{Env, Result, Value};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("txtProgressBar(min = 0, max = 1, initial = 0, char = \"=\", width = NA, title, label, style = 1, file = \"\")", start)
+        .inert(&["title", "label"])
         .help("Starts a bar that shows how far a loop has come.")
         .example("bar <- txtProgressBar(0, 3, style = 3); close(bar)"),
     Builtin::new("setTxtProgressBar(pb, value, title = NULL, label = NULL)", |call| {
@@ -17,6 +18,7 @@ pub const BUILTINS: &[Builtin] = &[
         bar.move_to(call, value).map(|()| old.into())
     })
     .invisible()
+    .inert(&["title", "label"])
     .help("Moves a progress bar.")
     .example("bar <- txtProgressBar(0, 3); setTxtProgressBar(bar, 2); close(bar)"),
     Builtin::new("getTxtProgressBar(pb)", |call| Ok(Bar::of(call, "pb")?.number("value").into()))

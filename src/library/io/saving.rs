@@ -26,6 +26,7 @@ pub const BUILTINS: &[Builtin] = &[
         .lazy()
         .unsupported(&["ascii", "compression_level", "eval.promises"])
         .invisible()
+        .inert(&["envir", "precheck"])
         .help("Saves variables, with their names, in a file that GNU R can load too.")
         .example("x <- 1:3; save(x, file = \"work.RData\")"),
     Builtin::new("save.image(file = \".RData\", version = NULL, ascii = FALSE, compress = TRUE, safe = TRUE)", |call| {
@@ -34,6 +35,7 @@ pub const BUILTINS: &[Builtin] = &[
     })
     .unsupported(&["ascii"])
     .invisible()
+    .inert(&["safe"])
     .help("Saves all your variables.")
     .example("x <- 1:3; save.image(\"work.RData\")"),
     Builtin::new("load(file, envir = parent.frame(), verbose = FALSE)", load)

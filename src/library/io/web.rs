@@ -15,6 +15,7 @@ pub const BUILTINS: &[Builtin] = &[Builtin::new(
 )
 .unsupported(&["extra", "headers"])
 .invisible()
+.inert(&["method", "quiet", "cacheOK"])
 .help("Copies what a web address holds to a file.")
 .example("writeLines(\"1\", \"a.txt\"); download.file(\"file://a.txt\", \"b.txt\")")];
 

@@ -11,7 +11,7 @@ pub const BUILTINS: &[Builtin] = &[
         .help("Marks a value to be taken as it is. In a formula, it makes ^ and * arithmetic.")
         .example("y ~ x + I(x^2)"),
     Builtin::new("print.AsIs(x, ...)", print_as_is).invisible(),
-    Builtin::new("format.AsIs(x, width = 12, ...)", format_as_is),
+    Builtin::new("format.AsIs(x, width = 12, ...)", format_as_is).inert(&["width"]),
     Builtin::new("[.AsIs(x, ...)", subset_keeping_class),
 ];
 

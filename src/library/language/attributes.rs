@@ -8,6 +8,7 @@ use crate::value::{Argument, Attributes, Kind, Result, Symbol, Text, Value, Vect
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("attr(x, which, exact = FALSE)", attr)
+        .inert(&["exact"])
         .help("One attribute of a value, or NULL.")
         .example("attr(c(a = 1), \"names\")"),
     Builtin::new("attr<-(x, which, value)", |call| {
@@ -39,6 +40,7 @@ pub const BUILTINS: &[Builtin] = &[
         .help("A value with the given names.")
         .example("setNames(1:2, c(\"a\", \"b\"))"),
     Builtin::new("unname(obj, force = FALSE)", unname)
+        .inert(&["force"])
         .help("A value without its names or dimnames.")
         .example("unname(c(a = 1))"),
     Builtin::new("dim(x)", |call| get(call, sym::DIM))

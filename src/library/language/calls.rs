@@ -9,6 +9,7 @@ use crate::{bail, error};
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("missing(x, ...)", missing)
         .lazy()
+        .inert(&["x"])
         .help("Whether the caller left an argument out.")
         .example("(function(n = 1) missing(n))()"),
     Builtin::new("hasArg(name)", has_argument)
@@ -27,9 +28,11 @@ pub const BUILTINS: &[Builtin] = &[
         .help("The one of a parameter's choices that its argument abbreviates.")
         .example("match.arg(\"med\", c(\"mean\", \"median\"))"),
     Builtin::new("match.call(definition, call, expand.dots = TRUE, envir)", match_call)
+        .inert(&["expand.dots", "envir"])
         .help("The running function's call, with every argument under its full name.")
         .example("(function(weights) match.call())(w = 1)"),
     Builtin::new("match.fun(FUN, descend = TRUE)", |call| call.function("FUN"))
+        .inert(&["descend"])
         .help("A function, given it or its name.")
         .example("match.fun(\"c\")(1, 2)"),
     Builtin::new("sys.call(which = 0)", |call| from_frame(call, Frame::shown_call))

@@ -10,12 +10,15 @@ use std::rc::Rc;
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("deparse(expr, width.cutoff = 60L, backtick, control, nlines = -1L)", deparse)
+        .inert(&["width.cutoff", "backtick", "control", "nlines"])
         .help("Code or a value as lines of text.")
         .example("deparse(quote(a + b))"),
     Builtin::new("deparse1(expr, collapse = \" \", width.cutoff = 500L, backtick, control, ...)", deparse_joined)
+        .inert(&["backtick"])
         .help("Code or a value as one string.")
         .example("deparse1(y ~ x)"),
     Builtin::new("parse(file = \"\", n = NULL, text = NULL, prompt = \"?\", keep.source = FALSE, srcfile = NULL, encoding = \"unknown\")", parse)
+        .inert(&["file", "prompt", "keep.source", "srcfile", "encoding"])
         .help("Reads text as code, without evaluating it.")
         .example("parse(text = \"1 + 2\")"),
     Builtin::new("str2expression(text)", |call| statements(&text_source(&call.arg("text")?), usize::MAX))

@@ -7,6 +7,7 @@ use crate::value::{Argument, Error, Result, Text, Value, Vector};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("stop(..., call. = TRUE, domain = NULL)", stop)
+        .inert(&["domain"])
         .help("Ends the running function with an error.")
         .example("try(stop(\"x must be positive\"))"),
     Builtin::new(
@@ -14,6 +15,7 @@ pub const BUILTINS: &[Builtin] = &[
         warning,
     )
     .invisible()
+    .inert(&["immediate.", "noBreaks.", "domain"])
     .help("Shows a warning, and carries on.")
     .example("warning(\"few observations\")"),
     Builtin::new("message(..., domain = NULL, appendLF = TRUE)", |call| {
@@ -30,6 +32,7 @@ pub const BUILTINS: &[Builtin] = &[
     .help("A message of the kind that suppressPackageStartupMessages silences.")
     .example("packageStartupMessage(\"version 2 has new defaults\")"),
     Builtin::new("signalCondition(cond, call)", signal_condition)
+        .inert(&["call"])
         .help("Offers a condition to the handlers.")
         .example("signalCondition(simpleCondition(\"a\"))"),
     Builtin::new("simpleError(message, call = NULL)", |call| make(call, &["simpleError", "error"]))

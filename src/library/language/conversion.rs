@@ -40,6 +40,7 @@ pub const BUILTINS: &[Builtin] = &[
         .example("as(1.5, \"integer\")"),
     Builtin::new("as.null(x, ...)", |_| Ok(Value::Null))
         .dispatching()
+        .inert(&["x"])
         .help("NULL.")
         .example("as.null(1)"),
     Builtin::generic("as.list(x, ...)")

@@ -14,9 +14,11 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("NextMethod(generic = NULL, object = NULL, ...)", next_method)
         .lazy()
         .transparent()
+        .inert(&["generic", "object"])
         .help("Calls the method for the next class, with the same arguments.")
         .example("print.loud <- function(x) { cat(\"!\\n\"); NextMethod() }"),
     Builtin::new("getS3method(f, class, optional = FALSE)", get_method)
+        .inert(&["optional"])
         .help("The method of a generic for a class.")
         .example("getS3method(\"print\", \"default\")"),
     Builtin::new(".S3method(generic, class, method)", |call| register(call, "generic"))
@@ -27,12 +29,14 @@ pub const BUILTINS: &[Builtin] = &[
         register(call, "genname")
     })
     .invisible()
+    .inert(&["envir"])
     .help("The same as .S3method.")
     .example("registerS3method(\"print\", \"quiet\", function(x, ...) invisible(x))"),
     Builtin::new(".class2(x)", |call| Ok(dispatch_classes(&call.value("x")?)))
         .help("The classes that dispatch tries, implicit ones included.")
         .example(".class2(1:3)"),
     Builtin::new("methods(generic.function, class)", methods)
+        .inert(&["class"])
         .help("The methods of a generic, or the generics that have a method for a class.")
         .example("methods(as.list)"),
     Builtin::new("print.MethodsFunction(x, ...)", print_methods).invisible(),

@@ -11,6 +11,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("new.env(hash = TRUE, parent = parent.frame(), size = 29L)", |call| {
         Ok(Env::new(&call.arg("parent")?).into())
     })
+    .inert(&["hash", "size"])
     .help("An empty environment: a store of variables that is shared, never copied.")
     .example("e <- new.env(); e$n <- 1"),
     Builtin::new("globalenv()", |call| Ok(call.session.global.clone().into()))
@@ -56,6 +57,7 @@ pub const BUILTINS: &[Builtin] = &[
     .help("An environment from a list, or from a place in the search path.")
     .example("as.environment(list(a = 1))$a"),
     Builtin::new("list2env(x, envir = NULL, parent = parent.frame(), hash, size)", list_to_env)
+        .inert(&["parent", "hash", "size"])
         .help("Puts the elements of a list into an environment.")
         .example("list2env(list(a = 1))$a"),
 ];

@@ -14,6 +14,7 @@ pub const BUILTINS: &[Builtin] = &[
         call.value("expr").and_then(|expr| eval(call, &expr))
     })
     .transparent()
+    .inert(&["enclos"])
     .help("Evaluates code, in an environment or among the elements of a list.")
     .example("eval(quote(a + 1), list(a = 2))"),
     Builtin::new("evalq(expr, envir = parent.frame(), enclos = parent.frame())", |call| {
@@ -21,6 +22,7 @@ pub const BUILTINS: &[Builtin] = &[
     })
     .lazy()
     .transparent()
+    .inert(&["enclos"])
     .help("Like eval, for code that is written in place.")
     .example("evalq(a + 1, list(a = 2))"),
     Builtin::new("eval.parent(expr, n = 1)", eval_parent)

@@ -24,12 +24,14 @@ pub const BUILTINS: &[Builtin] = &[
             call.value("x")
         },
     )
-    .invisible(),
+    .invisible()
+    .inert(&["quote"]),
     Builtin::new("gc(verbose = FALSE, reset = FALSE, full = TRUE)", |_| {
         collector::collect();
         Ok(Value::Null)
     })
     .invisible()
+    .inert(&["verbose", "reset", "full"])
     .help("Frees environments that only refer to each other. All else is freed as it is let go.")
     .example("gc()"),
 ];

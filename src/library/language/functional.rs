@@ -16,6 +16,7 @@ use crate::{args, bail};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("Reduce(f, x, init, right = FALSE, accumulate = FALSE, simplify = TRUE)", reduce)
+        .inert(&["simplify"])
         .help("Combines the elements two at a time, into one value.")
         .example("Reduce(`+`, 1:4, accumulate = TRUE)"),
     Builtin::new("Filter(f, x)", filter)
@@ -25,12 +26,14 @@ pub const BUILTINS: &[Builtin] = &[
         Some((_, element)) => Ok(element),
         None => call.value("nomatch"),
     })
+    .inert(&["nomatch"])
     .help("The first element for which a function gives TRUE.")
     .example("Find(function(v) v > 1, c(1, 5, 9))"),
     Builtin::new("Position(f, x, right = FALSE, nomatch = NA_integer_)", |call| match first_passing(call)? {
         Some((position, _)) => Ok((position + 1).into()),
         None => call.value("nomatch"),
     })
+    .inert(&["nomatch"])
     .help("Where the first element is for which a function gives TRUE.")
     .example("Position(function(v) v > 1, c(1, 5, 9))"),
     Builtin::new("Negate(f)", |call| {
@@ -40,6 +43,7 @@ pub const BUILTINS: &[Builtin] = &[
     .help("A function that gives the opposite of another.")
     .example("Negate(is.null)(1)"),
     Builtin::new("Vectorize(FUN, vectorize.args, SIMPLIFY = TRUE, USE.NAMES = TRUE)", vectorize)
+        .inert(&["SIMPLIFY", "USE.NAMES"])
         .help("Makes a function of single values work through vectors.")
         .example("Vectorize(function(a, b) if (a > b) a else b)(1:3, 2)"),
     Builtin::new(".vectorized(settings)", call_vectorized),

@@ -7,6 +7,7 @@ use crate::value::{Argument, Definition, Env, Formals, Result, Value};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("formals(fun = sys.function(sys.parent()), envir = parent.frame())", formals)
+        .inert(&["envir"])
         .help("A function's parameters, with their defaults.")
         .example("formals(function(x, n = 2) x^n)"),
     Builtin::new("formalArgs(def)", |call| {
@@ -38,6 +39,7 @@ pub const BUILTINS: &[Builtin] = &[
         .example("f <- function(x) x; body(f) <- quote(x^2)"),
     Builtin::new("as.function(x, envir = parent.frame(), ...)", as_function)
         .dispatching()
+        .inert(&["envir"])
         .help("Makes a function from a list: the parameters, then the body.")
         .example("as.function(alist(x = , x^2))(3)"),
 ];

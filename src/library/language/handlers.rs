@@ -19,6 +19,7 @@ pub const BUILTINS: &[Builtin] = &[
         .lazy()
         .transparent()
         .unsupported(&["outFile"])
+        .inert(&["silent"])
         .help("Evaluates code, and carries on after an error.")
         .example("try(stop(\"no\"), silent = TRUE)"),
     Builtin::new("geterrmessage()", |call| {

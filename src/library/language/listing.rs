@@ -11,12 +11,14 @@ pub const BUILTINS: &[Builtin] = &[
         "ls.str(pos = -1, name, envir, all.names = FALSE, pattern, mode = \"any\")",
         outlines,
     )
+    .inert(&["pos"])
     .help("The variables, each with an outline of its value.")
     .example("x <- 1:3; ls.str()"),
     Builtin::new(
         "lsf.str(pos = -1, envir, name, all.names = FALSE, pattern, mode = \"function\")",
         outlines,
     )
+    .inert(&["pos"])
     .help("The functions, each with its parameters.")
     .example("half <- function(x) x / 2; lsf.str()"),
     Builtin::new("print.ls_str(x, max.level = 1, give.attr = FALSE, ...)", print_outlines)

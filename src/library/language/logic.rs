@@ -10,6 +10,7 @@ pub const BUILTINS: &[Builtin] = &[
         identical,
     )
     .unsupported(&["num.eq", "single.NA", "attrib.as.set"])
+    .inert(&["ignore.bytecode", "ignore.environment", "ignore.srcref", "extptr.as.ref"])
     .help("Whether two values are exactly the same, type and attributes included.")
     .example("identical(1L, 1)"),
     Builtin::new("xor(x, y)", xor)
@@ -17,6 +18,7 @@ pub const BUILTINS: &[Builtin] = &[
         .example("xor(TRUE, c(TRUE, FALSE))"),
     Builtin::new("%||%(x, y)", |call| call.value("x")?.non_null().map_or_else(|| call.value("y"), Ok))
         .lazy()
+        .inert(&["y"])
         .help("Gives x, or y if x is NULL.")
         .example("NULL %||% 2"),
 ];

@@ -10,6 +10,7 @@ pub const BUILTINS: &[Builtin] = &[
         .help("Sets options such as digits, width and scipen, or reads them by name.")
         .example("old <- options(digits = 4); options(old)"),
     Builtin::new("getOption(x, default = NULL)", get_option)
+        .inert(&["default"])
         .help("The value of one option.")
         .example("getOption(\"digits\")"),
 ];

@@ -10,9 +10,11 @@ pub const BUILTINS: &[Builtin] = &[
         .help("The words of the command line; with trailingOnly, those after the script.")
         .example("commandArgs(trailingOnly = TRUE)"),
     Builtin::new("quit(save = \"default\", status = 0, runLast = TRUE)", quit)
+        .inert(&["runLast"])
         .help("Ends the session. Nothing is saved.")
         .example("quit()"),
     Builtin::new("q(save = \"default\", status = 0, runLast = TRUE)", quit)
+        .inert(&["runLast"])
         .help("The same as quit.")
         .example("q()"),
     Builtin::new("interactive()", |call| Ok(call.session.interactive.into()))
@@ -27,6 +29,7 @@ pub const BUILTINS: &[Builtin] = &[
     })
     .unsupported(&["x"])
     .invisible()
+    .inert(&["max.lines"])
     .help("Shows nothing more: betahat reports where an error arose along with it.")
     .example("traceback()"),
     Builtin::new("Sys.info()", |_| {

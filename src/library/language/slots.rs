@@ -32,6 +32,7 @@ pub const BUILTINS: &[Builtin] = &[
     .help("Like @<-, for a name that is worked out.")
     .example("x <- 1; slot(x, \"unit\") <- \"kg\""),
     Builtin::new("isS4(object)", |call| Ok(call.value("object")?.is_s4().into()))
+        .inert(&["object"])
         .help("Whether a value is an S4 object.")
         .example("isS4(1)"),
 ];

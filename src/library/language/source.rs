@@ -15,6 +15,7 @@ pub const BUILTINS: &[Builtin] = &[
     )
     .invisible()
     .unsupported(&["verbose", "deparseCtrl", "catch.aborts", "skip.echo"])
+    .inert(&["local", "echo", "print.eval", "spaced", "prompt.echo", "max.deparse.length", "width.cutoff", "chdir", "encoding", "continue.echo", "keep.source"])
     .help("Runs the code in a file. Values are printed only with echo or print.eval.")
     .example("source(exprs = expression(x <- 2, x^2), echo = TRUE)"),
     Builtin::new("withAutoprint(exprs)", |call| {
@@ -34,6 +35,7 @@ pub const BUILTINS: &[Builtin] = &[
         let code = statements(&file_source(call)?, usize::MAX)?;
         evaluate_in(call, &code, &Env::new(&call.session.global))
     })
+    .inert(&["keep.source"])
     .help("Reads a value that dput wrote.")
     .example("path <- tempfile(); dput(1:3, path); dget(path)"),
 ];

@@ -11,6 +11,7 @@ pub const BUILTINS: &[Builtin] = &[
         .example("c(a = 1, b = 2, c = 3)[-1]"),
     Builtin::new("[[(x, ..., exact = TRUE, drop = TRUE)", extract)
         .dispatching()
+        .inert(&["drop"])
         .help("Takes out one element.")
         .example("list(a = 1, b = \"z\")[[\"b\"]]"),
     Builtin::new("$(x, name)", member)

@@ -58,6 +58,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("switch(..., EXPR)", switch)
         .lazy()
         .transparent()
+        .inert(&["EXPR"])
         .help("Evaluates the one alternative that a string or a number picks.")
         .example("switch(\"b\", a = 1, b = 2, 0)"),
     Builtin::new("invisible(x = NULL)", |call| call.value("x"))

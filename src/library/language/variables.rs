@@ -11,6 +11,7 @@ pub const BUILTINS: &[Builtin] = &[
         assign,
     )
     .invisible()
+    .inert(&["immediate"])
     .help("Assigns to the variable that a string names.")
     .example("assign(\"n\", 3)"),
     Builtin::new("get(x, pos = -1L, envir = as.environment(pos), mode = \"any\", inherits = TRUE)", get)
@@ -20,27 +21,32 @@ pub const BUILTINS: &[Builtin] = &[
         "get0(x, envir = parent.frame(), mode = \"any\", inherits = TRUE, ifnotfound = NULL)",
         get_or_else,
     )
+    .inert(&["ifnotfound"])
     .help("Like get, but gives ifnotfound where there is no such variable.")
     .example("get0(\"absent\", ifnotfound = 0)"),
     Builtin::new(
         "mget(x, envir = parent.frame(), mode = \"any\", ifnotfound, inherits = FALSE)",
         get_several,
     )
+    .inert(&["mode", "inherits"])
     .help("The values of several variables, as a list.")
     .example("a <- 1; b <- 2; mget(c(\"a\", \"b\"))"),
     Builtin::new("exists(x, where = -1, envir, frame, mode = \"any\", inherits = TRUE)", exists)
+        .inert(&["where", "envir"])
         .help("Whether there is a variable of this name.")
         .example("exists(\"pi\")"),
     Builtin::new(
         "ls(name, pos = -1L, envir = as.environment(pos), all.names = FALSE, pattern, sorted = TRUE)",
         list,
     )
+    .inert(&["pos"])
     .help("The names of the variables.")
     .example("x <- 1; ls()"),
     Builtin::new(
         "objects(name, pos = -1L, envir = as.environment(pos), all.names = FALSE, pattern, sorted = TRUE)",
         list,
     )
+    .inert(&["pos"])
     .help("The same as ls.")
     .example("x <- 1; objects()"),
     Builtin::new("rm(..., list = character(), pos = -1, envir = as.environment(pos), inherits = FALSE)", remove)

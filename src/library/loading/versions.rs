@@ -31,7 +31,7 @@ pub const BUILTINS: &[Builtin] = &[
         call.write(&format!("{}\nPlatform: {arch}-{os}\n", version_string()))?;
         call.value("x")
     })
-    .invisible(),
+    .invisible().inert(&["..."]),
     Builtin::new("getRversion()", |_| followed())
         .help("The version of R that betahat follows, to compare with another.")
         .example("getRversion() >= \"4.0.0\""),
@@ -40,6 +40,7 @@ pub const BUILTINS: &[Builtin] = &[
         let description = with_given_libraries(call, |call| description_of(call.session, &name))?;
         versions(&description.version().into()).map(classed)
     })
+    .inert(&["lib.loc"])
     .help("The version of a package. For one that is built in, that of the real one whose results it gives.")
     .example("packageVersion(\"stats\")"),
     Builtin::new("numeric_version(x)", |call| versions(&call.value("x")?).map(classed))

@@ -8,9 +8,11 @@ use crate::{bail, error, with_element};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("cbind(..., deparse.level = 1)", |call| bind(call, COLUMNS))
+        .inert(&["deparse.level"])
         .help("Joins vectors, matrices or data frames as columns.")
         .example("cbind(1, x = c(2, 4, 6))"),
     Builtin::new("rbind(..., deparse.level = 1)", |call| bind(call, ROWS))
+        .inert(&["deparse.level"])
         .help("Joins vectors, matrices or data frames as rows.")
         .example("rbind(a = 1:2, b = 3:4)"),
 ];

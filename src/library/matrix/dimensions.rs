@@ -18,9 +18,11 @@ pub const BUILTINS: &[Builtin] = &[
         .help("The number of columns, taking a vector as one column.")
         .example("NCOL(1:3)"),
     Builtin::new("rownames(x, do.NULL = TRUE, prefix = \"row\")", |call| labels(call, 0))
+        .inert(&["do.NULL", "prefix"])
         .help("The names of the rows.")
         .example("rownames(rbind(a = 1, b = 2))"),
     Builtin::new("colnames(x, do.NULL = TRUE, prefix = \"col\")", |call| labels(call, 1))
+        .inert(&["do.NULL", "prefix"])
         .help("The names of the columns.")
         .example("colnames(cbind(a = 1, b = 2))"),
     Builtin::new("rownames<-(x, value)", |call| set_labels(call, 0))

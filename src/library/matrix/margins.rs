@@ -13,6 +13,7 @@ use crate::{args, bail, error, with_element};
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("apply(X, MARGIN, FUN, ..., simplify = TRUE)", apply)
         .lazy()
+        .inert(&["simplify"])
         .help("Calls a function on each row (MARGIN = 1) or column (MARGIN = 2).")
         .example("apply(matrix(1:6, 2), 1, max)"),
     Builtin::new("asplit(x, MARGIN, drop = FALSE)", asplit)

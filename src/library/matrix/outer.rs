@@ -15,6 +15,7 @@ pub const BUILTINS: &[Builtin] = &[
         .example("outer(1:3, 1:2, \"+\")"),
     Builtin::new("%o%(X, Y)", outer).help("The outer product.").example("1:2 %o% 1:3"),
     Builtin::new("kronecker(X, Y, FUN = \"*\", make.dimnames = FALSE, ...)", kronecker)
+        .inert(&["make.dimnames"])
         .help("The Kronecker product: each element of X becomes a block, itself times Y.")
         .example("kronecker(diag(2), matrix(1, 2, 2))"),
     Builtin::new("%x%(X, Y)", kronecker)

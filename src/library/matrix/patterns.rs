@@ -23,6 +23,7 @@ pub const BUILTINS: &[Builtin] = &[
         .help("Which cells lie below the diagonal.")
         .example("lower.tri(diag(3), diag = TRUE)"),
     Builtin::new("toeplitz(x, r = NULL, symmetric = is.null(r))", toeplitz)
+        .inert(&["symmetric"])
         .help("A matrix that is constant along each diagonal, from its first column.")
         .example("toeplitz(0.5^(0:2))"),
     Builtin::new("embed(x, dimension = 1)", embed)
@@ -34,7 +35,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new(
         "isSymmetric.matrix(object, tol = 100 * .Machine$double.eps, tol1 = 8 * tol, trans = \"C\", ...)",
         is_symmetric,
-    ),
+    ).inert(&["check.attributes", "tol", "tol1", "trans"]),
     Builtin::new("max.col(m, ties.method = c(\"random\", \"first\", \"last\"))", max_col)
         .help("The column that holds each row's largest value.")
         .example("max.col(rbind(c(1, 5), c(7, 2)))"),

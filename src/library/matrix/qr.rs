@@ -15,7 +15,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::generic("qr(x, ...)")
         .help("The QR decomposition of a matrix, with its rank.")
         .example("qr(cbind(1, 1:3, 2:4))$rank"),
-    Builtin::new("qr.default(x, tol = 1e-07, LAPACK = FALSE, ...)", decompose),
+    Builtin::new("qr.default(x, tol = 1e-07, LAPACK = FALSE, ...)", decompose).inert(&["tol"]),
     Builtin::new("is.qr(x)", |call| Ok(call.value("x")?.inherits("qr").into()))
         .help("Whether a value is a QR decomposition.")
         .example("is.qr(qr(diag(2)))"),

@@ -34,19 +34,23 @@ pub const BUILTINS: &[Builtin] = &[
         .example("determinant(diag(2, 3))"),
     Builtin::new("chol(x, pivot = FALSE, LINPACK = FALSE, tol = -1, ...)", chol)
         .dispatching()
+        .inert(&["LINPACK", "tol"])
         .help("The upper triangular R for which t(R) %*% R is x.")
         .example("chol(matrix(c(4, 2, 2, 5), 2))"),
     Builtin::new("chol2inv(x, size = NCOL(x), LINPACK = FALSE)", chol2inv)
+        .inert(&["LINPACK"])
         .help("The inverse of a matrix, from its Cholesky factor.")
         .example("chol2inv(chol(diag(4, 2)))"),
     Builtin::new("backsolve(r, x, k = ncol(r), upper.tri = TRUE, transpose = FALSE)", |call| {
         substitute(call, "r")
     })
+    .inert(&["upper.tri"])
     .help("Solves an upper triangular system.")
     .example("backsolve(rbind(c(1, 2), c(0, 4)), c(5, 8))"),
     Builtin::new("forwardsolve(l, x, k = ncol(l), upper.tri = FALSE, transpose = FALSE)", |call| {
         substitute(call, "l")
     })
+    .inert(&["upper.tri"])
     .help("Solves a lower triangular system.")
     .example("forwardsolve(rbind(c(1, 0), c(2, 4)), c(1, 10))"),
 ];

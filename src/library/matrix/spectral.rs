@@ -18,10 +18,12 @@ use nalgebra::DMatrix;
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("eigen(x, symmetric, only.values = FALSE, EISPACK = FALSE)", eigen)
+        .inert(&["EISPACK"])
         .help("Eigenvalues, largest first, and eigenvectors.")
         .example("eigen(matrix(c(2, 1, 1, 2), 2))"),
     Builtin::new("print.eigen(x, ...)", print_eigen).invisible(),
     Builtin::new("svd(x, nu = min(n, p), nv = min(n, p), LINPACK = FALSE)", svd)
+        .inert(&["LINPACK"])
         .help("The singular value decomposition: x is u %*% diag(d) %*% t(v).")
         .example("svd(cbind(1, 1:3))$d"),
     Builtin::new("norm(x, type = c(\"O\", \"I\", \"F\", \"M\", \"2\"))", norm)

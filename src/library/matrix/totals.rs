@@ -9,10 +9,7 @@ use crate::system::threads::{WORTH_SHARING, for_each_band, map_tasks};
 use crate::value::group::Groups;
 use crate::value::order::{Direction, order};
 use crate::value::slices::labelled;
-use crate::value::{
-    DataFrame, Dimnames, Error, Factor, Kind, Matrix, NA_REAL, Result, Text, Value, Vector,
-    is_na_real,
-};
+use crate::value::{DataFrame, Dimnames, Error, Kind, Matrix, NA_REAL, Result, Value, is_na_real};
 use crate::{args, bail, error};
 
 pub const BUILTINS: &[Builtin] = &[

@@ -38,6 +38,7 @@ pub const BUILTINS: &[Builtin] = &[
         residuals,
     ),
     Builtin::new("weighted.residuals(obj, drop0 = TRUE)", weighted_residuals)
+        .inert(&["drop0"])
         .help("Residuals times the square roots of their weights.")
         .example("head(weighted.residuals(lm(dist ~ speed, cars, weights = speed)))"),
     Builtin::generic("weights(object, ...)")

@@ -16,6 +16,7 @@ pub const BUILTINS: &[Builtin] = &[
         coding(call, |call, levels| treatment(levels, call.arg("base")?))
     })
     .unsupported(&["sparse"])
+    .inert(&["base"])
     .help("Codes each level against a baseline, the first by default.")
     .example("contr.treatment(3)"),
     Builtin::new("contr.SAS(n, contrasts = TRUE, sparse = FALSE)", |call| {
@@ -47,6 +48,7 @@ pub const BUILTINS: &[Builtin] = &[
         .help("The matrix that codes a factor in a model.")
         .example("contrasts(factor(1:3))"),
     Builtin::new("contrasts<-(x, how.many = NULL, value)", set_contrasts)
+        .inert(&["how.many"])
         .help("Chooses the matrix that codes a factor.")
         .example("g <- factor(1:3); contrasts(g) <- contr.sum(3)"),
     Builtin::new("C(object, contr, how.many, ...)", with_contrasts)

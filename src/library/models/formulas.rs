@@ -13,6 +13,7 @@ pub const BUILTINS: &[Builtin] = &[
         Ok(Formula::of(&call.value("x")?, &call.arg("env")?)?.into())
     }),
     Builtin::new("as.formula(object, env = parent.frame())", as_formula)
+        .inert(&["env"])
         .help("A formula from a string or a call.")
         .example("as.formula(\"y ~ x + z\")"),
     Builtin::new(
@@ -40,7 +41,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new(
         "terms.formula(x, specials = NULL, abb = NULL, data = NULL, neg.out = TRUE, keep.order = FALSE, simplify = FALSE, ..., allowDotAsName = FALSE)",
         expand,
-    ),
+    ).inert(&["abb", "neg.out"]),
     Builtin::new("print.terms(x, ...)", print_terms).invisible(),
     Builtin::generic("labels(object, ...)")
         .help("The labels of a model's terms, or the names of a vector.")

@@ -11,9 +11,11 @@ use nalgebra::DMatrix;
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("poly(x, ..., degree = 1, coefs = NULL, raw = FALSE, simple = FALSE)", poly)
+        .inert(&["degree"])
         .help("Orthogonal polynomials of x up to a degree, or with raw = TRUE its powers.")
         .example("poly(1:5, 2)"),
     Builtin::new("polym(x, ..., degree = 1, coefs = NULL, raw = FALSE, simple = FALSE)", poly)
+        .inert(&["degree"])
         .help("Polynomials in several variables, up to a total degree.")
         .example("polym(1:5, c(2, 1, 5, 3, 3), degree = 2)"),
     Builtin::new("predict.poly(object, newdata, ...)", predict),

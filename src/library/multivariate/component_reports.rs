@@ -22,8 +22,8 @@ pub const BUILTINS: &[Builtin] = &[
         let settings = [("cutoff", call.value("cutoff")?), ("print.loadings", call.value("loadings")?)];
         Ok(extended(&call.value("object")?, settings).with_class(&["summary.princomp"]))
     }),
-    Builtin::new("print.summary.princomp(x, digits = 3L, loadings = x$print.loadings, cutoff = x$cutoff, ...)", print_princomp_summary).invisible(),
-    Builtin::new("print.loadings(x, digits = 3L, cutoff = 0.1, sort = FALSE, ...)", print_loadings).invisible(),
+    Builtin::new("print.summary.princomp(x, digits = 3L, loadings = x$print.loadings, cutoff = x$cutoff, ...)", print_princomp_summary).invisible().inert(&["digits", "cutoff"]),
+    Builtin::new("print.loadings(x, digits = 3L, cutoff = 0.1, sort = FALSE, ...)", print_loadings).invisible().inert(&["cutoff"]),
 ];
 
 /// A list with more components at its end.

@@ -17,6 +17,7 @@ pub const BUILTINS: &[Builtin] = &[
         classical_scaling,
     )
     .unsupported(&["add"])
+    .inert(&["eig", "x.ret"])
     .help("Points in k dimensions whose distances are near the given ones.")
     .example("cmdscale(dist(USArrests[1:5, ]))"),
     Builtin::new("cancor(x, y, xcenter = TRUE, ycenter = TRUE)", canonical_correlations)

@@ -19,6 +19,7 @@ pub const BUILTINS: &[Builtin] = &[
         nlm,
     )
     .unsupported(&["print.level"])
+    .inert(&["check.analyticals"])
     .help("Minimises f from the start p, by a method of Newton's type.")
     .example("nlm(function(b) sum((b - 1:2)^2), c(0, 0))$estimate"),
     Builtin::new(

@@ -15,6 +15,7 @@ pub const BUILTINS: &[Builtin] = &[
          maximum = FALSE, tol = .Machine$double.eps^0.25)",
         optimize,
     )
+    .inert(&["interval"])
     .help(OPTIMIZE_HELP)
     .example("optimize(function(x) (x - 2)^2, c(0, 5))"),
     Builtin::new(
@@ -22,6 +23,7 @@ pub const BUILTINS: &[Builtin] = &[
          maximum = FALSE, tol = .Machine$double.eps^0.25)",
         optimize,
     )
+    .inert(&["interval"])
     .help(OPTIMIZE_HELP)
     .example("optimise(sin, c(0, 3), maximum = TRUE)"),
     Builtin::new(
@@ -32,6 +34,7 @@ pub const BUILTINS: &[Builtin] = &[
         uniroot,
     )
     .unsupported(&["trace"])
+    .inert(&["check.conv"])
     .help("Finds where a function is zero, in an interval over which it changes sign.")
     .example("uniroot(function(x) x^2 - 2, c(0, 2))$root"),
     Builtin::new(
@@ -39,6 +42,7 @@ pub const BUILTINS: &[Builtin] = &[
          abs.tol = rel.tol, stop.on.error = TRUE, keep.xy = FALSE, aux = NULL)",
         integrate,
     )
+    .inert(&["stop.on.error", "keep.xy", "aux"])
     .help("The area under a function between two limits, which may be infinite.")
     .example("integrate(dnorm, -1.96, 1.96)"),
     Builtin::new("print.integrate(x, digits = getOption(\"digits\"), ...)", print_integral)

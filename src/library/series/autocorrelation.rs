@@ -11,10 +11,12 @@ use crate::{args, bail};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("acf(x, lag.max = NULL, type = c(\"correlation\", \"covariance\", \"partial\"), plot = TRUE, na.action = na.fail, demean = TRUE, ...)", autocorrelations)
+        .inert(&["...", "na.action"])
         .help("The correlation of a sequence with itself, at each lag.").example("acf(resid(lm(Employed ~ GNP, longley)), plot = FALSE)"),
     Builtin::new("pacf(x, lag.max = NULL, plot = TRUE, na.action = na.fail, ...)", autocorrelations)
-        .dispatching().help("The correlation at each lag that shorter lags do not explain.").example("pacf(longley$Unemployed, plot = FALSE)"),
+        .dispatching().inert(&["...", "na.action"]).help("The correlation at each lag that shorter lags do not explain.").example("pacf(longley$Unemployed, plot = FALSE)"),
     Builtin::new("ccf(x, y, lag.max = NULL, type = c(\"correlation\", \"covariance\"), plot = TRUE, na.action = na.fail, ...)", cross_correlations)
+        .inert(&["...", "na.action"])
         .help("The correlation of x[t + lag] with y[t].").example("ccf(longley$GNP, longley$Unemployed, 3, plot = FALSE)"),
     Builtin::new("[.acf(x, i, j)", select).unsupported(&["j"]),
     Builtin::new("print.acf(x, digits = 3L, ...)", print).invisible(),

@@ -30,6 +30,7 @@ pub const BUILTINS: &[Builtin] = &[
         "bw.SJ(x, nb = 1000, lower, upper, method = c(\"ste\", \"dpi\"), tol)",
         sheather_jones,
     )
+    .inert(&["lower", "upper", "tol"])
     .help("The bandwidth of a density estimate, by the rule of Sheather and Jones.")
     .example("bw.SJ(faithful$waiting)"),
 ];

@@ -22,6 +22,7 @@ pub const BUILTINS: &[Builtin] = &[
         "medpolish(x, eps = 0.01, maxiter = 10L, trace.iter = TRUE, na.rm = FALSE)",
         median_polish,
     )
+    .inert(&["eps", "maxiter", "trace.iter", "na.rm"])
     .help("Row and column effects of a table, by sweeping out medians.")
     .example("medpolish(VADeaths)"),
     Builtin::new("print.medpolish(x, digits = getOption(\"digits\"), ...)", print_polish)

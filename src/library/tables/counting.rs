@@ -26,6 +26,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("xtabs(formula = ~., data = parent.frame(), subset, sparse = FALSE, na.action, na.rm = FALSE, addNA = FALSE, exclude = if (!addNA) c(NA, NaN), drop.unused.levels = FALSE)", cross_tabulate)
         .lazy()
         .unsupported(&["sparse"])
+        .inert(&["na.rm"])
         .help("A table from a formula: counts, or the sums of the variable on the left.")
         .example("xtabs(n ~ g, data.frame(g = c(\"a\", \"b\", \"a\"), n = 1:3))"),
     Builtin::new("is.table(x)", |call| Ok(call.value("x")?.inherits("table").into()))
@@ -35,8 +36,8 @@ pub const BUILTINS: &[Builtin] = &[
         .help("Marks an array of counts as a table, with letters for missing labels.")
         .example("as.table(matrix(1:4, 2))"),
     Builtin::new("as.table.default(x, ...)", as_table),
-    Builtin::new("as.data.frame.table(x, row.names = NULL, optional = FALSE, ..., responseName = \"Freq\", stringsAsFactors = TRUE, sep = \"\", base = list(LETTERS))", as_data_frame).unsupported(&["sep", "base"]),
-    Builtin::new("print.table(x, digits = NULL, quote = FALSE, na.print = \"\", zero.print = \"0\", right = is.numeric(x), justify = \"none\", ...)", print).invisible().unsupported(&["justify"]),
+    Builtin::new("as.data.frame.table(x, row.names = NULL, optional = FALSE, ..., responseName = \"Freq\", stringsAsFactors = TRUE, sep = \"\", base = list(LETTERS))", as_data_frame).unsupported(&["sep", "base"]).inert(&["optional"]),
+    Builtin::new("print.table(x, digits = NULL, quote = FALSE, na.print = \"\", zero.print = \"0\", right = is.numeric(x), justify = \"none\", ...)", print).invisible().unsupported(&["justify"]).inert(&["digits", "quote", "na.print", "zero.print", "right"]),
 ];
 
 /// Where NA gets a place in a table.

@@ -22,13 +22,13 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new(
         "ftable.default(..., exclude = c(NA, NaN), row.vars = NULL, col.vars = NULL)",
         flatten,
-    ),
-    Builtin::new("ftable.formula(formula, data = NULL, subset, na.action, ...)", by_formula).lazy(),
+    ).inert(&["exclude"]),
+    Builtin::new("ftable.formula(formula, data = NULL, subset, na.action, ...)", by_formula).lazy().inert(&["subset", "na.action"]),
     Builtin::new("as.table.ftable(x, ...)", |call| unflattened(&call.value("x")?)),
     Builtin::new("as.data.frame.ftable(x, row.names = NULL, optional = FALSE, ...)", |call| {
         let args = args![unflattened(&call.value("x")?)?, call.value("row.names")?];
         call.invoke("as.data.frame", args)
-    }),
+    }).inert(&["optional"]),
     Builtin::new("format.ftable(x, quote = TRUE, digits = getOption(\"digits\"), ...)", format),
     Builtin::new("head.ftable(x, n = 6L, ...)", |call| one_end(call, End::Head)),
     Builtin::new("tail.ftable(x, n = 6L, ...)", |call| one_end(call, End::Tail)),

@@ -27,6 +27,7 @@ pub const BUILTINS: &[Builtin] = &[
         "addmargins(A, margin = seq_along(dim(A)), FUN = sum, quiet = FALSE)",
         add_margins,
     )
+    .inert(&["quiet"])
     .help("A table with its totals, or other summaries, along its edges.")
     .example("addmargins(table(c(1, 1, 2), c(\"a\", \"b\", \"a\")))"),
 ];

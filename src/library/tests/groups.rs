@@ -22,25 +22,26 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::generic("kruskal.test(x, ...)")
         .help("Tests by ranks that several groups have the same location.")
         .example("kruskal.test(list(c(1, 3, 2), c(6, 9, 7)))"),
-    Builtin::new("kruskal.test.default(x, g, ...)", kruskal_test),
+    Builtin::new("kruskal.test.default(x, g, ...)", kruskal_test).inert(&["g"]),
     Builtin::new("kruskal.test.formula(formula, data, subset, na.action, ...)", kruskal_test)
         .lazy(),
     Builtin::generic("bartlett.test(x, ...)")
         .help("Tests that several normal groups have the same variance.")
         .example("bartlett.test(list(c(1, 3, 2), c(6, 19, 7)))"),
-    Builtin::new("bartlett.test.default(x, g, ...)", bartlett_test),
+    Builtin::new("bartlett.test.default(x, g, ...)", bartlett_test).inert(&["g"]),
     Builtin::new("bartlett.test.formula(formula, data, subset, na.action, ...)", bartlett_test)
         .lazy(),
     Builtin::generic("fligner.test(x, ...)")
         .help("Tests by ranks that several groups have the same spread.")
         .example("fligner.test(list(c(1, 3, 2), c(6, 19, 7)))"),
-    Builtin::new("fligner.test.default(x, g, ...)", fligner_test),
+    Builtin::new("fligner.test.default(x, g, ...)", fligner_test).inert(&["g"]),
     Builtin::new("fligner.test.formula(formula, data, subset, na.action, ...)", fligner_test)
         .lazy(),
     Builtin::generic("friedman.test(y, ...)")
         .help("Tests by ranks within blocks, the rows, that treatments do not differ.")
         .example("friedman.test(matrix(c(1, 2, 1, 3, 3, 2, 5, 4, 6), 3))"),
-    Builtin::new("friedman.test.default(y, groups, blocks, ...)", friedman_test),
+    Builtin::new("friedman.test.default(y, groups, blocks, ...)", friedman_test)
+        .inert(&["groups", "blocks"]),
     Builtin::new("friedman.test.formula(formula, data, subset, na.action, ...)", friedman_test)
         .lazy(),
 ];

@@ -21,6 +21,7 @@ pub const BUILTINS: &[Builtin] = &[
         .help("\"unknown\" for each ASCII string, and \"UTF-8\" for the others.")
         .example("Encoding(\"a\")"),
     Builtin::new("Encoding<-(x, value)", unchanged)
+        .inert(&["value"])
         .help("Changes nothing: text is decoded when it is read, and every string is UTF-8.")
         .example("x <- \"a\"; Encoding(x) <- \"UTF-8\""),
     Builtin::new("enc2utf8(x)", unchanged)
@@ -31,6 +32,7 @@ pub const BUILTINS: &[Builtin] = &[
         .example("enc2native(\"a\")"),
     Builtin::new("iconv(x, from = \"\", to = \"\", sub = NA, mark = TRUE, toRaw = FALSE)", iconv)
         .unsupported(&["toRaw"])
+        .inert(&["from", "sub", "mark"])
         .help("Keeps the characters that the encoding `to` has. sub stands in for the others; without it the string is NA.")
         .example("iconv(\"caf\\u00e9\", to = \"ASCII\", sub = \"\")"),
 ];

@@ -10,6 +10,7 @@ use crate::{bail, error};
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("nchar(x, type = \"chars\", allowNA = FALSE, keepNA = NA)", nchar)
         .dispatching()
+        .inert(&["allowNA"])
         .help("The number of characters in each string.")
         .example("nchar(c(\"slope\", \"\"))"),
     Builtin::new("nzchar(x, keepNA = FALSE)", nzchar)

@@ -18,12 +18,15 @@ pub const BUILTINS: &[Builtin] = &[
         )
         .example("sprintf(\"%s scored %.1f%%\", \"Ann\", 91.26)"),
     Builtin::new("gettextf(fmt, ..., domain = NULL, trim = TRUE)", sprintf)
+        .inert(&["domain", "trim"])
         .help("sprintf, for messages. They are not translated.")
         .example("gettextf(\"%d rows\", 3L)"),
     Builtin::new("gettext(..., domain = NULL, trim = TRUE)", gettext)
+        .inert(&["domain", "trim"])
         .help("Its arguments as text. Messages are not translated.")
         .example("gettext(\"done\")"),
     Builtin::new("ngettext(n, msg1, msg2, domain = NULL)", ngettext)
+        .inert(&["msg1", "msg2", "domain"])
         .help("The singular message if n is 1, and otherwise the plural.")
         .example("ngettext(2, \"row\", \"rows\")"),
 ];

@@ -20,6 +20,7 @@ pub const BUILTINS: &[Builtin] = &[
         Ok(Value::from(grow_group(call, |_, chance| chance >= wanted)?.0))
     })
     .unsupported(&["coincident"])
+    .inert(&["classes"])
     .help("How many people it takes for two to share a birthday with this chance.")
     .example("qbirthday()"),
 ];

@@ -18,6 +18,7 @@ pub const BUILTINS: &[Builtin] = &[
         .example("list(n = 3, label = \"a\")"),
     Builtin::new("unlist(x, recursive = TRUE, use.names = TRUE)", unlist)
         .dispatching()
+        .inert(&["use.names"])
         .help("Flattens a list into one vector.")
         .example("unlist(list(a = 1, b = list(c = 2)))"),
     Builtin::new("vector(mode = \"logical\", length = 0)", |call| {

@@ -10,6 +10,7 @@ use crate::{bail, error, with_element};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("which(x, arr.ind = FALSE, useNames = TRUE)", which)
+        .inert(&["arr.ind"])
         .help("The positions at which a condition is TRUE.")
         .example("which(c(4, 1, 9) > 3)"),
     Builtin::new("arrayInd(ind, .dim, .dimnames = NULL, useNames = FALSE)", array_ind)
@@ -17,6 +18,7 @@ pub const BUILTINS: &[Builtin] = &[
         .example("arrayInd(5, c(2, 3))"),
     Builtin::new("ifelse(test, yes, no)", ifelse)
         .lazy()
+        .inert(&["yes", "no"])
         .help("For each element, yes where the test holds and no where it does not.")
         .example("ifelse(c(4, 1, 9) > 3, \"big\", \"small\")"),
 ];

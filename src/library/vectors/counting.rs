@@ -16,6 +16,7 @@ pub const BUILTINS: &[Builtin] = &[
         "findInterval(x, vec, rightmost.closed = FALSE, all.inside = FALSE, left.open = FALSE, checkSorted = TRUE, checkNA = TRUE)",
         find_interval,
     )
+    .inert(&["checkNA"])
     .help("For each number, how many of the sorted break points it has reached.")
     .example("findInterval(c(0.5, 2.5), c(0, 1, 2))"),
     Builtin::new("rle(x)", rle)

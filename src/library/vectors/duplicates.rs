@@ -16,7 +16,8 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new(
         "unique.default(x, incomparables = FALSE, fromLast = FALSE, nmax = NA, ...)",
         unique,
-    ),
+    )
+    .inert(&["nmax"]),
     Builtin::new(
         "unique.array(x, incomparables = FALSE, MARGIN = 1, fromLast = FALSE, ...)",
         unique_slices,
@@ -33,7 +34,8 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new(
         "duplicated.default(x, incomparables = FALSE, fromLast = FALSE, nmax = NA, ...)",
         |call| Ok(repeated_elements(call)?.into_iter().map(Logical::from).collect()),
-    ),
+    )
+    .inert(&["nmax"]),
     Builtin::new(
         "duplicated.array(x, incomparables = FALSE, MARGIN = 1L, fromLast = FALSE, ...)",
         duplicated_slices,

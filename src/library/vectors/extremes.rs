@@ -26,9 +26,10 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("range(..., na.rm = FALSE, finite = FALSE)", range)
         .watching_dots()
         .in_group("Summary")
+        .inert(&["na.rm"])
         .help("The smallest and the largest of all the values.")
         .example("range(c(4, 1, 9))"),
-    Builtin::new("range.default(..., na.rm = FALSE, finite = FALSE)", range),
+    Builtin::new("range.default(..., na.rm = FALSE, finite = FALSE)", range).inert(&["na.rm"]),
     Builtin::new("which.max(x)", |call| position(call, Extreme::Max))
         .help("The position of the first largest element.")
         .example("which.max(c(a = 1, b = 7, c = 3))"),

@@ -16,8 +16,10 @@ pub const BUILTINS: &[Builtin] = &[
         .example("tail(1:10, 3)"),
     Builtin::new("head.default(x, n = 6L, ...)", |call| one_end(call, End::Head)),
     Builtin::new("head.matrix(x, n = 6L, ...)", |call| one_end(call, End::Head)),
-    Builtin::new("tail.default(x, n = 6L, keepnums = TRUE, ...)", |call| one_end(call, End::Tail)),
-    Builtin::new("tail.matrix(x, n = 6L, keepnums = TRUE, ...)", |call| one_end(call, End::Tail)),
+    Builtin::new("tail.default(x, n = 6L, keepnums = TRUE, ...)", |call| one_end(call, End::Tail))
+        .inert(&["keepnums"]),
+    Builtin::new("tail.matrix(x, n = 6L, keepnums = TRUE, ...)", |call| one_end(call, End::Tail))
+        .inert(&["keepnums"]),
 ];
 
 #[derive(PartialEq)]

@@ -16,11 +16,12 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new(
         "sort.default(x, decreasing = FALSE, na.last = NA, partial = NULL, method = c(\"auto\", \"shell\", \"quick\", \"radix\"), index.return = FALSE, ...)",
         sort,
-    ).watching_dots(),
+    ).watching_dots().inert(&["partial", "index.return"]),
     Builtin::new(
         "sort.int(x, partial = NULL, na.last = NA, decreasing = FALSE, method = c(\"auto\", \"shell\", \"quick\", \"radix\"), index.return = FALSE)",
         sort,
     )
+    .inert(&["partial", "index.return"])
     .help("Like sort, without looking for a method.")
     .example("sort.int(c(3, 1, 2), index.return = TRUE)"),
     Builtin::new(
@@ -30,6 +31,7 @@ pub const BUILTINS: &[Builtin] = &[
             order(call, &columns)
         },
     ).watching_dots()
+    .inert(&["na.last", "decreasing", "method"])
     .help("The positions that would sort a vector. Further vectors break ties.")
     .example("x <- c(3, 1, 2); x[order(x)]"),
     Builtin::new(

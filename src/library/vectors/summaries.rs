@@ -16,6 +16,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("sum(..., na.rm = FALSE)", sum)
         .watching_dots()
         .in_group("Summary")
+        .inert(&["na.rm"])
         .help("The total of all the values.")
         .example("sum(c(1, NA, 3), na.rm = TRUE)"),
     Builtin::new("prod(..., na.rm = FALSE)", prod)
@@ -36,7 +37,9 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::generic("mean(x, ...)")
         .help("The average. trim leaves out a fraction at each end.")
         .example("mean(c(1, 2, NA, 9), na.rm = TRUE)"),
-    Builtin::new("mean.default(x, trim = 0, na.rm = FALSE, ...)", mean).watching_dots(),
+    Builtin::new("mean.default(x, trim = 0, na.rm = FALSE, ...)", mean)
+        .watching_dots()
+        .inert(&["trim", "na.rm"]),
 ];
 
 pub fn invalid_type(x: &Value) -> Error {

@@ -15,8 +15,8 @@ use nalgebra::{DMatrix, DVector};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::generic("linearHypothesis(model, ...)").help("Tests linear equations in the coefficients, given as text or as a matrix.").example("linearHypothesis(lm(mpg ~ wt + hp + qsec, mtcars), c(\"wt = -4\", \"hp = qsec\"))"),
-    Builtin::new("linearHypothesis.lm(model, hypothesis.matrix, rhs = NULL, test = c(\"F\", \"Chisq\"), vcov. = NULL, white.adjust = FALSE, singular.ok = FALSE, verbose = FALSE, ...)", test).unsupported(&["verbose"]),
-    Builtin::new("linearHypothesis.glm(model, hypothesis.matrix, rhs = NULL, test = c(\"Chisq\", \"F\"), vcov. = NULL, singular.ok = FALSE, verbose = FALSE, ...)", test).unsupported(&["verbose"]),
+    Builtin::new("linearHypothesis.lm(model, hypothesis.matrix, rhs = NULL, test = c(\"F\", \"Chisq\"), vcov. = NULL, white.adjust = FALSE, singular.ok = FALSE, verbose = FALSE, ...)", test).unsupported(&["verbose"]).inert(&["vcov."]),
+    Builtin::new("linearHypothesis.glm(model, hypothesis.matrix, rhs = NULL, test = c(\"Chisq\", \"F\"), vcov. = NULL, singular.ok = FALSE, verbose = FALSE, ...)", test).unsupported(&["verbose"]).inert(&["vcov."]),
     Builtin::new("hccm(model, type = c(\"hc3\", \"hc0\", \"hc1\", \"hc2\", \"hc4\"), singular.ok = TRUE, ...)", |call| {
         let (fit, kind) = (LinearFit::single(call, "model")?, call.choice("type")?);
         if !call.arg::<bool>("singular.ok")? {

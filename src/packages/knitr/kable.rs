@@ -9,6 +9,7 @@ use unicode_width::UnicodeWidthStr;
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("kable(x, format, digits = getOption(\"digits\"), row.names = NA, col.names = NA, align = NULL, caption = NULL, label = NULL, format.args = list(), escape = TRUE, ...)", kable)
         .unsupported(&["label"])
+        .inert(&["booktabs", "longtable", "linesep", "table.attr", "valign", "position", "centering", "vline", "toprule", "bottomrule", "midrule", "format.args"])
         .help("A data frame or matrix as a table for a report.")
         .example("kable(head(cars), caption = \"Stopping distances\")"),
 ];

@@ -11,10 +11,11 @@ use nalgebra::{DMatrix, DVector};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("fitdistr(x, densfun, start, ...)", fit)
+        .inert(&["start"])
         .help("Fits a distribution by maximum likelihood (from MASS).")
         .example("fitdistr(precip, \"gamma\")"),
     Builtin::new(".minus_log_likelihood(par, x, density, fixed)", minus_log_likelihood),
-    Builtin::new(".scaled_t(x, m, s, df, log = FALSE)", scaled_t),
+    Builtin::new(".scaled_t(x, m, s, df, log = FALSE)", scaled_t).inert(&["log"]),
     Builtin::new("print.fitdistr(x, digits = getOption(\"digits\"), ...)", print).invisible(),
     Builtin::new("coef.fitdistr(object, ...)", |call| {
         component(&call.value("object")?, "estimate")

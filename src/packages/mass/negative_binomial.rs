@@ -32,7 +32,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("rnegbin(n, mu = n, theta)", draw).help("Negative binomial counts, drawn as a gamma mixture of Poissons (from MASS).").example("set.seed(1); rnegbin(5, 3, 2)"),
     Builtin::new("summary.negbin(object, dispersion = 1, correlation = FALSE, ...)", summary),
     Builtin::new("print.summary.negbin(x, ...)", print_summary).invisible(),
-    Builtin::new("anova.negbin(object, ..., test = \"Chisq\")", anova),
+    Builtin::new("anova.negbin(object, ..., test = \"Chisq\")", anova).inert(&["test"]),
     Builtin::new("logLik.negbin(object, ...)", |call| {
         let fit = call.value("object")?;
         let rows = call.invoke("nobs", args![&fit])?;
@@ -42,7 +42,7 @@ pub const BUILTINS: &[Builtin] = &[
         let (fit, penalty): (_, f64) = (call.value("fit")?, call.arg("k")?);
         let count = component::<f64>(&fit, "rank")?;
         Ok(vec![count, penalty * count - component::<f64>(&fit, "twologlik")?].into())
-    }),
+    }).inert(&["scale"]),
 ];
 
 fn theta(call: &mut Call, data: Fitted, size: f64, limit: usize, tolerance: f64) -> Result<Shape> {

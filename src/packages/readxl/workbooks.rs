@@ -15,6 +15,7 @@ macro_rules! sheet_reader {
     ($name:literal) => {
         Builtin::new(concat!($name, "(path, sheet = NULL, range = NULL, col_names = TRUE, col_types = NULL, na = \"\", trim_ws = TRUE, skip = 0, n_max = Inf, guess_max, progress, .name_repair = \"unique\")"), read_sheet)
             .unsupported(&[".name_repair"])
+            .inert(&["guess_max", "progress"])
             .help("Reads a data frame from a sheet of an Excel workbook.")
     };
 }

@@ -159,6 +159,7 @@ pub const BUILTINS: &[Builtin] = &[
         .example("quo_is_call(quo(f(a)))"),
     Builtin::new(":=(x, y)", |_| bail!("`:=` can only be used within dynamic dots."))
         .lazy()
+        .inert(&["x", "y"])
         .help("Like = among the arguments of a tidyverse function, with a name that is computed.")
         .example("name <- \"a\"; list2(\"{name}\" := 1)"),
     Builtin::new("print.quosure(x, ...)", print_quosure).invisible(),

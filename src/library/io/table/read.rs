@@ -16,14 +16,17 @@ macro_rules! reader {
     ($name_and_defaults:literal) => {
         Builtin::new(concat!($name_and_defaults, ", numerals = \"allow.loss\", row.names, col.names, as.is = !stringsAsFactors, tryLogical = TRUE, na.strings = \"NA\", colClasses = NA, nrows = -1, skip = 0, check.names = TRUE, strip.white = FALSE, blank.lines.skip = TRUE, allowEscapes = FALSE, flush = FALSE, stringsAsFactors = FALSE, fileEncoding = \"\", encoding = \"unknown\", text, skipNul = FALSE)"), read_table)
             .unsupported(UNSUPPORTED)
+            .inert(INERT)
     };
 }
 
 const UNSUPPORTED: &[&str] = &["numerals", "allowEscapes", "skipNul"];
+const INERT: &[&str] = &["text", "stringsAsFactors", "fileEncoding", "encoding"];
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("read.table(file, header = FALSE, sep = \"\", quote = \"\\\"'\", dec = \".\", numerals = \"allow.loss\", row.names, col.names, as.is = !stringsAsFactors, tryLogical = TRUE, na.strings = \"NA\", colClasses = NA, nrows = -1, skip = 0, check.names = TRUE, fill = !blank.lines.skip, strip.white = FALSE, blank.lines.skip = TRUE, comment.char = \"#\", allowEscapes = FALSE, flush = FALSE, stringsAsFactors = FALSE, fileEncoding = \"\", encoding = \"unknown\", text, skipNul = FALSE)", read_table)
         .unsupported(UNSUPPORTED)
+        .inert(INERT)
         .help("Reads a data frame from a file or an address whose columns are set off by spaces.")
         .example("read.table(text = \"x y\\n1 2.5\", header = TRUE)"),
     reader!("read.csv(file, header = TRUE, sep = \",\", quote = \"\\\"\", dec = \".\", fill = TRUE, comment.char = \"\"")

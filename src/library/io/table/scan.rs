@@ -17,6 +17,7 @@ use std::borrow::Cow;
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("scan(file = \"\", what = double(), nmax = -1L, n = -1L, sep = \"\", quote = if (identical(sep, \"\\n\")) \"\" else \"'\\\"\", dec = \".\", skip = 0L, nlines = 0L, na.strings = \"NA\", flush = FALSE, fill = FALSE, strip.white = FALSE, quiet = FALSE, blank.lines.skip = TRUE, multi.line = TRUE, comment.char = \"\", allowEscapes = FALSE, fileEncoding = \"\", encoding = \"unknown\", text, skipNul = FALSE)", scan)
         .unsupported(&["allowEscapes", "skipNul"])
+        .inert(&["text"])
         .help("Reads numbers, or other values like `what`, into a vector.")
         .example("scan(text = \"3 1.5 -2\")"),
     Builtin::new("count.fields(file, sep = \"\", quote = \"\\\"'\", skip = 0, blank.lines.skip = TRUE, comment.char = \"#\")", count_fields)

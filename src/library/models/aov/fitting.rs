@@ -33,7 +33,8 @@ pub const BUILTINS: &[Builtin] = &[
     .help("Fits an analysis of variance of several responses, which summary() tests together.")
     .example("summary(manova(cbind(Sepal.Length, Petal.Length) ~ Species, iris))"),
     Builtin::new("print.aov(x, intercept = FALSE, tol = sqrt(.Machine$double.eps), ...)", print)
-        .invisible(),
+        .invisible()
+        .inert(&["tol"]),
     Builtin::new("coef.aov(object, complete = FALSE, ...)", |call| {
         let (object, complete) = (call.value("object")?, call.value("complete")?);
         call.invoke("coef.default", args![object, complete])

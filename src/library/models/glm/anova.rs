@@ -13,6 +13,7 @@ use crate::value::{NA_REAL, Result, Value, Vector};
 
 pub const BUILTINS: &[Builtin] =
     &[Builtin::new("anova.glm(object, ..., dispersion = NULL, test = NULL)", anova)
+        .inert(&["test"])
         .help("Tests a glm's terms in order, or nested glms against one another.")
         .example("anova(glm(am ~ wt + hp, binomial, mtcars))")];
 

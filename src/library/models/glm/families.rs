@@ -40,6 +40,7 @@ pub const BUILTINS: &[Builtin] = &[
         .example("quasipoisson()"),
     Builtin::new("quasi(link = \"identity\", variance = \"constant\")", quasi)
         .lazy()
+        .inert(&["link"])
         .help("A family for glm given by a link and a variance function alone.")
         .example("quasi(link = \"log\", variance = \"mu^2\")"),
     Builtin::new("make.link(link)", |call| {
@@ -56,7 +57,8 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("family.glm(object, ...)", |call| {
         Ok(call.value("object")?.field("family").into())
     }),
-    Builtin::new("family.lm(object, ...)", |call| call.invoke("gaussian", Vec::new())),
+    Builtin::new("family.lm(object, ...)", |call| call.invoke("gaussian", Vec::new()))
+        .inert(&["object"]),
     Builtin::new("print.family(x, ...)", print).invisible(),
     Builtin::new(".link(part, link, x)", link_part)
         .help("Serves the functions of a link object.")

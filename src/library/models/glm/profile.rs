@@ -20,7 +20,7 @@ pub const BUILTINS: &[Builtin] = &[
             intervals(call, &fit.names(), critical, interval_headers(level), profile)
         })
     })
-    .unsupported(&["trace", "test"]),
+    .unsupported(&["trace", "test"]).inert(&["parm"]),
     Builtin::new("profile.glm(fitted, which, alpha = 0.01, maxsteps = 10, del, trace = FALSE, test = c(\"LRT\", \"Rao\"), ...)", |call| {
         let (fit, alpha) = (LinearFit::single(call, "fitted")?, call.arg("alpha")?);
         let header = if Family::of_fit(call, &fit.value)?.fixed_dispersion().is_some() { "z" } else { "tau" };

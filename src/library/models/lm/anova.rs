@@ -15,7 +15,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::generic("anova(object, ...)")
         .help("Tests a fit's terms in order, or nested fits against one another.")
         .example("anova(lm(dist ~ speed, cars))"),
-    Builtin::new("anova.lm(object, ..., scale = 0, test = \"F\")", anova),
+    Builtin::new("anova.lm(object, ..., scale = 0, test = \"F\")", anova).inert(&["scale", "test"]),
     Builtin::new("print.anova(x, digits, signif.stars, ...)", print_anova).invisible(),
 ];
 

@@ -23,6 +23,7 @@ pub const BUILTINS: &[Builtin] = &[
         .help("Each row's leverage: the diagonal of the hat matrix.")
         .example("head(hatvalues(lm(dist ~ speed, cars)))"),
     Builtin::new("hat(x, intercept = TRUE)", hat)
+        .inert(&["intercept"])
         .help("The leverages of the rows of a design matrix.")
         .example("hat(1:5)"),
     Builtin::new(

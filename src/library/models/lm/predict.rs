@@ -16,6 +16,7 @@ use crate::value::{Matrix, NA_REAL, Result, Value, Vector, subscript};
 pub const BUILTINS: &[Builtin] = &[
     Builtin::generic("predict(object, ...)").help("Predictions from a fit, for its own rows or for newdata.").example("predict(lm(dist ~ speed, cars), data.frame(speed = 21), interval = \"prediction\")"),
     Builtin::new("predict.lm(object, newdata, se.fit = FALSE, scale = NULL, df = Inf, interval = c(\"none\", \"confidence\", \"prediction\"), level = 0.95, type = c(\"response\", \"terms\"), terms = NULL, na.action = na.pass, pred.var = res.var/weights, weights = 1, rankdeficient = c(\"warnif\", \"simple\", \"non-estim\", \"NA\", \"NAwarn\"), tol = 1e-06, verbose = FALSE, ...)", predict).watching_dots()
+        .inert(&["scale", "df", "level", "terms", "na.action", "pred.var", "weights", "rankdeficient", "tol", "verbose"])
         .help("Predictions from a linear model, with standard errors or intervals.").example("predict.lm(lm(dist ~ speed, cars), data.frame(speed = 21), se.fit = TRUE)"),
 ];
 

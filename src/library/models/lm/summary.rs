@@ -17,12 +17,14 @@ use nalgebra::DMatrix;
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("summary.lm(object, correlation = FALSE, symbolic.cor = FALSE, ...)", summary)
+        .inert(&["symbolic.cor"])
         .help("A fit's coefficients with standard errors and tests, its σ and its R².")
         .example("summary(lm(dist ~ speed, cars))"),
     Builtin::new(
         "summary.mlm(object, correlation = FALSE, symbolic.cor = FALSE, ...)",
         summary_of_each,
-    ),
+    )
+    .inert(&["symbolic.cor"]),
     Builtin::generic("vcov(object, ...)")
         .help("The estimated covariance matrix of a fit's coefficients.")
         .example("vcov(lm(dist ~ speed, cars))"),

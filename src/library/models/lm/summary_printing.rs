@@ -20,7 +20,8 @@ pub const BUILTINS: &[Builtin] = &[
         "print.summary.lm(x, digits, symbolic.cor = FALSE, signif.stars, ...)",
         print_summary,
     )
-    .invisible(),
+    .invisible()
+    .inert(&["symbolic.cor", "signif.stars"]),
     Builtin::new("print.listof(x, ...)", print_each).invisible(),
     Builtin::new("[.listof(x, ...)", |call| {
         let x = call.value("x")?;

@@ -32,7 +32,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new(
         "predict.nls(object, newdata, se.fit = FALSE, scale = NULL, df = Inf, interval = c(\"none\", \"confidence\", \"prediction\"), level = 0.95, ...)",
         predict,
-    ),
+    ).inert(&["newdata", "scale", "df", "interval", "level"]),
     Builtin::new("logLik.nls(object, REML = FALSE, ...)", likelihood).unsupported(&["REML"]),
     Builtin::new("anova.nls(object, ...)", anova),
     Builtin::new("confint.nls(object, parm, level = 0.95, ...)", confint),

@@ -21,6 +21,7 @@ pub const BUILTINS: &[Builtin] = &[
         .help("Exponential approach to a limit from the origin, which nls can start by itself.")
         .example("nls(demand ~ SSasympOrig(Time, top, lrc), BOD)"),
     Builtin::new("SSfpl(input, A, B, xmid, scal)", evaluate)
+        .inert(&["B"])
         .help("The logistic curve between two limits, which nls can start by itself.")
         .example("nls(density ~ SSfpl(log(conc), low, high, middle, scale), DNase)"),
     Builtin::new("SSgompertz(x, Asym, b2, b3)", evaluate)

@@ -12,6 +12,7 @@ pub const BUILTINS: &[Builtin] = &[Builtin::new(
     "strsplit(x, split, fixed = FALSE, perl = FALSE, useBytes = FALSE)",
     strsplit,
 )
+.inert(&["useBytes"])
 .help(
     "A list with the pieces of each string, cut where split matches. \"\" gives single characters.",
 )

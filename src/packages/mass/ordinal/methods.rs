@@ -38,7 +38,8 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("extractAIC.polr(fit, scale = 0, k = 2, ...)", |call| {
         let (fit, penalty) = (call.value("fit")?, call.arg("k")?);
         Ok(vec![component::<f64>(&fit, "edf")?, criterion(&fit, penalty)?].into())
-    }),
+    })
+    .inert(&["scale"]),
 ];
 
 fn criterion(fit: &Value, penalty: f64) -> Result<f64> {
