@@ -22,6 +22,7 @@ pub const BUILTINS: &[Builtin] = &[
         message(call, &["simpleMessage", "message"])
     })
     .invisible()
+    .inert(&["domain"])
     .help("Writes a message to standard error.")
     .example("message(\"fitting\")"),
     Builtin::new("packageStartupMessage(..., domain = NULL, appendLF = TRUE)", |call| {

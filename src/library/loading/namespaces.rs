@@ -43,6 +43,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("loadNamespace(package, lib.loc = NULL, ...)", |call| {
         with_given_libraries(call, |call| environment_of(call, "package"))
     })
+    .inert(&["package"])
     .help("Loads a package without attaching it, and gives its namespace.")
     .example("loadNamespace(\"MASS\")"),
     Builtin::new("asNamespace(ns, base.OK = TRUE)", |call| environment_of(call, "ns"))

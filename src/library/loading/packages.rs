@@ -22,7 +22,18 @@ pub const BUILTINS: &[Builtin] = &[
     .lazy()
     .invisible()
     .unsupported(&["help"])
-    .inert(&["verbose"])
+    .inert(&[
+        "pos",
+        "lib.loc",
+        "character.only",
+        "warn.conflicts",
+        "quietly",
+        "mask.ok",
+        "exclude",
+        "include.only",
+        "attach.required",
+        "verbose",
+    ])
     .help("Attaches a package, so that its functions and data sets can be used by name.")
     .example("library(MASS); dim(Boston)"),
     Builtin::new(
@@ -32,6 +43,7 @@ pub const BUILTINS: &[Builtin] = &[
     )
     .lazy()
     .invisible()
+    .inert(&["warn.conflicts"])
     .help("Like library, but gives FALSE for a package that is not installed.")
     .example("require(splines)"),
     Builtin::new(".packages(all.available = FALSE)", |call| match call.arg("all.available")? {

@@ -140,14 +140,14 @@ fn rowsum(call: &mut Call) -> Result<Value> {
         call.warn("missing values for 'group'")?;
     }
     let groups = Groups::of(&group)?;
-    let distinct = group.select(&groups.firsts.clone().into());
+    let distinct = group.select_rows(&groups.firsts.clone().into())?;
     let count = distinct.len();
     let shown = if call.arg("reorder")? {
         order(&distinct, Direction::default())?
     } else {
         (0..count).collect()
     };
-    let labels = call.as_texts(&distinct.select(&shown.clone().into()))?;
+    let labels = call.as_texts(&distinct.select_rows(&shown.clone().into())?)?;
     let totals = |x: &Value| {
         if !x.is_numeric() || x.inherits("Date") {
             bail!("'x' must be numeric");

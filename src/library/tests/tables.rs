@@ -78,8 +78,10 @@ fn cross_table(
     }
     let complete =
         Positions::of_true(x.missing_mask().iter().zip(y.missing_mask()).map(|(x, y)| !x && !y));
-    let (mut x, mut y) =
-        (as_factor(call, &x.select(&complete))?, as_factor(call, &y.select(&complete))?);
+    let (mut x, mut y) = (
+        as_factor(call, &x.select_rows(&complete)?)?,
+        as_factor(call, &y.select_rows(&complete)?)?,
+    );
     if drop_unused {
         (x, y) = (x.without_unused_levels(), y.without_unused_levels());
     }

@@ -22,6 +22,7 @@ pub const BUILTINS: &[Builtin] = &[
          intercept = FALSE, tol = 1e-07, ...)",
         summary,
     )
+    .inert(&["test"])
     .help("Tests each term on all the responses at once.")
     .example("summary(manova(cbind(mpg, hp) ~ wt, mtcars), test = \"Wilks\")"),
     Builtin::new("print.summary.manova(x, digits, ...)", print_summary).invisible(),
@@ -31,7 +32,7 @@ pub const BUILTINS: &[Builtin] = &[
          Sigma, T, M, X, idata, tol = 1e-07)",
         anova,
     )
-    .inert(&["M", "X", "idata", "tol"]),
+    .inert(&["test", "M", "X", "idata", "tol"]),
 ];
 
 /// Sums of squares and products, with their degrees of freedom.
