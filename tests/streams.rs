@@ -17,6 +17,9 @@ d$y <- d$x + (d$g == "b") + rnorm(n)
 d$x[sample(n, 20)] <- NA
 file <- tempfile(); write.csv(d, file, row.names = FALSE)
 whole <- read.csv(file); stream <- stream_csv(file, block = 9000)
+knot <- 0.3; centre <- function(v) v - mean(v); capped <- function(v) { v[v > 0.9] <- 0.9; v }
+hinge <- function(v, at, power = 2) { over <- pmax(v - at, 0); return(over^power) }
+winsorise <- function(v) pmin(v, quantile(v, 0.99)); sqrt <- function(v) v^0.5; exp <- rank
 "#;
 
 const AGREE: &str = r#"
@@ -40,6 +43,9 @@ fn a_streamed_fit_agrees_with_the_one_in_memory() {
         "abs(y) ~ splines::ns(z, knots = 0.5) + cut(x, c(0, 0.3, 0.6, 1, 2))",
         "y ~ poly(z, 6, raw = TRUE)",
         "y ~ . - code",
+        "y ~ centre(z) + capped(w) + hinge(z, at = knot)",
+        "y ~ c(1, 5, 2)[match(k, c(2, 10, 33))] + grepl('a', note) + I(z / diff(range(z)))",
+        "y ~ interaction(flag, k) + cut(z, seq(0, 1, 0.25)), subset = g %in% c('a', 'b') | w > sqrt(knot)",
         "y ~ z + factor(x > 0.5, exclude = NULL)",
         "y ~ factor(x > 0.5, labels = c('low', 'high'))",
     ];
@@ -90,8 +96,13 @@ fn a_formula_that_cannot_work_in_blocks_is_refused() {
     let refusals = [
         ("y ~ cumsum(z)", "cumsum(z) depends on other rows"),
         ("y ~ cut(z, 3)", "cut(z, 3) depends on other rows"),
-        ("y ~ I(z > median(z))", "median(z) depends on other rows"),
-        ("y ~ z, subset = !duplicated(k)", "which rows the model uses depends on other rows"),
+        ("y ~ I(z > median(z))", "median(z)) depends on other rows"),
+        ("y ~ z, subset = !duplicated(k)", "!duplicated(k) depends on other rows"),
+        ("y ~ z, subset = rank(-z) > 1", "rank(-z) > 1 depends on other rows"),
+        ("y ~ winsorise(z)", "winsorise(z) depends on other rows"),
+        ("y ~ exp(z)", "exp(z) depends on other rows"),
+        ("y ~ I(z * c(1, -1))", "depends on other rows"),
+        ("y ~ I(k %in% k[z > 0.999])", "depends on other rows"),
         ("y ~ reorder(note, z)", "reorder(note, z) depends on other rows"),
         ("y ~ factor(g, unique(g))", "factor(g, unique(g)) depends on other rows"),
         ("pi ~ 1", "names no column of the stream"),

@@ -1,10 +1,12 @@
 //! The model frame: each variable evaluated, with the rows that the model uses.
 
-use super::freeze::evaluate_and_freeze;
+use super::bases::for_prediction;
+use super::memory::{forgotten, recalled, remembering};
 use super::{Terms, TermsOptions};
 use crate::eval::Call;
 use crate::value::arithmetic::Arithmetic;
 use crate::value::group::{Groups, locate};
+use crate::value::is_time;
 use crate::value::{
     Argument, Attributes, DataFrame, Env, Factor, Kind, Result, Text, Value, Vector, sym,
 };
@@ -34,6 +36,8 @@ pub struct FrameRequest {
 
 const TERMS: &str = "terms";
 const OMITTED: &str = "na.action";
+/// Marks a model frame that serves as data, whose columns are whole terms.
+const EVALUATED: &str = "terms.evaluated";
 
 impl FrameRequest {
     /// Reads `data`, `subset`, `na.action`, `weights` and `offset` from a lazy built-in's
@@ -83,22 +87,21 @@ impl ModelFrame {
         let env = scope(call, &request.data, &terms.formula.env)?;
         let mut names: Vec<Text> =
             (0..terms.variables.len()).map(|variable| terms.column_name(variable)).collect();
-        let mut columns: Vec<Value> = match &terms.frozen {
-            Some(frozen) => {
-                frozen.iter().map(|code| call.session.eval(code, &env)).collect::<Result<_>>()?
+        // A fit lends its terms for prediction without their response, or along with its levels.
+        let mut columns = match &terms.frozen {
+            Some(frozen) if !terms.has_response() || !request.levels.is_null() => {
+                let recall = |(code, name): (&Value, &Text)| {
+                    recalled(call, (code, name.as_str()), &request.data, &env)
+                };
+                frozen.iter().zip(&names).map(recall).collect::<Result<_>>()?
             }
-            None => {
-                let evaluated = terms
-                    .variables
-                    .iter()
-                    .map(|variable| evaluate_and_freeze(call.session, variable, &env));
-                let (columns, frozen) = evaluated.collect::<Result<_>>()?;
-                terms.frozen = Some(frozen);
-                columns
-            }
+            _ => learn(call, &mut terms, &request.data, &env)?,
         };
         for Argument { name, value } in &request.extras {
-            if let Some((name, column)) = name.zip(call.session.eval(value, &env)?.non_null()) {
+            let Some(name) = name else { continue };
+            if let Some(column) =
+                recalled(call, (value, name.name()), &request.data, &env)?.non_null()
+            {
                 names.push(format!("({name})").into());
                 columns.push(column);
             }
@@ -139,8 +142,20 @@ impl ModelFrame {
         frame.with_attributes(attributes)
     }
 
+    /// The frame as the data of another, which then takes from it any term that both have.
+    pub fn as_data(&self) -> Value {
+        self.to_value(&self.terms.to_value()).with_attribute(EVALUATED, true)
+    }
+
     pub fn rows(&self) -> usize {
         self.frame.rows()
+    }
+
+    /// The column of one of the variables, and its code for prediction.
+    fn variable(&self, variable: &Value) -> Option<(Value, Value)> {
+        let position = self.terms.variables.iter().position(|own| own.identical(variable))?;
+        let code = self.terms.frozen.as_ref()?.get(position)?;
+        Some((self.frame.columns().get(position)?.clone(), code.clone()))
     }
 
     pub fn response(&self) -> Option<&Value> {
@@ -192,7 +207,38 @@ impl ModelFrame {
     }
 }
 
-fn scope(call: &mut Call, data: &Value, enclosure: &Env) -> Result<Env> {
+/// Evaluates each variable once, and gives `terms` the code that will do the same for new rows.
+fn learn(call: &mut Call, terms: &mut Terms, data: &Value, env: &Env) -> Result<Vec<Value>> {
+    let evaluated = data.attribute(EVALUATED).and_then(|_| ModelFrame::view(data, env));
+    let (mut columns, mut frozen) = (Vec::new(), Vec::new());
+    for (position, variable) in terms.variables.iter().enumerate() {
+        let (column, mut code, is_new) =
+            match (evaluated.as_ref().and_then(|it| it.variable(variable)), &terms.frozen) {
+                (Some((column, code)), _) => (column, code, false),
+                // As in R, a basis from an earlier fit stays as it was.
+                (None, Some(earlier)) => {
+                    let (code, plain) = (&earlier[position], forgotten(&earlier[position]));
+                    let is_new = plain.is_some();
+                    (call.session.eval(code, env)?, plain.unwrap_or_else(|| code.clone()), is_new)
+                }
+                (None, None) => {
+                    let column = call.session.eval(variable, env)?;
+                    let code = for_prediction(call, variable, &column, env)?;
+                    (column, code, true)
+                }
+            };
+        if is_new && (position > 0 || !terms.has_response()) {
+            code = remembering(call, code, &column, env)?;
+        }
+        columns.push(column);
+        frozen.push(code);
+    }
+    terms.frozen = Some(frozen);
+    Ok(columns)
+}
+
+/// Where the variables of a model are found: in `data`, and then from `enclosure`.
+pub fn scope(call: &mut Call, data: &Value, enclosure: &Env) -> Result<Env> {
     match data {
         Value::Null => Ok(enclosure.clone()),
         Value::List(_) | Value::Environment(_) => call.data_env(data, enclosure),
@@ -315,7 +361,7 @@ pub fn data_class(column: &Value) -> Text {
         _ if Factor::is(column) => "factor".into(),
         (Kind::Logical | Kind::Text, _) => column.type_name().into(),
         (_, Some((_, columns))) => format!("nmatrix.{columns}").into(),
-        _ if column.inherits("Date") => "other".into(),
+        _ if is_time(column) => "other".into(),
         _ => "numeric".into(),
     }
 }

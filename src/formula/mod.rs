@@ -1,20 +1,25 @@
 //! From a formula to a design matrix, in three stages that prediction goes through again:
 //! [`Terms`], [`ModelFrame`], [`ModelMatrix`].
 
+mod bases;
+mod by_row;
+pub mod code;
 mod contrasts;
 mod expand;
 mod frame;
-mod freeze;
 mod matrix;
+mod memory;
 mod spoiled;
 mod terms;
 pub mod update;
 
+pub use bases::with_learned;
+pub use by_row::{RowCheck, Shape};
 pub use contrasts::{contrast_matrix, default_contrasts};
 pub use expand::is_operator;
-pub use frame::{FrameRequest, ModelFrame, data_class};
-pub use freeze::{function_name, is_summary, with_parts_frozen};
+pub use frame::{FrameRequest, ModelFrame, data_class, scope};
 pub use matrix::ModelMatrix;
+pub use memory::{are_alike, is_by_row, recalled, remembering};
 pub use spoiled::NumbersInText;
 pub use terms::{Coding, Term, Terms, TermsOptions};
 

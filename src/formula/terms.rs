@@ -4,6 +4,7 @@ use super::expand::{Expansion, Set, distinct, is_operator, label_of};
 use super::{Formula, sum_of, update};
 use crate::syntax::operators::Precedence;
 use crate::system::with_stack;
+use crate::value::group;
 use crate::value::{Dimnames, Env, Language, Result, Symbol, Text, Value, Vector, sym};
 use crate::{bail, error};
 
@@ -47,6 +48,8 @@ pub struct Terms {
     pub frozen: Option<Vec<Value>>,
     /// The kind of each variable in the fitting data, by name: R's `dataClasses`.
     pub classes: Option<Value>,
+    /// The functions whose calls among the variables are pointed out.
+    pub specials: Option<Vector<Text>>,
 }
 
 #[derive(Default)]
@@ -60,6 +63,7 @@ pub struct TermsOptions {
 const VARIABLES: &str = "variables";
 const FACTORS: &str = "factors";
 const LABELS: &str = "term.labels";
+const SPECIALS: &str = "specials";
 const FROZEN: &str = "predvars";
 const CLASSES: &str = "dataClasses";
 
@@ -99,6 +103,7 @@ impl Terms {
             offsets,
             frozen: None,
             classes: None,
+            specials: None,
         })
     }
 
@@ -149,6 +154,7 @@ impl Terms {
             offsets: offsets_among(&variables),
             frozen: listed(FROZEN).filter(|frozen| frozen.len() == variables.len()),
             classes: value.attribute(CLASSES),
+            specials: value.attribute(SPECIALS).and_then(|specials| specials.names()),
             variable_labels: variables.iter().map(label_of).collect(),
             variables,
         })
@@ -229,6 +235,24 @@ impl Terms {
         }
     }
 
+    /// Expands what is left after some terms were taken out. Its variables keep what they learned.
+    pub fn rebuilt(&self) -> Result<Self> {
+        let mut kept = Self::new(self.simplified(), &TermsOptions::default())?;
+        let positions = group::locate(&kept.variable_labels, &self.variable_labels);
+        kept.frozen = self
+            .frozen
+            .as_ref()
+            .and_then(|frozen| positions.iter().map(|&i| frozen.get(i).cloned()).collect());
+        kept.classes = self.classes.as_ref().map(|classes| {
+            let names = (0..kept.variables.len()).map(|variable| kept.column_name(variable));
+            let positions: Vec<usize> =
+                names.filter_map(|name| classes.position_of(name.as_str())).collect();
+            classes.select(&positions.into())
+        });
+        kept.specials.clone_from(&self.specials);
+        Ok(kept)
+    }
+
     /// The `terms` object.
     pub fn to_value(&self) -> Value {
         let list = |variables: &[Value]| Language::call("list", variables.iter().cloned());
@@ -241,6 +265,7 @@ impl Terms {
             .with_attribute("offset", offsets)
             .with_attribute(FACTORS, self.factors(labels.clone()))
             .with_attribute(LABELS, labels)
+            .with_attribute(SPECIALS, self.special_positions())
             .with_attribute(
                 "order",
                 self.terms.iter().map(|term| term.parts.len() as i32).collect::<Value>(),
@@ -251,6 +276,17 @@ impl Terms {
             .with_attribute(sym::ENVIRONMENT, self.formula.env.clone())
             .with_attribute(FROZEN, self.frozen.as_deref().map(list))
             .with_attribute(CLASSES, self.classes.clone())
+    }
+
+    fn special_positions(&self) -> Option<Value> {
+        let positions_of = |special: &Text| {
+            let is_call =
+                |(_, variable): &(i32, &Value)| variable.as_call_to(special.as_str()).is_some();
+            let found: Vec<i32> =
+                (1..).zip(&self.variables).filter(is_call).map(|(position, _)| position).collect();
+            (special.clone(), (!found.is_empty()).then_some(found).into())
+        };
+        Some(Value::record(self.specials.as_ref()?.iter().map(positions_of)))
     }
 
     /// The table of which variable is in which term, and how.

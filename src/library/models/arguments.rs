@@ -6,7 +6,10 @@ use super::components::Components;
 use super::lm::fit::LinearFit;
 use crate::eval::{Call, FromValue};
 use crate::formula::Terms;
+use crate::formula::code::substituted;
+use crate::formula::update::names_in;
 use crate::formula::{FrameRequest, ModelFrame};
+use crate::value::{Env, Symbol, sym};
 use crate::value::{Error, Result, Value, Vector};
 use crate::{bail, error};
 
@@ -27,6 +30,9 @@ impl Specification {
 
         if formula.inherits("data.frame") && request.data.is_null() {
             request.data = formula.clone();
+        }
+        if request.subset.is_some() || !request.extras.is_empty() {
+            use_callers_variables(call, &formula, &mut request)?;
         }
         Ok(Self { formula, request })
     }
@@ -58,6 +64,40 @@ impl Specification {
     pub fn frame_for(&self, call: &mut Call, terms: Terms) -> Result<ModelFrame> {
         ModelFrame::new(call, terms, &self.request)
     }
+}
+
+/// R looks for the names in `weights`, `offset` and `subset` where the formula was made. If a
+/// function wrote them and has variables of those names, it would then find global ones, or none.
+fn use_callers_variables(
+    call: &mut Call,
+    formula: &Value,
+    request: &mut FrameRequest,
+) -> Result<()> {
+    let Some(Value::Environment(home)) = formula.attribute(sym::ENVIRONMENT) else { return Ok(()) };
+    // A call that update() put together was written elsewhere.
+    let is_typed_here = call.written.as_language().is_some_and(|it| it.span().is_some());
+    if home == *call.env || !is_typed_here || !matches!(request.data, Value::Null | Value::List(_))
+    {
+        return Ok(());
+    }
+    let global = call.session.global.clone();
+    let is_local = |name: Symbol, env: &Env| {
+        env.ancestry()
+            .take_while(|env| *env != global)
+            .any(|env| env.get(name).is_some_and(|it| !it.is_function()))
+    };
+    for code in request.extras.iter_mut().map(|extra| &mut extra.value).chain(&mut request.subset) {
+        let mut own = Vec::new();
+        for name in names_in(code) {
+            let is_column = request.data.position_of(name.name()).is_some();
+            if !is_column && is_local(name, call.env) && !is_local(name, &home) {
+                own.push((name, call.session.variable(name, call.env)?));
+            }
+        }
+        *code =
+            substituted(code, &|name| Some(own.iter().find(|(own, _)| *own == name)?.1.clone()))?;
+    }
+    Ok(())
 }
 
 /// The model frame of a function that reads its `formula` in the usual way.

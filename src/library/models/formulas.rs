@@ -1,6 +1,8 @@
 //! Making formulas, changing them, and expanding them into terms.
 
+use super::own_rows::has_other_data;
 use crate::eval::{Builtin, Call};
+use crate::formula::with_learned;
 use crate::formula::{Formula, Terms, TermsOptions, update};
 use crate::value::{Argument, Env, Language, Result, Text, Value, Vector, subscript, sym};
 use crate::{args, bail, error};
@@ -62,13 +64,20 @@ pub const BUILTINS: &[Builtin] = &[
         let mut terms = terms_argument(call, "termobj")?;
         let chosen = subscript::resolve(&call.value("i")?, terms.terms.len(), None)?;
         terms.terms = chosen.iter().filter_map(|k| terms.terms.get(k).cloned()).collect();
-        Ok(Terms::new(terms.simplified(), &TermsOptions::default())?.to_value())
+        Ok(terms.rebuilt()?.to_value())
     }),
     Builtin::new("is.empty.model(x)", |call| {
         terms_argument(call, "x").map(|terms| (terms.terms.is_empty() && !terms.intercept).into())
     })
     .help("Whether a model has no terms and no intercept.")
     .example("is.empty.model(y ~ 0)"),
+    Builtin::generic("makepredictcall(var, call)")
+        .help("The call that gave a term its value, with what it learned from the data written in.")
+        .example("makepredictcall(scale(1:3), quote(scale(x)))"),
+    Builtin::new("makepredictcall.default(var, call)", |call| {
+        let (value, code, env) = (call.value("var")?, call.value("call")?, call.env.clone());
+        with_learned(call, &code, &value, &env)
+    }),
     Builtin::new("offset(object)", |call| call.value("object"))
         .help("In a formula, a term whose coefficient is fixed at 1.")
         .example("terms(y ~ x + offset(z))"),
@@ -122,8 +131,21 @@ fn update_call(call: &mut Call) -> Result<Value> {
             Argument::named("formula", update::update(&old, &Formula::of(&new, call.env)?)?),
         );
     }
+    let chooses_rows = |change: &Argument| {
+        change.name.is_some_and(|name| {
+            ["data", "subset", "weights", "offset"].iter().any(|it| it.starts_with(name.name()))
+        })
+    };
+    let keeps_rows = !changes.iter().any(chooses_rows);
     let updated = with_arguments(&made_by, changes);
-    if call.arg("evaluate")? { call.eval(&updated) } else { Ok(updated) }
+    if !call.arg::<bool>("evaluate")? {
+        return Ok(updated);
+    }
+    let refit = call.eval(&updated)?;
+    if keeps_rows && has_other_data(call, &object, &refit)? {
+        call.warn("the data in this fit's call have changed since it was made, and update() used them as they are now")?;
+    }
+    Ok(refit)
 }
 
 /// A call with some arguments replaced or added, and those that are NULL removed.
@@ -133,6 +155,7 @@ pub fn with_arguments(call: &Language, changes: Vec<Argument>) -> Value {
         match arguments.iter().position(|old| old.name.is_some() && old.name == change.name) {
             Some(position) if change.value.is_null() => _ = arguments.remove(position),
             Some(position) => arguments[position] = change,
+
             None => arguments.push(change),
         }
     }
@@ -151,21 +174,8 @@ fn expand(call: &mut Call) -> Result<Value> {
     if call.arg("simplify")? {
         terms.formula = terms.simplified();
     }
-    let positions_of = |special: &Text| {
-        let calls = (1..)
-            .zip(&terms.variables)
-            .filter(|(_, variable)| variable.as_call_to(special.as_str()).is_some());
-        (
-            special.clone(),
-            Some(calls.map(|(position, _)| position).collect::<Vector<i32>>())
-                .filter(|found| !found.is_empty())
-                .into(),
-        )
-    };
-    let specials = call
-        .optional::<Vector<Text>>("specials")?
-        .map(|specials| Value::record(specials.iter().map(positions_of)));
-    Ok(terms.to_value().with_attribute("specials", specials))
+    terms.specials = call.optional("specials")?;
+    Ok(terms.to_value())
 }
 
 fn default_labels(call: &mut Call) -> Result<Value> {
@@ -202,6 +212,6 @@ fn drop_terms(call: &mut Call) -> Result<Value> {
         .filter(|(position, _)| !dropped.contains(position))
         .map(|(_, term)| term)
         .collect();
-    let kept = Terms::new(terms.simplified(), &TermsOptions::default())?;
+    let kept = terms.rebuilt()?;
     Ok(if call.arg("keep.response")? { kept } else { kept.without_response() }.to_value())
 }

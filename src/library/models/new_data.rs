@@ -2,10 +2,13 @@
 
 use super::lm::fit::{LinearFit, padded};
 use super::lm::streamed::object::Totals;
+use super::origin::request_of;
 use super::origin::{code_for, frame_of, terms_of};
+use super::own_rows::{are_of_same_data, kept_frame};
 use crate::eval::Call;
 use crate::formula::update::names_in;
 use crate::formula::{FrameRequest, ModelFrame, ModelMatrix, Terms, data_class};
+use crate::formula::{Shape, are_alike, is_by_row, remembering, scope};
 use crate::linalg::least_squares::{Triangle, linear_combination};
 use crate::print::deparse::one_line;
 use crate::value::{Argument, DataFrame, Kind, Result, Symbol, Text, Value, Vector, sym};
@@ -38,7 +41,7 @@ impl NewData {
 
     fn at(call: &mut Call, fit: &Value, data: Value) -> Result<Self> {
         let terms = terms_of(call, fit)?.without_response();
-        let offset = code_for(fit, "offset").map(|code| Argument::named("offset", code));
+        let offset = offset_code(call, fit, &data)?.map(|code| Argument::named("offset", code));
         let na_action =
             if call.has_parameter("na.action") { call.given("na.action")? } else { None };
         let request = FrameRequest {
@@ -57,6 +60,7 @@ impl NewData {
         if let Some(variable) = unseen.filter(|_| !is_own_data(call, fit, &data, &frame)) {
             return Err(error!("'newdata' cannot give new values to {}, so the predictions would be for the old ones", one_line(&variable)).hint(remedy(&variable, &data)));
         }
+        check_offset_rows(call, fit, &data, &frame)?;
         check_classes(&terms, &frame)?;
         let matrix = ModelMatrix::new(call, &frame, &fit.field("contrasts").into())?;
         Ok(Self { matrix, offset: frame.offset()?, data: Some(data) })
@@ -130,6 +134,51 @@ impl NewData {
         }
         (0..rows).filter(|&i| doubtful[i]).collect()
     }
+}
+
+/// The fit's `offset` argument, made to mean for `data` what it meant in the fit.
+fn offset_code(call: &mut Call, fit: &Value, data: &Value) -> Result<Option<Value>> {
+    let Some(code) = code_for(fit, "offset") else { return Ok(None) };
+    let terms = terms_of(call, fit)?;
+    let env = terms.formula.env.clone();
+    let column =
+        |name: Symbol| data.field(name.name()).filter(|it| !it.is_object()).map(|_| Shape::ByRow);
+    if !reads(&code, data) || is_by_row(call, &code, &env, &column)? {
+        return Ok(Some(code));
+    }
+    // The terms do not remember this argument, so it needs the fit's data.
+    let refusal = || {
+        error!(
+            "the offset {} cannot be worked out for new rows as it was for the fit's",
+            one_line(&code)
+        )
+        .hint("write it in the formula, as offset(...)")
+    };
+    let own = kept_frame(call, fit).ok_or_else(refusal)?;
+    let request = request_of(call, fit)?;
+    let again = ModelFrame::new(call, terms, &request)?;
+    if !are_of_same_data(&own, &again)? {
+        return Err(refusal());
+    }
+    let scope = scope(call, &request.data, &env)?;
+    let offsets = call.session.eval(&code, &scope)?;
+    remembering(call, code, &offsets, &scope).map(Some)
+}
+
+/// An offset that takes nothing from the new data is right only for the fit's own rows.
+fn check_offset_rows(call: &Call, fit: &Value, data: &Value, frame: &ModelFrame) -> Result<()> {
+    let unseen = code_for(fit, "offset").filter(|code| DataFrame::is(data) && !reads(code, data));
+    let Some((code, own)) = unseen.zip(kept_frame(call, fit)) else { return Ok(()) };
+    let is_old = own
+        .frame
+        .column("(offset)")
+        .zip(frame.frame.column("(offset)"))
+        .is_some_and(|(old, new)| are_alike(old, new));
+    if !is_old || own.frame.row_labels()[..] == frame.frame.row_labels()[..] {
+        return Ok(());
+    }
+    Err(error!("'newdata' cannot give new values to the offset {}", one_line(&code))
+        .hint(remedy(&code, data)))
 }
 
 /// `predict(fit, data = d)` is silently `predict(fit)` in R.

@@ -2,6 +2,7 @@
 
 use crate::linalg::sum::{Sum, sum};
 use crate::stats::distributions::{Binomial, Distribution, Gamma, Poisson};
+use crate::stats::special::as_whole;
 use crate::stats::special::ln_gamma;
 use crate::system::threads::map_pieces;
 use std::f64::consts::TAU;
@@ -157,6 +158,10 @@ impl Errors {
                 let sizes =
                     trials.filter(|sizes| sizes.iter().any(|&n| n > 1.0)).unwrap_or(weights);
                 -2.0 * weighted(&|i| {
+                    if as_whole(sizes[i]).is_none() {
+                        // A weight, and no count of trials: rounding it would drop the row or inflate it.
+                        return weighted_binomial(y[i], mu[i], sizes[i]) / sizes[i];
+                    }
                     let law = Binomial { size: sizes[i].round_ties_even(), p: mu[i] };
                     law.ln_density((sizes[i] * y[i]).round_ties_even()) / sizes[i]
                 })
@@ -176,4 +181,12 @@ impl Errors {
             _ => return None,
         })
     }
+}
+
+/// The binomial log-density of the proportion `y`, carried over to a size that is not whole.
+fn weighted_binomial(y: f64, p: f64, size: f64) -> f64 {
+    let part = |count: f64, chance: f64| {
+        if count == 0.0 { 0.0 } else { count * chance.ln() - ln_gamma(count + 1.0) }
+    };
+    ln_gamma(size + 1.0) + part(size * y, p) + part(size * (1.0 - y), 1.0 - p)
 }

@@ -59,6 +59,8 @@ pub struct Request {
     mustart: Option<Vector<f64>>,
     /// The null model has an intercept.
     intercept: bool,
+    /// That model is fitted with the offset, which `glm.fit` disregards there.
+    offset_in_null: bool,
     row_names: Option<Vector<Text>>,
     column_names: Option<Vector<Text>>,
 }
@@ -77,6 +79,7 @@ impl Request {
             etastart: extra("(etastart)")?,
             mustart: extra("(mustart)")?,
             intercept: matrix.intercept,
+            offset_in_null: true,
             row_names: Some(matrix.row_names.clone()),
             column_names: Some(matrix.names.clone()),
             matrix,
@@ -121,8 +124,8 @@ impl Request {
 
     fn null_deviance(&self, call: &mut Call, model: &Model, fitted: &Point) -> Result<f64> {
         let (data, rows) = (model.observations(), self.matrix.rows());
-        // The mean is the null fit unless there is an offset, which glm.fit disregards.
-        if self.intercept && (data.offset.is_none() || call.name() == "glm.fit") {
+        // The mean is the null fit unless there is an offset.
+        if self.intercept && (data.offset.is_none() || !self.offset_in_null) {
             let mean = dot(data.y, data.weights) / sum(data.weights);
             return model.family.deviance(call, data, &vec![mean; rows]);
         } else if self.intercept {
@@ -137,6 +140,9 @@ impl Request {
     pub fn fit(self, call: &mut Call, control: &Value) -> Result<Components> {
         let model = self.model(call, control)?;
         let (start, matrix) = (self.start(call, &model)?, &self.matrix);
+        let scored =
+            model.score(call, (&matrix.design(), matrix.intercept), &matrix.names, start)?;
+        model.warn_of_separation(call, &scored)?;
         let Scored {
             mut coefficients,
             point,
@@ -145,7 +151,7 @@ impl Request {
             iterations,
             converged,
             boundary,
-        } = model.score(call, (&matrix.design(), matrix.intercept), &matrix.names, start)?;
+        } = scored;
         let singular_ok = !call.has_parameter("singular.ok") || call.arg("singular.ok")?;
         check_rank(call, &triangle, matrix, singular_ok)?;
         triangle.dependent().iter().for_each(|&j| coefficients[j] = NA_REAL);
@@ -242,6 +248,7 @@ fn fit_matrix(call: &mut Call) -> Result<Value> {
         etastart: call.optional("etastart")?,
         mustart: call.optional("mustart")?,
         intercept: call.arg("intercept")?,
+        offset_in_null: false,
     };
     request.fit(call, &control).map(Value::record)
 }

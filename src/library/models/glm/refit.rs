@@ -130,8 +130,7 @@ impl Model {
         let scoring =
             Scoring { design, intercept, data: self.observations(), control: self.control };
         let scored = scoring.run(start, &mut Supervisor { call, model: self, column_names })?;
-        const EDGE: f64 = 10.0 * f64::EPSILON;
-        let beyond = |top: f64| scored.point.mu.iter().any(|mu| !(EDGE..=top).contains(mu));
+
         if !scored.converged {
             call.warn("glm.fit: algorithm did not converge")?;
         }
@@ -139,15 +138,37 @@ impl Model {
             call.warn("glm.fit: algorithm stopped at boundary value")?;
         }
         match self.family.name("family") {
-            "binomial" if beyond(1.0 - EDGE) => {
+            "binomial" if reaches_edge(&scored.point, 1.0) => {
                 call.warn("glm.fit: fitted probabilities numerically 0 or 1 occurred")?
             }
-            "poisson" if beyond(f64::INFINITY) => {
+            "poisson" if reaches_edge(&scored.point, f64::INFINITY) => {
                 call.warn("glm.fit: fitted rates numerically 0 occurred")?
             }
             _ => {}
         }
         Ok(scored)
+    }
+
+    /// Warns if the likelihood has no maximum, where R's own test for that misses it. Then the last
+    /// step has taken a row whose response is extreme as far as it asked to go, and it asks again.
+    pub fn warn_of_separation(&self, call: &mut Call, scored: &Scored) -> Result<()> {
+        let (top, outcome) = match self.family.name("family").trim_start_matches("quasi") {
+            "binomial" => (1.0, "all successes or all failures"),
+            "poisson" => (f64::INFINITY, "all zeros"),
+            _ => return Ok(()),
+        };
+        let (data, point) = (self.observations(), &scored.point);
+        let is_running_off = |i: usize| {
+            let shortfall = scored.working_response[i] + data.offset_at(i) - point.eta[i];
+            (data.y[i] - point.mu[i]).abs() < 0.01
+                && (data.y[i] == 0.0 || data.y[i] == top)
+                && data.weights[i] > 0.0
+                && shortfall.abs() < 0.5 * point.residuals[i].abs()
+        };
+        if scored.converged && (0..data.y.len()).any(is_running_off) && !reaches_edge(point, top) {
+            call.warn(format!("glm.fit: the predictors separate rows that are {outcome}, so some estimates are really infinite; their z tests mean nothing, but those of drop1(fit, test = \"LRT\") hold"))?;
+        }
+        Ok(())
     }
 
     pub fn refit(&self, call: &mut Call, design: &Design, intercept: bool) -> Result<Refit> {
@@ -157,6 +178,12 @@ impl Model {
         let aic = self.family.aic(call, &self.response, &point, rank)?;
         Ok(Refit { deviance, rank, aic, residuals: point.residuals, weights: point.weights })
     }
+}
+
+/// Whether some mean is 0 or `top`, to within rounding.
+fn reaches_edge(point: &Point, top: f64) -> bool {
+    const EDGE: f64 = 10.0 * f64::EPSILON;
+    point.mu.iter().any(|mu| !(EDGE..=top - EDGE).contains(mu))
 }
 
 /// A fit's response, weights and offset, fitted to another design.

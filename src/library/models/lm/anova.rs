@@ -90,6 +90,8 @@ fn of_terms(call: &mut Call, fit: &LinearFit) -> Result<Value> {
     }
     let variance = unexplained / fit.residual_df;
     let whole_df = if fit.residual_df.is_nan() { NA_INTEGER } else { fit.residual_df as i32 };
+    let is_constant = fit.has_constant_response(&fit.triangle()?.effects(0), unexplained);
+    let yardstick = if is_constant { f64::NAN } else { variance };
     let mean_square = |source: &Source| source.sum_of_squares / source.df as f64;
     let column = |of_term: &dyn Fn(&Source) -> f64, of_residuals: f64| {
         sources.iter().map(of_term).chain([of_residuals]).collect::<Value>()
@@ -98,11 +100,13 @@ fn of_terms(call: &mut Call, fit: &LinearFit) -> Result<Value> {
         ("Df", sources.iter().map(|source| source.df as i32).chain([whole_df]).collect()),
         ("Sum Sq", column(&|source| source.sum_of_squares, unexplained)),
         ("Mean Sq", column(&mean_square, variance)),
-        ("F value", column(&|source| mean_square(source) / variance, NA_REAL)),
+        ("F value", column(&|source| mean_square(source) / yardstick, NA_REAL)),
         (
             "Pr(>F)",
             column(
-                &|source| f_test(mean_square(source) / variance, source.df as f64, fit.residual_df),
+                &|source| {
+                    f_test(mean_square(source) / yardstick, source.df as f64, fit.residual_df)
+                },
                 NA_REAL,
             ),
         ),

@@ -3,11 +3,14 @@
 use super::decomposition::{Decomposition, weighted_rows};
 use super::streamed::object::{Totals, needs_rows};
 use crate::eval::{Call, FromValue, converted};
+use crate::formula::are_alike;
 use crate::formula::{ModelFrame, ModelMatrix, Terms};
 use crate::library::matrix::qr::QrView;
 use crate::library::models::origin;
+use crate::library::models::own_rows::data_changed;
 use crate::linalg::least_squares::Triangle;
 use crate::linalg::sum;
+use crate::value::elementwise::zip;
 use crate::value::subscript::{NOWHERE, Positions};
 use crate::value::{Error, Matrix, Result, Text, Value, Vector, subset};
 use crate::{bail, error};
@@ -252,7 +255,34 @@ impl LinearFit {
         if self.totals.is_some() {
             return Err(needs_rows(&format!("this use of {}()", call.generic())));
         }
-        origin::frame_of(call, &self.value)
+        let frame = origin::frame_of(call, &self.value)?;
+        // A frame that was made again from the call must have the response that was fitted.
+        if self.value.field("model").is_none()
+            && let Some(response) = frame.response().filter(|y| y.is_number_like())
+        {
+            let fitted = match self.value.field("y") {
+                Some(y) => Some(y.clone()).filter(|_| response.column_count() == y.column_count()),
+                None if self.is_generalised() => None,
+                None => Some(self.responses()?.into()),
+            };
+            if fitted.is_some_and(|fitted| !are_alike(&fitted, response)) {
+                return Err(data_changed());
+            }
+        }
+        Ok(frame)
+    }
+
+    /// The responses of a linear model, one after another, to within rounding.
+    fn responses(&self) -> Result<Vec<f64>> {
+        zip(self.fitted()?.elements(), self.residuals.elements(), |fitted, left| fitted + left)
+    }
+
+    /// Whether a response has no variation to explain, so that any share of it is rounding noise.
+    pub fn has_constant_response(&self, effects: &[f64], unexplained: f64) -> bool {
+        let Some((level, others)) = effects.split_first().filter(|_| self.has_intercept()) else {
+            return false;
+        };
+        (sum::dot(others, others) + unexplained).sqrt() <= 2.0 * f64::EPSILON * level.abs()
     }
 
     pub fn model_matrix(&self, call: &mut Call) -> Result<ModelMatrix> {

@@ -37,10 +37,8 @@ impl Prediction {
         with_variances: bool,
     ) -> Result<Self> {
         let (rows, triangle) = (new.matrix.rows(), fit.triangle()?);
-        let mut values: Vec<f64> = match new.data {
-            None if !fit.is_generalised() => fit.fitted()?.elements().to_vec(),
-            _ => fit.coefficients.each_column().flat_map(|b| new.linear_predictor(b)).collect(),
-        };
+        let mut values: Vec<f64> =
+            fit.coefficients.each_column().flat_map(|b| new.linear_predictor(b)).collect();
         let mut variances = with_variances.then(|| triangle.quadratic_forms(&new.matrix.design()));
         let policy = if call.has_parameter("rankdeficient") {
             call.choice("rankdeficient")?

@@ -4,6 +4,7 @@ use super::fit::{LinearFit, padded};
 use crate::eval::component;
 use crate::eval::{Builtin, Call};
 use crate::value::elementwise::zip;
+use crate::value::is_na_real;
 use crate::value::subscript::Positions;
 use crate::value::{DataFrame, Dimnames, Factor, Result, Symbol, Value};
 use crate::{args, bail};
@@ -23,8 +24,26 @@ fn draws(call: &mut Call, fit: &LinearFit, count: f64) -> Result<Value> {
     match fit.family_name().as_str() {
         "gaussian" => {
             let variance = fit.residual_variance();
-            let spreads: Value = weights.iter().map(|weight| (variance / weight).sqrt()).collect();
-            call.invoke("rnorm", args![count, means, spreads])
+            let spreads: Value = weights
+                .iter()
+                .cycle()
+                .take(means.len())
+                .map(|weight| (variance / weight).sqrt())
+                .collect();
+            // R draws a number for each row that na.exclude left out, too.
+            let spreads = padded(&fit.value, spreads)?.into_vector::<f64>()?;
+            let (rows, all_rows) = (means.len(), spreads.len());
+            let errors = call
+                .invoke("rnorm", args![count / rows as f64 * all_rows as f64])?
+                .into_vector::<f64>()?;
+            let used = errors
+                .iter()
+                .zip(spreads.iter().cycle())
+                .filter(|(_, spread)| !is_na_real(**spread));
+            Ok(used
+                .zip(means.iter().cycle())
+                .map(|((error, spread), mean)| mean + spread * error)
+                .collect())
         }
         "poisson" => call.invoke("rpois", args![count, means]),
         "binomial" => call.invoke("rbinom", args![count, weights, means]),

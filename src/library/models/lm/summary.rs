@@ -168,6 +168,8 @@ fn explained_variation(
     if fit.residual_df > 0.0 && unexplained <= 1e-30 * (explained + effects[0].powi(2)) {
         call.warn("essentially perfect fit: summary may be unreliable")?;
     }
+    let explained =
+        if fit.has_constant_response(&effects, unexplained) { f64::NAN } else { explained };
     let (model_df, r_squared) = ((fit.rank - base) as f64, explained / (explained + unexplained));
     let adjusted = 1.0 - (1.0 - r_squared) * (model_df + fit.residual_df) / fit.residual_df;
     let f = [

@@ -5,6 +5,7 @@ use super::summary::{estimates, residual_df, residual_variance};
 use crate::bail;
 use crate::eval::{Builtin, Call};
 use crate::formula::update::names_in;
+use crate::formula::{recalled, remembering};
 use crate::library::models::comparison::{Comparison, given_fits, of_each};
 use crate::library::models::likelihood::log_likelihood;
 use crate::library::models::lm::anova::{anova_table, decreases, f_test};
@@ -93,7 +94,8 @@ fn predict(call: &mut Call) -> Result<Value> {
         );
     }
     let env = call.data_env(&data, &model.env)?;
-    call.session.eval(&model.right_side(), &env)
+    let code = remembering(call, model.right_side(), &part(&fit, "fitted")?, &model.env)?;
+    recalled(call, (&code, &one_line(&model.formula.predictors)), &data, &env)
 }
 
 fn likelihood(call: &mut Call) -> Result<Value> {

@@ -8,6 +8,7 @@ use crate::library::models::components::as_list;
 use crate::library::models::lm::fit::LinearFit;
 use crate::library::models::lm::regression::Regression;
 use crate::library::models::origin::request_of;
+use crate::library::models::own_rows::{are_of_same_data, kept_frame, request_within};
 use crate::linalg::least_squares::{Gain, Submodels};
 use crate::value::{Result, Value};
 use crate::{bail, error};
@@ -115,7 +116,13 @@ impl Widest {
 
 fn wider_frame(call: &mut Call, fit: &LinearFit, terms: Terms) -> Result<ModelFrame> {
     let request = FrameRequest { levels: Value::Null, ..request_of(call, &fit.value)? };
-    let frame = ModelFrame::new(call, terms, &request)?;
+    let mut frame = ModelFrame::new(call, terms.clone(), &request)?;
+    if let Some(own) = kept_frame(call, &fit.value)
+        && !are_of_same_data(&own, &frame)?
+    {
+        let request = request_within(&own, &terms)?;
+        frame = ModelFrame::new(call, terms, &request)?;
+    }
     if frame.rows() < fit.residuals.rows {
         call.warn(format!(
             "using the {}/{} rows from a combined fit",

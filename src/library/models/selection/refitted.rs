@@ -7,6 +7,7 @@ use crate::formula::Formula;
 use crate::library::models::formulas::with_arguments;
 use crate::library::models::lm::anova::chi_squared_test;
 use crate::library::models::origin::terms_of;
+use crate::library::models::own_rows::refit;
 use crate::value::{Argument, NA_REAL, Result, Value};
 use crate::{args, bail, error};
 
@@ -20,7 +21,7 @@ pub fn call_with(fit: &Value, formula: Formula) -> Result<Value> {
 
 pub fn with_change(call: &mut Call, fit: &Value, effect: &Effect, dropping: bool) -> Result<Value> {
     let terms = scope::changed(&terms_of(call, fit)?, std::slice::from_ref(effect), dropping)?;
-    let next = call.eval(&call_with(fit, terms.formula)?)?;
+    let next = refit(call, fit, &call_with(fit, terms.formula.clone())?, &terms)?;
     let mut rows = |fit: &Value| call.invoke("nobs", args![fit]).ok()?.first::<f64>();
     if rows(&next) != rows(fit) {
         return Err(error!("number of rows in use has changed: remove missing values?").hint(format!(

@@ -3,8 +3,9 @@
 
 use super::frames::{MOST_LEVELS, not_by_row, too_many_levels};
 use crate::eval::{Call, converted};
+use crate::formula::code::{builtin_called, is_opaque, map_operands, written_out};
 use crate::formula::update::names_in;
-use crate::formula::{function_name, is_summary, with_parts_frozen};
+use crate::formula::{RowCheck, Shape};
 use crate::library::io::Stream;
 use crate::library::models::lm::regression::not_finite;
 use crate::library::models::polynomials::Basis;
@@ -37,33 +38,68 @@ impl<'a> Learner<'a> {
         (0..names.len()).filter(|&i| named.iter().any(|name| names[i] == *name.name())).collect()
     }
 
-    /// Code that gives in any block what `code` would give in the whole.
+    /// Code that gives in any block what `code` would give in the whole, or else an error.
     pub fn frozen(&mut self, call: &mut Call, code: &Value) -> Result<Value> {
-        // A plain factor can gather its levels while it is fitted.
-        let is_plain_factor =
-            code.as_language().is_some_and(|it| makes_factor(it) && it.arguments.len() == 1);
-        let code = match code.as_language() {
-            Some(factor) if is_plain_factor => {
-                factor.map_parts(|part| self.with_levels(call, part))?
+        let spelled_out = written_out(call.session, code, &self.env)?;
+        let frozen = match spelled_out.as_language() {
+            // A plain factor can gather its levels while it is fitted.
+            Some(outer)
+                if outer.arguments.len() == 1 && makes_factor(self.name_of(call, outer)?) =>
+            {
+                map_operands(outer, &mut |part| self.with_constants(call, part))?
             }
-            _ => self.with_levels(call, code)?,
+            _ => self.with_constants(call, &spelled_out)?,
         };
-        self.with_constants(call, &code)
+        self.check_by_row(call, &frozen, code).map(|()| frozen)
     }
 
+    fn is_constant(&self, code: &Value) -> bool {
+        // The function may be made from a column, as in ecdf(x)(2).
+        let function = code.as_language().map(|outer| &outer.function);
+        let maker = function.filter(|function| function.as_language().is_some());
+        self.columns_in([code].into_iter().chain(maker)).is_empty()
+    }
+
+    fn name_of(&self, call: &mut Call, code: &Language) -> Result<&'static str> {
+        builtin_called(call.session, code, &self.env)
+    }
+
+    /// `written` is what the user wrote, of which `code` was made.
+    fn check_by_row(&self, call: &mut Call, code: &Value, written: &Value) -> Result<()> {
+        // Every name that is left is a column.
+        let variable = &|_| Some(Shape::ByRow);
+        match (RowCheck { session: call.session, env: &self.env, variable }).term(code)? {
+            Shape::Tangled(_) => Err(not_by_row(&one_line(written))),
+            _ => Ok(()),
+        }
+    }
+
+    /// `code` with a value for each part that does not vary by row.
     fn with_constants(&mut self, call: &mut Call, code: &Value) -> Result<Value> {
-        let code = with_parts_frozen(code, &mut |part| self.with_constants(call, part))?;
-        let Some(outer) = code.as_language() else { return Ok(code) };
-        match function_name(outer) {
-            name if is_summary(name) && self.columns_in([&code]).is_empty() => {
-                call.session.eval(&code, &self.env)
+        if code.is_missing() {
+            return Ok(Value::Missing);
+        } else if self.is_constant(code) {
+            return call.session.eval(code, &self.env);
+        }
+        let Some(written) = code.as_language().filter(|it| !is_opaque(it)) else {
+            return Ok(code.clone());
+        };
+        let name = self.name_of(call, written)?;
+        let simpler = map_operands(written, &mut |part| self.with_constants(call, part))?;
+        let Some(outer) = simpler.as_language() else { return Ok(simpler) };
+        match name {
+            // All that it read of the rows were summaries.
+            _ if self.is_constant(&simpler) => call.session.eval(&simpler, &self.env),
+            "length" | "mean" | "sum" | "var" | "sd" | "min" | "max" | "range" => {
+                self.summary(call, outer, name)
             }
-            name if is_summary(name) => self.summary(call, outer),
-            "reorder" => Err(not_by_row(&one_line(&code))),
             "scale" => self.scale(call, outer),
             "poly" | "polym" => self.polynomials(call, outer),
             "ns" | "bs" => self.spline(call, outer),
-            _ => Ok(code),
+            _ if makes_factor(name) && argument(outer, "levels", 1).is_none() => {
+                self.with_levels(call, outer, name)
+            }
+            _ => Ok(simpler),
         }
     }
 
@@ -75,6 +111,7 @@ impl<'a> Learner<'a> {
         start: T,
         visit: impl Fn(&mut T, Value) -> Result<()>,
     ) -> Result<T> {
+        self.check_by_row(call, code, code)?;
         let (wanted, env) = (self.columns_in([code]), &self.env);
         self.stream.fold(call, &wanted, start, &mut |call, state, block| {
             let (rows, scope) = (block.rows(), call.data_env(&block.into(), env)?);
@@ -112,12 +149,12 @@ impl<'a> Learner<'a> {
         argument(of, name, position).map(|code| call.session.eval(code, &self.env)).transpose()
     }
 
-    fn summary(&mut self, call: &mut Call, summary: &Language) -> Result<Value> {
+    fn summary(&mut self, call: &mut Call, summary: &Language, name: &str) -> Result<Value> {
         let refused = || not_by_row(&one_line(&summary.clone().into()));
         let removes_missing = self.setting(call, summary, "na.rm", usize::MAX)?;
         let is_plain = summary.arguments.len() == 1 + usize::from(removes_missing.is_some());
         let x = argument(summary, "x", 0).filter(|_| is_plain).ok_or_else(refused)?;
-        let statistic: fn(&Moments) -> Vec<f64> = match function_name(summary) {
+        let statistic: fn(&Moments) -> Vec<f64> = match name {
             "length" => return Ok(self.moments(call, x).map(|it| it.count + it.missing)?.into()),
             "mean" => |it| vec![it.mean()],
             "sum" => |it| vec![it.sum.value()],
@@ -215,24 +252,18 @@ impl<'a> Learner<'a> {
         Ok(Basis::of_powers(&powers, centre, unit))
     }
 
-    /// Names the levels in each call that would take them from the values that it sees.
-    fn with_levels(&mut self, call: &mut Call, code: &Value) -> Result<Value> {
-        let Some(outer) = code.as_language() else { return Ok(code.clone()) };
-        let code = outer.map_parts(|part| self.with_levels(call, part))?;
-        let Some(factor) =
-            code.as_language().filter(|it| makes_factor(it) && argument(it, "levels", 1).is_none())
-        else {
-            return Ok(code);
+    /// Names the levels in a call that would take them from the values that it sees.
+    fn with_levels(&mut self, call: &mut Call, factor: &Language, name: &str) -> Result<Value> {
+        let levels = match self.distinct(call, data_of(factor)?)? {
+            // NA stays among them, for `exclude` to decide on.
+            Some(distinct) => distinct.gather(&order(&distinct, Direction::default())?.into()),
+            None => return Ok(factor.clone().into()),
         };
-        let x = self.with_constants(call, data_of(factor)?)?;
-        let Some(distinct) = self.distinct(call, &x)? else { return Ok(code) };
-        // NA stays among them, for `exclude` to decide on.
-        let sorted = order(&distinct, Direction::default())?;
-        let mut factor = Language::clone(factor);
-        if function_name(&factor) == "as.factor" {
+        let mut factor = factor.clone();
+        if name == "as.factor" {
             factor.function = Value::symbol("factor");
         }
-        Ok(with_argument(&factor, "levels", distinct.gather(&sorted.into())))
+        Ok(with_argument(&factor, "levels", levels))
     }
 
     /// The values that `code` takes, unless it is a factor and so has its levels already.
@@ -251,8 +282,8 @@ impl<'a> Learner<'a> {
     }
 }
 
-fn makes_factor(call: &Language) -> bool {
-    matches!(function_name(call), "factor" | "as.factor" | "ordered")
+fn makes_factor(name: &str) -> bool {
+    matches!(name, "factor" | "as.factor" | "ordered")
 }
 
 fn argument<'c>(call: &'c Language, name: &str, position: usize) -> Option<&'c Value> {
