@@ -109,3 +109,13 @@ fn requests_are_found_in_each_form() {
 fn f(call: &mut Call) { call.given::<Vector<f64>>("a"); size(call, "b"); other(call, "c") }"#;
     assert_eq!(Requests::new().in_text(text), ["a", "b"]);
 }
+
+#[test]
+fn an_argument_is_never_dropped_in_silence() {
+    let unread = common::error_of("lm.fit(cbind(1:3), 1:3, method = 'other')");
+    assert!(unread.contains("does not support the argument 'method'"), "{unread}");
+    let passed_on = common::error_of("print(dist(1:3), print.gap = 4)");
+    assert!(passed_on.contains("does not support the argument 'print.gap'"), "{passed_on}");
+    let swallowed = common::run("summary(lm(dist ~ speed, cars), robust = TRUE)");
+    assert!(swallowed.succeeded && swallowed.errors.contains("no argument 'robust'"));
+}

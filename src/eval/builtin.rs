@@ -112,6 +112,7 @@ impl Builtin {
     }
 
     /// Parameters that R honours and we do not. Giving one anything but its default is an error.
+    /// `"..."` stands for each named argument in it that the function does not read.
     pub const fn unsupported(self, unsupported: &'static [&'static str]) -> Self {
         Self { unsupported, ..self }
     }

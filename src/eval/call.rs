@@ -8,11 +8,11 @@ use super::dispatch::Method;
 use super::unknown::nearest;
 use super::unread::Marks;
 use super::variables::{is_absent, missing_argument};
+use crate::error;
 use crate::print::deparse::one_line;
 use crate::value::{
     Arg, Argument, BuiltinId, Env, Language, Promise, Result, Symbol, Text, Value, collector,
 };
-use crate::{bail, error};
 use std::rc::Rc;
 
 pub struct Call<'a> {
@@ -151,7 +151,9 @@ impl Call<'_> {
     #[inline(always)]
     fn run(&mut self, builtin: &Builtin) -> Result<Value> {
         match_into(&mut self.plan, &self.signature.formals, &self.args)?;
-        builtin.unsupported.iter().try_for_each(|name| self.refuse(name))?;
+        for name in builtin.unsupported.iter().filter(|name| **name != "...") {
+            self.refuse(name)?;
+        }
         if builtin.watches_dots && self.args.iter().any(|arg| arg.name.is_some()) {
             self.advise_on_swallowed();
         }
@@ -180,7 +182,7 @@ impl Call<'_> {
         if given.is_null() || default.ok().flatten().is_some_and(is_default) {
             return Ok(());
         }
-        bail!("betahat does not support the argument '{name}' of {}()", self.name())
+        Err(self.refusal(name))
     }
 
     /// The built-in's name, for messages. Its declaration tells it which variant it is.

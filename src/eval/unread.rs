@@ -1,7 +1,8 @@
 //! Arguments that a built-in was given and never looked at. None is dropped in silence.
 
-use super::Call;
-use crate::value::{Arg, Kind, Result, Value};
+use super::{Builtin, Call};
+use crate::error;
+use crate::value::{Arg, Error, Kind, Result, Value};
 use std::cell::Cell;
 
 /// A set of positions. Those too high to have a bit count as members.
@@ -40,7 +41,7 @@ impl Call<'_> {
 
     #[cold]
     fn account_for(&mut self, position: usize, formal: usize) -> Result<()> {
-        let inert = self.session.declaration(self.id).inert;
+        let &Builtin { inert, unsupported, .. } = self.session.declaration(self.id);
         let parameter = self.signature.names[formal];
         if inert.contains(&parameter) || self.has_no_data() {
             return Ok(());
@@ -56,10 +57,17 @@ impl Call<'_> {
         let is_typed = self.written.as_language().is_some_and(|call| {
             call.span().is_some() && call.arguments.iter().any(|it| it.name == Some(name))
         });
-        if is_typed && !self.dots_read.contains(position) && !inert.contains(&name.name()) {
-            self.advise_on_ignored(name);
+        if !is_typed || self.dots_read.contains(position) || inert.contains(&name.name()) {
+            return Ok(());
+        } else if unsupported.contains(&"...") {
+            return Err(self.refusal(name.name()));
         }
+        self.advise_on_ignored(name);
         Ok(())
+    }
+
+    pub(super) fn refusal(&self, argument: &str) -> Error {
+        error!("betahat does not support the argument '{argument}' of {}()", self.name())
     }
 
     /// Given an empty vector, a function may return at once: no setting has anything to act on.

@@ -18,7 +18,7 @@ pub const BUILTINS: &[Builtin] = &[
         .example("within(data.frame(x = 1:3), { y <- x^2; z <- y + 1 })"),
     Builtin::new("within.default(data, expr, ...)", within).lazy(),
     Builtin::new("within.data.frame(data, expr, ...)", within).lazy(),
-    Builtin::new("within.list(data, expr, ...)", within).lazy(),
+    Builtin::new("within.list(data, expr, ...)", within).lazy().unsupported(&["..."]),
     Builtin::generic("sort_by(x, y, ...)")
         .help("The rows of a data frame, or a vector, in the order of other variables.")
         .example("sort_by(data.frame(x = c(2, 1), y = 1:2), ~x)"),

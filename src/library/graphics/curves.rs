@@ -22,9 +22,9 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("plot.stepfun(x, xval, xlim, ylim, xlab = \"x\", ylab = \"f(x)\", main = NULL, add = FALSE, verticals = TRUE, do.points = (n < 1000), pch = par(\"pch\"), col = par(\"col\"), col.points = col, cex.points = par(\"cex\"), col.hor = col, col.vert = col, lty = par(\"lty\"), lwd = par(\"lwd\"), ...)", plot_steps).invisible().inert(&["col.points", "cex.points", "col.vert"]),
     Builtin::new("lines.stepfun(x, ...)", |call| forward(call, "plot", args!["add" => true])).invisible(),
     Builtin::new("plot.ecdf(x, ..., ylab = \"Fn(x)\", verticals = FALSE, col.01line = \"gray70\", pch = 19)", plot_ecdf).invisible().help("Draws an empirical distribution function.").example("plot(ecdf(cars$dist))"),
-    Builtin::new("matplot(x, y, type = \"p\", lty = 1:5, lwd = 1, lend = par(\"lend\"), pch = NULL, col = 1:6, cex = NULL, bg = NA, xlab = NULL, ylab = NULL, xlim = NULL, ylim = NULL, log = \"\", ..., add = FALSE, verbose = FALSE)", matplot).invisible().unsupported(&["verbose"]).help("Plots each column of a matrix in its own colour.").example("matplot(trees$Girth, trees[2:3], type = \"l\")"),
-    Builtin::new("matlines(x, y, type = \"l\", lty = 1:5, lwd = 1, pch = NULL, col = 1:6, ...)", matplot).invisible().help("Adds a line for each column of a matrix.").example("plot(1:3); matlines(cbind(1:3, 3:1))"),
-    Builtin::new("matpoints(x, y, type = \"p\", lty = 1:5, lwd = 1, pch = NULL, col = 1:6, ...)", matplot).invisible().help("Adds points for each column of a matrix.").example("plot(1:3); matpoints(cbind(1:3, 3:1))"),
+    Builtin::new("matplot(x, y, type = \"p\", lty = 1:5, lwd = 1, lend = par(\"lend\"), pch = NULL, col = 1:6, cex = NULL, bg = NA, xlab = NULL, ylab = NULL, xlim = NULL, ylim = NULL, log = \"\", ..., add = FALSE, verbose = FALSE)", |call| matplot(call, "p")).invisible().unsupported(&["verbose"]).help("Plots each column of a matrix in its own colour.").example("matplot(trees$Girth, trees[2:3], type = \"l\")"),
+    Builtin::new("matlines(x, y, type = \"l\", lty = 1:5, lwd = 1, pch = NULL, col = 1:6, ...)", |call| matplot(call, "l")).invisible().help("Adds a line for each column of a matrix.").example("plot(1:3); matlines(cbind(1:3, 3:1))"),
+    Builtin::new("matpoints(x, y, type = \"p\", lty = 1:5, lwd = 1, pch = NULL, col = 1:6, ...)", |call| matplot(call, "p")).invisible().help("Adds points for each column of a matrix.").example("plot(1:3); matpoints(cbind(1:3, 3:1))"),
 ];
 
 /// Calls another built-in with this call's `x`, these arguments, and its `...`.
@@ -216,7 +216,7 @@ impl Pen {
     }
 }
 
-fn matplot(call: &mut Call) -> Result<Value> {
+fn matplot(call: &mut Call, usual_type: &str) -> Result<Value> {
     let as_matrix =
         |value: Value| Matrix::of(&if value.is_atomic() { value.unclassed() } else { value });
     let given: Vec<&str> = ["x", "y"].into_iter().filter(|name| call.supplied(name)).collect();
@@ -234,7 +234,7 @@ fn matplot(call: &mut Call) -> Result<Value> {
     } else if x_count.min(y_count) != 1 && x_count != y_count {
         bail!("'x' and 'y' must have only 1 or the same number of columns");
     }
-    let pen = Pen::new(call)?.for_series(if call.name() == "matlines" { "l" } else { "p" });
+    let pen = Pen::new(call)?.for_series(usual_type);
     if call.has_parameter("add") && !call.arg::<bool>("add")? {
         pen.start([pen.range(0, x.elements())?, pen.range(1, y.elements())?])?;
         pen.or("xlab", (given.len() == 2).then(|| call.title("x")))

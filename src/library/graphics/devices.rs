@@ -15,9 +15,9 @@ pub const BUILTINS: &[Builtin] = &[
         .invisible().inert(&["onefile", "title", "fonts", "version", "encoding", "pagecentre", "useDingbats", "useKerning", "fillOddEven", "compress", "timestamp", "producer", "author"]).help("Sends the plots that follow to a PDF file, until dev.off(). Sizes are in inches.").example("pdf(\"a.pdf\", 6, 4); plot(1:3); dev.off()"),
     Builtin::new("cairo_pdf(filename = if (onefile) \"Rplots.pdf\" else \"Rplot%03d.pdf\", width = 7, height = 7, pointsize = 12, onefile = TRUE, family, bg = \"white\", antialias, fallback_resolution, symbolfamily, title = \"Plots\")", pdf)
         .invisible().inert(&["filename", "onefile", "antialias", "fallback_resolution", "symbolfamily", "title"]).help("The same as pdf.").example("cairo_pdf(\"a.pdf\"); plot(1:3); dev.off()"),
-    Builtin::new("png(filename = \"Rplot%03d.png\", width = 480, height = 480, units = \"px\", pointsize = 12, bg = \"white\", res = NA, ..., type, antialias)", picture)
+    Builtin::new("png(filename = \"Rplot%03d.png\", width = 480, height = 480, units = \"px\", pointsize = 12, bg = \"white\", res = NA, ..., type, antialias)", |call| picture(call, Picture::Png))
         .invisible().inert(&["...", "type", "antialias"]).help("Sends the plots that follow to PNG files, until dev.off().").example("png(\"a.png\", 6, 4, \"in\", res = 150); plot(1:3); dev.off()"),
-    Builtin::new("jpeg(filename = \"Rplot%03d.jpeg\", width = 480, height = 480, units = \"px\", pointsize = 12, quality = 75, bg = \"white\", res = NA, ..., type, antialias)", picture)
+    Builtin::new("jpeg(filename = \"Rplot%03d.jpeg\", width = 480, height = 480, units = \"px\", pointsize = 12, quality = 75, bg = \"white\", res = NA, ..., type, antialias)", |call| picture(call, Picture::Jpeg))
         .invisible().inert(&["...", "quality", "type", "antialias"]).help("Sends the plots that follow to JPEG files, until dev.off(). PNG is sharper.").example("jpeg(\"a.jpg\"); plot(1:3); dev.off()"),
     Builtin::new("svg(filename = \"Rplot%03d.svg\", width = 7, height = 7, pointsize = 12, onefile = FALSE, family, bg = \"white\", antialias, symbolfamily)", svg)
         .invisible().unsupported(&["onefile"]).inert(&["antialias", "symbolfamily"]).help("Sends the plots that follow to SVG files, until dev.off().").example("svg(\"a.svg\"); plot(1:3); dev.off()"),
@@ -33,8 +33,8 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("graphics.off()", |call| device::close_all(call.session).map(|()| Value::Null)).invisible().help("Closes every device.").example("graphics.off()"),
     Builtin::new("dev.cur()", |call| Ok(current(call))).help("The device that plots go to.").example("dev.cur()"),
     Builtin::new("dev.list()", list).help("The open devices.").example("dev.list()"),
-    Builtin::new("dev.next(which = dev.cur())", neighbour).help("The open device after this one.").example("dev.next()"),
-    Builtin::new("dev.prev(which = dev.cur())", neighbour).help("The open device before this one.").example("dev.prev()"),
+    Builtin::new("dev.next(which = dev.cur())", |call| neighbour(call, Towards::Next)).help("The open device after this one.").example("dev.next()"),
+    Builtin::new("dev.prev(which = dev.cur())", |call| neighbour(call, Towards::Previous)).help("The open device before this one.").example("dev.prev()"),
     Builtin::new("dev.set(which = dev.next())", set).help("Makes another open device the current one.").example("pdf(NULL); pdf(NULL); dev.set(2)"),
     Builtin::new("dev.size(units = c(\"in\", \"cm\", \"px\"))", size).help("The width and height of the current device.").example("dev.size()"),
     Builtin::new("dev.copy(device, ..., which = dev.next())", copy).inert(&["device", "which"]).help("Copies the current plot to another device, which stays open.").example("plot(1:3); dev.copy(png, \"a.png\"); dev.off()"),
@@ -142,7 +142,13 @@ fn svg(call: &mut Call) -> Result<Value> {
     open(call, size, output)
 }
 
-fn picture(call: &mut Call) -> Result<Value> {
+#[derive(Clone, Copy, PartialEq)]
+enum Picture {
+    Png,
+    Jpeg,
+}
+
+fn picture(call: &mut Call, picture: Picture) -> Result<Value> {
     let resolution = Some(call.arg::<f64>("res")?).filter(|dots| !dots.is_nan());
     let dots = resolution.unwrap_or(POINTS_PER_INCH);
     let per_inch = match call.choice_among("units", &["px", "in", "cm", "mm"])? {
@@ -158,9 +164,9 @@ fn picture(call: &mut Call) -> Result<Value> {
             .hint(format!("a side has 1 to {LARGEST_SIDE} pixels")));
     }
     let pixels_per_point = zoom as f32;
-    let format = match call.name() {
-        "png" => Format::Png { pixels_per_point },
-        _ => Format::Jpeg {
+    let format = match picture {
+        Picture::Png => Format::Png { pixels_per_point },
+        Picture::Jpeg => Format::Jpeg {
             pixels_per_point,
             quality: call.arg::<usize>("quality")?.clamp(1, 100) as u8,
         },
@@ -194,8 +200,14 @@ fn list(call: &mut Call) -> Result<Value> {
     Ok((!devices.open.is_empty()).then(|| described(devices, devices.open.keys().copied())).into())
 }
 
-fn neighbour(call: &mut Call) -> Result<Value> {
-    let (which, forwards) = (call.arg("which")?, call.name() == "dev.next");
+#[derive(Clone, Copy, PartialEq)]
+enum Towards {
+    Next,
+    Previous,
+}
+
+fn neighbour(call: &mut Call, towards: Towards) -> Result<Value> {
+    let (which, forwards) = (call.arg("which")?, towards == Towards::Next);
     let devices = devices(call);
     let before = devices.open.keys().rfind(|&&open| open < which).or(devices.open.keys().last());
     Ok(described(

@@ -15,8 +15,8 @@ use crate::{args, bail, error};
 pub const BUILTINS: &[Builtin] = &[
     Builtin::generic("hist(x, ...)").help("Draws a histogram, and gives its breaks and counts.").example("hist(faithful$waiting, breaks = 20)"),
     Builtin::new("hist.default(x, breaks = \"Sturges\", freq = NULL, probability = !freq, include.lowest = TRUE, right = TRUE, fuzz = 1e-07, density = NULL, angle = 45, col = \"lightgray\", border = NULL, main = paste(\"Histogram of\", xname), xlim = range(breaks), ylim = NULL, xlab = xname, ylab, axes = TRUE, plot = TRUE, labels = FALSE, nclass = NULL, warn.unused = TRUE, ...)", hist).inert(&["...", "freq", "probability", "density", "angle", "col", "border", "main", "xlim", "ylim", "xlab", "ylab", "axes", "labels", "warn.unused"]),
-    Builtin::new("plot.histogram(x, freq = equidist, density = NULL, angle = 45, col = \"lightgray\", border = NULL, lty = NULL, main = paste(\"Histogram of\", x$xname), sub = NULL, xlab = x$xname, ylab, xlim = range(x$breaks), ylim = NULL, log = \"\", axes = TRUE, labels = FALSE, add = FALSE, ann = TRUE, ...)", plot).invisible(),
-    Builtin::new("lines.histogram(x, freq = equidist, labels = FALSE, add = TRUE, ...)", plot).invisible(),
+    Builtin::new("plot.histogram(x, freq = equidist, density = NULL, angle = 45, col = \"lightgray\", border = NULL, lty = NULL, main = paste(\"Histogram of\", x$xname), sub = NULL, xlab = x$xname, ylab, xlim = range(x$breaks), ylim = NULL, log = \"\", axes = TRUE, labels = FALSE, add = FALSE, ann = TRUE, ...)", |call| plot(call, Page::New)).invisible(),
+    Builtin::new("lines.histogram(x, freq = equidist, labels = FALSE, add = TRUE, ...)", |call| plot(call, Page::Current)).invisible(),
     Builtin::new("nclass.Sturges(x)", |call| count_bins(call, "sturges")).help("Sturges's number of bins, from the sample size.").example("nclass.Sturges(precip)"),
     Builtin::new("nclass.scott(x)", |call| count_bins(call, "scott")).help("Scott's number of bins, from the standard deviation.").example("nclass.scott(precip)"),
     Builtin::new("nclass.FD(x, digits = 5)", |call| count_bins(call, "fd")).unsupported(&["digits"]).help("Freedman and Diaconis's number of bins, from the quartiles.").example("nclass.FD(precip)"),
@@ -165,16 +165,22 @@ fn hist(call: &mut Call) -> Result<Value> {
     }
     let shows_counts =
         call.given("freq")?.or(call.given::<bool>("probability")?.map(|probability| !probability));
-    draw(call, &histogram, shows_counts)?;
+    draw(call, &histogram, shows_counts, Page::New)?;
     call.invisibly(histogram)
 }
 
-fn plot(call: &mut Call) -> Result<Value> {
-    let (histogram, shows_counts) = (call.value("x")?, call.given("freq")?);
-    draw(call, &histogram, shows_counts).map(|()| Value::Null)
+#[derive(PartialEq)]
+enum Page {
+    New,
+    Current,
 }
 
-fn draw(call: &mut Call, histogram: &Value, shows_counts: Option<bool>) -> Result<()> {
+fn plot(call: &mut Call, page: Page) -> Result<Value> {
+    let (histogram, shows_counts) = (call.value("x")?, call.given("freq")?);
+    draw(call, &histogram, shows_counts, page).map(|()| Value::Null)
+}
+
+fn draw(call: &mut Call, histogram: &Value, shows_counts: Option<bool>, page: Page) -> Result<()> {
     let is_even = histogram.field("equidist").is_none_or(Value::is_true);
     if shows_counts == Some(true) && !is_even {
         call.warn("the AREAS in the plot are wrong -- rather use 'freq = FALSE'")?;
@@ -191,7 +197,7 @@ fn draw(call: &mut Call, histogram: &Value, shows_counts: Option<bool>) -> Resul
         .or_if_absent(call, "main", format!("Histogram of {name}"))
         .or_if_absent(call, "xlab", name)
         .or_if_absent(call, "ylab", title);
-    let is_added = pen.setting("add").is_true() || call.name() == "lines.histogram";
+    let is_added = pen.setting("add").is_true() || page == Page::Current;
     if !is_added {
         pen.start([pen.range(0, &breaks)?, pen.range(1, &[&heights[..], &[0.0]].concat())?])?;
         pen.or("frame.plot", false).decorate()?;

@@ -58,7 +58,7 @@ pub const BUILTINS: &[Builtin] = &[
 /// The deparser that a `control` argument asks for.
 pub fn deparser(call: &mut Call, cutoff: usize) -> Result<Deparser> {
     let mut deparser = Deparser::with_cutoff(cutoff);
-    if call.supplied("control") || call.name() == "dump" {
+    if call.supplied("control") || call.optional::<Value>("control")?.is_some() {
         let control: Vector<Text> = call.arg("control")?;
         let has = |wanted: &[&str]| control.iter().any(|given| wanted.contains(&given.as_str()));
         if has(&["hexNumeric"]) {

@@ -60,10 +60,10 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("as.pairlist(x)", |call| Ok(listed(call.take("x")?)?.into_pairlist()))
         .help("A value as a pairlist.")
         .example("as.pairlist(list(a = 1))"),
-    Builtin::new("mode<-(x, value)", set_mode)
+    Builtin::new("mode<-(x, value)", |call| set_mode(call, Meaning::Mode))
         .help("Converts the elements, and keeps the attributes.")
         .example("x <- c(a = \"1\"); mode(x) <- \"numeric\""),
-    Builtin::new("storage.mode<-(x, value)", set_mode)
+    Builtin::new("storage.mode<-(x, value)", |call| set_mode(call, Meaning::Storage))
         .help("Converts the elements, and keeps the attributes.")
         .example("x <- c(a = 1); storage.mode(x) <- \"integer\""),
 ];
@@ -223,9 +223,15 @@ fn environment_as_list(call: &mut Call) -> Result<Value> {
     })
 }
 
-fn set_mode(call: &mut Call) -> Result<Value> {
+#[derive(Clone, Copy, PartialEq)]
+enum Meaning {
+    Mode,
+    Storage,
+}
+
+fn set_mode(call: &mut Call, meaning: Meaning) -> Result<Value> {
     let (x, mode): (_, String) = (call.take("x")?, call.arg("value")?);
-    if mode == x.type_name() || call.name() == "mode<-" && mode == x.mode() {
+    if mode == x.type_name() || meaning == Meaning::Mode && mode == x.mode() {
         return Ok(x);
     } else if Factor::is(&x) {
         bail!("invalid to change the storage mode of a factor");
@@ -234,7 +240,7 @@ fn set_mode(call: &mut Call) -> Result<Value> {
     let elements = match kind_named(&mode) {
         Some(Kind::List) => listed(x)?,
         Some(kind) => converted(call, x, kind)?,
-        None if call.name() == "mode<-" => call.invoke(&format!("as.{mode}"), args![x])?,
+        None if meaning == Meaning::Mode => call.invoke(&format!("as.{mode}"), args![x])?,
         None => bail!("invalid value"),
     };
     Ok(elements.with_attributes(attributes))

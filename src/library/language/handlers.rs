@@ -59,10 +59,10 @@ pub const BUILTINS: &[Builtin] = &[
         .transparent()
         .help("Evaluates code, with named places that a handler can jump to.")
         .example("withRestarts(invokeRestart(\"use\", 2), use = identity)"),
-    Builtin::new("invokeRestart(r, ...)", invoke_restart)
+    Builtin::new("invokeRestart(r, ...)", |call| invoke_restart(call, Absence::Fails))
         .help("Jumps to a restart, such as \"muffleWarning\".")
         .example("withRestarts(invokeRestart(\"use\", 2), use = identity)"),
-    Builtin::new("tryInvokeRestart(r, ...)", invoke_restart)
+    Builtin::new("tryInvokeRestart(r, ...)", |call| invoke_restart(call, Absence::Passes))
         .invisible()
         .help("Jumps to a restart, if there is one of that name.")
         .example("tryInvokeRestart(\"muffleWarning\")"),
@@ -209,13 +209,19 @@ fn with_restarts(call: &mut Call) -> Result<Value> {
     })
 }
 
-fn invoke_restart(call: &mut Call) -> Result<Value> {
+#[derive(Clone, Copy, PartialEq)]
+enum Absence {
+    Fails,
+    Passes,
+}
+
+fn invoke_restart(call: &mut Call, absence: Absence) -> Result<Value> {
     let name: Symbol = call.arg("r")?;
-    match call.name() {
+    match absence {
         _ if call.session.restarts.contains(&name) => {
             Err(Error::jump(Jump::Restart(name), call.dots_list()?))
         }
-        "invokeRestart" => bail!("no 'restart' '{name}' found"),
-        _ => Ok(Value::Null),
+        Absence::Fails => bail!("no 'restart' '{name}' found"),
+        Absence::Passes => Ok(Value::Null),
     }
 }

@@ -31,11 +31,11 @@ pub const BUILTINS: &[Builtin] = &[
     })
     .help("The element with exactly this name.")
     .example("getElement(list(a = 1), \"a\")"),
-    Builtin::new("[<-(x, ..., value)", replace)
+    Builtin::new("[<-(x, ..., value)", |call| replace(call, Target::Subset))
         .dispatching()
         .help("Replaces selected elements.")
         .example("x <- 1:3; x[x > 1] <- 0"),
-    Builtin::new("[[<-(x, ..., value)", replace)
+    Builtin::new("[[<-(x, ..., value)", |call| replace(call, Target::Element))
         .dispatching()
         .help("Replaces one element; in a list, NULL removes it.")
         .example("x <- list(); x[[1]] <- 1:2"),
@@ -84,13 +84,19 @@ pub fn subscripts_and_value(call: &mut Call) -> Result<(Vec<Value>, Value)> {
     Ok((subscripts, value))
 }
 
-fn replace(call: &mut Call) -> Result<Value> {
+#[derive(Clone, Copy, PartialEq)]
+pub enum Target {
+    Subset,
+    Element,
+}
+
+fn replace(call: &mut Call, target: Target) -> Result<Value> {
     let (mut x, (subscripts, value)) = (call.take("x")?, subscripts_and_value(call)?);
-    match call.name() {
-        "[<-" => call.with_warnings(|warnings| {
+    match target {
+        Target::Subset => call.with_warnings(|warnings| {
             assign::assign_subset(&mut x, &subscripts, &value, warnings)
         })?,
-        _ => assign::assign_element(&mut x, &subscripts, &value)?,
+        Target::Element => assign::assign_element(&mut x, &subscripts, &value)?,
     }
     Ok(x)
 }

@@ -22,14 +22,16 @@ pub const BUILTINS: &[Builtin] = &[
         .help("Eigenvalues, largest first, and eigenvectors.")
         .example("eigen(matrix(c(2, 1, 1, 2), 2))"),
     Builtin::new("print.eigen(x, ...)", print_eigen).invisible(),
-    Builtin::new("svd(x, nu = min(n, p), nv = min(n, p), LINPACK = FALSE)", svd)
-        .inert(&["LINPACK"])
-        .help("The singular value decomposition: x is u %*% diag(d) %*% t(v).")
-        .example("svd(cbind(1, 1:3))$d"),
+    Builtin::new("svd(x, nu = min(n, p), nv = min(n, p), LINPACK = FALSE)", |call| {
+        svd(call, Right::Columns)
+    })
+    .inert(&["LINPACK"])
+    .help("The singular value decomposition: x is u %*% diag(d) %*% t(v).")
+    .example("svd(cbind(1, 1:3))$d"),
     Builtin::new("norm(x, type = c(\"O\", \"I\", \"F\", \"M\", \"2\"))", norm)
         .help("The size of a matrix, by one of five measures.")
         .example("norm(diag(2), \"F\")"),
-    Builtin::new("La.svd(x, nu = min(n, p), nv = min(n, p))", svd)
+    Builtin::new("La.svd(x, nu = min(n, p), nv = min(n, p))", |call| svd(call, Right::Rows))
         .help("The same as svd, but with v transposed.")
         .example("La.svd(cbind(1, 1:3))$vt"),
     Builtin::new(
@@ -106,7 +108,13 @@ fn print_eigen(call: &mut Call) -> Result<Value> {
     call.invoke("print", args).map(|_| x)
 }
 
-fn svd(call: &mut Call) -> Result<Value> {
+#[derive(Clone, Copy, PartialEq)]
+enum Right {
+    Columns,
+    Rows,
+}
+
+fn svd(call: &mut Call, vectors: Right) -> Result<Value> {
     let x = finite_matrix(call, "x")?;
     let least = x.rows.min(x.columns);
     let (left, right) = (
@@ -122,7 +130,7 @@ fn svd(call: &mut Call) -> Result<Value> {
         (count > 0).then(|| Value::from(Matrix::from(vectors.resize_horizontally(count, 0.0))))
     };
     let last = match leading(v, right) {
-        Some(v) if call.name() == "La.svd" => ("vt", Some(call.invoke("t", args![v])?)),
+        Some(v) if vectors == Right::Rows => ("vt", Some(call.invoke("t", args![v])?)),
         v => ("v", v),
     };
     let parts = [("d", Some(values.into())), ("u", leading(u, left)), last];

@@ -22,7 +22,7 @@ pub const BUILTINS: &[Builtin] = &[
         let arguments = [args![call.value("x")?.bare()], call.dots()?].concat();
         call.invoke("format", arguments)
     }),
-    Builtin::new("print.dist(x, diag = NULL, upper = NULL, digits = NULL, justify = \"none\", right = TRUE, ...)", print_distances).invisible().inert(&["diag", "upper", "digits", "justify", "right"]),
+    Builtin::new("print.dist(x, diag = NULL, upper = NULL, digits = NULL, justify = \"none\", right = TRUE, ...)", print_distances).invisible().inert(&["diag", "upper", "digits", "justify", "right"]).unsupported(&["..."]),
 ];
 
 /// Rows and columns of the lower triangle, by column.

@@ -19,7 +19,7 @@ pub const BUILTINS: &[Builtin] = &[
         .inert(&["...", "na.action"])
         .help("The correlation of x[t + lag] with y[t].").example("ccf(longley$GNP, longley$Unemployed, 3, plot = FALSE)"),
     Builtin::new("[.acf(x, i, j)", select).unsupported(&["j"]),
-    Builtin::new("print.acf(x, digits = 3L, ...)", print).invisible(),
+    Builtin::new("print.acf(x, digits = 3L, ...)", print).invisible().unsupported(&["..."]),
     Builtin::new("Box.test(x, lag = 1, type = c(\"Box-Pierce\", \"Ljung-Box\"), fitdf = 0)", portmanteau)
         .help("Tests that the first autocorrelations are all zero.").example("Box.test(longley$Unemployed, 2, \"Ljung\")"),
 ];

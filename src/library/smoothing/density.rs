@@ -153,15 +153,17 @@ fn density(call: &mut Call) -> Result<Value> {
 
 fn print_density(call: &mut Call) -> Result<Value> {
     let (x, digits) = (call.value("x")?, call.value("digits")?);
+    let bandwidth_digits = call.digits()?.unwrap_or(4);
     call.write(&format!(
         "\nCall:\n\t{}\n\nData: {} ({} obs.);\tBandwidth 'bw' = {}\n\n",
         one_line(&component(&x, "call")?),
         component::<String>(&x, "data.name")?,
         component::<usize>(&x, "n")?,
-        spell(component(&x, "bw")?, 4),
+        spell(component(&x, "bw")?, bandwidth_digits),
     ))?;
     let points = DataFrame::from_columns([("x", component(&x, "x")?), ("y", component(&x, "y")?)]);
     let summary = call.invoke("summary", args![points])?;
-    call.invoke("print", args![summary, "digits" => digits])?;
+    let args = [args![summary, "digits" => digits], call.dots()?].concat();
+    call.invoke("print", args)?;
     Ok(x)
 }

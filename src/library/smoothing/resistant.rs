@@ -26,7 +26,8 @@ pub const BUILTINS: &[Builtin] = &[
     .help("Row and column effects of a table, by sweeping out medians.")
     .example("medpolish(VADeaths)"),
     Builtin::new("print.medpolish(x, digits = getOption(\"digits\"), ...)", print_polish)
-        .invisible(),
+        .invisible()
+        .unsupported(&["..."]),
 ];
 
 /// The median of the values that are not missing.

@@ -32,7 +32,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("format.ftable(x, quote = TRUE, digits = getOption(\"digits\"), ...)", format),
     Builtin::new("head.ftable(x, n = 6L, ...)", |call| one_end(call, End::Head)),
     Builtin::new("tail.ftable(x, n = 6L, ...)", |call| one_end(call, End::Tail)),
-    Builtin::new("print.ftable(x, digits = getOption(\"digits\"), ...)", |call| write(call, &"".into(), None, false)).invisible(),
+    Builtin::new("print.ftable(x, digits = getOption(\"digits\"), ...)", |call| write(call, &"".into(), None, false)).invisible().unsupported(&["..."]),
     Builtin::new("write.ftable(x, file = \"\", quote = TRUE, append = FALSE, digits = getOption(\"digits\"))", |call| {
         let (file, quote, append) = (call.value("file")?, call.arg::<bool>("quote")?, call.arg("append")?);
         write(call, &file, quote.then_some('"'), append)

@@ -22,7 +22,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("pairwise.t.test(x, g, p.adjust.method = p.adjust.methods, pool.sd = !paired, paired = FALSE, alternative = c(\"two.sided\", \"less\", \"greater\"), ...)", pairwise_t).help("A t test for each pair of groups, with adjusted p-values.").example("pairwise.t.test(c(1, 2, 4, 6, 9, 8), gl(3, 2))"),
     Builtin::new("pairwise.wilcox.test(x, g, p.adjust.method = p.adjust.methods, paired = FALSE, ...)", pairwise_wilcoxon).inert(&["paired"]).help("A rank test for each pair of groups, with adjusted p-values.").example("pairwise.wilcox.test(c(1, 2, 4, 6, 9, 8), gl(3, 2))"),
     Builtin::new("pairwise.prop.test(x, n, p.adjust.method = p.adjust.methods, ...)", pairwise_proportions).inert(&["n"]).help("A test of equal proportions for each pair of groups, with adjusted p-values.").example("pairwise.prop.test(c(15, 25, 35), c(50, 50, 50))"),
-    Builtin::new("print.pairwise.htest(x, digits = max(1L, getOption(\"digits\") - 5L), ...)", print_pairwise).invisible(),
+    Builtin::new("print.pairwise.htest(x, digits = max(1L, getOption(\"digits\") - 5L), ...)", print_pairwise).invisible().unsupported(&["..."]),
 ];
 
 const ADJUSTMENTS: [(&str, Adjustment); 8] = [

@@ -17,9 +17,10 @@ pub const BUILTINS: &[Builtin] = &[
         let args = [args![spelled_roman(call)?], call.dots()?].concat();
         call.invoke("format", args)
     }),
-    Builtin::new("print.roman(x, ...)", |call| {
+    Builtin::new("print.roman(x, quote = FALSE, ...)", |call| {
         let spelled = spelled_roman(call)?;
-        call.invoke("print", args![spelled, "quote" => false]).and(call.value("x"))
+        let args = [args![spelled, "quote" => call.value("quote")?], call.dots()?].concat();
+        call.invoke("print", args).and(call.value("x"))
     })
     .invisible(),
     Builtin::new("[.roman(x, ...)", subset_keeping_class),
@@ -164,5 +165,6 @@ fn format_digits(call: &mut Call, base: Base) -> Result<Value> {
 fn print_digits(call: &mut Call, formatter: &str) -> Result<Value> {
     let x = call.value("x")?;
     let formatted = call.invoke(formatter, args![&x])?;
-    call.print(&formatted).map(|()| x)
+    let args = [args![formatted], call.dots()?].concat();
+    call.invoke("print", args).map(|_| x)
 }

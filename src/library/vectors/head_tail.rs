@@ -19,7 +19,8 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("tail.default(x, n = 6L, keepnums = TRUE, ...)", |call| one_end(call, End::Tail))
         .inert(&["keepnums"]),
     Builtin::new("tail.matrix(x, n = 6L, keepnums = TRUE, ...)", |call| one_end(call, End::Tail))
-        .inert(&["keepnums"]),
+        .inert(&["keepnums"])
+        .unsupported(&["..."]),
 ];
 
 #[derive(PartialEq)]

@@ -31,7 +31,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("vcov.rlm(object, ...)", vcov),
     Builtin::new("predict.rlm(object, ...)", predict),
     Builtin::new("print.rlm(x, ...)", print_fit).invisible(),
-    Builtin::new("print.summary.rlm(x, digits, ...)", print_summary).invisible(),
+    Builtin::new("print.summary.rlm(x, digits, ...)", print_summary).invisible().unsupported(&["..."]),
 ];
 
 /// The `psi` argument, with the tuning constants that `...` took.
@@ -277,7 +277,8 @@ fn print_fit(call: &mut Call) -> Result<Value> {
         (false, steps) => format!("Ran {steps} iterations without convergence"),
     };
     call.write(&format!("{}{progress}\n\nCoefficients:\n", heading(&fit.value)))?;
-    call.print(&fit.field("coefficients"))?;
+    let args = [args![fit.field("coefficients")], call.dots()?].concat();
+    call.invoke("print", args)?;
     let (n, scale) =
         (fit.residuals.rows, number::spell(signif(component::<f64>(&fit.value, "s")?, 3.0), 7));
     let df = n.saturating_sub(fit.rank);

@@ -22,7 +22,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("predict.polr(object, newdata, type = c(\"class\", \"probs\"), ...)", predict),
     Builtin::new("summary.polr(object, digits, correlation = FALSE, ...)", summary)
         .unsupported(&["correlation"]),
-    Builtin::new("print.polr(x, ...)", print_fit).invisible(),
+    Builtin::new("print.polr(x, digits = NULL, ...)", print_fit).invisible().unsupported(&["..."]),
     Builtin::new("print.summary.polr(x, digits, ...)", print_summary).invisible(),
     Builtin::new("anova.polr(object, ..., test = c(\"Chisq\", \"none\"))", anova)
         .unsupported(&["test"]),
@@ -106,7 +106,7 @@ fn report(call: &mut Call, x: Value, slopes: (Value, Style), cuts: Value) -> Res
 fn print_fit(call: &mut Call) -> Result<Value> {
     let fit = call.value("x")?;
     let (slopes, cuts) = (fit.field("coefficients").into(), fit.field("zeta").into());
-    let style = call.style();
+    let style = call.style_with_digits()?;
     report(call, fit, (slopes, style), cuts)
 }
 
