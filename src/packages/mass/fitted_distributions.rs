@@ -63,7 +63,7 @@ fn closed_form(density: &str, x: &[f64]) -> Option<Vec<(&'static str, f64, f64)>
     })
 }
 
-/// Rough estimates, from moments or from quartiles.
+/// Rough estimates, from moments or from quartiles. The round numbers are fitted to R's output.
 fn starting_values(density: &str, x: &[f64]) -> Option<Vec<(&'static str, f64)>> {
     let (m, v) = (mean(x), variance(x));
     let centre = median(&mut x.to_vec());
@@ -71,6 +71,9 @@ fn starting_values(density: &str, x: &[f64]) -> Option<Vec<(&'static str, f64)>>
     Some(match density {
         "dgamma" => vec![("shape", m * m / v), ("rate", m / v)],
         "dweibull" => {
+            // The logarithm has the standard deviation π / (√6 shape), and its mean lies Euler's
+            // constant over the shape below ln(scale). These rough values of the two were fitted to
+            // the start that R reports with `maxit = 0`, since the last digits depend on it.
             let shape = 1.2 / variance(&logarithms(x)).sqrt();
             vec![("shape", shape), ("scale", (mean(&logarithms(x)) + 0.572 / shape).exp())]
         }

@@ -34,6 +34,11 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("print.summary.rlm(x, digits, ...)", print_summary).invisible().unsupported(&["..."]),
 ];
 
+/// The median size of a standard normal, to the digits of the scale that R's `rlm` reports.
+const MEDIAN_SIZE: f64 = 0.6745;
+/// Its reciprocal, to the digits on the help page of `mad`.
+const MAD_FACTOR: f64 = 1.4826;
+
 /// The `psi` argument, with the tuning constants that `...` took.
 fn tuned_psi(call: &mut Call) -> Result<Value> {
     let psi = match call.choice("method")? {
@@ -128,7 +133,8 @@ fn median_size(residuals: &[f64]) -> f64 {
 }
 
 fn relative_change(old: &[f64], new: &[f64]) -> f64 {
-    (sum_pairs(old, new, |a, b| (a - b).powi(2)).value() / dot(old, old).max(1e-20)).sqrt()
+    (sum_pairs(old, new, |a, b| (a - b).powi(2)).value() / dot(old, old).max(f64::MIN_POSITIVE))
+        .sqrt()
 }
 
 fn rlm(call: &mut Call) -> Result<Value> {
@@ -146,12 +152,12 @@ fn rlm(call: &mut Call) -> Result<Value> {
     let (df, first) = (fit.residual_df, first_fit(call, problem, &prior)?);
     let (mut residuals, fixed_scale) = first.unwrap_or_else(|| (weighted(&fit), None));
     let (mut scale, mut weights, mut changes) =
-        (1.4826 * median_size(&residuals), Vector::from(vec![1.0; prior.len()]), Vec::new());
+        (MAD_FACTOR * median_size(&residuals), Vector::from(vec![1.0; prior.len()]), Vec::new());
     let mut converged = false;
     while !converged && changes.len() < most {
         scale = match fixed_scale {
             Some(fixed) => fixed,
-            None if by_median => median_size(&residuals) / 0.6745,
+            None if by_median => median_size(&residuals) / MEDIAN_SIZE,
             None => (sum_by(&residuals, |r| (r * r).min((k * scale).powi(2))).value()
                 / (df * clipped_variance(k)))
             .sqrt(),

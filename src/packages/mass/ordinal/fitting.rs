@@ -31,8 +31,9 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("confint.polr(object, parm, level = 0.95, ...)", confint),
 ];
 
+/// The defaults on the help page of `optim`. The tolerance is the square root of 2⁻⁵².
 const LIMITS: Limits =
-    Limits { iterations: 100, absolute: f64::NEG_INFINITY, relative: 1.4901161193847656e-8 };
+    Limits { iterations: 100, absolute: f64::NEG_INFINITY, relative: 1.0 / (1 << 26) as f64 };
 
 /// The parameters of a fit, or of a start.
 pub struct Parameters {
@@ -144,7 +145,8 @@ impl Data {
 
     /// From the binary regression of the upper half of the categories against the lower.
     fn usual_start(&self, call: &mut Call, method: &str) -> Result<Parameters> {
-        /// How much wider the logistic distribution is than the others.
+        /// How much wider the logistic distribution is than the others. Fitted to the cuts that R
+        /// reports with `maxit = 0`.
         const WIDER: f64 = 1.7;
         let (count, middle) = (self.levels.len(), self.levels.len() / 2);
         let (link, unit) = match method {
