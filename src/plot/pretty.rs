@@ -16,7 +16,7 @@ pub struct Taste {
 }
 
 impl Taste {
-    /// That of `pretty(x, n)`.
+    /// That of `pretty(x, n)`: the defaults on its help page.
     pub fn usual(intervals: usize) -> Self {
         Self {
             intervals,
@@ -27,13 +27,14 @@ impl Taste {
         }
     }
 
-    /// That of the ticks of an axis.
+    /// That of the ticks of an axis, which the same page gives under Details.
     pub fn of_axes(intervals: usize) -> Self {
         Self { intervals, least_intervals: 1, shrink: 0.25, high_bias: 0.8, five_bias: 1.7 }
     }
 
     fn step(self, low: f64, high: f64) -> f64 {
         let (width, size) = (high - low, low.abs().max(high.abs()));
+        // What counts as no width, and the size that stands in for it, were fitted to R's output.
         let is_narrow = width <= size * self.intervals.max(1) as f64 * 4.0 * f64::EPSILON;
         let wanted = if is_narrow {
             let size = if size == 0.0 {
@@ -58,6 +59,7 @@ impl Taste {
 
     /// The multiples that reach from `low` to `high`, which are finite.
     pub fn cover(self, low: f64, high: f64) -> Multiples {
+        /// An end may stick out by this share of a step. Fitted to R's output.
         const SLACK: f64 = 1e-10;
         let step = self.step(low, high);
         let (mut first, mut last) = ((low / step + SLACK).floor(), (high / step - SLACK).ceil());

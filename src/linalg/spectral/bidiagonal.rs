@@ -5,7 +5,8 @@ use super::{SpectralError, Svd};
 use nalgebra::DMatrix;
 
 const ROUNDING: f64 = f64::EPSILON / 2.0;
-/// Off the diagonal, an element this small beside its neighbours is zero.
+/// Off the diagonal, an element this small beside its neighbours is zero. The factor is
+/// LAPACK's, in `dbdsqr`: ROUNDING to the power -1/8.
 const TOLERANCE: f64 = 98.7 * ROUNDING;
 
 /// An upper bidiagonal matrix, with the rotations so far: the original is u B v'.

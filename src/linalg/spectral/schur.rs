@@ -1,4 +1,7 @@
 //! The eigenvectors of a small square matrix with real eigenvalues, by Francis's QR iteration.
+//!
+//! The gain of 5% that balancing asks for, and the tests of what is negligible, are LAPACK's, in
+//! `dgebal` and `dlahqr`.
 
 use super::transforms::{Reflection, Rotation};
 use nalgebra::DMatrix;

@@ -11,6 +11,7 @@ pub fn decompose(a: DMatrix<f64>, left: usize, right: usize) -> Result<Svd, Spec
     let (mut tall, long, short) =
         if wide { (a.transpose(), right, left) } else { (a, left, right) };
     let (rows, n) = tall.shape();
+    // LAPACK's `dgesdd` starts with a QR decomposition from this shape on, and that changes signs.
     let (values, along, across) = if rows > n && rows >= n * 11 / 6 {
         let q: Vec<_> = (0..n).map(|j| Reflection::clear_column(&mut tall, j, j)).collect();
         let triangle = tall.rows(0, n).into_owned();

@@ -102,6 +102,7 @@ impl LocalFit {
 
 /// The pseudoinverse of cross-products scaled to a unit diagonal, and whether they are singular.
 fn pseudo_inverse(products: DMatrix<f64>) -> (DMatrix<f64>, bool) {
+    /// Our own choice: some hundreds of times what rounding leaves of a zero.
     const NEGLIGIBLE: f64 = 1e-13;
     if !products.iter().all(|x| x.is_finite()) {
         return (products.map(|_| f64::NAN), true);

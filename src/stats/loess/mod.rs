@@ -47,6 +47,7 @@ pub struct Settings {
 }
 
 impl Settings {
+    /// The allowance for rounding was fitted to the spans at which R's fits change.
     pub fn neighbours(&self, n: usize) -> usize {
         n.min((n as f64 * self.span + 1e-5) as usize)
     }
@@ -134,6 +135,7 @@ impl Loess {
         };
         for _ in 1..iterations {
             let mut sizes: Vec<f64> = residuals(y, &fitted).into_iter().map(f64::abs).collect();
+            // Six median residuals is the width that gives R's robust fits.
             let cutoff = 6.0 * median(&mut sizes.clone());
             sizes
                 .iter_mut()
@@ -169,6 +171,7 @@ fn pseudo_values(
 ) -> Vec<f64> {
     let sizes: Vec<f64> = residuals.iter().zip(weights).map(|(r, w)| r.abs() * w.sqrt()).collect();
     let cutoff = (6.0 * median(&mut sizes.clone())).max(f64::MIN_POSITIVE.sqrt());
+    // The derivative of u (1 - u²)² is (1 - u²)(1 - 5u²).
     let slopes = sizes
         .iter()
         .zip(robustness)

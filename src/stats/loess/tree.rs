@@ -56,6 +56,7 @@ impl Tree {
     pub(super) fn new(points: &[Point], settings: &Settings, capacity: usize) -> Self {
         let widened = |k: usize| {
             let (low, high) = range(points, k);
+            // The share was fitted to R's `kd$vert`. The rest only gives a constant predictor a width.
             let margin = 0.005 * (high - low).max(1e-10 * low.abs().max(high.abs()) + 1e-30);
             [low - margin, high + margin]
         };

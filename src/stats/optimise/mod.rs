@@ -1,6 +1,10 @@
 //! Minimising functions and finding their roots. A function may fail, and its error is passed on.
 //!
-//! Where a search stops shows in printed results, so each follows its published rules exactly.
+//! Where a search stops shows in printed results, so each must take R's steps. The methods are
+//! those that the help pages of `optim`, `nlm`, `optimize` and `uniroot` cite. Their shrinking
+//! factors, thresholds and safeguards are fitted to R's output: the values with which a search tries
+//! the points that R's tries, which `tests/golden/stats/search_paths.R` holds. Stand-ins for
+//! infinity, such as 1e35, only need to be large.
 
 mod annealing;
 mod bounded;

@@ -206,6 +206,7 @@ impl Newton {
 }
 
 /// Newton's step, with as much added to the Hessian's diagonal as makes that step go downhill.
+/// The amounts that are tried are our own choice.
 fn newton_step(hessian: &DMatrix<f64>, gradient: &Point) -> Point {
     let shifts = (0..12).map(|k| hessian.amax() * 1e-8 * 10f64.powi(k));
     let shifted = |shift: f64| hessian + DMatrix::identity(gradient.len(), gradient.len()) * shift;
