@@ -130,10 +130,9 @@ fn plot_density(call: &mut Call) -> Result<Value> {
         (component(&estimate, "x")?, component(&estimate, "y")?);
     let (count, bandwidth): (usize, f64) =
         (component(&estimate, "n")?, component(&estimate, "bw")?);
-    let pen = Pen::new(call)?
-        .or("type", "l")
-        .or("ylab", "Density")
-        .or("main", estimate.field("call").map(one_line));
+    let title =
+        estimate.field("call").map(|made_by| one_line(made_by).replacen(".default(", "(", 1));
+    let pen = Pen::new(call)?.or("type", "l").or("ylab", "Density").or("main", title);
     let pen = pen.or("xlab", format!("N = {count}   Bandwidth = {}", number::spell(bandwidth, 4)));
     pen.plot(&x, &y)?;
     if call.arg("zero.line")? {

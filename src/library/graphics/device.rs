@@ -9,6 +9,7 @@ use crate::plot::devices::{pdf, postscript, raster, svg};
 use crate::plot::display::Page;
 use crate::plot::geometry::{Geometry, POINTS_PER_INCH, extent};
 use crate::plot::scale::Scale;
+use crate::system::interrupt;
 use crate::value::{Result, Value};
 use crate::{bail, error};
 use std::cell::{Cell, RefCell};
@@ -105,8 +106,10 @@ impl Output {
             }
             Self::PostScript { pages, .. } => pages.push(page),
             Self::Files { format, pattern, written } => {
+                let picture = format.encode(&page);
+                interrupt::poll()?;
                 *written += 1;
-                write_file(&numbered(pattern, *written)?, &format.encode(&page))?;
+                write_file(&numbered(pattern, *written)?, &picture)?;
             }
             Self::Screen { waiting, terminal } => {
                 if terminal.is_some() && waiting.len() == MOST_WAITING {

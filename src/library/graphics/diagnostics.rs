@@ -8,8 +8,6 @@ use super::quantiles::scores;
 use super::ranges::extended;
 use super::window::Limits;
 use crate::eval::{Builtin, Call};
-use crate::plot::canvas::Lettering;
-use crate::plot::geometry::Region;
 use crate::plot::label::Label;
 use crate::plot::pretty::{Taste, finite_range};
 use crate::print::deparse::one_line;
@@ -21,9 +19,9 @@ use crate::value::{Arg, Factor, Kind, Result, Text, Value, Vector};
 use crate::{args, bail};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("plot.lm(x, which = c(1, 2, 3, 5), caption, panel, sub.caption = NULL, main = \"\", ask, ..., id.n = 3, labels.id = names(residuals(x)), cex.id = 0.75, qqline = TRUE, cook.levels = c(0.5, 1), cook.col = 8, cook.lty = 2, cook.legendChanges, add.smooth = TRUE, iter.smooth = if (isGlm) 0 else 3, label.pos, cex.caption = 1, cex.oma.main = 1.25, extend.ylim.f = 0.08)", plot_fit)
+    Builtin::new("plot.lm(x, which = c(1, 2, 3, 5), caption, panel, sub.caption = NULL, main = \"\", ask, ..., id.n = 3, labels.id = names(residuals(x)), cex.id = 0.75, qqline = TRUE, cook.levels = c(0.5, 1), cook.col = 8, cook.lty = 2, cook.legendChanges, add.smooth = TRUE, iter.smooth = if (isGlm) 0 else 3, label.pos = c(4, 2), cex.caption = 1, cex.oma.main = 1.25, extend.ylim.f = 0.08)", plot_fit)
         .invisible()
-        .unsupported(&["cook.legendChanges", "label.pos"]).inert(&["caption", "panel", "sub.caption", "id.n", "cex.id", "qqline", "cook.levels", "cook.col", "cook.lty", "add.smooth", "iter.smooth", "cex.caption", "cex.oma.main", "extend.ylim.f"]),
+        .unsupported(&["cook.legendChanges"]).inert(&["caption", "panel", "sub.caption", "id.n", "cex.id", "qqline", "cook.levels", "cook.col", "cook.lty", "add.smooth", "iter.smooth", "cex.caption", "cex.oma.main", "extend.ylim.f"]),
 ];
 
 const CAPTIONS: [&str; 6] = [
@@ -153,7 +151,7 @@ impl Diagnostics<'_, '_> {
         }
     }
 
-    /// Names the points of largest `size`, each where it covers no earlier name.
+    /// Names the points of largest `size`, each beside its point and towards the middle.
     fn identify(&mut self, x: &[f64], y: &[f64], size: &[f64]) -> Result<()> {
         let mut extreme: Vec<usize> = (0..size.len()).filter(|&i| size[i].is_finite()).collect();
         let by_size =
@@ -164,38 +162,18 @@ impl Diagnostics<'_, '_> {
             extreme.truncate(count);
         }
         extreme.sort_by(by_size);
-        let lettering =
-            self.pen.lettering(self.call.arg("cex.id")?, 1.0, self.pen.colours("fg")?[0]);
-        let (height, gap) = (f64::from(lettering.font.size), self.pen.character(0.3)[1]);
-        let pen = self.pen.in_margins();
-        let (mut canvas, mut taken) = (pen.canvas()?, Vec::<Region>::new());
-        for i in extreme {
-            let label = Label::from(self.names.at(self.used[i]).unwrap_or_default().as_str());
-            let ([x, y], width) =
-                (canvas.place(x[i], y[i]), f64::from(label.size(lettering.font, 0.0).0));
-            let left = if canvas.frame.plot[0][0].midpoint(canvas.frame.plot[0][1]) < x {
-                x - gap - width
-            } else {
-                x + gap
-            };
-            let spots = [0.0, 1.0, -1.0, -2.0].map(|rows| {
-                [[left, left + width], [-0.5, 0.5].map(|half| y + (rows + half) * height)]
-            });
-            let is_free = |spot: &&Region| {
-                taken.iter().all(|other| {
-                    (0..2)
-                        .any(|d| spot[d][1] <= other[d][0] + 1.0 || other[d][1] - 1.0 <= spot[d][0])
-                })
-            };
-            let spot = *spots.iter().find(is_free).unwrap_or(&spots[0]);
-            canvas.label(
-                [left, spot[1][0].midpoint(spot[1][1])],
-                &label,
-                Lettering { along: 0.0, up: Some(0.5), ..lettering },
-            );
-            taken.push(spot);
-        }
-        Ok(())
+        let sides: Vector<f64> = self.call.arg("label.pos")?;
+        let middle = range(x).map_or(0.0, |[low, high]| low.midpoint(high));
+        let side = |&i: &usize| sides.at(usize::from(x[i] > middle)).unwrap_or(f64::NAN);
+        let name = |&i: &usize| self.names.at(self.used[i]).map(|name| Label::from(name.as_str()));
+        let at = |values: &[f64]| Vec::from_iter(extreme.iter().map(|&i| values[i]));
+        self.pen
+            .plain()
+            .in_margins()
+            .with("cex", self.call.value("cex.id")?)
+            .with("pos", extreme.iter().map(side).collect::<Value>())
+            .with("offset", 0.25)
+            .text(&at(x), &at(y), &Vec::from_iter(extreme.iter().map(name)))
     }
 
     /// The caption above a plot, and the fit's call below it if it has the page to itself.

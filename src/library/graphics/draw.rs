@@ -56,7 +56,7 @@ impl Pen {
     pub fn lines(&self, x: &[f64], y: &[f64]) -> Result<()> {
         let (places, stroke) = (self.places(x, y), self.strokes("col")?.at(0));
         self.canvas()?.line(&places, stroke);
-        Ok(())
+        Ok(interrupt::poll()?)
     }
 
     /// Lines between points that stop short of them.
@@ -65,6 +65,7 @@ impl Pen {
             (self.places(x, y), self.strokes("col")?.at(0), self.character(0.5)[1]);
         let mut canvas = self.canvas()?;
         for (from, to) in places.iter().zip(places.iter().skip(1)) {
+            interrupt::poll()?;
             let share = gap / (to[0] - from[0]).hypot(to[1] - from[1]);
             if share < 0.5 {
                 canvas.line(
@@ -125,6 +126,7 @@ impl Pen {
         let mark = |i: usize| if is_uniform { chosen[0] } else { chosen[i] };
         canvas.marks(marks, (0..count).filter_map(|i| Some(([x[i], y[i]], mark(i)?))));
         for (i, letter, lettering) in lettered {
+            interrupt::poll()?;
             let place = canvas.place(x[i], y[i]);
             canvas.label(place, &Label::Text(letter.into()), lettering);
         }
@@ -143,6 +145,7 @@ impl Pen {
         let (strokes, mut canvas) = (self.strokes("col")?, self.canvas()?);
         let length = heads.inches * POINTS_PER_INCH;
         for (i, ends) in ends.into_iter().enumerate() {
+            interrupt::poll()?;
             let ends = ends.map(|[x, y]| canvas.place(x, y));
             canvas.line(&ends, strokes.at(i));
             for end in (0..2).filter(|&end| heads.at[end] && length > 0.0 && ends[0] != ends[1]) {
@@ -162,6 +165,7 @@ impl Pen {
     pub fn rules(&self, direction: usize, values: &[f64]) -> Result<()> {
         let (strokes, mut canvas) = (self.strokes("col")?, self.canvas()?);
         for (i, &value) in values.iter().enumerate() {
+            interrupt::poll()?;
             let at = canvas.position(direction, value);
             let ends = canvas.frame.page[1 - direction].map(|edge| oriented(direction, [at, edge]));
             canvas.line(&ends, strokes.at(i));
@@ -232,6 +236,7 @@ impl Pen {
             if places.is_empty() || labels.is_empty() { 0 } else { places.len().max(labels.len()) };
         self.require_plot()?;
         for i in 0..count {
+            interrupt::poll()?;
             let (Some(label), [x, y]) = (&labels[i % labels.len()], places[i % places.len()])
             else {
                 continue;

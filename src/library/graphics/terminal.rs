@@ -8,6 +8,7 @@ use crate::plot::devices::braille::{self, CELL, GUTTER};
 use crate::plot::devices::inline;
 use crate::plot::display::Page;
 use crate::plot::geometry::Geometry;
+use crate::system::interrupt;
 use crate::value::Result;
 
 const OPTION: &str = "betahat.plot";
@@ -126,6 +127,7 @@ pub fn show_changed(session: &mut Session) -> Result<()> {
         session.console.is_live && std::env::var_os("NO_COLOR").is_none_or(|set| set.is_empty());
     for page in changed_pages(session) {
         let shown = Terminal::find(session)?.render(page, coloured);
+        interrupt::poll()?;
         // A plot belongs on the screen even while `sink` diverts what is printed.
         let diversions = std::mem::take(&mut session.console.diversions);
         let written = session.console.write(&shown);

@@ -1,5 +1,6 @@
 //! Pages as text: lines and points in braille dots, eight to a character, and labels as they are.
 
+use super::until_interrupted;
 use crate::plot::canvas::segment_within;
 use crate::plot::colour::Colour;
 use crate::plot::display::{Mark, Page, Point, Rect, Shape, Stroke, Text};
@@ -25,7 +26,7 @@ pub fn render(page: &Page, coloured: bool) -> String {
     let count =
         |shape: &Shape| if let Shape::Marks { places, .. } = shape { places.len() } else { 0 };
     let is_sparse = page.shapes.iter().map(count).sum::<usize>() <= MOST_SYMBOLS;
-    for shape in &page.shapes {
+    for shape in until_interrupted(&page.shapes) {
         match shape {
             Shape::Clip(rect) => grid.clip = *rect,
             Shape::Path { points, closed, paint } => {

@@ -8,9 +8,15 @@ pub mod raster;
 pub mod svg;
 
 use super::display::{Cap, Point};
+use crate::system::interrupt;
 
 /// Where a glyph, a symbol or a path is traced.
 pub use ttf_parser::OutlineBuilder as Outline;
+
+/// The items, until the user interrupts. Whoever asked for the picture must then discard it.
+fn until_interrupted<T>(items: impl IntoIterator<Item = T>) -> impl Iterator<Item = T> {
+    items.into_iter().take_while(|_| interrupt::poll().is_ok())
+}
 
 fn trace(points: &[Point], closed: bool, outline: &mut dyn Outline) {
     for (i, &Point { x, y }) in points.iter().enumerate() {

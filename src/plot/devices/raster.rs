@@ -1,6 +1,6 @@
 //! Pages as pixels, and as PNG and JPEG.
 
-use super::{Outline, trace};
+use super::{Outline, trace, until_interrupted};
 use crate::plot::colour::Colour;
 use crate::plot::display::{Cap, Mark, Page, Paint, Point, Rect, Shape, Stroke, Text};
 use crate::plot::font;
@@ -56,7 +56,7 @@ pub fn render(page: &Page, zoom: f32) -> Pixmap {
         .map(|side| ((side * zoom).round() as u32).clamp(1, LARGEST_SIDE as u32));
     let mut raster = Raster::new(width, height, zoom);
     raster.pixmap.fill(skia_colour(page.background));
-    for shape in &page.shapes {
+    for shape in until_interrupted(&page.shapes) {
         match shape {
             Shape::Clip(rect) => raster.clip_to(*rect),
             Shape::Path { points, closed, paint } => raster.path(points, *closed, paint),
@@ -164,7 +164,7 @@ impl Raster {
         };
         let piece =
             if !closed && paint.stroke.is_some_and(is_plain) { PIECE } else { points.len().max(1) };
-        for start in (0..points.len()).step_by(piece) {
+        for start in until_interrupted((0..points.len()).step_by(piece)) {
             let part = &points[start..points.len().min(start + piece + 1)];
             if let Some(path) =
                 traced(Transform::identity(), |outline| trace(part, closed, outline))
@@ -229,7 +229,7 @@ impl Raster {
         let recurs = places.len() > 4 * marks.len();
         let mut stamps: FxHashMap<(u32, [u8; 2]), Stamp> = FxHashMap::default();
         let zoom = self.zoom;
-        for &(Point { x, y }, which) in places {
+        for &(Point { x, y }, which) in until_interrupted(places) {
             let mark = &marks[which as usize];
             if !recurs || mark.reach() * zoom > LARGEST_STAMP {
                 self.mark(mark, x * zoom, y * zoom);

@@ -2,7 +2,7 @@
 //!
 //! An id spells out what it stands for, so that pictures in one HTML page cannot disturb each other.
 
-use super::{Outline, push_number, trace};
+use super::{Outline, push_number, trace, until_interrupted};
 use crate::plot::colour::Colour;
 use crate::plot::display::{Cap, Mark, Page, Paint, Point, Rect, Shape, Text};
 use crate::plot::font;
@@ -19,7 +19,7 @@ pub fn render(page: &Page) -> String {
             coloured("fill", colour)
         );
     }
-    for shape in &page.shapes {
+    for shape in until_interrupted(&page.shapes) {
         match shape {
             Shape::Clip(rect) => picture.clip(*rect),
             Shape::Path { points, closed, paint } => {
