@@ -4,6 +4,7 @@ crate::builtin_modules! {
     files {
         mod binding;
         mod building;
+        mod condition;
         mod dimensions;
         mod margins;
         mod outer;

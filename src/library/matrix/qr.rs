@@ -23,11 +23,10 @@ pub const BUILTINS: &[Builtin] = &[
         .help("The triangular factor of a QR decomposition.")
         .example("qr.R(qr(cbind(1, 1:3)))"),
     Builtin::new("qr.Q(qr, complete = FALSE, Dvec)", factor_q)
-        .unsupported(&["Dvec"])
         .help("The orthogonal factor of a QR decomposition.")
         .example("qr.Q(qr(cbind(1, 1:3)))"),
     Builtin::new("qr.X(qr, complete = FALSE, ncol)", original)
-        .unsupported(&["complete", "ncol"])
+        .inert(&["complete"])
         .help("The matrix that a QR decomposition came from.")
         .example("qr.X(qr(cbind(1, 1:3)))"),
     Builtin::new("qr.qy(qr, y)", |call| transform(call, |qr, y| qr.reflections().apply(y, false)))
@@ -36,12 +35,9 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("qr.qty(qr, y)", |call| transform(call, |qr, y| qr.reflections().apply(y, true)))
         .help("t(Q) %*% y.")
         .example("qr.qty(qr(cbind(1, 1:3)), c(2, 3, 7))"),
-    Builtin::new("qr.fitted(qr, y, k = qr$rank)", |call| {
-        transform(call, |qr, y| qr.project(y, true))
-    })
-    .unsupported(&["k"])
-    .help("The projection of y on the columns.")
-    .example("qr.fitted(qr(cbind(1, 1:3)), c(2, 3, 7))"),
+    Builtin::new("qr.fitted(qr, y, k = qr$rank)", fitted)
+        .help("The projection of y on the columns.")
+        .example("qr.fitted(qr(cbind(1, 1:3)), c(2, 3, 7))"),
     Builtin::new("qr.resid(qr, y)", |call| transform(call, |qr, y| qr.project(y, false)))
         .help("What is left of y after its projection on the columns.")
         .example("qr.resid(qr(cbind(1, 1:3)), c(2, 3, 7))"),
@@ -202,16 +198,30 @@ fn factor_q(call: &mut Call) -> Result<Value> {
     let rows = qr.compact.rows;
     let columns = if call.arg("complete")? { rows } else { rows.min(qr.compact.columns) };
     room_for::<f64>(rows * columns)?;
-    Ok(Matrix::from(qr.rotate(DMatrix::identity(rows, columns), false)).into())
+    let mut diagonal = DMatrix::identity(rows, columns);
+    if let Some(factors) = call.given::<Vector<f64>>("Dvec")? {
+        factors.iter().take(columns).enumerate().for_each(|(j, &factor)| diagonal[(j, j)] = factor);
+    }
+    Ok(Matrix::from(qr.rotate(diagonal, false)).into())
 }
 
 fn original(call: &mut Call) -> Result<Value> {
     let mut qr = QrView::argument(call, "qr")?;
     // The columns that were set aside were reflected too.
     qr.rank = qr.heads.len().min(qr.compact.rows).min(qr.compact.columns);
-    let pivoted = qr.rotate(upper_triangle(qr.compact.view(), qr.compact.rows), false);
-    Ok(Matrix::from(pivoted.select_columns(&qr.unpivot()))
-        .labelled(qr.compact.row_names(), qr.original_names())
+    let (rows, own) = (qr.compact.rows, qr.compact.columns);
+    let usual = if call.arg("complete")? { rows.max(own) } else { own };
+    let columns = call.given("ncol")?.unwrap_or(usual);
+    if columns > rows.max(own) {
+        bail!("'ncol' must be at most {}", rows.max(own));
+    }
+    room_for::<f64>(rows * columns)?;
+    let triangle = upper_triangle(qr.compact.view(), rows).select_columns(&qr.unpivot());
+    // Further columns are those of Q.
+    let element = |i: usize, j: usize| if j < own { triangle[(i, j)] } else { f64::from(i == j) };
+    let names = qr.original_names().and_then(|names| Some(names.get(..columns)?.to_vec().into()));
+    Ok(Matrix::from(qr.rotate(DMatrix::from_fn(rows, columns, element), false))
+        .labelled(qr.compact.row_names(), names)
         .into())
 }
 
@@ -225,6 +235,19 @@ fn right_side(qr: &QrView, call: &mut Call, name: &str) -> Result<Matrix> {
 
 fn transform(call: &mut Call, change: fn(&QrView, &mut [f64])) -> Result<Value> {
     let qr = QrView::argument(call, "qr")?;
+    transform_by(call, qr, change)
+}
+
+fn fitted(call: &mut Call) -> Result<Value> {
+    let qr = QrView::argument(call, "qr")?;
+    let rank = call.given("k")?.unwrap_or(qr.rank);
+    if rank > qr.rank {
+        bail!("'k' is too large");
+    }
+    transform_by(call, QrView { rank, ..qr }, |qr, y| qr.project(y, true))
+}
+
+fn transform_by(call: &mut Call, qr: QrView, change: fn(&QrView, &mut [f64])) -> Result<Value> {
     let y = right_side(&qr, call, "y")?;
     let mut changed = y.view().into_owned();
     changed.as_mut_slice().chunks_mut(y.rows.max(1)).for_each(|column| change(&qr, column));

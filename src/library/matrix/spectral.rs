@@ -1,14 +1,10 @@
-//! Eigenvalues, singular values, and what is measured by them: norms, conditioning, null spaces.
+//! Eigenvalues, singular values, and norms.
 
-use super::qr::QrView;
 use super::solve::numeric_matrix;
 use crate::eval::{Builtin, Call};
-use crate::linalg::householder::{Qr, upper_triangle};
-use crate::linalg::least_squares::TOLERANCE;
-use crate::linalg::lu::{one_norm, reciprocal_condition};
-use crate::linalg::pivoted::estimated_condition;
+use crate::linalg::lu::one_norm;
 use crate::linalg::spectral::{
-    SpectralError, Svd, general_eigen, singular_values, symmetric_eigen,
+    SpectralError, Spectrum, Svd, general_eigen, singular_values, symmetric_eigen,
 };
 use crate::linalg::triangular::above_diagonal;
 use crate::system::memory::room_for;
@@ -34,30 +30,11 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("La.svd(x, nu = min(n, p), nv = min(n, p))", |call| svd(call, Right::Rows))
         .help("The same as svd, but with v transposed.")
         .example("La.svd(cbind(1, 1:3))$vt"),
-    Builtin::new(
-        "kappa(z, exact = FALSE, norm = NULL, method = \"qr\", ..., LINPACK = TRUE)",
-        kappa,
-    )
-    .dispatching()
-    .unsupported(&["norm", "method", "LINPACK"])
-    .help(
-        "An estimate of the condition number; if exact, the ratio of the extreme singular values.",
-    )
-    .example("kappa(cbind(1, 1:10), exact = TRUE)"),
-    Builtin::new("rcond(x, norm = c(\"O\", \"I\", \"1\"), triangular = FALSE, ...)", rcond)
-        .unsupported(&["triangular"])
-        .help("The reciprocal of the condition number in the one-norm.")
-        .example("rcond(diag(c(1, 100)))"),
 ];
 
 impl From<SpectralError> for Error {
-    fn from(cause: SpectralError) -> Self {
-        match cause {
-            SpectralError::NoConvergence => error!("the decomposition did not converge"),
-            SpectralError::Complex => {
-                error!("this matrix has complex eigenvalues, and betahat has no complex numbers")
-            }
-        }
+    fn from(_: SpectralError) -> Self {
+        error!("the decomposition did not converge")
     }
 }
 
@@ -94,11 +71,22 @@ fn eigen(call: &mut Call) -> Result<Value> {
     let found = if call.optional("symmetric")?.unwrap_or_else(|| is_symmetric(&x)) {
         symmetric_eigen(x.view(), !only_values)?
     } else {
-        general_eigen(x.view())?
+        match general_eigen(x.view())? {
+            Spectrum::Real(found) => found,
+            Spectrum::Complex { values, vectors } => {
+                let vectors = Value::from(Vec::from(vectors.data)).with_dim(&[x.rows; 2]);
+                return Ok(eigen_object(values.into(), (!only_values).then_some(vectors)));
+            }
+        }
     };
     let vectors = found.vectors.filter(|_| !only_values).map(Matrix::from);
-    let result = Value::record([("values", found.values.into()), ("vectors", vectors.into())]);
-    Ok(if only_values { result } else { result.with_class(&["eigen"]) })
+    Ok(eigen_object(found.values.into(), vectors.map(Value::from)))
+}
+
+fn eigen_object(values: Value, vectors: Option<Value>) -> Value {
+    let has_vectors = vectors.is_some();
+    let result = Value::record([("values", values), ("vectors", vectors.into())]);
+    if has_vectors { result.with_class(&["eigen"]) } else { result }
 }
 
 fn print_eigen(call: &mut Call) -> Result<Value> {
@@ -156,39 +144,4 @@ fn norm(call: &mut Call) -> Result<Value> {
         Some('2') => singular_values(finite_matrix(call, "x")?.view(), 0, 0)?.values[0],
         _ => bail!("argument type[1]='{kind}' must be one of 'M','1','O','I', 'F', 'E' or '2'"),
     }))
-}
-
-fn kappa(call: &mut Call) -> Result<Value> {
-    let (given, exact): (_, bool) = (call.value("z")?, call.arg("exact")?);
-    let qr = QrView::of(given.field("qr").filter(|inner| inner.inherits("qr")).unwrap_or(&given));
-    let triangle = match qr.filter(|qr| qr.rank > 0) {
-        Some(QrView { compact, .. }) => {
-            let order = compact.rows.min(compact.columns);
-            upper_triangle(compact.view().columns(0, order), order)
-        }
-        None => {
-            let z = finite_matrix(call, "z")?;
-            let tall =
-                if z.rows < z.columns { z.view().transpose() } else { z.view().into_owned() };
-            Qr::new(tall, TOLERANCE).triangle(z.rows.min(z.columns))
-        }
-    };
-    if !exact {
-        return Ok(estimated_condition(&triangle).into());
-    }
-    let values = singular_values(triangle.as_view(), 0, 0)?.values;
-    Ok((values[0] / values[values.len() - 1]).into())
-}
-
-fn rcond(call: &mut Call) -> Result<Value> {
-    let x = finite_matrix(call, "x")?;
-    if x.rows != x.columns {
-        bail!("'x' must be a square matrix");
-    }
-    Ok(if call.choice("norm")? == "I" {
-        reciprocal_condition(x.view().transpose().as_view())
-    } else {
-        reciprocal_condition(x.view())
-    }
-    .into())
 }

@@ -20,17 +20,16 @@ use faer::linalg::evd::{self, ComputeEigenvectors, tridiag};
 use faer::linalg::svd::{self, ComputeSvdVectors};
 use faer::linalg::{householder, qr};
 use faer::{Conj, Mat};
-use nalgebra::{DMatrix, DMatrixView};
+use nalgebra::{Complex, DMatrix, DMatrixView};
 
 /// Elements closer than this, relatively, differ only by rounding.
 const TIE: f64 = 1e-9;
-/// Past this order, R's singular vectors come from another algorithm.
+/// Past this order, LAPACK finds singular vectors by divide and conquer.
 const SMALL: usize = 25;
 
 #[derive(Debug)]
 pub enum SpectralError {
     NoConvergence,
-    Complex,
 }
 
 pub struct Eigen {
@@ -138,39 +137,72 @@ fn large_symmetric_eigen(a: DMatrixView<f64>, with_vectors: bool) -> Result<Eige
     Ok(Eigen { values, vectors })
 }
 
-/// The eigenvalues of any square matrix, largest in magnitude first, if they are all real.
-pub fn general_eigen(a: DMatrixView<f64>) -> Result<Eigen, SpectralError> {
-    let unit = unit_of(a.amax());
-    let a = a / unit;
-    let small = (a.nrows() <= SMALL).then(|| schur::decompose(a.clone())).flatten();
-    let (values, vectors) = small.map_or_else(|| large_general_eigen(a.as_view()), Ok)?;
-    let mut order: Vec<usize> = (0..values.len()).collect();
-    order.sort_by(|&i, &j| values[j].abs().total_cmp(&values[i].abs()));
-    let mut vectors = vectors.select_columns(&order);
-    for mut vector in vectors.column_iter_mut() {
-        vector.normalize_mut();
-    }
-    Ok(Eigen { values: order.iter().map(|&i| values[i] * unit).collect(), vectors: Some(vectors) })
+pub enum Spectrum {
+    Real(Eigen),
+    Complex { values: Vec<Complex<f64>>, vectors: DMatrix<Complex<f64>> },
 }
 
-/// Each eigenvector's last element that is not zero is positive.
-fn large_general_eigen(a: DMatrixView<f64>) -> Result<(Vec<f64>, DMatrix<f64>), SpectralError> {
-    // Its many small products repay threads only from an order of about 600.
-    faer::set_global_parallelism(parallelism(a.nrows().pow(3) / 200));
-    let found = faer::linalg::solvers::Eigen::new_from_real(as_faer(a))
-        .map_err(|_| SpectralError::NoConvergence)?;
-    let (n, values) = (a.nrows(), found.S().column_vector());
-    if values.iter().any(|value| value.im.abs() > 10.0 * f64::EPSILON * value.re.abs()) {
-        return Err(SpectralError::Complex);
+/// The eigenvalues of any square matrix, largest in magnitude first.
+pub fn general_eigen(a: DMatrixView<f64>) -> Result<Spectrum, SpectralError> {
+    let (n, unit) = (a.nrows(), unit_of(a.amax()));
+    let a = a / unit;
+    if let Some((values, vectors)) = (n <= SMALL).then(|| schur::decompose(a.clone())).flatten() {
+        return Ok(real_spectrum(&values, &vectors, unit));
     }
-    let mut vectors = DMatrix::from_fn(n, n, |i, j| found.U()[(i, j)].re);
+    // Its many small products repay threads only from an order of about 600.
+    faer::set_global_parallelism(parallelism(n.pow(3) / 200));
+    let found = faer::linalg::solvers::Eigen::new_from_real(as_faer(a.as_view()))
+        .map_err(|_| SpectralError::NoConvergence)?;
+    let values: Vec<_> =
+        found.S().column_vector().iter().map(|z| Complex::new(z.re, z.im)).collect();
+    let element = |i: usize, j: usize| Complex::new(found.U()[(i, j)].re, found.U()[(i, j)].im);
+    if values.iter().any(|value| value.im.abs() > 10.0 * f64::EPSILON * value.re.abs()) {
+        return Ok(complex_spectrum(&values, &DMatrix::from_fn(n, n, element), unit));
+    }
+    // Each eigenvector's last element that is not zero is made positive.
+    let mut vectors = DMatrix::from_fn(n, n, |i, j| element(i, j).re);
     for mut vector in vectors.column_iter_mut() {
         let length = vector.norm();
         if vector.iter().rfind(|x| x.abs() > TIE * length).is_some_and(|&x| x < 0.0) {
             vector.neg_mut();
         }
     }
-    Ok((values.iter().map(|value| value.re).collect(), vectors))
+    Ok(real_spectrum(&Vec::from_iter(values.iter().map(|value| value.re)), &vectors, unit))
+}
+
+fn real_spectrum(values: &[f64], vectors: &DMatrix<f64>, unit: f64) -> Spectrum {
+    let mut order: Vec<usize> = (0..values.len()).collect();
+    order.sort_by(|&i, &j| values[j].abs().total_cmp(&values[i].abs()));
+    let mut vectors = vectors.select_columns(&order);
+    for mut vector in vectors.column_iter_mut() {
+        vector.normalize_mut();
+    }
+    let values = order.iter().map(|&i| values[i] * unit).collect();
+    Spectrum::Real(Eigen { values, vectors: Some(vectors) })
+}
+
+/// Of a conjugate pair, the value above the real axis is first. Each vector has length 1, and its
+/// largest element is real and positive.
+fn complex_spectrum(
+    values: &[Complex<f64>],
+    vectors: &DMatrix<Complex<f64>>,
+    unit: f64,
+) -> Spectrum {
+    let size = |z: &Complex<f64>| z.re.hypot(z.im);
+    let mut order: Vec<usize> = (0..values.len()).collect();
+    order.sort_by(|&i, &j| {
+        let (a, b) = (&values[i], &values[j]);
+        size(b).total_cmp(&size(a)).then(a.re.total_cmp(&b.re)).then(b.im.total_cmp(&a.im))
+    });
+    let mut vectors = vectors.select_columns(&order);
+    for mut vector in vectors.column_iter_mut() {
+        let largest = vector.iter().map(size).fold(0.0, f64::max);
+        let lead = vector.iter().position(|z| size(z) >= (1.0 - TIE) * largest).unwrap_or(0);
+        let turn = vector[lead].conj() / (size(&vector[lead]) * vector.norm());
+        vector *= turn;
+        vector[lead].im = 0.0;
+    }
+    Spectrum::Complex { values: order.iter().map(|&i| values[i] * unit).collect(), vectors }
 }
 
 pub struct Svd {

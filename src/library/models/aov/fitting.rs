@@ -6,9 +6,10 @@ use crate::library::models::arguments::{frame_for_fit, model_components, refuse_
 use crate::library::models::components::as_list;
 use crate::library::models::estimates::zapped;
 use crate::library::models::lm::anova::{Source, sequential_sources};
-use crate::library::models::lm::fit::LinearFit;
+use crate::library::models::lm::fit::{LinearFit, by_response};
 use crate::library::models::lm::regression::Regression;
 use crate::library::models::lm::summary_printing::omission_note;
+use crate::linalg::least_squares::TOLERANCE;
 use crate::print::deparse::Deparser;
 use crate::print::format::format_reals;
 use crate::print::table::{Column, Table};
@@ -21,7 +22,7 @@ pub const BUILTINS: &[Builtin] = &[
         aov,
     )
     .lazy()
-    .unsupported(&["projections", "qr"])
+    .inert(&["projections", "qr"])
     .help("Fits an analysis of variance. An Error() term in the formula names the strata.")
     .example("summary(aov(weight ~ group, PlantGrowth))"),
     Builtin::new(
@@ -29,7 +30,7 @@ pub const BUILTINS: &[Builtin] = &[
         manova,
     )
     .lazy()
-    .unsupported(&["projections", "qr"])
+    .inert(&["projections", "qr"])
     .help("Fits an analysis of variance of several responses, which summary() tests together.")
     .example("summary(manova(cbind(Sepal.Length, Petal.Length) ~ Species, iris))"),
     Builtin::new("print.aov(x, intercept = FALSE, tol = sqrt(.Machine$double.eps), ...)", print)
@@ -50,16 +51,29 @@ pub fn class_for(responses: usize) -> &'static [&'static str] {
 }
 
 fn aov(call: &mut Call) -> Result<Value> {
-    refuse_strays(call, &["subset", "weights", "na.action", "offset"])?;
+    refuse_strays(
+        call,
+        &["subset", "weights", "na.action", "offset", "model", "x", "y", "singular.ok", "tol"],
+    )?;
     if let Some(strata) = strata::fit(call)? {
         return Ok(strata);
     }
     let (frame, contrasts) = (frame_for_fit(call)?, call.value("contrasts")?);
-    let regression = Regression::of_frame(call, &frame, &contrasts)?;
-    let (class, contrasts) =
-        (class_for(regression.responses.columns), regression.matrix.contrasts.clone());
+    let regression = Regression {
+        tolerance: call.dot("tol")?.unwrap_or(TOLERANCE),
+        singular_ok: call.dot("singular.ok")?.unwrap_or(true),
+        ..Regression::of_frame(call, &frame, &contrasts)?
+    };
+    let class = class_for(regression.responses.columns);
+    let contrasts = regression.matrix.contrasts.clone();
+    let x = call.dot("x")?.unwrap_or(false).then(|| regression.matrix.to_value()).transpose()?;
+    let y = call.dot("y")?.unwrap_or(false).then(|| by_response(regression.responses.clone()));
     let mut components = regression.fit(call)?;
     components.extend(model_components(call, &frame, contrasts)?);
+    components.extend([("x", x.into()), ("y", y.into())]);
+    let (keeps_qr, keeps_model): (bool, bool) =
+        (call.arg("qr")?, call.dot("model")?.unwrap_or(true));
+    components.retain(|(name, _)| (keeps_qr || *name != "qr") && (keeps_model || *name != "model"));
     Ok(as_list(components).with_class(class))
 }
 

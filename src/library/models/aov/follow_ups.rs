@@ -37,7 +37,7 @@ fn print(call: &mut Call) -> Result<Value> {
         "\nCall:\n{}\n",
         Deparser::default().lines(&x.attribute("call").into()).join("\n")
     ))?;
-    let mut number = 0;
+    let (mut number, settings) = (0, call.dots()?);
     for (name, stratum) in entries(&x) {
         if name == *GRAND_MEAN {
             let means = Matrix::of(&stratum.field("coefficients").into())?;
@@ -54,7 +54,7 @@ fn print(call: &mut Call) -> Result<Value> {
         } else {
             number += 1;
             call.write(&format!("\nStratum {number}: {name}\n"))?;
-            call.print(&stratum)?;
+            call.invoke("print", [args![stratum], settings.clone()].concat())?;
         }
     }
     Ok(x)

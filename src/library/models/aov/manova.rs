@@ -6,7 +6,7 @@ use super::transformation::Transformation;
 use crate::eval::{Builtin, Call, converted};
 use crate::library::models::estimates::report_digits;
 use crate::library::models::lm::anova::{
-    anova_layout, anova_table, comparable, f_test, sequential_sources,
+    anova_layout, anova_table, comparison_of, f_test, sequential_sources,
 };
 use crate::library::models::lm::fit::LinearFit;
 use crate::linalg::lu::Lu;
@@ -188,7 +188,8 @@ fn anova(call: &mut Call) -> Result<Value> {
         let terms: Vec<Variation> = terms.iter().map(|term| term.transformed(&by)).collect();
         return table_of_terms(call, &labels, &terms, &errors[0], Some(&by));
     }
-    let heading = vec!["Analysis of Variance Table\n".into(), comparable(call, &fits)?];
+    let comparison = comparison_of(call, &fits)?;
+    let heading = vec!["Analysis of Variance Table\n".into(), comparison.listing()];
     let difference = |pair: &[Variation]| {
         let df = pair[0].df - pair[1].df;
         (df != 0.0).then(|| Variation {
@@ -197,23 +198,18 @@ fn anova(call: &mut Call) -> Result<Value> {
         })
     };
     let hypotheses: Vec<_> = [None].into_iter().chain(errors.windows(2).map(difference)).collect();
-    let largest = errors.iter().min_by(|a, b| a.df.total_cmp(&b.df)).unwrap_or(&errors[0]);
+    let largest = comparison.largest();
     let generalised_variance = |error: &Variation| {
         let order = error.products.nrows() as f64;
         (Lu::new(error.products.as_view()).log_determinant().0 / order).exp() / error.df
     };
     let columns = vec![
         ("Res.Df", errors.iter().map(|error| error.df).collect()),
-        (
-            "Df",
-            [NA_REAL]
-                .into_iter()
-                .chain(errors.windows(2).map(|pair| pair[1].df - pair[0].df))
-                .collect(),
-        ),
+        ("Df", comparison.df_gained().into_iter().map(|df| 0.0 - df).collect()),
         ("Gen.var.", errors.iter().map(generalised_variance).collect()),
     ];
-    let (tests, notes) = tests(call, &hypotheses, largest, Some(&by))?;
+    let (tests, notes) = tests(call, &hypotheses, &errors[largest], Some(&by))?;
+    let tests = comparison.untestable(call, Some(largest))?.blank_all(tests)?;
     let rows = Vector::counting(fits.len());
     Ok(anova_table([columns, tests].concat(), rows, [heading, notes].concat()))
 }

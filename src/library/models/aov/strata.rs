@@ -6,6 +6,7 @@ use crate::error;
 use crate::eval::{Call, converted};
 use crate::formula::{Formula, FrameRequest, ModelFrame, ModelMatrix, Terms, TermsOptions};
 use crate::library::matrix::qr::QrView;
+use crate::library::models::arguments::refuse_strays;
 use crate::library::models::components::{as_list, entries};
 use crate::library::models::lm::fit::LinearFit;
 use crate::library::models::lm::regression::Regression;
@@ -55,10 +56,12 @@ pub fn fit(call: &mut Call) -> Result<Option<Value>> {
     }
     let whole = request.terms(&formula, call.env)?;
     let Some([treatments, errors, both]) = separated(whole.clone())? else { return Ok(None) };
+    ["projections", "qr"].into_iter().try_for_each(|name| call.refuse(name))?;
     let data = ModelFrame::new(call, both, &request)?;
     if data.weights().is_some() || data.offset()?.is_some() {
         bail!("weights and offsets are not supported in a multistratum aov() fit");
     }
+    refuse_strays(call, &["subset", "na.action", "weights", "offset"])?;
     let (frame, contrasts) =
         (ModelFrame { terms: treatments, ..data.clone() }, call.value("contrasts")?);
     let regression = Regression::of_frame(call, &frame, &contrasts)?;

@@ -1,0 +1,26 @@
+a <- matrix(c(4, 1, 2, 7, 3, -1, 0, 5, 6), 3)
+tall <- cbind(a = 1, b = 1:5, c = c(2, 1, 7, 3, 3))
+for (norm in c("2", "1", "I", "F", "M")) print(kappa(a, exact = TRUE, norm = norm))
+kappa(a, method = "direct")
+kappa(a, norm = "1")
+kappa(tall, LINPACK = FALSE)
+rcond(a, triangular = TRUE)
+rcond(tall)
+q <- qr(tall)
+round(qr.Q(q, Dvec = 1:3), 6)
+qr.X(q, complete = TRUE)
+qr.X(q, ncol = 2)
+qr.fitted(q, c(3, 1, 4, 1, 5), k = 2)
+names(aov(yield ~ N, npk, qr = FALSE, x = TRUE, model = FALSE))
+
+leslie <- rbind(c(0, 4, 3), c(0.5, 0, 0), c(0, 0.25, 0.2))
+cycle <- rbind(c(0.1, 0.9, 0), c(0, 0.2, 0.8), c(0.7, 0, 0.3))
+set.seed(1)
+for (m in list(t(cycle), rbind(c(1, -2), c(3, 1)), leslie, matrix(rnorm(36), 6), matrix(rnorm(900), 30))) {
+  e <- eigen(m)
+  print(round(head(e$values), 6))
+  # The real and imaginary parts of m v = lambda v.
+  product <- e$vectors * rep(e$values, each = nrow(m))
+  print(max(abs(m %*% Re(e$vectors) - Re(product)), abs(m %*% Im(e$vectors) - Im(product))) < 1e-12)
+  print(all.equal(colSums(Mod(e$vectors)^2), rep(1, nrow(m))))
+}
