@@ -56,6 +56,9 @@ fn ordinary_mess_gives_the_clean_table_and_one_note() {
         assert_eq!(outcome.output, read(CLEAN).output, "{text}");
         assert!(outcome.errors.contains(note), "{text}{}", outcome.errors);
         assert_eq!(outcome.errors.matches("Note").count(), 1, "{text}");
+        let twice =
+            "for (i in 1:2) tryCatch(read.csv(path), message = function(m) cat(class(m)[1], ''))";
+        assert_eq!(run_on(&text, twice).output, "betahat_note betahat_note ");
     }
 }
 
@@ -78,6 +81,9 @@ fn an_open_meaning_is_pointed_out() {
         (CLEAN.replace("70.5", "\"1,234\""), "line 3, column ‘score’"),
         (CLEAN.replace("83.75", "absent"), "line 5, column ‘score’"),
         (format!("{CLEAN}Total,4.75,215.5\n"), "line 6, column ‘région’"),
+        (CLEAN.replace("Sud", ",,\nSud"), "line 3 has only empty cells"),
+        (format!("Scores,,\n{CLEAN}"), "give skip = 1"),
+        (CLEAN.replace("2.5", "\"2,5\"").replace('.', ""), "line 2, column ‘hours’"),
         (format!("{CLEAN},4.75,215.5\n"), "line 6, column ‘hours’"),
     ] {
         let outcome = read(&text);
@@ -118,7 +124,7 @@ fn a_long_file_is_the_same_wherever_it_is_cut() {
         let row = |i: usize| {
             format!(
                 "{i},\"a{gap}{gap}{gap}{i}\",{i},{i}\r\n{}",
-                if i.is_multiple_of(99) { ",,,\r\n" } else { "" }
+                if i.is_multiple_of(99) { " \r\n" } else { "" }
             )
         };
         let text =
@@ -139,7 +145,7 @@ fn numbers_are_read_to_the_nearest_double() {
         20,
         prop::collection::vec("-?([0-9]{0,10}\\.[0-9]{1,12}|[0-9]{1,18}\\.?)(e-?[0-9])?", 100),
         |numbers| {
-            let code = "cat(identical(read.table(path)$V1, as.numeric(readLines(path))))";
+            let code = "cat(identical(read.table(path, numerals = 'allow.loss')$V1, as.numeric(readLines(path))))";
             prop_assert_eq!(run_on(numbers.join("\n"), code).output, "TRUE");
             Ok(())
         },
@@ -183,6 +189,120 @@ fn write_then_read_gives_the_table_back() {
         }
         Ok(())
     });
+}
+
+/// Cells and names that look like the mess which the reader mends.
+const TEMPTING: &str = "(a|true|false|n/a|#N/A|1,2|2;4|0\\|1|run#1|# x|Name:|Total|−3| |)";
+
+/// R's reader mends nothing, so its answer follows from the cells that were written.
+#[test]
+fn nothing_that_r_writes_is_mended() {
+    let text = prop::option::of(TEMPTING.prop_map(|cell| format!("{cell:?}")));
+    let number = prop::option::of("[1-9][0-9]{0,2}(\\.[0-9]{0,2}[1-9])?");
+    let rows = prop::collection::vec((text.clone(), number, text), 1..7);
+    let na = prop::sample::select(&["NA", "", ".", "n/a", "N/A", "-", "-99"][..]);
+    check(150, (rows, [TEMPTING; 3], na, any::<bool>()), |(rows, names, na, has_row_names)| {
+        let cells = rows.into_iter().flat_map(|(a, b, c)| [a, b, c]);
+        let cells: Vec<String> = cells.map(|cell| cell.unwrap_or("NA".into())).collect();
+        let code = format!(
+            r#"cells <- list({}); na <- {na:?}; named <- {}
+            d <- as.data.frame(lapply(1:3, function(j) unlist(cells[seq(j, length(cells), 3)])))
+            names(d) <- c({:?}, {:?}, {:?})
+            agrees <- function(read, dec) {{
+              spelled <- function(x) ifelse(is.na(x), na, if (is.numeric(x)) chartr(".", dec, x) else x)
+              wanted <- lapply(d, function(x) type.convert(spelled(x), as.is = TRUE, dec = dec))
+              read <- tryCatch(read, message = function(m) stop(m))
+              identical(as.list(tail(as.list(read), 3)), wanted)
+            }}
+            write.csv(d, path, na = na, row.names = named)
+            cat(agrees(read.csv(path, check.names = FALSE), "."), "")
+            write.csv2(d, path, na = na, row.names = named)
+            cat(agrees(read.csv2(path, check.names = FALSE), ","), "")
+            write.table(d, path, na = na, row.names = named, sep = "\t")
+            cat(agrees(read.delim(path, check.names = FALSE), "."), "")
+            if (nzchar(na)) write.table(d, path, na = na, row.names = named)
+            cat(!nzchar(na) || agrees(read.table(path, TRUE, check.names = FALSE), "."))"#,
+            cells.join(", "),
+            has_row_names.to_string().to_uppercase(),
+            names[0],
+            names[1],
+            names[2]
+        );
+        let outcome = run_on("", &code);
+        prop_assert_eq!(outcome.output, "TRUE TRUE TRUE TRUE", "{}", outcome.errors);
+        Ok(())
+    });
+}
+
+#[test]
+fn digits_that_would_be_lost_stay_as_text() {
+    for (text, expected) in [
+        ("id\n4100200300400500601\n7\n", "4100200300400500601 7 character"),
+        ("id\n1152921504606846976\n7\n", "1.152922e+18 7 numeric"),
+        ("x\n1,5\n2\n3,25\n", "1,5 2 3,25 character"),
+    ] {
+        assert_eq!(run_on(text, "x <- read.csv(path)[[1]]; cat(x, class(x))").output, expected);
+    }
+    let late = format!("id,y\n{}9007199254740993,2\n", "1.0,2\n".repeat(20_000));
+    assert_eq!(run_on(late, "cat(tail(read.csv(path)$id, 1))").output, "9007199254740993");
+}
+
+#[test]
+fn a_comment_mark_in_a_cell_is_read_or_warned_of() {
+    let code = "cat(read.table(path, sep = '\\t')$V2)";
+    assert_eq!(run_on("1\trun#1\n2\t#2\n", code).output, "run#1 #2");
+    assert!(run_on("1\ta#b\n", code).errors.contains("‘#b’ in line 1 was taken for a comment"));
+    let commented = run_on("#top\n1\t2 # remark\n", code);
+    assert_eq!((&*commented.output, &*commented.errors), ("2", ""));
+}
+
+#[test]
+fn western_text_is_read_as_such_and_a_named_encoding_is_obeyed() {
+    for text in ["£3", "dose µg", "µg/L µg/L µg/L", "2 ± 3", "naïve", "½", "20°C", "Größe"]
+    {
+        let outcome = run_on(encoding_rs::WINDOWS_1252.encode(text).0, "cat(readLines(path))");
+        assert_eq!(outcome.output, text);
+        assert!(outcome.errors.contains("windows-1252"), "{}", outcome.errors);
+    }
+    for code in [
+        "readLines(path, encoding = 'latin2')",
+        "readLines(file(path, encoding = 'latin2'), 1)",
+        "scan(path, '', fileEncoding = 'latin2', quiet = TRUE)",
+        "read.table(path, encoding = 'latin2')$V1",
+        "read.fwf(path, 2, fileEncoding = 'latin2')$V1",
+    ] {
+        let outcome = run_on(b"\xA33\n", &format!("cat({code})"));
+        assert_eq!((&*outcome.output, &*outcome.errors), ("Ł3", ""), "{code}");
+    }
+}
+
+#[test]
+fn the_first_lines_of_a_pipe_do_not_wait_for_its_end() {
+    use std::process::{Command, Stdio};
+    for (code, expected) in [
+        ("cat(readLines(file('stdin'), 2))", "x,y 1,2"),
+        ("cat(read.csv(file('stdin'), nrows = 2)$y)", "2 4"),
+        ("cat(scan(file('stdin'), sep = ',', skip = 1, n = 3))", "1 2 3"),
+        ("f <- file('stdin', 'r'); pushBack(readLines(f, 1), f); cat(readLines(f, 2))", "x,y 1,2"),
+    ] {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_betahat"));
+        command.args(["-e", code]).stdin(Stdio::piped()).stdout(Stdio::piped());
+        let mut child = command.stderr(Stdio::null()).spawn().unwrap();
+        let mut pipe = child.stdin.take().unwrap();
+        pipe.write_all(b"x,y\n1,2\n3,4\n").unwrap();
+        assert_eq!(child.wait_with_output().unwrap().stdout, expected.as_bytes());
+    }
+}
+
+#[test]
+fn a_file_read_in_parts_is_the_file_read_whole() {
+    let text = format!("a,b\r\n{}", "\"é\r\nè\",12345\r\n\r\n".repeat(20_000));
+    let code = "con <- file(path, 'r'); lines <- NULL
+        while (length(part <- readLines(con, 7001))) lines <- c(lines, part)
+        con <- file(path, 'r'); first <- read.csv(con, nrows = 9000)
+        rest <- read.csv(con, header = FALSE, col.names = c('a', 'b'))
+        cat(identical(lines, readLines(path)), identical(rbind(first, rest), read.csv(path)))";
+    assert_eq!(run_on(text, code).output, "TRUE TRUE");
 }
 
 /// `bytes` with a few of them changed to one of `likely` or to anything, and perhaps cut short.
@@ -247,21 +367,25 @@ fn every_data_set_loads() {
 }
 
 #[test]
-fn a_sheet_is_read_as_a_table_is() {
-    let outcome = run_on(fixture("plots.xlsx"), "library(readxl); d <- read_excel(path); d; unname(sapply(d, class))
-        excel_sheets(path); read_excel(path, range = 'Plots!B3:C4'); read_excel(path, 2, col_names = FALSE)");
-    let expected = r#"  code    height       sown watered  note
-1  007 0.3333333 2024-03-01    TRUE a,"b"
-2  012        NA 2024-03-02   FALSE  <NA>
-3  100 9.0000000       <NA>    TRUE     c
-[1] "character" "numeric"   "Date"      "logical"   "character"
-[1] "Plots" "More" 
-     height       sown
-1 0.3333333 2024-03-01
-  ...1 ...2
-1    1    2
-"#;
+fn a_sheet_keeps_the_types_of_its_cells() {
+    let code = "library(readxl); d <- read_excel(path, skip = 2); cat(class(d)[1], d$code, sapply(d, class))";
+    let outcome = run_on(fixture("plots.xlsx"), code);
+    let expected = "tbl_df 007 012 100 character numeric Date logical character";
     assert_eq!(outcome.output, expected, "{}", outcome.errors);
+}
+
+#[test]
+fn a_workbook_with_a_changed_bit_is_refused_or_read_right() {
+    let intact = fixture("cells.xlsx");
+    let code = "dput(suppressWarnings(readxl::read_excel(path)))";
+    let right = run_on(&intact, code).output;
+    check(150, (0..intact.len(), 0..8_u8), |(at, bit)| {
+        let mut bytes = intact.clone();
+        bytes[at] ^= 1 << bit;
+        let outcome = run_on(bytes, code);
+        prop_assert!(!outcome.succeeded || outcome.output == right, "{}", outcome.output);
+        Ok(())
+    });
 }
 
 #[test]
@@ -283,6 +407,41 @@ fn a_file_is_replaced_through_its_link_with_its_permissions() {
     assert!(link.is_symlink());
     assert_eq!(fs::read_to_string(&file).unwrap(), "new\n");
     assert_eq!(file.metadata().unwrap().permissions().mode() & 0o777, 0o640);
+}
+
+#[test]
+fn a_file_that_is_written_by_path_stays_the_same_file() {
+    for old_length in [2, 9 << 20] {
+        let old = vec![b'x'; old_length];
+        let code =
+            "con <- file(path, 'a'); cat('a\\n', file = path); writeLines('b', con); close(con)
+            cat(readLines(path))";
+        assert_eq!(run_on(&old, code).output, "a b");
+        let scratch = tempfile::tempdir().unwrap();
+        let (file, link) = (scratch.path().join("file"), scratch.path().join("link"));
+        fs::write(&file, old).unwrap();
+        fs::hard_link(&file, &link).unwrap();
+        output_of(&format!("writeLines('new', {file:?})"));
+        assert_eq!(fs::read_to_string(link).unwrap(), "new\n");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_home_that_is_reached_through_a_link_is_not_deleted() {
+    let scratch = tempfile::tempdir().unwrap();
+    let (real, link) = (scratch.path().join("disk"), scratch.path().join("link"));
+    fs::create_dir_all(real.join("me")).unwrap();
+    fs::write(real.join("me/thesis"), "").unwrap();
+    std::os::unix::fs::symlink(&real, &link).unwrap();
+    for home in [link.join("me"), link.clone()] {
+        let code =
+            "for (path in c('~', '~/', '~/.', 'disk', 'link', 'link/')) cat(unlink(path, TRUE))";
+        let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_betahat"));
+        command.args(["-e", code]).env("HOME", home).current_dir(&scratch);
+        assert_eq!(command.output().unwrap().stdout, b"111111");
+        assert!(link.join("me/thesis").exists());
+    }
 }
 
 #[cfg(unix)]
@@ -321,6 +480,7 @@ fn serve() -> String {
             let request: Vec<String> = lines.take_while(|line| !line.is_empty()).collect();
             let (head, length, body) = match request[0].split(' ').nth(1).unwrap() {
                 "/table" => ("200 OK", CLEAN.len(), CLEAN),
+                "http://127.0.0.1:1/far" => ("200 OK", 7, "proxied"),
                 "/cut" => ("200 OK", 2 * CLEAN.len(), CLEAN),
                 "/moved" => ("302 Found\r\nLocation: /table", 0, ""),
                 "/loop" => ("302 Found\r\nLocation: /loop", 0, ""),
@@ -361,12 +521,39 @@ fn addresses_are_read_and_their_failures_named() {
 }
 
 #[test]
-fn a_connection_that_would_write_another_encoding_is_refused_and_the_file_kept() {
-    for code in
-        ["file(path, 'w', encoding = 'latin1')", "writeLines('é', file(path, encoding = 'latin1'))"]
-    {
-        let report = format!("cat(tryCatch({code}, error = conditionMessage), readLines(path))");
-        let expected = "betahat writes UTF-8 only, so 'encoding' cannot be 'latin1' old";
-        assert_eq!(run_on("old\n", &report).output, expected);
+fn a_proxy_is_chosen_by_scheme() {
+    let server = serve();
+    let (near, closed) = (format!("{server}/table"), "http://127.0.0.1:1");
+    for (settings, address, expected) in [
+        (
+            vec![("http_proxy", &*server), ("https_proxy", closed)],
+            "http://127.0.0.1:1/far",
+            "proxied",
+        ),
+        (vec![("https_proxy", closed)], &near, "région,hours,score"),
+        (
+            vec![("http_proxy", closed), ("no_proxy", "a.invalid, 127.0.0.1")],
+            &near,
+            "région,hours,score",
+        ),
+    ] {
+        let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_betahat"));
+        for name in ["http_proxy", "https_proxy", "all_proxy", "no_proxy"] {
+            command.env_remove(name).env_remove(name.to_uppercase());
+        }
+        command.envs(settings).args(["-e", &format!("cat(readLines('{address}', 1))")]);
+        assert_eq!(command.output().unwrap().stdout, expected.as_bytes());
+    }
+}
+
+#[test]
+fn text_is_written_in_a_named_encoding_or_the_file_is_kept() {
+    for write in [
+        "writeLines(x, file(path, encoding = 'latin1'))",
+        "write.table(x, path, quote = FALSE, row.names = FALSE, col.names = FALSE, fileEncoding = 'latin1')",
+    ] {
+        let code = |x| format!("x <- '{x}'; try({write}); cat(file.size(path), readLines(path))");
+        assert_eq!(run_on("old\n", &code("é")).output, "2 é");
+        assert_eq!(run_on("old\n", &code("雪")).output, "4 old");
     }
 }

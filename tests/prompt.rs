@@ -259,6 +259,17 @@ fn ctrl_d_leaves_and_the_next_session_can_search_the_history() {
 }
 
 #[test]
+fn a_bad_byte_in_the_history_costs_neither_old_entries_nor_new_ones() {
+    let home = tempdir().unwrap();
+    let history = home.path().join(".betahat_history");
+    fs::write(&history, b"#V2\n'caf\xE9'\nprod(6,\\n7)\n").unwrap();
+    let mut terminal = Terminal::start(home.path(), "1");
+    assert_eq!(terminal.enter(UP), "[1] 42");
+    terminal.enter("1 + 1");
+    assert!(fs::read_to_string(history).unwrap().ends_with("prod(6,\\n7)\n1 + 1\n"));
+}
+
+#[test]
 fn code_is_coloured_and_brackets_are_matched_unless_no_color_is_set() {
     let home = tempdir().unwrap();
     let echo = |no_color| {

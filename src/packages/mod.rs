@@ -20,6 +20,7 @@ packages! {
     car
     leaps
     readxl
+    readr
     knitr
     teach
 }

@@ -35,6 +35,10 @@ pub fn open(address: &str, limit: Duration) -> Result<Box<dyn Read>, String> {
     Err("too many redirects".into())
 }
 
+#[expect(
+    deprecated,
+    reason = "ring has no post-quantum key exchange, but builds on every platform"
+)]
 fn get(uri: &Uri, limit: Duration) -> Result<Response<Body>, ureq::Error> {
     let tls = TlsConfig::builder()
         .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()))

@@ -3,7 +3,7 @@
 use super::compression::Compression;
 use super::disk::{cannot_write, expanded};
 use super::input::{Input, failed_to_open};
-use super::output::{Output, check_utf8};
+use super::output::{Output, written_encoding};
 use super::web;
 use crate::eval::{Builtin, Call, Session, describe};
 use crate::value::{Dimnames, Env, Result, Symbol, Text, Value, Vector};
@@ -158,7 +158,7 @@ fn connect(call: &mut Call, compression: Compression) -> Result<Value> {
     };
     let encoding: Option<String> = call.given("encoding")?;
     if mode.starts_with(['w', 'a']) {
-        check_utf8("encoding", encoding.as_deref())?;
+        written_encoding(encoding.as_deref())?;
     }
     let state = opened(call, &description, place, &mode)?;
     let connection = Connection { description, place, encoding, state };

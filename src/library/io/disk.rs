@@ -70,6 +70,9 @@ pub fn check_writable(path: &str) -> Result<()> {
 pub enum Draft {
     /// A new file beside the destination, which takes its place once it is whole.
     Replacing { file: tempfile::NamedTempFile, destination: PathBuf },
+    /// A scratch file that is copied into the old one once it is whole. The old file stays the same
+    /// file, with its owner, its links and whatever holds it open.
+    Rewriting { scratch: File, old: File },
     /// A regular file that grows from this length.
     Appending { file: File, length: u64 },
     /// A device or a pipe.
@@ -84,20 +87,29 @@ impl Draft {
             Err(cause) if cause.kind() == ErrorKind::NotFound && !append => None,
             opened => Some(opened.and_then(|file| Ok((file.metadata()?, file)))?),
         };
-        let permissions = match old {
+        let old = match old {
             Some((about, file)) if !about.is_file() || is_descriptor(&path) => {
                 return Ok(Self::Direct(file));
             }
             Some((about, file)) if append => {
                 return Ok(Self::Appending { file, length: about.len() });
             }
-            old => old.map(|(about, _)| about.permissions()),
+            old => old.map(|(about, _)| about),
         };
         let destination = followed(path);
         let folder = destination.parent().ok_or(ErrorKind::NotFound)?;
-        let file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-        permissions.map_or(Ok(()), |permissions| file.as_file().set_permissions(permissions))?;
-        Ok(Self::Replacing { file, destination })
+        let beside = tempfile::Builder::new().make_in(folder, |path| File::create_new(path));
+        let Some(old) = old else { return Ok(Self::Replacing { file: beside?, destination }) };
+        match beside {
+            Ok(file) if is_worth_swapping(&old, &file.as_file().metadata()?) => {
+                file.as_file().set_permissions(old.permissions())?;
+                Ok(Self::Replacing { file, destination })
+            }
+            _ => Ok(Self::Rewriting {
+                scratch: tempfile::tempfile_in(folder).or_else(|_| tempfile::tempfile())?,
+                old: OpenOptions::new().write(true).open(&destination)?,
+            }),
+        }
     }
 
     pub fn write(self, contents: Contents) -> Result<()> {
@@ -110,12 +122,50 @@ impl Draft {
                 fill(file.as_file())?;
                 file.persist(destination).map(drop).map_err(|failed| cannot_write(failed.error))
             }
+            Self::Rewriting { scratch, old } => {
+                fill(&scratch)?;
+                copy_over(&scratch, &old).map_err(cannot_write)
+            }
             Self::Appending { file, length } => {
                 fill(&file).inspect_err(|_| _ = file.set_len(length))
             }
             Self::Direct(file) => fill(&file),
         }
     }
+}
+
+/// The part by which `old` grows goes first, so that a full disk is met while `old` is still whole.
+fn copy_over(mut new: &File, mut old: &File) -> io::Result<()> {
+    let (length, old_length) = (new.metadata()?.len(), old.metadata()?.len());
+    let shared = length.min(old_length);
+    for (start, end) in [(shared, length), (0, shared)] {
+        new.seek(SeekFrom::Start(start))?;
+        old.seek(SeekFrom::Start(start))?;
+        io::copy(&mut new.take(end - start), &mut old)
+            .inspect_err(|_| _ = old.set_len(old_length))?;
+    }
+    old.set_len(length)
+}
+
+/// Whether a file is so long that copying into it would take a while, and nothing tells it from
+/// a `new` one: no other link, no other owner, and no descriptor of this process.
+#[cfg(unix)]
+fn is_worth_swapping(old: &fs::Metadata, new: &fs::Metadata) -> bool {
+    use std::os::unix::fs::MetadataExt;
+    const LONG: u64 = 8 << 20;
+    let is_old = |descriptor: fs::DirEntry| {
+        let open = fs::metadata(descriptor.path());
+        open.is_ok_and(|open| (open.dev(), open.ino()) == (old.dev(), old.ino()))
+    };
+    old.len() >= LONG
+        && old.nlink() == 1
+        && (old.uid(), old.gid()) == (new.uid(), new.gid())
+        && fs::read_dir("/proc/self/fd").is_ok_and(|all| !all.flatten().any(is_old))
+}
+
+#[cfg(not(unix))]
+fn is_worth_swapping(_: &fs::Metadata, _: &fs::Metadata) -> bool {
+    false
 }
 
 /// Whether `path` stands for a stream that the process holds open, whatever file is behind it.

@@ -6,7 +6,6 @@ use crate::{args, bail};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("read.fwf(file, widths, header = FALSE, sep = \"\\t\", skip = 0, row.names, col.names, n = -1, buffersize = 2000, fileEncoding = \"\", ...)", read_fixed)
-        .unsupported(&["fileEncoding"])
         .inert(&["buffersize"])
         .help("Reads a data frame whose columns have the given widths. A negative width skips characters.")
         .example("read.fwf(textConnection(c(\"1970 12\", \"1971 15\")), c(4, -1, 2))"),
@@ -33,11 +32,17 @@ fn read_fixed(call: &mut Call) -> Result<Value> {
         bail!("invalid 'widths' argument");
     }
     let (file, separator): (_, String) = (call.value("file")?, call.arg("sep")?);
-    let lines = call.invoke("readLines", args![file, "warn" => false])?.into_vector::<Text>()?;
-    let lines = &lines[call.arg::<usize>("skip")?.min(lines.len())..];
-    let has_header: bool = call.arg("header")?;
-    let (header, body) = lines.split_at(usize::from(has_header).min(lines.len()));
+    let (skip, has_header): (usize, bool) = (call.arg("skip")?, call.arg("header")?);
     let most = Some(call.arg::<f64>("n")?).filter(|&n| n >= 0.0).map_or(usize::MAX, |n| n as usize);
+    let wanted = most.checked_mul(layout.len()).and_then(|body| body.checked_add(skip));
+    let wanted = wanted
+        .filter(|_| most < usize::MAX)
+        .map_or(-1.0, |lines| lines as f64 + f64::from(has_header));
+    let encoding = call.value("fileEncoding")?;
+    let lines = call.invoke("readLines", args![file, wanted, "encoding" => encoding])?;
+    let lines = lines.into_vector::<Text>()?;
+    let lines = &lines[skip.min(lines.len())..];
+    let (header, body) = lines.split_at(usize::from(has_header).min(lines.len()));
     if body.len() % layout.len() != 0 && body.len() / layout.len() < most {
         call.warn("last record incomplete, its lines are left out")?;
     }

@@ -81,13 +81,24 @@ fn remove(path: &Path, remove_folder: impl Fn(&Path) -> io::Result<()>) -> io::R
     if path.symlink_metadata()?.is_dir() { remove_folder(path) } else { fs::remove_file(path) }
 }
 
+/// Whether the home folder is in `folder`, by whatever links either is reached.
+fn holds_home(folder: &Path) -> io::Result<bool> {
+    let full = folder.canonicalize()?;
+    let Some(home) = std::env::home_dir() else { return Ok(false) };
+    Ok(home.ancestors().flat_map(Path::canonicalize).any(|step| step.starts_with(&full)))
+}
+
+/// Whether `path` is a step of the home folder's own path, which may be a link.
+fn is_way_home(path: &Path) -> bool {
+    let full = std::path::absolute(path);
+    std::env::home_dir().is_some_and(|home| full.is_ok_and(|full| home.starts_with(full)))
+}
+
 fn unlink(call: &mut Call) -> Result<Value> {
     let (patterns, recursive): (Vector<Text>, bool) = (call.arg("x")?, call.arg("recursive")?);
     let (expands, mut failed) = (call.arg::<bool>("expand")?, false);
     let remove_folder = |folder: &Path| {
-        let full = folder.canonicalize()?;
-        let holds_home = std::env::home_dir().is_some_and(|home| home.starts_with(&full));
-        if recursive && !holds_home && folder.file_name().is_some() {
+        if recursive && !holds_home(folder)? && folder.file_name().is_some() {
             fs::remove_dir_all(folder)
         } else {
             Err(io::ErrorKind::IsADirectory.into())
@@ -95,8 +106,9 @@ fn unlink(call: &mut Call) -> Result<Value> {
     };
     for pattern in patterns.iter().filter_map(Text::get) {
         for path in if expands { matching(&expanded(pattern)) } else { vec![pattern.into()] } {
-            failed |= remove(&path, remove_folder)
-                .is_err_and(|cause| cause.kind() != io::ErrorKind::NotFound);
+            failed |= is_way_home(&path)
+                || remove(&path, remove_folder)
+                    .is_err_and(|cause| cause.kind() != io::ErrorKind::NotFound);
         }
     }
     Ok(i32::from(failed).into())

@@ -3,6 +3,9 @@
 use super::compression::unpacked;
 use super::connections::{self, Place, STDIN, State};
 use super::disk::{cannot_open, expanded, read_file, reason};
+use super::feed::Feed;
+use super::lines::lines_of;
+use super::notes::{note_guess, warn_of_bad_bytes};
 use super::{typed, web};
 use crate::eval::Call;
 use crate::system::encoding;
@@ -10,18 +13,37 @@ use crate::value::{Error, Result, Text, Value, Vector};
 use crate::{bail, error};
 use encoding_rs::Encoding;
 use std::borrow::Cow;
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::io::{self, ErrorKind, Read};
 use std::path::Path;
 use std::rc::Rc;
 
 /// UTF-8 text or saved values, and how much of it has been read. Clones share both.
 #[derive(Clone)]
-pub struct Input(Rc<(Vec<u8>, Cell<usize>)>);
+pub struct Input(Rc<Loaded>);
+
+struct Loaded {
+    bytes: Vec<u8>,
+    read: Cell<usize>,
+    /// Where the lines after `bytes` come from.
+    feed: RefCell<Option<Feed>>,
+}
+
+/// How much of a text a reader needs.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Extent {
+    All,
+    /// At least so many whole lines.
+    Lines(usize),
+}
 
 impl Input {
     pub fn new(bytes: Vec<u8>) -> Self {
-        Self(Rc::new((bytes, Cell::new(0))))
+        Self::with_feed(bytes, None)
+    }
+
+    fn with_feed(bytes: Vec<u8>, feed: Option<Feed>) -> Self {
+        Self(Rc::new(Loaded { bytes, read: Cell::new(0), feed: RefCell::new(feed) }))
     }
 
     pub fn of_lines(lines: &[Text]) -> Self {
@@ -29,67 +51,136 @@ impl Input {
         Self::new(pieces.collect::<String>().into_bytes())
     }
 
+    /// What has been loaded and not yet read.
     pub fn rest(&self) -> &[u8] {
-        let (text, read) = &*self.0;
-        text.get(read.get()..).unwrap_or_default()
+        self.0.bytes.get(self.0.read.get()..).unwrap_or_default()
     }
 
     pub fn consume(&self, bytes: usize) {
-        self.0.1.update(|read| read + bytes);
+        self.0.read.update(|read| read + bytes);
+    }
+
+    /// Whether nothing comes after [`Self::rest`].
+    pub fn is_whole(&self) -> bool {
+        self.0.feed.borrow().is_none()
     }
 
     /// The text of a path, an address or a connection.
     pub fn open(call: &mut Call, source: &Value, encoding: Option<&str>) -> Result<Self> {
+        Self::open_part(call, source, encoding, Extent::All)
+    }
+
+    pub fn open_part(
+        call: &mut Call,
+        source: &Value,
+        encoding: Option<&str>,
+        extent: Extent,
+    ) -> Result<Self> {
         let own = connections::find(call, source).ok().and_then(|found| found.encoding.clone());
-        Self::continued(call, source, |bytes| Self::decoded(bytes, own.as_deref().or(encoding)))
+        let encoding = given_encoding(own.as_deref())?.or(given_encoding(encoding)?);
+        let input = Self::continued(call, source, &|call| {
+            let name = name_of(call, source)?;
+            if extent == Extent::All || web::is_address(&name) {
+                let bytes = read_bytes(call, source)?;
+                return Self::decoded(call, &name, bytes, encoding);
+            }
+            let feed = Feed::open(name.strip_prefix("file://").unwrap_or(&name), encoding);
+            let feed = feed.map_err(|cause| failed_to_open(call, &name, &cause))?;
+            Ok(Self::with_feed(Vec::new(), Some(feed)))
+        })?;
+        let lacking = match extent {
+            Extent::All => usize::MAX,
+            Extent::Lines(wanted) => wanted - lines_of(input.rest()).take(wanted).count(),
+        };
+        input.lengthened(call, source, lacking)
     }
 
     /// The same for contents that are not text.
     pub fn undecoded(call: &mut Call, source: &Value) -> Result<Self> {
-        Self::continued(call, source, |bytes| Ok(Self::new(bytes)))
+        Self::continued(call, source, &|call| read_bytes(call, source).map(Self::new))
     }
 
-    /// An open connection keeps its place. Anything else is read afresh, and given to `load`.
+    /// An open connection keeps its place. Anything else is loaded afresh.
     fn continued(
         call: &mut Call,
         source: &Value,
-        load: impl FnOnce(Vec<u8>) -> Result<Self>,
+        load: &dyn Fn(&mut Call) -> Result<Self>,
     ) -> Result<Self> {
         if let Ok(connection) = connections::find(call, source)
             && let State::Reading(Some(input)) = &connection.state
         {
             return Ok(input.clone());
         }
-        let input = load(read_bytes(call, source)?)?;
+        Ok(load(call)?.kept_for(call, source))
+    }
+
+    fn kept_for(self, call: &mut Call, source: &Value) -> Self {
         if let Ok(connection) = connections::find(call, source)
             && let State::Reading(kept) = &mut connection.state
         {
-            *kept = Some(input.clone());
+            *kept = Some(self.clone());
         }
-        Ok(input)
+        self
     }
 
-    /// What a reader's `file`, `text` and `fileEncoding` parameters name.
-    pub fn for_call(call: &mut Call) -> Result<Self> {
+    /// This input of `source`, with `text` in the place of what is loaded.
+    pub fn replaced(self, call: &mut Call, source: &Value, text: Vec<u8>) -> Self {
+        Self::with_feed(text, self.0.feed.take()).kept_for(call, source)
+    }
+
+    pub fn without_nuls(self, call: &mut Call, source: &Value) -> Self {
+        if !self.rest().contains(&0) {
+            return self;
+        }
+        let text = self.rest().iter().copied().filter(|&byte| byte != 0).collect();
+        self.replaced(call, source, text)
+    }
+
+    /// This input of `source`, with so many more lines loaded if it has them.
+    pub fn lengthened(self, call: &mut Call, source: &Value, lines: usize) -> Result<Self> {
+        let Some(mut feed) = self.0.feed.borrow_mut().take_if(|_| lines > 0) else {
+            return Ok(self.clone());
+        };
+        let mut text = self.rest().to_vec();
+        let added = feed.add_lines(call, &mut text, lines);
+        // A connection loses nothing if a handler of the note on its encoding jumps away.
+        let feed = Some(feed).filter(|feed| !feed.has_ended());
+        let longer = Self::with_feed(text, feed).kept_for(call, source);
+        added.map(|()| longer)
+    }
+
+    /// What a reader's `file` or `text` parameter names, and the source that it comes from.
+    pub fn for_call(call: &mut Call, extent: Extent) -> Result<(Self, Value)> {
+        let of_file = call.given::<String>("fileEncoding")?.filter(|name| !name.is_empty());
+        let encoding = of_file.or(marked_encoding(call)?);
         if !call.supplied("file")
             && let Some(text) = call.given::<Vector<Text>>("text")?
         {
-            return Ok(Self::of_lines(&text));
+            return Ok((Self::of_lines(&text), Value::Null));
         }
-        let (file, encoding) = (call.value("file")?, call.given::<String>("fileEncoding")?);
+        let file = call.value("file")?;
         if typed::is_console(&file)
             && let Some(input) = typed::paragraph(call)?
         {
-            return Ok(input);
+            return Ok((input, Value::Null));
         }
-        Self::open(call, &file, encoding.as_deref())
+        Ok((Self::open_part(call, &file, encoding.as_deref(), extent)?, file))
     }
 
-    fn decoded(mut bytes: Vec<u8>, encoding: Option<&str>) -> Result<Self> {
-        let text = match given_encoding(encoding)? {
-            None => encoding::decode(&bytes),
-            Some(given) => given.decode(&bytes).0,
-        };
+    fn decoded(
+        call: &mut Call,
+        name: &str,
+        mut bytes: Vec<u8>,
+        given: Option<&'static Encoding>,
+    ) -> Result<Self> {
+        let expected = given.unwrap_or_else(|| encoding::guess(&bytes, true));
+        let (text, encoding, has_replaced) = expected.decode(&bytes);
+        if given.is_none() {
+            note_guess(call, name, encoding)?;
+        }
+        if has_replaced {
+            warn_of_bad_bytes(call, name, encoding)?;
+        }
         Ok(Self::new(match text {
             Cow::Owned(text) => text.into_bytes(),
             // The bytes serve as they are, less any byte-order mark.
@@ -102,6 +193,11 @@ impl Input {
     }
 }
 
+/// The argument `encoding` of a reader. R passes over a name that it does not know.
+pub fn marked_encoding(call: &mut Call) -> Result<Option<String>> {
+    Ok(call.given::<String>("encoding")?.filter(|name| encoding::named(name).is_some()))
+}
+
 /// The encoding that an argument names, unless it leaves that open.
 pub fn given_encoding(name: Option<&str>) -> Result<Option<&'static Encoding>> {
     let known = |name| {
@@ -110,9 +206,9 @@ pub fn given_encoding(name: Option<&str>) -> Result<Option<&'static Encoding>> {
     name.filter(|name| !["", "native.enc", "unknown"].contains(name)).map(known).transpose()
 }
 
-/// The contents of a path, an address or a connection, unpacked if they are compressed.
-pub fn read_bytes(call: &mut Call, source: &Value) -> Result<Vec<u8>> {
-    let name = match (source.as_str(), connections::number(source)) {
+/// The path or the address to read for `source`. It is empty for standard input.
+fn name_of(call: &mut Call, source: &Value) -> Result<String> {
+    Ok(match (source.as_str(), connections::number(source)) {
         (Some(name), _) => name.to_string(),
         (_, Some(STDIN)) => String::new(),
         _ => match connections::find(call, source)? {
@@ -124,7 +220,12 @@ pub fn read_bytes(call: &mut Call, source: &Value) -> Result<Vec<u8>> {
             }
             connection => connection.description.clone(),
         },
-    };
+    })
+}
+
+/// The contents of a path, an address or a connection, unpacked if they are compressed.
+pub fn read_bytes(call: &mut Call, source: &Value) -> Result<Vec<u8>> {
+    let name = name_of(call, source)?;
     let mut bytes = Vec::new();
     let read = match name.strip_prefix("file://").unwrap_or(&name) {
         "" | "stdin" => io::stdin().read_to_end(&mut bytes).map(|_| bytes),

@@ -2,8 +2,8 @@
 
 use super::compression::Compression;
 use super::connections::{self, Place, STDERR, STDIN, STDOUT, State};
-use super::input::Input;
-use super::output::write_to;
+use super::input::{Extent, Input, marked_encoding};
+use super::output::{write_to, written_encoding};
 use super::typed::{ScriptLines, terminal_lines};
 use crate::eval::{Builtin, Call, Diversion, describe};
 use crate::value::{Result, Text, Value, Vector};
@@ -49,6 +49,15 @@ pub fn split_line(text: &[u8]) -> (&[u8], &[u8]) {
     (line, rest.strip_prefix(b"\r\n").or(rest.get(1..)).unwrap_or(rest))
 }
 
+/// Each line of `text`, without its end.
+pub fn lines_of(mut text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    std::iter::from_fn(move || {
+        let (line, rest) = (!text.is_empty()).then(|| split_line(text))?;
+        text = rest;
+        Some(line)
+    })
+}
+
 pub fn to_text(utf8: &[u8]) -> Text {
     str::from_utf8(utf8).map_or_else(|_| String::from_utf8_lossy(utf8).as_ref().into(), Text::from)
 }
@@ -68,14 +77,16 @@ fn write_lines(call: &mut Call) -> Result<Value> {
 fn read_lines(call: &mut Call) -> Result<Value> {
     let source = call.value("con")?;
     let wanted = Some(call.arg::<f64>("n")?).filter(|&n| n >= 0.0).map(|n| n as usize);
+    let (encoding, skip_nul) = (marked_encoding(call)?, call.arg("skipNul")?);
     let is_console = connections::number(&source) == Some(STDIN);
     let in_script = is_console.then(|| call.session.state::<ScriptLines>().rest()).flatten();
     let lines = match (wanted, in_script) {
         (Some(most), None) if is_console => terminal_lines(call, most)?,
         (_, in_script) => {
-            let input = in_script.map_or_else(|| Input::open(call, &source, None), Ok)?;
+            let extent = wanted.map_or(Extent::All, Extent::Lines);
+            let open = || Input::open_part(call, &source, encoding.as_deref(), extent);
+            let input = in_script.map_or_else(open, Ok)?;
             let (mut lines, mut rest) = (Vec::new(), input.rest());
-            let skip_nul = call.arg("skipNul")?;
             while !rest.is_empty() && wanted != Some(lines.len()) {
                 let line;
                 (line, rest) = split_line(rest);
@@ -109,8 +120,9 @@ fn push_back(call: &mut Call) -> Result<Value> {
     let end = if call.arg("newLine")? { "\n" } else { "" };
     let mut text =
         String::from_iter(lines.iter().flat_map(|line| [line.as_str(), end])).into_bytes();
-    text.extend(Input::open(call, &source, None)?.rest());
-    connections::find(call, &source)?.state = State::Reading(Some(Input::new(text)));
+    let input = Input::open_part(call, &source, None, Extent::Lines(1))?;
+    text.extend(input.rest());
+    input.replaced(call, &source, text);
     Ok(Value::Null)
 }
 
@@ -169,7 +181,9 @@ fn opened_sink(call: &mut Call, target: &Value) -> Result<Box<dyn Write>> {
             bail!("betahat does not support a sink to a standard connection")
         }
         _ => {
-            if matches!(connections::find(call, target)?.state, State::Closed) {
+            if written_encoding(connections::find(call, target)?.encoding.as_deref())?.is_some() {
+                bail!("betahat does not support a sink in any encoding but UTF-8");
+            } else if matches!(connections::find(call, target)?.state, State::Closed) {
                 call.invoke("open", args![target, mode])?;
             }
             connections::find(call, target)?.state.clone()

@@ -2,7 +2,9 @@
 
 pub mod compression;
 pub mod disk;
+mod feed;
 pub mod input;
+pub mod notes;
 pub mod output;
 mod typed;
 
@@ -13,7 +15,7 @@ crate::builtin_modules! {
         mod dumping;
         mod fixed_width;
         mod housekeeping;
-        mod lines;
+        pub mod lines;
         mod path_parts;
         mod paths;
         mod progress;
@@ -22,11 +24,11 @@ crate::builtin_modules! {
     }
     folders {
         pub mod rds;
-        mod table;
+        pub mod table;
     }
 }
 
-pub use disk::{check_writable, expanded, write_file};
+pub use disk::{cannot_write, check_writable, expanded, write_file};
 pub use output::write_to;
 pub use table::stream::Stream;
 pub use typed::ScriptLines;

@@ -3,10 +3,11 @@
 use super::compression::Compression;
 use super::connections::{self, Place, STDERR, STDOUT, State};
 use super::disk::{Contents, Draft, cannot_write};
-use super::input::failed_to_open;
+use super::input::{failed_to_open, given_encoding};
 use crate::bail;
 use crate::eval::Call;
 use crate::value::{Env, Result, Symbol, Text, Value, Vector};
+use encoding_rs::{Encoding, UTF_8};
 use std::cell::RefCell;
 use std::fs::File;
 use std::io::{self, Write};
@@ -24,7 +25,7 @@ pub fn write_to(call: &mut Call, target: &Value, text: &str, append: bool) -> Re
 
 /// Like [`write_to`], for contents that come in pieces or are not text.
 pub fn write_with(call: &mut Call, target: &Value, append: bool, contents: Contents) -> Result<()> {
-    let (path, compression) = match (target.as_str(), connections::number(target)) {
+    let (path, compression, encoding) = match (target.as_str(), connections::number(target)) {
         (Some("" | "/dev/stdout"), _) | (_, Some(STDOUT)) => {
             return call.write(&String::from_utf8_lossy(&gathered(contents)?));
         }
@@ -32,20 +33,25 @@ pub fn write_with(call: &mut Call, target: &Value, append: bool, contents: Conte
             call.session.console.report(&String::from_utf8_lossy(&gathered(contents)?));
             return Ok(());
         }
-        (Some(path), _) => (path.to_string(), Compression::None),
+        (Some(path), _) => (path.to_string(), Compression::None, None),
         _ => {
             let connection = connections::find(call, target)?;
-            check_utf8("encoding", connection.encoding.as_deref())?;
+            let encoding = written_encoding(connection.encoding.as_deref())?;
             match (&connection.state, &connection.place) {
-                (State::Writing(output), _) => return contents(&mut output.clone()),
+                (State::Writing(output), _) => {
+                    return encoded(encoding, contents, &mut output.clone());
+                }
                 (State::Closed, Place::File(compression)) => {
-                    (connection.description.clone(), *compression)
+                    (connection.description.clone(), *compression, encoding)
                 }
                 _ => bail!("cannot write to this connection"),
             }
         }
     };
+    // Standard output may lead to the same file.
+    call.session.console.flush()?;
     let draft = Draft::open(&path, append).map_err(|cause| failed_to_open(call, &path, &cause))?;
+    let contents: Contents = &mut |out| encoded(encoding, contents, out);
     if compression == Compression::None {
         return draft.write(contents);
     }
@@ -53,14 +59,30 @@ pub fn write_with(call: &mut Call, target: &Value, append: bool, contents: Conte
     draft.write(&mut |file| compression.write(&bytes, file).map_err(cannot_write))
 }
 
-/// Fails if the argument `parameter` asks for text to be written in another encoding.
-pub fn check_utf8(parameter: &str, encoding: Option<&str>) -> Result<()> {
-    let is_utf8 =
-        |name: &&str| ["", "native.enc", "utf-8", "utf8"].contains(&name.to_lowercase().as_str());
-    match encoding.filter(|name| !is_utf8(name)) {
-        Some(other) => bail!("betahat writes UTF-8 only, so '{parameter}' cannot be '{other}'"),
-        None => Ok(()),
+/// The encoding in which an argument asks for text to be written, unless that is UTF-8.
+pub fn written_encoding(name: Option<&str>) -> Result<Option<&'static Encoding>> {
+    let (encoding, name) = (given_encoding(name)?, name.unwrap_or_default());
+    if name.ends_with("-BOM") || encoding.is_some_and(|it| it.output_encoding() != it) {
+        bail!("betahat does not write the encoding '{name}'");
     }
+    Ok(encoding.filter(|&encoding| encoding != UTF_8))
+}
+
+/// Writes `contents`, which are UTF-8, in another encoding if there is one.
+pub fn encoded(
+    encoding: Option<&'static Encoding>,
+    contents: Contents,
+    out: &mut dyn Write,
+) -> Result<()> {
+    let Some(encoding) = encoding else { return contents(out) };
+    let utf8 = gathered(contents)?;
+    let text = String::from_utf8_lossy(&utf8);
+    let (bytes, _, has_replaced) = encoding.encode(&text);
+    let is_lacking = |letter: &char| encoding.encode(&letter.to_string()).2;
+    if has_replaced && let Some(letter) = text.chars().find(is_lacking) {
+        bail!("the encoding {} has no {letter:?}", encoding.name());
+    }
+    out.write_all(&bytes).map_err(cannot_write)
 }
 
 fn gathered(contents: Contents) -> Result<Vec<u8>> {

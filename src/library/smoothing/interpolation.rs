@@ -1,6 +1,6 @@
 //! `approx`, `spline`, and the functions that `approxfun` and `splinefun` return.
 
-use crate::eval::{Builtin, Call, choose};
+use crate::eval::{Builtin, Call, choose, component};
 use crate::library::descriptive::sample::{coordinates, curve};
 use crate::linalg::sum::mean;
 use crate::stats::interpolation::{
@@ -14,10 +14,10 @@ use crate::{args, bail, error};
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("approx(x, y = NULL, xout, method = \"linear\", n = 50, yleft, yright, rule = 1, f = 0, ties = mean, na.rm = TRUE)", approx).inert(&["f"]).help("Interpolates between points, by lines or steps.").example("approx(1:3, c(2, 4, 10), xout = 2.5)"),
     Builtin::new("approxfun(x, y = NULL, method = \"linear\", yleft, yright, rule = 1, f = 0, ties = mean, na.rm = TRUE)", |call| Polyline::given(call)?.into_function(call, None)).inert(&["f"]).help("The function that interpolates between points, by lines or steps.").example("approxfun(1:3, c(2, 4, 10))(2.5)"),
-    Builtin::new(".approxfun(x, y, v, method, yleft, yright, f, na.rm)", evaluate_polyline).inert(&["f", "na.rm"]),
+    Builtin::new(".approxfun(x, y, v, method, yleft, yright, f, na.rm = TRUE)", evaluate_polyline).inert(&["f", "na.rm"]),
     Builtin::new("spline(x, y = NULL, n = 3 * length(x), method = \"fmm\", xmin = min(x), xmax = max(x), xout, ties = mean)", spline).help("Interpolates between points by a cubic spline.").example("spline(1:4, c(1, 4, 9, 16), xout = 2.5)"),
     Builtin::new("splinefun(x, y = NULL, method = c(\"fmm\", \"periodic\", \"natural\", \"monoH.FC\", \"hyman\"), ties = mean)", spline_function).help("The cubic spline through points, as a function that also gives its derivatives.").example("splinefun(1:4, c(1, 4, 9, 16))(2.5, deriv = 1)"),
-    Builtin::new(".splinefun(x, y, slopes, method, at, deriv)", evaluate_spline),
+    Builtin::new(".splinefun(x, z, ...)", evaluate_spline),
 ];
 
 /// Puts points in order of x and merges those that share one, as the argument `ties` says.
@@ -106,7 +106,7 @@ impl Polyline {
             ("na.rm", true.into()),
         ];
         call.session.closure(
-            "function(v) .approxfun(x, y, v, method, yleft, yright, f, na.rm)",
+            "function(v) stats:::.approxfun(x, y, v, method, yleft, yright, f, na.rm)",
             captured.into_iter().chain(observations.map(|n| ("nobs", n.into()))),
         )
     }
@@ -192,21 +192,75 @@ fn spline(call: &mut Call) -> Result<Value> {
 
 fn spline_function(call: &mut Call) -> Result<Value> {
     let method = call.choice("method")?;
-    let [x, y, slopes] = fit_spline(call, method)?;
+    let [x, y, slopes] = &fit_spline(call, method)?;
+    let spline = Hermite { x, y, slopes, ends: ends_of(method) };
+    // The function works in GNU R too, whose `.splinefun` takes the same pieces.
     call.session.closure(
-        "function(x, deriv = 0L) .splinefun(knots, y, slopes, method, x, deriv)",
-        [
-            ("knots", x.into()),
-            ("y", y.into()),
-            ("slopes", slopes.into()),
-            ("method", method.into()),
-        ],
+        "function(x, deriv = 0L) {
+            if (deriv < 0 || deriv > 3) stop(\"'deriv' must be between 0 and 3\")
+            stats:::.splinefun(x, pieces[[deriv + 1]])
+        }",
+        [("pieces", Value::list((0..=3).map(|order| pieces(&spline, order))))],
     )
 }
 
+/// R's numbers for what a spline does beyond its knots: repeat, go straight on, or stay cubic.
+const PERIODIC: i32 = 1;
+const NATURAL: i32 = 2;
+const CUBIC: i32 = 3;
+
+/// A derivative of `spline` as polynomials, y + bt + ct² + dt³ in the distance from each knot.
+fn pieces(spline: &Hermite, order: usize) -> Value {
+    let (first, last) = (spline.x[0], spline.x[spline.x.len() - 1]);
+    // The straight part on the left is a piece of its own.
+    let before = (spline.ends == Ends::Natural)
+        .then(|| first - (last - first).max(f64::EPSILON * first.abs()).max(f64::MIN_POSITIVE));
+    let knots: Vec<f64> = before.iter().chain(spline.x).copied().collect();
+    let term = |power: usize, factorial: f64| -> Value {
+        let at = |&knot: &f64| spline.at(knot, order + power) / factorial;
+        knots.iter().map(|knot| if order + power > 3 { 0.0 } else { at(knot) }).collect()
+    };
+    Value::record([
+        ("method", if spline.ends == Ends::Periodic { PERIODIC } else { CUBIC }.into()),
+        ("n", (knots.len() as i32).into()),
+        ("x", knots.clone().into()),
+        ("y", term(0, 1.0)),
+        ("b", term(1, 1.0)),
+        ("c", term(2, 2.0)),
+        ("d", term(3, 6.0)),
+    ])
+}
+
 fn evaluate_spline(call: &mut Call) -> Result<Value> {
-    let ((x, y), (_, slopes)) = (&captured_points(call, "y")?, &captured_points(call, "slopes")?);
-    let spline = Hermite { x, y, slopes, ends: ends_of(&call.arg::<String>("method")?) };
-    let Ok(order @ 0..=3) = call.arg("deriv") else { bail!("'deriv' must be between 0 and 3") };
-    Ok(call.arg::<Vector<f64>>("at")?.iter().map(|&at| spline.at(at, order)).collect())
+    if let [slopes, method, at, order] = &call.dots()?[..] {
+        return evaluate_by_slopes(call, [slopes, method, at, order].map(|arg| arg.value.clone()));
+    }
+    let pieces = call.value("z")?;
+    let part = |name| component::<Vector<f64>>(&pieces, name);
+    let (x, y, b, c, d) = (part("x")?, part("y")?, part("b")?, part("c")?, part("d")?);
+    if x.is_empty() || [&y, &b, &c, &d].iter().any(|part| part.len() != x.len()) {
+        bail!("'x' and 'y' lengths differ");
+    }
+    let (method, period) = (component::<i32>(&pieces, "method")?, x[x.len() - 1] - x[0]);
+    let height = |&at: &f64| {
+        let wraps = method == PERIODIC && period > 0.0;
+        let at = if wraps { x[0] + (at - x[0]).rem_euclid(period) } else { at };
+        let i = x.partition_point(|&knot| knot <= at).saturating_sub(1);
+        let (t, cubic) = (at - x[i], if method == NATURAL && at < x[0] { 0.0 } else { d[i] });
+        y[i] + t * (b[i] + t * (c[i] + t * cubic))
+    };
+    Ok(call.arg::<Vector<f64>>("x")?.iter().map(height).collect())
+}
+
+/// A function that release 0.1.0 saved calls `.splinefun(knots, y, slopes, method, x, deriv)`.
+fn evaluate_by_slopes(call: &mut Call, [slopes, method, at, order]: [Value; 4]) -> Result<Value> {
+    let ((x, y), slopes) = (&captured_points(call, "z")?, &slopes.coerce::<f64>()?);
+    if slopes.len() != x.len() {
+        bail!("'x' and 'y' lengths differ");
+    }
+    let spline = Hermite { x, y, slopes, ends: ends_of(method.as_str().unwrap_or_default()) };
+    let Some(order @ 0..=3) = order.first::<i32>() else {
+        bail!("'deriv' must be between 0 and 3")
+    };
+    Ok(at.coerce::<f64>()?.iter().map(|&at| spline.at(at, order as usize)).collect())
 }

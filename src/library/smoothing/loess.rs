@@ -4,7 +4,7 @@ use crate::eval::{Builtin, Call, choose, component};
 use crate::formula::{FrameRequest, ModelFrame, Terms, TermsOptions};
 use crate::library::descriptive::sample::{coordinates, curve, or_na};
 use crate::stats::interpolation::evenly_spaced;
-use crate::stats::loess::{Fit, Loess, MOST_PREDICTORS, Point, Settings, Tree, trimmed_spread};
+use crate::stats::loess::{Fit, Loess, MOST_PREDICTORS, Point, Settings, trimmed_spread};
 use crate::stats::missing::complete_pairs;
 use crate::stats::quantile::extremes;
 use crate::system::memory::room_for;
@@ -148,11 +148,33 @@ fn predictor_matrix(frame: &ModelFrame) -> Result<Matrix> {
     Ok(x.labelled(Some(frame.frame.row_labels()), names))
 }
 
-fn tree_value(tree: &Tree, predictors: usize) -> Value {
+/// The component `kd`, from which GNU R's compiled code predicts without checking it.
+fn tree_value(loess: &Loess, vertex_tangents: Vec<f64>) -> Option<Value> {
+    let (tree, axes) = (loess.tree.as_ref()?, loess.settings.axes());
+    let number = |k: usize| 1 + axes.iter().take_while(|&&axis| axis != k).count() as i32;
     let (along, at): (Vec<i32>, Vec<f64>) =
-        tree.cuts().map(|cut| cut.map_or((0, 0.0), |(k, at)| (k as i32 + 1, at))).unzip();
-    let corners = tree.bounds().into_iter().flat_map(|corner| corner.into_iter().take(predictors));
-    Value::record([("a", along.into()), ("xi", at.into()), ("vert", corners.collect())])
+        tree.cuts().map(|cut| cut.map_or((0, 0.0), |(k, at)| (number(k), at))).unzip();
+    let corners = tree.bounds().into_iter().flat_map(|corner| axes.iter().map(move |&k| corner[k]));
+    let (d, n, cells) = (axes.len(), loess.points.len(), along.len());
+    let vertices = vertex_tangents.len() / (d + 1);
+    // The lengths of R's two work spaces are fitted to its output.
+    let room = n.max(200).max(cells).max(vertices);
+    let parameters = [
+        ("d", d),
+        ("n", n),
+        ("vc", 1 << d),
+        ("nc", cells),
+        ("nv", vertices),
+        ("liv", 49 + ((1 << d) + 3) * room),
+        ("lv", 49 + 2 * (d + 1) * room),
+    ];
+    Some(Value::record([
+        ("parameter", Value::named(parameters.map(|(name, count)| (name, count as i32)))),
+        ("a", along.into()),
+        ("xi", at.into()),
+        ("vert", corners.collect()),
+        ("vval", vertex_tangents.into()),
+    ]))
 }
 
 fn loess(call: &mut Call) -> Result<Value> {
@@ -213,7 +235,7 @@ fn loess(call: &mut Call) -> Result<Value> {
         ("divisor", divisors),
         ("robust", fit.robustness.into()),
         ("pars", Value::record(pars)),
-        ("kd", loess.tree.as_ref().map(|tree| tree_value(tree, x.columns)).into()),
+        ("kd", tree_value(&loess, fit.vertex_tangents).into()),
         ("call", call.matched()?.into()),
         ("terms", terms.clone()),
         ("xnames", Value::from(names.clone()).with_names(Some(names))),

@@ -8,7 +8,7 @@ use crate::stats::optimise::minimise;
 use crate::stats::quantile::{QuantileType, interquartile_range};
 use crate::stats::smoothing_spline::{Basis, Smooth, SmoothingSpline, knot_count};
 use crate::value::number::spell;
-use crate::value::{Error, Logical, NA_REAL, Result, Value, Vector};
+use crate::value::{Error, Logical, NA_INTEGER, NA_REAL, Result, Value, Vector};
 use crate::{args, bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -208,6 +208,13 @@ fn smooth_spline(call: &mut Call) -> Result<Value> {
         ("range", (greatest - least).into()),
         ("coef", smooth.coefficients.into()),
     ];
+    let settings = [
+        ("icrit", if target.is_some() { 3 } else { 1 + i32::from(cv.is_true()) }),
+        ("ispar", i32::from(iterations == 0)),
+        ("iter", iterations),
+        ("", i32::from(spar.is_nan())),
+        ("errorI", NA_INTEGER),
+    ];
     let given = [
         ("x", x.clone().into()),
         ("y", y.into()),
@@ -231,7 +238,8 @@ fn smooth_spline(call: &mut Call) -> Result<Value> {
         ("spar", spar.into()),
         ("ratio", spline.ratio().into()),
         ("lambda", lambda.into()),
-        ("iparms", Value::named([("iter", iterations)])),
+        ("iparms", Value::named(settings)),
+        ("auxM", Value::Null),
         ("fit", Value::record(fit).with_class(&["smooth.spline.fit"])),
         ("call", call.matched()?.into()),
     ])
@@ -276,9 +284,11 @@ fn predict(call: &mut Call) -> Result<Value> {
 fn print_fit(call: &mut Call) -> Result<Value> {
     let (fit, digits) = (call.value("x")?, call.arg::<usize>("digits")?.clamp(1, 22));
     let number = |name: &str| component(&fit, name).map(|x| spell(x, digits));
-    let search = match component::<usize>(&fit, "iparms")? {
-        0 => String::new(),
-        iterations => format!(" ({iterations} iterations)"),
+    let settings: Value = component(&fit, "iparms")?;
+    let setting = |name| settings.elements::<i32>()?.get(settings.position_of(name)?).copied();
+    let search = match (setting("ispar"), setting("iter")) {
+        (None | Some(0), Some(iterations @ 1..)) => format!(" ({iterations} iterations)"),
+        _ => String::new(),
     };
     let lines = [
         format!(

@@ -43,7 +43,8 @@ pub const BUILTINS: &[Builtin] = &[
 /// A variable of a step function: `x`, `y`, `yleft`, `yright` or `f`.
 pub fn captured<T: FromValue>(function: &Value, name: &str) -> Result<T> {
     let Value::Closure(closure) = function else { bail!("this is not a step function") };
-    let found = closure.env.get(name.into()).as_ref().and_then(T::from_value);
+    // In a function that GNU R saved, some are arguments that were evaluated.
+    let found = closure.env.get(name.into()).and_then(|bound| T::from_value(bound.at_hand()?));
     found.ok_or_else(|| error!("object '{name}' not found"))
 }
 

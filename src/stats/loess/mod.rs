@@ -57,6 +57,12 @@ impl Settings {
         local::monomials(self).len()
     }
 
+    /// The predictors, with the parametric ones last.
+    pub fn axes(&self) -> Vec<usize> {
+        let parametric = (0..self.predictors).filter(|&k| self.parametric[k]);
+        self.smooth_predictors().chain(parametric).collect()
+    }
+
     fn smooth_predictors(&self) -> impl Iterator<Item = usize> + '_ {
         (0..self.predictors).filter(|&k| !self.parametric[k])
     }
@@ -90,6 +96,8 @@ pub struct Fit {
     pub fitted: Vec<f64>,
     /// The factors by which outliers were weighted down.
     pub robustness: Vec<f64>,
+    /// The height and the slopes along [`Settings::axes`] at each vertex of the tree.
+    pub vertex_tangents: Vec<f64>,
     pub freedom: Freedom,
     pub residual_scale: f64,
     /// Where a neighbourhood had too few distinct points for its polynomial.
@@ -133,6 +141,8 @@ impl Loess {
         let residuals = |y: &[f64], fitted: &[f64]| -> Vec<f64> {
             y.iter().zip(fitted).map(|(y, fit)| y - fit).collect()
         };
+        let axes = self.settings.axes();
+        let mut vertex_tangents = plain.vertex_tangents(&axes);
         for _ in 1..iterations {
             let mut sizes: Vec<f64> = residuals(y, &fitted).into_iter().map(f64::abs).collect();
             // Six median residuals is the width that gives R's robust fits.
@@ -142,7 +152,9 @@ impl Loess {
                 .for_each(|size| *size = if cutoff > 0.0 { taper(*size / cutoff, 2) } else { 1.0 });
             robustness = sizes;
             let combined: Vec<f64> = weights.iter().zip(&robustness).map(|(a, b)| a * b).collect();
-            fitted = self.surface(y, combined).heights(&self.points)?;
+            let robust = self.surface(y, combined);
+            fitted = robust.heights(&self.points)?;
+            vertex_tangents = robust.vertex_tangents(&axes);
         }
         let mut errors = residuals(y, &fitted);
         if iterations > 1 {
@@ -155,6 +167,7 @@ impl Loess {
         Ok(Fit {
             fitted,
             robustness,
+            vertex_tangents,
             residual_scale: squares.divided_by(freedom.one_delta).sqrt(),
             freedom,
             singular_at,
@@ -216,6 +229,16 @@ impl Surface<'_> {
 
     pub fn heights(&self, points: &[Point]) -> Result<Vec<f64>, Interrupted> {
         self.each(points.len(), &|i| self.blend(&points[i], &|fit| fit.tangent))
+    }
+
+    /// The height and the slopes along `axes` at each vertex, in the order in which they were made.
+    fn vertex_tangents(&self, axes: &[usize]) -> Vec<f64> {
+        let vertices = self.loess.tree.iter().flat_map(|tree| tree.vertices_as_made(axes));
+        let parts = |vertex: usize| {
+            let tangent = self.at_vertices[vertex].tangent;
+            std::iter::once(tangent[0]).chain(axes.iter().map(move |k| tangent[k + 1]))
+        };
+        vertices.flat_map(parts).collect()
     }
 
     /// The sum of the leverages.

@@ -135,6 +135,31 @@ impl Tree {
         self.cells.iter().map(|cell| cell.cut.map(|cut| (cut.predictor, cut.at)))
     }
 
+    /// The vertices in the order in which cutting makes them: the corners of the root, and then
+    /// those of each cut that are new. `axes` lists the predictors, from the one that varies fastest.
+    pub(super) fn vertices_as_made(&self, axes: &[usize]) -> Vec<usize> {
+        let places = self.vertices.iter().map(|vertex| vertex.map(f64::to_bits));
+        let mut unlisted: FxHashMap<_, usize> = places.zip(0..).collect();
+        let mut listed = Vec::new();
+        let mut list_corners = |bounds: [Point; 2], axes: &[usize]| {
+            for corner in 0..1usize << axes.len() {
+                let mut vertex = bounds[0];
+                for (bit, &k) in axes.iter().enumerate() {
+                    vertex[k] = bounds[corner >> bit & 1][k];
+                }
+                listed.extend(unlisted.remove(&vertex.map(f64::to_bits)));
+            }
+        };
+        list_corners(self.bounds(), axes);
+        for Cut { predictor, below, .. } in self.cells.iter().filter_map(|cell| cell.cut) {
+            // On a cut, the predictors after its own vary faster than those before it.
+            let mut across = axes.to_vec();
+            across.rotate_left(axes.iter().take_while(|&&k| k != predictor).count());
+            list_corners(self.cells[below + 1].bounds, &across[1..]);
+        }
+        listed
+    }
+
     /// Gives `add` each vertex that the surface at `point` rests on, with the weights of its height
     /// and slopes. Returns whether the point is within the tree.
     pub(super) fn blend(&self, point: &Point, add: &mut dyn FnMut(usize, Tangent)) -> bool {

@@ -13,7 +13,7 @@ use rustyline::validate::{ValidationContext, ValidationResult, Validator};
 use rustyline::{Cmd, CompletionType, Config, Context, Helper, KeyCode, KeyEvent, Modifiers};
 use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 const ENTRIES_KEPT: usize = 5000;
 /// The least that `options(width)` allows.
@@ -40,7 +40,10 @@ impl<'a> Editor<'a> {
         lines.bind_sequence(KeyEvent(KeyCode::Enter, Modifiers::ALT), Cmd::Newline);
         let history = std::env::home_dir().map(|home| home.join(".betahat_history"));
         // History is a convenience: a first run has none, and a read-only home cannot keep it.
-        _ = history.as_ref().map(|path| lines.load_history(path));
+        if let Some(path) = &history {
+            _ = mend_history(path);
+            _ = lines.load_history(path);
+        }
         Ok(Self { lines, history })
     }
 
@@ -71,7 +74,12 @@ impl<'a> Editor<'a> {
 
     pub fn remember(&mut self, entry: &str) {
         _ = self.lines.add_history_entry(entry.trim_end());
-        _ = self.history.as_ref().map(|path| self.lines.append_history(path));
+        if let Some(path) = &self.history
+            && self.lines.append_history(path).is_err()
+            && mend_history(path).is_ok()
+        {
+            _ = self.lines.append_history(path);
+        }
     }
 
     /// Only a change counts, so that the user's own `options(width)` lasts until the next one.
@@ -81,6 +89,14 @@ impl<'a> Editor<'a> {
         if std::mem::replace(&mut session.state::<Columns>().0, columns) != columns {
             session.options.insert(sym::WIDTH, i32::from(columns.max(NARROWEST)).into());
         }
+    }
+}
+
+/// Replaces any bytes that are not UTF-8, for which rustyline would neither read nor save history.
+fn mend_history(path: &Path) -> std::io::Result<()> {
+    match String::from_utf8_lossy(&std::fs::read(path)?) {
+        Cow::Owned(mended) => std::fs::write(path, mended),
+        Cow::Borrowed(_) => Ok(()),
     }
 }
 

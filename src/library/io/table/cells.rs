@@ -20,9 +20,52 @@ pub struct Spelling {
     pub decimal: u8,
     pub missing: Vec<String>,
     pub tries_logical: bool,
+    pub numerals: Numerals,
 }
 
+/// Which numbers stay text, because a double would not hold all their digits.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Numerals {
+    RoundAll,
+    /// Whole numbers that would come back as other ones, as identifiers do.
+    KeepWhole,
+    /// Any whose digits make a number of 2⁵³ or more: R's "no.loss".
+    KeepLong,
+}
+
+/// From here on, not every whole number is a double.
+pub const EXACT_LIMIT: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
+
 impl Spelling {
+    /// With no words for a missing value, and no truth values.
+    pub fn of_numbers(decimal: u8) -> Self {
+        Self { decimal, missing: Vec::new(), tries_logical: false, numerals: Numerals::RoundAll }
+    }
+
+    /// Like [`Self::real`], unless the cell is to stay text for the sake of its digits.
+    pub fn lossless_real(&self, cell: &[u8]) -> Option<f64> {
+        let (x, cell) = (self.real(cell)?, cell.trim_ascii());
+        let unsigned = cell.strip_prefix(b"-").or(cell.strip_prefix(b"+")).unwrap_or(cell);
+        let mantissa = unsigned.iter().take_while(|byte| !byte.is_ascii_alphabetic());
+        let digits =
+            mantissa.filter(|byte| byte.is_ascii_digit()).skip_while(|&&byte| byte == b'0');
+        let loses_digits = match self.numerals {
+            Numerals::RoundAll => false,
+            Numerals::KeepWhole => {
+                // Programs write a large double with all its digits, or with as few as tell it apart.
+                let is_spelled = |spelled: String| digits.clone().eq(spelled.as_bytes());
+                x.abs() >= EXACT_LIMIT
+                    && unsigned.iter().all(u8::is_ascii_digit)
+                    && !is_spelled(format!("{:.0}", x.abs()))
+                    && !is_spelled(x.abs().to_string())
+            }
+            Numerals::KeepLong => {
+                digits.fold(0.0, |sum, digit| 10.0 * sum + f64::from(digit - b'0')) >= EXACT_LIMIT
+            }
+        };
+        (!loses_digits).then_some(x)
+    }
+
     pub fn is_na(&self, cell: &[u8]) -> bool {
         self.missing.iter().any(|word| word.as_bytes() == cell)
     }
@@ -50,7 +93,7 @@ impl Spelling {
             _ if self.is_absent(cell) => Kind::Null,
             _ if self.tries_logical && logical(cell).is_some() => Kind::Logical,
             _ if integer(cell).is_some() => Kind::Integer,
-            _ if self.real(cell).is_some() => Kind::Real,
+            _ if self.lossless_real(cell).is_some() => Kind::Real,
             _ => Kind::Text,
         }
     }

@@ -31,6 +31,7 @@ pub enum Stretch<'a> {
 pub struct Words<'a> {
     by_code: Vec<Cow<'a, [u8]>>,
     codes: FxHashMap<&'a [u8], u32>,
+    pub has_quoted: bool,
 }
 
 impl<'a> Words<'a> {

@@ -16,7 +16,7 @@ pub fn shown(text: &str) -> String {
     format!("‘{}{}’", escaped(&start, None), if start.len() < text.len() { "..." } else { "" })
 }
 
-fn shown_line(text: &[u8], at: usize) -> String {
+pub fn shown_line(text: &[u8], at: usize) -> String {
     shown(&String::from_utf8_lossy(split_line(&text[at..]).0))
 }
 
@@ -50,9 +50,14 @@ pub fn explained(fault: Fault, text: &[u8], layout: &Layout) -> Error {
             // R's message counts from the first row.
             let row = 1 + layout.lines_dropped + count_line_ends(&text[layout.start..at]);
             let (line, words) = (layout.line(text, at), shown_line(text, at));
+            let comment = layout.format.dialect.comment;
+            let is_cut = comment.is_some_and(|mark| split_line(&text[at..]).0.contains(&mark));
             error!("line {row} did not have {columns} elements")
                 .hint(format!("line {line} of the file has {found}: {words}"))
-                .hint("fill = TRUE makes up a short row with NA")
+                .hint(match is_cut {
+                    true => "a comment cuts it short; comment.char = \"\" reads all of it",
+                    false => "fill = TRUE makes up a short row with NA",
+                })
         }
         Fault::NotOfKind { at, column, cell } => not_of_kind(
             layout.format.declared[column].unwrap_or(Kind::Real),

@@ -11,8 +11,8 @@ pub struct Dialect {
     pub separator: Option<u8>,
     pub quotes: Vec<u8>,
     pub comment: Option<u8>,
-    /// Whether `#DIV/0!` and its kin are cells, though they start as a comment does.
-    pub spares_error_cells: bool,
+    /// Whether `#DIV/0!`, `run#1` and their kin are cells, though they hold the mark of a comment.
+    pub spares_cells: bool,
     pub strips_blanks: bool,
 }
 
@@ -50,6 +50,8 @@ pub struct Scanner<'a> {
     pub position: usize,
     dialect: &'a Dialect,
     roles: [Role; 256],
+    /// Where a comment first began that may have been part of a cell.
+    pub doubtful_comment: Option<usize>,
 }
 
 impl<'a> Scanner<'a> {
@@ -62,7 +64,7 @@ impl<'a> Scanner<'a> {
         assign(dialect.comment.as_slice(), Role::Comment);
         assign(dialect.separator.as_ref().map_or(b" \t", std::slice::from_ref), Role::Separator);
         assign(b"\r\n", Role::LineEnd);
-        Self { text, position: 0, dialect, roles }
+        Self { text, position: 0, dialect, roles, doubtful_comment: None }
     }
 
     pub fn is_done(&self) -> bool {
@@ -75,9 +77,36 @@ impl<'a> Scanner<'a> {
     }
 
     fn is_comment_at(&self, position: usize) -> bool {
-        let is_here = |cell: &&str| self.text[position..].starts_with(cell.as_bytes());
         self.role_at(position) == Role::Comment
-            && !(self.dialect.spares_error_cells && SPREADSHEET_ERRORS.iter().any(is_here))
+            && !(self.dialect.spares_cells && self.is_in_cell(position))
+    }
+
+    fn is_blank(&self, byte: u8) -> bool {
+        b" \t".contains(&byte) && self.dialect.separator != Some(byte)
+    }
+
+    /// Whether the mark of a comment at `position` is plainly part of a cell.
+    fn is_in_cell(&self, position: usize) -> bool {
+        let (before, from_mark) = self.text.split_at(position);
+        let is_separator = |byte| self.dialect.separator == Some(byte);
+        let is_in_word = match (before, from_mark) {
+            (&[.., last], &[_, next, ..]) => {
+                (last.is_ascii_alphabetic() || !last.is_ascii() || is_separator(last))
+                    && (next.is_ascii_digit() || is_separator(next))
+            }
+            _ => false,
+        };
+        is_in_word || SPREADSHEET_ERRORS.iter().any(|cell| from_mark.starts_with(cell.as_bytes()))
+    }
+
+    /// Whether the comment here follows a cell and is not set off from it.
+    fn is_doubtful_comment(&self) -> bool {
+        let (before, from_mark) = self.text.split_at(self.position);
+        let last_filled = before.iter().rfind(|&&byte| !self.is_blank(byte));
+        let follows_cell = last_filled.is_some_and(|byte| !b"\r\n".contains(byte));
+        let touches_cell = before.last().is_some_and(|&byte| !self.is_blank(byte));
+        let touches_text = from_mark.get(1).is_some_and(|&byte| !self.is_blank(byte));
+        follows_cell && (touches_cell || touches_text && self.dialect.separator.is_some())
     }
 
     #[inline]
@@ -91,7 +120,7 @@ impl<'a> Scanner<'a> {
 
     /// The first position from here that does not hold a blank, other than a separating one.
     fn past_blanks(&self) -> usize {
-        let is_blank = |byte: &&u8| b" \t".contains(byte) && self.dialect.separator != Some(**byte);
+        let is_blank = |byte: &&u8| self.is_blank(**byte);
         self.position + self.text[self.position..].iter().take_while(is_blank).count()
     }
 
@@ -109,8 +138,11 @@ impl<'a> Scanner<'a> {
         if self.dialect.separator.is_none() {
             self.position = self.past_blanks();
         }
-        let is_over =
-            self.role_at(self.position) == Role::LineEnd || self.is_comment_at(self.position);
+        let is_comment = self.is_comment_at(self.position);
+        if is_comment && self.dialect.spares_cells && self.is_doubtful_comment() {
+            self.doubtful_comment.get_or_insert(self.position);
+        }
+        let is_over = is_comment || self.role_at(self.position) == Role::LineEnd;
         if is_over {
             self.skip_line();
         }

@@ -1,18 +1,25 @@
 //! Settling a table's format and its column names, from the arguments and the first lines.
 //!
-//! Only what the user left to its default is ever changed.
+//! Only what the user left to its default is ever changed, and nothing in a table that R's own
+//! writers could have written.
 
 use super::cells::other_mark;
 use super::faults::unclosed_quote;
 use super::fields::{Field, Scanner, line_at};
-use super::rows::Format;
-use super::survey::{Line, SURVEYED_LINES, Survey, announced_separator, better_separator};
+use super::rows::{EmptyRows, Format};
+use super::survey::{
+    Line, SURVEYED_LINES, Separator, Survey, announced_separator, better_separator,
+};
 use crate::library::io::lines::{split_line, to_text};
 use crate::value::{Result, Text, Vector};
 use crate::{bail, error};
 
 /// R counts a table's columns on this many lines.
 const COUNTED_LINES: usize = 5;
+/// So many bytes tell text from other formats.
+const INSPECTED: usize = 4096;
+/// It makes each line one field.
+const NO_SEPARATOR: u8 = b'\n';
 
 /// What the user asked for.
 #[derive(Clone)]
@@ -39,16 +46,21 @@ pub struct Layout {
     /// The names in the header or from the user, with none for a column of row names.
     pub names: Option<Vec<Text>>,
     pub header_width: Option<usize>,
+    /// How many separators end the header.
+    pub unnamed_at_end: usize,
     /// Whether the first column holds row names, and has no name itself.
     pub has_row_names: bool,
-    /// The column from which the first rows hold nothing at all.
-    pub blank_from: Option<usize>,
+    /// Whether the cells are taken as they stand. So they are if the arguments fit the file and
+    /// it has names in quotes, or none: that is how R writes, with any word for a missing value.
+    pub is_verbatim: bool,
     /// Where the first row starts.
     pub start: usize,
     /// The lines of the file that came after `start` and are no longer in the text.
     pub lines_dropped: usize,
     /// What was done that the arguments did not ask for.
     pub repairs: Vec<String>,
+    /// Other ways in which the first lines could be meant.
+    pub doubts: Vec<String>,
 }
 
 impl Layout {
@@ -58,11 +70,13 @@ impl Layout {
             format: request.format.clone(),
             names: None,
             header_width: None,
+            unnamed_at_end: 0,
             has_row_names: false,
-            blank_from: None,
+            is_verbatim: false,
             start: after_lines(text, request.skip.unwrap_or(0)),
             lines_dropped: 0,
             repairs: Vec::new(),
+            doubts: Vec::new(),
         };
         let most = request
             .most_rows
@@ -70,21 +84,49 @@ impl Layout {
         layout.settle_separator(text, request, most);
         let dialect = layout.format.dialect.clone();
         let mut survey = Survey::new(text, layout.start, &dialect, most);
-        if request.has_header
-            && request.skip.is_none()
-            && let remarks @ 1.. = survey.remarks()
-        {
-            survey.lines.drain(..remarks);
-            let line = line_at(text, survey.lines[0].place.start);
-            layout.repairs.push(format!("skipped what stands above the header in line {line}"));
-        }
+        let has_title =
+            request.has_header && request.skip.is_none() && layout.skip_title(text, &mut survey);
+        let has_bare_names =
+            survey.lines.first().is_some_and(|first| !first.is_all_quoted()) && request.has_header;
+        layout.is_verbatim = layout.repairs.is_empty() && !has_bare_names;
+        // Elsewhere 1,2 may be a list.
+        let may_have_other_mark = match dialect.separator {
+            Some(b';') => true,
+            Some(NO_SEPARATOR) => false,
+            separator => separator != request.format.dialect.separator,
+        };
         let spelling = &mut layout.format.spelling;
-        if !request.gave_decimal && survey.has_other_decimal(spelling, dialect.separator) {
+        if !request.gave_decimal
+            && !layout.is_verbatim
+            && may_have_other_mark
+            && survey.has_other_decimal(spelling, dialect.separator)
+        {
             spelling.decimal = other_mark(spelling.decimal);
             layout.repairs.push(format!("used dec = \"{}\"", char::from(spelling.decimal)));
         }
         layout.settle_columns(text, request, &survey)?;
+        let format = &mut layout.format;
+        let is_laid_out = has_title || survey.has_spacer && format.declared.len() > 1;
+        if is_laid_out && format.empty_rows == EmptyRows::Separated {
+            format.empty_rows = EmptyRows::None;
+        }
         Ok(layout)
+    }
+
+    /// Takes any lines above the header out of the survey, and says whether there were some.
+    fn skip_title(&mut self, text: &[u8], survey: &mut Survey) -> bool {
+        let Some(header) = survey.likely_header() else { return false };
+        let line = line_at(text, survey.lines[header].place.start);
+        if survey.remarks() == 0 {
+            if !survey.lines[0].is_all_quoted() {
+                let skip = line - 1;
+                self.doubts.push(format!("if the names are in line {line}, give skip = {skip}"));
+            }
+            return false;
+        }
+        survey.lines.drain(..header);
+        self.repairs.push(format!("skipped what stands above the header in line {line}"));
+        true
     }
 
     /// The line of the file that holds `text[at]`, which is in a row.
@@ -101,13 +143,31 @@ impl Layout {
             self.start += length;
             self.repairs.push("skipped the sep= line".into());
         }
-        let better =
-            || better_separator(text, self.start, dialect, most, request.has_header, decimal);
-        if !request.gave_separator
-            && let Some(separator) = announced.map(|(it, _)| it).or_else(better)
-        {
-            dialect.separator = Some(separator);
-            self.repairs.push(format!("used sep = \"{}\"", separator.escape_ascii()));
+        if request.gave_separator {
+            return;
+        }
+        let (start, has_header) = (self.start, request.has_header);
+        let better = announced
+            .map(|(separator, _)| Separator::Evident(separator))
+            .or_else(|| better_separator(text, start, dialect, most, has_header, decimal));
+        match better {
+            Some(Separator::Evident(separator)) => {
+                dialect.separator = Some(separator);
+                self.repairs.push(format!("used sep = \"{}\"", separator.escape_ascii()));
+            }
+            Some(Separator::Possible(separator)) => {
+                let mark = separator.escape_ascii();
+                self.doubts
+                    .push(format!("if ‘{mark}’ separates the columns, give sep = \"{mark}\""));
+            }
+            None if has_header
+                && dialect.separator == Some(b',')
+                && Survey::new(text, start, dialect, most).is_lone_column_with_commas(text) =>
+            {
+                dialect.separator = Some(NO_SEPARATOR);
+                self.repairs.push("kept the commas in the one column, which is text".into());
+            }
+            None => {}
         }
     }
 
@@ -132,6 +192,8 @@ impl Layout {
                 to_text(if field.is_quoted { &field.text } else { field.text.trim_ascii() })
             };
             self.names = Some(first.fields.iter().map(name).collect());
+            let is_unnamed = |field: &&Field| field.is_blank() && !field.is_quoted;
+            self.unnamed_at_end = first.fields.iter().rev().take_while(is_unnamed).count();
             self.header_width = Some(first.fields.len());
             self.start = first.place.end;
         }
@@ -144,19 +206,19 @@ impl Layout {
                 names.len() + usize::from(self.has_row_names)
             }
         };
-        let last_used = |line: &Line| line.fields.iter().rposition(|field| !field.is_blank());
-        self.blank_from = survey.lines.iter().filter_map(last_used).max().map(|last| last + 1);
         self.format.declared = vec![None; columns];
         Ok(())
     }
 }
 
 /// Whether the first `counted` rows have one field more than there are names. A lone long row is
-/// a mistake instead, and an empty last field is a separator too many.
+/// a mistake instead, and an empty last field is a separator too many unless the first is in quotes.
 fn has_unnamed_column(rows: &[Line], names: usize, counted: usize) -> bool {
     let longer = rows.iter().take(counted).filter(|line| line.fields.len() == names + 1).count();
     let uses_last = |line: &Line| line.fields.get(names).is_some_and(|last| !last.is_blank());
-    2 * longer > rows.len().min(counted) && rows.iter().any(uses_last)
+    let is_named = |line: &Line| line.fields[0].is_quoted;
+    2 * longer > rows.len().min(counted)
+        && (rows.iter().any(uses_last) || rows.iter().all(is_named))
 }
 
 /// Where the text goes on after `count` lines.
@@ -166,8 +228,14 @@ pub fn after_lines(text: &[u8], count: usize) -> usize {
     text.len() - rests.take(count.saturating_add(1)).last().map_or(0, <[u8]>::len)
 }
 
-fn refuse_other_formats(text: &[u8]) -> Result<()> {
-    const INSPECTED: usize = 4096;
+/// Whether `text` is text with stray nul bytes, and not UTF-16 or some other format.
+pub fn has_stray_nuls(text: &[u8]) -> bool {
+    let head = &text[..text.len().min(INSPECTED)];
+    let nuls = memchr::memchr_iter(0, head).count();
+    (1..head.len().div_ceil(4)).contains(&nuls) && !head.iter().any(|byte| (1..8).contains(byte))
+}
+
+pub fn refuse_other_formats(text: &[u8]) -> Result<()> {
     let head = text[..text.len().min(INSPECTED)].trim_ascii_start();
     let hint = match head {
         _ if head.get(..14).is_some_and(|tag| tag.eq_ignore_ascii_case(b"<!doctype html")) => {

@@ -3,14 +3,7 @@
 
 use super::cells::{Spelling, could_be_grouped, means_missing, other_mark};
 use super::faults::shown;
-use crate::value::{Element, Kind, Logical, Text, Value};
-
-/// What a reader may take for granted, because the user gave no argument on it.
-#[derive(Clone, Copy)]
-pub struct Latitude {
-    pub missing_words: bool,
-    pub decimal_mark: bool,
-}
+use crate::value::{Element, Text, Value};
 
 /// A cell whose meaning only the user knows.
 pub struct Doubt {
@@ -37,56 +30,32 @@ fn with_hyphens(cells: &[Text], spelling: &Spelling) -> Option<Vec<Text>> {
     flaw.trim_start().starts_with(MINUS).then(|| cells.iter().map(plain).collect())
 }
 
-/// The numbers or truth values that a column of text plainly means, with what was done.
-pub fn mended(cells: &[Text], spelling: &Spelling, latitude: Latitude) -> Option<(Value, String)> {
-    if let Some(hyphenated) = with_hyphens(cells, spelling) {
-        let done = "‘\u{2212}’ as a minus sign".to_string();
-        return match spelling.convert(&hyphenated) {
-            Some(numbers) => Some((numbers, done)),
-            None => mended(&hyphenated, spelling, latitude)
-                .map(|(numbers, more)| (numbers, format!("{done} and {more}"))),
-        };
-    }
-    let is_word = |cell: &str| latitude.missing_words && means_missing(cell.as_bytes());
-    let words = present(cells, spelling).map(|(_, cell)| cell);
-    let values = words.clone().filter(|cell| !is_word(cell)).map(str::as_bytes);
-    let other = Spelling { decimal: other_mark(spelling.decimal), ..spelling.clone() };
-    let is_decimal =
-        |cell: &[u8]| cell.contains(&other.decimal) && !could_be_grouped(cell, other.decimal);
-    let is_truth = |cell| spelling.declared::<Logical>(cell).is_some();
-    values.clone().next()?;
-    let (kind, mut spelling, mut done) = if values.clone().all(|cell| spelling.real(cell).is_some())
-    {
-        (Kind::Real, spelling.clone(), Vec::new())
-    } else if spelling.tries_logical
-        && values.clone().all(is_truth)
-        && values.clone().any(|cell| cell.trim_ascii().len() > 1)
-    {
-        (Kind::Logical, spelling.clone(), vec!["truth values".to_string()])
-    } else if latitude.decimal_mark
-        && values.clone().all(|cell| other.real(cell).is_some())
-        && values.clone().any(is_decimal)
-    {
-        (
-            Kind::Real,
-            other.clone(),
-            vec![format!("‘{}’ as the decimal mark", char::from(other.decimal))],
-        )
-    } else {
-        return None;
-    };
-    for word in words.filter(|cell| is_word(cell)) {
-        if !spelling.is_na(word.as_bytes()) {
-            spelling.missing.push(word.into());
-            done.push(format!("{} as NA", shown(word)));
+/// The numbers that a column of text plainly means, with what was done. With `takes_words`, those
+/// such as `n/a` stand for missing values.
+pub fn mended(cells: &[Text], spelling: &Spelling, takes_words: bool) -> Option<(Value, String)> {
+    let hyphenated = with_hyphens(cells, spelling);
+    let mut done =
+        Vec::from_iter(hyphenated.is_some().then(|| "‘\u{2212}’ as a minus sign".into()));
+    let cells = hyphenated.as_deref().unwrap_or(cells);
+    let (mut lenient, mut has_number) = (spelling.clone(), false);
+    for (_, cell) in present(cells, spelling) {
+        if spelling.real(cell.as_bytes()).is_some() {
+            has_number = true;
+        } else if !takes_words || !means_missing(cell.as_bytes()) {
+            return None;
+        } else if !lenient.is_na(cell.as_bytes()) {
+            lenient.missing.push(cell.into());
+            done.push(format!("{} as NA", shown(cell)));
         }
     }
-    let column = if kind == Kind::Logical {
-        spelling.all_as::<Logical>(cells)
-    } else {
-        spelling.convert(cells)
-    };
-    Some((column?, done.join(" and ")))
+    Some((lenient.convert(cells).filter(|_| has_number)?, done.join(" and ")))
+}
+
+/// The first cell that keeps a column from being numbers only because it has too many digits.
+pub fn long_number<'a>(cells: &'a [Text], spelling: &'a Spelling) -> Option<&'a str> {
+    let mut cells = present(cells, spelling).map(|(_, cell)| cell);
+    cells.clone().try_for_each(|cell| spelling.real(cell.as_bytes()).map(drop))?;
+    cells.find(|cell| spelling.lossless_real(cell.as_bytes()).is_none())
 }
 
 /// Whether a cell is a number with a sign for per cent or money, or with thousands set off.
@@ -107,11 +76,14 @@ pub fn stray_cell(
 ) -> Option<(usize, String)> {
     const JUDGED_ON: usize = 200;
     let is_number = |cell: &str| spelling.real(cell.as_bytes()).is_some();
+    let other = Spelling::of_numbers(other_mark(spelling.decimal));
+    let has_other_mark = |cell: &str| other.real(cell.as_bytes()).is_some();
     let sample = present(cells, spelling).take(JUDGED_ON);
     let has_digit = |cell: &str| cell.bytes().any(|byte| byte.is_ascii_digit());
     let numbers = sample
         .clone()
-        .filter(|(_, cell)| has_digit(cell) && is_dressed_number(cell, spelling))
+        .filter(|(_, cell)| has_digit(cell))
+        .filter(|(_, cell)| is_dressed_number(cell, spelling) || has_other_mark(cell))
         .count();
     if 2 * numbers < sample.count().max(1) {
         return None;
@@ -121,6 +93,10 @@ pub fn stray_cell(
         _ if is_dressed_number(cell, spelling) => {
             "If it stands for one, write it plainly in the file, or use gsub() and as.numeric()"
         }
+        _ if has_other_mark(cell) && other.decimal == b',' => {
+            "If that is a decimal comma, give dec = \",\", or use read.csv2()"
+        }
+        _ if has_other_mark(cell) => "If that is a decimal point, give dec = \".\"",
         0 if has_header => "If this row holds units or a second header, take it out of the file",
         0 => "If this row holds the names, give header = TRUE",
         _ => "If it stands for a missing value, name it in na.strings",
@@ -165,7 +141,7 @@ pub fn footer(columns: &[Value], rows: usize, remedy: Remedy) -> Option<Doubt> {
         }
     }
     let (first, others) = columns.split_first()?;
-    if others.len() > 1 && others.iter().all(is_blank) {
+    if others.len() > 1 && others.iter().all(is_blank) && !is_blank(first) {
         return Some(doubt(0, format!("{} looks like a footnote", shown(&label(first)?))));
     }
     let sums_up = |column: &Value| {

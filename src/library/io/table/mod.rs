@@ -25,3 +25,11 @@ crate::builtin_modules! {
         mod write;
     }
 }
+
+pub use cells::{Numerals, Spelling};
+pub use faults::unclosed_quote;
+pub use fields::{Dialect, Field, Scanner, UnclosedQuote};
+pub use layout::{after_lines, refuse_other_formats};
+pub use options::single_byte;
+pub use rows::{EmptyRows, Fault, Format};
+pub use survey::{SURVEYED_LINES, Separator, better_separator};

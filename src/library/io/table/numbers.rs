@@ -3,6 +3,8 @@
 //! Most numbers in files are short, and what slows a general parser on them is guessing their
 //! signs and lengths wrong. These functions take eight bytes at once, and guess nothing.
 
+use super::cells::EXACT_LIMIT;
+
 const POWERS_OF_TEN: [u32; 9] =
     [1, 10, 100, 1000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000];
 
@@ -57,7 +59,8 @@ fn short_decimal(window: &Window, mark: u8) -> Option<(f64, usize)> {
     Some((f64::from_bits(size.to_bits() | (signs as u64) << 63), end))
 }
 
-/// The number that `text` starts with, and its length. It may decline one with a decimal comma.
+/// The number that `text` starts with, and its length. It may decline one with a decimal comma,
+/// and declines one that is too large to be exact.
 #[inline(always)]
 pub fn leading_real(text: &[u8], mark: u8) -> Option<(f64, usize)> {
     text.first_chunk()
@@ -67,7 +70,7 @@ pub fn leading_real(text: &[u8], mark: u8) -> Option<(f64, usize)> {
 
 #[inline(never)]
 fn any_real(text: &[u8]) -> Option<(f64, usize)> {
-    fast_float2::parse_partial(text).ok()
+    fast_float2::parse_partial(text).ok().filter(|(x, _): &(f64, usize)| x.abs() < EXACT_LIMIT)
 }
 
 /// The integer that `text` starts with, and its length. It may decline a long one.

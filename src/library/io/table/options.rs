@@ -1,9 +1,9 @@
 //! The arguments that the readers share, and the classes that a user gives to columns.
 
-use super::cells::Spelling;
+use super::cells::{Numerals, Spelling};
 use super::fields::Dialect;
 use super::layout::Request;
-use super::rows::Format;
+use super::rows::{EmptyRows, Format};
 use crate::eval::Call;
 use crate::value::{Kind, Result, Text, Value, Vector};
 use crate::{bail, error};
@@ -17,11 +17,11 @@ impl Request {
         Ok(Self {
             format: Format {
                 dialect: dialect(call)?,
-                spelling: spelling(call)?,
+                spelling: spelling(call, Numerals::KeepWhole)?,
                 declared: Vec::new(),
                 fills_short_rows: call.given("fill")?.unwrap_or(fills_by_default),
                 ignores_surplus: call.arg("flush")?,
-                keeps_empty_rows,
+                empty_rows: if keeps_empty_rows { EmptyRows::All } else { EmptyRows::Separated },
             },
             has_header: call.arg("header")?,
             infers_header: !call.supplied("header"),
@@ -41,7 +41,7 @@ impl Request {
 }
 
 /// An argument that is one byte, or empty.
-fn single_byte(call: &mut Call, name: &str) -> Result<Option<u8>> {
+pub fn single_byte(call: &mut Call, name: &str) -> Result<Option<u8>> {
     match call.optional::<String>(name)?.unwrap_or_default().as_bytes() {
         [] => Ok(None),
         &[byte] => Ok(Some(byte)),
@@ -66,18 +66,45 @@ pub fn dialect(call: &mut Call) -> Result<Dialect> {
         separator: single_byte(call, "sep")?,
         quotes: quotes.into_bytes(),
         comment: single_byte(call, "comment.char")?,
-        spares_error_cells: !call.supplied("comment.char"),
+        spares_cells: !call.supplied("comment.char"),
         strips_blanks: strips.is_some_and(|each| each.first() == Some(&1)),
     })
 }
 
-pub fn spelling(call: &mut Call) -> Result<Spelling> {
+/// `usual` stands where the argument `numerals` is not given.
+pub fn spelling(call: &mut Call, usual: Numerals) -> Result<Spelling> {
+    let numerals = match numerals(call)? {
+        None => usual,
+        Some("allow.loss") => Numerals::RoundAll,
+        Some(_) => Numerals::KeepLong,
+    };
     let missing: Vector<Text> = call.arg("na.strings")?;
     Ok(Spelling {
         decimal: single_byte(call, "dec")?.ok_or_else(|| error!("invalid decimal separator"))?,
         missing: missing.iter().map(|word| word.as_str().into()).collect(),
         tries_logical: !call.has_parameter("tryLogical") || call.arg("tryLogical")?,
+        numerals,
     })
+}
+
+fn numerals(call: &mut Call) -> Result<Option<&'static str>> {
+    let is_given = call.has_parameter("numerals") && call.supplied("numerals");
+    is_given.then(|| call.choice("numerals")).transpose()
+}
+
+/// For `numerals = "warn.loss"`: the numbers in `cells`, which were kept as text until now.
+pub fn rounded(call: &mut Call, cells: &[Text], spelling: &Spelling) -> Result<Option<Value>> {
+    if numerals(call)? != Some("warn.loss") {
+        return Ok(None);
+    }
+    let rounding = Spelling { numerals: Numerals::RoundAll, ..spelling.clone() };
+    let Some(numbers) = rounding.convert(cells) else { return Ok(None) };
+    for cell in cells.iter().filter_map(Text::get) {
+        if spelling.kind_of(cell.as_bytes()) == Kind::Text {
+            call.warn(format!("accuracy loss in conversion from \"{cell}\" to numeric"))?;
+        }
+    }
+    Ok(Some(numbers))
 }
 
 /// A count where zero or less means no limit.

@@ -11,6 +11,7 @@ use crate::library::io::compression::unpacking;
 use crate::library::io::disk::{expanded, reason};
 use crate::library::io::input::failed_to_open;
 use crate::library::io::lines::split_line;
+use crate::library::io::notes::note_guess;
 use crate::system::encoding::PieceDecoder;
 use crate::system::progress::Progress;
 use crate::value::{Kind, Result, Text};
@@ -76,6 +77,9 @@ impl<'a> Pieces<'a> {
         let (file, decoder) = (file.clone(), PieceDecoder::new(encoding));
         let mut buffer = Buffer { file, reader, decoder, text: Vec::new(), has_all: false };
         buffer.fill_to(SURVEYED_BYTES.max(piece_bytes))?;
+        if let (None, Some(guessed)) = (encoding, buffer.decoder.encoding()) {
+            note_guess(call, buffer.file.as_str(), guessed)?;
+        }
         let heading = Heading::settle(call, &buffer.text, request)
             .map_err(|error| error.hint(in_file(&buffer.file)))?;
         let (declared, end) = (heading.layout.format.declared.clone(), heading.layout.start);

@@ -1,10 +1,12 @@
 //! `read.table` and its relatives: one reader with different defaults.
 
 use super::faults::explained;
-use super::layout::Request;
+use super::layout::{Layout, Request, has_stray_nuls};
+use super::options;
 use super::tidy::{Heading, Table};
 use crate::eval::{Builtin, Call};
-use crate::library::io::input::Input;
+use crate::library::io::input::{Extent, Input};
+use crate::library::io::notes::note;
 use crate::value::group::Groups;
 use crate::value::subscript::Positions;
 use crate::value::subset::subset;
@@ -14,17 +16,17 @@ use crate::{args, bail, error};
 /// The relatives of `read.table` take its other parameters by name.
 macro_rules! reader {
     ($name_and_defaults:literal) => {
-        Builtin::new(concat!($name_and_defaults, ", numerals = \"allow.loss\", row.names, col.names, as.is = !stringsAsFactors, tryLogical = TRUE, na.strings = \"NA\", colClasses = NA, nrows = -1, skip = 0, check.names = TRUE, strip.white = FALSE, blank.lines.skip = TRUE, allowEscapes = FALSE, flush = FALSE, stringsAsFactors = FALSE, fileEncoding = \"\", encoding = \"unknown\", text, skipNul = FALSE)"), read_table)
+        Builtin::new(concat!($name_and_defaults, ", numerals = c(\"allow.loss\", \"warn.loss\", \"no.loss\"), row.names, col.names, as.is = !stringsAsFactors, tryLogical = TRUE, na.strings = \"NA\", colClasses = NA, nrows = -1, skip = 0, check.names = TRUE, strip.white = FALSE, blank.lines.skip = TRUE, allowEscapes = FALSE, flush = FALSE, stringsAsFactors = FALSE, fileEncoding = \"\", encoding = \"unknown\", text, skipNul = FALSE)"), read_table)
             .unsupported(UNSUPPORTED)
             .inert(INERT)
     };
 }
 
-const UNSUPPORTED: &[&str] = &["numerals", "allowEscapes", "skipNul"];
-const INERT: &[&str] = &["text", "stringsAsFactors", "fileEncoding", "encoding"];
+const UNSUPPORTED: &[&str] = &["allowEscapes"];
+const INERT: &[&str] = &["text", "stringsAsFactors"];
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("read.table(file, header = FALSE, sep = \"\", quote = \"\\\"'\", dec = \".\", numerals = \"allow.loss\", row.names, col.names, as.is = !stringsAsFactors, tryLogical = TRUE, na.strings = \"NA\", colClasses = NA, nrows = -1, skip = 0, check.names = TRUE, fill = !blank.lines.skip, strip.white = FALSE, blank.lines.skip = TRUE, comment.char = \"#\", allowEscapes = FALSE, flush = FALSE, stringsAsFactors = FALSE, fileEncoding = \"\", encoding = \"unknown\", text, skipNul = FALSE)", read_table)
+    Builtin::new("read.table(file, header = FALSE, sep = \"\", quote = \"\\\"'\", dec = \".\", numerals = c(\"allow.loss\", \"warn.loss\", \"no.loss\"), row.names, col.names, as.is = !stringsAsFactors, tryLogical = TRUE, na.strings = \"NA\", colClasses = NA, nrows = -1, skip = 0, check.names = TRUE, fill = !blank.lines.skip, strip.white = FALSE, blank.lines.skip = TRUE, comment.char = \"#\", allowEscapes = FALSE, flush = FALSE, stringsAsFactors = FALSE, fileEncoding = \"\", encoding = \"unknown\", text, skipNul = FALSE)", read_table)
         .unsupported(UNSUPPORTED)
         .inert(INERT)
         .help("Reads a data frame from a file or an address whose columns are set off by spaces.")
@@ -43,9 +45,42 @@ pub const BUILTINS: &[Builtin] = &[
         .example("read.delim2(text = \"x\\ty\\n1\\t2,5\")"),
 ];
 
+/// The input, loaded as far as the rows that are asked for, and without nul bytes.
+fn loaded(call: &mut Call, request: &Request) -> Result<Input> {
+    let (skips_nuls, skip) = (call.arg::<bool>("skipNul")?, request.skip.unwrap_or(0));
+    let extent =
+        request.most_rows.map_or(Extent::All, |rows| Extent::Lines(rows.saturating_add(skip)));
+    let (mut input, source) = Input::for_call(call, extent)?;
+    let mut tries: u32 = 0;
+    loop {
+        if skips_nuls || has_stray_nuls(input.rest()) {
+            input = input.without_nuls(call, &source);
+            if !skips_nuls {
+                note(call, "the reader passed over nul bytes, as skipNul = TRUE does")?;
+            }
+        }
+        let Some(wanted) = request.most_rows.filter(|_| !input.is_whole()) else {
+            return Ok(input);
+        };
+        let text = input.rest();
+        let rows_in =
+            |layout: Layout| layout.format.places(&text[layout.start..]).take(wanted).count();
+        let found = Layout::settle(text, request).map_or(0, rows_in);
+        if found == wanted {
+            return Ok(input);
+        }
+        // After a quote that never closes, ever longer steps keep the search from taking for ever.
+        const PATIENT_TRIES: u32 = 20;
+        let lines =
+            (wanted - found).max(2_usize.saturating_pow(tries.saturating_sub(PATIENT_TRIES)));
+        tries += 1;
+        input = input.lengthened(call, &source, lines)?;
+    }
+}
+
 fn read_table(call: &mut Call) -> Result<Value> {
-    let input = Input::for_call(call)?;
     let request = Request::of(call)?;
+    let input = loaded(call, &request)?;
     let heading = Heading::settle(call, input.rest(), &request)?;
     let (mut text, layout) = (input.rest(), &heading.layout);
     let last_row = request
@@ -57,13 +92,30 @@ fn read_table(call: &mut Call) -> Result<Value> {
     input.consume(text.len());
 
     let mut table = Table::new(text, heading, rows);
-    let repairs = table.tidy(&request);
-    let doubts = table.doubts(Some(&|others| format!("nrows = {others} leaves it out")));
-    repairs.iter().chain(&doubts).for_each(|note| call.advise(note));
+    table.round_long_numbers(call)?;
+    if let Some(repairs) = table.tidy(&request) {
+        note(call, &repairs)?;
+    }
+    if let Some(warning) = table.cut_line() {
+        call.warn(warning)?;
+    }
+    for doubt in table.doubts(Some(&|others| format!("nrows = {others} leaves it out"))) {
+        call.advise(&doubt);
+    }
     table.into_frame(call)
 }
 
 impl Table<'_> {
+    fn round_long_numbers(&mut self, call: &mut Call) -> Result<()> {
+        let mut rounded = Vec::new();
+        for (i, cells) in self.open_texts() {
+            let numbers = options::rounded(call, cells, &self.heading.layout.format.spelling)?;
+            rounded.extend(numbers.map(|numbers| (i, numbers)));
+        }
+        rounded.into_iter().for_each(|(i, numbers)| self.columns[i] = numbers);
+        Ok(())
+    }
+
     /// Which columns of text `as.is` and `stringsAsFactors` make factors.
     fn wants_factors(&self, call: &mut Call) -> Result<Vec<bool>> {
         let Some(as_is) = call.given::<Value>("as.is")? else {

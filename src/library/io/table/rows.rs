@@ -3,7 +3,7 @@
 //! [`Format::read`] takes any run of whole rows, so a file can be read a part at a time. A long
 //! run is cut into blocks, and each thread fills its own stretch of the finished columns.
 
-use super::cells::{Spelling, integer, logical, widest};
+use super::cells::{Numerals, Spelling, integer, logical, widest};
 use super::columns::{Store, Stretch, Words};
 use super::fields::{Dialect, Field, Scanner, UnclosedQuote, count_line_ends, is_empty_row};
 use super::numbers::{leading_integer, leading_real};
@@ -29,21 +29,35 @@ pub struct Format {
     pub declared: Vec<Option<Kind>>,
     pub fills_short_rows: bool,
     pub ignores_surplus: bool,
-    pub keeps_empty_rows: bool,
+    pub empty_rows: EmptyRows,
+}
+
+/// Which lines with nothing in their cells are rows of missing values.
+#[derive(Clone, Copy, PartialEq)]
+pub enum EmptyRows {
+    All,
+    /// Those with separators, as a program writes them.
+    Separated,
+    /// In a sheet that was laid out for the eye, they only make room.
+    None,
 }
 
 pub struct Rows {
     /// NULL for a column that is left out.
     pub columns: Vec<Value>,
+    /// Whether each column of text has a cell in quotes.
+    pub has_quoted: Vec<bool>,
     pub count: usize,
     pub oddities: Oddities,
 }
 
-/// Where each harmless flaw first occurs in the text.
+/// Where each flaw first occurs in the text.
 #[derive(Default, Clone, Copy)]
 pub struct Oddities {
     pub empty_row: Option<usize>,
+    pub missing_row: Option<usize>,
     pub short_row: Option<usize>,
+    pub doubtful_comment: Option<usize>,
     pub trailing_separator: Option<usize>,
 }
 
@@ -72,9 +86,24 @@ impl Format {
     /// Where each row of `text` lies.
     pub fn places<'a>(&'a self, text: &'a [u8]) -> impl Iterator<Item = Range<usize>> + 'a {
         let records = Scanner::new(text, &self.dialect).records();
-        records
-            .filter(|(_, row)| self.keeps_empty_rows || !is_empty_row(row))
-            .map(|(place, _)| place)
+        records.filter(|(_, row)| self.is_row(row)).map(|(place, _)| place)
+    }
+
+    fn is_row(&self, fields: &[Field]) -> bool {
+        let is_lone_column = self.declared.len() == 1;
+        match (self.empty_rows, fields) {
+            (EmptyRows::All, _) => true,
+            // As in R, a line that is only "" is blank.
+            (_, [only]) if only.text.is_empty() => false,
+            (EmptyRows::Separated, [_]) if is_lone_column => true,
+            (EmptyRows::Separated, [_, _, ..]) => true,
+            _ => !is_empty_row(fields),
+        }
+    }
+
+    /// Whether the line at `at` in `text` is a row.
+    fn has_row_at(&self, text: &[u8], at: usize) -> bool {
+        Scanner::new(&text[at..], &self.dialect).record().is_ok_and(|fields| self.is_row(&fields))
     }
 
     /// Reads the rows in `text[start..]`.
@@ -137,9 +166,14 @@ impl Format {
         };
         Ok(Some(Rows {
             columns: finished.collect::<Result<_, _>>()?,
+            has_quoted: (0..kinds.len())
+                .map(|column| outcomes.iter().any(|outcome| outcome.words[column].has_quoted))
+                .collect(),
             count: outcomes.iter().map(|outcome| outcome.rows).sum(),
             oddities: Oddities {
                 empty_row: first(|found| found.empty_row),
+                missing_row: first(|found| found.missing_row),
+                doubtful_comment: first(|found| found.doubtful_comment),
                 short_row: first(|found| found.short_row),
                 trailing_separator: first(|found| found.trailing_separator),
             },
@@ -153,6 +187,7 @@ impl Format {
         let is_number = |word: &String| self.spelling.real(word.as_bytes()).is_some();
         !self.dialect.separator.is_some_and(|byte| is_numeral(byte) || byte.is_ascii_alphabetic())
             && !self.spelling.missing.iter().any(is_number)
+            && self.spelling.numerals != Numerals::KeepLong
     }
 
     fn fill<'a>(
@@ -172,7 +207,7 @@ impl Format {
         while !scanner.is_done() {
             let (at, row) = (scanner.position, outcome.rows);
             let mut has_more = !scanner.finish_line();
-            if !has_more && !self.keeps_empty_rows {
+            if !has_more && self.empty_rows != EmptyRows::All {
                 // In a single column, an empty line may stand for a missing value.
                 if kinds.len() == 1 && !scanner.is_done() && split_line(&text[at..]).0.is_empty() {
                     outcome.oddities.empty_row.get_or_insert(at);
@@ -198,7 +233,7 @@ impl Format {
                     is_empty = false;
                 } else {
                     let field = scanner.field()?;
-                    is_empty &= is_empty_row(std::slice::from_ref(&field));
+                    is_empty &= field.is_blank();
                     self.store(field, stretch, column, at, &mut outcome)?;
                 }
                 found += 1;
@@ -214,9 +249,11 @@ impl Format {
                 }
                 is_empty &= is_empty_row(&surplus);
             }
-            if is_empty && !self.keeps_empty_rows {
+            if is_empty && !self.has_row_at(text, at) {
                 outcome.oddities.empty_row.get_or_insert(at);
                 continue;
+            } else if is_empty && self.empty_rows == EmptyRows::Separated {
+                outcome.oddities.missing_row.get_or_insert(at);
             }
             if found < kinds.len() {
                 if !self.fills_short_rows {
@@ -226,13 +263,14 @@ impl Format {
             }
             outcome.rows += 1;
         }
+        outcome.oddities.doubtful_comment = scanner.doubtful_comment;
         Ok(outcome)
     }
 
     /// Puts a field of the row at `at` in its column, or notes the kind that would hold it.
     fn store<'a>(
         &self,
-        Field { text: cell, .. }: Field<'a>,
+        Field { text: cell, is_quoted }: Field<'a>,
         stretch: &mut Stretch,
         column: usize,
         at: usize,
@@ -241,6 +279,7 @@ impl Format {
         let (row, is_declared) = (outcome.rows, self.declared[column].is_some());
         let is_stored = match stretch {
             Stretch::Text(codes) => {
+                outcome.words[column].has_quoted |= is_quoted;
                 codes[row] = outcome.words[column].code(cell);
                 return Ok(());
             }
@@ -252,7 +291,7 @@ impl Format {
                 self.parsed(&cell, is_declared, integer).map(|x| cells[row] = x)
             }
             Stretch::Real(cells) => self
-                .parsed(&cell, is_declared, |cell| self.spelling.real(cell))
+                .parsed(&cell, is_declared, |cell| self.spelling.lossless_real(cell))
                 .map(|x| cells[row] = x),
         };
         match is_stored {

@@ -1,12 +1,12 @@
 //! Reading fields without a table's shape, and giving text its type.
 
-use super::cells::Spelling;
+use super::cells::{Numerals, Spelling};
 use super::faults::{not_of_kind, unclosed_quote};
-use super::fields::{Scanner, UnclosedQuote, count_line_ends};
+use super::fields::{Dialect, Scanner, UnclosedQuote, count_line_ends};
 use super::layout::after_lines;
 use super::options::{self, limit};
 use crate::eval::{Builtin, Call};
-use crate::library::io::input::Input;
+use crate::library::io::input::{Extent, Input};
 use crate::library::io::lines::to_text;
 use crate::print::text::counted;
 use crate::system::{interrupt, with_stack};
@@ -16,7 +16,7 @@ use std::borrow::Cow;
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("scan(file = \"\", what = double(), nmax = -1L, n = -1L, sep = \"\", quote = if (identical(sep, \"\\n\")) \"\" else \"'\\\"\", dec = \".\", skip = 0L, nlines = 0L, na.strings = \"NA\", flush = FALSE, fill = FALSE, strip.white = FALSE, quiet = FALSE, blank.lines.skip = TRUE, multi.line = TRUE, comment.char = \"\", allowEscapes = FALSE, fileEncoding = \"\", encoding = \"unknown\", text, skipNul = FALSE)", scan)
-        .unsupported(&["allowEscapes", "skipNul"])
+        .unsupported(&["allowEscapes"])
         .inert(&["text"])
         .help("Reads numbers, or other values like `what`, into a vector.")
         .example("scan(text = \"3 1.5 -2\")"),
@@ -26,8 +26,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::generic("type.convert(x, ...)")
         .help("Makes text logical or numeric where all of it can be.")
         .example("type.convert(c(\"1\", \"2.5\"), as.is = TRUE)"),
-    Builtin::new("type.convert.default(x, na.strings = \"NA\", as.is, dec = \".\", numerals = \"allow.loss\", tryLogical = TRUE, ...)", type_convert)
-        .unsupported(&["numerals"]),
+    Builtin::new("type.convert.default(x, na.strings = \"NA\", as.is, dec = \".\", numerals = c(\"allow.loss\", \"warn.loss\", \"no.loss\"), tryLogical = TRUE, ...)", type_convert),
 ];
 
 fn scan(call: &mut Call) -> Result<Value> {
@@ -37,8 +36,9 @@ fn scan(call: &mut Call) -> Result<Value> {
     if models.is_empty() {
         bail!("empty 'what' specified");
     }
-    let input = Input::for_call(call)?;
-    let (dialect, spelling) = (options::dialect(call)?, options::spelling(call)?);
+    let (dialect, spelling) =
+        (options::dialect(call)?, options::spelling(call, Numerals::RoundAll)?);
+    let input = loaded(call, &dialect, models.len())?;
     let mut scanner = Scanner::new(input.rest(), &dialect);
     scanner.position = after_lines(input.rest(), limit(call, "skip")?.unwrap_or(0));
     let mut cells = scanned_cells(call, &mut scanner, input.rest(), models.len(), is_list)?;
@@ -59,6 +59,37 @@ fn scan(call: &mut Call) -> Result<Value> {
     Ok(if is_list { Value::from(columns).with_names(what.names()) } else { columns.remove(0) })
 }
 
+/// The most fields that `scan` may take, for records of `width` fields each.
+fn most_cells(call: &mut Call, width: usize) -> Result<Option<usize>> {
+    let in_records = limit(call, "nmax")?.map(|records| records.saturating_mul(width));
+    Ok(limit(call, "n")?.or(in_records))
+}
+
+/// The input, loaded as far as the lines or the fields that are asked for.
+fn loaded(call: &mut Call, dialect: &Dialect, width: usize) -> Result<Input> {
+    let skip = limit(call, "skip")?.unwrap_or(0);
+    let (most_lines, most_cells) = (limit(call, "nlines")?, most_cells(call, width)?);
+    let is_limited = most_lines.or(most_cells).is_some();
+    let extent = if is_limited { Extent::Lines(skip.saturating_add(1)) } else { Extent::All };
+    let (mut input, source) = Input::for_call(call, extent)?;
+    while !input.is_whole() {
+        let text = &input.rest()[after_lines(input.rest(), skip)..];
+        let (mut lines, mut cells) = (0, 0);
+        let has_enough = Scanner::new(text, dialect).records().any(|(_, fields)| {
+            lines += 1;
+            cells += fields.len();
+            most_lines == Some(lines) || most_cells.is_some_and(|most| cells >= most)
+        });
+        if has_enough {
+            break;
+        }
+        // A long text grows by a share of its length, so that it is not searched too often.
+        let more = 1 + count_line_ends(text) / 1000 * 500;
+        input = input.lengthened(call, &source, more)?;
+    }
+    Ok(if call.arg("skipNul")? { input.without_nuls(call, &source) } else { input })
+}
+
 /// The fields that `scan` takes, for records of `width` fields each.
 fn scanned_cells<'a>(
     call: &mut Call,
@@ -67,8 +98,7 @@ fn scanned_cells<'a>(
     width: usize,
     is_list: bool,
 ) -> Result<Vec<Cow<'a, [u8]>>> {
-    let most_records = limit(call, "nmax")?.map(|records| records.saturating_mul(width));
-    let most = limit(call, "n")?.or(most_records).unwrap_or(usize::MAX);
+    let most = most_cells(call, width)?.unwrap_or(usize::MAX);
     let (skips_blank, flushes): (bool, bool) = (call.arg("blank.lines.skip")?, call.arg("flush")?);
     let (fills, spans_lines): (bool, bool) = (call.arg("fill")?, call.arg("multi.line")?);
     let mut cells = Vec::new();
@@ -135,7 +165,7 @@ fn count_fields(call: &mut Call) -> Result<Value> {
 }
 
 fn type_convert(call: &mut Call) -> Result<Value> {
-    let (x, spelling) = (call.value("x")?, options::spelling(call)?);
+    let (x, spelling) = (call.value("x")?, options::spelling(call, Numerals::RoundAll)?);
     let as_is = call.optional("as.is")?;
     if as_is.is_none() {
         call.warn("'as.is' should be specified by the caller; using TRUE")?;
@@ -149,7 +179,9 @@ fn converted(call: &mut Call, x: &Value, spelling: &Spelling, as_is: bool) -> Re
         return Ok(each.collect::<Result<Value>>()?.with_attributes(x.attributes().clone()));
     }
     let cells = call.as_texts(x)?;
-    let result = match spelling.convert(&cells) {
+    let typed = spelling.convert(&cells).map(Ok);
+    let typed = typed.or_else(|| options::rounded(call, &cells, spelling).transpose());
+    let result = match typed.transpose()? {
         Some(typed) => typed,
         None => {
             let is_na = |cell: &Text| cell.is_na() || spelling.is_na(cell.as_str().as_bytes());

@@ -7,6 +7,7 @@ use super::tidy::{MOST_SHOWN, Table};
 use crate::eval::{Builtin, Call};
 use crate::library::io::disk::expanded;
 use crate::library::io::input::{failed_to_open, given_encoding};
+use crate::library::io::notes::note;
 use crate::print::text::escaped;
 use crate::system::progress::Progress;
 use crate::value::{DataFrame, Error, Kind, Logical, Recipe, Result, Text, Value, Vector};
@@ -92,7 +93,8 @@ pub struct Stream {
     pub names: Vector<Text>,
     /// The widest kind that each of those has had. It is `Null` while all its cells were missing.
     kinds: Vec<Kind>,
-    notes_given: usize,
+    has_told_repairs: bool,
+    doubts_told: usize,
     passes: usize,
     started: Instant,
 }
@@ -114,7 +116,15 @@ impl Stream {
         first.tidy(&source.request);
         let names: Vector<Text> = first.named_columns().map(|(name, _)| name.clone()).collect();
         let kinds = vec![Kind::Null; names.len()];
-        Ok(Self { source, names, kinds, notes_given: 0, passes: 0, started: Instant::now() })
+        Ok(Self {
+            source,
+            names,
+            kinds,
+            has_told_repairs: false,
+            doubts_told: 0,
+            passes: 0,
+            started: Instant::now(),
+        })
     }
 
     /// Shows `visit` each block as a data frame of the `wanted` columns, which have the kinds that
@@ -166,7 +176,7 @@ impl Stream {
         pieces.choose(&names, &texts.map(|&i| self.names[i].clone()).collect::<Vec<_>>());
         let is_last = pieces.is_last();
         let mut table = pieces.table()?;
-        self.give_notes(call, &mut table, is_last);
+        self.give_notes(call, &mut table, is_last)?;
         let mut columns = Vec::new();
         for (&i, name) in wanted.iter().zip(&names) {
             let column = table.column(name).ok_or_else(|| error!("there is no column '{name}'"))?;
@@ -188,16 +198,19 @@ impl Stream {
     }
 
     /// Tidies a block. Every block of a file tends to have the same flaws, so few are told.
-    fn give_notes(&mut self, call: &mut Call, table: &mut Table, is_last: bool) {
-        let repairs = table.tidy(&self.source.request).filter(|_| self.notes_given == 0);
-        let remedy = |_| "Take it out of the file".into();
-        let doubts = table.doubts(is_last.then_some(&remedy));
-        for note in repairs.into_iter().chain(doubts) {
-            if self.notes_given < MOST_SHOWN || is_last {
-                call.advise(&note);
-            }
-            self.notes_given += 1;
+    fn give_notes(&mut self, call: &mut Call, table: &mut Table, is_last: bool) -> Result<()> {
+        if let Some(repairs) = table.tidy(&self.source.request).filter(|_| !self.has_told_repairs) {
+            self.has_told_repairs = true;
+            note(call, &repairs)?;
         }
+        let remedy = |_| "Take it out of the file".into();
+        for doubt in table.doubts(is_last.then_some(&remedy)) {
+            if self.doubts_told < MOST_SHOWN || is_last {
+                call.advise(&doubt);
+            }
+            self.doubts_told += 1;
+        }
+        Ok(())
     }
 }
 

@@ -14,6 +14,8 @@ const LEAST_LINES: usize = 8;
 /// The first lines that hold something, as one dialect reads them.
 pub struct Survey<'a> {
     pub lines: Vec<Line<'a>>,
+    /// Whether a line of only spaces stands among them, which no program writes for a row.
+    pub has_spacer: bool,
 }
 
 pub struct Line<'a> {
@@ -24,13 +26,28 @@ pub struct Line<'a> {
 
 /// Whether a cell is a number, with either decimal mark, or stands for one.
 fn is_number(field: &Field) -> bool {
-    let plain = |decimal| Spelling { decimal, missing: Vec::new(), tries_logical: false };
-    b".,".iter().any(|&mark| plain(mark).real(&field.text).is_some()) || means_missing(&field.text)
+    let is_with = |&mark: &u8| Spelling::of_numbers(mark).real(&field.text).is_some();
+    b".,".iter().any(is_with) || means_missing(&field.text)
 }
 
 impl Line<'_> {
     fn filled(&self) -> usize {
-        self.fields.iter().filter(|field| !field.is_blank()).count()
+        self.fields.iter().filter(|field| field.is_quoted || !field.is_blank()).count()
+    }
+
+    pub fn is_all_quoted(&self) -> bool {
+        self.fields.iter().all(|field| field.is_quoted)
+    }
+
+    /// Whether it starts as a comment does, or has a label such as `Course:` for its first cell.
+    fn is_marked(&self) -> bool {
+        let first = self.fields[0].text.trim_ascii();
+        first.starts_with(b"# ") || first.ends_with(b":") && self.filled() <= 2
+    }
+
+    /// Whether no name is blank between the first column and the last that has one.
+    fn has_every_name(&self) -> bool {
+        !self.fields.iter().skip(1).rev().skip_while(|field| field.is_blank()).any(Field::is_blank)
     }
 
     fn numbers(&self) -> impl Iterator<Item = &Field<'_>> {
@@ -42,9 +59,7 @@ impl Line<'_> {
         let (filled, first) = (self.filled(), self.fields[0].text.trim_ascii());
         let is_header_with_corner = first.is_empty() && filled + 1 == columns;
         let is_sparse = filled <= 2 || 2 * filled <= columns || self.fields.len() + 1 < columns;
-        first.starts_with(b"# ")
-            || first.ends_with(b":") && filled <= 2
-            || filled < columns && is_sparse && !is_header_with_corner
+        self.is_marked() || filled < columns && is_sparse && !is_header_with_corner
     }
 }
 
@@ -52,21 +67,25 @@ impl<'a> Survey<'a> {
     pub fn new(text: &'a [u8], start: usize, dialect: &'a Dialect, most: usize) -> Self {
         let mut scanner = Scanner::new(text, dialect);
         scanner.position = start;
-        let mut follows_gap = false;
+        let (mut follows_gap, mut has_spacer) = (false, false);
         let lines = scanner.records().filter_map(|(place, fields)| {
-            let follows_gap = std::mem::replace(&mut follows_gap, is_empty_row(&fields));
-            (!is_empty_row(&fields)).then_some(Line { place, fields, follows_gap })
+            let line = Line { place, fields, follows_gap };
+            follows_gap = is_empty_row(&line.fields);
+            has_spacer |= follows_gap && line.fields.len() == 1;
+            (!follows_gap).then_some(line)
         });
         let is_early =
             |(i, line): &(usize, Line)| *i < LEAST_LINES || line.place.end - start < MOST_BYTES;
-        Self {
-            lines: lines
-                .take(most)
-                .enumerate()
-                .take_while(is_early)
-                .map(|(_, line)| line)
-                .collect(),
-        }
+        let early = lines.take(most).enumerate().take_while(is_early);
+        let lines = early.map(|(_, line)| line).collect();
+        Self { lines, has_spacer }
+    }
+
+    /// Whether the lines make a table of several columns, with or without a name for the first.
+    fn is_regular(&self) -> bool {
+        let [first, rows @ ..] = &self.lines[..] else { return false };
+        let all_have = |width| rows.iter().all(|row| row.fields.len() == width);
+        first.fields.len() > 1 && (all_have(first.fields.len()) || all_have(first.fields.len() + 1))
     }
 
     /// The commonest number of fields, and how many lines have it.
@@ -77,8 +96,10 @@ impl<'a> Survey<'a> {
         longest_run.map_or((0, 0), |run| (run[0], run.len()))
     }
 
+    /// The cells that may be numbers: those that are neither blank nor in quotes.
     fn cells(&self) -> impl Iterator<Item = &Field<'a>> {
-        self.lines.iter().flat_map(|line| &line.fields).filter(|field| !field.is_blank())
+        let fields = self.lines.iter().flat_map(|line| &line.fields);
+        fields.filter(|field| !field.is_blank() && !field.is_quoted)
     }
 
     fn share_of_numbers(&self) -> f64 {
@@ -105,14 +126,31 @@ impl<'a> Survey<'a> {
             || regular >= usual_regular && numbers > usual_numbers
     }
 
-    /// How many lines stand above the header.
+    /// How many lines stand above the header. The first line is the header if it can be one, so
+    /// these are set apart by an empty row, or are too narrow to name the columns.
     pub fn remarks(&self) -> usize {
+        let Some(count) = self.likely_header() else { return 0 };
+        let (first, last, header) = (&self.lines[0], &self.lines[count - 1], &self.lines[count]);
+        let is_double_spaced = self.lines[count + 1..].iter().all(|line| line.follows_gap);
+        let has_gap = header.follows_gap && (!is_double_spaced || self.lines.len() == count + 1);
+        let fits_rows = (0..=1).any(|unnamed| first.fields.len() + unnamed == header.fields.len());
+        let has_digit = |field: &Field| field.text.iter().any(u8::is_ascii_digit);
+        let is_names = first.filled() > 1 && !first.fields.iter().any(has_digit);
+        let is_comment = first.fields[0].text.starts_with(b"# ") && !first.fields[0].is_quoted;
+        let is_apart = match fits_rows {
+            true => has_gap && (count > 1 || !is_names) || is_comment && first.filled() == 1,
+            false => has_gap || last.filled() == 1 || last.is_marked(),
+        };
+        if is_apart { count } else { 0 }
+    }
+
+    /// A line that looks more like the header than the sparse ones before it.
+    pub fn likely_header(&self) -> Option<usize> {
         let (width, _) = self.usual_width();
         let of_table = self.lines.iter().filter(|line| line.fields.len() == width);
-        let columns = of_table.map(Line::filled).max().unwrap_or(0);
-        let Some(count @ 1..) = self.lines.iter().position(|line| !line.is_remark(columns)) else {
-            return 0;
-        };
+        let columns = of_table.map(Line::filled).max()?;
+        let count = self.lines.iter().position(|line| !line.is_remark(columns));
+        let count = count.filter(|&count| count > 0)?;
         let (header, body) = (&self.lines[count], &self.lines[count + 1..]);
         let is_year =
             |field: &Field| integer(&field.text).is_some_and(|year| (1800..2200).contains(&year));
@@ -120,7 +158,20 @@ impl<'a> Survey<'a> {
             && body.iter().flat_map(Line::numbers).any(|number| !means_missing(&number.text));
         let is_set_apart = header.follows_gap || columns > 2 && self.lines[count - 1].filled() == 1;
         let could_be_names = !is_number(&header.fields[0]) && header.numbers().all(is_year);
-        if has_words_over_numbers || is_set_apart && could_be_names { count } else { 0 }
+        (header.has_every_name() && (has_words_over_numbers || is_set_apart && could_be_names))
+            .then_some(count)
+    }
+
+    /// Whether this is one named column of numbers, which commas would cut in two.
+    pub fn is_lone_column_with_commas(&self, text: &[u8]) -> bool {
+        let [header, rows @ ..] = &self.lines[..] else { return false };
+        let is_number = |row: &Line| {
+            let whole = &text[row.place.clone()];
+            means_missing(whole) || Spelling::of_numbers(b',').real(whole).is_some()
+        };
+        header.fields.len() == 1
+            && rows.iter().all(is_number)
+            && rows.iter().any(|row| row.fields.len() > 1)
     }
 
     /// Whether the numbers use the other decimal mark than `spelling` does.
@@ -134,30 +185,38 @@ impl<'a> Survey<'a> {
             numbers.map(|cell| !could_be_grouped(cell, spelling.decimal)).collect()
         };
         let with_other = marked(&other);
-        if with_other.is_empty() {
-            return false;
-        }
-        let with_own = marked(spelling);
         let is_customary =
             matches!((separator, other.decimal), (Some(b';'), b',') | (Some(b','), b'.'));
-        !with_own.contains(&true)
-            && (with_other.contains(&true) || is_customary && with_own.is_empty())
+        !with_other.is_empty()
+            && marked(spelling).is_empty()
+            && (with_other.contains(&true) || is_customary)
     }
 }
 
 /// The separator that a first line such as `sep=;` names, and where the next line starts.
 pub fn announced_separator(text: &[u8]) -> Option<(u8, usize)> {
     let (line, rest) = split_line(text);
-    match line.strip_prefix(b"\"").unwrap_or(line) {
-        [b's', b'e', b'p', b'=', separator] | [b's', b'e', b'p', b'=', separator, b'"'] => {
-            Some((*separator, text.len() - rest.len()))
+    let separator = match *line {
+        [b's', b'e', b'p', b'=', separator] => separator,
+        // In quotes it could be the name of a lone column.
+        [b'"', b's', b'e', b'p', b'=', separator, b'"']
+            if split_line(rest).0.contains(&separator) =>
+        {
+            separator
         }
-        _ => None,
-    }
+        _ => return None,
+    };
+    Some((separator, text.len() - rest.len()))
 }
 
-/// The separator that suits the text better than that of `usual`, if any does. It is not
-/// `decimal`.
+/// A separator that suits a text better than the usual one.
+pub enum Separator {
+    Evident(u8),
+    /// The usual one makes a sound table too.
+    Possible(u8),
+}
+
+/// The separator is never `decimal`.
 pub fn better_separator(
     text: &[u8],
     start: usize,
@@ -165,15 +224,26 @@ pub fn better_separator(
     most: usize,
     has_header: bool,
     decimal: Option<u8>,
-) -> Option<u8> {
+) -> Option<Separator> {
     let as_usual = Survey::new(text, start, usual, most);
     let end = as_usual.lines.last().map_or(text.len(), |line| line.place.end);
     let is_candidate = |&separator: &u8| {
         ![usual.separator, decimal].contains(&Some(separator))
             && text[start..end].contains(&separator)
     };
-    b"\t;,|".iter().copied().filter(is_candidate).find(|&separator| {
+    b"\t;,|".iter().copied().filter(is_candidate).find_map(|separator| {
         let dialect = Dialect { separator: Some(separator), ..usual.clone() };
-        Survey::new(text, start, &dialect, most).improves_on(&as_usual, has_header)
+        let other = Survey::new(text, start, &dialect, most);
+        if !other.improves_on(&as_usual, has_header) {
+            return None;
+        }
+        // A comma in a name and commas in numbers can make a table by chance.
+        let is_by_chance = has_header
+            && usual.separator == Some(b',')
+            && other.is_regular()
+            && other.usual_width().0 > as_usual.lines.first()?.fields.len();
+        // With no names to go by, bars are as likely to be part of a cell.
+        let is_open = as_usual.is_regular() && !is_by_chance || separator == b'|' && !has_header;
+        Some(if is_open { Separator::Possible(separator) } else { Separator::Evident(separator) })
     })
 }

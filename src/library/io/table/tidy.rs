@@ -1,8 +1,9 @@
 //! A table's columns between reading and use: their names, and the mending of plain flaws.
 
-use super::faults::shown;
+use super::cells::Numerals;
+use super::faults::{shown, shown_line};
 use super::layout::{Layout, Request};
-use super::mess::{Doubt, Latitude, Remedy, footer, mended, stray_cell};
+use super::mess::{Doubt, Remedy, footer, long_number, mended, stray_cell};
 use super::options;
 use super::rows::{Oddities, Rows};
 use crate::eval::Call;
@@ -54,12 +55,14 @@ pub struct Table<'a> {
     /// NULL for one that is left out.
     pub columns: Vec<Value>,
     pub rows: usize,
+    has_quoted: Vec<bool>,
     oddities: Oddities,
 }
 
 impl<'a> Table<'a> {
-    pub fn new(text: &'a [u8], heading: Heading, Rows { columns, count, oddities }: Rows) -> Self {
-        Self { text, heading, columns, rows: count, oddities }
+    pub fn new(text: &'a [u8], heading: Heading, rows: Rows) -> Self {
+        let Rows { columns, has_quoted, count, oddities } = rows;
+        Self { text, heading, columns, rows: count, has_quoted, oddities }
     }
 
     /// The columns that were read, without any of row names.
@@ -78,7 +81,7 @@ impl<'a> Table<'a> {
     }
 
     /// The columns of text whose kind was left open.
-    fn open_texts(&self) -> impl Iterator<Item = (usize, &[Text])> {
+    pub fn open_texts(&self) -> impl Iterator<Item = (usize, &[Text])> {
         let layout = &self.heading.layout;
         let open = self.columns.iter().enumerate().skip(layout.has_row_names.into());
         open.filter(|(i, _)| layout.format.declared[*i].is_none())
@@ -88,14 +91,8 @@ impl<'a> Table<'a> {
     /// Whether the last column is only the emptiness after a separator that ends each line.
     fn ends_with_phantom(&self, request: &Request) -> bool {
         let (layout, last) = (&self.heading.layout, self.columns.len().saturating_sub(1));
-        let is_unnamed = match &layout.names {
-            Some(names) => names
-                .get(last.wrapping_sub(layout.has_row_names.into()))
-                .is_some_and(Text::is_empty),
-            None => layout.blank_from.is_some_and(|first| last >= first),
-        };
         last > 0
-            && is_unnamed
+            && last + layout.unnamed_at_end >= layout.format.declared.len()
             && request.names.is_none()
             && self.heading.classes[last].get().is_none()
             && self.columns[last].kind() == Kind::Logical
@@ -110,7 +107,9 @@ impl<'a> Table<'a> {
             self.columns.pop();
             self.heading.names.pop();
         }
-        if self.columns.len() < width || oddities.trailing_separator.is_some() {
+        if self.columns.len() < width {
+            repairs.push("made no column of the separators at the ends of lines".into());
+        } else if oddities.trailing_separator.is_some() {
             repairs.push("ignored separators at the ends of lines".into());
         }
         let line = |at| self.heading.layout.line(self.text, at);
@@ -122,15 +121,45 @@ impl<'a> Table<'a> {
         {
             repairs.push(format!("filled up short rows, first line {}", line(at)));
         }
-        repairs.extend(self.mend_columns(request));
+        if !self.heading.layout.is_verbatim {
+            repairs.extend(self.mend_columns(request));
+        }
+        repairs.extend(self.kept_identifiers());
         (!repairs.is_empty()).then(|| format!("the reader {}", repairs.join("; ")))
     }
 
-    fn mend_columns(&mut self, request: &Request) -> Vec<String> {
-        let latitude =
-            Latitude { missing_words: !request.gave_missing, decimal_mark: !request.gave_decimal };
+    fn kept_identifiers(&self) -> impl Iterator<Item = String> {
         let spelling = &self.heading.layout.format.spelling;
-        let mend = |(i, cells)| Some((i, mended(cells, spelling, latitude)?));
+        let texts = self.open_texts().filter(|_| spelling.numerals == Numerals::KeepWhole);
+        let told = texts.filter_map(|(i, cells)| {
+            let (name, cell) = (self.heading.names[i].as_str(), long_number(cells, spelling)?);
+            Some(format!("kept {} as text, since {} would lose digits", shown(name), shown(cell)))
+        });
+        told.take(MOST_SHOWN)
+    }
+
+    /// A warning that a line may have lost its end to a comment.
+    pub fn cut_line(&self) -> Option<String> {
+        let at = self.oddities.doubtful_comment?;
+        let (line, rest) = (self.heading.layout.line(self.text, at), shown_line(self.text, at));
+        Some(format!("{rest} in line {line} was taken for a comment; comment.char = \"\" reads it"))
+    }
+
+    fn mend_columns(&mut self, request: &Request) -> Vec<String> {
+        let (spelling, asked) = (&self.heading.layout.format.spelling, &request.format.spelling);
+        let mend = |(i, cells): (usize, &[Text])| {
+            // The decimal mark was judged on the first lines, and must not cost a column its numbers.
+            if spelling.decimal != asked.decimal
+                && let Some(numbers) = asked.convert(cells)
+            {
+                return Some((
+                    i,
+                    (numbers, format!("‘{}’ as the decimal mark", char::from(asked.decimal))),
+                ));
+            }
+            let takes_words = !request.gave_missing;
+            Some((i, (!self.has_quoted[i]).then(|| mended(cells, spelling, takes_words))??))
+        };
         let mut changes = Vec::new();
         for (i, (column, done)) in self.open_texts().filter_map(mend).collect::<Vec<_>>() {
             self.columns[i] = column;
@@ -149,7 +178,7 @@ impl<'a> Table<'a> {
     /// Notes on the cells whose meaning is open. With a `remedy`, the last row ends the file.
     pub fn doubts(&self, remedy: Option<Remedy>) -> Vec<String> {
         let Heading { layout, names, .. } = &self.heading;
-        let Layout { format, start, header_width, .. } = layout;
+        let Layout { format, start, header_width, is_verbatim, .. } = layout;
         let strays = self.open_texts().filter_map(|(column, cells)| {
             let (row, message) = stray_cell(cells, &format.spelling, header_width.is_some())?;
             Some(Doubt { row, column, message })
@@ -163,6 +192,11 @@ impl<'a> Table<'a> {
             let line = layout.line(self.text, start + place.start);
             format!("line {line}, column {}: {message}", shown(Text::as_str(&names[column])))
         };
-        doubts.into_iter().take(MOST_SHOWN).map(note).collect()
+        let missing_row = self.oddities.missing_row.filter(|_| !is_verbatim).map(|at| {
+            let line = layout.line(self.text, at);
+            format!("line {line} has only empty cells, and was read as a row of missing values")
+        });
+        let of_cells = doubts.into_iter().take(MOST_SHOWN).map(note);
+        layout.doubts.iter().cloned().chain(of_cells).chain(missing_row).collect()
     }
 }

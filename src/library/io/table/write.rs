@@ -2,8 +2,8 @@
 
 use super::faults::shown;
 use crate::eval::{Builtin, Call};
-use crate::library::io::disk::cannot_write;
-use crate::library::io::output::{check_utf8, write_to, write_with};
+use crate::library::io::disk::{Contents, cannot_write};
+use crate::library::io::output::{encoded, write_to, write_with, written_encoding};
 use crate::system::threads::map_tasks;
 use crate::system::{interrupt, with_stack};
 use crate::value::digits::push_integer;
@@ -66,7 +66,7 @@ enum Cells<'a> {
 
 /// `csv` holds the separator and the decimal mark of a function that fixes them.
 fn write_table(call: &mut Call, csv: Option<(&str, &str)>) -> Result<Value> {
-    check_utf8("fileEncoding", Some(&call.arg::<String>("fileEncoding")?))?;
+    let encoding = written_encoding(Some(&call.arg::<String>("fileEncoding")?))?;
     for fixed in ["append", "col.names", "sep", "dec", "qmethod"] {
         if csv.is_some() && call.supplied(fixed) {
             call.warn(format!("attempt to set '{fixed}' ignored"))?;
@@ -111,13 +111,16 @@ fn write_table(call: &mut Call, csv: Option<(&str, &str)>) -> Result<Value> {
         row_names.map(|names| Column { cells: names.into(), is_quoted: quotes_names }),
     );
     warn_of_formulas(call, header.as_deref().unwrap_or_default(), &columns)?;
-    write_with(call, &file, append, &mut |out| {
+    let table: Contents = &mut |out| {
         if let Some(names) = &header {
             out.write_all(punctuation.header(names, quotes_names).as_bytes())
                 .map_err(cannot_write)?;
         }
         punctuation.write_rows(&columns, rows, out)
-    })?;
+    };
+    // As in R, a connection has its own encoding.
+    let encoding = encoding.filter(|_| file.as_str().is_some_and(|path| !path.is_empty()));
+    write_with(call, &file, append, &mut |out| encoded(encoding, table, out))?;
     Ok(Value::Null)
 }
 
