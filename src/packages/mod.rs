@@ -15,6 +15,8 @@ packages! {
     rlang
     magrittr
     tibble
+    tidyselect
+    dplyr
     splines
     mass
     car

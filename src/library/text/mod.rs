@@ -24,7 +24,7 @@ crate::builtin_modules! {
         mod wrap;
     }
     folders {
-        mod regex;
+        pub mod regex;
     }
 }
 

@@ -4,6 +4,7 @@ use super::inject::injected;
 use super::mask::pronoun_column;
 use crate::eval::{Call, Session};
 use crate::print::deparse::{Deparser, one_line};
+use crate::syntax::operators::Precedence;
 use crate::system::with_stack;
 use crate::value::{Arg, Env, Language, Result, Symbol, Value, sym};
 
@@ -129,6 +130,11 @@ pub fn label(code: &Value) -> String {
         Value::Symbol(name) => name.name().into(),
         Value::Language(call) => match &Deparser::with_cutoff(60).lines(&code)[..] {
             [only] => only.clone(),
+            _ if let (Some(operator), [_, right]) = (call.name(), &call.arguments[..])
+                && Precedence::of_binary(operator.name()).is_some() =>
+            {
+                format!("... {operator} {}", with_stack(|| label(&right.value)))
+            }
             _ if call.name() == Some(sym::BRACE) => "{ ... }".into(),
             _ => one_line(&Language::new(&call.function, Vec::new()).into()).replace("()", "(...)"),
         },

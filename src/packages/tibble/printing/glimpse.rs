@@ -27,8 +27,9 @@ pub const BUILTINS: &[Builtin] = &[
 
 fn glimpse(call: &mut Call) -> Result<Value> {
     let (x, table) = (call.value("x")?, call.arg::<Tibble>("x")?);
-    let columns =
-        setting(call, "width")?.filter(|&it| it < usize::MAX).unwrap_or(call.style().width);
+    let columns = setting(call, "width")?
+        .filter(|&it| it < usize::MAX)
+        .unwrap_or(call.style().width.saturating_sub(1));
     if call.optional::<f64>("width")?.is_some_and(f64::is_infinite) {
         bail!("`width` must be finite.");
     }
@@ -42,7 +43,7 @@ fn glimpse(call: &mut Call) -> Result<Value> {
     let names = Vec::from_iter(top.names.iter().map(|name| backticked(name.as_str())));
     for (name, column) in justified(&names, Align::Left).iter().zip(&top.columns) {
         let start = format!("$ {name} <{}> ", type_label(column));
-        let room = columns.saturating_sub(width(&start) + 1);
+        let room = columns.saturating_sub(width(&start));
         text +=
             &format!("{start}{}\n", shortened(&values(call, column, columns)?.join(", "), room));
     }

@@ -16,7 +16,7 @@ pub fn tiers(pillars: &[Pillar], margin: usize, settings: &Settings) -> Vec<Vec<
         let least = widths[j];
         let widest = pillar.most_width().min(settings.console);
         for room in (least..=widest).rev() {
-            widths[j] = room;
+            widths[j] = pillar.width_within(room, settings);
             if places(&widths, &rooms).len() == shown {
                 break;
             }

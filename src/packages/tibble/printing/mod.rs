@@ -27,7 +27,7 @@ fn shortened(text: &str, columns: usize) -> String {
 }
 
 /// A count with commas between its thousands.
-fn with_commas(count: usize) -> String {
+pub fn with_commas(count: usize) -> String {
     match count {
         ..1000 => count.to_string(),
         _ => format!("{},{:03}", with_commas(count / 1000), count % 1000),

@@ -45,7 +45,7 @@ pub fn scientific(numbers: &[f64], digits: usize) -> Vec<String> {
     let mantissa = |(x, exponent): (&f64, &Option<i32>)| match exponent.unwrap_or(0) {
         // The power of ten itself would be too small for a double.
         power @ ..-300 => x * 1e100 / 10f64.powf(f64::from(power + 100)),
-        power => x * 10f64.powf((-power).into()),
+        power => x / 10f64.powf(power.into()),
     };
     let mantissas = decimal(&Vec::from_iter(numbers.iter().zip(&exponents).map(mantissa)), digits);
     let known = exponents.iter().flatten();

@@ -95,6 +95,16 @@ impl Pillar {
         cells.max(title).max(width(&self.kind).min("<chr>".len()))
     }
 
+    /// The width that the pillar takes if it may have `room`. A list gives back what it cannot use.
+    pub fn width_within(&self, room: usize, settings: &Settings) -> usize {
+        match &self.narrowing {
+            Narrowing::Instead(_) if self.align == Align::Left && widest(&self.cells) > room => {
+                self.least_width(settings).max(widest([&self.title, &self.kind]).min(room))
+            }
+            _ => room,
+        }
+    }
+
     /// The title, which ends in `mark` if it is cut, the type, and each cell.
     pub fn lines(&self, columns: usize, mark: &str) -> Vec<String> {
         let cells = match &self.narrowing {

@@ -1,0 +1,76 @@
+//! The package dplyr: verbs that take a data frame and give one.
+//!
+//! A verb reads its table and groups as [`data::Data`], and evaluates the user's code in a
+//! [`context::Context`].
+
+pub mod data;
+mod one_pass;
+pub mod partition;
+
+crate::builtin_modules! {
+    files {
+        mod across;
+        mod arrange;
+        mod binding;
+        mod columns;
+        mod conditions;
+        pub mod context;
+        mod counting;
+        mod each_group;
+        mod filter;
+        mod grouping;
+        mod keyed_rows;
+        mod mutate;
+        mod recode;
+        mod scoped;
+        mod sets;
+        mod slices;
+        mod summarise;
+        mod windows;
+    }
+    folders {
+        mod joins;
+    }
+}
+
+use super::tidyselect::HELPERS;
+use crate::eval::Package;
+
+pub use each_group::list_of;
+
+pub const PACKAGE: Package =
+    Package::new("dplyr", "1.2.1", "A grammar of data manipulation", BUILTINS)
+        .reexporting(&[
+            ("magrittr", &["%>%"]),
+            (
+                "rlang",
+                &[
+                    ".data", "as_label", "enexpr", "enexprs", "enquo", "enquos", "ensym", "ensyms",
+                    "expr", "quo", "quo_name", "quos", "sym", "syms",
+                ],
+            ),
+            (
+                "tibble",
+                &[
+                    "add_row",
+                    "as_data_frame",
+                    "as_tibble",
+                    "data_frame",
+                    "glimpse",
+                    "lst",
+                    "tibble",
+                    "tribble",
+                    "type_sum",
+                ],
+            ),
+            ("tidyselect", HELPERS),
+        ])
+        .lacking(
+            "add_rownames all_equal as.tbl auto_copy collapse combine common_by copy_to dim_desc \
+        dplyr_col_modify dplyr_reconstruct dplyr_row_slice explain funs group_by_prepare ident \
+        is.src last_dplyr_warnings mutate_each new_grouped_df new_rowwise_df progress_estimated \
+        same_src show_query sql src summarise_each summarize_each tbl tbl_df tbl_nongroup_vars \
+        tbl_ptype tbl_vars validate_grouped_df validate_rowwise_df \
+        arrange_ count_ distinct_ do_ filter_ group_by_ mutate_ rename_ select_ slice_ summarise_ \
+        summarize_ tally_ transmute_",
+        );
