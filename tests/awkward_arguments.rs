@@ -24,6 +24,11 @@ use std::time::Duration;
 /// Work that is rightly long is interrupted after this.
 const LONG: Duration = Duration::from_millis(100);
 const MEMORY_KB: usize = 2 << 20;
+/// These would turn to the network by themselves. `packages.rs` tries them on loopback.
+const ONLINE: [&str; 7] = [
+    "install.packages", ".installOrFail", "update.packages", "available.packages",
+    "install_github", "install_url", "install_local",
+];
 const TEST: &str = "every_built_in_gives_a_value_or_an_error";
 
 fn setting(name: &str, usual: u64) -> u64 {
@@ -36,6 +41,7 @@ fn chosen_builtins() -> Vec<(Option<&'static str>, &'static Builtin)> {
     let mut chosen = common::builtins();
     chosen.retain(|(package, builtin)| {
         builtin.parameters().is_some()
+            && !ONLINE.contains(&builtin.name())
             && (is_chosen(builtin.name()) || package.is_some_and(is_chosen))
     });
     chosen

@@ -24,6 +24,8 @@ packages! {
     readxl
     readr
     knitr
+    remotes
+    devtools
     teach
 }
 

@@ -58,6 +58,20 @@ pub enum Command {
         #[arg(short, long, value_name = "OUT.html")]
         output: Option<PathBuf>,
     },
+    /// Install R packages, and those that they need
+    Install {
+        /// Names in the repository, or source archives or folders
+        #[arg(required = true, value_name = "NAME")]
+        packages: Vec<String>,
+
+        /// The address of a repository [default: CRAN]
+        #[arg(long, value_name = "URL")]
+        repos: Vec<String>,
+
+        /// The library to install in [default: ~/.betahat/library]
+        #[arg(long, value_name = "FOLDER")]
+        lib: Option<String>,
+    },
 }
 
 const RSCRIPT_FLAGS: [&str; 12] = [

@@ -5,11 +5,12 @@ pub mod prompt;
 
 use super::notes::{render, replay};
 use super::{fault, report, script};
+use crate::args;
 use crate::eval::{Console, Session};
 use crate::library;
 use crate::packages;
 use crate::system::interrupt;
-use crate::value::{Jump, Result};
+use crate::value::{Jump, Result, Value};
 use arguments::{Arguments, Command, Task};
 use std::io::{IsTerminal, stderr, stdout};
 use std::process::ExitCode;
@@ -44,6 +45,13 @@ fn run(session: &mut Session, arguments: &Arguments) -> Result<()> {
                 replay::run(session, file, setup.as_deref(), *step)
             }
             Command::Render { file, output } => render::run(session, file, output.as_deref()),
+            Command::Install { packages, repos, lib } => {
+                let mut arguments = args![Value::texts(packages.clone()), lib.clone()];
+                if !repos.is_empty() {
+                    arguments.extend(args![Value::texts(repos.clone())]);
+                }
+                session.invoke(".installOrFail", arguments, &session.global.clone()).map(drop)
+            }
         };
     }
     match arguments.task() {

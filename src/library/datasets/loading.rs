@@ -163,7 +163,7 @@ fn copy_sets(
 
 fn load_file(call: &mut Call, folder: &Path, name: &str, env: &Env) -> Result<bool> {
     match DataFile::all_in(folder).iter().find(|file| file.name == name) {
-        Some(file) => file.load(call, env).map(|()| true),
+        Some(file) => file.load(call.session, env).map(|()| true),
         None => Ok(false),
     }
 }

@@ -9,7 +9,7 @@ use crate::value::{Source, Symbol};
 /// `# name`, then lines that are paragraphs or, after `- `, arguments with their meaning.
 const PAGES: &str = include_str!("pages.txt");
 /// Longer lines are hard to read.
-const WIDEST: usize = 90;
+pub const WIDEST: usize = 90;
 
 /// What the page on `name` says beyond its declaration.
 pub fn details(name: &str) -> &'static str {

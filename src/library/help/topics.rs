@@ -1,6 +1,7 @@
 //! Asking for help: `?`, `help`, `example` and searches.
 
 use super::index::Index;
+use super::installed::Page;
 use super::page;
 use crate::eval::{Builtin, Call, converted};
 use crate::library::loading::packages::{Attaching, attach_package};
@@ -29,7 +30,7 @@ pub const BUILTINS: &[Builtin] = &[
     .invisible()
     .help("Lists the functions and data sets whose name or help holds all the given words.")
     .example("help.search(\"least squares\")"),
-    Builtin::new("example(topic, character.only = FALSE, local = TRUE, echo = TRUE)", example)
+    Builtin::new("example(topic, package = NULL, character.only = FALSE, local = TRUE, echo = TRUE)", example)
         .lazy()
         .invisible()
         .inert(&["topic", "local", "echo"])
@@ -64,6 +65,9 @@ fn package_of(code: &Value) -> Option<Symbol> {
 /// A topic without a page is no error in R, so a script goes on.
 fn show(call: &mut Call, topic: Symbol, package: Option<Symbol>) -> Result<Value> {
     let width = call.style().width;
+    if let Some(page) = Page::find(call.session, topic, package)? {
+        return call.write(&page.render(width)).map(|()| Value::Null);
+    }
     let index = Index::of(call.session);
     let text = match index.find(topic.name(), package.map(Symbol::name)) {
         Some(entry) => page::render(&index, entry, width),
@@ -106,26 +110,37 @@ fn search(call: &mut Call, words: &str) -> Result<Value> {
 fn example(call: &mut Call) -> Result<Value> {
     let code = if call.arg("character.only")? { call.value("topic")? } else { call.expr("topic") };
     let topic = topic_of(&code)?;
-    let index = Index::of(call.session);
-    let Some((package, builtin)) = index.find(topic.name(), None).map(|own| index.page_for(own))
-    else {
-        return show(call, topic, None);
+    let wanted: Option<Symbol> = call.optional("package")?;
+    let Some((package, example)) = example_of(call, topic, wanted.or(package_of(&code)))? else {
+        return show(call, topic, wanted);
     };
-    if let Some(package) = package {
-        attach_package(call, package.name, &Attaching::default())?;
-    }
-    if builtin.example.is_empty() {
+    attach_package(call, &package, &Attaching::default())?;
+    if example.trim().is_empty() {
         return call.warn(format!("'{topic}' has no example")).map(|()| Value::Null);
     }
     let global = call.session.global.clone();
     let env = if call.arg("local")? { Env::new(&global) } else { global };
     let echoes: bool = call.arg("echo")?;
     let prompt = echoes.then(|| format!("{topic}> "));
-    match in_scratch_folder(call, |call| run(call, builtin.example, &env, prompt.as_deref())) {
+    match in_scratch_folder(call, |call| run(call, &example, &env, prompt.as_deref())) {
         // The example of `q` must not end the session.
         Err(error) if !matches!(error.target(), Some(Jump::Quit(_))) => Err(error),
         _ => Ok(Value::Null),
     }
+}
+
+/// The package of a topic, and the code of its example.
+fn example_of(
+    call: &mut Call,
+    topic: Symbol,
+    package: Option<Symbol>,
+) -> Result<Option<(String, String)>> {
+    if let Some(page) = Page::find(call.session, topic, package)? {
+        return Ok(Some((page.package.clone(), page.example())));
+    }
+    let index = Index::of(call.session);
+    let entry = index.find(topic.name(), package.map(Symbol::name)).map(|own| index.page_for(own));
+    Ok(entry.map(|(home, builtin)| (home.map_or("base", |it| it.name).into(), builtin.example.into())))
 }
 
 /// Examples write and remove files, which must never be the user's.

@@ -20,7 +20,7 @@ crate::builtin_modules! {
         mod paths;
         mod progress;
         mod saving;
-        mod web;
+        pub mod web;
     }
     folders {
         pub mod rds;

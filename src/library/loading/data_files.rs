@@ -2,7 +2,7 @@
 
 use super::libraries::spelled;
 use crate::args;
-use crate::eval::Call;
+use crate::eval::Session;
 use crate::value::{Env, Result};
 use std::path::{Path, PathBuf};
 
@@ -54,16 +54,16 @@ impl DataFile {
     }
 
     /// Puts what the file holds or makes into `env`.
-    pub fn load(&self, call: &mut Call, env: &Env) -> Result<()> {
+    pub fn load(&self, session: &mut Session, env: &Env) -> Result<()> {
         let file = spelled(&self.path);
         match self.format {
             Format::Code => {
-                call.invoke("source", args![file, "local" => env.clone(), "chdir" => true])?;
+                session.invoke("source", args![file, "local" => env.clone(), "chdir" => true], env)?;
             }
-            Format::Saved => _ = call.invoke("load", args![file, "envir" => env.clone()])?,
+            Format::Saved => _ = session.invoke("load", args![file], env)?,
             Format::Table(separator) => {
                 let how = args![file, "header" => true, "sep" => separator, "as.is" => false];
-                env.set(self.name.as_str(), call.invoke("read.table", how)?);
+                env.set(self.name.as_str(), session.invoke("read.table", how, env)?);
             }
         }
         Ok(())

@@ -1,7 +1,9 @@
 //! The fields of a DESCRIPTION file, or of one entry in a repository's index.
 
+use crate::eval::R_VERSION;
 use crate::library::io::disk::cannot_open;
 use crate::value::{Error, Result};
+use std::fmt;
 use std::path::Path;
 
 /// Each field's name and text. A text that takes several lines keeps their breaks.
@@ -51,12 +53,52 @@ impl Description {
         self.field("NeedsCompilation") == Some("yes")
     }
 
-    /// The packages that a field such as `Depends` lists, without the versions that it asks for.
-    pub fn packages_in(&self, field: &str) -> Vec<String> {
-        let entries = self.field(field).unwrap_or_default().split(',');
-        let names = entries.filter_map(|entry| entry.split('(').next()).map(str::trim);
-        names.filter(|name| !matches!(*name, "" | "R")).map(String::from).collect()
+    pub fn set(&mut self, name: &str, text: &str) {
+        self.0.retain(|(own, _)| own != name);
+        self.0.push((name.into(), text.into()));
     }
+
+    /// What a field such as `Depends` lists, which may include R.
+    pub fn requirements(&self, field: &str) -> Vec<Requirement> {
+        let requirement = |entry: &str| {
+            let (name, bound) = entry.split_once('(').unwrap_or((entry, ""));
+            let least = bound.trim().strip_prefix('>').map(|it| it.trim_matches(['=', ')', ' ', '\n']));
+            Requirement { name: name.trim().into(), least: least.and_then(version_parts) }
+        };
+        let entries = self.field(field).unwrap_or_default().split(',');
+        entries.filter(|entry| !entry.trim().is_empty()).map(requirement).collect()
+    }
+
+    pub fn packages_in(&self, field: &str) -> Vec<String> {
+        self.requirements(field).into_iter().map(|it| it.name).filter(|name| name != "R").collect()
+    }
+
+    /// Whether it asks for no later version of R than the one that betahat follows.
+    pub fn suits_this_r(&self) -> bool {
+        self.requirements("Depends").iter().all(|it| it.name != "R" || it.accepts(R_VERSION))
+    }
+}
+
+impl fmt::Display for Description {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let mut fields = self.0.iter();
+        fields.try_for_each(|(name, text)| writeln!(f, "{name}: {}", text.replace('\n', "\n        ")))
+    }
+}
+
+pub struct Requirement {
+    pub name: String,
+    least: Option<Vec<i32>>,
+}
+
+impl Requirement {
+    pub fn accepts(&self, version: &str) -> bool {
+        version_parts(version) >= self.least
+    }
+}
+
+pub fn version_parts(version: &str) -> Option<Vec<i32>> {
+    version.split(['.', '-']).map(|part| part.parse().ok()).collect()
 }
 
 /// A text file of a package. Those that are not in UTF-8 are in Latin-1.

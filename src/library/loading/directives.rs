@@ -60,7 +60,10 @@ impl Directives {
         if !path.exists() {
             return Ok(Self::default());
         }
-        let stored = rds::read_file(&path, session)?;
+        rds::read_file(&path, session).map(|stored| Self::from_value(&stored))
+    }
+
+    pub fn from_value(stored: &Value) -> Self {
         let texts = |name| stored.field(name).and_then(Value::elements::<Text>).unwrap_or_default();
         let imports = stored.field("imports").and_then(Value::elements::<Value>);
         // A row for each method. In a fourth column is the generic's package, which the registry
@@ -73,12 +76,12 @@ impl Directives {
             class: table[rows + row].clone(),
             function: table[2 * rows + row].get().map(Symbol::new),
         };
-        Ok(Self {
+        Self {
             imports: imports.unwrap_or_default().iter().filter_map(Import::from_value).collect(),
             exports: [symbols(stored.field("exports")), symbols(stored.field("exportMethods"))]
                 .concat(),
             patterns: texts("exportPatterns").to_vec(),
             methods: (0..rows).map(method).collect(),
-        })
+        }
     }
 }

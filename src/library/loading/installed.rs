@@ -111,5 +111,6 @@ fn fetch(call: &mut Call) -> Result<Value> {
     let Some(database) = call.session.state::<Databases>().0.get(number).cloned() else {
         bail!("no database has the number {number}")
     };
-    database.at(call.session, position)
+    let stored = database.at(call.session, position)?;
+    call.session.force(stored)
 }

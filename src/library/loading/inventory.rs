@@ -8,7 +8,7 @@ use super::loader::not_found;
 use crate::eval::{Builtin, Call, R_VERSION, Session, default_packages, is_default_package};
 use crate::value::{Dimnames, Result, Text, Value, Vector};
 use crate::{args, bail};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new(
@@ -102,30 +102,33 @@ fn installed(call: &mut Call) -> Result<Value> {
     let mut rows = Vec::new();
     for library in libraries {
         let described = packages_in(&library).into_iter().flat_map(|it| Description::of(&it));
-        rows.extend(described.map(|description| (spelled(&library), description)));
+        rows.extend(described.map(|description| placed(description, &library)));
     }
     let built_in = call.session.packages.built_in.iter().map(|package| package.name);
     for name in default_packages().map(|(name, _)| name).chain(built_in) {
-        if given.is_none() && rows.iter().all(|(_, description)| description.name() != name) {
+        if given.is_none() && rows.iter().all(|description| description.name() != name) {
             let description = built_in_description(call.session, name).unwrap_or_default();
-            rows.push((spelled(&own_library()), description));
+            rows.push(placed(description, &own_library()));
         }
     }
     let mut columns: Vec<Text> = COLUMNS.map(Text::from).into();
     columns.extend(call.optional::<Vector<Text>>("fields")?.iter().flatten().cloned());
-    let cell = |column: &str, (library, description): &(String, Description)| {
-        let text = match column {
-            "LibPath" => Some(library.as_str()),
-            "Built" => Some(R_VERSION),
-            _ => description.field(column),
-        };
-        text.map_or(Text::NA, Text::from)
-    };
-    let cells: Value =
-        columns.iter().flat_map(|it| rows.iter().map(|row| cell(it.as_str(), row))).collect();
-    let names = rows.iter().map(|(_, description)| description.name().into()).collect();
-    let shaped = cells.with_dim(&[rows.len(), columns.len()]);
-    Ok(shaped.with_dimnames(Dimnames::of_matrix(Some(names), Some(columns.into()))))
+    Ok(table_of(&rows, columns))
+}
+
+fn placed(mut description: Description, library: &Path) -> Description {
+    description.set("LibPath", &spelled(library));
+    description.set("Built", R_VERSION);
+    description
+}
+
+/// A matrix with a row for each package and a column for each field.
+pub fn table_of(rows: &[Description], fields: Vec<Text>) -> Value {
+    let cell = |row: &Description, field: &Text| row.field(field.as_str()).map_or(Text::NA, Text::from);
+    let cells: Value = fields.iter().flat_map(|it| rows.iter().map(|row| cell(row, it))).collect();
+    let names = rows.iter().map(|description| description.name().into()).collect();
+    let shaped = cells.with_dim(&[rows.len(), fields.len()]);
+    shaped.with_dimnames(Dimnames::of_matrix(Some(names), Some(fields.into())))
 }
 
 fn system_file(call: &mut Call) -> Result<Value> {
@@ -137,7 +140,7 @@ fn system_file(call: &mut Call) -> Result<Value> {
         let is_folder = parts.is_empty();
         let joined = call.invoke("file.path", [args![spelled(&folder)], parts].concat())?;
         paths = joined.into_vector::<Text>()?.into_vec();
-        paths.retain(|path| is_folder || std::path::Path::new(path.as_str()).exists());
+        paths.retain(|path| is_folder || Path::new(path.as_str()).exists());
     }
     match paths.is_empty() {
         true if must_work => bail!("no file found"),

@@ -58,6 +58,6 @@ pub fn report_masking(
 fn conflicts(session: &mut Session, new: Value, old: Value) -> Result<bool> {
     let both = attempt(session, |session| Ok((session.force(new)?, session.force(old)?)))?;
     Ok(both.is_ok_and(|(new, old)| {
-        new.is_function() == old.is_function() && !(new.is_function() && new.identical(&old))
+        new.is_function() == old.is_function() && !new.identical(&old)
     }))
 }

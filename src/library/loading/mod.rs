@@ -21,4 +21,7 @@ crate::builtin_modules! {
         mod search_path;
         mod versions;
     }
+    folders {
+        pub mod install;
+    }
 }

@@ -1,5 +1,6 @@
 //! The version of R that betahat follows, and version numbers that scripts can compare.
 
+use super::description::version_parts;
 use super::inventory::description_of;
 use super::libraries::with_given_libraries;
 use crate::eval::{Builtin, Call, R_VERSION};
@@ -83,9 +84,7 @@ fn followed() -> Result<Value> {
 /// The parts of each version in `x`, which holds versions or their spellings.
 fn versions(x: &Value) -> Result<Vec<Vec<i32>>> {
     let parse = |text: &Text| {
-        let parts: Option<_> =
-            text.as_str().split(['.', '-']).map(|part| part.parse().ok()).collect();
-        parts.ok_or_else(|| error!("invalid version specification ‘{text}’"))
+        version_parts(text.as_str()).ok_or_else(|| error!("invalid version specification ‘{text}’"))
     };
     match x.elements::<Value>() {
         Some(list) => list.iter().map(|parts| parts.coerce().map(Vector::into_vec)).collect(),

@@ -1,17 +1,19 @@
 //! The pairs of files in which a package keeps its objects: `NAME.rdb` holds each one compressed,
 //! and `NAME.rdx` says where. So one can be read without the others.
 
+use super::Writer;
 use super::read::{read_file, read_stored};
 use super::stream::damaged;
 use crate::error;
 use crate::eval::Session;
-use crate::library::io::disk::reason;
-use crate::value::{Argument, Env, Result, Symbol, Value};
+use crate::library::io::disk::{cannot_write, reason};
+use crate::value::{Argument, Env, Result, Symbol, Value, sym};
 use rustc_hash::FxHashMap;
 use std::cell::RefCell;
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 pub struct Database {
     path: PathBuf,
@@ -87,6 +89,8 @@ impl Database {
             env.set_parent(Some(parent.clone()));
         }
         for Argument { name, value } in listed("bindings")? {
+            let is_empty_dots = name == Some(sym::DOTS) && !matches!(value, Value::Dots(_));
+            let value = if is_empty_dots { Value::Dots(Rc::default()) } else { value };
             env.set(name.ok_or_else(damaged)?, value);
         }
         for Argument { name, value } in listed("attributes")? {
@@ -135,4 +139,48 @@ impl Database {
         plain.try_reserve_exact(length as usize)?;
         unpacking.take(length.into()).read_to_end(&mut plain).map(|_| plain)
     }
+}
+
+pub(super) fn reference_name(position: usize) -> String {
+    format!("env::{}", position + 1)
+}
+
+/// The contents and the index of a database that holds `objects`.
+pub fn database_of(objects: &[(Symbol, Value)], session: &Session) -> Result<(Vec<u8>, Value)> {
+    let mut contents = Vec::new();
+    let mut store = |value: &Value, apart: &mut Vec<Env>| -> Result<Value> {
+        let plain = Writer::stored(value, apart, session)?;
+        let offset = contents.len();
+        contents.extend((plain.len() as u32).to_be_bytes());
+        let mut packer = flate2::bufread::ZlibEncoder::new(&plain[..], flate2::Compression::fast());
+        packer.read_to_end(&mut contents).map_err(cannot_write)?;
+        Ok(vec![offset as i32, (contents.len() - offset) as i32].into())
+    };
+    let mut apart = Vec::new();
+    let mut variables = Vec::new();
+    for (name, value) in objects {
+        variables.push((*name, store(value, &mut apart)?));
+    }
+    let mut references = Vec::new();
+    while let Some(env) = apart.get(references.len()).cloned() {
+        references.push((reference_name(references.len()), store(&parts_of(&env), &mut apart)?));
+    }
+    let index = [
+        ("variables", Value::record(variables)),
+        ("references", Value::record(references)),
+        ("compressed", true.into()),
+    ];
+    Ok((contents, Value::record(index)))
+}
+
+fn parts_of(env: &Env) -> Value {
+    let bindings = env.names().into_iter().filter_map(|name| Some((name, env.get(name)?)));
+    let attributes = env.attributes().borrow().as_slice().to_vec();
+    Value::record([
+        ("bindings", Value::record(bindings)),
+        ("enclos", env.parent().into()),
+        ("attributes", (!attributes.is_empty()).then(|| Value::record(attributes)).into()),
+        ("isS4", false.into()),
+        ("locked", false.into()),
+    ])
 }

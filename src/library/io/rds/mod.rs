@@ -7,7 +7,7 @@ mod write;
 
 crate::builtin_modules! {}
 
-pub use database::Database;
+pub use database::{Database, database_of};
 pub use read::{read, read_file, read_leading};
 pub use write::Writer;
 

@@ -37,7 +37,7 @@ pub fn read_file(path: &Path, session: &mut Session) -> Result<Value> {
 
 /// Like [`read`], for a value whose environments `database` keeps apart.
 pub fn read_stored(bytes: &[u8], session: &mut Session, database: &Database) -> Result<Value> {
-    Reader { database: Some(database), ..Reader::new(bytes, session)? }.value()
+    Reader { database: Some(database), ..Reader::new(bytes, session)? }.binding()
 }
 
 struct Reader<'a> {
@@ -85,7 +85,9 @@ impl<'a> Reader<'a> {
     }
 
     fn values(&mut self) -> Result<Vec<Value>> {
-        (0..self.stream.length()?).map(|_| self.value()).collect()
+        // A package keeps the variables of its environments in lists, and its code may run.
+        let element = if self.database.is_some() { Self::binding } else { Self::value };
+        (0..self.stream.length()?).map(|_| element(self)).collect()
     }
 
     fn item(&mut self, header: i32) -> Result<Value> {

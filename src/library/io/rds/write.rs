@@ -1,5 +1,6 @@
 //! Saving a value, in the big-endian spelling that every R reads.
 
+use super::database::reference_name;
 use super::{HAS_ATTRIBUTES, HAS_TAG, STANDS_FOR, kind};
 use crate::eval::{R_VERSION, Session};
 use crate::system::{interrupt, with_stack};
@@ -21,6 +22,8 @@ pub struct Writer<'a> {
     session: &'a Session,
     /// The position of each symbol and environment so far, by which it is written again.
     seen: FxHashMap<Shared, i32>,
+    /// The environments that a database keeps apart, if the value is for one.
+    apart: Option<&'a mut Vec<Env>>,
 }
 
 #[derive(PartialEq, Eq, Hash)]
@@ -37,7 +40,7 @@ impl<'a> Writer<'a> {
         const R_4_5_0: i32 = 0x04_05_00;
         let oldest_reader = if version == 2 { 0x02_03_00 } else { 0x03_05_00 };
         let mut writer =
-            Self { bytes: format!("{preface}X\n").into(), session, seen: FxHashMap::default() };
+            Self { bytes: format!("{preface}X\n").into(), session, seen: FxHashMap::default(), apart: None };
         writer.integers([version, R_4_5_0, oldest_reader]);
         if version == 3 {
             writer.counted_bytes("UTF-8");
@@ -48,6 +51,12 @@ impl<'a> Writer<'a> {
     /// What `saveRDS` writes.
     pub fn one_value(value: &Value, version: i32, session: &'a Session) -> Result<Vec<u8>> {
         let mut writer = Self::new("", version, session);
+        writer.value(value).map(|()| writer.bytes)
+    }
+
+    /// A value for a database. The environments that it refers to are added to `apart`.
+    pub fn stored(value: &Value, apart: &'a mut Vec<Env>, session: &'a Session) -> Result<Vec<u8>> {
+        let mut writer = Self { apart: Some(apart), ..Self::new("", 3, session) };
         writer.value(value).map(|()| writer.bytes)
     }
 
@@ -254,6 +263,13 @@ impl<'a> Writer<'a> {
             }
             _ if let Some(name) = label.filter(|label| label.starts_with("package:")) => {
                 self.environment_named(kind::PACKAGE, &[name]);
+            }
+            _ if let Some(apart) = &mut self.apart => {
+                let position = apart.iter().position(|known| known == env).unwrap_or_else(|| {
+                    apart.push(env.clone());
+                    apart.len() - 1
+                });
+                self.environment_named(kind::STORED_APART, &[&reference_name(position)]);
             }
             Some(parent) => {
                 const UNLOCKED: i32 = 0;
