@@ -26,8 +26,13 @@ const LONG: Duration = Duration::from_millis(100);
 const MEMORY_KB: usize = 2 << 20;
 /// These would turn to the network by themselves. `packages.rs` tries them on loopback.
 const ONLINE: [&str; 7] = [
-    "install.packages", ".installOrFail", "update.packages", "available.packages",
-    "install_github", "install_url", "install_local",
+    "install.packages",
+    ".installOrFail",
+    "update.packages",
+    "available.packages",
+    "install_github",
+    "install_url",
+    "install_local",
 ];
 const TEST: &str = "every_built_in_gives_a_value_or_an_error";
 

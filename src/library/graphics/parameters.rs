@@ -299,8 +299,7 @@ pub fn set(call: &mut Call, device: &Device, name: &str, value: &Value) -> Resul
 fn par(call: &mut Call) -> Result<Value> {
     let device = device::current(call.session)?;
     let mut requests = Argument::from_list(&call.dots_list()?)?;
-    let is_list =
-        matches!(&requests[..], [Argument { name: None, value }] if value.kind() == Kind::List);
+    let is_list = matches!(&requests[..], [Argument { value, .. }] if value.kind() == Kind::List);
     if is_list {
         requests = Argument::from_list(&requests[0].value)?;
     } else if requests.is_empty() {
@@ -309,7 +308,12 @@ fn par(call: &mut Call) -> Result<Value> {
         return Ok(Value::record(listed.map(|name| (name, get(&device, name)))));
     }
     let mut before: Vec<(Text, Value)> = Vec::new();
-    for Argument { name, value } in &requests {
+    for (position, Argument { name, value }) in (1..).zip(&requests) {
+        if name.is_none() && value.kind() != Kind::Text && !value.is_null() {
+            call.warn(format!("argument {position} does not name a graphical parameter"))?;
+            before.push((Text::default(), Value::Null));
+            continue;
+        }
         let asked: Vector<Text> =
             name.map_or_else(|| value.coerce(), |name| Ok(vec![name.into()].into()))?;
         before.extend(asked.iter().map(|name| (name.clone(), get(&device, name.as_str()))));

@@ -35,7 +35,11 @@ pub struct Page {
 impl Page {
     /// The page on `topic` in `package`, or else in the first attached package that has one.
     /// What is built in keeps its own page, which says what betahat does.
-    pub fn find(session: &mut Session, topic: Symbol, package: Option<Symbol>) -> Result<Option<Self>> {
+    pub fn find(
+        session: &mut Session,
+        topic: Symbol,
+        package: Option<Symbol>,
+    ) -> Result<Option<Self>> {
         let path = session.search_path();
         let attached = path.iter().filter_map(|(place, _)| place.strip_prefix("package:"));
         let packages: Vec<&str> = package.map_or(attached.collect(), |given| vec![given.name()]);
@@ -85,7 +89,8 @@ impl Page {
         }
         writer.end_paragraph();
         // A page is other people's text, which must not steer the terminal.
-        writer.text.replace(|it: char| it.is_control() && it != '\n', " ").trim_end().to_string() + "\n"
+        writer.text.replace(|it: char| it.is_control() && it != '\n', " ").trim_end().to_string()
+            + "\n"
     }
 }
 
@@ -194,12 +199,16 @@ impl Writer {
 
     fn block(&mut self, markup: &Value) {
         match (tag_of(markup), parts(markup)) {
-            ("TEXT", _) if self.words.ends_with('\n') && markup.as_str().is_some_and(is_blank_line) => {
+            ("TEXT", _)
+                if self.words.ends_with('\n') && markup.as_str().is_some_and(is_blank_line) =>
+            {
                 self.end_paragraph();
             }
             ("\\cr", _) => self.end_line(),
             ("\\item" | "\\subsection", [term, meaning]) if tag_of(term).is_empty() => {
-                self.start_item(inline(term, Use::Reading).trim_end_matches(':').to_string() + ": ");
+                self.start_item(
+                    inline(term, Use::Reading).trim_end_matches(':').to_string() + ": ",
+                );
                 self.blocks(meaning);
                 self.end_paragraph();
             }
@@ -238,8 +247,11 @@ fn table(cells: &Value) -> String {
         text.split_whitespace().collect::<Vec<_>>().join(" ")
     };
     let row = |parts: &[Value]| parts.split(|part| tag_of(part) == "\\tab").map(cell).collect();
-    let rows: Vec<Vec<String>> = parts(cells).split(|part| tag_of(part) == "\\cr").map(row).collect();
-    let width = |column| rows.iter().filter_map(|row| row.get(column)).map(|it: &String| it.chars().count()).max();
+    let rows: Vec<Vec<String>> =
+        parts(cells).split(|part| tag_of(part) == "\\cr").map(row).collect();
+    let width = |column| {
+        rows.iter().filter_map(|row| row.get(column)).map(|it: &String| it.chars().count()).max()
+    };
     let padded = |(column, cell)| format!("{cell:0$}  ", width(column).unwrap_or(0));
     rows.iter().map(|row| row.iter().enumerate().map(padded).collect::<String>() + "\n").collect()
 }

@@ -140,7 +140,8 @@ fn example_of(
     }
     let index = Index::of(call.session);
     let entry = index.find(topic.name(), package.map(Symbol::name)).map(|own| index.page_for(own));
-    Ok(entry.map(|(home, builtin)| (home.map_or("base", |it| it.name).into(), builtin.example.into())))
+    Ok(entry
+        .map(|(home, builtin)| (home.map_or("base", |it| it.name).into(), builtin.example.into())))
 }
 
 /// Examples write and remove files, which must never be the user's.

@@ -109,7 +109,8 @@ fn substitute(call: &mut Call) -> Result<Value> {
 
 fn substituted(expr: &Value, env: &Env) -> Result<Value> {
     let code = |name: Symbol| match env.get(name) {
-        None | Some(Value::Dots(_)) => expr.clone(),
+        None => expr.clone(),
+        Some(Value::Dots(dots)) => dots.first().map(|first| first.expr().clone()).into(),
         Some(Value::Promise(promise)) => promise.expr.clone(),
         Some(value) => value,
     };

@@ -35,6 +35,7 @@ pub fn set_defaults(session: &mut Session) {
         ("na.action", "na.omit".into()),
         ("OutDec", ".".into()),
         ("prompt", "> ".into()),
+        ("repos", Value::named([("CRAN", Text::from("@CRAN@"))])),
         ("scipen", 0.into()),
         ("show.coef.Pvalues", true.into()),
         ("show.signif.stars", true.into()),

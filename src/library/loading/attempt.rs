@@ -18,19 +18,28 @@ pub fn attempt<T>(
     session: &mut Session,
     work: impl FnOnce(&mut Session) -> Result<T>,
 ) -> Attempt<T> {
-    let position = catch_errors(session);
+    let position = catch("error", session);
     let result = work(session);
     caught(session, position, result)
 }
 
 pub fn attempt_in<T>(call: &mut Call, work: impl FnOnce(&mut Call) -> Result<T>) -> Attempt<T> {
-    let position = catch_errors(call.session);
+    attempt_until("error", call, work)
+}
+
+/// Like [`attempt_in`], but a condition of `class` is what counts as a setback.
+pub fn attempt_until<T>(
+    class: &str,
+    call: &mut Call,
+    work: impl FnOnce(&mut Call) -> Result<T>,
+) -> Attempt<T> {
+    let position = catch(class, call.session);
     let result = work(call);
     caught(call.session, position, result)
 }
 
-fn catch_errors(session: &mut Session) -> usize {
-    session.handlers.push(Handler { class: "error".into(), calling: None });
+fn catch(class: &str, session: &mut Session) -> usize {
+    session.handlers.push(Handler { class: class.into(), calling: None });
     session.handlers.len() - 1
 }
 

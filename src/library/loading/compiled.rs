@@ -17,6 +17,7 @@ pub const BUILTINS: &[Builtin] = &[
     entry(".Call.graphics(.NAME, ...)"),
     entry(".External.graphics(.NAME, ...)"),
     entry(".Internal(.NAME)"),
+    Builtin::new("is.loaded(symbol, ...)", |_| Ok(false.into())).inert(&["symbol"]),
     entry("dyn.load(.NAME, ...)"),
     entry("library.dynam(.NAME, ...)"),
 ];

@@ -58,7 +58,11 @@ impl DataFile {
         let file = spelled(&self.path);
         match self.format {
             Format::Code => {
-                session.invoke("source", args![file, "local" => env.clone(), "chdir" => true], env)?;
+                session.invoke(
+                    "source",
+                    args![file, "local" => env.clone(), "chdir" => true],
+                    env,
+                )?;
             }
             Format::Saved => _ = session.invoke("load", args![file], env)?,
             Format::Table(separator) => {

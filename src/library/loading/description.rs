@@ -62,7 +62,8 @@ impl Description {
     pub fn requirements(&self, field: &str) -> Vec<Requirement> {
         let requirement = |entry: &str| {
             let (name, bound) = entry.split_once('(').unwrap_or((entry, ""));
-            let least = bound.trim().strip_prefix('>').map(|it| it.trim_matches(['=', ')', ' ', '\n']));
+            let least =
+                bound.trim().strip_prefix('>').map(|it| it.trim_matches(['=', ')', ' ', '\n']));
             Requirement { name: name.trim().into(), least: least.and_then(version_parts) }
         };
         let entries = self.field(field).unwrap_or_default().split(',');
@@ -82,7 +83,9 @@ impl Description {
 impl fmt::Display for Description {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let mut fields = self.0.iter();
-        fields.try_for_each(|(name, text)| writeln!(f, "{name}: {}", text.replace('\n', "\n        ")))
+        fields.try_for_each(|(name, text)| {
+            writeln!(f, "{name}: {}", text.replace('\n', "\n        "))
+        })
     }
 }
 

@@ -124,7 +124,8 @@ fn placed(mut description: Description, library: &Path) -> Description {
 
 /// A matrix with a row for each package and a column for each field.
 pub fn table_of(rows: &[Description], fields: Vec<Text>) -> Value {
-    let cell = |row: &Description, field: &Text| row.field(field.as_str()).map_or(Text::NA, Text::from);
+    let cell =
+        |row: &Description, field: &Text| row.field(field.as_str()).map_or(Text::NA, Text::from);
     let cells: Value = fields.iter().flat_map(|it| rows.iter().map(|row| cell(row, it))).collect();
     let names = rows.iter().map(|description| description.name().into()).collect();
     let shaped = cells.with_dim(&[rows.len(), fields.len()]);

@@ -57,7 +57,5 @@ pub fn report_masking(
 /// A call passes over variables that are not functions, so the two sorts never hide each other.
 fn conflicts(session: &mut Session, new: Value, old: Value) -> Result<bool> {
     let both = attempt(session, |session| Ok((session.force(new)?, session.force(old)?)))?;
-    Ok(both.is_ok_and(|(new, old)| {
-        new.is_function() == old.is_function() && !new.identical(&old)
-    }))
+    Ok(both.is_ok_and(|(new, old)| new.is_function() == old.is_function() && !new.identical(&old)))
 }

@@ -11,6 +11,7 @@ mod supplement;
 
 crate::builtin_modules! {
     files {
+        mod authoring;
         mod compiled;
         mod hooks;
         pub mod installed;
@@ -22,6 +23,7 @@ crate::builtin_modules! {
         mod versions;
     }
     folders {
+        mod citations;
         pub mod install;
     }
 }

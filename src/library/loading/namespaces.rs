@@ -1,12 +1,12 @@
 //! Loading a package's namespace, and looking into one.
 
 use super::attempt::attempt;
-use super::libraries::{installed_copy, with_given_libraries};
+use super::libraries::{forget_copy, installed_copy, with_given_libraries};
 use super::loader::load_namespace;
 use super::supplement::{supplement, supplied};
 use crate::eval::{Builtin, Call, Namespace, Session, default_packages, is_default_package};
-use crate::value::{Result, Symbol, Text, Value};
-use crate::{bail, error};
+use crate::value::{Env, Result, Symbol, Text, Value};
+use crate::{args, bail, error};
 use std::rc::Rc;
 
 pub const BUILTINS: &[Builtin] = &[
@@ -74,6 +74,36 @@ pub const BUILTINS: &[Builtin] = &[
     })
     .help("The names that a package exports.")
     .example("sort(getNamespaceExports(\"splines\"))"),
+    Builtin::new("getNamespaceVersion(ns)", |call| {
+        let namespace = namespace_argument(call, "ns")?;
+        Ok(Value::named([("version", Text::from(namespace.version.as_str()))]))
+    })
+    .help("The version of the package that a namespace belongs to.")
+    .example("getNamespaceVersion(\"stats\")"),
+    Builtin::new("packageName(env = parent.frame())", |call| {
+        let top = call.arg::<Env>("env")?.ancestry().find(|env| env.label().is_some());
+        Ok(top.and_then(|env| env.namespace_name()).into())
+    })
+    .help("The name of the package whose code is running, or NULL.")
+    .example("packageName(environment(sd))"),
+    Builtin::new("unloadNamespace(ns)", unload)
+        .invisible()
+        .help("Detaches a package and forgets it, so that its next use loads it afresh.")
+        .example("library(splines); unloadNamespace(\"splines\")"),
+    Builtin::new("assignInNamespace(x, value, ns)", |call| {
+        let namespace = namespace_argument(call, "ns")?;
+        reassign(call, &namespace)
+    })
+    .invisible()
+    .help("Replaces one of an installed package's own objects.")
+    .example("try(assignInNamespace(\"limit\", 10, \"tiny\"))"),
+    Builtin::new("assignInMyNamespace(x, value)", |call| {
+        let name = call.env.ancestry().find_map(|env| env.namespace_name());
+        let namespace = load_namespace(call.session, name.unwrap_or("base"))?;
+        reassign(call, &namespace)
+    })
+    .invisible()
+    .help("Like assignInNamespace, for the package whose code is running."),
     Builtin::new("loadedNamespaces()", |call| Ok(Value::texts(loaded(call.session))))
         .help("The packages that are loaded, whether or not they are attached.")
         .example("\"stats\" %in% loadedNamespaces()"),
@@ -104,6 +134,36 @@ fn require_namespace(call: &mut Call) -> Result<Value> {
         attempt(call.session, |session| load_namespace(session, name.name()))
     })?;
     Ok(loading.is_ok().into())
+}
+
+fn unload(call: &mut Call) -> Result<Value> {
+    let name = match call.value("ns")? {
+        Value::Environment(_) => namespace_argument(call, "ns")?.name.clone(),
+        _ => call.arg("ns")?,
+    };
+    let place = format!("package:{name}");
+    if call.session.search_path().iter().any(|(attached, _)| *attached == place) {
+        call.invoke("detach", args![place, "character.only" => true])?;
+    }
+    call.session.packages.unload(&name);
+    forget_copy(call.session, &name);
+    Ok(Value::Null)
+}
+
+fn reassign(call: &mut Call, namespace: &Namespace) -> Result<Value> {
+    let (name, value): (Symbol, Value) = (call.arg("x")?, call.value("value")?);
+    if !namespace.is_installed {
+        bail!("locked binding of ‘{name}’ cannot be changed");
+    } else if namespace.env.get(name).is_none() {
+        bail!("no binding for ‘{name}’");
+    } else if namespace.exports.get(name).is_some() {
+        namespace.exports.set(name, value.clone());
+    }
+    if call.session.packages.method(name).is_some() {
+        call.session.packages.register_method(name, value.clone());
+    }
+    namespace.env.set(name, value);
+    Ok(Value::Null)
 }
 
 fn loaded(session: &Session) -> Vec<String> {

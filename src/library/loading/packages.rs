@@ -105,7 +105,7 @@ impl Attaching {
 }
 
 /// Packages that come with R and that betahat may lack. What needs one fails when it is reached.
-const DISTRIBUTED_WITH_R: [&str; 9] =
+pub const DISTRIBUTED_WITH_R: [&str; 9] =
     ["compiler", "grid", "lattice", "Matrix", "mgcv", "parallel", "stats4", "tcltk", "tools"];
 
 fn is_attached(session: &Session, name: &str) -> bool {

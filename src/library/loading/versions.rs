@@ -6,7 +6,7 @@ use super::libraries::with_given_libraries;
 use crate::eval::{Builtin, Call, R_VERSION};
 use crate::print::Style;
 use crate::value::compare::Comparison;
-use crate::value::{Logical, Result, Text, Value, Vector};
+use crate::value::{Logical, NA_INTEGER, Result, Text, Value, Vector};
 use crate::{bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -50,6 +50,25 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("package_version(x)", |call| versions(&call.value("x")?).map(classed))
         .help("The same as numeric_version.")
         .example("package_version(\"1.10\") > \"1.9\""),
+    Builtin::new("as.package_version(x)", |call| versions(&call.value("x")?).map(classed))
+        .help("The same as numeric_version.")
+        .example("as.package_version(\"1.10\")"),
+    Builtin::new("as.numeric_version(x)", |call| versions(&call.value("x")?).map(classed))
+        .help("The same as numeric_version.")
+        .example("as.numeric_version(\"1.10\")"),
+    Builtin::new("compareVersion(a, b)", |call| {
+        let order = versions(&call.value("a")?)?.cmp(&versions(&call.value("b")?)?);
+        Ok(f64::from(order as i8).into())
+    })
+    .help("1 if the version a is later than b, -1 if it is earlier, and otherwise 0.")
+    .example("compareVersion(\"1.10\", \"1.9\")"),
+    Builtin::new("$.numeric_version(x, name)", |call| {
+        let name: String = call.arg("name")?;
+        let position = ["major", "minor", "patchlevel"].iter().position(|part| *part == name);
+        let all = versions(&call.value("x")?)?;
+        let part = |i: usize| all.iter().map(move |parts| parts.get(i).copied().unwrap_or(NA_INTEGER));
+        Ok(position.map(|i| part(i).collect::<Value>()).into())
+    }),
     Builtin::new("Ops.numeric_version(e1, e2)", compare),
     Builtin::new("as.character.numeric_version(x, ...)", |call| spelled(call).map(Value::texts)),
     Builtin::new("format.numeric_version(x, ...)", |call| spelled(call).map(Value::texts)),

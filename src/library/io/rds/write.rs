@@ -39,8 +39,12 @@ impl<'a> Writer<'a> {
     fn new(preface: &str, version: i32, session: &'a Session) -> Self {
         const R_4_5_0: i32 = 0x04_05_00;
         let oldest_reader = if version == 2 { 0x02_03_00 } else { 0x03_05_00 };
-        let mut writer =
-            Self { bytes: format!("{preface}X\n").into(), session, seen: FxHashMap::default(), apart: None };
+        let mut writer = Self {
+            bytes: format!("{preface}X\n").into(),
+            session,
+            seen: FxHashMap::default(),
+            apart: None,
+        };
         writer.integers([version, R_4_5_0, oldest_reader]);
         if version == 3 {
             writer.counted_bytes("UTF-8");

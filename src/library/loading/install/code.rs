@@ -1,5 +1,6 @@
 //! Running a package's R files, to make the objects that are stored.
 
+use crate::args;
 use crate::bail;
 use crate::eval::{Namespace, Session};
 use crate::library::language::code::statements;
@@ -9,7 +10,6 @@ use crate::library::loading::directives::Directives;
 use crate::library::loading::imports::imports_of;
 use crate::library::loading::libraries::spelled;
 use crate::value::{Env, Language, Promise, Result, Source, Symbol, Value, sym};
-use crate::args;
 use std::path::{Path, PathBuf};
 
 pub struct Code {
@@ -59,7 +59,8 @@ pub fn run_code(
             if !is_incomplete {
                 bail!("{shown}: {}", setback.message);
             } else if let Some(variable) = assigned(statement) {
-                let excuse = format!("betahat could not make {name}'s {variable}: {}", setback.message);
+                let excuse =
+                    format!("betahat could not make {name}'s {variable}: {}", setback.message);
                 let failing = Language::call("stop", [excuse.into()]);
                 env.set(variable, Promise::new(failing, None, &base).into());
             }

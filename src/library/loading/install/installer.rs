@@ -8,6 +8,7 @@ use crate::library::io::expanded;
 use crate::library::loading::attempt::attempt_in;
 use crate::library::loading::description::{Description, Requirement, version_parts};
 use crate::library::loading::libraries::{folder_of, forget_copy, is_package_name};
+use crate::library::loading::packages::DISTRIBUTED_WITH_R;
 use crate::value::{Kind, Logical, Result, Symbol, Text, Value, Vector};
 use crate::{args, bail};
 use std::path::{Path, PathBuf};
@@ -45,7 +46,9 @@ impl Installer {
         let fields = match (dependencies.kind(), dependencies.first()) {
             (Kind::Text, _) => dependencies.coerce::<Text>()?.iter().map(Text::to_string).collect(),
             (_, Some(Logical::False)) => Vec::new(),
-            (_, Some(Logical::True)) => NEEDED.into_iter().chain(["Suggests"]).map(Into::into).collect(),
+            (_, Some(Logical::True)) => {
+                NEEDED.into_iter().chain(["Suggests"]).map(Into::into).collect()
+            }
             _ => NEEDED.map(Into::into).into(),
         };
         Ok(Self {
@@ -68,26 +71,44 @@ impl Installer {
         self.install_with(call, origin, &self.fields.clone())
     }
 
-    fn install_with(&mut self, call: &mut Call, origin: &Origin, fields: &[String]) -> Result<bool> {
+    fn install_with(
+        &mut self,
+        call: &mut Call,
+        origin: &Origin,
+        fields: &[String],
+    ) -> Result<bool> {
         let shown = match origin {
-            Origin::Named(name) if is_default_package(name) || PART_OF_R.contains(&name.as_str()) => {
-                return call.warn(format!("package ‘{name}’ is part of R, and is not installed apart")).map(|()| true);
+            Origin::Named(name)
+                if is_default_package(name) || PART_OF_R.contains(&name.as_str()) =>
+            {
+                return call
+                    .warn(format!("package ‘{name}’ is part of R, and is not installed apart"))
+                    .map(|()| true);
             }
             Origin::Named(name) | Origin::Address(name, _) => name.clone(),
             Origin::Local(path) => path.display().to_string(),
         };
-        let Err(setback) = attempt_in(call, |call| self.try_to_install(call, origin, fields))? else {
+        let Err(setback) = attempt_in(call, |call| self.try_to_install(call, origin, fields))?
+        else {
             return Ok(true);
         };
         if call.session.packages.built_in_named(&shown).is_some() {
-            let notice = format!("{shown} is built in, and works without the real package: {}", setback.message);
+            let notice = format!(
+                "{shown} is built in, and works without the real package: {}",
+                setback.message
+            );
             return call.invoke("message", args![notice]).map(|_| true);
         }
         call.warn(format!("installation of package ‘{shown}’ failed: {}", setback.message))?;
         Ok(false)
     }
 
-    fn try_to_install(&mut self, call: &mut Call, origin: &Origin, fields: &[String]) -> Result<()> {
+    fn try_to_install(
+        &mut self,
+        call: &mut Call,
+        origin: &Origin,
+        fields: &[String],
+    ) -> Result<()> {
         let scratch = scratch_in(&self.library)?;
         let (archive, unpacked) = (scratch.path().join("archive"), scratch.path().join("source"));
         let source = match origin {
@@ -95,7 +116,8 @@ impl Installer {
                 self.tried.push(name.clone());
                 let index = self.index(call)?;
                 let Some(offer) = index.get(name).cloned() else {
-                    let near = nearest(name.as_str().into(), index.keys().map(|it| Symbol::new(it)));
+                    let near =
+                        nearest(name.as_str().into(), index.keys().map(|it| Symbol::new(it)));
                     let guess = near.first().map(|near| format!("; did you mean {near}?"));
                     bail!("it is not available in the repositories{}", guess.unwrap_or_default())
                 };
@@ -112,7 +134,9 @@ impl Installer {
             }
         };
         let description = description_of_source(&source)?;
-        if let Origin::Named(name) = origin && name != description.name() {
+        if let Origin::Named(name) = origin
+            && name != description.name()
+        {
             bail!("its archive holds the package ‘{}’", description.name());
         }
         self.tried.push(description.name().into());
@@ -129,9 +153,20 @@ impl Installer {
         description: &Description,
         fields: &[String],
     ) -> Result<()> {
+        let attached_with_it = description.packages_in("Depends");
         for requirement in fields.iter().flat_map(|field| description.requirements(field)) {
-            if !self.tried.contains(&requirement.name) && !self.is_met(call, &requirement) {
-                self.install_with(call, &Origin::Named(requirement.name), &NEEDED.map(Into::into))?;
+            let name = &requirement.name;
+            if self.tried.contains(name) || self.is_met(call, &requirement) {
+                continue;
+            }
+            let is_installed =
+                self.install_with(call, &Origin::Named(name.clone()), &NEEDED.map(Into::into))?;
+            // Without an import, only what reaches it fails.
+            if !is_installed
+                && attached_with_it.contains(name)
+                && !DISTRIBUTED_WITH_R.contains(&name.as_str())
+            {
+                bail!("it depends on ‘{name}’");
             }
         }
         Ok(())
@@ -139,7 +174,11 @@ impl Installer {
 
     fn is_met(&self, call: &mut Call, requirement: &Requirement) -> bool {
         let name = requirement.name.as_str();
-        if name == "R" || is_default_package(name) || PART_OF_R.contains(&name) || is_replaced(call, name) {
+        if name == "R"
+            || is_default_package(name)
+            || PART_OF_R.contains(&name)
+            || is_replaced(call, name)
+        {
             return true;
         }
         let copies = [Some(self.library.join(name)), folder_of(call.session, name)];
@@ -158,7 +197,12 @@ impl Installer {
         &self.library
     }
 
-    fn report(&self, call: &mut Call, description: &Description, left_out: &[String]) -> Result<()> {
+    fn report(
+        &self,
+        call: &mut Call,
+        description: &Description,
+        left_out: &[String],
+    ) -> Result<()> {
         let (name, library) = (description.name(), self.library.display());
         self.say(call, format!("Installed {name} {} in {library}", description.version()))?;
         let is_loaded = call.session.packages.loaded().iter().any(|it| it.name == name);
@@ -166,10 +210,14 @@ impl Installer {
         if is_replaced(call, name) {
             notices.push(format!("{name} is built in: this copy adds data sets and functions"));
         } else if description.needs_compilation() {
-            notices.push(format!("{name} has compiled code, which is left out: only a call that reaches it will fail"));
+            notices.push(format!(
+                "{name} has compiled code, which is left out: only a call that reaches it will fail"
+            ));
         } else if let Some(first) = left_out.first() {
             let count = left_out.len();
-            notices.push(format!("{count} of {name}'s definitions could not be made, the first because: {first}"));
+            notices.push(format!(
+                "{count} of {name}'s definitions could not be made, the first because: {first}"
+            ));
         }
         if is_loaded {
             notices.push(format!("{name} is in use: start betahat again to use the new copy"));

@@ -27,7 +27,8 @@ pub fn read_namespace_file(session: &mut Session, source: &Path) -> Result<Value
     for directive in directives.elements::<Value>().unwrap_or_default() {
         all.add(session, directive)?;
     }
-    let table: Value = (0..4).flat_map(|i| all.methods.iter().map(move |it| it[i].clone())).collect();
+    let table: Value =
+        (0..4).flat_map(|i| all.methods.iter().map(move |it| it[i].clone())).collect();
     let (no_texts, no_values) = (Value::texts([""; 0]), Value::list([]));
     Ok(Value::record([
         ("imports", all.imports.into()),
@@ -98,7 +99,8 @@ impl Gathered {
             Some(listed) => listed.operands().map(word).collect(),
             None => spelled(excepted)?,
         };
-        self.imports.push(Value::record([("", packages[0].clone().into()), ("except", names.into())]));
+        self.imports
+            .push(Value::record([("", packages[0].clone().into()), ("except", names.into())]));
         Ok(())
     }
 }

@@ -166,7 +166,9 @@ impl<'a> Parser<'a> {
             _ => 3,
         };
         let mut arguments = Vec::new();
-        while arguments.len() < most && let Some(rest) = self.opening(name, arguments.len()) {
+        while arguments.len() < most
+            && let Some(rest) = self.opening(name, arguments.len())
+        {
             self.rest = rest;
             arguments.push(Value::from(self.group(Mode::within(name, arguments.len()))));
         }
@@ -179,7 +181,8 @@ impl<'a> Parser<'a> {
 
     /// What follows the brace that opens a macro's next argument, if it has one.
     fn opening(&self, name: &str, position: usize) -> Option<&'a str> {
-        let is_required = position == 1 && matches!(name, "item" | "section" | "subsection" | "tabular");
+        let is_required =
+            position == 1 && matches!(name, "item" | "section" | "subsection" | "tabular");
         if is_required { self.rest.trim_start() } else { self.rest }.strip_prefix('{')
     }
 }

@@ -5,7 +5,7 @@ use crate::eval::Call;
 use crate::library::io::compression::unpacking;
 use crate::library::io::disk::{cannot_open, cannot_write};
 use crate::library::io::web::{fetch, is_address};
-use crate::library::loading::attempt::attempt_in;
+use crate::library::loading::attempt::{attempt_in, attempt_until};
 use crate::library::loading::description::{Description, version_parts};
 use crate::library::loading::libraries::is_package_name;
 use crate::value::{Error, Result, Text, Vector};
@@ -73,7 +73,8 @@ fn index_text(call: &mut Call, folder: &str) -> Result<String> {
         download(call, &format!("{folder}/PACKAGES"), &mut stored)?;
     }
     let mut plain = Vec::new();
-    let reading = unpacking(&stored[..]).and_then(|it| it.take(LONGEST_INDEX).read_to_end(&mut plain));
+    let reading =
+        unpacking(&stored[..]).and_then(|it| it.take(LONGEST_INDEX).read_to_end(&mut plain));
     match reading {
         Ok(length) if (length as u64) < LONGEST_INDEX => Ok(String::from_utf8_lossy(&plain).into()),
         _ => bail!("it is damaged, or longer than 100 MB"),
@@ -85,7 +86,8 @@ impl Offer {
     pub fn download_to(&self, call: &mut Call, path: &Path) -> Result<()> {
         let (name, version) = (self.description.name(), self.description.version());
         let within = self.description.field("Path").map(|path| format!("/{path}"));
-        let address = format!("{}{}/{name}_{version}.tar.gz", self.folder, within.unwrap_or_default());
+        let address =
+            format!("{}{}/{name}_{version}.tar.gz", self.folder, within.unwrap_or_default());
         let sum = download_to(call, &address, path)?;
         match self.description.field("MD5sum") {
             Some(listed) if !listed.eq_ignore_ascii_case(&sum) => {
@@ -105,10 +107,16 @@ fn download(call: &mut Call, address: &str, out: &mut dyn Write) -> Result<Strin
     let mut measured = Measured { out, length: 0, sum: Md5::new() };
     match address.strip_prefix("file://").or(address.strip_prefix("file:")) {
         Some(path) => {
-            let mut file = File::open(path).map_err(|cause| Error::new(cannot_open(path, &cause)))?;
+            let mut file =
+                File::open(path).map_err(|cause| Error::new(cannot_open(path, &cause)))?;
             io::copy(&mut file, &mut measured).map_err(cannot_write)?;
         }
-        None if is_address(address) => fetch(call, address, &mut measured)?,
+        // What R gives as a warning, before an error that says less, is the cause.
+        None if is_address(address) => {
+            let fetching =
+                attempt_until("condition", call, |call| fetch(call, address, &mut measured))?;
+            fetching.map_err(|setback| Error::new(setback.message))?;
+        }
         None => return Err(error!("scheme not supported in URL '{address}'")),
     }
     Ok(measured.sum.finalize().iter().map(|byte| format!("{byte:02x}")).collect())

@@ -9,7 +9,9 @@ use crate::library::io::expanded;
 use crate::library::io::web::is_address;
 use crate::library::loading::description::{Description, version_parts};
 use crate::library::loading::inventory::table_of;
-use crate::library::loading::libraries::{forget_copy, holds_package, is_package_name, packages_in};
+use crate::library::loading::libraries::{
+    forget_copy, holds_package, is_package_name, packages_in,
+};
 use crate::value::{Result, Text, Value, Vector};
 use std::path::PathBuf;
 
@@ -24,8 +26,15 @@ pub const BUILTINS: &[Builtin] = &[
     .invisible()
     .unsupported(&["contriburl", "available", "destdir", "libs_only"])
     .inert(&[
-        "method", "type", "configure.args", "configure.vars", "clean", "Ncpus", "verbose",
-        "INSTALL_opts", "keep_outputs",
+        "method",
+        "type",
+        "configure.args",
+        "configure.vars",
+        "clean",
+        "Ncpus",
+        "verbose",
+        "INSTALL_opts",
+        "keep_outputs",
     ])
     .help(
         "Installs packages and those that they need: by name from CRAN or from repos, \
@@ -61,8 +70,16 @@ pub const BUILTINS: &[Builtin] = &[
 ];
 
 const OFFERED: [&str; 10] = [
-    "Package", "Version", "Priority", "Depends", "Imports", "LinkingTo", "Suggests", "License",
-    "MD5sum", "NeedsCompilation",
+    "Package",
+    "Version",
+    "Priority",
+    "Depends",
+    "Imports",
+    "LinkingTo",
+    "Suggests",
+    "License",
+    "MD5sum",
+    "NeedsCompilation",
 ];
 
 /// Says whether all were installed.
