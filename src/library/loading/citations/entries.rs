@@ -9,7 +9,7 @@ use crate::library::loading::description::{Description, read_text};
 use crate::library::loading::inventory::description_of;
 use crate::library::loading::libraries::{installed_copy, with_given_libraries};
 use crate::print::wrap::Paragraph;
-use crate::value::{Env, Result, Source, Text, Value};
+use crate::value::{Env, Result, Source, Value};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("citation(package = \"base\", lib.loc = NULL, auto = NULL)", |call| {
