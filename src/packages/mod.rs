@@ -17,6 +17,7 @@ packages! {
     tibble
     tidyselect
     dplyr
+    tidyr
     splines
     mass
     car

@@ -16,7 +16,8 @@ crate::builtin_modules! {
         mod conditions;
         pub mod context;
         mod counting;
-        mod each_group;
+        mod data_sets;
+mod each_group;
         mod filter;
         mod grouping;
         mod keyed_rows;

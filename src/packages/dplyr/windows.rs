@@ -7,7 +7,7 @@ use crate::packages::rlang::{Quosure, dynamic_dots};
 use crate::packages::tibble::Tibble;
 use crate::packages::tibble::combining::{cast, combined};
 use crate::packages::tibble::vectors::{
-    ASCENDING, check_vector, equal_rows, is_list, leaves, missing_rows, recycled, rows_at,
+    ASCENDING, check_vector, complete_rows, equal_rows, is_list, missing_rows, recycled, rows_at,
     sorted_rows,
 };
 use crate::value::subscript::{NOWHERE, Positions};
@@ -68,7 +68,7 @@ pub const BUILTINS: &[Builtin] = &[
     .example("cummean(1:4)"),
     Builtin::new("n_distinct(..., na.rm = FALSE)", |call| {
         let table = table_of_dots(call)?;
-        let (firsts, is_complete) = (equal_rows(&table.columns, table.rows)?.firsts, complete(&table.columns, table.rows));
+        let (firsts, is_complete) = (equal_rows(&table.columns, table.rows)?.firsts, complete_rows(&table.columns, table.rows));
         let skips_missing: bool = call.arg("na.rm")?;
         Ok(firsts.into_iter().filter(|&row| !skips_missing || is_complete[row]).count().into())
     })
@@ -114,24 +114,13 @@ fn table_of_dots(call: &mut Call) -> Result<Tibble> {
     Tibble::recycling(vec!["...".into(); columns.len()], columns)
 }
 
-fn complete(columns: &[Value], rows: usize) -> Vec<bool> {
-    let mut are_complete = vec![true; rows];
-    for leaf in leaves(columns) {
-        are_complete
-            .iter_mut()
-            .zip(missing_rows(&leaf))
-            .for_each(|(it, is_missing)| *it &= !is_missing);
-    }
-    are_complete
-}
-
 fn ranks(call: &mut Call, ties: Ties) -> Result<Vector<i32>> {
     if ties == Ties::First && !call.supplied("x") {
         return Ok(Vector::counting(Context::current(call)?.size()));
     }
     let x = [vector(call, "x")?];
     let rows = x[0].row_count();
-    let (mut order, is_complete) = (sorted_rows(&x, rows, ASCENDING)?, complete(&x, rows));
+    let (mut order, is_complete) = (sorted_rows(&x, rows, ASCENDING)?, complete_rows(&x, rows));
     order.retain(|&row| is_complete[row]);
     let (ids, mut ranks, mut before) = (equal_rows(&x, rows)?.ids, vec![NA_INTEGER; rows], 0);
     for (tied, distinct) in order.chunk_by(|&a, &b| ids[a] == ids[b]).zip(1..) {

@@ -148,8 +148,8 @@ impl Tibble {
 impl From<Tibble> for Value {
     fn from(table: Tibble) -> Self {
         Value::list(table.columns)
-            .with_class(CLASSES)
             .with_attribute(sym::ROW_NAMES, DataFrame::automatic_row_names(table.rows))
+            .with_class(CLASSES)
             .with_attribute(sym::NAMES, table.names)
     }
 }

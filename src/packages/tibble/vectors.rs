@@ -99,6 +99,18 @@ pub fn missing_rows(x: &Value) -> Vec<bool> {
     each.iter().map(of_leaf).reduce(both).unwrap_or(vec![false; x.row_count()])
 }
 
+/// Which rows have nothing missing in any of `columns`.
+pub fn complete_rows(columns: &[Value], rows: usize) -> Vec<bool> {
+    let mut are_complete = vec![true; rows];
+    for leaf in leaves(columns) {
+        are_complete
+            .iter_mut()
+            .zip(missing_rows(&leaf))
+            .for_each(|(it, is_missing)| *it &= !is_missing);
+    }
+    are_complete
+}
+
 /// The groups of rows that are equal in all `columns`.
 pub fn equal_rows(columns: &[Value], rows: usize) -> Result<Groups> {
     Groups::of_rows(&leaves(columns), rows)

@@ -10,7 +10,7 @@ use crate::packages::tibble::Tibble;
 use crate::print::text::{Align, backticked, padded, widest, width};
 use crate::system::interrupt;
 use crate::value::subscript::Positions;
-use crate::value::{DataFrame, Result, Text, Value};
+use crate::value::{DataFrame, Kind, Result, Text, Value};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new(
@@ -138,7 +138,7 @@ fn page(call: &mut Call) -> Result<Vec<String>> {
     let mut rest = pillars.iter();
     let mut next_column = 0;
     for tier in layout::tiers(&pillars, margin, &settings) {
-        let star = if frame.has_automatic_row_names() { "" } else { "*" };
+        let star = if frame.row_names().kind() == Kind::Text { "*" } else { "" };
         let labels =
             ["".into(), star.into()].into_iter().chain((1..=rows).map(|row| row.to_string()));
         let mut body = Vec::from_iter(labels.map(|label| padded(&label, margin, Align::Right)));

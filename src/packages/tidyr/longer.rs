@@ -1,0 +1,201 @@
+//! Turning columns into rows: `pivot_longer`, and `gather` on top of it.
+
+use super::arguments::{as_tibble_like, converted, new_name, transformed};
+use super::pieces::{Cutter, as_columns};
+use crate::eval::{Builtin, Call};
+use crate::packages::dplyr::data::Data;
+use crate::packages::dplyr::partition::Partition;
+use crate::packages::tibble::Tibble;
+use crate::packages::tibble::combining::combined;
+use crate::packages::tibble::repair::repaired_as;
+use crate::packages::tibble::vectors::{missing_rows, rows_at};
+use crate::packages::tidyselect::{selected, selected_dots};
+use crate::system::memory::room_for;
+use crate::value::combine::concatenate;
+use crate::value::subscript::Positions;
+use crate::value::{Factor, Result, Text, Value, Vector, sym};
+use crate::{args, bail};
+
+pub const BUILTINS: &[Builtin] = &[
+    Builtin::new(
+        "pivot_longer(data, cols, ..., cols_vary = c(\"fastest\", \"slowest\"), names_to = \"name\", \
+         names_prefix = NULL, names_sep = NULL, names_pattern = NULL, names_ptypes = NULL, \
+         names_transform = NULL, names_repair = \"check_unique\", values_to = \"value\", \
+         values_drop_na = FALSE, values_ptypes = NULL, values_transform = NULL)",
+        pivot_longer,
+    )
+    .lazy()
+    .inert(&["names_ptypes", "names_transform", "names_sep", "names_pattern"])
+    .help("Turns some columns into rows: a column of their names, and one of their values.")
+    .example("pivot_longer(table4a, -country, names_to = \"year\", values_to = \"cases\")"),
+    Builtin::new(
+        "gather(data, key = \"key\", value = \"value\", ..., na.rm = FALSE, convert = FALSE, factor_key = FALSE)",
+        gather,
+    )
+    .lazy()
+    .inert(&["key", "value", "na.rm", "convert", "factor_key"])
+    .help("Stacks some columns, one below another. Superseded by pivot_longer.")
+    .example("gather(table4a, year, cases, -country)"),
+];
+
+const VALUE: &str = ".value";
+
+/// A row for each column that is pivoted, with the parts of its name.
+fn name_parts(call: &mut Call, names: Vec<Text>) -> Result<Tibble> {
+    let mut names = Value::from(names);
+    if let Some(prefix) = call.optional::<String>("names_prefix")? {
+        names = call.invoke("sub", args![format!("^{prefix}"), "", names])?;
+    }
+    let (names, targets) = (
+        names.into_vector::<Text>()?,
+        call.optional::<Vector<Text>>("names_to")?.unwrap_or_default(),
+    );
+    let pieces = match (
+        call.optional::<Value>("names_sep")?,
+        call.optional::<String>("names_pattern")?,
+    ) {
+        (None, Some(pattern)) => Cutter::of_groups(call, &pattern)?.all(&names)?,
+        (Some(separator), None) if targets.len() > 1 => {
+            Cutter::of_separator(call, &separator, usize::MAX)?.all(&names)?
+        }
+        (None, None) if targets.len() <= 1 => names.iter().map(|name| vec![name.clone()]).collect(),
+        _ if targets.len() <= 1 => bail!("`names_sep` can't be used with a length 1 `names_to`."),
+        _ => bail!(
+            "If you supply multiple names in `names_to` you must also supply one of `names_sep` or `names_pattern`."
+        ),
+    };
+    let mut parts = Tibble::with_rows(names.len());
+    for (name, column) in as_columns(&pieces, &targets, false) {
+        parts.push(
+            name.clone(),
+            transformed(call, ["names_transform", "names_ptypes"], &name, column)?,
+        );
+    }
+    Ok(parts)
+}
+
+/// The other columns and the keys, crossed, beside `values`, which hold the rows for each key in turn.
+fn lengthened(
+    others: &Tibble,
+    keys: &Tibble,
+    values: Tibble,
+    keys_vary_fastest: bool,
+    drops_missing: bool,
+) -> Result<Tibble> {
+    let (rows, count) = (others.rows, others.rows.saturating_mul(keys.rows));
+    room_for::<[usize; 2]>(count)?;
+    let mut cells: Vec<usize> = match keys_vary_fastest {
+        true => (0..rows).flat_map(|row| (0..keys.rows).map(move |key| key * rows + row)).collect(),
+        false => (0..count).collect(),
+    };
+    if drops_missing {
+        let is_missing = missing_rows(&values.clone().into());
+        cells.retain(|&cell| !is_missing[cell]);
+    }
+    // Rows number less than 2^32, and a narrow division is much quicker.
+    let along = |part: fn(u32, u32) -> u32| {
+        Positions::Listed(
+            cells.iter().map(|&cell| part(cell as u32, rows as u32) as usize).collect(),
+        )
+    };
+    let table = others
+        .rows_at(&along(|cell, rows| cell % rows))?
+        .beside(keys.rows_at(&along(|cell, rows| cell / rows))?);
+    Ok(table.beside(values.rows_at(&cells.into())?))
+}
+
+fn pivot_longer(call: &mut Call) -> Result<Value> {
+    let data = Data::of(call, "data")?;
+    if call.raw_dots().next().is_some() {
+        return Err(crate::error!("Arguments in `...` must be used.")
+            .hint("to pivot several columns, put them in c()"));
+    }
+    let columns = selected(call, "cols", &data.table)?;
+    if columns.is_empty() {
+        bail!("`cols` must select at least one column.");
+    }
+    let (pivoted, mut parts) =
+        (data.table.pick(&columns), name_parts(call, data.table.pick(&columns).names)?);
+    let usual = call.value("values_to")?.recycle(columns.len())?;
+    let (targets, by_target) =
+        Partition::by_appearance(&Tibble::new([(VALUE, parts.remove(VALUE).unwrap_or(usual))]))?;
+    // Columns whose names give the same keys and target follow one another.
+    let (_, alike) = Partition::by_appearance(
+        &parts.clone().beside(Tibble::new([(VALUE, by_target.spread(&targets.columns[0])?)])),
+    )?;
+    let mut seen = vec![0; alike.count];
+    let mut turn = |&id: &u32| {
+        seen[id as usize] += 1;
+        seen[id as usize]
+    };
+    parts.push(VALUE, alike.ids.iter().map(&mut turn).collect::<Vec<i32>>().into());
+    let (mut keys, by_key) = Partition::by_appearance(&parts)?;
+    keys.remove(VALUE);
+    let mut values = Tibble::with_rows(keys.rows * data.table.rows);
+    for (target, name) in targets.columns[0].coerce::<Text>()?.iter().enumerate() {
+        let mut pieces = vec![
+            Value::NA
+                .recycle(data.table.rows)?
+                .non_null()
+                .filter(|it| !it.is_empty())
+                .unwrap_or_default();
+            keys.rows
+        ];
+        for &j in by_target.members(target) {
+            let column = pivoted.columns[j as usize].clone();
+            pieces[by_key.ids[j as usize] as usize] =
+                transformed(call, ["values_transform", "values_ptypes"], name, column)?;
+        }
+        let hint = "the columns to pivot must have one type: values_transform = as.character gives them that";
+        values.push(name.clone(), combined(&pieces).map_err(|error| error.hint(hint))?);
+    }
+    let (is_fastest, drops_missing) =
+        (call.choice("cols_vary")? == "fastest", call.arg("values_drop_na")?);
+    let mut table =
+        lengthened(&data.table.without(&columns), &keys, values, is_fastest, drops_missing)?;
+    table.names = repaired_as(call, "names_repair", &table.names)?;
+    as_tibble_like(&data, table)
+}
+
+fn gather(call: &mut Call) -> Result<Value> {
+    let data = Data::of(call, "data")?;
+    let (key, value) = (new_name(call, "key")?, new_name(call, "value")?);
+    let is_new = |j: &usize| data.table.names[*j] != key && data.table.names[*j] != value;
+    let columns = selected_dots(call, &data.table)?
+        .unwrap_or((0..data.table.width()).filter(is_new).collect());
+    let Tibble { names, columns: pieces, .. } = data.table.pick(&columns);
+    let Some(first) = pieces.first() else { return Ok(data.value) };
+    let marks = |x: &Value| Value::from(0).with_attributes(x.attributes().without(&[sym::NAMES]));
+    let mut stacked =
+        concatenate(&Vec::from_iter(pieces.iter().cloned().map(Factor::spelled_out)))?;
+    if pieces.iter().any(|piece| !marks(piece).identical(&marks(first))) {
+        call.warn("attributes are not identical across measure variables; they will be dropped")?;
+    } else if !Factor::is(first) {
+        stacked = stacked.with_marks_of(first);
+    }
+    let mut labels = Value::from(names.clone());
+    if call.arg("convert")? {
+        labels = converted(call, labels)?;
+    } else if call.arg("factor_key")? {
+        labels = Factor::new((1..=names.len() as i32).collect(), names.into(), false).into();
+    }
+    let mut others = data.table.without(&columns);
+    [&key, &value].into_iter().for_each(|name| _ = others.remove(name.as_str()));
+    let values = Tibble::new([(value, stacked.clone())]);
+    let drops_missing = call.arg("na.rm")?;
+    let result = data.rebuilt(lengthened(
+        &others,
+        &Tibble::new([(key, labels)]),
+        values,
+        false,
+        drops_missing,
+    )?)?;
+    if !drops_missing || Tibble::is(&result) || !stacked.any_missing() {
+        return Ok(result);
+    }
+    let kept = Positions::of_true(missing_rows(&stacked).into_iter().map(|it| !it));
+    Ok(result.with_attribute(
+        sym::ROW_NAMES,
+        rows_at(&Vector::<i32>::counting(stacked.len()).into(), &kept)?,
+    ))
+}
