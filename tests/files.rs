@@ -375,6 +375,20 @@ fn a_sheet_keeps_the_types_of_its_cells() {
 }
 
 #[test]
+fn read_csv_guesses_no_type_that_would_change_a_cell() {
+    let late = format!("x,y\n{}absent,1\n", "1,1\n".repeat(2000));
+    for (text, last, advice) in [
+        ("x\n\"1,234\"\n\"2,5\"\n", "2,5", "row 1, column ‘x’"),
+        ("x\n4100200300400500601\n", "4100200300400500601", ""),
+        (&late, "absent", "row 2001, column ‘x’"),
+    ] {
+        let outcome = run_on(text, "cat(tail(readr::read_csv(path)$x, 1))");
+        assert_eq!(outcome.output, last);
+        assert!(outcome.errors.contains(advice), "{}", outcome.errors);
+    }
+}
+
+#[test]
 fn a_workbook_with_a_changed_bit_is_refused_or_read_right() {
     let intact = fixture("cells.xlsx");
     let code = "dput(suppressWarnings(readxl::read_excel(path)))";

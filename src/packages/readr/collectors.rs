@@ -138,8 +138,13 @@ impl Collector {
         let is_code = |cell: &str| matches!(cell.as_bytes(), [b'0', b'0'..=b'9', ..]);
         let is_double =
             |cell: &str| !is_code(cell) && locale.numbers.lossless_real(cell.as_bytes()).is_some();
+        // Only thousands are set off, so 2,5 is not 25.
         let is_number = |cell: &str| {
-            is_double(&cell.replace(locale.grouping, "")) && !cell.starts_with(locale.grouping)
+            let last_group = cell.rsplit_once(locale.grouping).map(|(_, rest)| rest.bytes());
+            last_group.is_none_or(|rest| rest.take_while(u8::is_ascii_digit).count() == 3)
+                && !cell.starts_with([locale.grouping, '0'])
+                && is_double(&cell.replace(locale.grouping, ""))
+                || is_double(cell)
         };
         let date = Self::Date { format: String::new() };
         Ok(if all(&|cell| truth(cell).is_some() && !cell.starts_with(['0', '1'])) {

@@ -1,5 +1,6 @@
 //! The package readr: the library's one reader of tables, with readr's rules for types.
 
+mod reader;
 mod records;
 
 crate::builtin_modules! {

@@ -81,7 +81,8 @@ impl<'a> Records<'a> {
             let row =
                 scanner.record().map_err(|UnclosedQuote(at)| unclosed_quote(self.text, at, 0))?;
             let is_empty = row.len() <= 1 && row.iter().all(|it| it.is_blank() && !it.is_quoted);
-            if !is_comment && !(is_empty && self.skips_empty_rows) {
+            let is_skipped = is_comment || is_empty && self.skips_empty_rows;
+            if !is_skipped {
                 return Ok(Some(row));
             }
         }

@@ -127,7 +127,7 @@ impl Column {
 fn push_number(out: &mut String, x: f64) {
     let start = out.len();
     if let Some(word) = non_finite(x) {
-        return out.push_str(word);
+        out.push_str(word);
     } else if x == 0.0 || (1e-3..1e15).contains(&x.abs()) {
         _ = write!(out, "{x}");
     } else if x.abs() < 1.0 {

@@ -5,6 +5,7 @@ use super::columns::{Column, Type, number, spelled};
 use super::workbooks::{Cell, filled_cells, open, sheet_name};
 use crate::bail;
 use crate::eval::{Builtin, Call};
+use crate::library::io::table::{Spelling, advice_on_cells};
 use crate::packages::tibble::Tibble;
 use crate::packages::tibble::repair::repaired_as;
 use crate::system::memory::room_for;
@@ -155,7 +156,7 @@ fn read_sheet(call: &mut Call) -> Result<Value> {
         }
     };
     let (mut columns, mut complaints) = (Vec::new(), Vec::new());
-    for i in kept {
+    for &i in &kept {
         let wanted =
             types[i].unwrap_or_else(|| guessed(&by_column[i], rows.start as f64 + guess_max));
         let mut column =
@@ -166,5 +167,10 @@ fn read_sheet(call: &mut Call) -> Result<Value> {
     for (_, _, message) in complaints {
         call.warn(message)?;
     }
-    Ok(Tibble::new(repaired_as(call, ".name_repair", &names)?.into_iter().zip(columns)).into())
+    let names = repaired_as(call, ".name_repair", &names)?;
+    let guessed = Vec::from_iter(kept.iter().map(|&i| types[i].is_none()));
+    for advice in advice_on_cells(&names, &columns, &guessed, &Spelling::of_numbers(b'.')) {
+        call.advise(&advice);
+    }
+    Ok(Tibble::new(names.into_iter().zip(columns)).into())
 }

@@ -245,6 +245,7 @@ pub fn refuse_other_formats(text: &[u8]) -> Result<()> {
         [b'P', b'K', ..] => "it is a zip archive or a workbook; read_excel() reads a workbook",
         [b'R', b'D', ..] => "load() reads it",
         [b'X', b'\n', ..] => "readRDS() reads it",
+        _ if has_stray_nuls(text) => "it holds stray nul bytes, which read.csv() passes over",
         _ => "it holds nul bytes; if it is UTF-16 with no mark, give fileEncoding = \"UTF-16LE\"",
     };
     Err(error!("the file is not a table of text").hint(hint))

@@ -68,12 +68,8 @@ fn is_dressed_number(cell: &str, spelling: &Spelling) -> bool {
         || whole.contains(char::from(other)) && could_be_grouped(whole.as_bytes(), other)
 }
 
-/// The cell that keeps a column of numbers from being read as one, and what to make of it.
-pub fn stray_cell(
-    cells: &[Text],
-    spelling: &Spelling,
-    has_header: bool,
-) -> Option<(usize, String)> {
+/// The cell that keeps a column of numbers from being read as one, and its row.
+fn first_stray<'a>(cells: &'a [Text], spelling: &'a Spelling) -> Option<(usize, &'a str)> {
     const JUDGED_ON: usize = 200;
     let is_number = |cell: &str| spelling.real(cell.as_bytes()).is_some();
     let other = Spelling::of_numbers(other_mark(spelling.decimal));
@@ -88,7 +84,18 @@ pub fn stray_cell(
     if 2 * numbers < sample.count().max(1) {
         return None;
     }
-    let (row, cell) = present(cells, spelling).find(|(_, cell)| !is_number(cell))?;
+    present(cells, spelling).find(|(_, cell)| !is_number(cell))
+}
+
+/// The same cell's row, and what to make of it.
+pub fn stray_cell(
+    cells: &[Text],
+    spelling: &Spelling,
+    has_header: bool,
+) -> Option<(usize, String)> {
+    let (row, cell) = first_stray(cells, spelling)?;
+    let other = Spelling::of_numbers(other_mark(spelling.decimal));
+    let has_other_mark = |cell: &str| other.real(cell.as_bytes()).is_some();
     let advice = match row {
         _ if is_dressed_number(cell, spelling) => {
             "If it stands for one, write it plainly in the file, or use gsub() and as.numeric()"
@@ -102,6 +109,28 @@ pub fn stray_cell(
         _ => "If it stands for a missing value, name it in na.strings",
     };
     Some((row, format!("{} is not a number, so the column is text. {advice}", shown(cell))))
+}
+
+/// For a reader that mends nothing: advice on a last row that is no data, and on the first stray
+/// cell among numbers. Only `guessed` columns are searched for that.
+pub fn advice_on_cells(
+    names: &[Text],
+    columns: &[Value],
+    guessed: &[bool],
+    spelling: &Spelling,
+) -> Vec<String> {
+    let rows = columns.first().map_or(0, Value::len);
+    let stray = |(column, cells): (usize, &Value)| {
+        let (row, cell) = first_stray(cells.elements().filter(|_| guessed[column])?, spelling)?;
+        let message = format!("{} is not a number, so the column is text", shown(cell));
+        Some(Doubt { row, column, message })
+    };
+    let last = footer(columns, rows, &|others| format!("n_max = {others} leaves it out"));
+    let doubts = columns.iter().enumerate().find_map(stray).into_iter().chain(last);
+    let told = |Doubt { row, column, message }| {
+        format!("row {}, column {}: {message}", row + 1, shown(Text::as_str(&names[column])))
+    };
+    doubts.map(told).collect()
 }
 
 /// How to leave out the row that comes after so many others.

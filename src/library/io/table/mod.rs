@@ -30,6 +30,7 @@ pub use cells::{Numerals, Spelling};
 pub use faults::unclosed_quote;
 pub use fields::{Dialect, Field, Scanner, UnclosedQuote};
 pub use layout::{after_lines, refuse_other_formats};
+pub use mess::advice_on_cells;
 pub use options::single_byte;
 pub use rows::{EmptyRows, Fault, Format};
 pub use survey::{SURVEYED_LINES, Separator, better_separator};

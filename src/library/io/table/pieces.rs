@@ -11,7 +11,6 @@ use crate::library::io::compression::unpacking;
 use crate::library::io::disk::{expanded, reason};
 use crate::library::io::input::failed_to_open;
 use crate::library::io::lines::split_line;
-use crate::library::io::notes::note_guess;
 use crate::system::encoding::PieceDecoder;
 use crate::system::progress::Progress;
 use crate::value::{Kind, Result, Text};
@@ -77,15 +76,17 @@ impl<'a> Pieces<'a> {
         let (file, decoder) = (file.clone(), PieceDecoder::new(encoding));
         let mut buffer = Buffer { file, reader, decoder, text: Vec::new(), has_all: false };
         buffer.fill_to(SURVEYED_BYTES.max(piece_bytes))?;
-        if let (None, Some(guessed)) = (encoding, buffer.decoder.encoding()) {
-            note_guess(call, buffer.file.as_str(), guessed)?;
-        }
         let heading = Heading::settle(call, &buffer.text, request)
             .map_err(|error| error.hint(in_file(&buffer.file)))?;
         let (declared, end) = (heading.layout.format.declared.clone(), heading.layout.start);
         let mut pieces = Self { buffer, heading, declared, piece_bytes, end };
         pieces.extend(piece_bytes)?;
         Ok(pieces)
+    }
+
+    /// `None` while the text has been ASCII, and none was named.
+    pub fn encoding(&self) -> Option<&'static Encoding> {
+        self.buffer.decoder.encoding()
     }
 
     pub fn is_last(&self) -> bool {

@@ -7,7 +7,7 @@ use super::tidy::{MOST_SHOWN, Table};
 use crate::eval::{Builtin, Call};
 use crate::library::io::disk::expanded;
 use crate::library::io::input::{failed_to_open, given_encoding};
-use crate::library::io::notes::note;
+use crate::library::io::notes::{note, note_guess};
 use crate::print::text::escaped;
 use crate::system::progress::Progress;
 use crate::value::{DataFrame, Error, Kind, Logical, Recipe, Result, Text, Value, Vector};
@@ -160,6 +160,10 @@ impl Stream {
                 if !pieces.advance()? {
                     break;
                 }
+            }
+            if let (1, None, Some(guessed)) = (self.passes, self.source.encoding, pieces.encoding())
+            {
+                note_guess(call, file.as_str(), guessed)?;
             }
         }
         Ok(())
