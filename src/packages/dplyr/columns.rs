@@ -109,7 +109,7 @@ pub fn renamed_by(
     let function = as_function(call, function)?;
     let old = Arg::positional(table.pick(columns).names);
     let new = call.apply(&function, [old].into_iter().chain(call.raw_dots().cloned()).collect())?;
-    if new.kind() != Kind::Text || new.len() != columns.len() && !columns.is_empty() {
+    if new.kind() != Kind::Text || new.len() != columns.len() {
         bail!("The function must return {} names, and gives {}.", columns.len(), describe(&new));
     }
     let choice = |(&position, name): (&usize, &Text)| Choice { position, name: Some(name.clone()) };

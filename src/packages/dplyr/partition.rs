@@ -3,6 +3,7 @@
 use crate::packages::tibble::Tibble;
 use crate::packages::tibble::vectors::{ASCENDING, equal_rows, rows_at, sorted_rows};
 use crate::system::memory::room_for;
+use crate::system::threads::for_each_piece;
 use crate::value::subscript::{NOWHERE, Positions};
 use crate::value::{Factor, Result, Value};
 use std::cell::OnceCell;
@@ -55,7 +56,9 @@ impl Partition {
         }
         let mut new_id = vec![0; order.len()];
         order.into_iter().zip(places).for_each(|(id, place)| new_id[id] = place as u32);
-        ids.iter_mut().for_each(|id| *id = new_id[*id as usize]);
+        for_each_piece(&mut ids, &|_, piece| {
+            piece.iter_mut().for_each(|id| *id = new_id[*id as usize])
+        });
         let count = keys.rows;
         Ok((keys, Self::new(ids, count)))
     }

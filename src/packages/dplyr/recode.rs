@@ -58,7 +58,7 @@ fn recode(call: &mut Call, cases: &[Argument]) -> Result<Value> {
         bail!("No replacements provided.")
     };
     let (found, is_missing) = (cases_of(&x, cases)?, x.missing_mask());
-    let default = default.or((model.mode() == x.mode()).then(|| x.clone().bare()));
+    let default = default.or((model.kind() == x.kind()).then(|| x.clone().bare()));
     if default.is_none() && found.iter().zip(&is_missing).any(|(&case, &it)| case == NOWHERE && !it)
     {
         call.warn("Unreplaced values treated as NA as `.x` is not compatible.")?;

@@ -9,10 +9,13 @@ mod template;
 
 crate::builtin_modules! {
     files {
-        mod dots;
+        mod conditions;
+mod dots;
         mod lambda;
         mod mask;
-        mod quoting;
+        mod objects;
+mod predicates;
+mod quoting;
     }
 }
 

@@ -22,8 +22,10 @@ pub const BUILTINS: &[Builtin] = &[
         "expand_grid(..., .name_repair = \"check_unique\", .vary = c(\"slowest\", \"fastest\"))",
         |call| {
             let dots = quosures(call)?;
-            let table =
-                crossed(&parts(call, &dots, &Value::Null)?, call.choice(".vary")? == "fastest")?;
+            let table = crossed(
+                &parts(call, &dots, &Value::Null, false)?,
+                call.choice(".vary")? == "fastest",
+            )?;
             named(call, table).map(Value::from)
         },
     )
@@ -68,16 +70,20 @@ fn named(call: &mut Call, table: Tibble) -> Result<Tibble> {
 }
 
 /// A table for each argument. A data frame without a name stands for its columns.
-fn parts(call: &mut Call, dots: &[Dot], data: &Value) -> Result<Vec<Tibble>> {
+fn parts(call: &mut Call, dots: &[Dot], data: &Value, are_distinct: bool) -> Result<Vec<Tibble>> {
     let (mask, mut parts) = (Mask::new(call, data)?, Vec::new());
     for dot in dots {
         let Some(value) = mask.eval(call, &dot.quosure)?.non_null() else { continue };
         let value = as_column(call, value, dot.title().as_str())?;
-        parts.push(
-            Tibble::view(&value)
-                .filter(|_| dot.name.is_none())
-                .unwrap_or(Tibble::new([(dot.title(), value)])),
-        );
+        let is_table = crate::value::DataFrame::is(&value);
+        let part = Tibble::view(&value)
+            .filter(|_| dot.name.is_none())
+            .unwrap_or(Tibble::new([(dot.title(), value)]));
+        parts.push(match (are_distinct, is_table) {
+            (false, _) => part,
+            (true, true) => sorted_distinct(&part)?,
+            (true, false) => possible_values(&part)?,
+        });
     }
     Ok(parts)
 }
@@ -126,10 +132,7 @@ pub fn all_combinations(table: &Tibble) -> Result<Tibble> {
 }
 
 fn crossing(call: &mut Call, dots: &[Dot], data: &Value) -> Result<Tibble> {
-    crossed(
-        &parts(call, dots, data)?.iter().map(possible_values).collect::<Result<Vec<_>>>()?,
-        false,
-    )
+    crossed(&parts(call, dots, data, true)?, false)
 }
 
 /// The combinations within each group, after its keys.

@@ -14,4 +14,5 @@ pub use helpers::{HELPERS, current_table};
 pub use selection::{Choice, chosen, one_column, positions, selected, selected_dots};
 
 pub const PACKAGE: Package =
-    Package::new("tidyselect", "1.2.1", "Choosing columns by name, place or type", BUILTINS);
+    Package::new("tidyselect", "1.2.1", "Choosing columns by name, place or type", BUILTINS)
+        .lacking("eval_relocate eval_rename peek_data vars_pull vars_rename vars_select with_vars");

@@ -67,19 +67,10 @@ fn values(call: &mut Call, x: &Value, most: usize) -> Result<Vec<String>> {
             });
         }
         return Ok(each);
-    } else if x.kind() >= Kind::List && !x.inherits("POSIXlt") {
-        return values(
-            call,
-            &x.clone()
-                .unclassed()
-                .coerce_to(Kind::List)
-                .ok()
-                .filter(|_| x.kind() == Kind::List)
-                .unwrap_or_default(),
-            most,
-        );
-    } else if x.is_null() {
-        return Ok(vec!["<NULL>".into()]);
+    } else if x.kind() == Kind::List && !x.inherits("POSIXlt") {
+        return values(call, &x.clone().unclassed(), most);
+    } else if x.is_null() || x.kind() == Kind::Other {
+        return Ok(vec![format!("<{}>", type_label(x))]);
     }
     let quoted = |text: &Text| text.get().map_or("NA".into(), |text| escaped(text, Some('"')));
     let x = &rows_at(x, &Positions::all(x.len().min(most)))?;

@@ -11,6 +11,7 @@ crate::builtin_modules! {
     files {
         mod glimpse;
         mod page;
+mod structure;
     }
 }
 

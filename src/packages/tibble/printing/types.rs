@@ -32,7 +32,8 @@ fn abbreviated(class: &str) -> String {
     letters.into_iter().collect()
 }
 
-fn bare_label(x: &Value) -> String {
+/// The type without its shape.
+pub fn bare_label(x: &Value) -> String {
     let class = x.class().at(0).unwrap_or_default();
     match class.as_str() {
         _ if !x.is_object() && x.kind() == Kind::List && x.names().is_some() => "named list".into(),
