@@ -94,7 +94,9 @@ fn a_refit_uses_the_rows_of_the_fit_or_says_that_it_cannot() {
             assert_equal_in_r(setup, &of("looped"), &of("alone"));
         }
     }
-    for refit in ["add1(looped[[1]], ~ . + z)", "model.matrix(looped[[3]])"] {
+    for refit in
+        ["add1(looped[[1]], ~ . + z)", "model.matrix(looped[[3]])", "step(looped[[3]], k = 99)"]
+    {
         assert!(error_of(&format!("{setup}{refit}")).contains("no longer those"), "{refit}");
     }
     let warnings = |refit: &str| run(&format!("{setup}fit <- {refit}")).errors;
@@ -182,4 +184,15 @@ fn a_function_fits_with_its_own_weights_and_subset() {
         "coef(refit(lm(dist ~ speed, cars, weights = w), 1:50))",
         "coef(lm(dist ~ speed, cars))",
     );
+}
+
+#[test]
+fn a_family_that_gnu_r_reads_turns_to_that_of_r() {
+    // GNU R has no `.link` or `.family`, so it takes the last branch.
+    let code = "other <- function(f) cat(deparse(body(f)[[4]]), '\n')
+        other(binomial('probit')$linkinv); other(quasi(power(0.5), 'mu')$variance)
+        other(negative.binomial(2)$validmu)";
+    let expected = "make.link(\"probit\")$linkinv(eta) \nquasi(\"identity\", \"mu\")$variance(mu) \n\
+                    MASS::negative.binomial(2)$validmu(mu) \n";
+    assert_eq!(output_of(code), expected);
 }

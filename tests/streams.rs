@@ -17,6 +17,7 @@ d$y <- d$x + (d$g == "b") + rnorm(n)
 d$x[sample(n, 20)] <- NA
 file <- tempfile(); write.csv(d, file, row.names = FALSE)
 whole <- read.csv(file); stream <- stream_csv(file, block = 9000)
+logged <- function(v, ...) log(v + 1, ...)
 knot <- 0.3; centre <- function(v) v - mean(v); capped <- function(v) { v[v > 0.9] <- 0.9; v }
 hinge <- function(v, at, power = 2) { over <- pmax(v - at, 0); return(over^power) }
 winsorise <- function(v) pmin(v, quantile(v, 0.99)); sqrt <- function(v) v^0.5; exp <- rank
@@ -43,6 +44,7 @@ fn a_streamed_fit_agrees_with_the_one_in_memory() {
         "abs(y) ~ splines::ns(z, knots = 0.5) + cut(x, c(0, 0.3, 0.6, 1, 2))",
         "y ~ poly(z, 6, raw = TRUE)",
         "y ~ . - code",
+        "y ~ C(factor(k), sum) + logged(z, base = 2) + sapply(w, function(v) min(v, 0.5))",
         "y ~ centre(z) + capped(w) + hinge(z, at = knot)",
         "y ~ c(1, 5, 2)[match(k, c(2, 10, 33))] + grepl('a', note) + I(z / diff(range(z)))",
         "y ~ interaction(flag, k) + cut(z, seq(0, 1, 0.25)), subset = g %in% c('a', 'b') | w > sqrt(knot)",

@@ -11,7 +11,7 @@ const ELEMENTWISE: &str = "+ - * / ^ %% %/% ( { I offset identity unname abs sig
     log2 log10 log1p sin cos tan sinpi cospi tanpi asin acos atan atan2 sinh cosh tanh asinh acosh \
     atanh floor ceiling trunc round signif gamma lgamma digamma trigamma beta lbeta choose lchoose \
     factorial lfactorial pmin pmax as.numeric as.double as.integer as.character as.vector plogis \
-    qlogis pnorm qnorm dnorm pt qt pexp qexp pgamma qgamma pchisq qchisq paste paste0 sprintf nchar \
+    qlogis pnorm qnorm dnorm pt qt pexp qexp pgamma qgamma pchisq qchisq dpois ppois dbinom pbinom dexp dgamma paste paste0 sprintf nchar \
     tolower toupper trimws substring cbind";
 
 /// The same, for those that give TRUE or FALSE.
@@ -25,7 +25,8 @@ const LED_BY_FIRST: &str = "ifelse if_else substr between";
 const OF_ONE_COLUMN: [(usize, &str); 3] = [
     (
         0,
-        "%in% is.element match findInterval strtoi as.Date weekdays months relevel rowSums rowMeans",
+        "%in% is.element match findInterval strtoi as.Date weekdays months relevel rowSums rowMeans \
+         sapply vapply",
     ),
     (1, "grepl"),
     (2, "sub gsub chartr"),
@@ -65,6 +66,10 @@ impl RowCheck<'_> {
     pub fn term(&mut self, code: &Value) -> Result<Shape> {
         if let Some(call) = code.as_language() {
             let name = builtin_called(self.session, call, self.env)?;
+            let keeps_labels = name == "C" || name == "droplevels" && call.arguments.len() == 1;
+            if let Some(factor) = call.operand(0).filter(|_| keeps_labels) {
+                return with_stack(|| self.term(factor));
+            }
             let is_plain = call.arguments.iter().all(|argument| argument.name.is_none());
             let is_lone = is_among(name, "factor as.factor ordered") && call.arguments.len() == 1;
             if is_plain && (is_lone || name == "interaction") {

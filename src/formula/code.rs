@@ -103,6 +103,7 @@ struct Body<'a> {
     /// The latest value of a name comes last.
     variables: Vec<(Symbol, Value)>,
     unused_defaults: Vec<(Symbol, Value)>,
+    dots: Vec<Argument>,
 }
 
 impl<'a> Body<'a> {
@@ -112,14 +113,19 @@ impl<'a> Body<'a> {
         call: &Language,
         caller: &'a Env,
     ) -> Option<Self> {
-        let formals = Some(&closure.definition.formals).filter(|formals| formals.dots.is_none())?;
+        let formals = &closure.definition.formals;
         let args: Vec<Arg> = call.arguments.iter().map(|it| Arg::new(it.name, &it.value)).collect();
         let plan = match_arguments(formals, &args).ok()?;
-        let names = plan.iter().map(|&formal| formals.names[formal as usize]);
-        let variables = names.zip(call.operands().cloned()).collect();
+        let (mut variables, mut dots) = (Vec::new(), Vec::new());
+        for (&formal, argument) in plan.iter().zip(&call.arguments) {
+            match formals.names[formal as usize] {
+                sym::DOTS => dots.push(argument.clone()),
+                name => variables.push((name, argument.value.clone())),
+            }
+        }
         let defaults = formals.names.iter().copied().zip(formals.defaults.iter().cloned());
         let unused_defaults = defaults.collect();
-        Some(Self { session, home: &closure.env, caller, variables, unused_defaults })
+        Some(Self { session, home: &closure.env, caller, variables, unused_defaults, dots })
     }
 
     fn run(&mut self, body: &Value) -> Result<Option<Value>> {
@@ -180,6 +186,10 @@ impl<'a> Body<'a> {
         let keeps_name = seen_by_caller.is_some_and(|seen| seen.identical(&function));
         let mut arguments = Vec::new();
         for Argument { name, value } in &call.arguments {
+            if matches!(value, Value::Symbol(sym::DOTS)) {
+                arguments.extend(self.dots.iter().cloned());
+                continue;
+            }
             let Some(value) = self.read(value)? else { return Ok(None) };
             arguments.push(Argument { name: *name, value });
         }

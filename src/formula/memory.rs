@@ -80,7 +80,13 @@ pub fn recalled(
     let inputs = Argument::from_list(inputs)?.into_iter();
     let old: Variables = inputs.filter_map(|input| Some((input.name?, input.value))).collect();
     let Some(new) = new_columns(call, &old, fitted.row_count(), data, scope)? else {
-        return call.session.eval(code, scope);
+        let is_constant = |(name, before): &(Symbol, Value)| {
+            before.row_count() != fitted.row_count()
+                && data.kind() == Kind::List
+                && data.position_of(name.name()).is_none()
+        };
+        let constants = old.into_iter().filter(is_constant).collect();
+        return call.session.eval(code, &with_variables(scope, &constants));
     };
     let is_unchanged = |(name, column): &(Symbol, Value)| {
         old.iter().any(|(own, before)| own == name && before.identical(column))
@@ -236,8 +242,8 @@ impl Trial<'_> {
             return Ok(None);
         }
         let in_company = all.select_rows(&Positions::Run(old_rows..rows))?;
-        let alone =
-            Some(self.column(call, code, &self.new)?).filter(|alone| are_alike(alone, &in_company));
+        let alone = Some(self.column(call, code, &self.new)?)
+            .filter(|alone| alone.is_atomic() && are_alike(alone, &in_company));
         // A running total within groups depends on the order, and is still right for new groups.
         let is_right = self.ignores_order(call, code, &all)?
             || alone.is_some() && !self.repeats_old_rows(call)?;

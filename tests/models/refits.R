@@ -7,7 +7,7 @@ looped <- list()
 for (k in 1:2) looped[[k]] <- list(
   lm(log(y) ~ poly(x, 2) + u, all[all$g == k, ], weights = w),
   glm(y ~ x + u, Gamma("log"), all, subset = g == k),
-  lm(y ~ x + z, all[all$g == k, ], model = FALSE)
+  lm(y ~ x + u, all[all$g == k, ], model = FALSE)
 )
 looped <- looped[[1]]
 alone <- list(lm(log(y) ~ poly(x, 2) + u, first, weights = w), glm(y ~ x + u, Gamma("log"), first))

@@ -4,6 +4,7 @@ use super::formulas::with_arguments;
 use super::lm::anova::sequential_sources;
 use super::lm::fit::{LinearFit, by_response, padded};
 use super::origin::request_of;
+use crate::eval::converted;
 use crate::eval::{Builtin, Call};
 use crate::formula::{FrameRequest, ModelFrame, ModelMatrix};
 use crate::value::elementwise::zip;
@@ -48,26 +49,24 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::generic("deviance(object, ...)")
         .help("The residual sum of squares of a linear model, or the deviance of another.")
         .example("deviance(lm(dist ~ speed, cars))"),
-    Builtin::new("deviance.default(object, ...)", |call| component(call, "deviance")),
+    Builtin::new("deviance.default(object, ...)", |call| member(call, "deviance")),
     Builtin::new("deviance.lm(object, ...)", deviance),
     Builtin::generic("df.residual(object, ...)")
         .help("The residual degrees of freedom.")
         .example("df.residual(lm(dist ~ speed, cars))"),
-    Builtin::new("df.residual.default(object, ...)", |call| component(call, "df.residual")),
+    Builtin::new("df.residual.default(object, ...)", |call| member(call, "df.residual")),
     Builtin::generic("sigma(object, ...)")
         .help("The residual standard deviation.")
         .example("sigma(lm(dist ~ speed, cars))"),
-    Builtin::new("sigma.default(object, ...)", sigma),
+    Builtin::new("sigma.default(object, use.fallback = TRUE, ...)", sigma).inert(&["use.fallback"]),
     Builtin::generic("nobs(object, ...)")
         .help("The number of observations that a fit used.")
         .example("nobs(lm(dist ~ speed, cars))"),
     Builtin::new("nobs.lm(object, ...)", |call| {
         Ok(LinearFit::of_object(call)?.observations().into())
-    }),
-    Builtin::new("nobs.default(object, ...)", |call| match component(call, "nobs")? {
-        Value::Null => bail!("no 'nobs' method is available"),
-        count => Ok(count),
-    }),
+    })
+    .inert(&["..."]),
+    Builtin::new("nobs.default(object, use.fallback = FALSE, ...)", nobs),
     Builtin::new("na.action(object, ...)", |call| {
         let object = call.value("object")?;
         Ok(object.field("na.action").cloned().or(object.attribute("na.action")).into())
@@ -108,12 +107,12 @@ fn synonym(call: &mut Call, generic: &str) -> Result<Value> {
 }
 
 /// `object$name`, with R's partial matching.
-fn component(call: &mut Call, name: &str) -> Result<Value> {
+fn member(call: &mut Call, name: &str) -> Result<Value> {
     super::lm::streamed::object::component(&call.value("object")?, Symbol::new(name))
 }
 
 fn by_row(call: &mut Call, name: &str) -> Result<Value> {
-    let (object, part) = (call.value("object")?, component(call, name)?);
+    let (object, part) = (call.value("object")?, member(call, name)?);
     if part.is_null() { Ok(part) } else { padded(&object, part) }
 }
 
@@ -122,7 +121,7 @@ fn restore_omitted(call: &mut Call) -> Result<Value> {
 }
 
 fn coef(call: &mut Call) -> Result<Value> {
-    let coefficients = component(call, "coefficients")?;
+    let coefficients = member(call, "coefficients")?;
     if call.arg("complete")? {
         return Ok(coefficients);
     }
@@ -190,10 +189,32 @@ fn deviance(call: &mut Call) -> Result<Value> {
     Ok(sums.with_names(fit.residuals.column_names()))
 }
 
+fn nobs(call: &mut Call) -> Result<Value> {
+    let (object, may_guess) = (call.value("object")?, call.arg("use.fallback")?);
+    match (
+        object.field("nobs").or(object.field("n.obs")),
+        object.field("weights"),
+        object.field("residuals"),
+    ) {
+        (Some(count), ..) => Ok(count.clone()),
+        (_, Some(weights), _) if may_guess => {
+            Ok(weights.coerce::<f64>()?.iter().filter(|&&weight| weight != 0.0).count().into())
+        }
+        (.., Some(residuals)) if may_guess => Ok(residuals.row_count().into()),
+        _ if may_guess => call.warn("no 'nobs' method is available").map(|()| 0.into()),
+        _ => bail!("no 'nobs' method is available"),
+    }
+}
+
 fn sigma(call: &mut Call) -> Result<Value> {
     let object = call.value("object")?;
-    let (deviance, df) =
-        (call.invoke("deviance", args![&object])?, call.invoke("df.residual", args![object])?);
+    let deviance = call.invoke("deviance", args![&object])?;
+    let mut df = call.invoke("df.residual", args![&object])?;
+    if df.is_null() || df.any_missing() {
+        let rows: f64 = converted(call.invoke("nobs", args![&object])?, "nobs")?;
+        let aliased = call.invoke("coef", args![object])?.missing_mask();
+        df = (rows - aliased.iter().filter(|is_aliased| !**is_aliased).count() as f64).into();
+    }
     let variance = call.invoke("/", args![deviance, df])?;
     call.invoke("sqrt", args![variance])
 }

@@ -1,6 +1,7 @@
 //! Tables of estimates and tests, with significance stars: R's `printCoefmat`.
 
 use crate::bail;
+use crate::eval::FromValue;
 use crate::eval::{Builtin, Call};
 use crate::library::text::quotes::requoted;
 use crate::print::Style;
@@ -11,6 +12,8 @@ use crate::print::table::{Column, Table};
 use crate::print::text::{Align, width};
 use crate::print::wrap::wrap;
 use crate::value::rounding::{round, zapping_decimals};
+use crate::value::subscript::Positions;
+use crate::value::subset;
 use crate::value::{Matrix, Result, Value, Vector, is_na_real};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -48,22 +51,24 @@ pub fn report_digits(call: &mut Call, fewer: usize) -> Result<usize> {
         .clamp(1, 22))
 }
 
+/// An argument of `printCoefmat`, which a print method may take through its `...`.
+fn setting<T: FromValue>(call: &mut Call, name: &str) -> Result<Option<T>> {
+    if call.has_parameter(name) { call.given(name) } else { call.dot(name) }
+}
+
 impl EstimateLayout {
     /// Estimate, standard error, statistic and p-value, with the stars that the call asks for.
     pub fn new(call: &mut Call, digits: usize) -> Result<Self> {
-        let mut flag = |name: &str| {
-            if call.has_parameter(name) { call.given::<bool>(name) } else { call.dot(name) }
-        };
-        let (stars, legend) = (flag("signif.stars")?, flag("signif.legend")?);
+        let (stars, legend) = (setting(call, "signif.stars")?, setting(call, "signif.legend")?);
         let stars = stars.unwrap_or(call.session.option("show.signif.stars").is_true());
         Ok(Self {
             digits,
-            test_digits: (digits - 1).clamp(1, 5),
+            test_digits: setting(call, "dig.tst")?.unwrap_or((digits - 1).clamp(1, 5)).min(22),
             estimates: vec![0, 1],
             statistics: vec![2],
             zapped: Vec::new(),
             p_values: true,
-            smallest_p: f64::EPSILON,
+            smallest_p: setting(call, "eps.Pvalue")?.unwrap_or(f64::EPSILON),
             stars,
             legend: legend.unwrap_or(stars).then(|| requoted(call, LEGEND)),
             na: "NA".into(),
@@ -200,15 +205,24 @@ fn print_coefmat(call: &mut Call) -> Result<Value> {
         bail!("'x' must be coefficient matrix/data frame");
     }
     let (table, digits): (Matrix, _) = (call.arg("x")?, report_digits(call, 2)?);
+    print_coefficient_table(call, table, digits).map(|()| x)
+}
+
+/// What `printCoefmat` does, with any of its arguments that the call has.
+pub fn print_coefficient_table(call: &mut Call, mut table: Matrix, digits: usize) -> Result<()> {
     let usual = EstimateLayout::new(call, digits)?;
     let last_header =
         table.column_names().and_then(|names| names.last().cloned()).unwrap_or_default();
-    let has_p = call.given("has.Pvalue")?.unwrap_or(
+    let has_p = setting(call, "has.Pvalue")?.unwrap_or(
         table.columns >= 4
             && ["Pr(", "p-v"].iter().any(|start| last_header.as_str().starts_with(start)),
     );
     let mut positions = |name: &str| -> Result<Option<Vec<usize>>> {
-        let given: Option<Vector<i32>> = call.supplied(name).then(|| call.arg(name)).transpose()?;
+        let given: Option<Vector<i32>> = if call.has_parameter(name) && call.supplied(name) {
+            Some(call.arg(name)?)
+        } else {
+            setting(call, name)?
+        };
         Ok(given.map(|given| {
             given.iter().filter_map(|&j| usize::try_from(j).ok()?.checked_sub(1)).collect()
         }))
@@ -217,15 +231,19 @@ fn print_coefmat(call: &mut Call) -> Result<Value> {
         (positions("cs.ind")?, positions("tst.ind")?, positions("zap.ind")?);
     let leading =
         table.columns.saturating_sub(usize::from(has_p) + statistics.as_ref().map_or(1, Vec::len));
+    let is_hidden = call.session.option("show.coef.Pvalues").first() == Some(0);
+    let p_values = setting(call, "P.values")?.unwrap_or(has_p && !is_hidden);
+    if has_p && !p_values {
+        let kept = [Positions::all(table.rows), Positions::all(table.columns.saturating_sub(1))];
+        table = Matrix::of(&subset::block(&table.into(), &kept)?)?;
+    }
     let layout = EstimateLayout {
-        test_digits: call.given("dig.tst")?.unwrap_or(usual.test_digits).min(22),
         estimates: estimates.unwrap_or((0..leading).collect()),
         statistics: statistics.unwrap_or(vec![leading]),
         zapped: zapped.unwrap_or_default(),
-        p_values: call.optional("P.values")?.unwrap_or(has_p),
-        smallest_p: call.given("eps.Pvalue")?.unwrap_or(f64::EPSILON),
-        na: call.arg("na.print")?,
+        p_values,
+        na: setting(call, "na.print")?.unwrap_or("NA".into()),
         ..usual
     };
-    call.write(&layout.render(&table, &call.style())).map(|()| x)
+    call.write(&layout.render(&table, &call.style()))
 }

@@ -21,11 +21,14 @@ pub const BUILTINS: &[Builtin] = &[
         call.write(&format!("Class 'logLik' : {}\n", spelled(&x, digits)?)).map(|()| Value::Null)
     })
     .invisible(),
-    Builtin::new("AIC(object, ..., k = 2)", criterion)
-        .dispatching()
-        .help("Akaike's criterion of one fit or of several; smaller is better.")
-        .example("AIC(lm(dist ~ speed, cars))"),
-    Builtin::new("BIC(object, ...)", criterion)
+    Builtin::new("AIC(object, ..., k = 2)", |call| {
+        let penalty = call.arg("k")?;
+        criterion(call, "AIC", &|_| penalty)
+    })
+    .dispatching()
+    .help("Akaike's criterion of one fit or of several; smaller is better.")
+    .example("AIC(lm(dist ~ speed, cars))"),
+    Builtin::new("BIC(object, ...)", |call| criterion(call, "BIC", &f64::ln))
         .dispatching()
         .help("Schwarz's criterion, which charges log(n) for each parameter.")
         .example("BIC(lm(dist ~ speed, cars))"),
@@ -85,8 +88,8 @@ fn print(call: &mut Call) -> Result<Value> {
     call.write(&format!("'log Lik.' {}\n", spelled(&x, digits)?)).map(|()| x)
 }
 
-fn criterion(call: &mut Call) -> Result<Value> {
-    let penalty: Option<f64> = call.has_parameter("k").then(|| call.arg("k")).transpose()?;
+/// `penalty` gives the charge for each parameter, from the number of observations.
+fn criterion(call: &mut Call, header: &str, penalty: &dyn Fn(f64) -> f64) -> Result<Value> {
     let fits = [
         vec![Arg::positional(call.value("object")?).written_as(call.expr("object"))],
         call.dots()?,
@@ -95,9 +98,11 @@ fn criterion(call: &mut Call) -> Result<Value> {
     let (mut parameters, mut sizes, mut criteria) = (Vec::new(), Vec::new(), Vec::new());
     for fit in &fits {
         let likelihood = call.invoke("logLik", args![&fit.value])?;
-        let (df, n) = (attribute(&likelihood, "df"), attribute(&likelihood, "nobs"));
-        criteria
-            .push(-2.0 * likelihood.first().unwrap_or(NA_REAL) + penalty.unwrap_or(n.ln()) * df);
+        let (df, mut n) = (attribute(&likelihood, "df"), attribute(&likelihood, "nobs"));
+        if penalty(n).is_nan() && call.session.has_method("nobs".into(), &fit.value, call.env)? {
+            n = call.invoke("nobs", args![&fit.value])?.first().unwrap_or(NA_REAL);
+        }
+        criteria.push(-2.0 * likelihood.first().unwrap_or(NA_REAL) + penalty(n) * df);
         parameters.push(df);
         sizes.push(n);
     }
@@ -106,7 +111,6 @@ fn criterion(call: &mut Call) -> Result<Value> {
     } else if sizes.iter().any(|&n| n != sizes[0] && !n.is_nan()) {
         call.warn("models are not all fitted to the same number of observations")?;
     }
-    let table =
-        DataFrame::from_columns([("df", parameters.into()), (call.name(), criteria.into())]);
+    let table = DataFrame::from_columns([("df", parameters.into()), (header, criteria.into())]);
     Ok(table.with_row_names(Value::texts(fits.iter().map(|fit| one_line(fit.expr())))).into())
 }

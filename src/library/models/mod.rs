@@ -8,7 +8,7 @@ pub mod heading;
 mod nesting;
 pub mod new_data;
 pub mod origin;
-mod own_rows;
+pub mod own_rows;
 
 crate::builtin_modules! {
     files {

@@ -51,7 +51,8 @@ impl Subspace {
             let response = vec![totals.deviance + dot(&effects, &effects)];
             return Ok(Self { response, columns: Columns::Named(names), ..blank });
         } else if fit.inherits("nls") {
-            let response = super::nls::model::part(fit, "lhs")?.into_vector::<f64>()?.to_vec();
+            let lhs = component(&component(fit, "m")?, "lhs")?;
+            let response = call.apply(&lhs, Vec::new())?.into_vector::<f64>()?.to_vec();
             let weights = fit.field("weights").map(Value::coerce).transpose()?;
             return Ok(Self { response, weights, ..blank });
         } else if Terms::held_by(fit).is_none() {

@@ -11,6 +11,7 @@ use crate::formula::{FrameRequest, ModelFrame, ModelMatrix, Terms, data_class};
 use crate::formula::{Shape, are_alike, is_by_row, remembering, scope};
 use crate::linalg::least_squares::{Triangle, linear_combination};
 use crate::print::deparse::one_line;
+use crate::value::group::locate;
 use crate::value::{Argument, DataFrame, Kind, Result, Symbol, Text, Value, Vector, sym};
 use crate::{bail, error};
 
@@ -61,7 +62,7 @@ impl NewData {
             return Err(error!("'newdata' cannot give new values to {}, so the predictions would be for the old ones", one_line(&variable)).hint(remedy(&variable, &data)));
         }
         check_offset_rows(call, fit, &data, &frame)?;
-        check_classes(&terms, &frame)?;
+        check_classes(&terms.classes.clone().into(), &frame.frame)?;
         let matrix = ModelMatrix::new(call, &frame, &fit.field("contrasts").into())?;
         Ok(Self { matrix, offset: frame.offset()?, data: Some(data) })
     }
@@ -169,12 +170,13 @@ fn offset_code(call: &mut Call, fit: &Value, data: &Value) -> Result<Option<Valu
 fn check_offset_rows(call: &Call, fit: &Value, data: &Value, frame: &ModelFrame) -> Result<()> {
     let unseen = code_for(fit, "offset").filter(|code| DataFrame::is(data) && !reads(code, data));
     let Some((code, own)) = unseen.zip(kept_frame(call, fit)) else { return Ok(()) };
-    let is_old = own
-        .frame
-        .column("(offset)")
-        .zip(frame.frame.column("(offset)"))
-        .is_some_and(|(old, new)| are_alike(old, new));
-    if !is_old || own.frame.row_labels()[..] == frame.frame.row_labels()[..] {
+    let Some((old, new)) = own.frame.column("(offset)").zip(frame.frame.column("(offset)")) else {
+        return Ok(());
+    };
+    // Rows that bear the names of the fit's own must have their offsets.
+    let places = locate(&frame.frame.row_labels(), &own.frame.row_labels());
+    let are_own_rows = places.iter().all(|&place| place < own.rows());
+    if !are_own_rows || !are_alike(old, new) || are_alike(&old.gather(&places.into()), new) {
         return Ok(());
     }
     Err(error!("'newdata' cannot give new values to the offset {}", one_line(&code))
@@ -229,7 +231,20 @@ fn is_own_data(call: &mut Call, fit: &Value, data: &Value, frame: &ModelFrame) -
 
 fn reads(variable: &Value, data: &Value) -> bool {
     matches!(data, Value::Environment(_))
+        || looks_up_names(variable)
         || names_in(variable).iter().any(|name| data.position_of(name.name()).is_some())
+}
+
+/// Code such as `get(name)` may read any variable.
+fn looks_up_names(code: &Value) -> bool {
+    let mut pending = vec![code];
+    while let Some(part) = pending.pop() {
+        if ["get", "eval"].into_iter().any(|name| part.as_call_to(name).is_some()) {
+            return true;
+        }
+        pending.extend(part.as_language().into_iter().flat_map(|call| call.operands()));
+    }
+    false
 }
 
 /// The first variable of the model that takes nothing from the new data.
@@ -263,8 +278,8 @@ fn remedy(variable: &Value, data: &Value) -> String {
     )
 }
 
-fn check_classes(terms: &Terms, frame: &ModelFrame) -> Result<()> {
-    let Some(fitted) = &terms.classes else { return Ok(()) };
+/// `fitted` is a fit's `dataClasses`.
+pub fn check_classes(fitted: &Value, frame: &DataFrame) -> Result<()> {
     let kind = |class: &Text| {
         if ["ordered", "character"].contains(&class.as_str()) {
             "factor".into()
@@ -272,7 +287,7 @@ fn check_classes(terms: &Terms, frame: &ModelFrame) -> Result<()> {
             class.clone()
         }
     };
-    for (name, column) in frame.frame.names().iter().zip(frame.predictors()) {
+    for (name, column) in frame.named_columns() {
         let (Some(old), new) = (
             fitted.position_of(name.as_str()).and_then(|i| fitted.element(i)?.first::<Text>()),
             data_class(column),

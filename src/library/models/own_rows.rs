@@ -1,13 +1,17 @@
 //! A refit evaluates the fit's call again, and by then its names may mean other data.
 
 use super::formulas::with_arguments;
+use super::lm::fit::LinearFit;
+use crate::args;
+use crate::error;
 use crate::eval::Call;
+use crate::eval::FromValue;
+use crate::formula::Formula;
 use crate::formula::update::names_in;
 use crate::formula::{FrameRequest, ModelFrame, Terms, are_alike};
 use crate::print::deparse::one_line;
 use crate::value::subscript::Positions;
 use crate::value::{Argument, Error, Result, Value};
-use crate::{bail, error};
 
 /// The model frame that a fit holds.
 pub fn kept_frame(call: &Call, fit: &Value) -> Option<ModelFrame> {
@@ -51,11 +55,27 @@ pub fn are_of_same_data(old: &ModelFrame, new: &ModelFrame) -> Result<bool> {
 }
 
 /// Whether `refit` is known to come from other data than `fit`.
-pub fn has_other_data(call: &Call, fit: &Value, refit: &Value) -> Result<bool> {
+pub fn has_other_data(call: &mut Call, fit: &Value, refit: &Value) -> Result<bool> {
     match kept_frame(call, fit).zip(kept_frame(call, refit)) {
         Some((old, new)) => Ok(!are_of_same_data(&old, &new)?),
-        None => Ok(false),
+        None => Ok(match response_of(call, fit)?.zip(response_of(call, refit)?) {
+            Some(((about, old), (same, new))) => about.identical(&same) && !are_alike(&old, &new),
+            None => false,
+        }),
     }
+}
+
+/// For a regression that may have no frame: which response and rows it took, and their values.
+fn response_of(call: &mut Call, fit: &Value) -> Result<Option<(Value, Value)>> {
+    if !(fit.inherits("nls") || fit.inherits("loess") || LinearFit::from_value(fit).is_some()) {
+        return Ok(None);
+    }
+    let formula = Formula::of(&call.invoke("formula", args![fit])?, call.env)?;
+    let about = Value::list([formula.response.into(), fit.field("na.action").into()]);
+    let kind = if fit.inherits("glm") { args!["type" => "response"] } else { Vec::new() };
+    let residuals = call.invoke("residuals", [args![fit], kind].concat())?;
+    let fitted = call.invoke("fitted", args![fit])?;
+    Ok(Some((about, call.invoke("+", args![fitted, residuals])?)))
 }
 
 pub fn data_changed() -> Error {
@@ -95,7 +115,7 @@ pub fn refit(call: &mut Call, fit: &Value, made_by: &Value, terms: &Terms) -> Re
         return Ok(as_named);
     }
     let Some((own, code)) = kept_frame(call, fit).zip(made_by.as_language()) else {
-        bail!("need an object with call component")
+        return Err(data_changed());
     };
     let FrameRequest { data, extras: mut changes, .. } = request_within(&own, terms)?;
     changes.extend([Argument::named("data", data), Argument::named("subset", Value::Null)]);

@@ -102,7 +102,7 @@ fn chosen(call: &mut Call, argument: &str, names: &Vector<Text>) -> Result<Posit
 pub fn tables(
     call: &mut Call,
     (names, estimated): (&Vector<Text>, Option<Vector<Text>>),
-    header: &str,
+    (class, header): (&str, &str),
     profile: &mut Profiler,
 ) -> Result<Value> {
     let mut tables = Vec::new();
@@ -117,7 +117,7 @@ pub fn tables(
             DataFrame::new(headers, vec![roots, values.into()], points.len()).into(),
         ));
     }
-    Ok(Value::record(tables).with_class(&[call.name(), "profile"]))
+    Ok(Value::record(tables).with_class(&[class, "profile"]))
 }
 
 /// The signed root against each parameter, which is a straight line where Wald intervals are good.

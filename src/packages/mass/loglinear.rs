@@ -2,6 +2,7 @@
 
 use crate::eval::component;
 use crate::eval::{Builtin, Call};
+use crate::formula::are_alike;
 use crate::formula::{Formula, ModelFrame, Terms, TermsOptions, sum_of, update};
 use crate::library::factors::crossing::Crossing;
 use crate::library::models::arguments::Specification;
@@ -12,6 +13,7 @@ use crate::library::models::components::{as_list, labels};
 use crate::library::models::heading::heading;
 use crate::library::models::lm::anova::{chi_squared_test, decreases};
 use crate::library::models::loglin::Scaled;
+use crate::library::models::own_rows::data_changed;
 use crate::print::deparse::Deparser;
 use crate::stats::glm::Variance;
 use crate::system::with_stack;
@@ -186,7 +188,9 @@ fn with_cells(call: &mut Call, part: &str, description: &str) -> Result<Value> {
         return Ok(fit);
     }
     call.write(&format!("Re-fitting to get {description}\n"))?;
-    call.invoke("update", args![fit, "fitted" => true, "keep.frequencies" => true])
+    let refit = call.invoke("update", args![&fit, "fitted" => true, "keep.frequencies" => true])?;
+    let is_same = are_alike(&component(&fit, "deviance")?, &component(&refit, "deviance")?);
+    if is_same { Ok(refit) } else { Err(data_changed()) }
 }
 
 fn residuals(call: &mut Call) -> Result<Value> {

@@ -5,12 +5,12 @@ use crate::eval::{Builtin, Call};
 use crate::library::models::arguments::{frame_for_fit, model_components, refuse_strays};
 use crate::library::models::components::as_list;
 use crate::library::models::estimates::zapped;
+use crate::library::models::heading::heading_with_gap;
 use crate::library::models::lm::anova::{Source, sequential_sources};
 use crate::library::models::lm::fit::{LinearFit, by_response};
 use crate::library::models::lm::regression::Regression;
 use crate::library::models::lm::summary_printing::omission_note;
 use crate::linalg::least_squares::TOLERANCE;
-use crate::print::deparse::Deparser;
 use crate::print::format::format_reals;
 use crate::print::table::{Column, Table};
 use crate::value::{Result, Text, Value};
@@ -145,9 +145,8 @@ fn print(call: &mut Call) -> Result<Value> {
     };
     rows.push("Deg. of Freedom".into());
 
-    let made_by =
-        fit.field("call").non_null().map(|made_by| Deparser::default().lines(&made_by).join("\n"));
-    let mut text = made_by.map_or(String::new(), |made_by| format!("Call:\n   {made_by}\n"));
+    let made_by = fit.field("call").non_null();
+    let mut text = made_by.map_or(String::new(), |_| heading_with_gap(&fit.value, "\n   "));
     text += "\nTerms:\n";
     text +=
         &Table::new(rows, headers.iter().enumerate().map(column).collect()).render(&call.style());

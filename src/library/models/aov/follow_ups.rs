@@ -5,7 +5,7 @@ use crate::args;
 use crate::eval::{Builtin, Call};
 use crate::formula::Formula;
 use crate::library::models::components::entries;
-use crate::print::deparse::Deparser;
+use crate::library::models::heading::heading;
 use crate::print::format::format_reals;
 use crate::value::{Arg, Matrix, Result, Text, Value};
 
@@ -33,10 +33,8 @@ pub const BUILTINS: &[Builtin] = &[
 
 fn print(call: &mut Call) -> Result<Value> {
     let x = call.value("x")?;
-    call.write(&format!(
-        "\nCall:\n{}\n",
-        Deparser::default().lines(&x.attribute("call").into()).join("\n")
-    ))?;
+    let origin = Value::record([("call", x.attribute("call").into())]);
+    call.write(&format!("\n{}", heading(&origin)))?;
     let (mut number, settings) = (0, call.dots()?);
     for (name, stratum) in entries(&x) {
         if name == *GRAND_MEAN {

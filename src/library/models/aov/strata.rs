@@ -4,8 +4,9 @@
 use super::fitting::class_for;
 use crate::error;
 use crate::eval::{Call, converted};
-use crate::formula::{Formula, FrameRequest, ModelFrame, ModelMatrix, Terms, TermsOptions};
+use crate::formula::{Formula, ModelFrame, ModelMatrix, Terms, TermsOptions};
 use crate::library::matrix::qr::QrView;
+use crate::library::models::arguments::Specification;
 use crate::library::models::arguments::refuse_strays;
 use crate::library::models::components::{as_list, entries};
 use crate::library::models::lm::fit::LinearFit;
@@ -47,10 +48,7 @@ fn separated(mut whole: Terms) -> Result<Option<[Terms; 3]>> {
 
 /// The "aovlist", if the formula of the call has an `Error()` term.
 pub fn fit(call: &mut Call) -> Result<Option<Value>> {
-    let (formula, request) = (
-        call.value("formula")?,
-        FrameRequest { drop_unused_levels: true, ..FrameRequest::from_call(call)? },
-    );
+    let Specification { formula, request } = Specification::read(call, "formula")?;
     if formula.inherits("data.frame") {
         return Ok(None);
     }

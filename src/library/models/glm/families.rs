@@ -1,43 +1,53 @@
 //! Making family and link objects. Each of their functions is a closure around one call to a
-//! built-in, which is how a fit sees that it may use native loops in their place.
+//! built-in, which is how a fit sees that it may use native loops in their place. In GNU R, which
+//! lacks that built-in, a saved one turns to the same part of the family or link that R makes.
 
 use super::response::Response;
 use crate::eval::{Builtin, Call};
 use crate::stats::glm::{Errors, Link};
 use crate::value::elementwise::{common_length, map};
 use crate::value::rounding::round;
+use crate::value::{Argument, sym};
 use crate::value::{Definition, Formals, Language, NA_REAL, Result, Symbol, Value, Vector, number};
 use crate::{bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("gaussian(link = \"identity\")", standard)
-        .lazy()
-        .help("The family for glm with normal errors.")
-        .example("gaussian(link = \"log\")"),
-    Builtin::new("binomial(link = \"logit\")", standard)
+    Builtin::new("gaussian(link = \"identity\")", |call| {
+        family_object(call, "gaussian", "gaussian")
+    })
+    .lazy()
+    .help("The family for glm with normal errors.")
+    .example("gaussian(link = \"log\")"),
+    Builtin::new("binomial(link = \"logit\")", |call| family_object(call, "binomial", "binomial"))
         .lazy()
         .help("The family for glm on successes and failures.")
         .example("binomial(link = \"probit\")"),
-    Builtin::new("poisson(link = \"log\")", standard)
+    Builtin::new("poisson(link = \"log\")", |call| family_object(call, "poisson", "poisson"))
         .lazy()
         .help("The family for glm on counts.")
         .example("poisson()"),
-    Builtin::new("Gamma(link = \"inverse\")", standard)
+    Builtin::new("Gamma(link = \"inverse\")", |call| family_object(call, "Gamma", "Gamma"))
         .lazy()
         .help("The family for glm whose standard deviation is proportional to the mean.")
         .example("Gamma(link = \"log\")"),
-    Builtin::new("inverse.gaussian(link = \"1/mu^2\")", standard)
-        .lazy()
-        .help("The family for glm whose variance goes as the cube of the mean.")
-        .example("inverse.gaussian()"),
-    Builtin::new("quasibinomial(link = \"logit\")", standard)
-        .lazy()
-        .help("The binomial family with an estimated dispersion.")
-        .example("quasibinomial()"),
-    Builtin::new("quasipoisson(link = \"log\")", standard)
-        .lazy()
-        .help("The Poisson family with an estimated dispersion.")
-        .example("quasipoisson()"),
+    Builtin::new("inverse.gaussian(link = \"1/mu^2\")", |call| {
+        family_object(call, "inverse.gaussian", "inverse.gaussian")
+    })
+    .lazy()
+    .help("The family for glm whose variance goes as the cube of the mean.")
+    .example("inverse.gaussian()"),
+    Builtin::new("quasibinomial(link = \"logit\")", |call| {
+        family_object(call, "quasibinomial", "quasibinomial")
+    })
+    .lazy()
+    .help("The binomial family with an estimated dispersion.")
+    .example("quasibinomial()"),
+    Builtin::new("quasipoisson(link = \"log\")", |call| {
+        family_object(call, "quasipoisson", "quasipoisson")
+    })
+    .lazy()
+    .help("The Poisson family with an estimated dispersion.")
+    .example("quasipoisson()"),
     Builtin::new("quasi(link = \"identity\", variance = \"constant\")", quasi)
         .lazy()
         .inert(&["link"])
@@ -71,6 +81,28 @@ pub const BUILTINS: &[Builtin] = &[
 const LINK: &str = ".link";
 const FAMILY: &str = ".family";
 
+/// Code for the `part` of GNU R's own link or family.
+fn counterpart(server: &str, key: &Value, part: &str) -> Value {
+    let object = match (server, key.as_str().map(Errors::named)) {
+        (LINK, Some(_)) => Language::call("make.link", [key.clone()]),
+        (LINK, None) => Language::call("power", [key.clone()]),
+        (_, Some(Some(Errors::Quasi(_)))) => {
+            Language::call("quasi", ["identity".into(), key.clone()])
+        }
+        (_, Some(_)) => Language::call(key.as_str().unwrap_or_default(), []),
+        (_, None) => {
+            let maker =
+                Language::call(sym::NAMESPACE, ["MASS", "negative.binomial"].map(Value::symbol));
+            Language::new(maker, vec![Argument::positional(key)]).into()
+        }
+    };
+    Language::call(sym::DOLLAR, [object, Value::symbol(part)])
+}
+
+fn here_or_elsewhere(server: &str, here: Value, elsewhere: Value) -> Value {
+    Language::call(sym::IF, [Language::call("exists", [server.into()]), here, elsewhere])
+}
+
 /// `function(parameters) server(part, key, parameters)`, under the name `part`.
 fn served(
     call: &Call,
@@ -80,7 +112,12 @@ fn served(
 ) -> (&'static str, Value) {
     let formals = Formals::new(parameters.iter().map(|name| (Symbol::new(name), Value::Missing)));
     let passed = parameters.iter().map(|name| Value::symbol(name));
-    let body = Language::call(server, [Value::from(part), key.clone()].into_iter().chain(passed));
+    let elsewhere = Language::new(
+        counterpart(server, key, part),
+        passed.clone().map(Argument::positional).collect(),
+    );
+    let here = Language::call(server, [Value::from(part), key.clone()].into_iter().chain(passed));
+    let body = here_or_elsewhere(server, here, elsewhere.into());
     (part, Definition::new(formals, body).close_over(&call.namespace()))
 }
 
@@ -92,7 +129,9 @@ fn common_key(object: &Value, server: &str, parts: &[&str]) -> Option<Value> {
             Value::Expressions(code) => code.first()?,
             _ => return None,
         };
-        let body = body.as_call_to(server)?;
+        // Release 0.1.0 saved the call alone.
+        let here = body.as_call_to(sym::IF).and_then(|choice| choice.operand(1)).unwrap_or(body);
+        let body = here.as_call_to(server)?;
         body.operand(1).filter(|_| body.operand(0).and_then(Value::as_str) == Some(part)).cloned()
     };
     let keys: Vec<Value> = parts.iter().map(key).collect::<Option<_>>()?;
@@ -157,9 +196,9 @@ pub fn link_argument(call: &mut Call) -> Result<Value> {
     }
 }
 
-fn family_object(call: &mut Call, key: &str) -> Result<Value> {
+fn family_object(call: &mut Call, name: &str, key: &str) -> Result<Value> {
     let link = link_argument(call)?;
-    Ok(assembled(call, call.name(), key.into(), &link))
+    Ok(assembled(call, name, key.into(), &link))
 }
 
 pub fn negative_binomial(call: &Call, theta: f64, link: &Value) -> Result<Value> {
@@ -176,7 +215,11 @@ fn assembled(call: &Call, name: &str, key: Value, link: &Value) -> Value {
     let of_link = |part: &'static str| (part, Value::from(link.field(part)));
     let own =
         |part: &'static str, parameters: &[&str]| served(call, FAMILY, &key, (part, parameters));
-    let initialize = Language::call(FAMILY, [Value::from("initialize"), key.clone()]);
+    let initialize = here_or_elsewhere(
+        FAMILY,
+        Language::call(FAMILY, [Value::from("initialize"), key.clone()]),
+        Language::call("eval", [counterpart(FAMILY, &key, "initialize")]),
+    );
     let mut parts = vec![
         ("family", name.into()),
         ("link", link.field("name").into()),
@@ -191,12 +234,11 @@ fn assembled(call: &Call, name: &str, key: Value, link: &Value) -> Value {
         of_link("valideta"),
     ];
     parts.extend((name == "quasi").then(|| ("varfun", key.clone())));
+    if key.as_str().is_none() || fixed || matches!(name, "Gamma" | "inverse.gaussian") {
+        parts.push(own("simulate", &["object", "nsim"]));
+    }
     parts.push(("dispersion", Value::Real(if fixed { 1.0 } else { NA_REAL })));
     Value::record(parts).with_class(&["family"])
-}
-
-fn standard(call: &mut Call) -> Result<Value> {
-    family_object(call, call.name())
 }
 
 fn quasi(call: &mut Call) -> Result<Value> {
@@ -204,7 +246,7 @@ fn quasi(call: &mut Call) -> Result<Value> {
     let written = call.deparsed("variance").replace(' ', "");
     let variance = if is_known(&written) { written.into() } else { call.value("variance")? };
     if variance.field("varfun").is_some() {
-        let mut family = family_object(call, "constant")?;
+        let mut family = family_object(call, "quasi", "constant")?;
         family.set_field("variance", variance.field("varfun"))?;
         family.set_field("varfun", variance.field("name"))?;
         for part in ["validmu", "dev.resids", "initialize"] {
@@ -213,7 +255,7 @@ fn quasi(call: &mut Call) -> Result<Value> {
         return Ok(family);
     }
     match variance.as_str().unwrap_or_default().replace(' ', "") {
-        name if is_known(&name) => family_object(call, &name),
+        name if is_known(&name) => family_object(call, "quasi", &name),
         name => bail!(
             "'variance' \"{name}\" is invalid: possible values are \"mu(1-mu)\", \"mu\", \"mu^2\", \"mu^3\" and \"constant\""
         ),
@@ -249,6 +291,10 @@ fn family_part(call: &mut Call) -> Result<Value> {
         bail!("'family' not recognized")
     };
     let (part, variance) = (call.arg::<String>("part")?, errors.variance());
+    if part == "simulate" {
+        let given = call.dots()?;
+        return Ok(call.invoke("simulate", given)?.bare());
+    }
     let given: Vec<Vector<f64>> = call
         .raw_dots()
         .map(

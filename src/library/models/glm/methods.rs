@@ -28,7 +28,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("influence.glm(model, do.coef = TRUE, ...)", influence),
     Builtin::new("rstandard.glm(model, infl, type = c(\"deviance\", \"pearson\"), ...)", standardized),
     Builtin::new("rstudent.glm(model, infl, ...)", studentized),
-    Builtin::new("cooks.distance.glm(model, infl, res, dispersion, hat, ...)", cooks_distance).unsupported(&["res", "hat"]),
+    Builtin::new("cooks.distance.glm(model, infl, res, dispersion, hat, ...)", cooks_distance),
 ];
 
 /// A component with a number for each row.
@@ -171,7 +171,10 @@ fn extract_aic(call: &mut Call) -> Result<Value> {
 /// The influence of the rows, and their Pearson residuals.
 fn with_pearson(call: &mut Call) -> Result<(Influence, Vector<f64>)> {
     let influence = Influence::argument(call)?;
-    let pearson = influence.fit.rows_used().gather(&residuals_of(call, &influence.fit, "pearson")?);
+    let pearson = match influence.given_part("pear.res")? {
+        Some(given) => given,
+        None => influence.fit.rows_used().gather(&residuals_of(call, &influence.fit, "pearson")?),
+    };
     Ok((influence, pearson))
 }
 
@@ -207,7 +210,9 @@ fn studentized(call: &mut Call) -> Result<Value> {
 
 fn cooks_distance(call: &mut Call) -> Result<Value> {
     let (mut influence, pearson) = with_pearson(call)?;
-    influence.residuals = pearson;
+    if !call.supplied("res") {
+        influence.residuals = pearson;
+    }
     let dispersion = Dispersion::of(call, &influence.fit)?.value;
     influence.by_row(
         influence.map(|row| row.predictive().powi(2) * row.leverage / (dispersion * row.rank)),

@@ -25,7 +25,7 @@ pub const BUILTINS: &[Builtin] = &[
         let (fit, alpha) = (LinearFit::single(call, "fitted")?, call.arg("alpha")?);
         let header = if Family::of_fit(call, &fit.value)?.fixed_dispersion().is_some() { "z" } else { "tau" };
         let estimated = Estimates::of(&fit, 0)?.covariance.row_names();
-        with_profiler(call, &fit, alpha, |call, profile| tables(call, (&fit.names(), estimated), header, profile))
+        with_profiler(call, &fit, alpha, |call, profile| tables(call, (&fit.names(), estimated), ("profile.glm", header), profile))
     })
     .unsupported(&["maxsteps", "del", "trace", "test"]),
 ];

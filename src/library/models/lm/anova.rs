@@ -130,11 +130,6 @@ pub fn comparison_of(call: &mut Call, fits: &[LinearFit]) -> Result<Comparison> 
     Comparison::new(call, fits.iter().map(|fit| fit.value.clone()).collect())
 }
 
-/// Checks that the fits can be compared, and gives "Model 1: y ~ x" for each.
-pub fn comparable(call: &mut Call, fits: &[LinearFit]) -> Result<String> {
-    comparison_of(call, fits).map(|comparison| comparison.listing())
-}
-
 /// What each row gains on the one above it, and NA for the first.
 pub fn decreases(column: &[f64]) -> Vec<f64> {
     [NA_REAL].into_iter().chain(column.windows(2).map(|pair| pair[0] - pair[1])).collect()

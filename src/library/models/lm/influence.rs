@@ -4,6 +4,7 @@ use super::decomposition::Decomposition;
 use super::fit::{LinearFit, padded};
 use super::regression::explained;
 use crate::eval::{Builtin, Call};
+use crate::eval::{FromValue, component};
 use crate::formula::ModelMatrix;
 use crate::library::matrix::qr::QrView;
 use crate::library::matrix::solve::numeric_matrix;
@@ -13,62 +14,71 @@ use crate::linalg::sum::dot;
 use crate::system::memory::{allocate, filled};
 use crate::system::threads::for_each_piece;
 use crate::value::elementwise::map_reusing;
+use crate::value::subscript::Positions;
+use crate::value::subset;
 use crate::value::{Arg, Matrix, Result, Text, Value, Vector, is_na_real};
 use crate::{args, bail};
 use nalgebra::DMatrix;
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("hatvalues(model, ...)", leverages)
-        .dispatching()
+    Builtin::generic("hatvalues(model, ...)")
         .help("Each row's leverage: the diagonal of the hat matrix.")
         .example("head(hatvalues(lm(dist ~ speed, cars)))"),
+    Builtin::new("hatvalues.lm(model, infl, ...)", leverages),
     Builtin::new("hat(x, intercept = TRUE)", hat)
         .inert(&["intercept"])
         .help("The leverages of the rows of a design matrix.")
         .example("hat(1:5)"),
+    Builtin::generic("rstandard(model, ...)")
+        .help("Residuals over their standard errors.")
+        .example("head(rstandard(lm(dist ~ speed, cars)))"),
     Builtin::new(
-        "rstandard(model, infl, sd, type = c(\"sd.1\", \"predictive\"), ...)",
+        "rstandard.lm(model, infl, sd, type = c(\"sd.1\", \"predictive\"), ...)",
         standardized,
-    )
-    .dispatching()
-    .help("Residuals over their standard errors.")
-    .example("head(rstandard(lm(dist ~ speed, cars)))"),
-    Builtin::new("rstudent(model, infl, res, ...)", |call| measure(call, Row::studentized))
-        .dispatching()
-        .unsupported(&["res"])
+    ),
+    Builtin::generic("rstudent(model, ...)")
         .help("Residuals over standard errors from the fit without that row.")
         .example("head(rstudent(lm(dist ~ speed, cars)))"),
-    Builtin::new("cooks.distance(model, infl, res, sd, hat, ...)", |call| {
-        measure(call, Row::cooks_distance)
-    })
-    .dispatching()
-    .unsupported(&["res", "sd", "hat"])
-    .help("How far the fitted values move when each row is left out.")
-    .example("head(cooks.distance(lm(dist ~ speed, cars)))"),
-    Builtin::new("dffits(model, infl, res)", |call| measure(call, Row::dffits))
-        .unsupported(&["res"])
+    Builtin::new("rstudent.lm(model, infl, res, ...)", |call| {
+        measure(call, Residuals::OfInfl, Row::studentized)
+    }),
+    Builtin::generic("cooks.distance(model, ...)")
+        .help("How far the fitted values move when each row is left out.")
+        .example("head(cooks.distance(lm(dist ~ speed, cars)))"),
+    Builtin::new("cooks.distance.lm(model, infl, res, sd, hat, ...)", |call| {
+        measure(call, Residuals::OfModel, Row::cooks_distance)
+    }),
+    Builtin::new("dffits(model, infl, res)", |call| measure(call, Residuals::OfModel, Row::dffits))
         .help("How far each row's own fitted value moves when it is left out, in standard errors.")
         .example("head(dffits(lm(dist ~ speed, cars)))"),
-    Builtin::new("covratio(model, infl, res)", |call| measure(call, Row::covariance_ratio))
-        .unsupported(&["res"])
-        .help("How leaving each row out changes the volume of the confidence region.")
-        .example("head(covratio(lm(dist ~ speed, cars)))"),
-    Builtin::new("dfbeta(model, infl, ...)", |call| shifts(call, false))
-        .dispatching()
+    Builtin::new("covratio(model, infl, res)", |call| {
+        measure(call, Residuals::OfModel, Row::covariance_ratio)
+    })
+    .help("How leaving each row out changes the volume of the confidence region.")
+    .example("head(covratio(lm(dist ~ speed, cars)))"),
+    Builtin::generic("dfbeta(model, ...)")
         .help("How much each row adds to each coefficient.")
         .example("head(dfbeta(lm(dist ~ speed, cars)))"),
-    Builtin::new("dfbetas(model, infl, ...)", |call| shifts(call, true))
-        .dispatching()
+    Builtin::new("dfbeta.lm(model, infl, ...)", |call| shifts(call, false)),
+    Builtin::generic("dfbetas(model, ...)")
         .help("How much each row adds to each coefficient, in standard errors.")
         .example("head(dfbetas(lm(dist ~ speed, cars)))"),
+    Builtin::new("dfbetas.lm(model, infl, ...)", |call| shifts(call, true)),
     Builtin::new("lm.influence(model, do.coef = TRUE)", basics)
         .help("Leverages, and the coefficients and σ without each row.")
         .example("names(lm.influence(lm(dist ~ speed, cars)))"),
-    Builtin::new("influence(model, do.coef = TRUE, ...)", basics)
-        .dispatching()
+    Builtin::generic("influence(model, ...)")
         .help("The same as lm.influence.")
         .example("names(influence(lm(dist ~ speed, cars)))"),
+    Builtin::new("influence.lm(model, do.coef = TRUE, ...)", basics),
 ];
+
+/// Whose residuals a measure uses, if it is given `infl` and no `res`.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Residuals {
+    OfModel,
+    OfInfl,
+}
 
 /// One row of a fit, with what its measures need of the whole.
 #[derive(Clone, Copy)]
@@ -79,6 +89,8 @@ pub struct Row {
     pub sum_of_squares: f64,
     pub residual_df: f64,
     pub rank: f64,
+    /// From the argument `infl`.
+    pub given_sigma: Option<f64>,
 }
 
 impl Row {
@@ -93,7 +105,8 @@ impl Row {
 
     pub fn sigma_without(self) -> f64 {
         let share = if self.leverage < 1.0 { self.residual * self.predictive() } else { 0.0 };
-        ((self.sum_of_squares - share) / (self.residual_df - 1.0)).sqrt()
+        self.given_sigma
+            .unwrap_or(((self.sum_of_squares - share) / (self.residual_df - 1.0)).sqrt())
     }
 
     pub fn standardized(self) -> f64 {
@@ -113,7 +126,9 @@ impl Row {
     }
 
     pub fn covariance_ratio(self) -> f64 {
-        (self.sigma_without() / self.sigma()).powf(2.0 * self.rank) / (1.0 - self.leverage)
+        // The ratio of the two variances, written in the studentized residual.
+        let ratio = self.residual_df / (self.residual_df - 1.0 + self.studentized().powi(2));
+        ratio.powf(self.rank) / (1.0 - self.leverage)
     }
 }
 
@@ -124,6 +139,9 @@ pub struct Influence {
     pub residuals: Vector<f64>,
     pub names: Option<Vector<Text>>,
     sum_of_squares: f64,
+    /// The argument `infl`, whose parts stand in for what the fit would give.
+    given: Value,
+    sigmas: Option<Vector<f64>>,
 }
 
 impl Influence {
@@ -153,12 +171,68 @@ impl Influence {
             fit.residuals.row_names().map(|names| used.gather(&names)),
             dot(&residuals, &residuals),
         );
-        Ok(Self { fit, leverages, residuals, names, sum_of_squares })
+        Ok(Self {
+            fit,
+            leverages,
+            residuals,
+            names,
+            sum_of_squares,
+            given: Value::Null,
+            sigmas: None,
+        })
     }
 
     pub fn argument(call: &mut Call) -> Result<Self> {
         let fit = LinearFit::single(call, "model")?;
-        Self::of(call, fit)
+        Self::of(call, fit)?.with_arguments(call, Residuals::OfInfl)
+    }
+
+    /// Takes what the call gives as `infl`, `res`, `hat` and `sd` in place of the fit's own.
+    fn with_arguments(mut self, call: &mut Call, residuals: Residuals) -> Result<Self> {
+        self.given = setting(call, "infl")?.unwrap_or_default();
+        if !self.given.is_null() {
+            self.leverages = self.of_used_rows(component(&self.given, "hat")?)?.into_vector()?;
+            self.sigmas = self.given_part("sigma")?;
+            if residuals == Residuals::OfInfl
+                && let Some(given) = self.given_part("wt.res")?.or(self.given_part("dev.res")?)
+            {
+                self.residuals = given;
+            }
+        } else if call.has_parameter("res") && call.supplied("res") {
+            // Other residuals leave each row's σ as the fit has it.
+            self.sigmas = Some(self.map(Row::sigma_without).into());
+        }
+        if let Some(given) = setting(call, "res")? {
+            self.residuals = self.of_used_rows(given)?.into_vector()?;
+        }
+        if let Some(given) = setting(call, "hat")? {
+            self.leverages = self.of_used_rows(given)?.into_vector()?;
+        }
+        if let Some(sd) = setting::<f64>(call, "sd")? {
+            self.sum_of_squares = sd * sd * self.fit.residual_df;
+        }
+        Ok(self)
+    }
+
+    /// A part of the argument `infl`.
+    pub fn given_part(&self, name: &str) -> Result<Option<Vector<f64>>> {
+        self.given
+            .field(name)
+            .map(|part| self.of_used_rows(part.clone())?.into_vector())
+            .transpose()
+    }
+
+    /// Takes off any padding for `na.exclude`.
+    fn of_used_rows(&self, by_row: Value) -> Result<Value> {
+        let rows = self.leverages.len();
+        if by_row.row_count() == rows {
+            return Ok(by_row);
+        }
+        let absent = padded(&self.fit.value, vec![0.0; rows].into())?.missing_mask();
+        if by_row.row_count() != absent.len() {
+            bail!("'infl', 'res' and 'hat' must have a value for each of the fit's {rows} rows");
+        }
+        subset::rows_of(&by_row, &Positions::of_true(absent.iter().map(|is_absent| !is_absent)))
     }
 
     /// A measure of each row; NaN where it is not finite.
@@ -170,15 +244,21 @@ impl Influence {
             sum_of_squares: self.sum_of_squares,
             residual_df: self.fit.residual_df,
             rank: self.fit.rank as f64,
+            given_sigma: None,
         };
+        let sigmas = self.sigmas.as_deref();
         let mut measures = vec![0.0; residuals.len()];
         for_each_piece(&mut measures, &|offset, piece| {
-            for ((out, &residual), &leverage) in
-                piece.iter_mut().zip(&residuals[offset..]).zip(&leverages[offset..])
-            {
-                *out = Some(measure(Row { residual, leverage, ..whole }))
-                    .filter(|x| x.is_finite())
-                    .unwrap_or(f64::NAN);
+            for (i, out) in (offset..).zip(piece) {
+                let given_sigma = sigmas.map(|sigmas| sigmas[i]);
+                *out = Some(measure(Row {
+                    residual: residuals[i],
+                    leverage: leverages[i],
+                    given_sigma,
+                    ..whole
+                }))
+                .filter(|x| x.is_finite())
+                .unwrap_or(f64::NAN);
             }
         });
         measures
@@ -195,6 +275,19 @@ impl Influence {
             (self.fit.triangle()?, self.fit.model_matrix(call)?, self.fit.rows_used());
         let (covariance, design) =
             (triangle.unscaled_covariance()?, matrix.design().select(triangle.independent()));
+        if let Some(given) = self.given.field("coefficients") {
+            let given = Matrix::of(&self.of_used_rows(given.clone())?)?;
+            if given.columns != self.fit.rank {
+                bail!("'infl' must have a column for each of the fit's coefficients");
+            }
+            let sigmas = self.map(Row::sigma_without);
+            let unit = |i: usize, j: usize| {
+                if scaled { sigmas[i] * covariance[(j, j)].sqrt() } else { 1.0 }
+            };
+            let shifts = given.view().map_with_location(|i, j, shift| shift / unit(i, j));
+            let columns = self.fit.names_at(triangle.independent());
+            return Ok(Matrix::from(shifts).labelled(given.row_names(), Some(columns)));
+        }
         let pulls = self.map(|row| {
             if row.leverage < 1.0 {
                 row.predictive() / if scaled { row.sigma_without() } else { 1.0 }
@@ -231,6 +324,11 @@ impl Influence {
     fn leverage_value(&self) -> Result<Value> {
         self.padded_with(Value::from(self.leverages.clone()).with_names(self.names.clone()), 0.0)
     }
+}
+
+/// An argument that only some of these functions have.
+fn setting<T: FromValue>(call: &mut Call, name: &str) -> Result<Option<T>> {
+    if call.has_parameter(name) { call.optional(name) } else { Ok(None) }
 }
 
 pub fn without_padding(fit: &Value) -> Result<Value> {
@@ -272,13 +370,17 @@ fn each_response(call: &mut Call) -> Result<Vec<LinearFit>> {
 
 fn leverages(call: &mut Call) -> Result<Value> {
     let first = each_response(call)?.swap_remove(0);
-    Influence::of(call, first)?.leverage_value()
+    Influence::of(call, first)?.with_arguments(call, Residuals::OfModel)?.leverage_value()
 }
 
-pub fn measure(call: &mut Call, of_row: impl Fn(Row) -> f64 + Sync) -> Result<Value> {
+pub fn measure(
+    call: &mut Call,
+    residuals: Residuals,
+    of_row: impl Fn(Row) -> f64 + Sync,
+) -> Result<Value> {
     let mut columns = Vec::new();
     for fit in each_response(call)? {
-        let influence = Influence::of(call, fit)?;
+        let influence = Influence::of(call, fit)?.with_arguments(call, residuals)?;
         columns.push(influence.by_row(influence.map(&of_row))?);
     }
     if columns.len() == 1 {
@@ -291,11 +393,9 @@ pub fn measure(call: &mut Call, of_row: impl Fn(Row) -> f64 + Sync) -> Result<Va
 }
 
 fn standardized(call: &mut Call) -> Result<Value> {
-    match (call.choice("type")?, call.optional::<f64>("sd")?) {
-        ("predictive", _) => measure(call, Row::predictive),
-        (_, Some(sd)) => measure(call, |row| row.standardized() * row.sigma() / sd),
-        (_, None) => measure(call, Row::standardized),
-    }
+    let of_row =
+        if call.choice("type")? == "predictive" { Row::predictive } else { Row::standardized };
+    measure(call, Residuals::OfInfl, of_row)
 }
 
 fn shifts(call: &mut Call, scaled: bool) -> Result<Value> {

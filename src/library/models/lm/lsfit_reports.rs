@@ -61,6 +61,7 @@ fn diagnostics(call: &mut Call) -> Result<Value> {
     let (sum_of_squares, rank) = (variance * df, unscaled.rows as f64);
     let each = |measure: fn(Row) -> f64| -> Value {
         let row = |(&residual, &leverage)| Row {
+            given_sigma: None,
             residual,
             leverage,
             sum_of_squares,

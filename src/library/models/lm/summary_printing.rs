@@ -2,7 +2,8 @@
 
 use crate::args;
 use crate::eval::{Builtin, Call};
-use crate::library::models::estimates::{EstimateLayout, report_digits, zapped};
+use crate::library::models::estimates::print_coefficient_table;
+use crate::library::models::estimates::{report_digits, zapped};
 use crate::library::models::heading::heading;
 use crate::print::Style;
 use crate::print::conversion::general;
@@ -186,8 +187,7 @@ pub fn print_estimates(call: &mut Call, summary: &Value, digits: usize) -> Resul
                 .with_dimnames(Dimnames::of_matrix(aliased.names(), headers));
         }
     }
-    let text = EstimateLayout::new(call, digits)?.render(&Matrix::of(&table)?, &call.style());
-    call.write(&text)
+    print_coefficient_table(call, Matrix::of(&table)?, digits)
 }
 
 /// The lower triangle of a summary's correlations, if it has any.

@@ -51,14 +51,21 @@ fn variables(
     (known, unknown)
 }
 
-/// The variables with a value for each row. The shorter ones are constants of the model.
+/// The variables with a value for each row. Those of another length are constants of the model.
 fn frame_of_columns(
     call: &mut Call,
     formula: &Formula,
     known: &[(Symbol, usize)],
     request: &FrameRequest,
 ) -> Result<ModelFrame> {
-    let rows = known.iter().map(|&(_, rows)| rows).max().unwrap_or(0);
+    let in_response = formula.response.as_ref().map(names_in).unwrap_or_default();
+    let longest = |is_counted: &dyn Fn(&Symbol) -> bool| {
+        known.iter().filter(|(name, _)| is_counted(name)).map(|&(_, rows)| rows).max()
+    };
+    let rows = longest(&|name| in_response.contains(name))
+        .filter(|&rows| rows > 1)
+        .or(longest(&|_| true))
+        .unwrap_or(0);
     let columns = known.iter().filter(|(_, own)| *own == rows).map(|&(name, _)| name.into());
     let listing = Formula {
         response: None,
@@ -154,11 +161,14 @@ fn nls(call: &mut Call) -> Result<Value> {
     if algorithm == "port" {
         // R's bounded algorithm goes on for some digits more than its usual one.
         let usual = model.control.clone();
+        let is_free =
+            parameters.iter().zip(&model.bounds).all(|(x, (low, high))| low < x && x < high);
+        let is_linear = outcome.iterations == 1 && is_free;
         model.control.set_field("tol", 1e-7)?;
         outcome = model.minimise(call, &mut parameters, None)?;
         model.control = usual;
         if component(&convergence, "isConv")? {
-            let (code, message) = port_reason(&outcome);
+            let (code, message) = port_reason(&outcome, is_linear);
             convergence.set_field("stopCode", code)?;
             convergence.set_field("stopMessage", format!("{message} ({code})"))?;
         }
@@ -184,12 +194,15 @@ fn nls(call: &mut Call) -> Result<Value> {
 }
 
 /// Which test of convergence the answer passes, under the number that `nlminb` gives it.
-fn port_reason(outcome: &Outcome) -> (i32, &'static str) {
-    // The values of abs.tol and rel.tol on nlminb's help page.
+fn port_reason(outcome: &Outcome, is_linear: bool) -> (i32, &'static str) {
+    // The values that nlminb's help page gives for abs.tol and rel.tol.
     const ABSOLUTE: f64 = 1e-20;
     const RELATIVE: f64 = 1e-10;
     if outcome.at.deviance() / 2.0 < ABSOLUTE {
         (6, "absolute function convergence")
+    } else if is_linear {
+        // One step reaches the answer, and the next moves nothing.
+        (5, "both X-convergence and relative convergence")
     } else if outcome.relative_offset.powi(2) <= RELATIVE {
         // The square of the offset is the share of the sum of squares that a step could remove.
         (4, "relative convergence")
@@ -217,12 +230,13 @@ fn accessors(
         ("resid", outcome.at.residuals.clone().into()),
         ("fitted", fitted.into()),
         ("deviance", outcome.at.deviance().into()),
+        ("conv", outcome.relative_offset.into()),
         ("gradient", Matrix::new(outcome.at.gradient.concat(), model.y.len(), count).into()),
         ("getPars", estimates.clone()),
         ("getAllPars", estimates),
         ("Rmat", factor.into()),
     ];
-    Ok(model.to_value(call, parts))
+    model.to_value(call, parts)
 }
 
 /// Reports how the iterations went, and gives the fit's `convInfo`.

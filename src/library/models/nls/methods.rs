@@ -1,5 +1,6 @@
 //! The parts of a nonlinear fit, its predictions, and inference from refitting it.
 
+use super::model::fit_argument;
 use super::model::{Model, part};
 use super::summary::{estimates, residual_df, residual_variance};
 use crate::bail;
@@ -19,12 +20,12 @@ use crate::value::elementwise::zip;
 use crate::value::{NA_REAL, Result, Value, Vector};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("coef.nls(object, ...)", |call| part(&call.value("object")?, "getPars")),
-    Builtin::new("deviance.nls(object, ...)", |call| part(&call.value("object")?, "deviance")),
-    Builtin::new("formula.nls(x, ...)", |call| part(&call.value("x")?, "formula")),
-    Builtin::new("nobs.nls(object, ...)", |call| Ok(observations(&call.value("object")?)?.into())),
+    Builtin::new("coef.nls(object, ...)", |call| part(&fit_argument(call, "object")?, "getPars")),
+    Builtin::new("deviance.nls(object, ...)", |call| part(&fit_argument(call, "object")?, "deviance")),
+    Builtin::new("formula.nls(x, ...)", |call| part(&fit_argument(call, "x")?, "formula")),
+    Builtin::new("nobs.nls(object, ...)", |call| Ok(observations(&fit_argument(call, "object")?)?.into())),
     Builtin::new("df.residual.nls(object, ...)", |call| {
-        Ok((residual_df(&call.value("object")?)? as i32).into())
+        Ok((residual_df(&fit_argument(call, "object")?)? as i32).into())
     }),
     Builtin::new("fitted.nls(object, ...)", |call| {
         Ok(fitted(call)?.with_attribute("label", "Fitted values"))
@@ -62,12 +63,12 @@ pub fn deviance(fit: &Value) -> Result<f64> {
 }
 
 fn fitted(call: &mut Call) -> Result<Value> {
-    let fit = call.value("object")?;
+    let fit = fit_argument(call, "object")?;
     padded(&fit, part(&fit, "fitted")?)
 }
 
 fn residuals(call: &mut Call) -> Result<Value> {
-    let fit = call.value("object")?;
+    let fit = fit_argument(call, "object")?;
     let numbers = |name| part(&fit, name)?.into_vector::<f64>();
     let (residuals, label) = match call.choice("type")? {
         "pearson" => (
@@ -84,7 +85,7 @@ fn predict(call: &mut Call) -> Result<Value> {
         call.advise("predict gives no standard errors or intervals for an nls fit, as in R.");
     }
     let Some(data) = call.optional::<Value>("newdata")? else { return fitted(call) };
-    let fit = call.value("object")?;
+    let fit = fit_argument(call, "object")?;
     let model = Model::of_fit(call, &fit)?;
     let names = names_in(&model.formula.predictors);
     if names.iter().all(|name| data.position_of(name.name()).is_none()) {
@@ -99,7 +100,7 @@ fn predict(call: &mut Call) -> Result<Value> {
 }
 
 fn likelihood(call: &mut Call) -> Result<Value> {
-    let fit = call.value("object")?;
+    let fit = fit_argument(call, "object")?;
     let weights = positive_weights(&fit)?;
     let (n, log_weights) =
         (weights.len() as f64, weights.iter().map(|weight| weight.ln()).sum::<f64>());
@@ -141,7 +142,7 @@ fn anova(call: &mut Call) -> Result<Value> {
 }
 
 fn confint(call: &mut Call) -> Result<Value> {
-    let (fit, level) = (call.value("object")?, confidence_level(call)?);
+    let (fit, level) = (fit_argument(call, "object")?, confidence_level(call)?);
     let headers = interval_headers(level)
         .iter()
         .map(|header| header.as_str().replace(' ', "").into())
@@ -154,9 +155,9 @@ fn confint(call: &mut Call) -> Result<Value> {
 }
 
 fn profile(call: &mut Call) -> Result<Value> {
-    let (fit, alpha) = (call.value("fitted")?, call.arg("alphamax")?);
+    let (fit, alpha) = (fit_argument(call, "fitted")?, call.arg("alphamax")?);
     let names = part(&fit, "getPars")?.names().unwrap_or_default();
-    tables(call, (&names, Some(names.clone())), "tau", &mut |call, j| {
+    tables(call, (&names, Some(names.clone())), ("profile.nls", "tau"), &mut |call, j| {
         profile_of(call, &fit, j, alpha).map(Some)
     })
 }

@@ -1,6 +1,6 @@
 //! Nonlinear least squares.
 
-pub mod model;
+mod model;
 
 crate::builtin_modules! {
     files {

@@ -1,10 +1,13 @@
 //! A nonlinear model: a formula whose right side is evaluated as its parameters are varied.
 
 use crate::eval::{Call, FromValue};
+use crate::eval::{component, converted};
 use crate::formula::Formula;
+use crate::library::models::origin::code_for;
 use crate::linalg::sum::dot;
 use crate::stats::gauss_newton::{GaussNewton, Linearised, Outcome};
 use crate::system::interrupt;
+use crate::value::Text;
 use crate::value::{
     Argument, Definition, Env, Formals, Language, Matrix, NA_REAL, Result, Value, Vector,
 };
@@ -179,7 +182,7 @@ impl Model {
     }
 
     /// A fit's `m`: a function of no arguments for each of its `parts`.
-    pub fn to_value(&self, call: &Call, parts: Vec<(&'static str, Value)>) -> Value {
+    pub fn to_value(&self, call: &mut Call, parts: Vec<(&'static str, Value)>) -> Result<Value> {
         let store = Env::new(&call.namespace());
         store.set("shapes", self.shapes.clone());
         store.set("bounds", self.bounds.iter().flat_map(|&(low, high)| [low, high]).collect());
@@ -192,7 +195,11 @@ impl Model {
             store.set(name, value);
             (name, Definition::new(Formals::default(), Value::symbol(name)).close_over(&store))
         });
-        Value::record(accessors).with_class(&["nlsModel"])
+        store.set("right.side", self.right_side());
+        let predict =
+            "function(newdata = list(), qr = FALSE) eval(right.side, as.list(newdata), getEnv)";
+        let predict = ("predict", call.session.eval(&Value::parse(predict)?, &store)?);
+        Ok(Value::record(accessors.chain([predict])).with_class(&["nlsModel"]))
     }
 
     pub fn of_fit(call: &Call, fit: &Value) -> Result<Self> {
@@ -215,6 +222,65 @@ impl Model {
     }
 }
 
+/// A fit that an argument is. If GNU R saved it, its `m` is asked once for all that ours holds.
+pub fn fit_argument(call: &mut Call, name: &str) -> Result<Value> {
+    let mut fit = call.value(name)?;
+    if part(&fit, "shapes").is_ok() {
+        return Ok(fit);
+    }
+    let foreign: Value = component(&fit, "m")?;
+    let mut ask = |name: &str| call.apply(&component(&foreign, name)?, Vec::new());
+    let mut parts = Vec::new();
+    for name in ["resid", "fitted", "deviance", "gradient", "getAllPars", "Rmat"] {
+        parts.push((name, ask(name)?));
+    }
+    let (estimates, formula, y) = (ask("getAllPars")?, ask("formula")?, ask("lhs")?);
+    let env = Env::new(&converted(ask("getEnv")?, "getEnv")?);
+    let model = Model {
+        formula: Formula::of(&formula, call.env)?,
+        shapes: shapes_in(&env, &estimates)?,
+        y: y.into_vector::<f64>()?.bare(),
+        weights: None,
+        control: Value::Null,
+        bounds: bounds_in(&fit, estimates.len()),
+        env,
+    };
+    model.bind(&estimates.coerce::<f64>()?)?;
+    parts.push(("getPars", estimates));
+    fit.set_field("m", model.to_value(call, parts)?)?;
+    Ok(fit)
+}
+
+/// The variable that each of the `estimates` is, or is an element of, as b1 and b2 are of b.
+fn shapes_in(env: &Env, estimates: &Value) -> Result<Value> {
+    let (names, mut shapes, mut taken) = (estimates.names().unwrap_or_default(), Vec::new(), 0);
+    while let Some(name) = names.get(taken).map(Text::as_str) {
+        let mut starts = (1..=name.len()).rev().filter_map(|end| name.get(..end));
+        let linear =
+            name.starts_with(LINEAR).then(|| (LINEAR, vec![1.0; names.len() - taken].into()));
+        let found = linear
+            .or_else(|| starts.find_map(|start| Some((start, env.parent()?.get(start.into())?))));
+        let Some((variable, shape)) = found.filter(|(_, shape): &(&str, Value)| !shape.is_empty())
+        else {
+            bail!("invalid 'nls' object")
+        };
+        taken += shape.len();
+        shapes.push((variable, shape));
+    }
+    Ok(Value::record(shapes))
+}
+
+/// GNU R writes the values of the bounds into the call.
+fn bounds_in(fit: &Value, count: usize) -> Vec<(f64, f64)> {
+    let limits = |name: &str, usual: f64| {
+        let given = code_for(fit, name).as_ref().and_then(Vector::<f64>::from_value);
+        let given =
+            given.filter(|given| !given.is_empty()).map_or(vec![usual], |given| given.to_vec());
+        given.into_iter().cycle().take(count)
+    };
+    limits("lower", f64::NEG_INFINITY).zip(limits("upper", f64::INFINITY)).collect()
+}
+
 /// What `fit$m$name()` gives.
 pub fn part(fit: &Value, name: &str) -> Result<Value> {
     match fit.field("m").and_then(|model| model.field("lhs")) {
@@ -223,7 +289,5 @@ pub fn part(fit: &Value, name: &str) -> Result<Value> {
         }
         _ => None,
     }
-    .ok_or_else(|| {
-        error!("invalid 'nls' object").hint("if GNU R saved this fit, fit it again with update()")
-    })
+    .ok_or_else(|| error!("invalid 'nls' object"))
 }

@@ -8,23 +8,25 @@ use crate::value::{Env, Matrix, Result, Text, Value, Vector};
 use crate::{args, bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("SSlogis(input, Asym, xmid, scal)", evaluate)
+    Builtin::new("SSlogis(input, Asym, xmid, scal)", |call| evaluate(call, Curve::Logistic))
         .help("The logistic curve, which nls can start by itself.")
         .example("nls(circumference ~ SSlogis(age, top, middle, scale), Orange)"),
-    Builtin::new("SSmicmen(input, Vm, K)", evaluate)
+    Builtin::new("SSmicmen(input, Vm, K)", |call| evaluate(call, Curve::MichaelisMenten))
         .help("The Michaelis-Menten curve, which nls can start by itself.")
         .example("nls(rate ~ SSmicmen(conc, top, half), Puromycin)"),
-    Builtin::new("SSasymp(input, Asym, R0, lrc)", evaluate)
+    Builtin::new("SSasymp(input, Asym, R0, lrc)", |call| evaluate(call, Curve::Asymptotic))
         .help("Exponential approach to a limit, which nls can start by itself.")
         .example("nls(rate ~ SSasymp(conc, top, first, lrc), Puromycin)"),
-    Builtin::new("SSasympOrig(input, Asym, lrc)", evaluate)
-        .help("Exponential approach to a limit from the origin, which nls can start by itself.")
-        .example("nls(demand ~ SSasympOrig(Time, top, lrc), BOD)"),
-    Builtin::new("SSfpl(input, A, B, xmid, scal)", evaluate)
+    Builtin::new("SSasympOrig(input, Asym, lrc)", |call| {
+        evaluate(call, Curve::AsymptoticFromOrigin)
+    })
+    .help("Exponential approach to a limit from the origin, which nls can start by itself.")
+    .example("nls(demand ~ SSasympOrig(Time, top, lrc), BOD)"),
+    Builtin::new("SSfpl(input, A, B, xmid, scal)", |call| evaluate(call, Curve::ShiftedLogistic))
         .inert(&["B"])
         .help("The logistic curve between two limits, which nls can start by itself.")
         .example("nls(density ~ SSfpl(log(conc), low, high, middle, scale), DNase)"),
-    Builtin::new("SSgompertz(x, Asym, b2, b3)", evaluate)
+    Builtin::new("SSgompertz(x, Asym, b2, b3)", |call| evaluate(call, Curve::Gompertz))
         .help("The Gompertz curve, which nls can start by itself.")
         .example("nls(density ~ SSgompertz(log(conc), top, b2, b3), DNase)"),
     Builtin::new("getInitial(object, data, ...)", get_initial)
@@ -33,15 +35,26 @@ pub const BUILTINS: &[Builtin] = &[
         .example("getInitial(rate ~ SSmicmen(conc, top, half), Puromycin)"),
 ];
 
-fn curve_named(name: &str) -> Option<(Curve, &'static [&'static str])> {
+fn curve_named(name: &str) -> Option<Curve> {
     match name {
-        "SSlogis" => Some((Curve::Logistic, &["Asym", "xmid", "scal"])),
-        "SSmicmen" => Some((Curve::MichaelisMenten, &["Vm", "K"])),
-        "SSasymp" => Some((Curve::Asymptotic, &["Asym", "R0", "lrc"])),
-        "SSasympOrig" => Some((Curve::AsymptoticFromOrigin, &["Asym", "lrc"])),
-        "SSfpl" => Some((Curve::ShiftedLogistic, &["A", "B", "xmid", "scal"])),
-        "SSgompertz" => Some((Curve::Gompertz, &["Asym", "b2", "b3"])),
+        "SSlogis" => Some(Curve::Logistic),
+        "SSmicmen" => Some(Curve::MichaelisMenten),
+        "SSasymp" => Some(Curve::Asymptotic),
+        "SSasympOrig" => Some(Curve::AsymptoticFromOrigin),
+        "SSfpl" => Some(Curve::ShiftedLogistic),
+        "SSgompertz" => Some(Curve::Gompertz),
         _ => None,
+    }
+}
+
+fn parameters_of(curve: Curve) -> &'static [&'static str] {
+    match curve {
+        Curve::Logistic => &["Asym", "xmid", "scal"],
+        Curve::MichaelisMenten => &["Vm", "K"],
+        Curve::Asymptotic => &["Asym", "R0", "lrc"],
+        Curve::AsymptoticFromOrigin => &["Asym", "lrc"],
+        Curve::ShiftedLogistic => &["A", "B", "xmid", "scal"],
+        Curve::Gompertz => &["Asym", "b2", "b3"],
     }
 }
 
@@ -49,8 +62,8 @@ fn symbol_name(code: &Value) -> Option<Text> {
     if let Value::Symbol(name) = code { Some(name.name().into()) } else { None }
 }
 
-fn evaluate(call: &mut Call) -> Result<Value> {
-    let Some((curve, parameters)) = curve_named(call.name()) else { bail!("unknown curve") };
+fn evaluate(call: &mut Call, curve: Curve) -> Result<Value> {
+    let parameters = parameters_of(curve);
     let input = if call.has_parameter("input") { "input" } else { "x" };
     let given: Vec<Vector<f64>> =
         [input].iter().chain(parameters).map(|name| call.arg(name)).collect::<Result<_>>()?;
@@ -72,9 +85,7 @@ fn evaluate(call: &mut Call) -> Result<Value> {
 /// The parameters' estimates under their names, if the formula's right side is such a curve.
 pub fn initial_values(call: &mut Call, formula: &Formula, env: &Env) -> Result<Option<Value>> {
     let name = formula.predictors.as_language().and_then(|code| code.name());
-    let Some((name, (curve, parameters))) =
-        name.and_then(|name| Some((name, curve_named(name.name())?)))
-    else {
+    let Some((name, curve)) = name.and_then(|name| Some((name, curve_named(name.name())?))) else {
         return Ok(None);
     };
     let mut written = formula.predictors.clone();
@@ -86,7 +97,7 @@ pub fn initial_values(call: &mut Call, formula: &Formula, env: &Env) -> Result<O
     let operands: Vec<Value> =
         written.as_language().iter().flat_map(|code| code.operands()).cloned().collect();
     let names: Option<Vector<Text>> = operands.iter().skip(1).map(symbol_name).collect();
-    let Some(names) = names.filter(|names| names.len() == parameters.len()) else {
+    let Some(names) = names.filter(|names| names.len() == parameters_of(curve).len()) else {
         return Ok(None);
     };
     let x = call.session.eval(&operands[0], env)?.into_vector::<f64>()?;

@@ -1,12 +1,14 @@
 //! The summary of a nonlinear fit, and the printing of both.
 
 use super::methods::{deviance, observations};
+use super::model::fit_argument;
 use super::model::part;
 use crate::bail;
 use crate::eval::component;
 use crate::eval::{Builtin, Call, FromValue};
 use crate::library::models::components::figures;
-use crate::library::models::estimates::{EstimateLayout, report_digits};
+use crate::library::models::estimates::print_coefficient_table;
+use crate::library::models::estimates::report_digits;
 use crate::library::models::lm::summary::Estimates;
 use crate::library::models::lm::summary_printing::{omissions, print_correlations_under};
 use crate::library::models::origin::code_for;
@@ -17,7 +19,7 @@ use crate::value::{Matrix, Result, Value, number};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("summary.nls(object, correlation = FALSE, symbolic.cor = FALSE, ...)", summary)
-        .unsupported(&["symbolic.cor"]),
+        .inert(&["symbolic.cor"]),
     Builtin::new("vcov.nls(object, ...)", vcov),
     Builtin::new("print.nls(x, digits, ...)", print_fit).invisible(),
     Builtin::new("print.summary.nls(x, digits, signif.stars, ...)", print_summary).invisible(),
@@ -44,7 +46,7 @@ pub fn estimates(fit: &Value) -> Result<Estimates> {
 }
 
 fn vcov(call: &mut Call) -> Result<Value> {
-    let fit = call.value("object")?;
+    let fit = fit_argument(call, "object")?;
     let unscaled = estimates(&fit)?.covariance;
     Ok(Matrix::from(unscaled.view() * residual_variance(&fit)?)
         .with_dimnames(unscaled.dimnames)
@@ -52,7 +54,7 @@ fn vcov(call: &mut Call) -> Result<Value> {
 }
 
 fn summary(call: &mut Call) -> Result<Value> {
-    let fit = call.value("object")?;
+    let fit = fit_argument(call, "object")?;
     let (estimates, variance, df) =
         (estimates(&fit)?, residual_variance(&fit)?, residual_df(&fit)?);
     let table = estimates.table(variance, Some(df));
@@ -67,8 +69,12 @@ fn summary(call: &mut Call) -> Result<Value> {
         ["call", "convInfo", "control", "na.action"].map(|name| (name, fit.field(name).into())),
     );
     components.extend([("coefficients", table.clone()), ("parameters", table)]);
-    components
-        .extend(call.arg::<bool>("correlation")?.then(|| ("correlation", estimates.correlation())));
+    if call.arg("correlation")? {
+        components.extend([
+            ("correlation", estimates.correlation()),
+            ("symbolic.cor", call.value("symbolic.cor")?),
+        ]);
+    }
     Ok(Value::record(components).with_class(&["summary.nls"]))
 }
 
@@ -94,7 +100,7 @@ fn convergence_text(call: &Call, of: &Value, digits: usize) -> Result<String> {
 }
 
 fn print_fit(call: &mut Call) -> Result<Value> {
-    let (fit, digits) = (call.value("x")?, report_digits(call, 3)?);
+    let (fit, digits) = (fit_argument(call, "x")?, report_digits(call, 3)?);
     let (model, data) = (one_line(&part(&fit, "formula")?), one_line(&fit.field("data").into()));
     call.write(&format!("Nonlinear regression model\n  model: {model}\n   data: {data}\n"))?;
     call.print_styled(&part(&fit, "getPars")?, &call.style().with_digits(digits))?;
@@ -111,14 +117,14 @@ fn print_fit(call: &mut Call) -> Result<Value> {
 fn print_summary(call: &mut Call) -> Result<Value> {
     let (summary, digits) = (call.value("x")?, report_digits(call, 3)?);
     let formula = Deparser::default().lines(&summary.field("formula").into()).join("\n");
-    let table = EstimateLayout::new(call, digits)?
-        .render(&Matrix::of(&summary.field("coefficients").into())?, &call.style());
+    call.write(&format!("\nFormula: {formula}\n\nParameters:\n"))?;
+    print_coefficient_table(call, component(&summary, "coefficients")?, digits)?;
     let sigma = number::spell(
         signif(component::<f64>(&summary, "sigma")?, digits as f64),
         call.style().digits,
     );
     let df = Value::from(summary.field("df")).into_vector::<f64>()?.at(1).unwrap_or(0.0);
-    call.write(&format!("\nFormula: {formula}\n\nParameters:\n{table}\nResidual standard error: {sigma} on {df} degrees of freedom\n"))?;
+    call.write(&format!("\nResidual standard error: {sigma} on {df} degrees of freedom\n"))?;
     print_correlations_under(call, &summary, digits, "Parameter Estimates")?;
     call.write(&format!("{}{}\n", convergence_text(call, &summary, digits)?, omissions(&summary)))?;
     Ok(summary)

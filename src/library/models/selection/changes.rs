@@ -8,7 +8,7 @@ use crate::library::models::components::as_list;
 use crate::library::models::lm::fit::LinearFit;
 use crate::library::models::lm::regression::Regression;
 use crate::library::models::origin::request_of;
-use crate::library::models::own_rows::{are_of_same_data, kept_frame, request_within};
+use crate::library::models::own_rows::{are_of_same_data, request_within};
 use crate::linalg::least_squares::{Gain, Submodels};
 use crate::value::{Result, Value};
 use crate::{bail, error};
@@ -117,9 +117,8 @@ impl Widest {
 fn wider_frame(call: &mut Call, fit: &LinearFit, terms: Terms) -> Result<ModelFrame> {
     let request = FrameRequest { levels: Value::Null, ..request_of(call, &fit.value)? };
     let mut frame = ModelFrame::new(call, terms.clone(), &request)?;
-    if let Some(own) = kept_frame(call, &fit.value)
-        && !are_of_same_data(&own, &frame)?
-    {
+    let own = fit.frame(call)?;
+    if !are_of_same_data(&own, &frame)? {
         let request = request_within(&own, &terms)?;
         frame = ModelFrame::new(call, terms, &request)?;
     }

@@ -16,18 +16,18 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::generic("extractAIC(fit, scale, k = 2, ...)").help("A fit's number of coefficients and its AIC as step() counts it, which for lm differs from AIC() by a constant.").example("extractAIC(lm(dist ~ speed, cars))"),
     Builtin::new("extractAIC.lm(fit, scale = 0, k = 2, ...)", |call| {
         let fit = LinearFit::single(call, "fit")?;
-        let (criterion, count) = (Criterion::from_call(call)?, fit.residuals.rows as f64 - fit.residual_df);
+        let (criterion, count) = (Criterion::from_call(call, Origin::Stats)?, fit.residuals.rows as f64 - fit.residual_df);
         let misfit = criterion.misfit(fit.residual_sum_of_squares(0), fit.residuals.rows);
         Ok(vec![count, misfit + criterion.penalty * count].into())
     }),
     Builtin::generic("drop1(object, scope, ...)").help("Compares a fit with those that lack one of its terms.").example("drop1(lm(mpg ~ wt + hp, mtcars), test = \"F\")"),
-    Builtin::new("drop1.lm(object, scope, scale = 0, all.cols = TRUE, test = c(\"none\", \"Chisq\", \"F\"), k = 2, ...)", drop1).unsupported(&["all.cols"]),
-    Builtin::new("drop1.glm(object, scope, scale = 0, test = c(\"none\", \"Rao\", \"LRT\", \"Chisq\", \"F\"), k = 2, ...)", drop1),
-    Builtin::new("drop1.default(object, scope, scale = 0, test = c(\"none\", \"Chisq\"), k = 2, ...)", drop1),
-    Builtin::new("add1.default(object, scope, scale = 0, test = c(\"none\", \"Chisq\"), k = 2, ...)", add1),
+    Builtin::new("drop1.lm(object, scope, scale = 0, all.cols = TRUE, test = c(\"none\", \"Chisq\", \"F\"), k = 2, ...)", |call| drop1(call, Origin::Stats)).unsupported(&["all.cols"]),
+    Builtin::new("drop1.glm(object, scope, scale = 0, test = c(\"none\", \"Rao\", \"LRT\", \"Chisq\", \"F\"), k = 2, ...)", |call| drop1(call, Origin::Stats)),
+    Builtin::new("drop1.default(object, scope, scale = 0, test = c(\"none\", \"Chisq\"), k = 2, ...)", |call| drop1(call, Origin::Stats)),
+    Builtin::new("add1.default(object, scope, scale = 0, test = c(\"none\", \"Chisq\"), k = 2, ...)", |call| add1(call, Origin::Stats)),
     Builtin::generic("add1(object, scope, ...)").help("Compares a fit with those that have one more term from the scope.").example("add1(lm(mpg ~ wt, mtcars), ~ . + hp + qsec, test = \"F\")"),
-    Builtin::new("add1.lm(object, scope, scale = 0, test = c(\"none\", \"Chisq\", \"F\"), x = NULL, k = 2, ...)", add1).unsupported(&["x"]),
-    Builtin::new("add1.glm(object, scope, scale = 0, test = c(\"none\", \"Rao\", \"LRT\", \"Chisq\", \"F\"), x = NULL, k = 2, ...)", add1).unsupported(&["x"]),
+    Builtin::new("add1.lm(object, scope, scale = 0, test = c(\"none\", \"Chisq\", \"F\"), x = NULL, k = 2, ...)", |call| add1(call, Origin::Stats)).unsupported(&["x"]),
+    Builtin::new("add1.glm(object, scope, scale = 0, test = c(\"none\", \"Rao\", \"LRT\", \"Chisq\", \"F\"), x = NULL, k = 2, ...)", |call| add1(call, Origin::Stats)).unsupported(&["x"]),
 ];
 
 /// AIC with `penalty` for each coefficient or, where the variance `scale` is known, Mallows' Cp.
@@ -35,11 +35,20 @@ pub const BUILTINS: &[Builtin] = &[
 pub struct Criterion {
     scale: f64,
     pub penalty: f64,
+    pub origin: Origin,
+}
+
+/// Whose function is selecting. Those of MASS estimate a negative binomial's shape again for each
+/// model, and lay out the path in their own way.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Origin {
+    Stats,
+    Mass,
 }
 
 impl Criterion {
-    pub fn from_call(call: &mut Call) -> Result<Self> {
-        Ok(Self { scale: call.arg("scale")?, penalty: call.arg("k")? })
+    pub fn from_call(call: &mut Call, origin: Origin) -> Result<Self> {
+        Ok(Self { scale: call.arg("scale")?, penalty: call.arg("k")?, origin })
     }
 
     pub fn name(self, fit: &Value) -> &'static str {
@@ -78,8 +87,7 @@ pub fn columns(
     test: &str,
     widest: &mut Option<Widest>,
 ) -> Result<Columns> {
-    // MASS's functions estimate a negative binomial's shape again for each model.
-    let again = fit.inherits("negbin") && ["stepAIC", "dropterm", "addterm"].contains(&call.name());
+    let again = fit.inherits("negbin") && criterion.origin == Origin::Mass;
     if fit.inherits("rlm") {
         bail!(
             "{}() compares sums of squares, which a fit from rlm() does not minimise",
@@ -180,8 +188,14 @@ pub fn formula_lines(call: &Call, fit: &Value) -> Result<Vec<String>> {
     Ok(Deparser::default().lines(&terms_of(call, fit)?.formula.call()))
 }
 
-pub fn table(call: &mut Call, fit: &Value, effects: &[Effect], dropping: bool) -> Result<Value> {
-    let (criterion, test) = (Criterion::from_call(call)?, call.choice("test")?);
+pub fn table(
+    call: &mut Call,
+    fit: &Value,
+    effects: &[Effect],
+    dropping: bool,
+    origin: Origin,
+) -> Result<Value> {
+    let (criterion, test) = (Criterion::from_call(call, origin)?, call.choice("test")?);
     let title = format!("Single term {}", if dropping { "deletions" } else { "additions" });
     let mut heading = [vec![title, "\nModel:".into()], formula_lines(call, fit)?].concat();
     heading.extend(
@@ -199,17 +213,17 @@ pub fn table(call: &mut Call, fit: &Value, effects: &[Effect], dropping: bool) -
     ))
 }
 
-pub fn drop1(call: &mut Call) -> Result<Value> {
+pub fn drop1(call: &mut Call, origin: Origin) -> Result<Value> {
     let fit = call.value("object")?;
     let model = terms_of(call, &fit)?;
     let effects = match call.optional::<Value>("scope")? {
         Some(given) => scope::read(call, &model, &given)?,
         None => scope::droppable(&scope::listed(&model), &[])?,
     };
-    table(call, &fit, &effects, true)
+    table(call, &fit, &effects, true, origin)
 }
 
-pub fn add1(call: &mut Call) -> Result<Value> {
+pub fn add1(call: &mut Call, origin: Origin) -> Result<Value> {
     let fit = call.value("object")?;
     let Some(given) = call.optional::<Value>("scope")? else { bail!("no terms in scope") };
     let model = terms_of(call, &fit)?;
@@ -220,5 +234,5 @@ pub fn add1(call: &mut Call) -> Result<Value> {
     if effects.is_empty() {
         bail!("no terms in scope for adding to object");
     }
-    table(call, &fit, &effects, false)
+    table(call, &fit, &effects, false, origin)
 }

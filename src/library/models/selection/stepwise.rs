@@ -3,6 +3,7 @@
 use super::changes::Widest;
 use super::refitted::{call_with, with_change};
 use super::scope::{self, Effect};
+use super::single_terms::Origin;
 use super::single_terms::{Columns, Criterion, columns, formula_lines};
 use crate::eval::{Builtin, Call, choose};
 use crate::library::models::lm::anova::{anova_table, decreases};
@@ -13,7 +14,7 @@ use crate::value::{Arg, DataFrame, NA_REAL, Result, Text, Value, number};
 use crate::{args, bail};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("step(object, scope, scale = 0, direction = c(\"both\", \"backward\", \"forward\"), trace = 1, keep = NULL, steps = 1000, k = 2, ...)", step)
+    Builtin::new("step(object, scope, scale = 0, direction = c(\"both\", \"backward\", \"forward\"), trace = 1, keep = NULL, steps = 1000, k = 2, ...)", |call| step(call, Origin::Stats))
         .help("Drops or adds one term at a time while AIC falls. With k = log(n) it goes by BIC.").example("step(lm(mpg ~ wt + drat + hp, mtcars))"),
 ];
 
@@ -52,7 +53,7 @@ struct Visit {
 }
 
 impl Search {
-    fn from_call(call: &mut Call, fit: &Value) -> Result<Self> {
+    fn from_call(call: &mut Call, fit: &Value, origin: Origin) -> Result<Self> {
         let (model, direction) = (terms_of(call, fit)?, call.choice("direction")?);
         let (lower, upper) = match call.optional::<Value>("scope")? {
             None if call.supplied("direction") => (Vec::new(), scope::listed(&model)),
@@ -67,7 +68,7 @@ impl Search {
         Ok(Self {
             lower: (direction != "forward").then_some(lower),
             upper: if direction == "backward" { Vec::new() } else { upper },
-            criterion: Criterion::from_call(call)?,
+            criterion: Criterion::from_call(call, origin)?,
             trace: call.arg("trace")?,
             test: call
                 .dot::<String>("test")?
@@ -149,9 +150,10 @@ impl Visit {
     }
 }
 
-pub fn step(call: &mut Call) -> Result<Value> {
+pub fn step(call: &mut Call, origin: Origin) -> Result<Value> {
     let mut fit = call.value("object")?;
-    let (mut search, formula) = (Search::from_call(call, &fit)?, terms_of(call, &fit)?.formula);
+    let (mut search, formula) =
+        (Search::from_call(call, &fit, origin)?, terms_of(call, &fit)?.formula);
     let initial = formula_lines(call, &fit)?;
     match search.criterion.of_fit(call, &fit)?.1 {
         f64::NEG_INFINITY => {
@@ -190,7 +192,7 @@ pub fn step(call: &mut Call) -> Result<Value> {
         formula_lines(call, &fit)?,
         vec!["\n".into()],
     ];
-    let table = path_table(&path, search.criterion.name(&fit), call.name() == "stepAIC");
+    let table = path_table(&path, search.criterion.name(&fit), origin == Origin::Mass);
     fit.set_field("anova", table.with_attribute("heading", Value::texts(heading.concat())))?;
     Ok(fit)
 }

@@ -85,6 +85,12 @@ impl<'a> Learner<'a> {
             return Ok(code.clone());
         };
         let name = self.name_of(call, written)?;
+        if let ("C", Some(factor)) = (name, written.operand(0)) {
+            // Its other arguments are read as they are written.
+            let mut coded = Language::clone(written);
+            coded.arguments[0].value = self.with_constants(call, factor)?;
+            return Ok(coded.into());
+        }
         let simpler = map_operands(written, &mut |part| self.with_constants(call, part))?;
         let Some(outer) = simpler.as_language() else { return Ok(simpler) };
         match name {
