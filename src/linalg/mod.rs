@@ -11,6 +11,7 @@ pub mod householder;
 mod kernels;
 pub mod least_squares;
 pub mod lu;
+pub mod penalised;
 pub mod pivoted;
 pub mod product;
 mod small;

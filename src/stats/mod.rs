@@ -13,6 +13,7 @@ pub mod interpolation;
 pub mod loess;
 pub mod lowess;
 pub mod missing;
+pub mod mixed;
 pub mod moments;
 pub mod multivariate;
 pub mod optimise;

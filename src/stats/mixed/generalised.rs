@@ -1,0 +1,371 @@
+//! The generalised linear mixed model. The effects are integrated out round their modes, by
+//! Laplace's approximation or by adaptive Gauss-Hermite quadrature (Liu and Pierce, 1994).
+
+use super::Stopped;
+use super::linear::{regress, residual_of};
+use super::search::{FULL_PRECISION, hessian, minimise};
+use super::{Design, Estimates, triangular_root};
+use crate::linalg::penalised::{ByTerm, Factor, Products};
+use crate::stats::glm::{Errors, Link};
+use crate::stats::optimise::Point;
+use crate::stats::special::ln_gamma;
+use nalgebra::{DMatrix, DVector};
+use std::f64::consts::TAU;
+
+pub struct Observations<'a> {
+    pub y: &'a [f64],
+    pub trials: Option<&'a [f64]>,
+    pub weights: &'a [f64],
+    pub offset: &'a [f64],
+    pub errors: Errors,
+    pub link: Link,
+}
+
+/// The coefficients of the standard X, and the spherical effects.
+#[derive(Clone)]
+struct Modes {
+    coefficients: DVector<f64>,
+    spherical: ByTerm,
+}
+
+/// What the search for the modes ends with.
+struct Peak {
+    modes: Modes,
+    eta: Vec<f64>,
+    penalised_deviance: f64,
+    log_determinant: f64,
+    /// The Cholesky factor of X'V⁻¹X, if the coefficients were free.
+    triangle: DMatrix<f64>,
+    /// For quadrature: the square root of the curvature at each level.
+    pivots: Vec<f64>,
+}
+
+pub struct Generalised<'a> {
+    pub(super) design: &'a Design,
+    data: Observations<'a>,
+    /// With 0, β is found with the modes. With 1, this is Laplace's approximation.
+    points: usize,
+    rule: Vec<(f64, f64)>,
+    /// Minus twice the log-likelihood of a perfect fit, for a family with no dispersion.
+    saturated: f64,
+    /// The last modes that were found, from which the next search starts.
+    last: Modes,
+    /// The size of a working error, over σ.
+    pub(super) unit: f64,
+}
+
+/// The nodes and weights for the standard normal density (Golub and Welsch, 1969).
+fn hermite_rule(points: usize) -> Vec<(f64, f64)> {
+    let recurrence =
+        |i: usize, j: usize| if i.abs_diff(j) == 1 { (i.max(j) as f64).sqrt() } else { 0.0 };
+    let spectrum = DMatrix::from_fn(points, points, recurrence).symmetric_eigen();
+    (0..points).map(|i| (spectrum.eigenvalues[i], spectrum.eigenvectors[(0, i)].powi(2))).collect()
+}
+
+impl Observations<'_> {
+    pub fn has_dispersion(&self) -> bool {
+        matches!(self.errors, Errors::Gaussian | Errors::Gamma | Errors::InverseGaussian)
+    }
+
+    /// Writes the mean, the working weight and the working residual at each `eta`.
+    fn linearise(&self, eta: &[f64], mu: &mut [f64], weights: &mut [f64], residuals: &mut [f64]) {
+        let variance = self.errors.variance();
+        for i in 0..eta.len() {
+            let (mean, slope) = self.link.mean_and_slope(eta[i]);
+            mu[i] = mean;
+            weights[i] = self.weights[i] * slope * slope / variance.at(mean);
+            residuals[i] = (self.y[i] - mean) / slope;
+        }
+    }
+
+    /// Minus twice the log-likelihood of a perfect fit, if the dispersion is `phi`.
+    fn saturated_at(&self, phi: f64) -> f64 {
+        let term = |(&y, &weight): (&f64, &f64)| match self.errors {
+            Errors::Gamma => {
+                let shape = weight / phi;
+                2.0 * (ln_gamma(shape) - shape * shape.ln() + shape + y.ln())
+            }
+            _ => (TAU * phi * self.errors.variance().at(y) / weight).ln(),
+        };
+        self.y.iter().zip(self.weights).filter(|(_, weight)| **weight > 0.0).map(term).sum()
+    }
+
+    /// The best dispersion for a penalised deviance.
+    fn dispersion(&self, deviance: f64) -> f64 {
+        let used = || self.weights.iter().filter(|&&weight| weight > 0.0);
+        let mut phi = deviance / used().count() as f64;
+        if self.errors == Errors::Gamma {
+            // The score equation is deviance = Σ 2w(ln a - ψ(a)) with a = w/φ, nearly linear in φ.
+            let excess = |shape: f64| shape.ln() - crate::stats::special::digamma(shape);
+            for _ in 0..8 {
+                phi *= deviance / used().map(|w| 2.0 * w * excess(w / phi)).sum::<f64>();
+            }
+        }
+        phi
+    }
+}
+
+impl Modes {
+    fn penalty(&self) -> f64 {
+        self.spherical.iter().map(|u| u.norm_squared()).sum()
+    }
+
+    fn halfway_to(&mut self, other: &Self) {
+        self.coefficients = (&self.coefficients + &other.coefficients) / 2.0;
+        self.spherical.iter_mut().zip(&other.spherical).for_each(|(u, v)| *u = (&*u + v) / 2.0);
+    }
+}
+
+impl<'a> Generalised<'a> {
+    /// More than one point needs a design with one term of one column.
+    pub fn new(design: &'a Design, data: Observations<'a>, points: usize) -> Self {
+        let (n, p) = design.fixed.shape();
+        let mean = |i: usize| data.errors.starting_mean(data.y[i], data.weights[i]);
+        let mut mu: Vec<f64> = (0..n).map(mean).collect();
+        let saturated = if data.has_dispersion() {
+            0.0
+        } else {
+            let deviance = data.errors.variance().deviance(data.y, &mu, data.weights).value();
+            data.errors.aic(data.y, data.trials, &mu, data.weights, deviance).unwrap_or(f64::NAN)
+                - deviance
+        };
+        // The search starts with every mean as near as may be to the mean of all.
+        let overall = mu.iter().sum::<f64>() / n as f64;
+        let eta = vec![data.link.predictor(overall); n];
+        let wanted = DVector::from_fn(n, |i, _| eta[i] - data.offset[i]);
+        let (mut weights, mut residuals) = (vec![0.0; n], vec![0.0; n]);
+        data.linearise(&eta, &mut mu, &mut weights, &mut residuals);
+        let unit = if data.has_dispersion() {
+            (n as f64 / weights.iter().sum::<f64>()).sqrt()
+        } else {
+            1.0
+        };
+        let coefficients =
+            if p == 0 { DVector::zeros(0) } else { design.fixed.tr_mul(&wanted) / n as f64 };
+        let last = Modes { coefficients, spherical: design.layout.no_effects() };
+        let rule = if points > 1 { hermite_rule(points) } else { Vec::new() };
+        Self { design, data, points, rule, saturated, last, unit }
+    }
+
+    /// Penalised iteratively reweighted least squares. With `held` coefficients, only the effects
+    /// move. `None` if it does not converge.
+    fn climb(
+        &self,
+        factors: &[DMatrix<f64>],
+        held: Option<&DVector<f64>>,
+        mut modes: Modes,
+    ) -> Result<Option<Peak>, Stopped> {
+        let (design, data, variance) = (self.design, &self.data, self.data.errors.variance());
+        let n = data.y.len();
+        let p = if held.is_some() { 0 } else { design.fixed.ncols() };
+        let mut border = design.fixed.columns(0, p).insert_column(p, 0.0);
+        let mut known = DVector::from_column_slice(data.offset);
+        if let Some(held) = held {
+            known.gemv(1.0, &design.fixed, held, 1.0);
+            modes.coefficients = held.clone();
+        }
+        let (mut mu, mut weights) = (vec![0.0; n], vec![0.0; n]);
+        let mut before: Option<(Modes, f64)> = None;
+        for _ in 0..200 {
+            let mut eta = design.predictor(&modes.coefficients, factors, &modes.spherical);
+            eta.iter_mut().zip(data.offset).for_each(|(eta, offset)| *eta += offset);
+            let working = &mut border.as_mut_slice()[p * n..];
+            data.linearise(&eta, &mut mu, &mut weights, working);
+            let penalised_deviance = if data.link.admits(&eta) && variance.admits(&mu) {
+                variance.deviance(data.y, &mu, data.weights).value() + modes.penalty()
+            } else {
+                f64::NAN
+            };
+            let limit = before.as_ref().map_or(f64::MAX, |(_, value)| value * (1.0 + 1e-10));
+            if penalised_deviance.is_nan() || penalised_deviance > limit {
+                let Some((before, _)) = &before else { break };
+                modes.halfway_to(before);
+                continue;
+            }
+            for ((z, eta), known) in working.iter_mut().zip(&eta).zip(known.as_slice()) {
+                *z += eta - known;
+            }
+            let products = Products::new(&design.layout, &design.random, &border, Some(&weights))?;
+            let Some(factor) = Factor::new(&design.layout, &products, design.standard(factors))
+            else {
+                break;
+            };
+            let Some((triangle, free, _)) = regress(&factor.corner) else { break };
+            let spherical = factor.solve(&residual_of(&free));
+            let next = Modes { coefficients: held.cloned().unwrap_or(free), spherical };
+            let moved: f64 = next
+                .spherical
+                .iter()
+                .zip(&modes.spherical)
+                .map(|(u, v)| (u - v).norm_squared())
+                .sum();
+            let shifted = if p == 0 {
+                0.0
+            } else {
+                (&triangle * (&next.coefficients - &modes.coefficients)).norm_squared()
+            };
+            if moved + shifted <= 1e-23 * penalised_deviance {
+                let pivots = if self.points > 1 { factor.pivots().to_vec() } else { Vec::new() };
+                let log_determinant = factor.log_determinant;
+                return Ok(Some(Peak {
+                    modes,
+                    eta,
+                    penalised_deviance,
+                    log_determinant,
+                    triangle,
+                    pivots,
+                }));
+            }
+            before = Some((std::mem::replace(&mut modes, next), penalised_deviance));
+        }
+        Ok(None)
+    }
+
+    fn peak(
+        &mut self,
+        factors: &[DMatrix<f64>],
+        held: Option<&DVector<f64>>,
+    ) -> Result<Option<Peak>, Stopped> {
+        let mut peak = self.climb(factors, held, self.last.clone())?;
+        if peak.is_none() {
+            let afresh = Modes { spherical: self.design.layout.no_effects(), ..self.last.clone() };
+            peak = self.climb(factors, held, afresh)?;
+        }
+        if let Some(peak) = &peak {
+            self.last = peak.modes.clone();
+        }
+        Ok(peak)
+    }
+
+    /// What quadrature adds to Laplace's approximation of the deviance.
+    fn correction(&self, peak: &Peak, factors: &[DMatrix<f64>], phi: f64) -> f64 {
+        let (data, variance) = (&self.data, self.data.errors.variance());
+        let scale = self.design.standard(factors)[0][0];
+        let (codes, z) = (&self.design.layout.groupings[0].codes, &self.design.random[0]);
+        let by_level = |node: f64| {
+            let shifts: Vec<f64> =
+                peak.pivots.iter().map(|pivot| node * phi.sqrt() / pivot).collect();
+            let modes = peak.modes.spherical[0].iter().zip(&shifts);
+            let mut deviances: Vec<f64> = modes.map(|(u, shift)| (u + shift).powi(2)).collect();
+            for (i, level) in codes.iter().map(|&code| code as usize).enumerate() {
+                let (mu, _) = data.link.mean_and_slope(peak.eta[i] + scale * z[i] * shifts[level]);
+                deviances[level] += data.weights[i] * variance.unit_deviance(data.y[i], mu);
+            }
+            deviances
+        };
+        let at_modes = by_level(0.0);
+        let mut integrals = vec![0.0; at_modes.len()];
+        for &(node, weight) in &self.rule {
+            for ((integral, there), here) in integrals.iter_mut().zip(by_level(node)).zip(&at_modes)
+            {
+                *integral += weight * ((node * node - (there - here) / phi) / 2.0).exp();
+            }
+        }
+        -2.0 * integrals.iter().map(|integral| integral.ln()).sum::<f64>()
+    }
+
+    fn dispersion(&self, peak: &Peak) -> f64 {
+        if self.data.has_dispersion() { self.data.dispersion(peak.penalised_deviance) } else { 1.0 }
+    }
+
+    fn deviance_of(&self, peak: &Peak, factors: &[DMatrix<f64>], phi: f64) -> f64 {
+        let constant =
+            if self.data.has_dispersion() { self.data.saturated_at(phi) } else { self.saturated };
+        let laplace = peak.penalised_deviance / phi + peak.log_determinant;
+        match self.points {
+            0 | 1 => laplace + constant,
+            // lme4 leaves the constant out, and so its figures can be compared with ours.
+            _ if !self.data.has_dispersion() => laplace + self.correction(peak, factors, phi),
+            _ => laplace + constant + self.correction(peak, factors, phi),
+        }
+    }
+
+    /// The deviance for these coefficients of the standard X, or for the modes of them, and for
+    /// this dispersion or the best.
+    pub(super) fn deviance_at(
+        &mut self,
+        factors: &[DMatrix<f64>],
+        held: Option<&DVector<f64>>,
+        phi: Option<f64>,
+    ) -> Result<f64, Stopped> {
+        Ok(self.peak(factors, held)?.map_or(f64::INFINITY, |peak| {
+            self.deviance_of(&peak, factors, phi.unwrap_or_else(|| self.dispersion(&peak)))
+        }))
+    }
+
+    /// The deviance for these coefficients, or for the modes of them.
+    pub fn deviance(
+        &mut self,
+        factors: &[DMatrix<f64>],
+        coefficients: Option<&DVector<f64>>,
+    ) -> Result<f64, Stopped> {
+        let held = coefficients.map(|given| &self.design.fixed_basis.triangle * given);
+        self.deviance_at(factors, held.as_ref(), None)
+    }
+
+    /// `None` if the modes cannot be found.
+    pub fn fit(&mut self, start: Option<&[DMatrix<f64>]>) -> Result<Option<Estimates>, Stopped> {
+        let (design, unit) = (self.design, self.unit);
+        let start = start.map_or_else(|| design.start(), |it| design.parameters(it, unit));
+        let (count, p) = (start.len(), design.fixed.ncols());
+        let factors_at = |x: &Point| design.factors(&x.as_slice()[..count], unit);
+        let precision = if self.points == 0 { FULL_PRECISION } else { 1e-4 };
+        let mut minimum =
+            minimise(&mut |x| self.deviance_at(&factors_at(x), None, None), start, precision)?;
+        let Some(rough) = self.peak(&factors_at(&minimum.x), None)? else { return Ok(None) };
+        let reach = unit * self.dispersion(&rough).sqrt();
+        let held_at = |x: &Point| {
+            (x.len() > count).then(|| &rough.modes.coefficients + x.rows(count, p) * reach)
+        };
+        let is_exact = self.points > 0;
+        let deviance = &mut |x: &Point| self.deviance_at(&factors_at(x), held_at(x).as_ref(), None);
+        if is_exact {
+            minimum =
+                minimise(deviance, minimum.x.resize_vertically(count + p, 0.0), FULL_PRECISION)?;
+        }
+        let x = Design::settle(deviance, minimum.x, minimum.value, count)?;
+        // The variance of β allows for the variances' being estimated, where their curvature can.
+        let curvature = if x.len() > count { hessian(deviance, &x)?.cholesky() } else { None };
+        let factors: ByTerm = factors_at(&x).iter().map(triangular_root).collect();
+        let Some(peak) = self.peak(&factors, held_at(&x).as_ref())? else { return Ok(None) };
+        let Some(triangle) = self.information(&peak, &factors)? else { return Ok(None) };
+        let (phi, back) = (self.dispersion(&peak), &design.fixed_basis.inverse);
+        let covariance = match curvature {
+            Some(curvature) => {
+                let whole = curvature.inverse() * (2.0 * reach * reach);
+                back * whole.view((count, count), (p, p)) * back.transpose()
+            }
+            None => design.covariance(&triangle) * phi,
+        };
+        Ok(Some(Estimates {
+            coefficients: back * &peak.modes.coefficients,
+            covariance,
+            triangle: triangle * &design.fixed_basis.triangle,
+            predictor: design.predictor(&peak.modes.coefficients, &factors, &peak.modes.spherical),
+            sigma: phi.sqrt(),
+            criterion: self.deviance_of(&peak, &factors, phi),
+            log_determinant: peak.log_determinant,
+            spherical: peak.modes.spherical,
+            factors,
+            converged: minimum.converged,
+        }))
+    }
+
+    /// The Cholesky factor of X'V⁻¹X, with the working weights at a peak.
+    fn information(
+        &self,
+        peak: &Peak,
+        factors: &[DMatrix<f64>],
+    ) -> Result<Option<DMatrix<f64>>, Stopped> {
+        let (design, n) = (self.design, peak.eta.len());
+        if peak.triangle.nrows() == design.fixed.ncols() {
+            return Ok(Some(peak.triangle.clone()));
+        }
+        let mut weights = vec![0.0; n];
+        self.data.linearise(&peak.eta, &mut vec![0.0; n], &mut weights, &mut vec![0.0; n]);
+        let products =
+            Products::new(&design.layout, &design.random, &design.fixed, Some(&weights))?;
+        let factor = Factor::new(&design.layout, &products, design.standard(factors));
+        Ok(factor.and_then(|factor| factor.corner.cholesky()).map(|root| root.l().transpose()))
+    }
+}
