@@ -27,6 +27,10 @@ packages! {
     knitr
     remotes
     devtools
+    nlme
+    lme4
+    pbkrtest
+    lmertest
     teach
 }
 

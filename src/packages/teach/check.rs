@@ -1,6 +1,7 @@
 //! The usual diagnostics of a fit on one screen, naming the rows and terms at fault.
 
 use super::geometry::{Geometry, formula_of};
+use super::mixed;
 use super::page::{Page, TIE, listed, p_value};
 use super::trends::{Tests, Trends};
 use crate::eval::{Builtin, Call};
@@ -191,6 +192,9 @@ fn trend(mut tests: Tests, fault: &str, remedy: &str) -> Finding {
 }
 
 fn check(call: &mut Call) -> Result<Value> {
+    if let Some(fit) = Some(call.value("fit")?).filter(mixed::is_mixed) {
+        return mixed::check(call, &fit);
+    }
     let geometry = Geometry::of(call)?;
     let fit = &geometry.fit;
     let (influence, matrix, mut fitted) =

@@ -1,6 +1,7 @@
 //! Several fits side by side, and how their column spaces are related.
 
 use super::geometry::{formula_of, least_squares};
+use super::mixed;
 use super::page::{Page, TIE, figure, labels, listed, p_value};
 use crate::eval::{Builtin, Call, converted};
 use crate::formula::ModelMatrix;
@@ -30,21 +31,30 @@ struct Model {
     matrix: ModelMatrix,
 }
 
-fn models(call: &mut Call) -> Result<Vec<Model>> {
-    let mut models = Vec::new();
+/// The fits to compare, each with its label.
+fn labelled_fits(call: &mut Call) -> Result<Vec<(String, Value)>> {
+    let mut fits = Vec::new();
     for (number, arg) in (1..).zip(call.dots()?) {
         let label = match (arg.name, arg.expr()) {
             (Some(name), _) => name.to_string(),
             (None, name @ Value::Symbol(_)) => one_line(name),
             _ => format!("fit{number}"),
         };
-        let fit = least_squares(call, converted(arg.value, &label)?)?;
-        models.push(Model { label, matrix: fit.model_matrix(call)?, fit });
+        fits.push((label, arg.value));
     }
-    if models.len() < 2 {
+    if fits.len() < 2 {
         return Err(
             error!("compare() needs two fits or more").hint("for one, use summary() or explain()")
         );
+    }
+    Ok(fits)
+}
+
+fn models(call: &mut Call, fits: Vec<(String, Value)>) -> Result<Vec<Model>> {
+    let mut models = Vec::new();
+    for (label, value) in fits {
+        let fit = least_squares(call, converted(value, &label)?)?;
+        models.push(Model { label, matrix: fit.model_matrix(call)?, fit });
     }
     Ok(models)
 }
@@ -194,7 +204,11 @@ fn relation(a: &Model, b: &Model) -> Result<Relation> {
 }
 
 fn compare(call: &mut Call) -> Result<Value> {
-    let (models, mut page) = (models(call)?, Page::default());
+    let fits = labelled_fits(call)?;
+    if fits.iter().any(|(_, fit)| mixed::is_mixed(fit)) {
+        return mixed::compare(call, fits);
+    }
+    let (models, mut page) = (models(call, fits)?, Page::default());
     let count = models.len();
     page.heading("The models");
     for model in &models {

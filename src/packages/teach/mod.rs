@@ -3,6 +3,7 @@
 mod combination;
 mod geometry;
 mod meanings;
+mod mixed;
 mod trends;
 
 crate::builtin_modules! {

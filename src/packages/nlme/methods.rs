@@ -1,0 +1,367 @@
+//! The methods that read one thing from a fit of `gls` or `lme`.
+
+use super::covariates::Variables;
+use super::fit::{Fit, Stratum};
+use super::parts::{add_effects, at_new_data, crossed, dense, own_coefficients, subframe};
+use crate::eval::{Builtin, Call, component};
+use crate::formula::{Formula, Terms};
+use crate::library::models::formulas::with_arguments;
+use crate::library::models::lm::fit::padded;
+use crate::value::group::locate;
+use crate::value::{
+    Argument, DataFrame, Factor, Language, Matrix, NA_REAL, Result, Text, Value, Vector,
+};
+use crate::{args, bail};
+
+/// Declares a method that is the same for both classes.
+macro_rules! methods {
+    ($($generic:literal $parameters:literal $function:expr;)*) => {
+        &[$(
+            Builtin::new(concat!($generic, ".gls", $parameters), $function),
+            Builtin::new(concat!($generic, ".lme", $parameters), $function),
+        )*]
+    };
+}
+
+pub const BUILTINS: &[Builtin] = methods! {
+    "fixef" "(object, ...)" |call| Ok(Fit::of(call, "object")?.fixed());
+    "ranef" "(object, level, standard = FALSE, ...)" ranef;
+    "coef" "(object, level, ...)" coef;
+    "vcov" "(object, ...)" vcov;
+    "sigma" "(object, ...)" |call| Ok(Fit::of(call, "object")?.sigma.into());
+    "nobs" "(object, ...)" |call| Ok(Fit::of(call, "object")?.rows.into());
+    "logLik" "(object, REML, ...)" likelihood;
+    "deviance" "(object, ...)" |call| Ok(unrestricted(call, "object")?.0.into());
+    "extractAIC" "(fit, scale, k = 2, ...)" extract_criterion;
+    "formula" "(x, ...)" |call| Ok(Formula::of(&component(&call.value("x")?, "terms")?, call.env)?.into());
+    "fitted" "(object, level, ...)" fitted;
+    "residuals" "(object, level, type = c(\"response\", \"pearson\", \"normalized\"), ...)" residuals;
+    "predict" "(object, newdata, level, na.action = na.fail, ...)" predict;
+    "getData" "(object)" data;
+    "getGroups" "(object, ...)" |call| groups(&Fit::of(call, "object")?);
+    "getResponse" "(object, ...)" response;
+    "plot" "(x, ...)" plot;
+    "qqnorm" "(y, ...)" normal_plot;
+};
+
+fn vcov(call: &mut Call) -> Result<Value> {
+    let fit = Fit::of(call, "object")?;
+    Ok(Matrix::from(fit.covariance).labelled(Some(fit.names.clone()), Some(fit.names)).into())
+}
+
+fn likelihood(call: &mut Call) -> Result<Value> {
+    let fit = Fit::of(call, "object")?;
+    if call.given("REML")?.is_some_and(|is_restricted: bool| is_restricted != fit.is_restricted) {
+        bail!(
+            "betahat gives only the likelihood that the fit maximised; use update() with another method"
+        );
+    }
+    fit.likelihood()
+}
+
+/// The deviance and the number of parameters of a fit by maximum likelihood.
+fn unrestricted(call: &mut Call, parameter: &str) -> Result<(f64, f64)> {
+    let fit = Fit::of(call, parameter)?;
+    if fit.is_restricted {
+        return Err(crate::error!("AIC undefined for REML fit")
+            .hint("to compare fixed effects, fit with method = \"ML\""));
+    }
+    Ok((-2.0 * component::<f64>(&fit.value, "logLik")?, fit.parameters() as f64))
+}
+
+fn extract_criterion(call: &mut Call) -> Result<Value> {
+    if call.given::<f64>("scale")?.is_some_and(|scale| scale != 0.0) {
+        bail!("'scale' must be 0");
+    }
+    let (deviance, count) = unrestricted(call, "fit")?;
+    Ok(vec![count, deviance + call.arg::<f64>("k")? * count].into())
+}
+
+/// The levels that the call asks for, or else the `usual` ones.
+fn levels(call: &mut Call, fit: &Fit, usual: Vec<usize>) -> Result<Vec<usize>> {
+    let Some(given) = call.given::<Vector<i32>>("level")? else { return Ok(usual) };
+    if given.is_empty() || given.iter().any(|&level| level as usize > fit.strata.len()) {
+        bail!("'level' must be from 0 to {}", fit.strata.len());
+    }
+    Ok(given.iter().map(|&level| level as usize).collect())
+}
+
+fn as_frame(matrix: &Matrix) -> DataFrame {
+    let columns = matrix.each_column().map(|column| column.to_vec().into()).collect();
+    let frame = DataFrame::new(
+        matrix.column_names().unwrap_or_else(|| Vector::counting(matrix.columns)),
+        columns,
+        matrix.rows,
+    );
+    matrix.row_names().into_iter().fold(frame, DataFrame::with_row_names)
+}
+
+fn ranef(call: &mut Call) -> Result<Value> {
+    let fit = Fit::of(call, "object")?;
+    let (wanted, are_standard) =
+        (levels(call, &fit, (1..=fit.strata.len()).collect())?, call.arg("standard")?);
+    let table = |Stratum { level, effects, variance, .. }: &Stratum| {
+        let mut effects = effects.clone();
+        let rows = effects.rows;
+        for (j, column) in
+            effects.elements_mut().chunks_mut(rows.max(1)).enumerate().filter(|_| are_standard)
+        {
+            column.iter_mut().for_each(|x| *x /= variance.at(j, j).sqrt());
+        }
+        (level.name(), Value::from(as_frame(&effects)))
+    };
+    let tables: Vec<_> = (1..)
+        .zip(&fit.strata)
+        .filter(|(level, _)| wanted.contains(level))
+        .map(|(_, it)| table(it))
+        .collect();
+    Ok(match &tables[..] {
+        [] => bail!("the model has no random effects at that level"),
+        [(_, only)] => only.clone().with_class(&["ranef.lme", "data.frame"]),
+        _ => Value::record(tables).with_class(&["ranef.lme", "list"]),
+    })
+}
+
+fn coef(call: &mut Call) -> Result<Value> {
+    let fit = Fit::of(call, "object")?;
+    let depth = levels(call, &fit, vec![fit.strata.len()])?[0];
+    if let Some(table) = fit.value.field("tTable") {
+        return Ok(table.clone());
+    }
+    let Some(inner) = fit.strata[..depth].last() else { return Ok(fit.fixed()) };
+    let examples = inner.groups.first_members();
+    let mut columns = Vec::new();
+    for stratum in &fit.strata[..depth] {
+        let own = Factor::of(&Value::from(stratum.groups.clone()).select(&examples))?;
+        let table = as_frame(&stratum.effects)
+            .select_rows(&own.indices().flatten().collect::<Vec<_>>().into())?;
+        columns.extend(table.named_columns().map(|(name, column)| (name, column.clone())));
+    }
+    let fixed: Vec<_> = fit.names.iter().cloned().zip(fit.coefficients.iter().copied()).collect();
+    let random = DataFrame::from_columns(columns).with_row_names(inner.groups.levels().clone());
+    Ok(Value::from(own_coefficients(&fixed, &random)?).with_class(&[
+        "coef.lme",
+        "ranef.lme",
+        "data.frame",
+    ]))
+}
+
+/// A number for each row at the levels that the call asks for: a labelled vector, or a matrix.
+fn by_level(
+    call: &mut Call,
+    fit: &Fit,
+    label: String,
+    numbers: &dyn Fn(usize) -> Result<Vec<f64>>,
+) -> Result<Value> {
+    let (wanted, all) =
+        (levels(call, fit, vec![fit.strata.len()])?, component::<Value>(&fit.value, "fitted")?);
+    let rows = all.names().or(all.dimnames().along(0));
+    let [level] = wanted[..] else {
+        let elements =
+            wanted.iter().map(|&level| numbers(level)).collect::<Result<Vec<_>>>()?.concat();
+        let header = |&level: &usize| {
+            Text::from(
+                level.checked_sub(1).map_or("fixed".into(), |it| fit.strata[it].level.name()),
+            )
+        };
+        return padded(
+            &fit.value,
+            Matrix::new(elements, fit.rows, wanted.len())
+                .labelled(rows, Some(wanted.iter().map(header).collect()))
+                .into(),
+        );
+    };
+    let names =
+        fit.strata.get(level.saturating_sub(1)).map(|stratum| stratum.groups.labels()).or(rows);
+    Ok(padded(&fit.value, Value::from(numbers(level)?).with_names(names))?
+        .with_attribute("label", label))
+}
+
+fn fitted(call: &mut Call) -> Result<Value> {
+    let fit = Fit::of(call, "object")?;
+    by_level(call, &fit, fit.label("Fitted values"), &|level| fit.at_level("fitted", level))
+}
+
+fn residuals(call: &mut Call) -> Result<Value> {
+    let (fit, kind) = (Fit::of(call, "object")?, call.choice("type")?);
+    let label = match kind {
+        "response" => fit.label("Residuals"),
+        "pearson" => "Standardized residuals".into(),
+        _ => "Normalized residuals".into(),
+    };
+    let residuals = by_level(call, &fit, label, &|level| fit.residuals(kind, level))?;
+    if fit.is_mixed() || kind == "normalized" {
+        return Ok(residuals);
+    }
+    let label = residuals.attribute("label");
+    Ok(residuals
+        .with_attribute("label", Value::Null)
+        .with_attribute("std", fit.deviations()?)
+        .with_attribute("label", label))
+}
+
+fn predict(call: &mut Call) -> Result<Value> {
+    let fit = Fit::of(call, "object")?;
+    let (whole, terms) = (fit.whole(call)?, Terms::of(&fit.value, &Default::default(), call.env)?);
+    let frame = subframe(&whole, terms.formula.response, terms.formula.predictors)?;
+    let contrasts: Value = fit.value.field("contrasts").into();
+    let Some(new) = at_new_data(call, &frame, &contrasts, &Value::Null)? else {
+        return fitted(call);
+    };
+    new.check_width(fit.names.len())?;
+    let wanted = levels(call, &fit, vec![fit.strata.len()])?;
+    let mut sums = vec![new.linear_predictor(fit.coefficients.as_slice())];
+    let variables = Variables {
+        scope: call.data_env(&new.data.into(), &terms.formula.env)?,
+        rows: new.matrix.rows(),
+    };
+    let (mut nest, mut columns) = (Vec::new(), Vec::new());
+    for stratum in &fit.strata[..wanted.iter().copied().max().unwrap_or(0)] {
+        let hint = "to predict for an average group, give level = 0";
+        nest.extend(
+            variables.groupings(call, &stratum.level.groups).map_err(|error| error.hint(hint))?,
+        );
+        let (groups, own) = (
+            crossed(&nest, "/"),
+            subframe(&whole, None, stratum.level.effects.predictors.clone())?,
+        );
+        let known = locate(groups.levels(), stratum.groups.levels());
+        let levels: Vec<_> = groups
+            .indices()
+            .map(|level| Some(known[level?]).filter(|&it| it < stratum.effects.rows))
+            .collect();
+        let mut sum = sums[sums.len() - 1].clone();
+        if let Some(own) = at_new_data(call, &own, &contrasts, &Value::Null)? {
+            add_effects(
+                &mut sum,
+                &dense(&own.matrix)?,
+                &levels,
+                &stratum.effects.view().transpose(),
+                NA_REAL,
+            );
+        }
+        sums.push(sum);
+        columns.push((stratum.level.name(), Value::from(groups)));
+    }
+    if let [level] = wanted[..] {
+        let names = columns
+            .last()
+            .and_then(|(_, groups)| Factor::view(groups))
+            .map(|groups| groups.labels());
+        return Ok(Value::from(sums.swap_remove(level))
+            .with_names(names)
+            .with_attribute("label", fit.label("Predicted values")));
+    }
+    for level in wanted {
+        let name = level.checked_sub(1).map_or("fixed".into(), |it| fit.strata[it].level.name());
+        columns.push((format!("predict.{name}"), sums[level].clone().into()));
+    }
+    Ok(DataFrame::from_columns(columns).into())
+}
+
+fn data(call: &mut Call) -> Result<Value> {
+    let fit = Fit::of(call, "object")?;
+    let whole = fit.whole(call)?;
+    let data = match fit.value.field("data") {
+        Some(kept) => kept.clone(),
+        None => call.session.eval(
+            &crate::library::models::origin::code_for(&fit.value, "data").into(),
+            &whole.terms.formula.env,
+        )?,
+    };
+    if !DataFrame::is(&data) || data.row_count() == fit.rows {
+        return Ok(data);
+    }
+    call.invoke("[", args![data, whole.frame.row_labels(), Value::Missing, "drop" => false])
+}
+
+fn groups(fit: &Fit) -> Result<Value> {
+    let Some(inner) = fit.strata.last() else { return Ok(fit.value.field("groups").into()) };
+    Ok(Value::from(inner.groups.clone()).with_attribute("label", inner.level.name()))
+}
+
+fn response(call: &mut Call) -> Result<Value> {
+    let fit = Fit::of(call, "object")?;
+    let whole = fit.whole(call)?;
+    let label = crate::print::deparse::one_line(&whole.terms.formula.response.clone().into());
+    Ok(Value::from(whole.response())
+        .with_names(Some(whole.frame.row_labels()))
+        .with_attribute("label", label))
+}
+
+/// Residuals against fitted values, in base graphics.
+pub fn plot_residuals(
+    call: &mut Call,
+    fitted: Vec<f64>,
+    residuals: Vec<f64>,
+    labels: [&str; 2],
+) -> Result<Value> {
+    let (mut arguments, given) = (args![fitted, residuals], call.dots()?);
+    if given.iter().any(|arg| arg.value.inherits("formula")) {
+        bail!("betahat does not support a formula here; plot fitted() and resid() yourself");
+    }
+    for (name, label) in ["xlab", "ylab"].into_iter().zip(labels) {
+        if !given.iter().any(|arg| arg.name.is_some_and(|own| own.name() == name)) {
+            arguments.push(crate::value::Arg::named(name, label));
+        }
+    }
+    call.invoke("plot", [arguments, given].concat())?;
+    call.invoke("abline", args!["h" => 0.0])?;
+    call.invisibly(Value::Null)
+}
+
+fn plot(call: &mut Call) -> Result<Value> {
+    let fit = Fit::of(call, "x")?;
+    let (fitted, residuals) =
+        (fit.at_level("fitted", fit.strata.len())?, fit.residuals("pearson", fit.strata.len())?);
+    plot_residuals(call, fitted, residuals, [&fit.label("Fitted values"), "Standardized residuals"])
+}
+
+fn normal_plot(call: &mut Call) -> Result<Value> {
+    let fit = Fit::of(call, "y")?;
+    let residuals = fit.residuals("pearson", fit.strata.len())?;
+    let points = call.invoke(
+        "qqnorm",
+        args![residuals, "datax" => true, "ylab" => "Standardized residuals", "main" => ""],
+    )?;
+    call.invisibly(points)
+}
+
+/// `update`, which knows the model's formula as the argument `parameter`.
+pub fn update(call: &mut Call, parameter: &'static str, change: &str) -> Result<Value> {
+    let object = call.value("object")?;
+    let Some(made_by) = object.field("call").and_then(Value::as_language) else {
+        bail!("need an object with call component")
+    };
+    let full_name = |name: crate::value::Symbol| {
+        let all = [
+            "data",
+            "random",
+            "correlation",
+            "weights",
+            "subset",
+            "method",
+            "na.action",
+            "control",
+        ];
+        crate::eval::choose(name.name(), &all).map_or(name, |position| all[position].into())
+    };
+    let mut changes: Vec<Argument> = call
+        .raw_dots()
+        .map(|arg| Argument { name: arg.name.map(full_name), value: arg.expr().clone() })
+        .collect();
+    if let Some(new) = call.given::<Value>(change)? {
+        let old = Formula::of(&component(&object, "terms")?, call.env)?;
+        changes.push(Argument::named(
+            parameter,
+            crate::formula::update::update(&old, &Formula::of(&new, call.env)?)?,
+        ));
+    }
+    let function = if parameter == "fixed" {
+        Language::call("::", [Value::symbol("nlme"), Value::symbol("lme")])
+    } else {
+        made_by.function.clone()
+    };
+    let updated = with_arguments(&Language::new(function, made_by.arguments.clone()), changes);
+    if call.arg("evaluate")? { call.eval(&updated) } else { Ok(updated) }
+}

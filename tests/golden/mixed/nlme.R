@@ -1,0 +1,23 @@
+library(nlme)
+options(digits = 4)
+plots <- lme(score ~ Machine, Machines, ~ 1 | Worker/Machine)
+plots
+summary(plots)
+anova(plots, type = "marginal")
+rownames(VarCorr(plots))
+round(as.numeric(VarCorr(plots)[c(2, 4, 5), "Variance"]), 2)
+intervals(plots, which = "fixed")
+mares <- gls(follicles ~ sin(2 * pi * Time) + cos(2 * pi * Time), Ovary, correlation = corAR1(form = ~ 1 | Mare))
+summary(mares)
+anova(mares)
+independent <- update(mares, correlation = NULL)
+anova(independent, mares)
+head(ACF(mares), 3)
+gls(distance ~ Sex + age, Orthodont, corSymm(form = ~ 1 | Subject), varIdent(form = ~ 1 | age))
+equal <- gls(distance ~ Sex + age, Orthodont, corCompSymm(form = ~ 1 | Subject))
+head(resid(equal, type = "normalized"))
+growth <- lme(distance ~ age, Orthodont)
+growth
+getVarCov(growth, individuals = "F01", type = "marginal")
+predict(growth, Orthodont[1:2, ], level = 0:1)
+corMatrix(Initialize(corARMA(c(0.8, 0.4), ~ 1 | Subject, p = 1, q = 1), Orthodont))$M01
