@@ -22,7 +22,7 @@ pub struct Call<'a> {
     /// The call as it was written.
     pub written: &'a Value,
     pub(super) id: BuiltinId,
-    pub(super) signature: Rc<Signature>,
+    pub signature: Rc<Signature>,
     pub(super) args: Vec<Arg>,
     pub(super) method: Option<Method>,
     pub(super) visibility: Visibility,

@@ -31,6 +31,8 @@ packages! {
     lme4
     pbkrtest
     lmertest
+    scales
+    ggplot2
     teach
 }
 

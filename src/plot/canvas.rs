@@ -51,6 +51,26 @@ impl Canvas {
         Self { geometry, frame, scales: Default::default(), page: None, changed: false, clip: None }
     }
 
+    /// A transparent page of its own, for a picture to [`Self::paste`] later.
+    pub fn blank(size: [f64; 2]) -> Self {
+        let mut canvas = Self::new(Geometry::new(size, 12.0));
+        canvas.begin_page(Colour::TRANSPARENT);
+        canvas
+    }
+
+    pub fn into_page(self) -> Page {
+        self.page.expect("a blank canvas has its page")
+    }
+
+    /// Draws a picture with its bottom left corner at a place.
+    pub fn paste(&mut self, picture: &Page, [left, bottom]: Place) {
+        let origin = self.point([left, bottom + f64::from(picture.height)]);
+        for mut shape in picture.shapes.iter().cloned() {
+            shape.relocate(|point| *point = Point { x: point.x + origin.x, y: point.y + origin.y });
+            self.push(shape);
+        }
+    }
+
     /// Applies a change of geometry to the current plot.
     pub fn refit(&mut self) {
         self.frame = self.geometry.frame();
@@ -166,14 +186,33 @@ impl Canvas {
     /// Puts at each x and y the mark in that position, unless it could not show.
     pub fn marks(&mut self, marks: Vec<Mark>, values: impl Iterator<Item = ([f64; 2], u32)>) {
         let places = values.map(|([x, y], mark)| (self.place(x, y), mark));
+        let places = self.showing(&marks, places);
+        self.push_marks(marks, places);
+    }
+
+    /// The same, for places on the page.
+    pub fn marks_at(&mut self, marks: Vec<Mark>, places: impl Iterator<Item = (Place, u32)>) {
+        let places = self.showing(&marks, places);
+        self.push_marks(marks, places);
+    }
+
+    fn showing(
+        &self,
+        marks: &[Mark],
+        places: impl Iterator<Item = (Place, u32)>,
+    ) -> Vec<(Point, u32)> {
         let reach = f64::from(marks.iter().map(Mark::reach).fold(0.0, f32::max));
         let [across, up] =
             self.clip.unwrap_or(self.frame.page).map(|[from, to]| from - reach..=to + reach);
         let mut kept = Vec::with_capacity(places.size_hint().1.unwrap_or(0));
         let showing = places.filter(|([x, y], _)| across.contains(x) && up.contains(y));
         kept.extend(showing.map(|(place, mark)| (self.point(place), mark)));
-        if !kept.is_empty() {
-            self.push(Shape::Marks { marks, places: kept });
+        kept
+    }
+
+    fn push_marks(&mut self, marks: Vec<Mark>, places: Vec<(Point, u32)>) {
+        if !places.is_empty() {
+            self.push(Shape::Marks { marks, places });
         }
     }
 

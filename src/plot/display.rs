@@ -135,6 +135,20 @@ pub enum Shape {
     Text(Text),
 }
 
+impl Shape {
+    /// Changes each of its places on the page.
+    pub fn relocate(&mut self, change: impl Fn(&mut Point)) {
+        match self {
+            Self::Clip(rect) => {
+                [&mut rect.top_left, &mut rect.bottom_right].into_iter().for_each(change)
+            }
+            Self::Path { points, .. } => points.iter_mut().for_each(change),
+            Self::Marks { places, .. } => places.iter_mut().for_each(|(place, _)| change(place)),
+            Self::Text(text) => change(&mut text.anchor),
+        }
+    }
+}
+
 #[derive(Debug, Clone, PartialEq)]
 pub struct Page {
     pub width: f32,
@@ -145,6 +159,10 @@ pub struct Page {
 }
 
 impl Page {
+    pub fn size(&self) -> [f64; 2] {
+        [self.width.into(), self.height.into()]
+    }
+
     pub fn bounds(&self) -> Rect {
         Rect { top_left: Point::default(), bottom_right: Point { x: self.width, y: self.height } }
     }
@@ -156,17 +174,11 @@ impl Page {
         let shift = |point: &mut Point| *point = Point { x: point.x * across, y: point.y * down };
         let grow = |point: &mut Point| *point = Point { x: point.x * zoom, y: point.y * zoom };
         for shape in &mut self.shapes {
+            shape.relocate(shift);
             match shape {
-                Shape::Clip(rect) => {
-                    [&mut rect.top_left, &mut rect.bottom_right].into_iter().for_each(shift)
-                }
-                Shape::Path { points, .. } => points.iter_mut().for_each(shift),
-                Shape::Marks { marks, places } => {
-                    marks.iter_mut().for_each(|mark| mark.radius *= zoom);
-                    places.iter_mut().for_each(|(place, _)| shift(place));
-                }
+                Shape::Clip(_) | Shape::Path { .. } => {}
+                Shape::Marks { marks, .. } => marks.iter_mut().for_each(|mark| mark.radius *= zoom),
                 Shape::Text(text) => {
-                    shift(&mut text.anchor);
                     grow(&mut text.start);
                     text.width *= zoom;
                     for run in &mut text.runs {

@@ -5,7 +5,7 @@ pub mod assign;
 mod attribute_rules;
 mod attributes;
 mod coerce;
-mod collation;
+pub mod collation;
 pub mod collector;
 pub mod combine;
 pub mod compare;

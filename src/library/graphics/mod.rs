@@ -4,12 +4,12 @@
 //! `window` (beginning a plot), `draw` (the data) and `frame` (what surrounds them).
 
 pub mod coordinates;
-mod device;
+pub mod device;
 mod draw;
 pub mod frame;
 pub mod labels;
 pub mod pen;
-mod styles;
+pub mod styles;
 mod terminal;
 mod window;
 

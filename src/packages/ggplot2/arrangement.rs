@@ -1,0 +1,323 @@
+//! Several plots on one page. gridExtra, cowplot, patchwork and GGally all make this object.
+//!
+//! It is a list with `plots`, and with any of these:
+//! - `nrow`, `ncol` and `byrow`, or `cells`: the top, left, bottom and right of each plot from 1
+//! - `widths` and `heights`, which are relative
+//! - `align`: "h", "v" or "hv" to line panels up in equal cells, or "panels" to make them equal
+//! - `labels` and `theme`, for titles around it all, and `guides = "collect"`
+//! - `corner_labels`, which is a plot's worth of text drawn over each cell
+
+use super::facets::grid_shape;
+use super::guides::axis::Side;
+use super::guides::legends::Legend;
+use super::layout::{Band, Bands, Layout, Surround};
+use super::plot::add;
+use super::text::{Caption, TextStyle, font};
+use super::theme::Theme;
+use crate::eval::{Builtin, Call, describe};
+use crate::packages::scales::settings::Settings;
+use crate::plot::canvas::Canvas;
+use crate::plot::colour::Colour;
+use crate::plot::geometry::{Region, extent};
+use crate::system::with_stack;
+use crate::value::{Result, Value};
+use crate::{bail, error};
+
+pub const BUILTINS: &[Builtin] = &[
+    Builtin::new("print.ggarrangement(x, ...)", super::output::print).inert(&["..."]).invisible(),
+    Builtin::new("plot.ggarrangement(x, ...)", super::output::print).inert(&["..."]).invisible(),
+];
+
+pub fn is_arrangement(value: &Value) -> bool {
+    value.inherits("ggarrangement")
+}
+
+/// `classes` come before those that all arrangements have.
+pub fn arrangement(settings: Settings, classes: &[&str]) -> Result<Value> {
+    if let Some(other) = settings
+        .list("plots")
+        .iter()
+        .find(|it| !it.is_null() && !it.inherits("ggplot") && !is_arrangement(it))
+    {
+        return Err(error!(
+            "Only ggplots can be arranged, and one of these is {}.",
+            describe(other)
+        )
+        .hint(
+            "base plots go side by side with par(mfrow = c(1, 2)); betahat has no grid or lattice",
+        ));
+    }
+    Ok(settings.into_object(&[classes, &["ggarrangement", "gg"]].concat()))
+}
+
+/// Adds a part of a plot to the last member of an arrangement, or to all if it has `adds_to_all`.
+pub fn add_to_members(call: &mut Call, whole: &Value, part: &Value) -> Result<Value> {
+    let mut settings = Settings::of(whole);
+    let mut plots = settings.list("plots").to_vec();
+    let skipped = if settings.is_true("adds_to_all") { 0 } else { plots.len().saturating_sub(1) };
+    if part.inherits("ggplot2::labels") && settings.is_true("adds_to_all") {
+        let mut labels = settings.part("labels");
+        labels.update(&Settings::of(part));
+        return Ok(Value::from(settings.with("labels", labels)).with_marks_of(whole));
+    }
+    for plot in plots.iter_mut().skip(skipped).filter(|plot| !plot.is_null()) {
+        *plot = with_stack(|| add(call, plot, part))?;
+    }
+    settings.set("plots", Value::list(plots));
+    Ok(Value::from(settings).with_marks_of(whole))
+}
+
+/// Anything that can be drawn in a rectangle.
+pub enum Figure {
+    Empty,
+    Plot(Box<Layout>),
+    Several(Box<Several>),
+}
+
+/// A figure, and its first and last column and its first and last row from the bottom.
+struct Member {
+    figure: Figure,
+    tracks: [[usize; 2]; 2],
+}
+
+pub struct Several {
+    settings: Settings,
+    members: Vec<Member>,
+    weights: [Vec<f64>; 2],
+    surround: Surround,
+    legends: Vec<Legend>,
+}
+
+impl Figure {
+    pub fn new(call: &mut Call, value: &Value, shows_legends: bool) -> Result<Self> {
+        Ok(match value {
+            Value::Null => Self::Empty,
+            _ if is_arrangement(value) => Self::Several(Box::new(with_stack(|| {
+                Several::new(call, Settings::of(value), shows_legends)
+            })?)),
+            _ => Self::Plot(Box::new(Layout::new(call, value, shows_legends)?)),
+        })
+    }
+
+    pub fn bands(&self) -> Bands {
+        match self {
+            Self::Empty => Bands::default(),
+            Self::Plot(layout) => layout.surround.bands,
+            Self::Several(several) => several.outer_bands(),
+        }
+    }
+
+    fn legends(&self) -> &[Legend] {
+        match self {
+            Self::Empty => &[],
+            Self::Plot(layout) => &layout.legends,
+            Self::Several(several) => &several.legends,
+        }
+    }
+
+    pub fn draw(&self, canvas: &mut Canvas, whole: Region, bands: &Bands) -> Result<()> {
+        match self {
+            Self::Empty => Ok(()),
+            Self::Plot(layout) => layout.draw(canvas, whole, bands),
+            Self::Several(several) => with_stack(|| several.draw(canvas, whole, bands)),
+        }
+    }
+}
+
+/// The columns and the rows from the top that each plot covers.
+fn cells(settings: &Settings) -> Result<(Vec<[[usize; 2]; 2]>, [usize; 2])> {
+    let count = settings.list("plots").len();
+    if let Some(given) = settings.numbers("cells") {
+        if given.len() < 4 * count || given.iter().any(|edge| !(1.0..1000.0).contains(edge)) {
+            bail!("The layout must have a place for each of the {count} plots.");
+        }
+        let cell = |&[top, left, bottom, right]: &[f64; 4]| {
+            [[left, right.max(left)], [top, bottom.max(top)]]
+                .map(|span| span.map(|edge| edge as usize - 1))
+        };
+        let cells: Vec<_> = given.as_chunks().0.iter().map(cell).collect();
+        let shape = [0, 1].map(|d| cells.iter().map(|cell| cell[d][1] + 1).max().unwrap_or(1));
+        return Ok((cells, shape));
+    }
+    let [rows, columns] = grid_shape(count, settings.read("nrow")?, settings.read("ncol")?)?;
+    let place = |i: usize| {
+        if settings.flag("byrow") == Some(false) {
+            [i / rows, i % rows]
+        } else {
+            [i % columns, i / columns]
+        }
+    };
+    Ok(((0..count).map(|i| place(i).map(|at| [at, at])).collect(), [columns, rows]))
+}
+
+impl Several {
+    fn new(call: &mut Call, settings: Settings, shows_legends: bool) -> Result<Self> {
+        let (cells, shape) = cells(&settings)?;
+        let gathers = settings.text("guides") == Some("collect");
+        let (mut members, mut legends) = (Vec::new(), Vec::<Legend>::new());
+        for (plot, [columns, [top, bottom]]) in settings.list("plots").iter().zip(cells) {
+            let figure = Figure::new(call, plot, shows_legends && !gathers)?;
+            for legend in figure.legends() {
+                if legends.iter().all(|known| known.picture != legend.picture) {
+                    legends.push(legend.clone());
+                }
+            }
+            members.push(Member {
+                figure,
+                tracks: [columns, [shape[1] - 1 - bottom, shape[1] - 1 - top]],
+            });
+        }
+        let mut weights = [0, 1].map(|d| {
+            let given = settings.numbers(["widths", "heights"][d]).filter(|it| !it.is_empty());
+            (0..shape[d])
+                .map(|i| {
+                    given.as_ref().map(|it| it.cycled(i)).filter(|it| *it >= 0.0).unwrap_or(1.0)
+                })
+                .collect::<Vec<_>>()
+        });
+        weights[1].reverse();
+        let (theme, labels) = (Theme::of(call, &settings.value("theme")), settings.part("labels"));
+        let mut surround =
+            Surround::new(&theme, &labels, if gathers && shows_legends { &legends } else { &[] })?;
+        for side in Side::ALL {
+            let text = labels
+                .get(side.name())
+                .or(labels.get(["y", "x"][side.direction]).filter(|_| side.end == 0));
+            surround.add(
+                side,
+                Band::AxisTitle,
+                text.unwrap_or(&Value::Null),
+                &side.element("axis.title"),
+                false,
+            )?;
+        }
+        Ok(Self { settings, members, weights, surround, legends })
+    }
+
+    /// Whether a side of the panels is lined up with those of other plots.
+    fn aligns(&self, side: Side) -> bool {
+        self.settings
+            .text("align")
+            .is_some_and(|it| it == "panels" || it.contains(["v", "h"][side.direction]))
+    }
+
+    /// The bands on one side of a column or a row: the thickest of those that end there.
+    fn shared_bands(&self, side: Side, track: usize) -> Bands {
+        let mut bands = Bands::default();
+        let is_everywhere = self.settings.text("align") != Some("panels");
+        for member in self
+            .members
+            .iter()
+            .filter(|it| is_everywhere || it.tracks[side.direction][side.end] == track)
+        {
+            bands.cover(side, &member.figure.bands());
+        }
+        bands
+    }
+
+    fn last_track(&self, side: Side) -> usize {
+        side.end * (self.weights[side.direction].len() - 1)
+    }
+
+    /// The bands with which it lines up inside another arrangement.
+    fn outer_bands(&self) -> Bands {
+        let mut bands = Bands::default();
+        for side in Side::ALL.into_iter().filter(|_| self.settings.is_true("is_nested")) {
+            bands.cover(side, &self.shared_bands(side, self.last_track(side)));
+        }
+        bands
+    }
+
+    fn draw(&self, canvas: &mut Canvas, whole: Region, outer: &Bands) -> Result<()> {
+        let is_nested = self.settings.is_true("is_nested");
+        let room = if is_nested { whole } else { self.surround.bands.inside(whole) };
+        if !is_nested {
+            self.surround.draw_background(canvas, whole)?;
+        }
+        let bands_at = |side: Side, track: usize| {
+            let mut bands = self.shared_bands(side, track);
+            if track == self.last_track(side) && is_nested {
+                bands.cover(side, outer);
+            }
+            bands
+        };
+        let gap = self.settings.number("gap").unwrap_or(0.0);
+        let spans = [0, 1].map(|direction| {
+            let equalises = self.settings.text("align") == Some("panels");
+            let fixed = |track: usize| {
+                if equalises {
+                    (0..2)
+                        .map(|end| {
+                            bands_at(Side { direction, end }, track).total(Side { direction, end })
+                        })
+                        .sum()
+                } else {
+                    0.0
+                }
+            };
+            let weights = &self.weights[direction];
+            let taken =
+                (0..weights.len()).map(fixed).sum::<f64>() + gap * (weights.len() - 1) as f64;
+            let (unit, mut start) = (
+                (extent(room)[direction] - taken) / weights.iter().sum::<f64>(),
+                room[direction][0],
+            );
+            let span = |(track, weight): (usize, &f64)| {
+                let span = [start, start + fixed(track) + unit * weight];
+                start = span[1] + gap;
+                span
+            };
+            weights.iter().enumerate().map(span).collect::<Vec<_>>()
+        });
+        let mut panels = room;
+        for (i, Member { figure, tracks }) in self.members.iter().enumerate() {
+            let (cell, mut bands) = (
+                [0, 1].map(|d| [spans[d][tracks[d][0]][0], spans[d][tracks[d][1]][1]]),
+                figure.bands(),
+            );
+            for side in Side::ALL.into_iter().filter(|&side| self.aligns(side)) {
+                bands.cover(side, &bands_at(side, tracks[side.direction][side.end]));
+            }
+            figure.draw(canvas, cell, &bands)?;
+            self.draw_corner_label(canvas, cell, i)?;
+        }
+        if !is_nested {
+            let mut bands = self.surround.bands;
+            if self.settings.is_true("titles_over_panels") {
+                for side in Side::ALL {
+                    bands.widen(
+                        side,
+                        Band::Axis,
+                        self.shared_bands(side, self.last_track(side)).total(side),
+                    );
+                }
+                panels = bands.inside(whole);
+            }
+            self.surround.draw(canvas, panels, &bands);
+        }
+        Ok(())
+    }
+
+    fn draw_corner_label(&self, canvas: &mut Canvas, cell: Region, position: usize) -> Result<()> {
+        let labels = self.settings.part("corner_labels");
+        let Some(text) = labels.value("text").element(position) else { return Ok(()) };
+        let number = |name| {
+            labels.numbers(name).filter(|it| !it.is_empty()).map_or(0.0, |it| it.cycled(position))
+        };
+        let style = TextStyle {
+            font: font(number("size"), &labels.value("face"), position),
+            colour: labels.text("colour").and_then(Colour::parse).unwrap_or(Colour([0, 0, 0, 255])),
+            justification: [number("hjust"), number("vjust")],
+            angle: 0.0,
+            spacing: 1.08 * number("size"),
+            margin: Region::default(),
+        };
+        if let Some(caption) = Caption::of(&text, Some(style))? {
+            caption.draw_at(
+                canvas,
+                [0, 1].map(|d| cell[d][0] + number(["x", "y"][d]) * extent(cell)[d]),
+            );
+        }
+        Ok(())
+    }
+}

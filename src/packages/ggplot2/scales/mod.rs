@@ -1,0 +1,15 @@
+//! Scales: from data to positions, colours, sizes and shapes, and back to breaks and labels.
+
+mod looks;
+mod ticks;
+mod training;
+
+crate::builtin_modules! {
+    files {
+        mod declarations;
+        pub mod limits;
+    }
+}
+
+pub use ticks::Ticks;
+pub use training::Scale;

@@ -1,0 +1,13 @@
+//! Themes: tables of elements that inherit from one another.
+
+pub mod resolved;
+
+crate::builtin_modules! {
+    files {
+        pub mod complete;
+        mod elements;
+    }
+}
+
+pub use elements::{added, current};
+pub use resolved::Theme;

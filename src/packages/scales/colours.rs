@@ -1,0 +1,132 @@
+//! Changing colours, and blending them in the CIE Lab space.
+
+use crate::bail;
+use crate::eval::{Builtin, Call};
+use crate::library::graphics::styles::Palette;
+use crate::plot::colour::Colour;
+use crate::value::{Result, Text, Value, Vector};
+
+pub const BUILTINS: &[Builtin] = &[
+    Builtin::new("alpha(colour, alpha = NA)", alpha)
+        .help("Makes colours partly transparent.")
+        .example("alpha(\"red\", 0.5)"),
+    Builtin::new("muted(colour, l = 30, c = 70)", muted)
+        .help("A darker, duller colour of the same hue.")
+        .example("muted(\"red\")"),
+];
+
+/// From linear sRGB to CIE XYZ, as IEC 61966-2-1 has it, and back.
+const TO_XYZ: [[f64; 3]; 3] = [
+    [0.4124564, 0.3575761, 0.1804375],
+    [0.2126729, 0.7151522, 0.0721750],
+    [0.0193339, 0.1191920, 0.9503041],
+];
+const TO_RGB: [[f64; 3]; 3] = [
+    [3.2404542, -1.5371385, -0.4985314],
+    [-0.9692660, 1.8760108, 0.0415560],
+    [0.0556434, -0.2040259, 1.0572252],
+];
+const WHITE: [f64; 3] = [0.95047, 1.0, 1.08883];
+
+pub fn colours_of(call: &mut Call, value: &Value) -> Result<Vec<Colour>> {
+    call.session.state::<Palette>().colours(value)
+}
+
+/// Its code, which gives the opacity only if it is not full.
+pub fn code(colour: Colour) -> Text {
+    colour.code(!colour.is_opaque()).into()
+}
+
+fn alpha(call: &mut Call) -> Result<Value> {
+    let (given, opacities) = (call.value("colour")?, call.arg::<Vector<f64>>("alpha")?);
+    let (colours, is_missing) = (colours_of(call, &given)?, given.missing_mask());
+    let count = if colours.len() == 1 { opacities.len() } else { colours.len() };
+    if opacities.len() != 1 && opacities.len() != count {
+        bail!("Only one of `colour` and `alpha` can be vectorised");
+    }
+    let changed = |i: usize| match (colours[i % colours.len()], opacities.cycled(i)) {
+        _ if is_missing.get(i % colours.len()) == Some(&true) => None,
+        (colour, opacity) if opacity.is_nan() => Some(colour.code(true)),
+        (colour, opacity) => Some(colour.with_opacity(opacity).code(true)),
+    };
+    Ok(Value::texts((0..count).map(changed))
+        .with_names(given.names().filter(|names| names.len() == count)))
+}
+
+fn muted(call: &mut Call) -> Result<Value> {
+    let (given, luminance, chroma) = (call.value("colour")?, call.arg("l")?, call.arg("c")?);
+    let uv = |[x, y, z]: [f64; 3]| [4.0 * x, 9.0 * y].map(|part| part / (x + 15.0 * y + 3.0 * z));
+    let mute = |colour: Colour| {
+        let ([u, v], white) = (uv(xyz(colour)), uv(WHITE));
+        let hue = (v - white[1]).atan2(u - white[0]).to_degrees();
+        code(Colour::from_rgb(Colour::hcl_intensities(hue, chroma, luminance)))
+    };
+    Ok(colours_of(call, &given)?.into_iter().map(mute).collect())
+}
+
+fn times(matrix: [[f64; 3]; 3], [a, b, c]: [f64; 3]) -> [f64; 3] {
+    matrix.map(|row| row[0] * a + row[1] * b + row[2] * c)
+}
+
+fn xyz(Colour([red, green, blue, _]): Colour) -> [f64; 3] {
+    let light = |level: u8| match f64::from(level) / 255.0 {
+        dim @ ..=0.04045 => dim / 12.92,
+        bright => ((bright + 0.055) / 1.055).powf(2.4),
+    };
+    times(TO_XYZ, [red, green, blue].map(light))
+}
+
+/// Colours at places from 0 to 1, with even blends between them.
+pub struct Gradient {
+    places: Vec<f64>,
+    /// Lab is a linear function of the first three of these, so blending them blends Lab.
+    /// The fourth is opacity.
+    channels: [Vec<f64>; 4],
+}
+
+impl Gradient {
+    pub fn new(colours: &[Colour], places: Option<&[f64]>) -> Result<Self> {
+        let colours = if let [only] = colours { &[*only; 2] } else { colours };
+        if colours.is_empty() {
+            bail!("Must provide at least one colour to create a colour ramp");
+        }
+        let compress = |t: f64| if t > 0.008856 { t.cbrt() } else { 7.787 * t + 16.0 / 116.0 };
+        let channel = |colour: Colour, i: usize| match WHITE.get(i) {
+            Some(white) => compress(xyz(colour)[i] / white),
+            None => f64::from(colour.0[3]) / 255.0,
+        };
+        Ok(Self {
+            places: places
+                .filter(|places| places.len() > 1)
+                .map_or(vec![0.0, 1.0], <[f64]>::to_vec),
+            channels: [0, 1, 2, 3]
+                .map(|i| colours.iter().map(|&colour| channel(colour, i)).collect()),
+        })
+    }
+
+    /// `None` outside the gradient.
+    pub fn at(&self, place: f64) -> Option<Colour> {
+        let after = self
+            .places
+            .iter()
+            .skip(1)
+            .position(|&end| place <= end)
+            .filter(|_| place >= self.places[0])?;
+        let (from, to) = (self.places[after], self.places[after + 1]);
+        let within = if to > from { (place - from) / (to - from) } else { 0.0 };
+        let gaps = self.channels[0].len() - 1;
+        let position = (after as f64 + within) / (self.places.len() - 1) as f64 * gaps as f64;
+        let below = (position as usize).min(gaps - 1);
+        let blend = |i: usize| {
+            let [from, to] = [below, below + 1].map(|stop| self.channels[i][stop]);
+            from + (to - from) * (position - below as f64)
+        };
+        let expand =
+            |t: f64| if t.powi(3) > 0.008856 { t.powi(3) } else { (t - 16.0 / 116.0) / 7.787 };
+        let encode = |light: f64| {
+            if light > 0.0031308 { 1.055 * light.powf(1.0 / 2.4) - 0.055 } else { 12.92 * light }
+        };
+        let intensities = times(TO_RGB, [0, 1, 2].map(|i| WHITE[i] * expand(blend(i)))).map(encode);
+        Some(Colour::from_rgb(intensities).with_opacity(blend(3)))
+    }
+}
