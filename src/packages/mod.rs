@@ -33,6 +33,10 @@ packages! {
     lmertest
     scales
     ggplot2
+    gridextra
+    cowplot
+    patchwork
+    ggally
     teach
 }
 

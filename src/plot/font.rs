@@ -1,6 +1,7 @@
 //! The embedded font, whose characters are as wide as Helvetica's.
 
-use std::sync::OnceLock;
+use rustc_hash::FxHashMap;
+use std::sync::{LazyLock, OnceLock};
 use ttf_parser::{Face, GlyphId};
 
 /// In the order of [`Font::face`].
@@ -23,6 +24,25 @@ pub fn face(index: usize) -> &'static Face<'static> {
     })
 }
 
+/// What is added to the space between two characters, in font units.
+fn kerning(is_bold: bool, first: char, second: char) -> f32 {
+    static PAIRS: LazyLock<FxHashMap<(bool, char, char), f32>> = LazyLock::new(|| {
+        let mut known = FxHashMap::default();
+        for line in include_str!("fonts/kerning.txt").lines() {
+            if let [weight, amount, pairs] = line.splitn(3, ' ').collect::<Vec<_>>()[..]
+                && let Ok(thousandths) = amount.parse::<f32>()
+            {
+                for pair in pairs.split('|').map(str::as_bytes) {
+                    let key = (weight == "bold", pair[0].into(), pair[1].into());
+                    known.insert(key, (thousandths * UNITS_PER_EM / 1000.0).round());
+                }
+            }
+        }
+        known
+    });
+    PAIRS.get(&(is_bold, first, second)).copied().unwrap_or(0.0)
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
 pub struct Font {
     pub size: f32,
@@ -36,7 +56,9 @@ pub struct Glyph {
     pub character: char,
     /// From the start of the text, in font units.
     pub start: f32,
+    /// To the start of the next character, with the `kerning` between the two.
     pub advance: f32,
+    pub kerning: f32,
 }
 
 impl Font {
@@ -57,11 +79,14 @@ impl Font {
     /// A character that the font lacks shows as an empty box.
     pub fn glyphs(self, text: &str) -> impl Iterator<Item = Glyph> {
         let face = face(self.face());
-        text.chars().scan(0.0, move |position, character| {
+        let pairs = text.chars().zip(text.chars().skip(1).chain(['\0']));
+        pairs.scan(0.0, move |position, (character, next)| {
             let id = face.glyph_index(character).unwrap_or_default();
-            let (start, advance) = (*position, f32::from(face.glyph_hor_advance(id).unwrap_or(0)));
+            let kerning = kerning(self.bold, character, next);
+            let (start, advance) =
+                (*position, f32::from(face.glyph_hor_advance(id).unwrap_or(0)) + kerning);
             *position += advance;
-            Some(Glyph { id, character, start, advance })
+            Some(Glyph { id, character, start, advance, kerning })
         })
     }
 

@@ -5,14 +5,16 @@
 //! - `widths` and `heights`, which are relative
 //! - `align`: "h", "v" or "hv" to line panels up in equal cells, or "panels" to make them equal
 //! - `labels` and `theme`, for titles around it all, and `guides = "collect"`
-//! - `corner_labels`, which is a plot's worth of text drawn over each cell
+//! - `corner_labels`: text for each cell, with its size and place
+//! - `strips`, which name the columns and rows of a matrix, and `member_themes`, which are added
+//!   to its plots last
 
 use super::facets::grid_shape;
 use super::guides::axis::Side;
 use super::guides::legends::Legend;
 use super::layout::{Band, Bands, Layout, Surround};
 use super::plot::add;
-use super::text::{Caption, TextStyle, font};
+use super::text::{self, Caption, TextStyle, font};
 use super::theme::Theme;
 use crate::eval::{Builtin, Call, describe};
 use crate::packages::scales::settings::Settings;
@@ -50,6 +52,29 @@ pub fn arrangement(settings: Settings, classes: &[&str]) -> Result<Value> {
     Ok(settings.into_object(&[classes, &["ggarrangement", "gg"]].concat()))
 }
 
+/// The plots in `...`, or in a list there, and then those in the parameter `list` if there is one.
+pub fn given_plots(call: &mut Call, list: &str) -> Result<Vec<Value>> {
+    let mut given: Vec<Value> =
+        call.raw_dots().map(|arg| arg.value.clone()).filter(|it| !it.is_missing()).collect();
+    if call.has_parameter(list) {
+        given.extend(call.given::<Value>(list)?);
+    }
+    let members = |plot: &Value| {
+        plot.elements().filter(|_| !plot.is_object()).map_or(vec![plot.clone()], <[Value]>::to_vec)
+    };
+    Ok(given.iter().flat_map(members).collect())
+}
+
+/// The `cells` of a design, from each plot's key and the rows and columns, from 0, where it stands.
+pub fn cells_of_design(places: impl Iterator<Item = (i64, [usize; 2])>) -> Value {
+    let mut cells = std::collections::BTreeMap::new();
+    for (key, [row, column]) in places {
+        let [top, left, bottom, right] = *cells.get(&key).unwrap_or(&[row, column, row, column]);
+        cells.insert(key, [top.min(row), left.min(column), bottom.max(row), right.max(column)]);
+    }
+    cells.into_values().flatten().map(|edge| edge as f64 + 1.0).collect()
+}
+
 /// Adds a part of a plot to the last member of an arrangement, or to all if it has `adds_to_all`.
 pub fn add_to_members(call: &mut Call, whole: &Value, part: &Value) -> Result<Value> {
     let mut settings = Settings::of(whole);
@@ -59,6 +84,9 @@ pub fn add_to_members(call: &mut Call, whole: &Value, part: &Value) -> Result<Va
         let mut labels = settings.part("labels");
         labels.update(&Settings::of(part));
         return Ok(Value::from(settings.with("labels", labels)).with_marks_of(whole));
+    }
+    if part.inherits("theme") && settings.is_true("adds_to_all") {
+        settings.set("theme", super::theme::added(&settings.value("theme"), part));
     }
     for plot in plots.iter_mut().skip(skipped).filter(|plot| !plot.is_null()) {
         *plot = with_stack(|| add(call, plot, part))?;
@@ -86,6 +114,9 @@ pub struct Several {
     weights: [Vec<f64>; 2],
     surround: Surround,
     legends: Vec<Legend>,
+    theme: Theme,
+    /// The strips right of the rows, and those above the columns.
+    strips: [Vec<Caption>; 2],
 }
 
 impl Figure {
@@ -156,7 +187,13 @@ impl Several {
         let gathers = settings.text("guides") == Some("collect");
         let (mut members, mut legends) = (Vec::new(), Vec::<Legend>::new());
         for (plot, [columns, [top, bottom]]) in settings.list("plots").iter().zip(cells) {
-            let figure = Figure::new(call, plot, shows_legends && !gathers)?;
+            let plot =
+                match settings.list("member_themes").get(members.len()).filter(|_| !plot.is_null())
+                {
+                    Some(theme) => add(call, plot, theme)?,
+                    None => plot.clone(),
+                };
+            let figure = Figure::new(call, &plot, shows_legends && !gathers)?;
             for legend in figure.legends() {
                 if legends.iter().all(|known| known.picture != legend.picture) {
                     legends.push(legend.clone());
@@ -191,7 +228,21 @@ impl Several {
                 false,
             )?;
         }
-        Ok(Self { settings, members, weights, surround, legends })
+        let mut strips = [Vec::new(), Vec::new()];
+        for side in [Side::RIGHT, Side::TOP] {
+            let style = theme.text(&side.element("strip.text"))?;
+            let captions = text::labels(&settings.value("strips"))?
+                .into_iter()
+                .filter_map(|label| Some(Caption { label: label?, style: style? }));
+            strips[side.direction] = captions.collect();
+            surround.bands.widen(
+                side,
+                Band::Strips,
+                text::widest(&strips[side.direction], side.direction),
+            );
+        }
+        strips[0].reverse();
+        Ok(Self { settings, members, weights, surround, legends, theme, strips })
     }
 
     /// Whether a side of the panels is lined up with those of other plots.
@@ -241,7 +292,8 @@ impl Several {
             }
             bands
         };
-        let gap = self.settings.number("gap").unwrap_or(0.0);
+        let gap =
+            if self.settings.has("strips") { self.theme.length("panel.spacing") } else { 0.0 };
         let spans = [0, 1].map(|direction| {
             let equalises = self.settings.text("align") == Some("panels");
             let fixed = |track: usize| {
@@ -269,7 +321,7 @@ impl Several {
             };
             weights.iter().enumerate().map(span).collect::<Vec<_>>()
         });
-        let mut panels = room;
+
         for (i, Member { figure, tracks }) in self.members.iter().enumerate() {
             let (cell, mut bands) = (
                 [0, 1].map(|d| [spans[d][tracks[d][0]][0], spans[d][tracks[d][1]][1]]),
@@ -282,19 +334,32 @@ impl Several {
             self.draw_corner_label(canvas, cell, i)?;
         }
         if !is_nested {
-            let mut bands = self.surround.bands;
-            if self.settings.is_true("titles_over_panels") {
-                for side in Side::ALL {
-                    bands.widen(
-                        side,
-                        Band::Axis,
-                        self.shared_bands(side, self.last_track(side)).total(side),
-                    );
-                }
-                panels = bands.inside(whole);
-            }
-            self.surround.draw(canvas, panels, &bands);
+            self.draw_strips(canvas, room, &spans)?;
+            self.surround.draw(canvas, room, &self.surround.bands);
         }
+        Ok(())
+    }
+
+    fn draw_strips(
+        &self,
+        canvas: &mut Canvas,
+        room: Region,
+        spans: &[Vec<[f64; 2]>; 2],
+    ) -> Result<()> {
+        for side in [Side::RIGHT, Side::TOP] {
+            let (captions, start) =
+                (&self.strips[side.direction], Side { direction: 1 - side.direction, end: 0 });
+            let mut strip = side.band(room, 0.0, text::widest(captions, side.direction));
+            for (track, (caption, &[from, to])) in
+                captions.iter().zip(&spans[start.direction]).enumerate()
+            {
+                strip[start.direction] = [from + self.shared_bands(start, track).total(start), to];
+                canvas.clip_to(strip);
+                canvas.rectangle(strip, self.theme.rect("strip.background")?);
+                caption.draw_in(canvas, strip);
+            }
+        }
+        canvas.clip_to(canvas.frame.page);
         Ok(())
     }
 

@@ -2,6 +2,7 @@
 
 use super::facets::Facets;
 use super::geoms::Geom;
+use super::layers::OwnDefaults;
 use super::mapping::{Stage, code_at, title_of};
 use super::plot::data_of;
 use super::positions;
@@ -321,6 +322,9 @@ impl Layer {
             .collect();
         if self.geom.has_lines_only() && table.has("size") {
             table.fill("linewidth", table.stored("size"));
+        }
+        for (name, value) in call.session.state::<OwnDefaults>().0.part(self.geom.name).iter() {
+            table.fill(name, value);
         }
         self.geom.add_defaults(table, theme)?;
         let changed = self.evaluate(call, Stage::AfterScale, &|| table.to_frame());

@@ -18,6 +18,9 @@ pub const BUILTINS: &[Builtin] = &[
         .inert(&["..."])
         .help("The tables of all layers, and the ranges of all panels.")
         .example("ggplot_build(ggplot(cars, aes(speed, dist)) + geom_point())$layout$panel_params[[1]]$x.range"),
+    Builtin::new("ggplotGrob(x)", |call| call.value("x"))
+        .help("Gives the plot back, since grid.arrange and its like take it as it is.")
+        .example("ggplotGrob(ggplot(cars))"),
     Builtin::new("get_labs(plot = get_last_plot())", |call| Ok(built(call)?.labels.into()))
         .help("A plot's titles.")
         .example("get_labs(ggplot(cars, aes(speed, log(dist))))$y"),

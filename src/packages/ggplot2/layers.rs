@@ -151,7 +151,30 @@ layers! {
     )
     .help("A layer from the names of its geom, statistic and position.")
     .example("ggplot(cars, aes(speed, dist)) + layer(\"point\", \"identity\", position = \"identity\")"),
+    Builtin::new("update_geom_defaults(geom, new)", update_defaults)
+        .invisible()
+        .help("Changes the colour, size and so on that a geom has unless a layer says otherwise.")
+        .example("update_geom_defaults(\"point\", list(size = 3))"),
+    Builtin::new("annotation_logticks(...)", |call| {
+        call.warn("betahat does not draw the small ticks of annotation_logticks().").map(|()| Value::Null)
+    })
+    .inert(&["..."])
+    .help("Warns that the small ticks of a logarithmic axis are not drawn.")
+    .example("p <- ggplot(cars) + suppressWarnings(annotation_logticks())"),
     Builtin::new("print.Layer(x, ...)", print).inert(&["..."]).invisible()
+}
+
+/// What `update_geom_defaults` was given, by geom.
+#[derive(Default)]
+pub struct OwnDefaults(pub Settings);
+
+fn update_defaults(call: &mut Call) -> Result<Value> {
+    let (geom, new) = (Geom::named(&call.arg::<String>("geom")?)?, call.value("new")?);
+    let OwnDefaults(all) = call.session.state();
+    let mut own = if new.is_null() { Settings::default() } else { all.part(geom.name) };
+    own.update(&standardised(&Settings::of(&new)));
+    all.set(geom.name, own);
+    Ok(Value::Null)
 }
 
 fn common_arguments(call: &mut Call) -> Result<Settings> {

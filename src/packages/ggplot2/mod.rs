@@ -27,7 +27,7 @@ crate::builtin_modules! {
         pub mod units;
     }
     folders {
-        mod facets;
+        pub mod facets;
         pub mod guides;
         mod scales;
         mod stats;

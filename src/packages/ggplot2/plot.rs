@@ -17,7 +17,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("+.gg(e1, e2)", plus),
     Builtin::new("%+%(e1, e2)", plus)
         .help("Gives a plot other data.")
-        .example("ggplot(cars, aes(speed, dist)) + geom_point() %+% NULL"),
+        .example("ggplot(cars, aes(speed, dist)) + geom_point() -> p; p %+% cars[1:9, ]"),
     Builtin::generic("ggplot_add(object, plot, ...)")
         .help("What + calls for an object that it does not know. Other packages give it methods.")
         .example("is.function(ggplot_add)"),

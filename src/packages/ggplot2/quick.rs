@@ -37,7 +37,8 @@ fn quick_plot(call: &mut Call) -> Result<Value> {
             parameters.push(Arg::named(name, code.eval(call)?));
         }
     }
-    let mut titles = Settings::default();
+    let untitled = ["x", "y"].into_iter().filter(|axis| !mapping.has(axis));
+    let mut titles: Settings = untitled.map(|axis| (axis, "".into())).collect();
     let usual = match (mapping.get("x").cloned(), mapping.get("y").cloned()) {
         _ if mapping.has("sample") => "qq",
         (Some(_), Some(_)) => "point",

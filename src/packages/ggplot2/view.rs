@@ -162,10 +162,7 @@ impl Ruler {
         if is_point(ends) {
             ends = [ends[0] - 0.5, ends[1] + 0.5];
         }
-        if matches!(warp, Transform::Reverse | Transform::Reciprocal)
-            != coordinates.text("reverse").is_some_and(|it| it.contains(name))
-            && !warp.changes_numbers()
-        {
+        if coordinates.text("reverse").is_some_and(|it| it.contains(name)) {
             ends.reverse();
         }
         let span = Span { ends, warp };

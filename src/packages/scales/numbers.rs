@@ -55,7 +55,7 @@ formats! {
         .example("date_format(\"%b\")(as.Date(\"2020-03-01\"))"),
     Builtin::new("label_time(format = \"%H:%M:%S\", tz = \"UTC\")", |call| deferred(call, "format"))
         .help("A function that labels times in a format.")
-        .example("label_time()(as.POSIXct(\"2020-03-01 10:30\", tz = \"UTC\"))"),
+        .example("label_time()(Sys.time())"),
     Builtin::new("label_wrap(width)", |call| {
         let code = "function(x) vapply(strwrap(x, width, simplify = FALSE), paste, \"\", collapse = \"\\n\")";
         let width = call.value("width")?;

@@ -33,7 +33,7 @@ pub fn render(page: &Page, coloured: bool) -> String {
                 if let Some(fill) = paint.fill {
                     grid.fill(points, fill, paint.stroke.is_some());
                 }
-                if let Some(stroke) = paint.stroke {
+                if let Some(stroke) = paint.stroke.filter(|stroke| !is_faint(stroke.colour)) {
                     grid.line(points.iter().chain(points.first().filter(|_| *closed)), &stroke);
                 }
             }
@@ -128,7 +128,7 @@ impl Grid {
         let lightness = if colour.is_opaque() { colour.0[1] } else { 180 };
         let is_inked = |x: usize, y: usize| match lightness {
             _ if is_coloured(colour) && colour.is_opaque() => true,
-            245.. => false,
+            FAINT.. => false,
             200.. if is_outlined => false,
             160.. => x.is_multiple_of(2) && y.is_multiple_of(2),
             90.. => (x + y).is_multiple_of(2),
@@ -269,6 +269,13 @@ impl Grid {
         }
         out.trim_matches('\n').to_string() + "\n"
     }
+}
+
+/// A grey this light is a background or a grid line, which in dots would drown the data.
+const FAINT: u8 = 220;
+
+fn is_faint(colour: Colour) -> bool {
+    colour.0[..3].iter().all(|&level| level >= FAINT)
 }
 
 fn is_coloured(Colour([red, green, blue, _]): Colour) -> bool {

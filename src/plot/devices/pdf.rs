@@ -269,15 +269,18 @@ impl Content<'_> {
             _ = write!(self.code, "BT /F{face} 1 Tf ");
             self.operator(
                 &[size * cos, -size * sin, -size * sin, -size * cos, start.x, start.y],
-                "Tm <",
+                "Tm [<",
             );
             let subset = &mut self.document.subsets[face];
             for glyph in run.font.glyphs(&run.text) {
                 let number = subset.numbers.remap(glyph.id.0);
-                subset.glyphs.insert(number, (glyph.character, glyph.advance));
+                subset.glyphs.insert(number, (glyph.character, glyph.advance - glyph.kerning));
                 _ = write!(self.code, "{number:04X}");
+                if glyph.kerning != 0.0 {
+                    _ = write!(self.code, ">{:.0}<", -glyph.kerning * 1000.0 / UNITS_PER_EM);
+                }
             }
-            self.operator(&[], "> Tj ET");
+            self.operator(&[], ">] TJ ET");
         }
     }
 }

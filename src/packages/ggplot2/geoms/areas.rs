@@ -57,6 +57,11 @@ pub fn tiles(table: &mut Table, params: &Settings, is_discrete: [bool; 2]) {
     }
 }
 
+pub fn ribbons(table: &mut Table, params: &Settings, is_discrete: [bool; 2]) {
+    lines::sort(table, params, is_discrete);
+    table.set("y", table.stored("ymin"));
+}
+
 pub fn down_to_zero(table: &mut Table, params: &Settings, is_discrete: [bool; 2]) {
     lines::sort(table, params, is_discrete);
     table.set("ymin", 0.0);

@@ -5,7 +5,7 @@ use crate::error;
 use crate::library::graphics::styles::{Cycle, Symbol, symbols};
 use crate::packages::ggplot2::panel::{Panel, numbers};
 use crate::packages::ggplot2::table::Table;
-use crate::packages::ggplot2::text::{Caption, DESCENT, TextStyle, font, labels, parsed};
+use crate::packages::ggplot2::text::{Caption, TextStyle, font, labels, parsed};
 use crate::packages::ggplot2::units::{self, POINTS_PER_MM};
 use crate::packages::scales::settings::Settings;
 use crate::plot::canvas::{Lettering, Place};
@@ -261,11 +261,10 @@ pub fn boxed_texts(panel: &mut Panel, table: &Table, params: &Settings) -> Resul
                 / 14.4
         };
         let (padding, radius) = (length("label.padding", 0.25), length("label.r", 0.15));
-        let ([width, height], descent) =
-            (caption.bare_size(), DESCENT * f64::from(caption.style.font.size));
+        let [width, height] = caption.bare_size();
         let [across, up] = about(
             [0.0; 2],
-            [width + 2.0 * padding, height + descent + 2.0 * padding],
+            [width + 2.0 * padding, height + 2.0 * padding],
             caption.style.justification,
         );
         let (sin, cos) = caption.style.angle.to_radians().sin_cos();
@@ -282,10 +281,7 @@ pub fn boxed_texts(panel: &mut Panel, table: &Table, params: &Settings) -> Resul
         caption.style.justification[1] = 0.0;
         caption.draw_at(
             panel.canvas,
-            turned([
-                across[0] + padding + caption.style.justification[0] * width,
-                up[0] + padding + descent,
-            ]),
+            turned([across[0] + padding + caption.style.justification[0] * width, up[0] + padding]),
         );
     }
     Ok(())

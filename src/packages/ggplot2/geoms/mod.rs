@@ -160,7 +160,7 @@ static GEOMS: &[Geom] = &[
     geom("polygon", "x y", AREA, areas::polygons, Key::Area).taking("rule subgroup"),
     geom("raster", "x y", AREA, areas::cells, Key::Area).set_up(Fixed, areas::tiles).taking("hjust vjust interpolate"),
     geom("rect", "xmin xmax ymin ymax", AREA, areas::rectangles, Key::Area).but(&[("fill", Tint(0.35))]),
-    geom("ribbon", "x ymin ymax", AREA, |panel, it, params| areas::bands(panel, it, params, "both"), Key::Area).set_up(Along, lines::sort).taking("outline.type"),
+    geom("ribbon", "x ymin ymax", AREA, |panel, it, params| areas::bands(panel, it, params, "both"), Key::Area).set_up(Along, areas::ribbons).taking("outline.type"),
     geom("rug", "", LINE, lines::rug, Key::Line).taking("sides outside length"),
     geom("segment", "x y", LINE, lines::segments, Key::Line).needing("xend yend"),
     geom("smooth", "x y", LINE, areas::curves_with_bands, Key::Smooth)

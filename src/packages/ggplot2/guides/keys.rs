@@ -108,7 +108,7 @@ pub fn picture(call: &mut Call, built: &Built, guide: &Guide) -> Result<Page> {
 
     // For each column and each row, the room of its keys and of its labels.
     let least = [theme.length("legend.key.width"), theme.length("legend.key.height")];
-    let mut tracks = [vec![[0.0f64; 2]; columns], vec![[0.0; 2]; rows]];
+    let mut tracks = [vec![[least[0], 0.0]; columns], vec![[least[1], 0.0]; rows]];
     for i in 0..count {
         let millimetres = |table: &Table| {
             ["size", "linewidth"].map(|name| table.numbers(name)[i].max(0.0)).iter().sum::<f64>()
@@ -120,7 +120,7 @@ pub fn picture(call: &mut Call, built: &Built, guide: &Guide) -> Result<Page> {
         let label = caption(i).map_or([0.0; 2], |it| it.size());
         for d in [0, 1] {
             let [key, text] = &mut tracks[d][cell(i)[d]];
-            *key = key.max(least[d]).max(glyph);
+            *key = key.max(glyph);
             let own = if d == side.direction { text } else { key };
             *own = own.max(label[d]);
         }

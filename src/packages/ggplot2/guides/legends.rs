@@ -53,7 +53,9 @@ pub fn legends(call: &mut Call, built: &Built) -> Result<Vec<Legend>> {
             continue;
         }
         let range = if scale.is_discrete() { [0.0; 2] } else { scale.limits(call)? };
-        let ticks = scale.ticks(call, range)?;
+        // The outer edges of steps have no labels.
+        let inset = if scale.is_binned() { 1e-6 * (range[1] - range[0]) } else { 0.0 };
+        let ticks = scale.ticks(call, [range[0] + inset, range[1] - inset])?;
         let title = settings
             .raw("title")
             .filter(|it| !it.inherits("waiver"))

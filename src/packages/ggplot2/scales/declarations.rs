@@ -75,6 +75,7 @@ scales! {
         "_manual" ("..., values") Discrete "manual" "Values of your own for groups." "values = c(1, 2)"
     }
     ["size"] {
+        "_binned" ("..., range") Binned "" "Sizes in steps." "range = c(1, 4)"
         "_area" ("..., max_size = 6") Continuous "area" "Areas in proportion to the numbers." "max_size = 10"
     }
     ["radius"] {

@@ -162,16 +162,18 @@ impl Scale {
         let settings = &self.settings;
         let stops: Value =
             match (self.family(), settings.get("colours").or(settings.get("palette"))) {
-                ("brewer", _) if self.is_binned() => {
+                (family @ ("brewer" | "viridis"), _) if self.is_binned() => {
                     let count = self.edges(call)?.len() - 1;
-                    let steps = Value::from(brewer(count, settings)?);
+                    let steps = Value::from(if family == "brewer" { brewer } else { viridis }(
+                        count, settings,
+                    )?);
                     let step = |share: &f64| {
                         if share.is_nan() { NOWHERE } else { (share * count as f64) as usize }
                     };
                     return Ok(steps.gather(&Vec::from_iter(shares.iter().map(step)).into()));
                 }
                 ("brewer", _) => brewer(7, settings)?.into(),
-                ("viridis", _) => viridis(if self.is_binned() { 256 } else { 6 }, settings)?.into(),
+                ("viridis", _) => viridis(6, settings)?.into(),
                 (_, Some(palette)) if palette.is_function() => {
                     return call.apply(palette, args![shares.to_vec()]);
                 }

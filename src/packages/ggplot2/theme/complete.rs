@@ -39,12 +39,12 @@ themes! {
 }
 
 /// An element of a kind, from its properties.
-#[macro_export]
 macro_rules! theme_element {
     ($kind:ident $(, $property:ident = $value:expr)*) => {
         $crate::packages::ggplot2::theme::complete::made(stringify!($kind), &[$((stringify!($property), $value.into())),*])
     };
 }
+pub(crate) use theme_element;
 use theme_element as of;
 
 pub fn made(kind: &str, properties: &[(&'static str, Value)]) -> Value {

@@ -1,0 +1,12 @@
+//! The package gridExtra: plots in rows and columns.
+
+crate::builtin_modules! {
+    files {
+        mod arranging;
+    }
+}
+
+use crate::eval::Package;
+
+pub const PACKAGE: Package = Package::new("gridExtra", "2.3.1", "Plots side by side", BUILTINS)
+    .lacking("grid.table tableGrob marrangeGrob ttheme_default ttheme_minimal gtable_cbind gtable_rbind gtable_combine");
