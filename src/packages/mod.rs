@@ -18,6 +18,7 @@ packages! {
     tidyselect
     dplyr
     tidyr
+    vctrs
     splines
     mass
     car

@@ -8,7 +8,7 @@ use crate::packages::tibble::combining::combined;
 use crate::packages::tibble::repair::check_unique;
 use crate::packages::tibble::vectors::{check_vector, recycled};
 use crate::packages::tidyselect::{Choice, chosen};
-use crate::value::{Arg, Argument, Env, Kind, Language, Logical, Result, Text, Value};
+use crate::value::{Arg, Argument, Env, Kind, Language, Logical, Result, Text, Value, sym};
 use crate::{bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -68,7 +68,7 @@ pub fn tasks(call: &mut Call, context: &Context, dot: &Dot) -> Result<Vec<Task>>
         across.unqualified_name().is_some_and(|name| name.name() == "across")
             && count <= 2
             && names.flatten().all(|name| [".cols", ".fns", ".names"].contains(&name))
-            && !across.operands().any(|it| matches!(it, Value::Symbol(crate::value::sym::DOTS)))
+            && !across.operands().any(|it| matches!(it, Value::Symbol(sym::DOTS)))
     };
     let Some(across) =
         dot.quosure.expr.as_language().filter(|it| dot.name.is_none() && is_plain(it))

@@ -7,7 +7,7 @@ use crate::eval::{Builtin, Call};
 use crate::packages::rlang::{Dot, quosures};
 use crate::packages::tibble::vectors::{ASCENDING, keys_of};
 use crate::value::order::{Direction, order_by};
-use crate::value::{Result, Value};
+use crate::value::{Language, Result, Value};
 use crate::{args, bail};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -26,9 +26,7 @@ pub const BUILTINS: &[Builtin] = &[
 
 /// The `x` of `desc(x)`.
 fn descending(dot: &Dot) -> Result<Option<Dot>> {
-    let is_desc = |call: &&std::rc::Rc<crate::value::Language>| {
-        call.unqualified_name() == Some("desc".into())
-    };
+    let is_desc = |call: &&std::rc::Rc<Language>| call.unqualified_name() == Some("desc".into());
     match dot.quosure.expr.as_language().filter(is_desc).map(|call| &call.arguments[..]) {
         Some([x]) => Ok(Some(Dot { name: None, quosure: dot.quosure.with(&x.value) })),
         Some(_) => bail!("`desc()` must be called with exactly one argument."),

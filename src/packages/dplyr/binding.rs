@@ -6,7 +6,7 @@ use crate::eval::{Builtin, Call, describe};
 use crate::packages::rlang::dynamic_dots;
 use crate::packages::tibble::combining::stacked;
 use crate::packages::tibble::converting::of_list;
-use crate::packages::tibble::vectors::{is_list, leaves};
+use crate::packages::tibble::vectors::{check_vector, is_list, leaves};
 use crate::packages::tibble::{Tibble, repair};
 use crate::value::{Argument, DataFrame, Kind, Result, Text, Value, sym};
 use crate::{bail, error};
@@ -121,7 +121,7 @@ fn bind_cols(call: &mut Call) -> Result<Value> {
             names.extend((0..width).map(|j| given.at(j).unwrap_or_default()));
             columns.extend(leaves(std::slice::from_ref(value)));
         } else {
-            crate::packages::tibble::vectors::check_vector(value, "...")?;
+            check_vector(value, "...")?;
             names.push(name.map(Text::from).unwrap_or_default());
             columns.push(value.clone());
         }

@@ -4,6 +4,7 @@ use crate::eval::{Builtin, Call, describe};
 use crate::packages::rlang::{Quosure, dynamic_dots};
 use crate::packages::tibble::combining::{cast, chosen, combined};
 use crate::packages::tibble::vectors::{check_vector, equal_rows, missing_rows, recycled, rows_at};
+use crate::system::memory::filled;
 use crate::value::subscript::NOWHERE;
 use crate::value::{Kind, Logical, Result, Value, Vector, sym};
 use crate::{args, bail, error};
@@ -248,7 +249,7 @@ fn na_if(call: &mut Call) -> Result<Value> {
 fn when(call: &mut Call, start: Logical, join: fn(Logical, Logical) -> Logical) -> Result<Value> {
     let (tests, skips_missing): (_, bool) = (values_of(call)?, call.arg("na_rm")?);
     let size = call.optional("size")?.unwrap_or(tests.first().map_or(0, Value::len));
-    let mut answers = crate::system::memory::filled(size, start)?;
+    let mut answers = filled(size, start)?;
     for test in tests {
         let test = logical(&recycled(test, size, "...")?, "...")?;
         let known =

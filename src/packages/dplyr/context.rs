@@ -8,10 +8,11 @@ use crate::packages::rlang::{Mask, Quosure};
 use crate::packages::tibble::Tibble;
 use crate::packages::tibble::building::as_column;
 use crate::packages::tibble::combining::combined;
+use crate::packages::tibble::repair::check_unique;
 use crate::packages::tibble::vectors::{is_list, recycled, rows_at};
 use crate::system::interrupt;
 use crate::value::subscript::{Positions, counted_from_one};
-use crate::value::{Error, Language, Promise, Result, Symbol, Text, Value};
+use crate::value::{Argument, Error, Factor, Language, Promise, Result, Symbol, Text, Value};
 use crate::{bail, error};
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -101,7 +102,7 @@ impl Context {
             column: RefCell::default(),
             fetcher: call.session.builtin_named("dplyr::.column")?,
         });
-        crate::packages::tibble::repair::check_unique(&data.table.names)?;
+        check_unique(&data.table.names)?;
         for (name, values) in data.table.entries() {
             let name = name.as_str().into();
             context.columns.borrow_mut().push(Column {
@@ -126,7 +127,7 @@ impl Context {
     /// Binds a column to a promise of the current group's part of it.
     fn defer(&self, call: &Call, name: Symbol) {
         let mask = Value::Real(self.mask.columns.address() as f64);
-        let arguments = [Text::from(name).into(), mask].map(crate::value::Argument::positional);
+        let arguments = [Text::from(name).into(), mask].map(Argument::positional);
         let fetching = Language::new(&self.fetcher, arguments.into());
         self.mask.set(name, Promise::new(fetching.into(), None, &call.session.base).into());
     }
@@ -227,8 +228,7 @@ impl Context {
     fn in_group(&self, error: Error) -> Error {
         let group = self.group.get();
         let key = |(name, column): (&Text, &Value)| {
-            let label =
-                rows_at(column, &Positions::only(group)).map(crate::value::Factor::spelled_out);
+            let label = rows_at(column, &Positions::only(group)).map(Factor::spelled_out);
             Some(format!("{name} = {}", label.ok().filter(|it| !it.is_object())?.first::<Text>()?))
         };
         match self.data.grouping {

@@ -3,13 +3,13 @@
 use super::list_of;
 use super::partition::Partition;
 use crate::error;
-use crate::eval::{Call, describe};
+use crate::eval::{Call, converted, describe};
 use crate::packages::rlang::Quosure;
 use crate::packages::tibble::vectors::rows_at;
 use crate::packages::tibble::{CLASSES, Tibble, repair};
 use crate::packages::tidyselect::positions;
 use crate::value::subscript::{Positions, counted_from_one};
-use crate::value::{Kind, Recipe, Result, Text, Value, Vector, sym};
+use crate::value::{DataFrame, Kind, Recipe, Result, Text, Value, Vector, sym};
 use std::rc::Rc;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -56,7 +56,7 @@ impl Data {
     /// The argument `name`, which must be a data frame.
     pub fn of(call: &mut Call, name: &str) -> Result<Self> {
         let value = call.value(name)?;
-        if !crate::value::DataFrame::is(&value) {
+        if !DataFrame::is(&value) {
             let (verb, class) = (call.name(), value.class().at(0).unwrap_or_default());
             let error = error!(
                 "no applicable method for '{verb}' applied to an object of class \"{class}\""
@@ -94,7 +94,7 @@ impl Data {
     }
 
     pub fn view(value: &Value) -> Result<Self> {
-        Self::new(value.clone(), crate::eval::converted(value.clone(), ".data")?)
+        Self::new(value.clone(), converted(value.clone(), ".data")?)
     }
 
     fn new(value: Value, table: Tibble) -> Result<Self> {
@@ -186,7 +186,7 @@ impl Data {
             _ if had_groups => &[],
             _ => return result,
         };
-        result.with_attribute("groups", groups).with_class(&[own, CLASSES].concat())
+        result.unclassed().with_attribute("groups", groups).with_class(&[own, CLASSES].concat())
     }
 
     /// Another table in place of this one, grouped in the same way by the columns `keys`.

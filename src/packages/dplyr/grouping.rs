@@ -8,6 +8,7 @@ use crate::packages::rlang::{Dot, quosures};
 use crate::packages::tibble::printing::with_commas;
 use crate::packages::tibble::{Tibble, no_such_column};
 use crate::packages::tidyselect::selected_dots;
+use crate::value::combine::combine;
 use crate::value::{Arg, Factor, Result, Text, Value, Vector};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -156,7 +157,7 @@ fn group_trim(call: &mut Call) -> Result<Value> {
 fn heading(call: &mut Call) -> Result<Value> {
     let data = Data::of(call, "x")?;
     let names = Vec::from_iter(data.keys.names.iter().map(Text::as_str)).join(", ");
-    let mut lines = call.next_method()?;
+    let lines = call.next_method()?;
     let own = match data.grouping {
         Grouping::Rowwise => Value::named([("Rowwise", Text::from(names))]),
         _ => Value::named([(
@@ -164,8 +165,7 @@ fn heading(call: &mut Call) -> Result<Value> {
             Text::from(format!("{names} [{}]", with_commas(data.partition.count))),
         )]),
     };
-    lines = crate::value::combine::combine(&[lines, own], None, false, true)?;
-    Ok(lines)
+    combine(&[lines, own], None, false, true)
 }
 
 fn regrouping(call: &mut Call) -> Result<Value> {

@@ -3,8 +3,8 @@
 use super::data::Data;
 use crate::eval::{Builtin, Call};
 use crate::packages::tibble::Tibble;
-use crate::packages::tibble::combining::{cast, stacked};
-use crate::packages::tibble::vectors::{equal_rows, missing_rows};
+use crate::packages::tibble::combining::{cast, combined, stacked};
+use crate::packages::tibble::vectors::{equal_rows, missing_rows, rows_at};
 use crate::value::group::locate;
 use crate::value::subscript::{NOWHERE, Positions};
 use crate::value::{Result, Text, Value, Vector};
@@ -109,9 +109,8 @@ fn change(call: &mut Call, change: Change) -> Result<Value> {
             |row: usize| sources[row] == NOWHERE || change == Change::Patch && !is_missing[row];
         let rows =
             (0..table.rows).map(|row| if is_kept(row) { row } else { table.rows + sources[row] });
-        let both = crate::packages::tibble::combining::combined(&[old.clone(), values.clone()])?;
-        let updated =
-            crate::packages::tibble::vectors::rows_at(&both, &Vec::from_iter(rows).into())?;
+        let both = combined(&[old.clone(), values.clone()])?;
+        let updated = rows_at(&both, &Vec::from_iter(rows).into())?;
         table.set(name, updated);
     }
     if change == Change::Upsert {

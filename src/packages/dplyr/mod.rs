@@ -66,12 +66,4 @@ pub const PACKAGE: Package =
             ),
             ("tidyselect", HELPERS),
         ])
-        .lacking(
-            "add_rownames all_equal as.tbl auto_copy collapse combine common_by copy_to dim_desc \
-        dplyr_col_modify dplyr_reconstruct dplyr_row_slice explain funs group_by_prepare ident \
-        is.src last_dplyr_warnings mutate_each new_grouped_df new_rowwise_df progress_estimated \
-        same_src show_query sql src summarise_each summarize_each tbl tbl_df tbl_nongroup_vars \
-        tbl_ptype tbl_vars validate_grouped_df validate_rowwise_df \
-        arrange_ count_ distinct_ do_ filter_ group_by_ mutate_ rename_ select_ slice_ summarise_ \
-        summarize_ tally_ transmute_",
-        );
+        .lacking(include_str!("lacking.txt"));

@@ -196,16 +196,13 @@ impl Pass<'_, '_> {
     /// A call of a function such as `~ mean(.x)` or `\(x) x / sum(x)`.
     fn inlined(
         &mut self,
-        closure: &Closure,
+        closure: &Rc<Closure>,
         operation: &Language,
         env: &Env,
     ) -> Result<Option<Known>> {
         let formals = &closure.definition.formals;
         let names = match formals.names[..] {
-            _ if Value::from(0)
-                .with_attributes(closure.attributes.clone())
-                .inherits("rlang_lambda_function") =>
-            {
+            _ if Value::Closure(closure.clone()).inherits("rlang_lambda_function") => {
                 vec![".x".into(), ".".into()]
             }
             [only] if formals.dots.is_none() => vec![only],

@@ -3,7 +3,7 @@
 use super::columns::{renamed_by, with_new_names, with_selection};
 use super::data::Data;
 use crate::eval::{Builtin, Call};
-use crate::packages::rlang::{Dot, Quosure, as_function};
+use crate::packages::rlang::{Dot, Quosure, as_function, quosures};
 use crate::packages::tidyselect::{Choice, chosen, current_table};
 use crate::system::with_stack;
 use crate::value::{Arg, Argument, Kind, Language, Logical, Result, Text, Value, sym};
@@ -139,7 +139,7 @@ fn functions(call: &mut Call) -> Result<(Vec<(Text, Quosure)>, bool)> {
         Kind::List | Kind::Text => Argument::from_list(&given)?,
         _ => vec![Argument::positional(given)],
     };
-    let extra = crate::packages::rlang::quosures(call)?.into_iter();
+    let extra = quosures(call)?.into_iter();
     let extra =
         Vec::from_iter(extra.map(|dot| Argument { name: dot.name, value: dot.quosure.into() }));
     let are_named = list.iter().any(|entry| entry.name.is_some());

@@ -2,8 +2,8 @@
 
 use super::context::{Context, column_from};
 use super::data::Data;
-use crate::eval::{Builtin, Call, describe};
-use crate::packages::rlang::{Quosure, quosures};
+use crate::eval::{Builtin, Call, converted, describe};
+use crate::packages::rlang::{Quosure, label, quosures};
 use crate::packages::tibble::vectors::{ASCENDING, keys_of, missing_rows, rows_at};
 use crate::value::combine::concatenate;
 use crate::value::order::{Direction, order_by};
@@ -105,7 +105,7 @@ fn slice(call: &mut Call) -> Result<Value> {
 /// How many rows `n` or `prop` asks for, from a group of a given size.
 fn amount(call: &mut Call) -> Result<impl Fn(usize) -> usize + use<>> {
     if let Some(stray) = call.raw_dots().next() {
-        let code = crate::packages::rlang::label(stray.expr());
+        let code = label(stray.expr());
         return Err(error!("`...` must be empty.")
             .hint(format!("n must be named: did you mean n = {code}?")));
     }
@@ -198,7 +198,7 @@ fn top(call: &mut Call, is_share: bool) -> Result<Value> {
 fn number_for_each_group(call: &mut Call, data: &Data, parameter: &str) -> Result<Vec<f64>> {
     let code = Quosure::of(call, parameter)?;
     let values = Context::within(call, data, &mut |call, context| context.each_group(call, &code))?;
-    values.into_iter().map(|value| crate::eval::converted(value, parameter)).collect()
+    values.into_iter().map(|value| converted(value, parameter)).collect()
 }
 
 /// R's `sample.int` on some rows, so that a seed gives the rows that it gives there.

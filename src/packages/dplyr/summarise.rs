@@ -127,12 +127,9 @@ fn summarise(call: &mut Call) -> Result<Value> {
         ),
     };
     let informs = call.session.option("dplyr.summarise.inform").first() != Some(0);
-    if asked.is_none()
-        && !kept.is_empty()
-        && informs
-        && *call.env.ancestry().find(|it| it.label().is_some()).as_ref().unwrap_or(call.env)
-            == call.session.global
-    {
+    let home = call.env.ancestry().find(|env| env.label().is_some());
+    let is_users_code = home.is_some_and(|env| env == call.session.global);
+    if asked.is_none() && !kept.is_empty() && informs && is_users_code {
         let names = Vec::from_iter(kept.iter().map(|name| format!("'{name}'"))).join(", ");
         let text = format!(
             "`summarise()` has grouped output by {names}. You can override using the `.groups` argument."

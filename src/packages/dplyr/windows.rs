@@ -12,7 +12,7 @@ use crate::packages::tibble::vectors::{
 };
 use crate::value::subscript::{NOWHERE, Positions};
 use crate::value::{
-    Arg, Element, Kind, Language, Logical, NA_INTEGER, NA_REAL, Result, Value, Vector,
+    Arg, Element, Kind, Language, Logical, NA_INTEGER, NA_REAL, Result, Text, Value, Vector,
 };
 use crate::{bail, error};
 
@@ -220,7 +220,7 @@ fn shift(call: &mut Call, direction: isize) -> Result<Value> {
     })?;
     Ok(match x.names() {
         Some(_) if x.kind() != Kind::List => {
-            let blank = |name: &crate::value::Text| {
+            let blank = |name: &Text| {
                 if name.is_na() { Default::default() } else { name.clone() }
             };
             let names = shifted.names().map(|names| names.iter().map(blank).collect());

@@ -9,5 +9,5 @@ crate::builtin_modules! {
 
 use crate::eval::Package;
 
-pub const PACKAGE: Package = Package::new("magrittr", "2.0.5", "Pipes", BUILTINS)
-    .lacking("debug_fseq debug_pipe freduce functions undebug_fseq");
+pub const PACKAGE: Package =
+    Package::new("magrittr", "2.0.5", "Pipes", BUILTINS).lacking(include_str!("lacking.txt"));

@@ -29,4 +29,5 @@ pub use quosure::{Quosure, label, short_type};
 pub use template::filled_in;
 
 pub const PACKAGE: Package =
-    Package::new("rlang", "1.3.0", "Quoting code, and evaluating it among data", BUILTINS);
+    Package::new("rlang", "1.3.0", "Quoting code, and evaluating it among data", BUILTINS)
+        .lacking(include_str!("lacking.txt"));

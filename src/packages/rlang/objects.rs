@@ -2,10 +2,11 @@
 
 use super::quosure::{Quosure, empty_env, squashed};
 use super::{as_function, dynamic_dots};
-use crate::eval::{Builtin, Call, describe};
+use crate::eval::{Builtin, Call, converted, describe};
 use crate::value::combine::concatenate;
 use crate::value::{
-    Arg, Argument, Definition, Env, Formals, Language, Result, Symbol, Text, Value, Vector, sym,
+    Arg, Argument, Definition, Env, Formals, Kind, Language, Result, Symbol, Text, Value, Vector,
+    sym,
 };
 use crate::{args, bail, error};
 use std::rc::Rc;
@@ -15,6 +16,15 @@ pub const BUILTINS: &[Builtin] = &[
         .lazy()
         .help("Makes a call of a function, with arguments that may be spliced in.")
         .example("call2(\"mean\", quote(x), !!!list(na.rm = TRUE))"),
+    Builtin::new("lang(.fn, ..., .ns = NULL)", call2)
+        .lazy()
+        .help("The old name of call2.")
+        .example("lang(\"mean\", quote(x))"),
+    Builtin::new("flatten_chr(x)", |call| {
+        concatenate(&call.arg::<Vector<Value>>("x")?)?.coerce_to(Kind::Text)
+    })
+    .help("The strings in a list, as one vector.")
+    .example("flatten_chr(list(\"a\", c(\"b\", \"c\")))"),
     Builtin::new("call_name(call)", |call| {
         Ok(a_call(call)?.unqualified_name().map(Text::from).into())
     })
@@ -97,7 +107,7 @@ pub const BUILTINS: &[Builtin] = &[
         let parent = variables
             .iter()
             .find(|it| it.name.is_none())
-            .map(|it| crate::eval::converted(it.value.clone(), "..."));
+            .map(|it| converted(it.value.clone(), "..."));
         let parent: Env = parent.transpose()?.unwrap_or(call.env.clone());
         call.data_env(&Argument::to_list(&variables), &parent).map(Value::from)
     })

@@ -26,7 +26,4 @@ pub use table::{CLASSES, Tibble, no_such_column};
 
 pub const PACKAGE: Package = Package::new("tibble", "3.3.1", "Simple data frames", BUILTINS)
     .reexporting(&[("magrittr", &["%>%"]), ("rlang", &["has_name"])])
-    .lacking(
-        "char frame_data frame_matrix num repair_names set_char_opts set_num_opts set_tidy_names \
-        size_sum tidy_names trunc_mat validate_tibble view",
-    );
+    .lacking(include_str!("lacking.txt"));

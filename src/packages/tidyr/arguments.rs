@@ -6,7 +6,8 @@ use crate::packages::dplyr::data::Data;
 use crate::packages::rlang::{Quosure, as_function};
 use crate::packages::tibble::Tibble;
 use crate::packages::tibble::combining::cast;
-use crate::value::{Kind, Result, Text, Value};
+use crate::packages::tibble::vectors::recycled;
+use crate::value::{Kind, Result, Symbol, Text, Value};
 
 /// What an argument says about one column: it is one value for all, or a list by name.
 pub fn for_column(setting: &Value, name: &Text) -> Option<Value> {
@@ -26,11 +27,7 @@ pub fn transformed(
     if let Some(function) = for_column(&call.value(transform)?, name) {
         let function = as_function(call, &function)?;
         let rows = column.row_count();
-        column = crate::packages::tibble::vectors::recycled(
-            call.apply(&function, args![column])?,
-            rows,
-            name.as_str(),
-        )?;
+        column = recycled(call.apply(&function, args![column])?, rows, name.as_str())?;
     }
     for_column(&call.value(prototype)?, name)
         .map_or(Ok(column.clone()), |model| cast(&column, &model))
@@ -38,11 +35,8 @@ pub fn transformed(
 
 /// The name of a new column, which may be written with quotes or without.
 pub fn new_name(call: &mut Call, parameter: &str) -> Result<Text> {
-    crate::eval::converted::<crate::value::Symbol>(
-        Quosure::of(call, parameter)?.squashed(),
-        parameter,
-    )
-    .map(Text::from)
+    crate::eval::converted::<Symbol>(Quosure::of(call, parameter)?.squashed(), parameter)
+        .map(Text::from)
 }
 
 /// Text as numbers or truth values, if all of it reads as such.

@@ -2,19 +2,19 @@
 
 use super::arguments::as_tibble_like;
 use super::missing::with_missing_replaced;
-use crate::eval::{Builtin, Call};
+use crate::eval::{Builtin, Call, converted};
 use crate::packages::dplyr::data::Data;
 use crate::packages::dplyr::partition::Partition;
 use crate::packages::rlang::{Dot, Mask, quosures};
 use crate::packages::tibble::Tibble;
 use crate::packages::tibble::building::{as_column, assembled};
 use crate::packages::tibble::combining::stacked;
-use crate::packages::tibble::repair::repaired_as;
-use crate::packages::tibble::vectors::sorted_rows;
+use crate::packages::tibble::repair::{check_unique, repaired_as};
+use crate::packages::tibble::vectors::{is_list, sorted_rows};
 use crate::system::memory::room_for;
 use crate::value::order::Direction;
 use crate::value::subscript::Positions;
-use crate::value::{Factor, NA_INTEGER, Result, Value, Vector};
+use crate::value::{DataFrame, Factor, NA_INTEGER, Result, Value, Vector};
 use crate::{args, bail};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -75,7 +75,7 @@ fn parts(call: &mut Call, dots: &[Dot], data: &Value, are_distinct: bool) -> Res
     for dot in dots {
         let Some(value) = mask.eval(call, &dot.quosure)?.non_null() else { continue };
         let value = as_column(call, value, dot.title().as_str())?;
-        let is_table = crate::value::DataFrame::is(&value);
+        let is_table = DataFrame::is(&value);
         let part = Tibble::view(&value)
             .filter(|_| dot.name.is_none())
             .unwrap_or(Tibble::new([(dot.title(), value)]));
@@ -104,7 +104,7 @@ fn crossed(parts: &[Tibble], first_varies_fastest: bool) -> Result<Tibble> {
 
 fn sorted_distinct(table: &Tibble) -> Result<Tibble> {
     let (keys, _) = Partition::by_appearance(table)?;
-    if keys.columns.iter().any(crate::packages::tibble::vectors::is_list) {
+    if keys.columns.iter().any(is_list) {
         return Ok(keys);
     }
     keys.rows_at(&sorted_rows(&keys.columns, keys.rows, Direction::default())?.into())
@@ -150,7 +150,7 @@ fn expanded(call: &mut Call, data: &Data) -> Result<Tibble> {
 fn complete(call: &mut Call) -> Result<Value> {
     let data = Data::of(call, "data")?;
     let all = expanded(call, &data)?;
-    crate::packages::tibble::repair::check_unique(&all.names)?;
+    check_unique(&all.names)?;
     let by =
         Vec::from_iter(all.names.iter().filter(|name| data.table.names.contains(name)).cloned());
     // A column of row numbers shows which rows are new.
@@ -161,7 +161,7 @@ fn complete(call: &mut Call) -> Result<Value> {
         "dplyr::full_join",
         args![all, numbered, "by" => by, "relationship" => "many-to-many"],
     )?;
-    let mut table: Tibble = crate::eval::converted(joined, "data")?;
+    let mut table: Tibble = converted(joined, "data")?;
     let are_new = table.remove(ROW).unwrap_or_default().missing_mask();
     let fills_all: bool = call.arg("explicit")?;
     let table =

@@ -133,14 +133,9 @@ fn pivot_longer(call: &mut Call) -> Result<Value> {
     keys.remove(VALUE);
     let mut values = Tibble::with_rows(keys.rows * data.table.rows);
     for (target, name) in targets.columns[0].coerce::<Text>()?.iter().enumerate() {
-        let mut pieces = vec![
-            Value::NA
-                .recycle(data.table.rows)?
-                .non_null()
-                .filter(|it| !it.is_empty())
-                .unwrap_or_default();
-            keys.rows
-        ];
+        let absent =
+            if data.table.rows == 0 { Value::Null } else { Value::NA.recycle(data.table.rows)? };
+        let mut pieces = vec![absent; keys.rows];
         for &j in by_target.members(target) {
             let column = pivoted.columns[j as usize].clone();
             pieces[by_key.ids[j as usize] as usize] =

@@ -39,9 +39,4 @@ pub const PACKAGE: Package = Package::new("tidyr", "1.3.2", "Tidy messy data", B
             ],
         ),
     ])
-    .lacking(
-        "build_longer_spec build_wider_spec check_pivot_spec extract_numeric hoist nest_legacy \
-        pivot_longer_spec pivot_wider_spec tidyr_legacy unnest_auto unnest_legacy \
-        complete_ crossing_ drop_na_ expand_ extract_ fill_ gather_ nest_ nesting_ separate_ \
-        separate_rows_ spread_ unite_ unnest_",
-    );
+    .lacking(include_str!("lacking.txt"));

@@ -1,6 +1,7 @@
 //! Putting rows or columns inside cells: `nest`, `chop` and `pack`.
 
-use super::arguments::as_tibble_like;
+use super::arguments::{as_tibble_like, new_name};
+use crate::args;
 use crate::eval::{Builtin, Call};
 use crate::packages::dplyr::data::Data;
 use crate::packages::dplyr::list_of;
@@ -18,6 +19,14 @@ pub const BUILTINS: &[Builtin] = &[
         .lazy()
         .help("A row for each group, with its other columns as a tibble in a list.")
         .example("nest(mtcars, data = -cyl)"),
+    Builtin::new("nest_legacy(data, ..., .key = \"data\")", |call| {
+        let mut args = args![call.value("data")?, ".key" => new_name(call, ".key")?];
+        args.extend(call.raw_dots().cloned());
+        call.invoke("nest", args)
+    })
+    .lazy()
+    .help("The old form of nest.")
+    .example("nest_legacy(mtcars, -cyl)"),
     Builtin::new("chop(data, cols, ...)", |call| {
         let data = Data::of(call, "data")?;
         let columns = selected(call, "cols", &data.table)?;

@@ -1,7 +1,7 @@
 //! Taking apart the cells of a list, into rows, into columns, or into both.
 
 use super::arguments::{as_tibble_like, for_column, transformed};
-use crate::eval::{Builtin, Call};
+use crate::eval::{Builtin, Call, converted};
 use crate::packages::dplyr::context::column_from;
 use crate::packages::dplyr::data::Data;
 use crate::packages::dplyr::partition::Partition;
@@ -12,7 +12,7 @@ use crate::packages::tibble::repair::repaired_as;
 use crate::packages::tibble::vectors::{check_vector, is_list, is_vector, missing_like, recycled};
 use crate::packages::tidyselect::{chosen, selected};
 use crate::system::memory::room_for;
-use crate::value::group::distinct;
+use crate::value::group::{distinct, make_unique};
 use crate::value::subscript::Positions;
 use crate::value::{DataFrame, Kind, Result, Text, Value, Vector};
 use crate::{bail, error};
@@ -28,7 +28,11 @@ pub const BUILTINS: &[Builtin] = &[
     .inert(&[".drop"])
     .help("Turns a list of data frames or vectors into rows and columns.")
     .example("unnest(tibble(g = 1:2, x = list(1:2, 3)), x)"),
-    Builtin::new("unchop(data, cols, ..., keep_empty = FALSE)", |call| {
+    Builtin::new("unnest_legacy(data, ...)", unnest_legacy)
+.lazy()
+.help("The old form of unnest, which puts the new columns last.")
+.example("unnest_legacy(tibble(x = list(1:2, 3), g = 1:2), x)"),
+Builtin::new("unchop(data, cols, ..., keep_empty = FALSE)", |call| {
         let data = Data::of(call, "data")?;
         let columns = selected(call, "cols", &data.table)?;
         data.rebuilt(unchopped(&data.table, &columns, call.arg("keep_empty")?)?)
@@ -137,14 +141,31 @@ fn unnest(call: &mut Call) -> Result<Value> {
     let mut dots =
         Vec::from_iter(Quosure::given(call, "cols")?.map(|quosure| Dot { name: None, quosure }));
     dots.extend(quosures(call)?);
-    let columns: Vec<usize> = match dots.is_empty() {
-        true => (0..data.table.width()).filter(|&j| is_list(&data.table.columns[j])).collect(),
-        false => {
-            chosen(call, &dots, &data.table)?.into_iter().map(|choice| choice.position).collect()
-        }
-    };
+    let columns = chosen_or_lists(call, &dots, &data.table)?;
     let long = unchopped(&data.table, &columns, call.arg("keep_empty")?)?;
     as_tibble_like(&data, unpacked(call, &long, &columns)?)
+}
+
+fn chosen_or_lists(call: &mut Call, dots: &[Dot], table: &Tibble) -> Result<Vec<usize>> {
+    if dots.is_empty() {
+        return Ok((0..table.width()).filter(|&j| is_list(&table.columns[j])).collect());
+    }
+    Ok(chosen(call, dots, table)?.into_iter().map(|choice| choice.position).collect())
+}
+
+/// Other lists are dropped if the rows multiply, and repeated names are numbered.
+fn unnest_legacy(call: &mut Call) -> Result<Value> {
+    let (data, dots) = (Data::of(call, "data")?, quosures(call)?);
+    let columns = chosen_or_lists(call, &dots, &data.table)?;
+    let long = unchopped(&data.table, &columns, false)?;
+    let mut kept = long.others(&columns);
+    kept.retain(|&j| long.rows == data.table.rows || !is_list(&long.columns[j]));
+    let mut table = long.pick(&kept);
+    for j in columns {
+        table = table.beside(Tibble::view(&long.columns[j]).unwrap_or(long.pick(&[j])));
+    }
+    table.names = make_unique(&table.names, "");
+    data.rebuilt(table)
 }
 
 /// A list of single values as a vector, if the arguments allow that and its elements combine.
@@ -201,9 +222,6 @@ fn unnest_longer(call: &mut Call) -> Result<Value> {
         let indices = Value::list(cells.iter().map(index));
         let target =
             values_to.as_ref().map_or(name.to_string(), |it| it.replace("{col}", name.as_str()));
-        values.push(table.width());
-        lists.push(table.width());
-        table.push(target.as_str(), Value::list(cells));
         if call.optional("indices_include")?.unwrap_or(are_named || indices_to.is_some()) {
             lists.push(table.width());
             table.push(
@@ -213,6 +231,9 @@ fn unnest_longer(call: &mut Call) -> Result<Value> {
                 indices,
             );
         }
+        values.push(table.width());
+        lists.push(table.width());
+        table.push(target.as_str(), Value::list(cells));
     }
     let mut table = unchopped(&table, &lists, call.arg("keep_empty")?)?;
     for j in values {
@@ -252,7 +273,7 @@ fn unnest_wider(call: &mut Call) -> Result<Value> {
 
 fn uncount(call: &mut Call) -> Result<Value> {
     let data = Data::of(call, "data")?;
-    let weights: Vector<f64> = crate::eval::converted(
+    let weights: Vector<f64> = converted(
         column_from(call, &data.without_groups(), "weights")?.unwrap_or(Value::NA),
         "weights",
     )?;

@@ -5,13 +5,14 @@ use super::combinations::all_combinations;
 use crate::eval::{Builtin, Call};
 use crate::packages::dplyr::data::Data;
 use crate::packages::dplyr::partition::Partition;
-use crate::packages::rlang::{Mask, Quosure, as_function, filled_in};
+use crate::packages::rlang::{Mask, Quosure, as_function, filled_in, quosures};
 use crate::packages::tibble::Tibble;
 use crate::packages::tibble::combining::{cast, combined, stacked};
 use crate::packages::tibble::repair::repaired_as;
 use crate::packages::tibble::vectors::{ASCENDING, equal_rows, recycled, rows_at, sorted_rows};
 use crate::packages::tidyselect::{one_column, positions, selected};
 use crate::system::memory::filled;
+use crate::value::combine::concatenate;
 use crate::value::order::Direction;
 use crate::value::subscript::{NOWHERE, Positions};
 use crate::value::{Factor, Result, Text, Value};
@@ -153,8 +154,7 @@ fn pivot_wider(call: &mut Call) -> Result<Value> {
     }
     let rest = table.without(&[&naming[..], &valued].concat());
     // Older code gives the identifying columns by position.
-    let by_position =
-        crate::packages::rlang::quosures(call)?.into_iter().find(|dot| dot.name.is_none());
+    let by_position = quosures(call)?.into_iter().find(|dot| dot.name.is_none());
     let ids = match Quosure::given(call, "id_cols")?.or(by_position.map(|dot| dot.quosure)) {
         Some(selection) => positions(call, &selection, &rest)?,
         None => (0..rest.width()).collect(),
@@ -219,8 +219,7 @@ fn spread(call: &mut Call) -> Result<Value> {
     let (mut values, fill) = (table.columns[value].clone(), call.value("fill")?);
     if !fill.any_missing() {
         let fill = recycled(fill, 1, "fill")?;
-        let all =
-            crate::value::combine::concatenate([&Factor::spelled_out(values.clone()), &fill])?;
+        let all = concatenate([&Factor::spelled_out(values.clone()), &fill])?;
         let is_missing = all.missing_mask();
         values = rows_at(
             &all,

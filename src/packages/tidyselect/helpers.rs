@@ -3,8 +3,9 @@
 use super::selection::chosen;
 use crate::eval::{Builtin, Call};
 use crate::library::text::regex::{Dialect, Pattern};
-use crate::packages::rlang::{Dot, Quosure, as_function};
+use crate::packages::rlang::{Dot, Quosure, as_function, quosures};
 use crate::packages::tibble::Tibble;
+use crate::value::combine::concatenate;
 use crate::value::group::locate;
 use crate::value::subscript::{NOWHERE, counted_from_one};
 use crate::value::{Result, Text, Value, Vector};
@@ -71,6 +72,17 @@ pub const BUILTINS: &[Builtin] = &[
         .inert(&["fn"])
         .help("The names among which a selection is being made.")
         .example("eval_select(quote(rev(peek_vars())), iris)"),
+    Builtin::new("vars_select(.vars, ...)", |call| {
+        let names = call.arg::<Vector<Text>>(".vars")?.to_vec();
+        let table = Tibble { columns: vec![Value::Null; names.len()], names, rows: 0 };
+        let dots = quosures(call)?;
+        let old = |position: usize| table.names[position].clone();
+        let choices = chosen(call, &dots, &table)?.into_iter();
+        Ok(Value::named(choices.map(|it| (it.name.unwrap_or(old(it.position)), old(it.position)))))
+    })
+    .lazy()
+    .help("The names that a selection chooses among some. Superseded by eval_select.")
+    .example("vars_select(names(iris), starts_with(\"S\"))"),
     Builtin::new("eval_select(expr, data, env = parent.frame(), ...)", eval_select)
         .help("The positions of the columns that some quoted code selects, with their names.")
         .example("eval_select(quote(c(Species, 1:2)), iris)"),
@@ -158,7 +170,7 @@ fn existing(wanted: &Value, names: &[Text]) -> Result<Value> {
 }
 
 fn one_of(call: &mut Call) -> Result<Value> {
-    let wanted = crate::value::combine::concatenate(call.dot_values()?)?;
+    let wanted = concatenate(call.dot_values()?)?;
     let names = match call.optional::<Vector<Text>>(".vars")? {
         Some(names) => names,
         None => current_table(call)?.names.into(),

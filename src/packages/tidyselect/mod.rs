@@ -15,4 +15,4 @@ pub use selection::{Choice, chosen, one_column, positions, selected, selected_do
 
 pub const PACKAGE: Package =
     Package::new("tidyselect", "1.2.1", "Choosing columns by name, place or type", BUILTINS)
-        .lacking("eval_relocate eval_rename peek_data vars_pull vars_rename vars_select with_vars");
+        .lacking("eval_relocate eval_rename peek_data vars_pull vars_rename with_vars");

@@ -1,7 +1,7 @@
 //! Evaluating a selection such as `c(a:c, -b, new = starts_with("x"))`.
 
 use super::helpers::{HELPERS, with_table};
-use crate::eval::{Call, describe};
+use crate::eval::{Call, describe, dots_in};
 use crate::packages::rlang::{Dot, Quosure, as_function, pronoun_column, quosures};
 use crate::packages::tibble::{Tibble, no_such_column};
 use crate::system::with_stack;
@@ -150,7 +150,7 @@ impl Selector<'_, '_> {
                 for argument in &operation.arguments {
                     match argument.value {
                         Value::Symbol(sym::DOTS) => {
-                            args.extend(crate::eval::dots_in(&code.env)?.iter().cloned())
+                            args.extend(dots_in(&code.env)?.iter().cloned())
                         }
                         _ => args.push(Arg::new(
                             argument.name,

@@ -5,8 +5,9 @@ use crate::packages::rlang::quosures;
 use crate::packages::tibble::Tibble;
 use crate::print::deparse::one_line;
 use crate::print::text::backticked;
+use crate::system::with_stack;
 use crate::value::compare::Comparison;
-use crate::value::{Kind, Result, Symbol, Text, Value, Vector, sym};
+use crate::value::{Error, Kind, Result, Symbol, Text, Value, Vector, sym};
 use crate::{args, bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -127,7 +128,7 @@ fn parsed(code: &Value) -> Result<Vec<Condition>> {
             Ok(vec![compared(x, operator.name(), y)?])
         }
         (Some(helper), operands) => match (helper.name(), operands) {
-            ("closest", [inner]) => Ok(crate::system::with_stack(|| parsed(inner))?
+            ("closest", [inner]) => Ok(with_stack(|| parsed(inner))?
                 .into_iter()
                 .map(|it| Condition { is_closest: true, ..it })
                 .collect()),
@@ -147,7 +148,7 @@ fn parsed(code: &Value) -> Result<Vec<Condition>> {
     }
 }
 
-fn unusable(code: &Value) -> crate::value::Error {
+fn unusable(code: &Value) -> Error {
     error!("`{}` is no condition for a join.", one_line(code))
         .hint("use ==, >=, >, <=, <, closest(), between(), overlaps() or within()")
 }

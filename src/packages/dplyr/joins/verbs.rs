@@ -5,6 +5,7 @@ use super::matching::Matcher;
 use crate::bail;
 use crate::eval::{Builtin, Call};
 use crate::packages::dplyr::data::Data;
+use crate::packages::rlang::label;
 use crate::packages::tibble::Tibble;
 use crate::packages::tibble::vectors::rows_at;
 use crate::system::interrupt;
@@ -233,9 +234,6 @@ fn nest_join(call: &mut Call) -> Result<Value> {
         Ok(y.rows_at(&Vec::from_iter(found.iter().map(|&it| it as usize)).into())?.like(&model))
     };
     let nested = (0..table.rows).map(matches).collect::<Result<Value>>()?;
-    table.set(
-        &call.optional("name")?.unwrap_or(crate::packages::rlang::label(&call.expr("y")).into()),
-        nested,
-    );
+    table.set(&call.optional("name")?.unwrap_or(label(&call.expr("y")).into()), nested);
     join.x.with_columns(table)
 }

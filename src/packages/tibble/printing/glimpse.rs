@@ -16,6 +16,17 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::generic("glimpse(x, width = NULL, ...)")
         .help("Shows each column of a data frame on a line, with its type and first values.")
         .example("glimpse(iris)"),
+    Builtin::new("view(x, title = NULL, ...)", |call| {
+        let x = call.value("x")?;
+        if call.session.interactive {
+            call.print(&x)?;
+        }
+        Ok(x)
+    })
+    .inert(&["title"])
+    .invisible()
+    .help("At the prompt, shows a table and passes it on. In a script it only passes it on.")
+    .example("view(cars)"),
     Builtin::new("glimpse.data.frame(x, width = NULL, ...)", glimpse).invisible(),
     Builtin::new("glimpse.default(x, width = NULL, max.level = 3, ...)", |call| {
         let (x, depth) = (call.value("x")?, call.value("max.level")?);
@@ -27,9 +38,8 @@ pub const BUILTINS: &[Builtin] = &[
 
 fn glimpse(call: &mut Call) -> Result<Value> {
     let (x, table) = (call.value("x")?, call.arg::<Tibble>("x")?);
-    let columns = setting(call, "width")?
-        .filter(|&it| it < usize::MAX)
-        .unwrap_or(call.style().width.saturating_sub(1));
+    let columns =
+        setting(call, "width")?.filter(|&it| it < usize::MAX).unwrap_or(call.style().width);
     if call.optional::<f64>("width")?.is_some_and(f64::is_infinite) {
         bail!("`width` must be finite.");
     }
@@ -43,7 +53,7 @@ fn glimpse(call: &mut Call) -> Result<Value> {
     let names = Vec::from_iter(top.names.iter().map(|name| backticked(name.as_str())));
     for (name, column) in justified(&names, Align::Left).iter().zip(&top.columns) {
         let start = format!("$ {name} <{}> ", type_label(column));
-        let room = columns.saturating_sub(width(&start));
+        let room = columns.saturating_sub(width(&start) + 1);
         text +=
             &format!("{start}{}\n", shortened(&values(call, column, columns)?.join(", "), room));
     }

@@ -3,10 +3,11 @@
 use super::footer::{Footer, wrapped};
 use super::layout;
 use super::pillar::Pillar;
-use super::types::{element_labels, size_label, type_label};
+use super::types::{element_label, size_label, type_label};
 use crate::args;
 use crate::eval::{Builtin, Call};
 use crate::packages::tibble::Tibble;
+use crate::packages::tibble::vectors::rows_at;
 use crate::print::text::{Align, backticked, padded, widest, width};
 use crate::system::interrupt;
 use crate::value::subscript::Positions;
@@ -37,10 +38,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::generic("type_sum(x)").help("The short name of a type.").example("type_sum(1)"),
     Builtin::new("type_sum.default(x)", |call| Ok(type_label(&call.value("x")?).into())),
     Builtin::generic("obj_sum(x)").help("The type and size of a value.").example("obj_sum(1:3)"),
-    Builtin::new("obj_sum.default(x)", |call| {
-        let (label, _) = element_labels(&call.value("x")?);
-        Ok(label[1..label.len() - 1].into())
-    }),
+    Builtin::new("obj_sum.default(x)", |call| Ok(element_label(&call.value("x")?).into())),
 ];
 
 /// What the arguments of `print` and the options `pillar.*` ask for.
@@ -127,7 +125,7 @@ fn page(call: &mut Call) -> Result<Vec<String>> {
         if needed > settings.width.saturating_add(settings.console) {
             break;
         }
-        let column = crate::packages::tibble::vectors::rows_at(column, &top)?;
+        let column = rows_at(column, &top)?;
         let title = if name.is_empty() { "``".into() } else { backticked(name.as_str()) };
         let new = Pillar::all_of(call, &title, &column, j, &settings)?;
         needed += new.iter().map(|pillar| pillar.least_width(&settings)).sum::<usize>();

@@ -1,7 +1,7 @@
 //! One printed column: its title, its type and its cells, at any width from its least to its most.
 
 use super::page::Settings;
-use super::types::{element_labels, type_label};
+use super::types::{element_label, type_label};
 use super::{numbers, shortened};
 use crate::args;
 use crate::eval::Call;
@@ -125,7 +125,13 @@ fn cells(
 ) -> Result<(Vec<String>, Narrowing, Align)> {
     let is_plain = !x.is_object() || x.inherits("ts") || x.class()[..] == [Text::from("AsIs")];
     if x.dim().is_some_and(|dim| dim.len() > 1) || x.inherits("data.frame") {
-        return Ok((vec!["…".into(); x.row_count()], Narrowing::Never, Align::Left));
+        let first =
+            leaves(std::slice::from_ref(x)).into_iter().next().filter(|it| it.dim().is_none());
+        let (shown, _, align) = match first {
+            Some(first) => cells(call, &first, settings)?,
+            None => (vec![String::new(); x.row_count()], Narrowing::Never, Align::Left),
+        };
+        return Ok((shown.into_iter().map(|cell| cell + " …").collect(), Narrowing::Never, align));
     } else if x.inherits("vctrs_list_of") {
         let size = |it: &Value| format!("[{}]", super::types::size_label(it));
         return Ok((
@@ -134,7 +140,16 @@ fn cells(
             Align::Right,
         ));
     } else if is_list(x) {
-        let (long, short) = x.coerce::<Value>()?.iter().map(element_labels).unzip();
+        let (mut long, mut short) = (Vec::new(), Vec::new());
+        for element in &x.coerce::<Value>()? {
+            let summary = match element.is_object() {
+                true => call.invoke("obj_sum", args![element])?.first().unwrap_or_default(),
+                false => Text::from(element_label(element)),
+            };
+            let summary = escaped(summary.as_str(), None);
+            short.push(format!("<{}>", summary.split(" [").next().unwrap_or_default()));
+            long.push(format!("<{summary}>"));
+        }
         return Ok((long, Narrowing::Instead(short), Align::Left));
     } else if x.kind() == Kind::Text || Factor::is(x) {
         let texts = Factor::spelled_out(x.clone()).into_vector()?;

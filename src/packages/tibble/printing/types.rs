@@ -76,11 +76,7 @@ pub fn size_label(x: &Value) -> String {
     Vec::from_iter(extents.into_iter().map(with_commas)).join(" × ")
 }
 
-/// What stands for an element of a list: with its size, and without.
-pub fn element_labels(x: &Value) -> (String, String) {
-    let label = bare_label(x);
-    match is_vector(x) {
-        true => (format!("<{label} [{}]>", size_label(x)), format!("<{label}>")),
-        false => (format!("<{label}>"), format!("<{label}>")),
-    }
+/// What stands for an element of a list: its type and, if it is a vector, its size.
+pub fn element_label(x: &Value) -> String {
+    if is_vector(x) { format!("{} [{}]", bare_label(x), size_label(x)) } else { bare_label(x) }
 }

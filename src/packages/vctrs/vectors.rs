@@ -1,0 +1,60 @@
+//! Vectors and data frames, taken row by row.
+
+use crate::eval::{Builtin, Call};
+use crate::packages::rlang::dynamic_dots;
+use crate::packages::tibble::combining::{cast, combined};
+use crate::packages::tibble::vectors::{is_list, is_vector, recycled, rows_at};
+use crate::value::subscript::resolve;
+use crate::value::{Arg, Result, Value};
+
+pub const BUILTINS: &[Builtin] = &[
+    Builtin::new("vec_size(x)", |call| Ok(call.value("x")?.row_count().into()))
+        .help("The length of a vector, or the rows of a data frame or matrix.")
+        .example("vec_size(cars)"),
+    Builtin::new("vec_slice(x, i, ...)", |call| {
+        let x = call.value("x")?;
+        rows_at(&x, &resolve(&call.value("i")?, x.row_count(), x.names().as_ref())?)
+    })
+    .help("Some elements of a vector, or rows of a data frame or matrix.")
+    .example("vec_slice(cars, 1:2)"),
+    Builtin::new("vec_c(...)", vec_c)
+        .lazy()
+        .help("Puts vectors end to end, in their common type.")
+        .example("vec_c(factor(\"a\"), factor(\"b\"))"),
+    Builtin::new("vec_rbind(..., .names_to = NULL)", |call| {
+        let mut args = Vec::from_iter(call.raw_dots().cloned());
+        args.push(Arg::named(".id", call.value(".names_to")?));
+        call.invoke("dplyr::bind_rows", args)
+    })
+    .lazy()
+    .help("Puts data frames one below another.")
+    .example("vec_rbind(cars[1, ], cars[2, ])"),
+    Builtin::new("vec_cast(x, to, ...)", |call| cast(&call.value("x")?, &call.value("to")?))
+        .help("A vector in the type of another, if nothing is lost by that.")
+        .example("vec_cast(1, integer())"),
+    Builtin::new("vec_recycle(x, size, ...)", |call| {
+        recycled(call.value("x")?, call.arg("size")?, "x")
+    })
+    .help("Repeats a single value to a size, which any other vector must have.")
+    .example("vec_recycle(1, 3)"),
+    Builtin::new("obj_is_vector(x)", |call| Ok(is_vector(&call.value("x")?).into()))
+        .help("Whether a value could be a column.")
+        .example("obj_is_vector(mean)"),
+    Builtin::new("obj_is_list(x)", |call| Ok(is_list(&call.value("x")?).into()))
+        .help("Whether a value is a list, and no data frame or fit.")
+        .example("obj_is_list(cars)"),
+];
+
+/// The name of an argument goes to its value, if that is a single one.
+fn vec_c(call: &mut Call) -> Result<Value> {
+    let mut parts = Vec::new();
+    for argument in dynamic_dots(call)? {
+        parts.push(match argument.name {
+            Some(name) => {
+                recycled(argument.value, 1, name.name())?.with_names(Some(vec![name.into()].into()))
+            }
+            None => argument.value,
+        });
+    }
+    combined(&parts)
+}
