@@ -361,9 +361,14 @@ fn a_saved_promise_is_refused_and_not_run() {
 #[test]
 fn every_data_set_loads() {
     let listing = output_of("data()");
-    let names = listing.lines().filter(|line| !line.starts_with("Data sets"));
-    let names: Vec<&str> = names.filter_map(|line| line.split_whitespace().next()).collect();
-    assert_eq!(output_of(&format!("sum(lengths(list({})) > 0)", names.join(", "))), "[1] 159\n");
+    let mut names = Vec::new();
+    for section in listing.split("Data sets in package ‘").skip(1) {
+        let (package, lines) = section.split_once("’:").unwrap();
+        let own = lines.lines().filter_map(|line| line.split_whitespace().next());
+        names.extend(own.map(|name| format!("{package}::{name}")));
+    }
+    assert!(names.len() >= 159);
+    assert_eq!(output_of(&format!("all(lengths(list({})) > 0)", names.join(", "))), "[1] TRUE\n");
 }
 
 #[test]
