@@ -38,6 +38,7 @@ packages! {
     cowplot
     patchwork
     ggally
+    ggpubr
     teach
 }
 

@@ -34,7 +34,7 @@ fn kerning(is_bold: bool, first: char, second: char) -> f32 {
             {
                 for pair in pairs.split('|').map(str::as_bytes) {
                     let key = (weight == "bold", pair[0].into(), pair[1].into());
-                    known.insert(key, (thousandths * UNITS_PER_EM / 1000.0).round());
+                    known.insert(key, thousandths * UNITS_PER_EM / 1000.0);
                 }
             }
         }
@@ -83,8 +83,11 @@ impl Font {
         pairs.scan(0.0, move |position, (character, next)| {
             let id = face.glyph_index(character).unwrap_or_default();
             let kerning = kerning(self.bold, character, next);
+            // Helvetica's widths are whole thousandths.
+            let thousandths =
+                f32::from(face.glyph_hor_advance(id).unwrap_or(0)) * 1000.0 / UNITS_PER_EM;
             let (start, advance) =
-                (*position, f32::from(face.glyph_hor_advance(id).unwrap_or(0)) + kerning);
+                (*position, thousandths.round() * UNITS_PER_EM / 1000.0 + kerning);
             *position += advance;
             Some(Glyph { id, character, start, advance, kerning })
         })

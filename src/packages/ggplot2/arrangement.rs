@@ -134,7 +134,8 @@ impl Figure {
         match self {
             Self::Empty => Bands::default(),
             Self::Plot(layout) => layout.surround.bands,
-            Self::Several(several) => several.outer_bands(),
+            Self::Several(several) if several.settings.is_true("is_nested") => several.edge_bands(),
+            Self::Several(_) => Bands::default(),
         }
     }
 
@@ -270,10 +271,10 @@ impl Several {
         side.end * (self.weights[side.direction].len() - 1)
     }
 
-    /// The bands with which it lines up inside another arrangement.
-    fn outer_bands(&self) -> Bands {
+    /// The bands of the plots at its edges.
+    fn edge_bands(&self) -> Bands {
         let mut bands = Bands::default();
-        for side in Side::ALL.into_iter().filter(|_| self.settings.is_true("is_nested")) {
+        for side in Side::ALL {
             bands.cover(side, &self.shared_bands(side, self.last_track(side)));
         }
         bands
@@ -335,7 +336,11 @@ impl Several {
         }
         if !is_nested {
             self.draw_strips(canvas, room, &spans)?;
-            self.surround.draw(canvas, room, &self.surround.bands);
+            self.surround.draw_captions(canvas, room, &self.surround.bands);
+            let inner = self.edge_bands();
+            self.surround.draw_legends(canvas, inner.inside(room), &|side| {
+                inner.distance(side, Band::Margin)
+            });
         }
         Ok(())
     }

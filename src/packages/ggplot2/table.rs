@@ -214,6 +214,12 @@ impl Table {
         self.rows_by(name).iter().map(|rows| self.select(rows)).collect()
     }
 
+    /// Without rows that repeat an earlier one.
+    pub fn distinct(&self) -> Result<Self> {
+        let columns: Vec<Value> = self.names().iter().map(|name| self.column(name)).collect();
+        Ok(self.select(&Groups::of_rows(&columns, self.rows)?.firsts))
+    }
+
     /// One table under another, with the columns that all of them have.
     pub fn bind(mut parts: Vec<Self>) -> Result<Self> {
         parts.retain(|part| !part.is_empty());

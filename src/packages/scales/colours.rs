@@ -47,7 +47,9 @@ fn alpha(call: &mut Call) -> Result<Value> {
     let changed = |i: usize| match (colours[i % colours.len()], opacities.cycled(i)) {
         _ if is_missing.get(i % colours.len()) == Some(&true) => None,
         (colour, opacity) if opacity.is_nan() => Some(colour.code(true)),
-        (colour, opacity) => Some(colour.with_opacity(opacity).code(true)),
+        (colour, opacity) => {
+            Some(colour.with_opacity((255.0 * opacity).round_ties_even() / 255.0).code(true))
+        }
     };
     Ok(Value::texts((0..count).map(changed))
         .with_names(given.names().filter(|names| names.len() == count)))

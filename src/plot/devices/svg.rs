@@ -96,7 +96,7 @@ impl Picture {
             for glyph in run.font.glyphs(&run.text) {
                 let id = format!("glyph{face}_{}", glyph.id.0);
                 self.define(&id, |outline| _ = font::face(face).outline_glyph(glyph.id, outline));
-                _ = write!(self.body, "<use href=\"#{id}\" x=\"{}\"/>", glyph.start);
+                _ = write!(self.body, "<use href=\"#{id}\" x=\"{:.0}\"/>", glyph.start);
             }
             self.body += "</g>";
         }

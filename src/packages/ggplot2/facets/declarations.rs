@@ -63,7 +63,7 @@ fn sides(call: &mut Call, given: &Value) -> Result<Vec<Vec<Argument>>> {
     Ok(vec![match &code {
         Value::Null => Vec::new(),
         Value::List(_) if !code.inherits("ggplot") => Argument::from_list(&code)?,
-        Value::Symbol(_) | Value::Language(_) => side(&code),
+        Value::Symbol(_) | Value::Language(_) | Value::Integers(_) | Value::Reals(_) => side(&code),
         _ if let Some(names) = code.elements::<Text>() => {
             names.iter().flat_map(|name| side(&Value::symbol(name.as_str()))).collect()
         }

@@ -49,16 +49,9 @@ fn each_row(
     params: &Settings,
     path: &dyn Fn(usize) -> Vec<[f64; 2]>,
 ) -> Result<()> {
-    let (looks, mut last) = (panel.looks(table, params)?, None);
+    let looks = panel.looks(table, params)?;
     for i in 0..table.rows() {
-        // A constant that is mapped for all rows would draw one line again and again.
-        let line = Some((panel.trace(&path(i)), looks.line(i)));
-        if let Some((places, stroke)) =
-            line.as_ref().filter(|it| line != last || it.1.is_some_and(|it| !it.colour.is_opaque()))
-        {
-            panel.arrow(places, *stroke, params.get("arrow"));
-        }
-        last = line;
+        panel.arrow(&panel.trace(&path(i)), looks.line(i), params.get("arrow"));
     }
     Ok(())
 }
@@ -94,12 +87,14 @@ pub fn arcs(panel: &mut Panel, table: &Table, params: &Settings) -> Result<()> {
 }
 
 pub fn sloping(panel: &mut Panel, table: &Table, params: &Settings) -> Result<()> {
+    let table = &table.distinct()?;
     let (ends, lines) = (panel.span(0).range(), table.pairs("intercept", "slope"));
     each_row(panel, table, params, &|i| ends.map(|x| [x, lines[i][0] + lines[i][1] * x]).to_vec())
 }
 
 /// Lines from edge to edge, at places along a direction.
 pub fn across(panel: &mut Panel, table: &Table, params: &Settings, direction: usize) -> Result<()> {
+    let table = &table.distinct()?;
     let places = table.numbers(["xintercept", "yintercept"][direction]);
     let end = |at: f64, edge: f64| if direction == 0 { [at, edge] } else { [edge, at] };
     each_row(panel, table, params, &|i| {

@@ -47,7 +47,7 @@ impl Bands {
     }
 
     /// How far from the panels a band begins.
-    fn distance(&self, side: Side, band: Band) -> f64 {
+    pub fn distance(&self, side: Side, band: Band) -> f64 {
         self.0[side.index()][..band as usize].iter().sum()
     }
 
@@ -152,8 +152,19 @@ impl Surround {
         Ok(())
     }
 
-    /// Draws the rest, in bands that may be thicker than its own.
-    pub fn draw(&self, canvas: &mut Canvas, panels: Region, bands: &Bands) {
+    /// Draws the legends beside the panels, , at the distance that each side is given.
+    pub fn draw_legends(
+        &self,
+        canvas: &mut Canvas,
+        panels: Region,
+        distance: &dyn Fn(Side) -> f64,
+    ) {
+        for legends in &self.boxes {
+            legends.draw(canvas, panels, legends.room().map_or(0.0, |(side, _)| distance(side)));
+        }
+    }
+
+    pub fn draw_captions(&self, canvas: &mut Canvas, panels: Region, bands: &Bands) {
         let outer = bands.around(panels);
         for (side, band, caption, is_wide) in &self.captions {
             let mut region = side.band(
@@ -165,13 +176,6 @@ impl Surround {
                 region[0] = outer[0];
             }
             caption.draw_in(canvas, region);
-        }
-        for legends in &self.boxes {
-            legends.draw(
-                canvas,
-                panels,
-                legends.room().map_or(0.0, |(side, _)| bands.distance(side, Band::Legends)),
-            );
         }
         let Some(tag) = &self.tag else { return };
         let Some(corner) = tag_corner(&self.theme) else {
@@ -227,7 +231,8 @@ impl Layout {
         self.surround.draw_background(canvas, whole)?;
         let panels = self.grid.fitted(bands.inside(whole));
         self.grid.draw(canvas, panels)?;
-        self.surround.draw(canvas, panels, bands);
+        self.surround.draw_captions(canvas, panels, bands);
+        self.surround.draw_legends(canvas, panels, &|side| bands.distance(side, Band::Legends));
         Ok(())
     }
 }

@@ -179,7 +179,7 @@ static STATS: &[Stat] = &[
         prepare: summaries::prepare,
         ..stat("summary_bin", "x y", Along, SUMMARY, |job, it| job.by_group(it, summaries::in_bins))
     },
-    stat("unique", "", Fixed, "", summaries::unique),
+    stat("unique", "", Fixed, "", |_, it| it.distinct()),
     stat(
         "ydensity",
         "x y",

@@ -9,7 +9,6 @@ use crate::packages::ggplot2::table::{Table, resolution};
 use crate::packages::rlang::as_function;
 use crate::packages::scales::settings::Settings;
 use crate::stats::interpolation::linear;
-use crate::value::group::Groups;
 use crate::value::{DataFrame, NA_REAL, Result, Value, Vector, as_args};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -174,11 +173,6 @@ pub fn boxplot(job: &mut Job, group: &Table) -> Result<Table> {
         ),
         ("relvarwidth", root.into()),
     ]))
-}
-
-pub fn unique(_: &mut Job, panel: &Table) -> Result<Table> {
-    let columns: Vec<Value> = panel.names().iter().map(|name| panel.column(name)).collect();
-    Ok(panel.select(&Groups::of_rows(&columns, panel.rows())?.firsts))
 }
 
 /// Gives all groups heights at the same places, so that their areas can be stacked. Each falls to

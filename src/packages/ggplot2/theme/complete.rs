@@ -210,7 +210,7 @@ pub fn grey(base: &Base) -> Settings {
     changed(Settings::default(), "axis.line legend.box.background panel.border", &elements)
 }
 
-fn black_and_white(base: &Base) -> Settings {
+pub fn black_and_white(base: &Base) -> Settings {
     let changes = [
         ("panel.background", of!(rect, fill = base.paper(), colour = Value::NA)),
         ("panel.border", of!(rect, colour = base.tint(0.2))),
