@@ -108,3 +108,24 @@ fn a_singular_fit_says_so_and_what_to_try() {
     assert!(outcome.errors.contains("boundary (singular) fit"), "{}", outcome.errors);
     assert!(outcome.errors.contains("could be left out"), "{}", outcome.errors);
 }
+
+#[test]
+fn a_bar_in_lm_points_to_lmer_unless_it_is_a_logical_or() {
+    for term in ["(1 | cyl)", "(wt | name)", "(0 + wt || cyl)"] {
+        let code = format!("lm(mpg ~ wt + {term}, transform(mtcars, name = factor(cyl)))");
+        assert!(common::run(&code).errors.contains("use lmer()"), "{term}");
+    }
+    assert_eq!(common::run("cat(lm(mpg ~ (vs | am), mtcars)$rank)").output, "2");
+}
+
+#[test]
+fn the_lessons_take_mixed_models() {
+    holds(
+        "small <- lmer(Reaction ~ Days + (1 | Subject), sleepstudy)
+         large <- lme(Reaction ~ Days, sleepstudy, ~ Days | Subject)
+         variances <- as.data.frame(VarCorr(small))$vcov
+         near(explain(small)$shares, variances / sum(variances))
+         near(as.numeric(names(check(large)$outliers)), c(57, 8, 60))
+         near(compare(small, large)$measures['AIC', ], c(AIC(small), AIC(large)))",
+    );
+}

@@ -62,8 +62,32 @@ impl Specification {
 
     /// The frame for other terms than the formula's own.
     pub fn frame_for(&self, call: &mut Call, terms: Terms) -> Result<ModelFrame> {
+        refuse_random_effects(call, &terms, &self.request.data)?;
         ModelFrame::new(call, terms, &self.request)
     }
+}
+
+/// R takes `(1 | g)` for a logical "or". That is never meant if a number stands before the bar,
+/// when it is always true, or a factor after it, when it is always missing.
+fn refuse_random_effects(call: &mut Call, terms: &Terms, data: &Value) -> Result<()> {
+    for variable in &terms.variables {
+        let Some(bar) = variable.as_call_to("|").or(variable.as_call_to("||")) else { continue };
+        let (Some(mut first), Some(groups)) = (bar.operand(0), bar.operand(1)) else { continue };
+        while let Some(earlier) = first.as_call_to("+").and_then(|sum| sum.operand(0)) {
+            first = earlier;
+        }
+        let column = groups.as_symbol().and_then(|name| {
+            data.field(name.name())
+                .cloned()
+                .or_else(|| call.session.eval(groups, &terms.formula.env).ok())
+        });
+        if first.is_numeric() || column.is_some_and(|it| it.is_atomic() && !it.is_number_like()) {
+            let term = crate::print::deparse::one_line(variable);
+            return Err(error!("({term}) is a random effect, which {}() cannot fit", call.name())
+                .hint("use lmer() or glmer(), after library(lme4)"));
+        }
+    }
+    Ok(())
 }
 
 /// R looks for the names in `weights`, `offset` and `subset` where the formula was made. If a

@@ -4,10 +4,11 @@ use super::fit::Fit;
 use super::prediction::{Rows, terms_named};
 use crate::eval::{Builtin, Call};
 use crate::library::distributions::random::with_generator;
+use crate::library::models::lm::simulate::{like_response, seeded};
 use crate::packages::nlme::parts::add_effects;
 use crate::stats::glm::Errors;
 use crate::system::memory::allocate;
-use crate::value::{DataFrame, Dimnames, Factor, Result, Symbol, Text, Value};
+use crate::value::{DataFrame, Dimnames, Result, Text, Value};
 use crate::{args, bail};
 use nalgebra::DMatrix;
 
@@ -152,45 +153,4 @@ fn simulate(call: &mut Call) -> Result<Value> {
         .filter(|_| count > 0);
     let frame = names.into_iter().fold(DataFrame::from_columns(columns), DataFrame::with_row_names);
     Ok(Value::from(frame).with_attribute("seed", seed))
-}
-
-/// Counts of successes in the form that `response` has: a factor, two columns, or proportions.
-pub fn like_response(
-    call: &mut Call,
-    response: &Value,
-    trials: Value,
-    successes: Value,
-) -> Result<Value> {
-    if let Some(factor) = Factor::view(response) {
-        let codes =
-            successes.coerce::<i32>()?.iter().map(|&count| 1 + i32::from(count > 0)).collect();
-        Ok(Factor::new(codes, factor.levels().iter().take(2).cloned().collect(), false).into())
-    } else if response.column_count() == 2 {
-        let failures = call.invoke("-", args![trials, &successes])?;
-        Ok(call
-            .invoke("cbind", args![successes, failures])?
-            .with_dimnames(Dimnames::of_matrix(None, response.dimnames().along(1))))
-    } else {
-        call.invoke("/", args![successes, trials])
-    }
-}
-
-/// What `draw` gives from the call's `seed`, and the state that it started from.
-pub fn seeded(
-    call: &mut Call,
-    draw: &mut dyn FnMut(&mut Call) -> Result<Value>,
-) -> Result<(Value, Value)> {
-    let seed = call.optional::<Value>("seed")?;
-    let (variable, global) = (Symbol::new(".Random.seed"), call.session.global.clone());
-    if global.get(variable).is_none() {
-        call.invoke("runif", args![1.0])?;
-    }
-    let before = Value::from(global.get(variable));
-    let Some(seed) = seed else { return Ok((draw(call)?, before)) };
-    call.invoke("set.seed", args![&seed])?;
-    let kinds = call.invoke("RNGkind", Vec::new())?.coerce::<Value>()?;
-    let drawn = draw(call);
-    // A seed of the call's own leaves the session's stream where it was.
-    global.set(variable, before);
-    Ok((drawn?, seed.with_attribute("kind", kinds)))
 }

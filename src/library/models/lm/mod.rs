@@ -14,7 +14,7 @@ crate::builtin_modules! {
         mod lsfit;
         mod lsfit_reports;
         pub mod predict;
-        mod simulate;
+        pub mod simulate;
         pub mod summary;
         pub mod summary_printing;
     }

@@ -61,11 +61,14 @@ fn draws(call: &mut Call, fit: &LinearFit, count: f64) -> Result<Value> {
     }
 }
 
-/// Counts of successes in the form that the response had: a factor, two columns, or proportions.
-fn like_response(call: &mut Call, fit: &LinearFit, successes: Value) -> Result<Value> {
-    let (response, trials) =
-        (Value::from(fit.frame(call)?.response()), fit.field("prior.weights").bare());
-    if let Some(factor) = Factor::view(&response) {
+/// Counts of successes in the form that `response` has: a factor, two columns, or proportions.
+pub fn like_response(
+    call: &mut Call,
+    response: &Value,
+    trials: Value,
+    successes: Value,
+) -> Result<Value> {
+    if let Some(factor) = Factor::view(response) {
         let codes =
             successes.coerce::<i32>()?.iter().map(|&count| 1 + i32::from(count > 0)).collect();
         Ok(Factor::new(codes, factor.levels().iter().take(2).cloned().collect(), false).into())
@@ -79,33 +82,36 @@ fn like_response(call: &mut Call, fit: &LinearFit, successes: Value) -> Result<V
     }
 }
 
-fn simulate(call: &mut Call) -> Result<Value> {
-    let (fit, count, seed): (_, usize, _) =
-        (LinearFit::single(call, "object")?, call.arg("nsim")?, call.optional::<Value>("seed")?);
-    let (variable, global, rows) =
-        (Symbol::new(".Random.seed"), call.session.global.clone(), fit.residuals.rows);
+/// What `draw` gives from the call's `seed`, and the state that it started from.
+pub fn seeded(
+    call: &mut Call,
+    draw: &mut dyn FnMut(&mut Call) -> Result<Value>,
+) -> Result<(Value, Value)> {
+    let seed = call.optional::<Value>("seed")?;
+    let (variable, global) = (Symbol::new(".Random.seed"), call.session.global.clone());
     if global.get(variable).is_none() {
         call.invoke("runif", args![1.0])?;
     }
     let before = Value::from(global.get(variable));
-    let start = match &seed {
-        Some(seed) => {
-            call.invoke("set.seed", args![seed])?;
-            seed.clone()
-                .with_attribute("kind", call.invoke("RNGkind", Vec::new())?.coerce::<Value>()?)
-        }
-        None => before.clone(),
-    };
-    let all = draws(call, &fit, count as f64 * rows as f64);
+    let Some(seed) = seed else { return Ok((draw(call)?, before)) };
+    call.invoke("set.seed", args![&seed])?;
+    let kinds = call.invoke("RNGkind", Vec::new())?.coerce::<Value>()?;
+    let drawn = draw(call);
     // A seed of the call's own leaves the session's stream where it was.
-    if seed.is_some() {
-        global.set(variable, before);
-    }
-    let (all, mut columns) = (all?, Vec::new());
+    global.set(variable, before);
+    Ok((drawn?, seed.with_attribute("kind", kinds)))
+}
+
+fn simulate(call: &mut Call) -> Result<Value> {
+    let (fit, count) = (LinearFit::single(call, "object")?, call.arg::<usize>("nsim")?);
+    let rows = fit.residuals.rows;
+    let (all, start) = seeded(call, &mut |call| draws(call, &fit, count as f64 * rows as f64))?;
+    let mut columns = Vec::new();
     for k in 0..count {
         let mut column = all.gather(&Positions::from(Vec::from_iter(k * rows..(k + 1) * rows)));
         if fit.family_name() == *"binomial" {
-            column = like_response(call, &fit, column)?;
+            let response = Value::from(fit.frame(call)?.response());
+            column = like_response(call, &response, fit.field("prior.weights").bare(), column)?;
         }
         columns.push((format!("sim_{}", k + 1), padded(&fit.value, column)?));
     }
