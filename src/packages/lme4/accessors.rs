@@ -1,6 +1,7 @@
 //! The methods that read one thing from a fitted mixed model.
 
 use super::bars;
+use super::components::random_matrix;
 use super::fit::{Fit, SINGULAR, slot};
 use super::model::Criterion;
 use crate::eval::{Builtin, Call};
@@ -8,6 +9,9 @@ use crate::formula::Formula;
 use crate::library::models::likelihood::log_likelihood;
 use crate::packages::nlme::parts::{correlations, subframe};
 use crate::stats::mixed::Method;
+use crate::value::Arg;
+use crate::value::Factor;
+use crate::value::Vector;
 use crate::value::{Matrix, NA_REAL, Result, Text, Value};
 use crate::{args, bail};
 use nalgebra::DMatrix;
@@ -15,13 +19,14 @@ use nalgebra::DMatrix;
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("fixef.merMod(object, add.dropped = FALSE, ...)", fixef),
     Builtin::new("sigma.merMod(object, ...)", |call| Ok(Fit::of(call, "object")?.estimates.sigma.into())),
-    Builtin::new("vcov.merMod(object, correlation = TRUE, sigm = sigma(object), use.hessian = NULL, full = FALSE, ...)", vcov)
+    Builtin::new("vcov.merMod(object, correlation = TRUE, sigm = sigma(object), use.hessian = NULL, \
+         full = FALSE, ...)", vcov)
     .unsupported(&["sigm", "use.hessian", "full"])
     .inert(&["correlation"]),
     Builtin::new("print.dpoMatrix(x, ...)", print_matrix),
     Builtin::new("as.matrix.dpoMatrix(x, ...)", |call| Ok(plain(&call.value("x")?))),
     Builtin::new("Ops.dpoMatrix(e1, e2)", |call| {
-        let operands = call.all_args().iter().map(|operand| crate::value::Arg::positional(plain(&operand.value))).collect();
+        let operands = call.all_args().iter().map(|operand| Arg::positional(plain(&operand.value))).collect();
         call.invoke(call.generic().name(), operands)
     }),
     Builtin::new("logLik.merMod(object, REML = NULL, ...)", |call| {
@@ -71,7 +76,7 @@ pub const BUILTINS: &[Builtin] = &[
     }),
     Builtin::new("model.matrix.merMod(object, type = c(\"fixed\", \"random\"), ...)", |call| {
         let fit = Fit::of(call, "object")?;
-        if call.choice("type")? == "fixed" { Ok(fit.fixed_matrix()) } else { Ok(super::components::random_matrix(&fit)?.into()) }
+        if call.choice("type")? == "fixed" { Ok(fit.fixed_matrix()) } else { Ok(random_matrix(&fit)?.into()) }
     }),
     Builtin::new("na.action.merMod(object, ...)", |call| Ok(Fit::of(call, "object")?.model.frame.attribute("na.action").into())),
     Builtin::new("family.merMod(object, ...)", |call| match Fit::of(call, "object")?.model.criterion {
@@ -255,8 +260,8 @@ fn terms(call: &mut Call) -> Result<Value> {
 }
 
 fn dummy(call: &mut Call) -> Result<Value> {
-    let factor: crate::value::Factor = call.arg("f")?;
-    let kept = match call.given::<crate::value::Vector<Text>>("levelsToKeep")? {
+    let factor: Factor = call.arg("f")?;
+    let kept = match call.given::<Vector<Text>>("levelsToKeep")? {
         Some(kept) => kept.bare(),
         None => factor.levels().iter().skip(1).cloned().collect(),
     };
@@ -265,6 +270,6 @@ fn dummy(call: &mut Call) -> Result<Value> {
         .iter()
         .flat_map(|level| labels.iter().map(move |own| f64::from(own == level)))
         .collect();
-    let rows = crate::value::Vector::counting(labels.len());
+    let rows = Vector::counting(labels.len());
     Ok(Matrix::new(elements, labels.len(), kept.len()).labelled(Some(rows), Some(kept)).into())
 }

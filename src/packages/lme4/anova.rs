@@ -4,6 +4,7 @@ use super::bars;
 use super::fit::{Fit, slot};
 use crate::eval::{Builtin, Call};
 use crate::formula::Formula;
+use crate::formula::Terms;
 use crate::formula::update::update;
 use crate::library::models::comparison::given_fits;
 use crate::library::models::lm::anova::{anova_table, chi_squared_test};
@@ -13,8 +14,13 @@ use crate::value::{Language, NA_REAL, Result, Text, Value, Vector};
 use crate::{args, bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("anova.merMod(object, ..., refit = TRUE, model.names = NULL, test)", anova).inert(&["test"]),
-    Builtin::new("drop1.merMod(object, scope, scale = 0, test = c(\"none\", \"Chisq\"), k = 2, trace = FALSE, ...)", drop1)
+    Builtin::new("anova.merMod(object, ..., refit = TRUE, model.names = NULL, test)", anova)
+        .inert(&["test"]),
+    Builtin::new(
+        "drop1.merMod(object, scope, scale = 0, test = c(\"none\", \"Chisq\"), k = 2, trace = \
+         FALSE, ...)",
+        drop1,
+    )
     .unsupported(&["trace"])
     .inert(&["scale"]),
 ];
@@ -148,7 +154,7 @@ pub fn terms_to_drop(call: &mut Call, fit: &Fit) -> Result<Vector<Text>> {
         Some(labels) if labels.is_atomic() => labels.into_vector()?,
         Some(scope) => {
             let formula = update(&terms.formula, &Formula::of(&scope, call.env)?)?;
-            crate::formula::Terms::new(formula, &Default::default())?.labels()
+            Terms::new(formula, &Default::default())?.labels()
         }
     };
     if !labels.iter().all(|label| terms.labels().contains(label)) {

@@ -29,7 +29,8 @@ pub const BUILTINS: &[Builtin] = &[
         let names = draws.column_names().unwrap_or_else(|| (1..=draws.columns).map(|j| format!("V{j}").into()).collect());
         Ok(DataFrame::new(names, draws.each_column().map(|it| it.to_vec().into()).collect(), draws.rows).into())
     }),
-    Builtin::new("confint.bootMer(object, parm, level = 0.95, type = c(\"perc\", \"norm\", \"basic\"), ...)", confint),
+    Builtin::new("confint.bootMer(object, parm, level = 0.95, type = c(\"perc\", \"norm\", \"basic\"), \
+         ...)", confint),
 ];
 
 const NORMAL: Normal = Normal { mean: 0.0, sd: 1.0 };

@@ -5,7 +5,9 @@ use crate::eval::{Builtin, Call};
 use crate::library::models::components::entries;
 use crate::linalg::penalised::ByTerm;
 use crate::packages::nlme::parts::own_coefficients;
+use crate::packages::nlme::tables::strings;
 use crate::stats::mixed::{Linear, Solution};
+use crate::value::group::distinct;
 use crate::value::{DataFrame, Factor, NA_REAL, Result, Text, Value, Vector};
 use crate::{args, error};
 
@@ -55,7 +57,7 @@ fn variances_of(fit: &Fit, name: &Text, variances: &[ByTerm]) -> Value {
     {
         let elements: Value =
             by_level.iter().flatten().map(|x| x * fit.estimates.sigma.powi(2)).collect();
-        let label = crate::packages::nlme::tables::strings(&effects.names()).join(",");
+        let label = strings(&effects.names()).join(",");
         arrays
             .push((label, elements.with_dim(&[effects.width(), effects.width(), by_level.len()])));
     }
@@ -139,8 +141,7 @@ fn as_data_frame(call: &mut Call) -> Result<Value> {
         in_order.extend(ranked.into_iter().map(|(_, label)| label.clone()));
     }
     let factor = |labels: Vec<Text>, order: &[Text]| {
-        Factor::of(&labels.into())
-            .map(|it| Value::from(it.with_levels(crate::value::group::distinct(order))))
+        Factor::of(&labels.into()).map(|it| Value::from(it.with_levels(distinct(order))))
     };
     let mut columns = vec![
         ("grpvar", groupings.into()),

@@ -5,10 +5,12 @@ use super::model::{Criterion, Fixed, Model, Outcome};
 use crate::eval::{Call, FromValue, component, describe};
 use crate::formula::Formula;
 use crate::library::models::components::as_list;
+use crate::library::models::formulas::with_arguments;
 use crate::library::models::lm::fit::padded;
 use crate::linalg::penalised::ByTerm;
 use crate::packages::nlme::parts::Effects;
 use crate::stats::mixed::{Estimates, Method, Shape, lower_positions, lower_triangle};
+use crate::value::Argument;
 use crate::value::{Error, Factor, Matrix, NA_REAL, Result, Text, Value, Vector};
 use crate::{args, error};
 use nalgebra::{DMatrix, DVector};
@@ -191,12 +193,8 @@ impl Fit {
         if !self.model.is_restricted() {
             return Ok(self);
         }
-        let change = vec![crate::value::Argument::named("REML", false)];
-        let made_by = self
-            .model
-            .call
-            .as_language()
-            .map(|it| crate::library::models::formulas::with_arguments(it, change));
+        let change = vec![Argument::named("REML", false)];
+        let made_by = self.model.call.as_language().map(|it| with_arguments(it, change));
         let criterion = Criterion::Linear(Method::MaximumLikelihood);
         Model { call: made_by.into(), criterion, ..self.model }.fit(Some(&self.estimates.factors))
     }

@@ -5,7 +5,9 @@ use super::fit::{Fit, factors_of};
 use super::model::{Criterion, Model, Outcome};
 use crate::eval::{Builtin, Call};
 use crate::formula::Formula;
+use crate::formula::update::names_in;
 use crate::library::models::arguments::Specification;
+use crate::library::models::formulas::with_arguments;
 use crate::library::models::glm::family::Family;
 use crate::print::deparse::one_line;
 use crate::stats::glm::{Errors, Link};
@@ -53,7 +55,8 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::generic("refit(object, newresp, ...)")
         .help("Fits a mixed model again, to a new response.")
         .example("fit <- lmer(Yield ~ (1 | Batch), Dyestuff); fixef(refit(fit, Dyestuff2$Yield))"),
-    Builtin::new("refit.merMod(object, newresp = NULL, newweights = NULL, rename.response = FALSE, maxit = 100L, ...)", refit)
+    Builtin::new("refit.merMod(object, newresp = NULL, newweights = NULL, rename.response = FALSE, \
+         maxit = 100L, ...)", refit)
     .unsupported(&["newweights", "rename.response"])
     .inert(&["maxit"]),
     Builtin::generic("refitML(x, ...)")
@@ -151,14 +154,14 @@ fn specified(call: &mut Call, criterion: Criterion) -> Result<(Model, Value)> {
         return Err(error!("No random effects terms specified in formula")
             .hint("add a term such as (1 | group), or fit the model with lm() or glm()"));
     }
-    if crate::formula::update::names_in(&fixed.predictors).iter().any(|name| name.name() == ".") {
+    if names_in(&fixed.predictors).iter().any(|name| name.name() == ".") {
         formula =
             bars::joined(&specification.request.terms(&fixed.into(), call.env)?.formula, &random);
     }
     specification.formula = bars::as_sums(&formula)?.into();
     let whole = specification.frame(call)?;
     let change = vec![Argument::named("formula", given.call())];
-    let made_by = crate::library::models::formulas::with_arguments(&call.matched()?, change);
+    let made_by = with_arguments(&call.matched()?, change);
     let (contrasts, control) =
         (call.value("contrasts")?, call.given::<Value>("control")?.unwrap_or_default());
     let model = Model::new(call, made_by, formula, &whole, &contrasts, criterion)?;

@@ -25,6 +25,9 @@ pub const BUILTINS: &[Builtin] = &[
     }),
 ];
 
+/// The lower and upper limit of each parameter.
+type Limits = Vec<[f64; 2]>;
+
 /// Every parameter with its name: the deviations and correlations, σ, and the fixed effects.
 fn parameters(fit: &Fit, are_numbered: bool) -> Vec<(Text, Parameter)> {
     let mut all: Vec<(String, Parameter)> = Vec::new();
@@ -77,7 +80,7 @@ fn chosen(all: Vec<(Text, Parameter)>, wanted: Option<Value>) -> Result<Vec<(Tex
     Ok(positions.map(|position| all[position].clone()).collect())
 }
 
-fn by_profile(fit: Fit, parameters: &[Parameter], quantile: f64) -> Result<Vec<[f64; 2]>> {
+fn by_profile(fit: Fit, parameters: &[Parameter], quantile: f64) -> Result<Limits> {
     let Fit { model, estimates, .. } = fit.unrestricted()?;
     let optimum = Optimum {
         factors: estimates.factors,
@@ -87,7 +90,7 @@ fn by_profile(fit: Fit, parameters: &[Parameter], quantile: f64) -> Result<Vec<[
         deviance: estimates.criterion,
     };
     let design = model.design()?;
-    let all = |mut likelihood: Model| -> Result<Vec<[f64; 2]>> {
+    let all = |mut likelihood: Model| -> Result<Limits> {
         parameters
             .iter()
             .map(|&it| Ok(profile::limits(&mut likelihood, &optimum, it, quantile)?))
@@ -108,7 +111,7 @@ fn by_bootstrap(
     fit: &Fit,
     parameters: &[Parameter],
     level: f64,
-) -> Result<(Option<Vector<Text>>, Vec<[f64; 2]>)> {
+) -> Result<(Option<Vector<Text>>, Limits)> {
     let (count, kind, function) =
         (call.arg("nsim")?, call.choice("boot.type")?, call.optional::<Value>("FUN")?);
     if let Some(seed) = call.dot::<Value>("seed")? {

@@ -7,17 +7,17 @@ use crate::formula::{Formula, ModelFrame, ModelMatrix};
 use crate::library::models::arguments::{
     checked_weights, no_cases, required_response, weights_or_ones,
 };
+use crate::library::models::formulas::with_arguments;
 use crate::library::models::glm::families::{native_errors, native_link};
 use crate::library::models::glm::family::Family;
 use crate::library::models::glm::response::Response;
-use crate::library::models::lm::regression::explained;
-use crate::linalg::least_squares::{Problem, TOLERANCE};
 use crate::packages::nlme::parts::{
-    Effects, chain, contrasts_for, crossed, dense, grouping_in, subframe,
+    Effects, chain, contrasts_for, crossed, dense, factorised, grouping_in, subframe,
 };
 use crate::print::deparse::one_line;
 use crate::stats::glm::{Errors, Link};
 use crate::stats::mixed::{Design, Generalised, Linear, Method, Observations, Shape};
+use crate::value::Argument;
 use crate::value::{Matrix, Result, Text, Value, Vector};
 use crate::{bail, error};
 use nalgebra::DMatrix;
@@ -66,14 +66,7 @@ impl Fixed {
     fn new(call: &mut Call, frame: &ModelFrame, contrasts: &Value) -> Result<Self> {
         let matrix = ModelMatrix::new(call, frame, contrasts)?;
         let design = matrix.design();
-        let problem = Problem {
-            design: &design,
-            intercept: matrix.intercept,
-            responses: &[],
-            weights: None,
-            tolerance: TOLERANCE,
-        };
-        let triangle = problem.factorise().map_err(|cause| explained(cause, &matrix))?;
+        let triangle = factorised(&matrix)?;
         let mut kept = triangle.independent().to_vec();
         kept.sort_unstable();
         let names = kept.iter().map(|&j| matrix.names[j].clone()).collect();
@@ -216,11 +209,8 @@ impl Model {
 
     /// The model of another formula, on the same rows.
     pub fn with_formula(&self, call: &mut Call, formula: Formula) -> Result<Self> {
-        let change = vec![crate::value::Argument::named("formula", formula.call())];
-        let made_by = self
-            .call
-            .as_language()
-            .map(|it| crate::library::models::formulas::with_arguments(it, change));
+        let change = vec![Argument::named("formula", formula.call())];
+        let made_by = self.call.as_language().map(|it| with_arguments(it, change));
         let model = Self::new(
             call,
             made_by.into(),

@@ -7,7 +7,10 @@ use crate::eval::{Builtin, Call};
 use crate::formula::Formula;
 use crate::packages::nlme::methods::plot_residuals;
 use crate::packages::nlme::parts::{add_effects, at_new_data, chain, crossed, dense, subframe};
+use crate::packages::nlme::tables::strings;
 use crate::print::deparse::one_line;
+use crate::stats::glm::Link;
+use crate::value::group::distinct;
 use crate::value::group::locate;
 use crate::value::{Factor, Matrix, NA_REAL, Result, Text, Value, Vector};
 use crate::{bail, error};
@@ -156,9 +159,7 @@ impl Rows {
                 .map(|(label, _)| label.clone())
                 .collect();
             if !new.is_empty() {
-                let listed =
-                    crate::packages::nlme::tables::strings(&crate::value::group::distinct(&new))
-                        .join(", ");
+                let listed = strings(&distinct(&new)).join(", ");
                 return Err(error!("new levels detected in newdata: {listed}")
                     .hint("to treat a new group as an average one, give allow.new.levels = TRUE"));
             }
@@ -208,7 +209,7 @@ fn predict(call: &mut Call) -> Result<Value> {
     let link = if call.choice("type")? == "response" {
         fit.model.criterion.law()?.0
     } else {
-        crate::stats::glm::Link::Identity
+        Link::Identity
     };
     let on_scale =
         |eta: &f64| if eta.is_nan() { (NA_REAL, NA_REAL) } else { link.mean_and_slope(*eta) };

@@ -7,6 +7,7 @@ use super::variances::{variance_components, write_variances};
 use crate::args;
 use crate::eval::{Builtin, Call, component};
 use crate::library::models::estimates::{EstimateLayout, report_digits};
+use crate::library::models::formulas::with_arguments;
 use crate::library::models::lm::anova::chi_squared_test;
 use crate::library::models::lm::summary_printing::{
     five_numbers, print_coefficients, without_noise,
@@ -21,11 +22,17 @@ use crate::print::format::format_reals;
 use crate::print::text::width;
 use crate::print::wrap::Paragraph;
 use crate::stats::mixed::Method;
+use crate::value::Argument;
+use crate::value::Logical;
 use crate::value::rounding::round;
 use crate::value::{Arg, Matrix, Result, Text, Value, Vector};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("print.merMod(x, digits, correlation = NULL, symbolic.cor = FALSE, signif.stars, ranef.comp = \"Std.Dev.\", ranef.corr, ...)", print_fit)
+    Builtin::new(
+        "print.merMod(x, digits, correlation = NULL, symbolic.cor = FALSE, signif.stars, \
+         ranef.comp = \"Std.Dev.\", ranef.corr, ...)",
+        print_fit,
+    )
     .inert(&["correlation", "symbolic.cor", "signif.stars", "ranef.corr"]),
     Builtin::new("summary.merMod(object, correlation, use.hessian = NULL, ...)", |call| {
         let (object, shows_correlation) = (call.value("object")?, call.given("correlation")?);
@@ -39,7 +46,9 @@ pub const BUILTINS: &[Builtin] = &[
     )
     .unsupported(&["symbolic.cor"])
     .inert(&["correlation", "ranef.corr"]),
-    Builtin::new("vcov.summary.merMod(object, ...)", |call| component(&call.value("object")?, "vcov")),
+    Builtin::new("vcov.summary.merMod(object, ...)", |call| {
+        component(&call.value("object")?, "vcov")
+    }),
 ];
 
 /// With more coefficients than this, their correlations are shown only on request.
@@ -111,17 +120,13 @@ pub fn summarise(fit: &Fit, object: &Value, shows_correlation: Option<bool>) -> 
         ("residuals", fit.by_row(fit.residuals("pearson")?.iter().map(|r| r / sigma).collect())?),
         ("fitMsgs", Value::texts(model.fixed.note())),
         ("optinfo", slot(object, "optinfo")?),
-        ("corrSet", crate::value::Logical::from(shows_correlation).into()),
+        ("corrSet", Logical::from(shows_correlation).into()),
     ])
 }
 
 fn with_formula_written_out(fit: &Fit) -> Value {
-    let change = vec![crate::value::Argument::named("formula", fit.model.formula.call())];
-    fit.model
-        .call
-        .as_language()
-        .map(|it| crate::library::models::formulas::with_arguments(it, change))
-        .into()
+    let change = vec![Argument::named("formula", fit.model.formula.call())];
+    fit.model.call.as_language().map(|it| with_arguments(it, change)).into()
 }
 
 pub fn summary_of(fields: Fields) -> Value {

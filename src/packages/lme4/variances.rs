@@ -25,7 +25,11 @@ pub const BUILTINS: &[Builtin] = &[
         call.invisibly(x)
     })
     .inert(&["corr"]),
-    Builtin::new("as.data.frame.VarCorr.merMod(x, row.names = NULL, optional = FALSE, order = c(\"cov.last\", \"lower.tri\"), ...)", as_data_frame)
+    Builtin::new(
+        "as.data.frame.VarCorr.merMod(x, row.names = NULL, optional = FALSE, order = \
+         c(\"cov.last\", \"lower.tri\"), ...)",
+        as_data_frame,
+    )
     .unsupported(&["row.names"])
     .inert(&["optional"]),
     Builtin::new("rePCA(x)", principal_components)

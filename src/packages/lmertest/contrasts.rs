@@ -6,13 +6,18 @@ use crate::library::models::components::entries;
 use crate::library::models::lm::summary::confidence_level;
 use crate::packages::lme4::fit::Fit;
 use crate::packages::pbkrtest::kenward_roger::contrasts_in;
+use crate::value::Text;
 use crate::value::{DataFrame, Kind, Result, Value, Vector};
 use nalgebra::DMatrix;
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("contest(model, L, rhs = 0, joint = TRUE, collect = TRUE, confint = TRUE, level = 0.95, check_estimability = FALSE, ddf, ...)", |call| {
-        if call.arg("joint")? { joint(call) } else { separate(call) }
-    })
+    Builtin::new(
+        "contest(model, L, rhs = 0, joint = TRUE, collect = TRUE, confint = TRUE, level = \
+         0.95, check_estimability = FALSE, ddf, ...)",
+        |call| {
+            if call.arg("joint")? { joint(call) } else { separate(call) }
+        },
+    )
     .unsupported(&["collect", "check_estimability"])
     .inert(&["confint", "level"])
     .help("Tests contrasts of the fixed effects, together or one by one.")
@@ -27,7 +32,12 @@ pub const BUILTINS: &[Builtin] = &[
         let fit = Fit::of(call, "model")?;
         let contrasts = contrasts_in(&call.value("L")?, fit.estimates.coefficients.len())?;
         let test = Inference::new(&fit, "Satterthwaite")?.joint(&contrasts, &[]);
-        let fields = [("denom", test.denominator_df), ("Fstat", test.statistic), ("pvalue", p_value(&test)), ("ndf", test.numerator_df)];
+        let fields = [
+            ("denom", test.denominator_df),
+            ("Fstat", test.statistic),
+            ("pvalue", p_value(&test)),
+            ("ndf", test.numerator_df),
+        ];
         Ok(Value::record(fields.map(|(name, figure)| (name, figure.into()))))
     })
     .help("Satterthwaite's F test of contrasts, as a list.")
@@ -44,7 +54,7 @@ fn sets(given: &Value, fit: &Fit) -> Result<Vec<DMatrix<f64>>> {
     all.iter().map(|contrasts| contrasts_in(contrasts, fit.estimates.coefficients.len())).collect()
 }
 
-fn labelled(table: DataFrame, labels: Option<Vector<crate::value::Text>>) -> Value {
+fn labelled(table: DataFrame, labels: Option<Vector<Text>>) -> Value {
     match labels.filter(|labels| labels.len() == table.rows()) {
         Some(labels) => table.with_row_names(labels).into(),
         None => table.into(),

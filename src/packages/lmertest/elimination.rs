@@ -10,6 +10,8 @@ use crate::packages::lme4::anova::{deletions_heading, without_term};
 use crate::packages::lme4::bars::{self, Bar};
 use crate::packages::lme4::fit::{Fit, slot};
 use crate::print::deparse::one_line;
+use crate::value::Arg;
+use crate::value::Error;
 use crate::value::{Language, NA_REAL, Result, Text, Value, Vector};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -28,7 +30,8 @@ pub const BUILTINS: &[Builtin] = &[
     })
     .lazy()
     .transparent(),
-    Builtin::new("step.lmerModLmerTest(object, ddf, alpha.random = 0.1, alpha.fixed = 0.05, reduce.fixed = TRUE, reduce.random = TRUE, keep, ...)", step),
+    Builtin::new("step.lmerModLmerTest(object, ddf, alpha.random = 0.1, alpha.fixed = 0.05, \
+         reduce.fixed = TRUE, reduce.random = TRUE, keep, ...)", step),
     Builtin::new("print.step_list(x, ...)", print),
     Builtin::new("get_model(x, ...)", |call| slot(&call.value("x")?, "model"))
         .help("The model that step() ended with.")
@@ -188,11 +191,7 @@ fn eliminate_fixed(call: &mut Call, mut fit: Fit, alpha: f64) -> Result<(Fit, Va
             inference.f_columns(&tests),
         ]
         .concat();
-        parts.push(crate::value::Arg::positional(anova_table(
-            columns,
-            labels.clone().into(),
-            Vec::new(),
-        )));
+        parts.push(Arg::positional(anova_table(columns, labels.clone().into(), Vec::new())));
         if leaving.is_none() {
             break;
         }
@@ -208,7 +207,7 @@ fn eliminate_fixed(call: &mut Call, mut fit: Fit, alpha: f64) -> Result<(Fit, Va
 fn step(call: &mut Call) -> Result<Value> {
     let first = Fit::of(call, "object")?;
     let mut threshold = |alpha: &str, reduces: &str| {
-        Ok::<f64, crate::value::Error>(if call.arg(reduces)? {
+        Ok::<f64, Error>(if call.arg(reduces)? {
             call.arg(alpha)?
         } else {
             call.arg::<f64>(alpha)?.max(1.0)
@@ -232,10 +231,7 @@ fn step(call: &mut Call) -> Result<Value> {
             .unwrap_or(Value::symbol("data"));
         call.invoke(
             "lm",
-            vec![
-                crate::value::Arg::positional(formula),
-                crate::value::Arg::named("data", frame).written_as(data),
-            ],
+            vec![Arg::positional(formula), Arg::named("data", frame).written_as(data)],
         )?
     } else {
         with_tests(fit.to_value(None)?)

@@ -9,6 +9,7 @@ use crate::library::models::estimates::{EstimateLayout, report_digits};
 use crate::library::models::lm::summary::confidence_level;
 use crate::packages::lme4::fit::{Fit, slot};
 use crate::packages::nlme::parts::crossed;
+use crate::packages::nlme::tables::figure;
 use crate::packages::nlme::tables::matrix_of;
 use crate::system::memory::room_for;
 use crate::value::rounding::round;
@@ -194,7 +195,7 @@ fn print(call: &mut Call) -> Result<Value> {
         ..EstimateLayout::new(call, digits)?
     };
     let table = layout.render(&matrix_of(Some(frame.row_labels()), columns), &call.style());
-    let percent = crate::packages::nlme::tables::figure(call, 100.0 * level);
+    let percent = figure(call, 100.0 * level);
     call.write(&format!("Least Squares Means table:\n\n{table}\n  Confidence level: {percent}%\n  Degrees of freedom method: {method} \n"))?;
     call.invisibly(x)
 }

@@ -27,9 +27,16 @@ pub const BUILTINS: &[Builtin] = &[
     .help("Turns a fit from lme4's lmer() into one whose summary has p-values.")
     .example("coef(summary(as_lmerModLmerTest(lme4::lmer(Yield ~ (1 | Batch), Dyestuff))))"),
     Builtin::new("summary.lmerModLmerTest(object, ..., ddf)", summary),
-    Builtin::new("anova.lmerModLmerTest(object, ..., type = \"III\", ddf, refit = TRUE, model.names = NULL, test)", analyse)
+    Builtin::new(
+        "anova.lmerModLmerTest(object, ..., type = \"III\", ddf, refit = TRUE, model.names = \
+         NULL, test)",
+        analyse,
+    )
     .inert(&["test", "refit", "model.names", "type"]),
-    Builtin::new("drop1.lmerModLmerTest(object, scope, ddf, force_get_contrasts = FALSE, test, ...)", drop1)
+    Builtin::new(
+        "drop1.lmerModLmerTest(object, scope, ddf, force_get_contrasts = FALSE, test, ...)",
+        drop1,
+    )
     .inert(&["force_get_contrasts", "test"]),
 ];
 

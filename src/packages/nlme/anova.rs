@@ -15,10 +15,18 @@ use crate::{args, bail, error};
 use nalgebra::DMatrix;
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("anova.gls(object, ..., test = TRUE, type = c(\"sequential\", \"marginal\"), adjustSigma = TRUE, Terms, L, verbose = FALSE)", anova)
+    Builtin::new(
+        "anova.gls(object, ..., test = TRUE, type = c(\"sequential\", \"marginal\"), \
+         adjustSigma = TRUE, Terms, L, verbose = FALSE)",
+        anova,
+    )
     .unsupported(&["verbose"])
     .inert(&["test", "type", "adjustSigma"]),
-    Builtin::new("anova.lme(object, ..., test = TRUE, type = c(\"sequential\", \"marginal\"), adjustSigma = TRUE, Terms, L, verbose = FALSE)", anova)
+    Builtin::new(
+        "anova.lme(object, ..., test = TRUE, type = c(\"sequential\", \"marginal\"), \
+         adjustSigma = TRUE, Terms, L, verbose = FALSE)",
+        anova,
+    )
     .unsupported(&["verbose"])
     .inert(&["test", "type", "adjustSigma"]),
     Builtin::new("print.anova.lme(x, ...)", print),

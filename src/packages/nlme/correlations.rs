@@ -1,15 +1,19 @@
 //! Correlation structures as R objects: making them, tying them to data, and showing them.
 
+use super::covariates::formula_of;
 use super::covariates::{Covariates, Variables};
 use super::tables::write_lower_triangle;
 use crate::eval::{Builtin, Call};
 use crate::formula::Formula;
 use crate::print::deparse::one_line;
 use crate::print::format::format_reals;
+use crate::stats::interpolation::evenly_spaced;
+use crate::stats::mixed::correlation::Pattern;
 use crate::stats::mixed::correlation::{
     Correlation, Kernel, Metric, below_diagonal, general_matrix, patterns,
 };
 use crate::stats::mixed::structured::Serial;
+use crate::stats::quantile::extremes;
 use crate::value::rounding::round;
 use crate::value::{Factor, Matrix, Result, Text, Value, Vector};
 use crate::{bail, error};
@@ -212,7 +216,7 @@ impl Correlated {
     }
 
     pub fn formula(&self) -> Result<Formula> {
-        super::covariates::formula_of(&self.value)
+        formula_of(&self.value)
     }
 
     pub fn with_numbers(&self, numbers: Vec<f64>) -> Value {
@@ -308,7 +312,7 @@ impl Correlated {
         let count =
             Value::from(vec![0.0; natural.len()]).with_attributes(value.attributes().clone());
         let structure = Self::read(&count)?;
-        let repeats = |pattern: &crate::stats::mixed::correlation::Pattern| {
+        let repeats = |pattern: &Pattern| {
             (1..pattern.positions.nrows())
                 .any(|i| pattern.positions.row(i) == pattern.positions.row(i - 1))
         };
@@ -346,7 +350,7 @@ impl Correlated {
             _ if self.is_fixed() => Vec::new(),
             Correlation::Spatial { metric, .. } => {
                 let (least, most) = reach(metric);
-                crate::stats::interpolation::evenly_spaced((1.2 * least).ln(), most.ln(), 6)
+                evenly_spaced((1.2 * least).ln(), most.ln(), 6)
             }
             Correlation::Arma(1, 0) | Correlation::ContinuousAr1 if self.class != "corAR1" => {
                 let gap = reach(Metric::Maximum).0;
@@ -413,7 +417,7 @@ fn distances(members: &[Vec<usize>], positions: &DMatrix<f64>, metric: Metric) -
         .flat_map(|rows| rows.windows(2).flat_map(|pair| [(pair[0], pair[1]), (rows[0], pair[1])]));
     let gaps: Vec<f64> =
         pairs.map(|(i, j)| metric.between(positions, i, j)).filter(|&gap| gap > 0.0).collect();
-    if gaps.is_empty() { (1.0, 1.0) } else { crate::stats::quantile::extremes(&gaps) }
+    if gaps.is_empty() { (1.0, 1.0) } else { extremes(&gaps) }
 }
 
 fn matrices(call: &mut Call) -> Result<Value> {

@@ -7,18 +7,28 @@ use super::parts::{contrasts_for, dense, subframe};
 use crate::eval::{Builtin, Call};
 use crate::formula::{Formula, ModelMatrix};
 use crate::library::models::components::entries;
+use crate::system::memory::room_for;
 use crate::value::rounding::signif;
 use crate::value::{DataFrame, Factor, Kind, Matrix, Result, Text, Value, Vector};
 use crate::{args, bail, error};
 use nalgebra::{DMatrix, DVector};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("getVarCov(obj, individuals, type = c(\"random.effects\", \"conditional\", \"marginal\"), ...)", variances)
+    Builtin::new(
+        "getVarCov(obj, individuals, type = c(\"random.effects\", \"conditional\", \
+         \"marginal\"), ...)",
+        variances,
+    )
     .inert(&["individuals"])
     .help("The variance matrix of the random effects, or of one group's errors or responses.")
     .example("getVarCov(lme(travel ~ 1, Rail, ~ 1 | Rail), type = \"marginal\")"),
-    Builtin::new("print.VarCov(x, corr = FALSE, stdevs = TRUE, digits = 5, ...)", print).unsupported(&["corr"]),
-    Builtin::new("ACF(object, maxLag, resType = c(\"pearson\", \"response\", \"normalized\"), form, ...)", autocorrelations)
+    Builtin::new("print.VarCov(x, corr = FALSE, stdevs = TRUE, digits = 5, ...)", print)
+        .unsupported(&["corr"]),
+    Builtin::new(
+        "ACF(object, maxLag, resType = c(\"pearson\", \"response\", \"normalized\"), form, \
+         ...)",
+        autocorrelations,
+    )
     .help("The autocorrelations of a fit's residuals within groups.")
     .example("ACF(lme(follicles ~ Time, Ovary, ~ 1 | Mare), maxLag = 4)"),
     Builtin::new("plot.ACF(x, alpha = 0, ...)", plot).invisible(),
@@ -70,7 +80,7 @@ fn variances(call: &mut Call) -> Result<Value> {
                 }
                 None => (0..fit.rows).collect(),
             };
-            crate::system::memory::room_for::<f64>(rows.len() * rows.len())?;
+            room_for::<f64>(rows.len() * rows.len())?;
             return Ok(Value::from(Matrix::from(of_errors(&fit, &rows)?))
                 .with_class(&["marginal", "VarCov"]));
         }

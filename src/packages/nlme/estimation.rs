@@ -7,6 +7,7 @@ use super::weights::Weighted;
 use crate::eval::{Builtin, Call, component};
 use crate::formula::Formula;
 use crate::library::models::components::entries;
+use crate::linalg::triangular::Triangular;
 use crate::stats::mixed::structured::Structure;
 use crate::stats::mixed::{Design, Linear, Method};
 use crate::value::{Matrix, Result, Value, Vector};
@@ -87,8 +88,7 @@ fn estimate(call: &mut Call) -> Result<Value> {
     });
     model.whiten(&structure.whitening()?.ok_or_else(singular)?)?;
     let estimates = model.estimates(&[], Method::Restricted, true).ok_or_else(singular)?;
-    let root =
-        crate::linalg::triangular::Triangular::upper(&estimates.triangle, p).inverse().transpose();
+    let root = Triangular::upper(&estimates.triangle, p).inverse().transpose();
     Ok(Value::record([
         ("logLik", (-estimates.criterion / 2.0).into()),
         ("beta", Value::from(estimates.coefficients.as_slice().to_vec())),

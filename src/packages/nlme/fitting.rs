@@ -1,19 +1,21 @@
 //! `gls` and `lme`. The first is the second with no random effects.
 
 use super::correlations::Correlated;
+use super::correlations::members_of;
 use super::covariates::{Covariates, Variables, follows_fit, sides};
-use super::fit::{Model, Tier};
-use super::parts::{Effects, chain, contrasts_for, crossed, dense, subframe};
+use super::intervals::approximate_variance;
+use super::model::{Model, Tier};
+use super::parts::{Effects, chain, contrasts_for, crossed, dense, factorised, subframe};
 use super::random::{Level, levels};
 use super::weights::{Weighted, as_one, with_spread};
 use crate::eval::{Builtin, Call};
 use crate::formula::update::names_in;
 use crate::formula::{Formula, ModelFrame, ModelMatrix, sum_of};
 use crate::library::models::arguments::{Specification, no_cases, required_response};
-use crate::library::models::lm::regression::explained;
-use crate::linalg::least_squares::{Problem, TOLERANCE};
+use crate::library::models::components::entries;
 use crate::stats::mixed::structured::{Structure, Structured};
 use crate::stats::mixed::{Design, Linear, Method};
+use crate::value::Symbol;
 use crate::value::{Factor, Language, Result, Text, Value};
 use crate::{bail, error};
 
@@ -61,7 +63,7 @@ fn control(call: &mut Call, names: &'static str) -> Result<Value> {
             if name == "opt" { call.choice(name)?.into() } else { call.value(name)? },
         ));
     }
-    options.extend(crate::library::models::components::entries(&call.dots_list()?));
+    options.extend(entries(&call.dots_list()?));
     Ok(Value::record(options))
 }
 
@@ -82,7 +84,7 @@ fn whole_frame(
         let (covariate, groups) = sides(formula);
         named.extend(groups.into_iter().chain((!follows_fit(formula)).then_some(covariate)));
     }
-    let is_column = |name: &crate::value::Symbol| {
+    let is_column = |name: &Symbol| {
         data.field(name.name()).is_some()
             || call.session.eval(&(*name).into(), &fixed.env).is_ok_and(|it| it.len() > 1)
     };
@@ -108,14 +110,7 @@ fn fixed_matrix(
 ) -> Result<ModelMatrix> {
     let matrix = ModelMatrix::new(call, frame, &contrasts_for(frame, contrasts))?;
     let design = matrix.design();
-    let problem = Problem {
-        design: &design,
-        intercept: matrix.intercept,
-        responses: &[],
-        weights: None,
-        tolerance: TOLERANCE,
-    };
-    let triangle = problem.factorise().map_err(|cause| explained(cause, &matrix))?;
+    let triangle = factorised(&matrix)?;
     if let Some(&column) = triangle.dependent().first() {
         let fault = if is_mixed {
             error!("Singularity in backsolve at level 0, block 1")
@@ -225,7 +220,7 @@ fn specified(call: &mut Call, parameter: &str) -> Result<Model> {
         .as_ref()
         .and_then(Correlated::groups)
         .or(tiers.last().map(|tier| tier.effects.groups.clone()));
-    let order = super::correlations::members_of(groups.as_ref(), whole.rows()).concat();
+    let order = members_of(groups.as_ref(), whole.rows()).concat();
     let weights = weights
         .iter()
         .map(|part| part.initialised(call, &variables, &order))
@@ -288,6 +283,6 @@ fn fit(call: &mut Call, parameter: &str) -> Result<Value> {
         .zip(&search.structure.spreads)
         .map(|(part, spread)| with_spread(&part.value, spread));
     model.weights = Weighted::all_in(call, &as_one(weights.collect()))?;
-    let uncertainty = super::intervals::approximate_variance(&model, &mut search, &estimates)?;
+    let uncertainty = approximate_variance(&model, &mut search, &estimates)?;
     model.to_value(call, &estimates, search.structure.deviations(), uncertainty)
 }

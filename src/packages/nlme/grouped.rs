@@ -9,7 +9,8 @@ use crate::value::{DataFrame, Result, Value};
 use crate::{args, bail};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("groupedData(formula, data, order.groups = TRUE, FUN = max, outer = NULL, inner = NULL, labels = NULL, units = NULL)", grouped)
+    Builtin::new("groupedData(formula, data, order.groups = TRUE, FUN = max, outer = NULL, inner = \
+         NULL, labels = NULL, units = NULL)", grouped)
     .inert(&["FUN"])
     .help("A data frame with a formula such as y ~ time | subject, from which lme() takes its groups.")
     .example("head(groupedData(weight ~ Time | Chick, as.data.frame(ChickWeight)), 3)"),

@@ -2,9 +2,12 @@
 //! the parameter is free: the logarithm of a deviation, and Fisher's transform of a correlation.
 
 use super::correlations::Correlated;
-use super::fit::{Fit, Model};
+use super::fit::Fit;
+use super::model::Model;
 use super::parts::correlations;
+use super::tables::figure;
 use super::tables::matrix_of;
+use super::tables::strings;
 use crate::eval::{Builtin, Call, component};
 use crate::library::models::components::{as_list, entries};
 use crate::library::models::lm::summary::confidence_level;
@@ -18,7 +21,8 @@ use crate::{args, error};
 use nalgebra::DMatrix;
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("intervals(object, level = 0.95, which = c(\"all\", \"var-cov\", \"fixed\", \"coef\"), ...)", intervals)
+    Builtin::new("intervals(object, level = 0.95, which = c(\"all\", \"var-cov\", \"fixed\", \
+         \"coef\"), ...)", intervals)
     .help("Approximate confidence intervals for the coefficients and variance parameters of a fit from gls() or lme().")
     .example("intervals(lme(travel ~ 1, Rail, ~ 1 | Rail))"),
     Builtin::new("print.intervals.gls(x, ...)", print),
@@ -42,7 +46,7 @@ fn of_level(shape: Shape, variance: &DMatrix<f64>, names: &[Text]) -> Vec<(Strin
                 ("corr.".into(), exchangeable(order).free(&[correlation[1]])[0]),
             ];
         }
-        _ => free = vec![(format!("sd({})", super::tables::strings(names).join(" + ")), free[0].1)],
+        _ => free = vec![(format!("sd({})", strings(names).join(" + ")), free[0].1)],
     }
     free
 }
@@ -121,8 +125,7 @@ fn of_coefficients(fit: &Fit, level: f64) -> Result<Value> {
             .collect()
     });
     let label = if fit.is_mixed() { "Fixed effects:" } else { "Coefficients:" };
-    Ok(Value::from(table(super::tables::strings(&fit.names), limits))
-        .with_attribute("label", label))
+    Ok(Value::from(table(strings(&fit.names), limits)).with_attribute("label", label))
 }
 
 fn of_sigma(fit: &Fit, limits: [f64; 3]) -> Value {
@@ -247,10 +250,7 @@ fn intervals(call: &mut Call) -> Result<Value> {
 fn print(call: &mut Call) -> Result<Value> {
     let x = call.value("x")?;
     let level = x.attribute("level").and_then(|level| level.first::<f64>()).unwrap_or(f64::NAN);
-    call.write(&format!(
-        "Approximate {}% confidence intervals\n",
-        super::tables::figure(call, 100.0 * level)
-    ))?;
+    call.write(&format!("Approximate {}% confidence intervals\n", figure(call, 100.0 * level)))?;
     for (_, part) in entries(&x) {
         call.write(&format!(
             "\n {}\n",

@@ -3,6 +3,7 @@
 use super::parts::{chain, crossed, grouping_in};
 use super::tables::{figure, matrix_of, print_with_digits};
 use crate::eval::{Builtin, Call, component};
+use crate::formula::update::names_in;
 use crate::formula::{Formula, sum_of};
 use crate::library::models::arguments::Specification;
 use crate::library::models::components::entries;
@@ -17,7 +18,8 @@ use crate::{args, bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new(
-        "lmList(object, data, level, subset, na.action = na.fail, pool = TRUE, warn.lm = TRUE)",
+        "lmList(object, data, level, subset, na.action = na.fail, pool = TRUE, warn.lm = \
+         TRUE)",
         |call| fit(call, "object", "lmList"),
     )
     .lazy()
@@ -58,7 +60,7 @@ pub fn fit(call: &mut Call, parameter: &str, class: &str) -> Result<Value> {
     let plain = Formula { predictors, ..given };
     let groupings: Vec<Value> =
         chain(&groups, "/").iter().flat_map(|part| chain(part, ":")).collect();
-    let variables = crate::formula::update::names_in(&plain.call()).into_iter().map(Value::from);
+    let variables = names_in(&plain.call()).into_iter().map(Value::from);
     let is_column = |name: &Value| {
         data.is_null() || name.as_symbol().is_some_and(|name| data.field(name.name()).is_some())
     };

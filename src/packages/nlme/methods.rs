@@ -3,10 +3,15 @@
 use super::covariates::Variables;
 use super::fit::{Fit, Stratum};
 use super::parts::{add_effects, at_new_data, crossed, dense, own_coefficients, subframe};
+use crate::eval::choose;
 use crate::eval::{Builtin, Call, component};
 use crate::formula::{Formula, Terms};
 use crate::library::models::formulas::with_arguments;
 use crate::library::models::lm::fit::padded;
+use crate::library::models::origin::code_for;
+use crate::print::deparse::one_line;
+use crate::value::Arg;
+use crate::value::Symbol;
 use crate::value::group::locate;
 use crate::value::{
     Argument, DataFrame, Factor, Language, Matrix, NA_REAL, Result, Text, Value, Vector,
@@ -264,10 +269,9 @@ fn data(call: &mut Call) -> Result<Value> {
     let whole = fit.whole(call)?;
     let data = match fit.value.field("data") {
         Some(kept) => kept.clone(),
-        None => call.session.eval(
-            &crate::library::models::origin::code_for(&fit.value, "data").into(),
-            &whole.terms.formula.env,
-        )?,
+        None => {
+            call.session.eval(&code_for(&fit.value, "data").into(), &whole.terms.formula.env)?
+        }
     };
     if !DataFrame::is(&data) || data.row_count() == fit.rows {
         return Ok(data);
@@ -283,7 +287,7 @@ fn groups(fit: &Fit) -> Result<Value> {
 fn response(call: &mut Call) -> Result<Value> {
     let fit = Fit::of(call, "object")?;
     let whole = fit.whole(call)?;
-    let label = crate::print::deparse::one_line(&whole.terms.formula.response.clone().into());
+    let label = one_line(&whole.terms.formula.response.clone().into());
     Ok(Value::from(whole.response())
         .with_names(Some(whole.frame.row_labels()))
         .with_attribute("label", label))
@@ -302,7 +306,7 @@ pub fn plot_residuals(
     }
     for (name, label) in ["xlab", "ylab"].into_iter().zip(labels) {
         if !given.iter().any(|arg| arg.name.is_some_and(|own| own.name() == name)) {
-            arguments.push(crate::value::Arg::named(name, label));
+            arguments.push(Arg::named(name, label));
         }
     }
     call.invoke("plot", [arguments, given].concat())?;
@@ -333,7 +337,7 @@ pub fn update(call: &mut Call, parameter: &'static str, change: &str) -> Result<
     let Some(made_by) = object.field("call").and_then(Value::as_language) else {
         bail!("need an object with call component")
     };
-    let full_name = |name: crate::value::Symbol| {
+    let full_name = |name: Symbol| {
         let all = [
             "data",
             "random",
@@ -344,7 +348,7 @@ pub fn update(call: &mut Call, parameter: &'static str, change: &str) -> Result<
             "na.action",
             "control",
         ];
-        crate::eval::choose(name.name(), &all).map_or(name, |position| all[position].into())
+        choose(name.name(), &all).map_or(name, |position| all[position].into())
     };
     let mut changes: Vec<Argument> = call
         .raw_dots()

@@ -3,6 +3,7 @@
 
 mod covariates;
 pub mod fit;
+mod model;
 pub mod parts;
 pub mod tables;
 

@@ -2,10 +2,13 @@
 
 use crate::eval::Call;
 use crate::formula::{Formula, ModelFrame, ModelMatrix, Terms, TermsOptions, data_class};
+use crate::library::models::lm::regression::explained;
 use crate::library::models::new_data::NewData;
+use crate::linalg::least_squares::{Problem, TOLERANCE, Triangle};
 use crate::print::deparse::one_line;
 use crate::stats::mixed::{RandomTerm, Shape, Stopped};
 use crate::system::interrupt::Interrupted;
+use crate::value::NA_INTEGER;
 use crate::value::group::make_unique;
 use crate::value::{DataFrame, Error, Factor, Matrix, Result, Text, Value, Vector};
 use crate::{bail, error};
@@ -70,6 +73,14 @@ pub fn at_new_data(
     NewData::given(call, &as_fit)
 }
 
+/// The triangle that says which columns depend on earlier ones.
+pub fn factorised(matrix: &ModelMatrix) -> Result<Triangle> {
+    let (design, intercept) = (&matrix.design(), matrix.intercept);
+    let problem =
+        Problem { design, intercept, responses: &[], weights: None, tolerance: TOLERANCE };
+    problem.factorise().map_err(|cause| explained(cause, matrix))
+}
+
 pub fn dense(matrix: &ModelMatrix) -> Result<Matrix> {
     Ok(Matrix::from(matrix.design().to_matrix()?).labelled(None, Some(matrix.names.clone())))
 }
@@ -83,7 +94,7 @@ pub fn crossed(factors: &[Factor], separator: &str) -> Factor {
         seen.dedup();
         let code = |pair: &Option<_>| match pair.and_then(|pair| seen.binary_search(&pair).ok()) {
             Some(position) => position as i32 + 1,
-            None => crate::value::NA_INTEGER,
+            None => NA_INTEGER,
         };
         let label = |&(a, b): &(usize, usize)| {
             Text::from(format!("{}{separator}{}", outer.levels()[a], inner.levels()[b]))

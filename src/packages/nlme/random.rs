@@ -7,6 +7,7 @@ use crate::formula::Formula;
 use crate::library::models::components::entries;
 use crate::print::deparse::one_line;
 use crate::stats::mixed::{Shape, triangular_root};
+use crate::value::Language;
 use crate::value::{Result, Value};
 use crate::{bail, error};
 use nalgebra::DMatrix;
@@ -118,10 +119,8 @@ impl Level {
             }
             _ => vec![log_deviations[0]],
         };
-        let predictors = crate::value::Language::call(
-            "|",
-            [self.effects.predictors.clone(), self.groups.clone()],
-        );
+        let predictors =
+            Language::call("|", [self.effects.predictors.clone(), self.groups.clone()]);
         Value::from(free)
             .with_attribute("formula", Formula { predictors, ..self.effects.clone() })
             .with_class(&[self.class, "pdMat"])

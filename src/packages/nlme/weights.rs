@@ -5,6 +5,7 @@ use crate::eval::{Builtin, Call};
 use crate::formula::Formula;
 use crate::library::models::components::entries;
 use crate::print::deparse::one_line;
+use crate::stats::mixed::structured::Structure;
 use crate::stats::mixed::structured::{Law, Spread};
 use crate::value::group::{distinct, locate};
 use crate::value::{Logical, Matrix, Result, Text, Value, Vector};
@@ -20,7 +21,8 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("varExp(value = numeric(0), form = ~ fitted(.), fixed = NULL)", |call| make(call, Law::Exponential))
     .help("Errors whose standard deviation grows exponentially with a covariate.")
     .example("gls(dist ~ speed, cars, weights = varExp(form = ~ speed))"),
-    Builtin::new("varConstPower(const = numeric(0), power = numeric(0), form = ~ fitted(.), fixed = NULL)", |call| make(call, Law::ConstantPlusPower))
+    Builtin::new("varConstPower(const = numeric(0), power = numeric(0), form = ~ fitted(.), fixed = \
+         NULL)", |call| make(call, Law::ConstantPlusPower))
     .help("Errors whose standard deviation is a constant plus a power of a covariate.")
     .example("varConstPower(1.2, 0.2, form = ~ age)"),
     Builtin::new("varFixed(value = ~1)", |call| Ok(proportional_to(Formula::of(&call.value("value")?, call.env)?)))
@@ -343,7 +345,7 @@ fn inverse_deviations(call: &mut Call) -> Result<Value> {
     let Some(spreads) = spreads else {
         bail!("the variance function has no data; give it some with Initialize()")
     };
-    let structure = crate::stats::mixed::structured::Structure { serial: None, spreads };
+    let structure = Structure { serial: None, spreads };
     let Some(deviations) = structure.deviations() else { return Ok(Value::Null) };
     let (first, weights) =
         (&parts[0], Value::from_iter(deviations.iter().map(|deviation| 1.0 / deviation)));

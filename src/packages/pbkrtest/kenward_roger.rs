@@ -9,6 +9,7 @@ use crate::packages::lme4::model::{Criterion, Model};
 use crate::packages::nlme::tables::matrix_of;
 use crate::print::deparse::one_line;
 use crate::stats::mixed::{KenwardRoger, Method};
+use crate::value::NA_REAL;
 use crate::value::{DataFrame, Matrix, Result, Value, Vector};
 use crate::{bail, error};
 use nalgebra::{DMatrix, DVector};
@@ -139,7 +140,7 @@ fn compare(call: &mut Call) -> Result<Value> {
         ("stat", statistics.to_vec().into()),
         ("ndf", vec![df[0]; 2].into()),
         ("ddf", vec![df[1]; 2].into()),
-        ("F.scaling", vec![test.statistic / test.unscaled, crate::value::NA_REAL].into()),
+        ("F.scaling", vec![test.statistic / test.unscaled, NA_REAL].into()),
         ("p.value", statistics.iter().map(|&f| f_test(f, df[0], df[1])).collect()),
     ];
     let table = DataFrame::from_columns(columns).with_row_names(Value::texts(["Ftest", "FtestU"]));

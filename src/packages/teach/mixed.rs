@@ -5,6 +5,7 @@ use crate::args;
 use crate::eval::{Call, component};
 use crate::formula::Formula;
 use crate::library::models::lm::anova::chi_squared_test;
+use crate::linalg::norm;
 use crate::packages::lme4::fit::SINGULAR;
 use crate::packages::nlme::parts::correlations;
 use crate::packages::{lme4, nlme};
@@ -264,7 +265,7 @@ fn spread_p_value(lesson: &Lesson) -> f64 {
     };
     let (squares, fitted) =
         (centred(lesson.residuals.iter().map(|r| r * r).collect()), centred(lesson.fitted.clone()));
-    let varies = fitted.norm() > 1e-9 * crate::linalg::norm(&lesson.fitted);
+    let varies = fitted.norm() > 1e-9 * norm(&lesson.fitted);
     let correlation =
         if varies { squares.dot(&fitted) / (squares.norm() * fitted.norm()) } else { 0.0 };
     chi_squared_test(squares.len() as f64 * correlation.powi(2), 1.0)

@@ -8,6 +8,7 @@ use super::{Design, Estimates, triangular_root};
 use crate::linalg::penalised::{ByTerm, Factor, Products};
 use crate::stats::glm::{Errors, Link};
 use crate::stats::optimise::Point;
+use crate::stats::special::digamma;
 use crate::stats::special::ln_gamma;
 use nalgebra::{DMatrix, DVector};
 use std::f64::consts::TAU;
@@ -96,7 +97,7 @@ impl Observations<'_> {
         let mut phi = deviance / used().count() as f64;
         if self.errors == Errors::Gamma {
             // The score equation is deviance = Σ 2w(ln a - ψ(a)) with a = w/φ, nearly linear in φ.
-            let excess = |shape: f64| shape.ln() - crate::stats::special::digamma(shape);
+            let excess = |shape: f64| shape.ln() - digamma(shape);
             for _ in 0..8 {
                 phi *= deviance / used().map(|w| 2.0 * w * excess(w / phi)).sum::<f64>();
             }

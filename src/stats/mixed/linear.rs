@@ -1,6 +1,7 @@
 //! The linear mixed model, with β and σ profiled out of its deviance.
 
 use super::Stopped;
+use super::design::Basis;
 use super::search::{FULL_PRECISION, minimise};
 use super::structured::Whitening;
 use super::{Design, Estimates, triangular_root};
@@ -32,6 +33,9 @@ pub struct Linear<'a> {
     /// The number of rows that have any weight.
     pub(super) count: f64,
 }
+
+/// One term at some rows: the level of each, if it has one, and the term's columns.
+pub type TermRows = (Vec<Option<usize>>, DMatrix<f64>);
 
 /// The penalised least-squares solution for one Λ.
 pub struct Solution<'a> {
@@ -229,15 +233,12 @@ impl Solution<'_> {
     pub fn prediction_variances(
         &self,
         fixed: &DMatrix<f64>,
-        random: &[Option<(Vec<Option<usize>>, DMatrix<f64>)>],
+        random: &[Option<TermRows>],
     ) -> Result<Vec<f64>, OutOfMemory> {
         let (design, variances) = (self.model.design, Variances::new(&self.factor)?);
         let fixed = fixed * &design.fixed_basis.inverse;
         let of_row = |i: usize| {
-            let part = |(term, basis): (
-                &Option<(Vec<Option<usize>>, DMatrix<f64>)>,
-                &super::design::Basis,
-            )| {
+            let part = |(term, basis): (&Option<TermRows>, &Basis)| {
                 let (levels, columns) = term.as_ref()?;
                 Some((levels[i]?, (columns.row(i) * &basis.inverse).transpose()))
             };

@@ -7,6 +7,7 @@ use super::search::{FULL_PRECISION, hessian, minimise};
 use super::{Design, Estimates, Linear, Method, Stopped};
 use crate::linalg::penalised::ByTerm;
 use crate::stats::optimise::{Point, moved};
+use crate::stats::quantile::extremes;
 use crate::system::memory::OutOfMemory;
 use nalgebra::DMatrix;
 
@@ -93,7 +94,7 @@ impl Spread {
 
     /// The size that a coefficient may be expected to have.
     fn unit(&self) -> f64 {
-        let (least, most) = crate::stats::quantile::extremes(&self.covariate);
+        let (least, most) = extremes(&self.covariate);
         if self.law == Law::Exponential && most > least { 1.0 / (most - least) } else { 1.0 }
     }
 }
@@ -174,6 +175,9 @@ impl Structure {
         Ok(Some(Whitening { deviations: self.deviations(), whiteners }))
     }
 }
+
+/// Some functions of the factors, the structure and σ.
+pub type Functions<'a> = dyn Fn(&[DMatrix<f64>], &Structure, f64) -> Point + 'a;
 
 pub struct Structured<'a> {
     model: Linear<'a>,
@@ -259,12 +263,12 @@ impl<'a> Structured<'a> {
         Ok(Some(Estimates { converged: false, ..last }))
     }
 
-    /// The approximate variance of some functions of the factors, the structure and σ, from the
-    /// curvature of the likelihood. `None` unless that is positive definite.
+    /// The approximate variance of `functions`, from the curvature of the likelihood. `None` unless
+    /// that is positive definite.
     pub fn variance_of(
         &mut self,
         sigma: f64,
-        functions: &dyn Fn(&[DMatrix<f64>], &Structure, f64) -> Point,
+        functions: &Functions,
     ) -> Result<Option<DMatrix<f64>>, Stopped> {
         // The last coordinate is the logarithm of the size of an error, whatever its variance
         // function, which keeps it from being confounded with the others.
