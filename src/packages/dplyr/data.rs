@@ -229,20 +229,24 @@ impl Data {
 
     /// A result with some of the rows.
     pub fn with_rows(&self, rows: &Positions) -> Result<Value> {
-        let result = self.rebuilt(self.table.rows_at(rows)?)?;
-        let Some(labels) = self.row_labels() else { return Ok(result) };
-        let labels = repair::unique(&rows_at(&labels, rows)?.into_vector()?);
-        Ok(result.with_attribute(sym::ROW_NAMES, labels))
+        self.with_rows_preserving(rows, false)
     }
 
     /// The same, but with `preserves`, groups that have lost all their rows stay.
     pub fn with_rows_preserving(&self, rows: &Positions, preserves: bool) -> Result<Value> {
-        if !preserves || self.grouping != Grouping::Lasting {
-            return self.with_rows(rows);
+        let table = self.table.rows_at(rows)?;
+        if self.grouping == Grouping::Lasting {
+            let ids = rows.iter().map(|row| self.partition.ids[row]).collect();
+            let partition = Partition::new(ids, self.partition.count);
+            // The groups need finding again only if one of them is now empty.
+            if preserves || partition.sizes().all(|size| size > 0) {
+                return Ok(Self { table, partition: partition.into(), ..self.clone() }.into_value());
+            }
         }
-        let ids = rows.iter().map(|row| self.partition.ids[row]).collect();
-        let partition = Partition::new(ids, self.partition.count).into();
-        Ok(Self { table: self.table.rows_at(rows)?, partition, ..self.clone() }.into_value())
+        let result = self.rebuilt(table)?;
+        let Some(labels) = self.row_labels() else { return Ok(result) };
+        let labels = repair::unique(&rows_at(&labels, rows)?.into_vector()?);
+        Ok(result.with_attribute(sym::ROW_NAMES, labels))
     }
 
     /// A new table as a tibble if this is one, and otherwise as a plain data frame.

@@ -29,7 +29,18 @@ pub fn is_list(x: &Value) -> bool {
 }
 
 pub fn check_vector(x: &Value, name: &str) -> Result<()> {
-    if is_vector(x) {
+    if let Some(frame) = DataFrame::view(x) {
+        if frame.columns().iter().any(|column| column.row_count() != frame.rows()) {
+            bail!("`{name}` is a corrupt data frame: its columns differ in length.");
+        }
+        return with_stack(|| {
+            frame
+                .columns()
+                .iter()
+                .filter(|it| DataFrame::is(it))
+                .try_for_each(|it| check_vector(it, name))
+        });
+    } else if is_vector(x) {
         return Ok(());
     }
     Err(error!("`{name}` must be a vector, and is {}.", describe(x))

@@ -16,6 +16,7 @@ crate::builtin_modules! {
     }
 }
 
+use super::tidyselect::HELPERS;
 use crate::eval::Package;
 
 pub const PACKAGE: Package = Package::new("tidyr", "1.3.2", "Tidy messy data", BUILTINS)
@@ -23,20 +24,7 @@ pub const PACKAGE: Package = Package::new("tidyr", "1.3.2", "Tidy messy data", B
         ("dplyr", &[]),
         ("magrittr", &["%>%"]),
         ("tibble", &["as_tibble", "tibble", "tribble"]),
-        (
-            "tidyselect",
-            &[
-                "all_of",
-                "any_of",
-                "contains",
-                "ends_with",
-                "everything",
-                "last_col",
-                "matches",
-                "num_range",
-                "one_of",
-                "starts_with",
-            ],
-        ),
+        // All but the last, which is `where`.
+        ("tidyselect", HELPERS.split_at(HELPERS.len() - 1).0),
     ])
     .lacking(include_str!("lacking.txt"));
