@@ -102,10 +102,13 @@ pub enum Figure {
     Several(Box<Several>),
 }
 
-/// A figure, and its first and last column and its first and last row from the bottom.
+/// The first and last column, and the first and last row.
+type Tracks = [[usize; 2]; 2];
+
+/// A figure and its tracks, with rows counted from the bottom.
 struct Member {
     figure: Figure,
-    tracks: [[usize; 2]; 2],
+    tracks: Tracks,
 }
 
 pub struct Several {
@@ -157,7 +160,7 @@ impl Figure {
 }
 
 /// The columns and the rows from the top that each plot covers.
-fn cells(settings: &Settings) -> Result<(Vec<[[usize; 2]; 2]>, [usize; 2])> {
+fn cells(settings: &Settings) -> Result<(Vec<Tracks>, [usize; 2])> {
     let count = settings.list("plots").len();
     if let Some(given) = settings.numbers("cells") {
         if given.len() < 4 * count || given.iter().any(|edge| !(1.0..1000.0).contains(edge)) {

@@ -79,10 +79,11 @@ impl Panel<'_> {
                 [bounded(pair[0]), bounded(pair[1])],
                 [self.shares(pair[0]), self.shares(pair[1])],
             );
-            let steps = (100.0 * (a[0] - b[0]).hypot(a[1] - b[1])).ceil().min(200.0).max(1.0);
-            let between =
-                |step: usize| [0, 1].map(|d| from[d] + (to[d] - from[d]) * step as f64 / steps);
-            places.extend((1..=steps as usize).map(|step| self.place(between(step))));
+            let steps = ((100.0 * (a[0] - b[0]).hypot(a[1] - b[1])).ceil() as usize).clamp(1, 200);
+            let between = |step: usize| {
+                [0, 1].map(|d| from[d] + (to[d] - from[d]) * step as f64 / steps as f64)
+            };
+            places.extend((1..=steps).map(|step| self.place(between(step))));
         }
         places
     }

@@ -102,7 +102,7 @@ impl Key {
             }
             Self::Dot => marks::points(
                 panel,
-                &at(&middle, &[("shape", 21.0), ("size", 3.9), ("stroke", 0.5)]),
+                &at(&middle, &[("shape", 21.0), ("size", 2.8), ("stroke", 0.5)]),
                 params,
             ),
             Self::Point => {

@@ -69,13 +69,8 @@ impl Scale {
                 if count > 6 {
                     call.warn(format!("The shape palette can deal with a maximum of 6 discrete values, and you have {count}. Use `scale_shape_manual()` for more."))?;
                 }
-                vec![if settings.flag("solid") == Some(false) {
-                    [1, 2, 0, 3, 7, 8]
-                } else {
-                    [16, 17, 15, 3, 7, 8]
-                }]
-                .concat()
-                .into()
+                let is_solid = settings.flag("solid") != Some(false);
+                Vec::from(if is_solid { [16, 17, 15, 3, 7, 8] } else { [1, 2, 0, 3, 7, 8] }).into()
             }
             (_, "linetype") => Value::texts(LINE_TYPES.split(' ')),
             (_, "size") => spread([2.0, 6.0], 2.0),
