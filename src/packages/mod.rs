@@ -19,6 +19,8 @@ packages! {
     dplyr
     tidyr
     vctrs
+    tools
+    parallel
     splines
     mass
     car

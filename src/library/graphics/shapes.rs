@@ -103,7 +103,7 @@ fn segments(call: &mut Call) -> Result<Value> {
 fn arrows(call: &mut Call) -> Result<Value> {
     let (ends, code) = (point_pairs(call, ["x0", "y0", "x1", "y1"])?, call.arg::<i32>("code")?);
     let heads = Heads {
-        inches: call.arg("length")?,
+        inches: call.arg::<Vector<f64>>("length")?.at(0).unwrap_or_default(),
         degrees: call.arg("angle")?,
         at: [code & 1 != 0, code & 2 != 0],
     };

@@ -9,10 +9,23 @@ use crate::eval::{Builtin, Call};
 use crate::print::deparse::as_text;
 use crate::system::interrupt;
 use crate::value::{Argument, Env, Result, Symbol, Text, Value, Vector};
-use crate::{bail, error};
+use crate::{args, bail, error};
 use std::io::{self, Write};
 
 pub const BUILTINS: &[Builtin] = &[
+    Builtin::new("serialize(object, connection, ascii = FALSE, xdr = TRUE, version = NULL, refhook = NULL)", |call| {
+        Ok(Writer::one_value(&call.value("object")?, version(call)?, call.session)?.into())
+    })
+    .unsupported(&["connection", "ascii", "xdr", "refhook"])
+    .help("The bytes that saveRDS would write, before compression. The connection must be NULL.")
+    .example("unserialize(serialize(1:3, NULL))"),
+    Builtin::new("unserialize(connection, refhook = NULL)", |call| match call.value("connection")? {
+        Value::Raws(bytes) => rds::read(&bytes, call.session),
+        connection => call.invoke("readRDS", args![connection]),
+    })
+    .unsupported(&["refhook"])
+    .help("The value that serialize turned into bytes.")
+    .example("unserialize(serialize(1:3, NULL))"),
     Builtin::new("saveRDS(object, file = \"\", ascii = FALSE, version = NULL, compress = TRUE, refhook = NULL)", save_value)
         .unsupported(&["ascii", "refhook"])
         .invisible()

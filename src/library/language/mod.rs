@@ -28,6 +28,7 @@ crate::builtin_modules! {
         pub mod options;
         pub mod printing;
         mod process;
+        mod shortcuts;
         mod simplify;
         pub mod slots;
         mod source;

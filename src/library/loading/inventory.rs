@@ -41,6 +41,13 @@ pub const BUILTINS: &[Builtin] = &[
     .inert(&["encoding", "drop"])
     .help("The fields of a package's DESCRIPTION file.")
     .example("packageDescription(\"MASS\")$Version"),
+    Builtin::new("maintainer(pkg)", |call| {
+        let name: String = call.arg("pkg")?;
+        let description = description_of(call.session, &name)?;
+        Ok(description.field("Maintainer").map_or(Text::NA, Text::from).into())
+    })
+    .help("Who looks after an installed package.")
+    .example("maintainer(\"MASS\")"),
     Builtin::new("print.packageDescription(x, ...)", print_description).invisible(),
 ];
 

@@ -2,13 +2,17 @@
 
 use super::attempt::attempt;
 use super::hooks::run_user_hooks;
-use super::imports::imports_of;
+use super::imports::{WRAPPERS, imports_of};
 use super::installed::Installed;
 use super::libraries::{Libraries, installed_copy, packages_in, spelled};
 use crate::eval::{Namespace, Package, Session, default_packages, nearest};
 use crate::value::{Env, Error, Language, Result, Symbol, Value};
 use crate::{args, error};
 use std::rc::Rc;
+
+/// R's own packages besides the default ones. No repository has them.
+pub const PART_OF_R: [&str; 7] =
+    ["compiler", "grid", "parallel", "splines", "stats4", "tcltk", "tools"];
 
 pub fn load_namespace(session: &mut Session, name: &str) -> Result<Rc<Namespace>> {
     let built_in = session.packages.built_in_named(name);
@@ -40,9 +44,12 @@ pub fn available(session: &mut Session) -> Vec<String> {
 }
 
 pub fn not_found(session: &mut Session, name: &str) -> Error {
-    let error = error!("there is no package called ‘{name}’")
-        .with_classes(&["packageNotFoundError"])
-        .hint(format!("install.packages(\"{name}\") installs it"));
+    let error =
+        error!("there is no package called ‘{name}’").with_classes(&["packageNotFoundError"]);
+    if PART_OF_R.contains(&name) {
+        return error.hint(format!("{name} comes with GNU R, and is not in betahat"));
+    }
+    let error = error.hint(format!("install.packages(\"{name}\") installs it"));
     let known = available(session);
     match nearest(name.into(), known.iter().map(|known| Symbol::new(known))).first() {
         Some(near) => error.hint(format!("or did you mean {near}?")),
@@ -74,8 +81,10 @@ fn load_installed(
         }
     }
     for method in &copy.directives(session)?.methods {
-        if let Some(function) = env.find(method.function.unwrap_or(method.full_name())) {
-            session.packages.register_method(method.full_name(), function);
+        let name = method.full_name();
+        let function = env.find(method.function.unwrap_or(name));
+        if let Some(function) = function.filter(|_| !stays_built_in(session, name)) {
+            session.packages.register_method(name, function);
         }
     }
     let namespace = session.packages.add(Namespace {
@@ -95,18 +104,22 @@ fn load_installed(
     Ok(namespace)
 }
 
+/// Whether this is a method of a package that replaces the real one. Real packages split such
+/// classes among themselves, and their methods would lead into compiled code.
+fn stays_built_in(session: &Session, method: Symbol) -> bool {
+    let packages = &session.packages;
+    let Some(Value::Builtin(id)) = packages.method(method) else { return false };
+    let home = packages.built_in_named(packages.home_of(id));
+    home.is_some_and(|package| package.stand_ins.is_none())
+}
+
 fn export(session: &mut Session, copy: &Installed, namespace: &Namespace) -> Result<()> {
     let scopes: Vec<Env> = namespace.env.ancestry().take(2).collect();
     for name in copy.exported_names(session)? {
         let Some(binding) = scopes.iter().find_map(|scope| scope.get(name)) else { continue };
-        // What is passed on from R's default packages is within everyone's reach as it is.
-        if !matches!(binding, Value::Builtin(id) if id.name == name && session.packages.is_default(id))
-            || name.is_shadowed()
-        {
-            namespace.exports.set(name, binding);
-        } else if namespace.exports.get(name).is_none() {
-            namespace.exports.define(name, binding);
-        }
+        let is_wrapped = WRAPPERS.contains(&copy.name.as_str());
+        let plain = session.packages.defaults.get(name).filter(|_| is_wrapped);
+        namespace.exports.set(name, plain.unwrap_or(binding));
     }
     Ok(())
 }

@@ -11,6 +11,7 @@ mod supplement;
 
 crate::builtin_modules! {
     files {
+        mod anywhere;
         mod authoring;
         mod compiled;
         mod hooks;

@@ -74,6 +74,16 @@ pub const BUILTINS: &[Builtin] = &[
     })
     .help("The names that a package exports.")
     .example("sort(getNamespaceExports(\"splines\"))"),
+    Builtin::new(".savedNamespace(name)", saved),
+    Builtin::new("attachNamespace(ns, pos = 2L)", |call| {
+        let namespace = namespace_argument(call, "ns")?;
+        let how =
+            args![namespace.name.as_str(), "pos" => call.value("pos")?, "character.only" => true];
+        call.invoke("library", how).map(|_| namespace.env.clone().into())
+    })
+    .invisible()
+    .help("Like library, for a name that is worked out.")
+    .example("attachNamespace(\"splines\")"),
     Builtin::new("getNamespaceVersion(ns)", |call| {
         let namespace = namespace_argument(call, "ns")?;
         Ok(Value::named([("version", Text::from(namespace.version.as_str()))]))
@@ -134,6 +144,17 @@ fn require_namespace(call: &mut Call) -> Result<Value> {
         attempt(call.session, |session| load_namespace(session, name.name()))
     })?;
     Ok(loading.is_ok().into())
+}
+
+/// Where a saved function of a package looks for its variables, or NULL if that is not to be had.
+/// One from a package that betahat replaces was written for the real one's internals.
+fn saved(call: &mut Call) -> Result<Value> {
+    let name: String = call.arg("name")?;
+    let loading = attempt(call.session, |session| {
+        let namespace = load_namespace(session, &name)?;
+        Ok(supplement(session, &name)?.unwrap_or_else(|| namespace.env.clone()))
+    })?;
+    Ok(loading.ok().into())
 }
 
 fn unload(call: &mut Call) -> Result<Value> {

@@ -4,7 +4,7 @@ use super::attempt::attempt_in;
 use super::hooks::run_user_hooks;
 use super::inventory::description_of;
 use super::libraries::{installed_copy, with_given_libraries};
-use super::loader::{available, load_namespace, run_own_hook};
+use super::loader::{PART_OF_R, available, load_namespace, run_own_hook};
 use super::masking::report_masking;
 use super::search_path::{attach_at, attached_packages};
 use super::supplement::supplied_by_attached;
@@ -104,9 +104,10 @@ impl Attaching {
     }
 }
 
-/// Packages that come with R and that betahat may lack. What needs one fails when it is reached.
-pub const DISTRIBUTED_WITH_R: [&str; 9] =
-    ["compiler", "grid", "lattice", "Matrix", "mgcv", "parallel", "stats4", "tcltk", "tools"];
+/// Whether a package comes with R, and rests on compiled code. Another may be attached without it.
+pub fn is_dispensable(name: &str) -> bool {
+    PART_OF_R.contains(&name) || ["lattice", "Matrix", "mgcv"].contains(&name)
+}
 
 fn is_attached(session: &Session, name: &str) -> bool {
     session.search_path().iter().any(|(place, _)| place.strip_prefix("package:") == Some(name))
@@ -150,8 +151,8 @@ fn attach_dependencies(call: &mut Call, name: &str, how: &Attaching) -> Result<(
     let as_usual = Attaching { is_quiet: how.is_quiet, dependents, ..Attaching::default() };
     let description = description_of(call.session, name)?;
     for dependency in description.packages_in("Depends") {
-        let is_spared = DISTRIBUTED_WITH_R.contains(&dependency.as_str())
-            && description_of(call.session, &dependency).is_err();
+        let is_spared =
+            is_dispensable(&dependency) && description_of(call.session, &dependency).is_err();
         if is_spared || is_attached(call.session, &dependency) {
             continue;
         } else if !how.is_quiet && description.field("Built").is_some() {

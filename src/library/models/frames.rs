@@ -55,12 +55,16 @@ fn model_frame(call: &mut Call) -> Result<Value> {
 }
 
 fn model_matrix(call: &mut Call) -> Result<Value> {
-    let request = FrameRequest {
-        data: call.given("data")?.unwrap_or_default(),
-        levels: call.value("xlev")?,
-        ..FrameRequest::default()
+    let object = call.value("object")?;
+    // A fit with no method of its own has its data in its frame.
+    let data = match call.given("data")? {
+        None if object.kind() == Kind::List && object.field("terms").is_some() => {
+            call.invoke("model.frame", args![&object])?
+        }
+        given => given.unwrap_or_default(),
     };
-    let terms = request.terms(&call.value("object")?, call.env)?;
+    let request = FrameRequest { data, levels: call.value("xlev")?, ..FrameRequest::default() };
+    let terms = request.terms(&object, call.env)?;
     let frame = match ModelFrame::view(&request.data, call.env) {
         Some(ready) => ModelFrame { terms, ..ready },
         None => ModelFrame::new(call, terms, &request)?,

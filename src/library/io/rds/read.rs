@@ -204,9 +204,9 @@ impl<'a> Reader<'a> {
     /// As in R, a value outlives its package, since most of it is of use without.
     fn namespace(&mut self, name: Text) -> Result<Env> {
         let global = self.session.global.clone();
-        let arguments = args![name.clone(), "quietly" => true];
-        if self.session.invoke("requireNamespace", arguments, &global)?.is_true() {
-            return converted(self.session.invoke("asNamespace", args![name], &global)?, "ns");
+        let found = self.session.invoke(".savedNamespace", args![name.clone()], &global)?;
+        if let Value::Environment(env) = found {
+            return Ok(env);
         } else if self.database.is_none() {
             let warning =
                 format!("namespace ‘{name}’ is not available and has been replaced by .GlobalEnv");

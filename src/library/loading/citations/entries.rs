@@ -9,7 +9,7 @@ use crate::library::loading::description::{Description, read_text};
 use crate::library::loading::inventory::description_of;
 use crate::library::loading::libraries::{installed_copy, with_given_libraries};
 use crate::print::wrap::Paragraph;
-use crate::value::{Env, Result, Source, Value};
+use crate::value::{Arg, Env, Result, Source, Value, as_args};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("citation(package = \"base\", lib.loc = NULL, auto = NULL)", |call| {
@@ -19,9 +19,11 @@ pub const BUILTINS: &[Builtin] = &[
     .example("citation()"),
     Builtin::new(
         "bibentry(bibtype, textVersion = NULL, header = NULL, footer = NULL, key = NULL, ..., \
-         mheader = NULL, mfooter = NULL)",
+         other = list(), mheader = NULL, mfooter = NULL)",
         |call| {
-            let entries = entry(call, "bibtype")?.with_attribute("mheader", call.value("mheader")?);
+            let other = as_args(&call.value("other")?)?;
+            let entries =
+                entry(call, "bibtype", other)?.with_attribute("mheader", call.value("mheader")?);
             Ok(entries.with_attribute("mfooter", call.value("mfooter")?))
         },
     )
@@ -29,7 +31,7 @@ pub const BUILTINS: &[Builtin] = &[
     .example("bibentry(\"Book\", title = \"Lines\", author = \"Ann Lee\", year = 2020)"),
     Builtin::new(
         "citEntry(entry, textVersion = NULL, header = NULL, footer = NULL, key = NULL, ...)",
-        |call| entry(call, "entry"),
+        |call| entry(call, "entry", Vec::new()),
     )
     .help("An older name for bibentry.")
     .example("citEntry(\"Book\", title = \"Lines\", author = \"Ann Lee\", year = 2020)"),
@@ -69,9 +71,9 @@ fn entries(x: &Value) -> impl Iterator<Item = Entry<'_>> {
     x.elements::<Value>().unwrap_or_default().iter().map(Entry)
 }
 
-fn entry(call: &mut Call, kind: &str) -> Result<Value> {
+fn entry(call: &mut Call, kind: &str, other: Vec<Arg>) -> Result<Value> {
     let mut fields = Vec::new();
-    for field in call.dots()?.into_iter().filter(|field| !field.value.is_empty()) {
+    for field in call.dots()?.into_iter().chain(other).filter(|field| !field.value.is_empty()) {
         let name = field.name.map(|name| name.name().to_lowercase()).unwrap_or_default();
         let value = match name.as_str() {
             "author" | "editor" => people_value(people_in(&field.value)),

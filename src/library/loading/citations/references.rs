@@ -11,9 +11,8 @@ impl Entry<'_> {
         self.0.attribute(attribute)?.first::<Text>().map(|text| text.to_string())
     }
 
-    /// A field without the braces that keep BibTeX from changing its case.
     fn field(&self, name: &str) -> Option<String> {
-        Some(self.0.field(name)?.first::<Text>()?.as_str().replace(['{', '}'], ""))
+        Some(plain(self.0.field(name)?.first::<Text>()?.as_str()))
     }
 
     fn people(&self, name: &str) -> Option<String> {
@@ -78,6 +77,24 @@ impl Entry<'_> {
     }
 }
 
+/// Text without the braces that keep BibTeX from changing its case, and with accents in place.
+fn plain(latex: &str) -> String {
+    const ACCENTS: [(char, &str, &str); 5] = [
+        ('"', "aeiouAOU", "äëïöüÄÖÜ"),
+        ('\'', "aeiouyE", "áéíóúýÉ"),
+        ('`', "aeiou", "àèìòù"),
+        ('^', "aeiou", "âêîôû"),
+        ('~', "ano", "ãñõ"),
+    ];
+    let mut text = latex.replace(['{', '}'], "").replace("\\&", "&");
+    for (accent, bare, accented) in ACCENTS {
+        for (bare, accented) in bare.chars().zip(accented.chars()) {
+            text = text.replace(&format!("\\{accent}{bare}"), &accented.to_string());
+        }
+    }
+    text
+}
+
 fn sentence(clauses: &[Option<String>]) -> String {
     let text = clauses.iter().flatten().cloned().collect::<Vec<_>>().join(", ");
     if text.is_empty() || text.ends_with(['.', '?', '!']) { text } else { text + "." }
@@ -89,7 +106,7 @@ fn with_initials(person: &Person) -> String {
         return person.full_name();
     }
     let initials: String = given.iter().filter_map(|name| name.chars().next()).collect();
-    format!("{family} {initials}").trim_end().replace(['{', '}'], "")
+    plain(format!("{family} {initials}").trim_end())
 }
 
 /// Braces keep an organisation's name, or a family name of several words, in one piece.

@@ -8,14 +8,12 @@ use crate::library::io::expanded;
 use crate::library::loading::attempt::attempt_in;
 use crate::library::loading::description::{Description, Requirement, version_parts};
 use crate::library::loading::libraries::{folder_of, forget_copy, is_package_name};
-use crate::library::loading::packages::DISTRIBUTED_WITH_R;
+use crate::library::loading::loader::PART_OF_R;
+use crate::library::loading::packages::is_dispensable;
 use crate::value::{Kind, Logical, Result, Symbol, Text, Value, Vector};
 use crate::{args, bail};
 use std::path::{Path, PathBuf};
 
-/// R's own packages besides the default ones. No repository has them.
-const PART_OF_R: [&str; 7] =
-    ["compiler", "grid", "parallel", "splines", "stats4", "tcltk", "tools"];
 const NEEDED: [&str; 2] = ["Depends", "Imports"];
 
 pub enum Origin {
@@ -162,10 +160,7 @@ impl Installer {
             let is_installed =
                 self.install_with(call, &Origin::Named(name.clone()), &NEEDED.map(Into::into))?;
             // Without an import, only what reaches it fails.
-            if !is_installed
-                && attached_with_it.contains(name)
-                && !DISTRIBUTED_WITH_R.contains(&name.as_str())
-            {
+            if !is_installed && attached_with_it.contains(name) && !is_dispensable(name) {
                 bail!("it depends on ‘{name}’");
             }
         }

@@ -16,7 +16,7 @@ use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::Path;
 
-const CRAN: &str = "https://cloud.r-project.org";
+pub const CRAN: &str = "https://cloud.r-project.org";
 const LONGEST_INDEX: u64 = 100 << 20;
 
 /// A package as an index describes it.

@@ -2,7 +2,7 @@
 
 use super::installer::{Installer, Origin, given_library};
 use super::layout::cannot_change;
-use super::repository::{given_repositories, read_indexes};
+use super::repository::{CRAN, given_repositories, read_indexes};
 use crate::bail;
 use crate::eval::{Builtin, Call};
 use crate::library::io::expanded;
@@ -63,6 +63,15 @@ pub const BUILTINS: &[Builtin] = &[
         .inert(&["type"])
         .help("The packages that the repositories offer, one to a row.")
         .example("dim(available.packages(repos = character()))"),
+    Builtin::new("chooseCRANmirror(graphics, ind = NULL, local.only = FALSE)", |call| {
+        let cloud = Value::named([("CRAN", Text::from(CRAN))]);
+        call.session.options.insert("repos".into(), cloud);
+        Ok(Value::Null)
+    })
+    .invisible()
+    .inert(&["graphics", "ind", "local.only"])
+    .help("Sets the option repos to CRAN's own address, which leads to a mirror nearby.")
+    .example("chooseCRANmirror(ind = 1)"),
     Builtin::new("remove.packages(pkgs, lib = NULL)", remove)
         .invisible()
         .help("Removes installed packages.")

@@ -22,7 +22,7 @@ use crate::{bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("glm(formula, family = gaussian, data, weights, subset, na.action, start = NULL, etastart, mustart, offset, control = list(...), model = TRUE, method = \"glm.fit\", x = FALSE, y = TRUE, singular.ok = TRUE, contrasts = NULL, ...)", glm)
-        .lazy().unsupported(&["method"]).help("Fits a generalised linear model, such as a logistic or a Poisson regression.").example("glm(am ~ wt, family = binomial, data = mtcars)"),
+        .lazy().help("Fits a generalised linear model, such as a logistic or a Poisson regression.").example("glm(am ~ wt, family = binomial, data = mtcars)"),
     Builtin::new("glm.fit(x, y, weights = rep.int(1, nobs), start = NULL, etastart = NULL, mustart = NULL, offset = rep.int(0, nobs), family = gaussian(), control = list(), intercept = TRUE, singular.ok = TRUE)", fit_matrix)
         .help("Fits a generalised linear model to a design matrix.").example("glm.fit(cbind(1, mtcars$wt), mtcars$am, family = binomial())$coefficients"),
     Builtin::new("glm.control(epsilon = 1e-08, maxit = 25, trace = FALSE)", control)
@@ -212,6 +212,12 @@ fn glm(call: &mut Call) -> Result<Value> {
     // A data frame in the family's place would otherwise show as variables that are not found.
     let family = call.value("family").and_then(|given| Family::of(call, given))?.value;
     let (frame, control) = frame_and_control(call)?;
+    if call.value("method")?.as_str() == Some("model.frame") {
+        // The arguments about the fit have no bearing on its frame.
+        call.all_args();
+        return Ok(frame.to_value(&frame.terms.to_value()));
+    }
+    call.refuse("method")?;
     let request = Request::of_frame(call, &frame, family)?;
     let (contrasts, terms) = (request.matrix.contrasts.clone(), frame.terms.to_value());
     let x = call.arg::<bool>("x")?.then(|| request.matrix.to_value()).transpose()?;

@@ -1,0 +1,12 @@
+//! What scripts take from R's package tools.
+
+crate::builtin_modules! {
+    files {
+        mod file_names;
+    }
+}
+
+use crate::eval::Package;
+
+pub const PACKAGE: Package = Package::new("tools", "4.5.3", "The parts of file names", BUILTINS)
+    .lacking("assertError assertWarning md5sum R_user_dir showNonASCII texi2pdf toTitleCase");
