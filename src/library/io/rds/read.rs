@@ -2,7 +2,7 @@
 
 use super::stream::{Stream, damaged};
 use super::{Database, HAS_ATTRIBUTES, HAS_TAG, LATIN_1, STANDS_FOR, kind};
-use crate::eval::{Session, converted};
+use crate::eval::Session;
 use crate::library::io::compression::unpacked;
 use crate::library::io::disk::cannot_open;
 use crate::system::{interrupt, memory, with_stack};
