@@ -102,3 +102,17 @@ fn an_error_leaves_the_earlier_page() {
     assert!(!outcome.succeeded && outcome.errors.contains("a.Rmd:3:"));
     assert_eq!(page, "earlier");
 }
+
+#[test]
+fn errors_that_follow_from_a_missing_package_are_listed_under_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let notes =
+        "library(nowhere)\nfit <- lm(y ~ x, islets)\nlog('a')\nsummary(fit)\nfit <- 1\nfit$a\n";
+    std::fs::write(folder.path().join("notes.R"), notes).unwrap();
+    let outcome = common::run_binary(folder.path(), &["replay", "notes.R"]);
+    let group = "2 errors follow from the missing package nowhere (betahat install nowhere):\n  \
+        line 2: object 'islets' not found\n  line 4: object 'fit' not found\n";
+    assert!(outcome.errors.ends_with(group), "{}", outcome.errors);
+    assert_eq!(outcome.errors.matches("Error").count(), 3);
+    assert!(outcome.output.ends_with("0 match, 0 differ, 5 failed\n"));
+}

@@ -180,7 +180,9 @@ impl<'a, 'c> Builder<'a, 'c> {
             Kind::Logical => Factor::of_logical(column)?,
             _ => Factor::of(column)?,
         };
-        if column.kind() == Kind::Text {
+        // The user cannot mend a formula that a package wrote.
+        let top = || self.frame.terms.formula.env.ancestry().find(|env| env.label().is_some());
+        if column.kind() == Kind::Text && top().is_none_or(|top| top.namespace_name().is_none()) {
             NumbersInText::default().add(&factor).refuse_if_spoiled(&name)?;
         }
         if factor.levels().len() < 2 {

@@ -1,5 +1,6 @@
 //! Course notes: prose, chunks of code, and the output that the notes show.
 
+mod missing;
 mod options;
 mod reader;
 mod recorder;

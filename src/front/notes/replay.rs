@@ -1,5 +1,6 @@
 //! Running the code in notes, and comparing its output with what they show.
 
+use super::missing::MissingPackages;
 use super::{Chunk, Event, Notes, Options, Recorder, Shown, Statement, enter_folder_of};
 use crate::error;
 use crate::eval::Session;
@@ -17,6 +18,7 @@ struct Replay<'a> {
     matched: usize,
     differed: usize,
     failed: usize,
+    missing: MissingPackages,
 }
 
 pub fn run(session: &mut Session, file: &Path, setup: Option<&Path>, step: bool) -> Result<()> {
@@ -35,13 +37,21 @@ pub fn run(session: &mut Session, file: &Path, setup: Option<&Path>, step: bool)
         session.run_source(&setup)?;
     }
     let recorder = Recorder::new(session);
-    let mut replay =
-        Replay { session, notes: &notes, recorder, matched: 0, differed: 0, failed: 0 };
+    let mut replay = Replay {
+        session,
+        notes: &notes,
+        recorder,
+        matched: 0,
+        differed: 0,
+        failed: 0,
+        missing: MissingPackages::default(),
+    };
     let outcome = notes.chunks().try_for_each(|chunk| {
         let ran = replay.chunk(chunk).or_else(|error| replay.fail(error).map(|()| true))?;
         if step && ran { prompt::run_until_empty_line(replay.session) } else { Ok(()) }
     });
-    let Replay { matched, differed, failed, .. } = replay;
+    let Replay { matched, differed, failed, missing, .. } = replay;
+    session.console.report(&printable(&missing.summary()));
     session.console.write(&format!("{matched} match, {differed} differ, {failed} failed\n"))?;
     if differed + failed > 0 { Err(Error::jump(Jump::Quit(1), Value::Null)) } else { outcome }
 }
@@ -85,6 +95,7 @@ impl Replay<'_> {
                 printable(&code.replace('\t', "    ")).replace('\n', "\n+ ")
             ))?;
         }
+        let code = statement.parsed.as_ref().map(|(code, _)| code.clone()).unwrap_or_default();
         let (events, outcome) = self.recorder.run(self.session, statement.parsed);
         let (mut output, mut everything) = (String::new(), String::new());
         for event in &events {
@@ -100,13 +111,21 @@ impl Replay<'_> {
         if !output.is_empty() && !output.ends_with('\n') {
             self.session.console.write("\n")?;
         }
+        if outcome.is_ok() {
+            self.missing.see_success(&code, &everything);
+        }
         let shows_error = shown.is_some_and(|shown| shown.text.trim_start().starts_with("Error"));
         match (outcome, shown) {
             (Err(error), _) if error.failure().is_some() && (shows_error || options.error) => {
                 report::show(&mut self.session.console, &error);
                 self.matched += usize::from(shows_error);
             }
-            (Err(error), _) => self.fail(error)?,
+            (Err(error), _) => match error.failure() {
+                Some(failure) if self.missing.explains(&code, failure, statement.last_line) => {
+                    self.failed += 1;
+                }
+                _ => self.fail(error)?,
+            },
             (Ok(()), Some(shown)) if !(shown.may_be_comment && output.is_empty()) => {
                 self.compare(shown, &output, &everything)?;
             }

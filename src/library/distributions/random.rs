@@ -1,7 +1,7 @@
 //! The session's stream of random numbers: seeding it, and keeping `.Random.seed` in step.
 
 use crate::eval::{Builtin, Call, Session};
-use crate::stats::random::Generator;
+use crate::stats::random::{Generator, OlderKind};
 use crate::value::{Result, Symbol, Text, Value, Vector};
 use crate::{bail, error};
 use std::hash::{BuildHasher, RandomState};
@@ -20,9 +20,21 @@ pub const BUILTINS: &[Builtin] = &[
         .example("RNGversion(\"3.5.0\")"),
 ];
 
-/// The first element of `.Random.seed` names the methods, by these codes.
-const WITH_REJECTION: i32 = 10403;
-const WITH_ROUNDING: i32 = 403;
+/// In the order of their codes in the first element of `.Random.seed`.
+const GENERATORS: [&str; 4] =
+    ["Wichmann-Hill", "Marsaglia-Multicarry", "Super-Duper", "Mersenne-Twister"];
+const TWISTER: usize = 3;
+/// What the other methods add to that code.
+const WITH_REJECTION: i32 = 10400;
+const WITH_ROUNDING: i32 = 400;
+
+fn generator_code(generator: &Generator) -> usize {
+    generator.older.map_or(TWISTER, |older| older.kind as usize)
+}
+
+fn seeded(code: usize, seed: u32) -> Generator {
+    Generator::of_kind(OlderKind::ALL.get(code).copied(), seed)
+}
 
 struct Stream {
     variable: Symbol,
@@ -57,7 +69,7 @@ fn take_generator(session: &mut Session) -> Result<Generator> {
             Ok(generator)
         }
         (Some(assigned), _) => restored(&assigned).ok_or_else(|| {
-            error!("'.Random.seed' is not a state of the Mersenne-Twister generator")
+            error!("'.Random.seed' is not a state of any generator that betahat has")
                 .hint("set.seed() starts afresh")
         }),
         (None, _) => Ok(Generator::seeded(unpredictable_seed())),
@@ -66,17 +78,20 @@ fn take_generator(session: &mut Session) -> Result<Generator> {
 
 fn restored(saved: &Value) -> Option<Generator> {
     let (&code, state) = saved.elements::<i32>()?.split_first()?;
-    let mut generator = Generator::from_state(state)?;
-    generator.rounds_indices = code == WITH_ROUNDING;
-    [WITH_REJECTION, WITH_ROUNDING].contains(&code).then_some(generator)
+    let kind = usize::try_from(code % 100).ok().filter(|&kind| kind <= TWISTER)?;
+    let methods = code - kind as i32;
+    let mut generator = Generator::from_state(OlderKind::ALL.get(kind).copied(), state)?;
+    generator.rounds_indices = methods == WITH_ROUNDING;
+    [WITH_REJECTION, WITH_ROUNDING].contains(&methods).then_some(generator)
 }
 
 /// The variable's elements are deferred, so a draw does not pay for copying them.
 fn store(session: &mut Session, generator: Generator) {
     let snapshot = generator.clone();
-    let shown = Vector::from_recipe(626, move || {
+    let length = generator.older.map_or(626, |older| 1 + older.words().len());
+    let shown = Vector::from_recipe(length, move || {
         let code = if snapshot.rounds_indices { WITH_ROUNDING } else { WITH_REJECTION };
-        std::iter::once(code).chain(snapshot.state()).collect()
+        std::iter::once(code + generator_code(&snapshot) as i32).chain(snapshot.state()).collect()
     });
     let stream = session.state::<Stream>();
     stream.current = Some((generator, shown.clone()));
@@ -88,15 +103,24 @@ fn unpredictable_seed() -> u32 {
     RandomState::new().hash_one(0) as u32
 }
 
-/// Checks the methods that a call names, and tells whether it asks for rounding in `sample`.
+/// The code of the generator that a call names.
+fn asked_generator(call: &mut Call) -> Result<Option<usize>> {
+    let Some(asked) = call.optional::<String>("kind")? else { return Ok(None) };
+    match GENERATORS.iter().rposition(|name| name.starts_with(&asked)) {
+        None if asked == "default" => Ok(Some(TWISTER)),
+        None => Err(error!("betahat does not support kind = \"{asked}\"")
+            .hint(format!("it has {}", GENERATORS.join(", ")))),
+        code => Ok(code),
+    }
+}
+
+/// Checks the other methods that a call names, and tells whether it asks for rounding in `sample`.
 fn asks_for_rounding(call: &mut Call) -> Result<Option<bool>> {
-    for (name, only) in [("kind", "Mersenne-Twister"), ("normal.kind", "Inversion")] {
-        if let Some(asked) = call.optional::<String>(name)?
-            && !only.starts_with(&asked)
-            && asked != "default"
-        {
-            bail!("betahat does not support {name} = \"{asked}\", only \"{only}\"");
-        }
+    if let Some(asked) = call.optional::<String>("normal.kind")?
+        && !"Inversion".starts_with(&asked)
+        && asked != "default"
+    {
+        bail!("betahat does not support normal.kind = \"{asked}\", only \"Inversion\"");
     }
     if call.value("sample.kind")?.is_null() {
         return Ok(None);
@@ -122,29 +146,31 @@ fn set_seed(call: &mut Call) -> Result<Value> {
                 .hint("a seed is a whole number no larger than 2147483647"));
         }
     };
-    let mut generator = Generator::seeded(seed);
-    generator.rounds_indices = asks_for_rounding(call)?
-        .unwrap_or_else(|| take_generator(call.session).is_ok_and(|old| old.rounds_indices));
+    let (code, rounds) = (asked_generator(call)?, asks_for_rounding(call)?);
+    let old = take_generator(call.session).ok();
+    let mut generator = seeded(code.or(old.as_ref().map(generator_code)).unwrap_or(TWISTER), seed);
+    generator.rounds_indices = rounds.unwrap_or(old.is_some_and(|old| old.rounds_indices));
     store(call.session, generator);
     Ok(Value::Null)
 }
 
 /// Gives the names of the methods in use until now. Naming a generator reseeds from the stream.
-fn switch(call: &mut Call, reseeds: bool, rounds: Option<bool>) -> Result<Value> {
+fn switch(call: &mut Call, code: Option<usize>, rounds: Option<bool>) -> Result<Value> {
     with_generator(call.session, |generator| {
         let rounded = generator.rounds_indices;
-        if reseeds {
-            *generator = Generator::seeded((generator.uniform() * f64::from(u32::MAX)) as u32);
+        let name = GENERATORS[generator_code(generator)];
+        if let Some(code) = code {
+            *generator = seeded(code, (generator.uniform() * f64::from(u32::MAX)) as u32);
         }
         generator.rounds_indices = rounds.unwrap_or(rounded);
         let sampler = if rounded { "Rounding" } else { "Rejection" };
-        Value::texts(["Mersenne-Twister", "Inversion", sampler])
+        Value::texts([name, "Inversion", sampler])
     })
 }
 
 fn kinds(call: &mut Call) -> Result<Value> {
-    let (rounds, reseeds) = (asks_for_rounding(call)?, !call.value("kind")?.is_null());
-    let before = switch(call, reseeds, rounds)?;
+    let (code, rounds) = (asked_generator(call)?, asks_for_rounding(call)?);
+    let before = switch(call, code, rounds)?;
     if call.all_args().is_empty() { Ok(before) } else { call.invisibly(before) }
 }
 
@@ -156,5 +182,5 @@ fn version(call: &mut Call) -> Result<Value> {
         bail!("betahat does not support the generators of R before 1.7");
     }
     let rounds = warn_if_rounding(call, (major, minor) < (3, 6))?;
-    switch(call, true, Some(rounds))
+    switch(call, Some(TWISTER), Some(rounds))
 }

@@ -69,6 +69,18 @@ pub const BUILTINS: &[Builtin] = &[
     })
     .help("betahat's own folder, which holds its library.")
     .example("R.home(\"library\")"),
+    Builtin::new("Sys.which(names)", |call| {
+        let path = std::env::var_os("PATH").unwrap_or_default();
+        let place = |name: &Text| {
+            let file = format!("{name}{}", std::env::consts::EXE_SUFFIX);
+            let found =
+                std::env::split_paths(&path).map(|it| it.join(&file)).find(|it| it.is_file());
+            (name.clone(), Text::from(found.as_deref().map(spelled).unwrap_or_default()))
+        };
+        Ok(Value::named(call.arg::<Vector<Text>>("names")?.iter().map(place)))
+    })
+    .help("Where programs are on the system's path, or \"\".")
+    .example("Sys.which(\"pandoc\")"),
     Builtin::new("l10n_info()", |_| {
         let flags = [("MBCS", true), ("UTF-8", true), ("Latin-1", false)];
         let flags = flags.into_iter().map(|(name, is_so)| (name, is_so.into()));

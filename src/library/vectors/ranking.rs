@@ -23,6 +23,9 @@ pub const BUILTINS: &[Builtin] = &[
 fn rank(call: &mut Call) -> Result<Value> {
     let (x, ties, placing) =
         (call.value("x")?, call.choice("ties.method")?, call.value("na.last")?);
+    // One row of a data frame is ranked across its columns.
+    let is_row = x.inherits("data.frame") && x.row_count() == 1;
+    let x = if is_row { call.invoke("unlist", args![x])? } else { x };
     let mut x = sortable(call, &x)?.with_names(x.names());
     let placing = match placing.first::<Logical>() {
         _ if placing.as_str() == Some("keep") => None,

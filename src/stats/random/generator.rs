@@ -1,5 +1,6 @@
 //! The Mersenne Twister (Matsumoto and Nishimura, 1998), and the basic draws made from it.
 
+use super::{Older, OlderKind};
 use crate::stats::distributions::standard_normal_quantile;
 use std::f64::consts::LN_2;
 use std::rc::Rc;
@@ -11,35 +12,51 @@ const WORDS: usize = 624;
 pub struct Generator {
     words: Rc<[u32; WORDS]>,
     used: usize,
+    /// What draws in the Twister's place.
+    pub older: Option<Older>,
     /// Whether indices come from rounding a uniform, as they did before R 3.6.
     pub rounds_indices: bool,
 }
 
 impl Generator {
-    /// The words are a congruential sequence, started at the place where R starts it.
     pub fn seeded(seed: u32) -> Self {
+        Self::of_kind(None, seed)
+    }
+
+    /// The words are a congruential sequence, started at the place where R starts it.
+    pub fn of_kind(kind: Option<OlderKind>, seed: u32) -> Self {
         let step = |word: u32| word.wrapping_mul(69069).wrapping_add(1);
-        let mut word = (0..51).fold(seed, |word, _| step(word));
+        let start = (0..51).fold(seed, |word, _| step(word));
+        let mut word = start;
         let words = std::array::from_fn(|_| {
             word = step(word);
             word
         });
-        Self { words: Rc::new(words), used: WORDS, rounds_indices: false }
+        let older = kind.map(|kind| Older::new(kind, [start, words[0], words[1]]));
+        Self { words: Rc::new(words), used: WORDS, older, rounds_indices: false }
     }
 
-    /// How many words are used, then the words.
-    pub fn state(&self) -> impl Iterator<Item = i32> {
-        std::iter::once(self.used as i32).chain(self.words.iter().map(|&word| word as i32))
+    /// An older generator's words; or how many of the Twister's are used, and then those.
+    pub fn state(&self) -> Vec<i32> {
+        let (used, words) = match &self.older {
+            Some(older) => (None, older.words()),
+            None => (Some(self.used as i32), &self.words[..]),
+        };
+        used.into_iter().chain(words.iter().map(|&word| word as i32)).collect()
     }
 
     /// The inverse of [`Self::state`].
-    pub fn from_state(state: &[i32]) -> Option<Self> {
+    pub fn from_state(kind: Option<OlderKind>, state: &[i32]) -> Option<Self> {
+        if let Some(kind) = kind {
+            let older = Some(Older::new(kind, state.iter().map(|&word| word as u32)));
+            return (state.len() == kind.word_count()).then(|| Self { older, ..Self::seeded(0) });
+        }
         let (&used, words) = state.split_first()?;
         let words = <[i32; WORDS]>::try_from(words).ok()?.map(|word| word as u32);
         let used = usize::try_from(used).ok().filter(|&used| used <= WORDS)?;
         // From a state with hardly a bit set, rejection samplers would never accept.
         let is_mixed = words.iter().filter(|&&word| word != 0).count() > WORDS / 2;
-        is_mixed.then(|| Self { words: Rc::new(words), used, rounds_indices: false })
+        is_mixed.then(|| Self { words: Rc::new(words), used, older: None, rounds_indices: false })
     }
 
     #[inline(never)]
@@ -64,6 +81,9 @@ impl Generator {
     #[inline]
     fn word(&mut self) -> u32 {
         if self.used >= WORDS {
+            if let Some(older) = &mut self.older {
+                return (older.uniform() * 2f64.powi(32)) as u32;
+            }
             self.twist();
         }
         self.used += 1;
@@ -73,11 +93,17 @@ impl Generator {
     /// A uniform draw, strictly between 0 and 1.
     #[inline]
     pub fn uniform(&mut self) -> f64 {
-        unit_fraction(self.word())
+        match &mut self.older {
+            Some(older) => older.uniform(),
+            None => unit_fraction(self.word()),
+        }
     }
 
     /// As many calls of [`Self::uniform`] would, but a block at a time.
     pub fn fill_uniform(&mut self, mut draws: &mut [f64]) {
+        if let Some(older) = &mut self.older {
+            return draws.fill_with(|| older.uniform());
+        }
         while !draws.is_empty() {
             if self.used >= WORDS {
                 self.twist();

@@ -8,11 +8,13 @@ mod counts;
 mod gamma;
 mod generator;
 mod hypergeometric;
+mod older;
 mod poisson;
 pub mod sample;
 
 pub use counts::multinomial;
 pub use generator::Generator;
+pub use older::{Older, OlderKind};
 
 use super::distributions::Formulas;
 

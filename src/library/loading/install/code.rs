@@ -58,7 +58,7 @@ pub fn run_code(
             is_incomplete |= setback.is_our_lack;
             if !is_incomplete {
                 bail!("{shown}: {}", setback.message);
-            } else if let Some(variable) = assigned(statement) {
+            } else if let Some(variable) = assigned_variable(statement) {
                 let excuse =
                     format!("betahat could not make {name}'s {variable}: {}", setback.message);
                 let failing = Language::call("stop", [excuse.into()]);
@@ -71,7 +71,7 @@ pub fn run_code(
 }
 
 /// The variable that a statement sets or changes.
-fn assigned(statement: &Value) -> Option<Symbol> {
+pub fn assigned_variable(statement: &Value) -> Option<Symbol> {
     let assignment = statement.as_call_to(sym::ASSIGN).or(statement.as_call_to(sym::ASSIGN_EQUALS));
     let mut target = assignment?.operand(0)?;
     while let Some(inner) = target.as_language() {

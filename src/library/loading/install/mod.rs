@@ -14,3 +14,5 @@ crate::builtin_modules! {
         mod requests;
     }
 }
+
+pub use code::assigned_variable;

@@ -1,0 +1,31 @@
+x <- matrix(1:6, 2)
+list(.rowSums(x, 2, 3), .colMeans(x, 2, 3), .col(c(1L, 2L)))
+.bincode(c(1, 2, 5, 9), c(1, 3, 6), include.lowest = TRUE)
+.mapply(function(a, b, k) a + b * k, list(1:2, 3:4), list(k = 10))
+c(.row_names_info(cars), .row_names_info(mtcars), .row_names_info(cars, 0L), .set_row_names(3))
+outer <- function() { depth <- 2; inner() }
+inner <- function() dynGet("depth")
+outer()
+first <- function(...) substitute(...)
+first(a + b, c)
+first()
+method <- function(x, ...) chkDots(...)
+tryCatch(method(1, a = 1), warning = conditionMessage)
+old <- function() .Deprecated("new")
+tryCatch(old(), deprecatedWarning = conditionMessage)
+unserialize(serialize(list(a = 1:2), NULL))
+read.dcf(textConnection(c("A: 1", "B: two", "  lines", "", "A: 3")))
+compareVersion("1.10", "1.9")
+package_version("2.5-1")$minor
+tools::file_ext(c("a.csv", "b.tar.gz", "c"))
+tools::file_path_sans_ext(c("d/a.csv", "b.tar.gz", "c"), compression = TRUE)
+unlist(parallel::mclapply(1:3, `^`, 2, mc.cores = 1))
+rank(data.frame(a = 3, b = 1, c = 3))
+dim(glm(am ~ wt, binomial, mtcars, method = "model.frame"))
+dim(model.matrix(MASS::polr(factor(gear) ~ wt, mtcars)))
+authors <- c(person("Ann", "Lee", email = "ann@example.org"), as.person("Bo van Wu"))
+authors
+entry <- bibentry("Article", title = "On {R}", author = authors, journal = "Lines", year = 2020,
+                  volume = 3, number = 1, pages = "1--9")
+entry
+toBibtex(entry)
