@@ -98,6 +98,12 @@ fn with(call: &mut Call) -> Result<Value> {
 }
 
 fn substitute(call: &mut Call) -> Result<Value> {
+    // What `...` holds has arrived as the arguments, and R gives the first.
+    if let Some(written) = call.written.as_language()
+        && let [Argument { value: Value::Symbol(sym::DOTS), .. }] = written.arguments[..]
+    {
+        return Ok(call.all_args().first().map(|first| first.expr().clone()).into());
+    }
     let env = match call.given::<Value>("env")? {
         Some(data @ (Value::Environment(_) | Value::List(_))) => call.data_env(&data, call.env)?,
         Some(_) => bail!("invalid environment specified"),

@@ -117,7 +117,10 @@ pub fn tables(
             DataFrame::new(headers, vec![roots, values.into()], points.len()).into(),
         ));
     }
-    Ok(Value::record(tables).with_class(&[class, "profile"]))
+    let fit = call.value("fitted")?;
+    let summary = call.invoke("summary", args![&fit])?;
+    let tables = Value::record(tables).with_attribute("original.fit", fit);
+    Ok(tables.with_attribute("summary", summary).with_class(&[class, "profile"]))
 }
 
 /// The signed root against each parameter, which is a straight line where Wald intervals are good.

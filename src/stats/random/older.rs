@@ -50,7 +50,8 @@ impl Older {
 
     #[cold]
     pub fn uniform(&mut self) -> f64 {
-        const STEP: f64 = 1.0 / u32::MAX as f64;
+        /// 1 / (2^32 - 1), to the digits that R's output shows that it uses.
+        const STEP: f64 = 2.328_306_437_080_797e-10;
         let [first, second, _] = &mut self.words;
         let fraction = match self.kind {
             OlderKind::WichmannHill => {
