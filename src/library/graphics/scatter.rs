@@ -75,7 +75,11 @@ fn text(call: &mut Call) -> Result<Value> {
     let labels = match labels {
         Some(labels) if labels.is_object() && labels.is_atomic() => call.as_texts(&labels)?.into(),
         Some(labels) => labels,
-        None if call.supplied("labels") => return Ok(Value::Null),
+        None if call.supplied("labels") => {
+            // With nothing to draw, no other argument matters.
+            call.all_args();
+            return Ok(Value::Null);
+        }
         None => Vector::<Text>::counting(points.x.len()).into(),
     };
     if labels.is_empty() && !points.x.is_empty() {
