@@ -16,6 +16,7 @@ pub struct Banks<'a> {
     slot_count: usize,
     /// The slot whose promise stopped the last instruction, if one did.
     pub unkept: Cell<Option<u32>>,
+    pub tries_numeric: bool,
     borrowed: PhantomData<&'a mut [Option<Value>]>,
 }
 
@@ -39,8 +40,8 @@ pub fn overwrite(place: &mut Option<Value>, make: impl FnOnce() -> Value) {
 }
 
 impl<'a> Banks<'a> {
-    /// Only the places in `code` may be used with the result. The compiler makes each register
-    /// that it names, and names only slots below `code.slot_count`.
+    /// Only the places in `code` may be used with the result. `Draft::checked` has seen that each
+    /// is below the number of its registers or of its slots.
     #[inline(always)]
     pub fn new(
         code: &Code,
@@ -52,6 +53,7 @@ impl<'a> Banks<'a> {
             starts: [registers.as_mut_ptr(), slots.as_mut_ptr()],
             slot_count: slots.len(),
             unkept: Cell::new(None),
+            tries_numeric: true,
             borrowed: PhantomData,
         }
     }

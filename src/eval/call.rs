@@ -41,6 +41,7 @@ impl Session {
         env: &Env,
         method: Option<Method>,
     ) -> Result<Value> {
+        self.settle_early_frames();
         let builtin = self.declaration(id);
         // Most calls have nothing left to evaluate and nothing to dispatch on.
         let is_plain =
@@ -83,16 +84,21 @@ impl Session {
         reached_as: Option<&Method>,
     ) -> Result<Option<(Value, Method)>> {
         let builtin = self.declaration(id);
-        if !builtin.is_lazy() {
+        // A generic that is reached as its own last method runs without dispatching again.
+        let dispatches = builtin.dispatch != Dispatch::None
+            && reached_as.is_none_or(|method| method.generic != id.name);
+        // The first argument chooses the method, which then evaluates the others if it wants them.
+        let waits = dispatches && matches!(builtin.dispatch, Dispatch::OnObjects { .. });
+        if !builtin.is_lazy() && !waits {
             args.iter_mut().try_for_each(|arg| self.evaluate(arg))?;
         }
-        // A generic that is reached as its own last method runs without dispatching again.
-        if builtin.dispatch == Dispatch::None
-            || reached_as.is_some_and(|method| method.generic == id.name)
-        {
+        if !dispatches {
             return Ok(None);
         }
         let chosen = self.choose_method(id, builtin.dispatch, args, env)?;
+        if chosen.is_none() && !builtin.is_lazy() && waits {
+            args.iter_mut().try_for_each(|arg| self.evaluate(arg))?;
+        }
         if chosen.is_some()
             && builtin.dispatch == (Dispatch::OnObjects { group: Some("Summary") })
             && args.iter().all(|arg| arg.name.is_none_or(|name| name.name() != "na.rm"))

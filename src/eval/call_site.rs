@@ -9,7 +9,7 @@ use super::dispatch::Method;
 use super::quick::Quick;
 use super::scalars::Number;
 use crate::value::{
-    Arg, Argument, BuiltinId, Env, Language, Promise, Result, Symbol, Value, combine, sym,
+    Arg, Argument, BuiltinId, Env, Language, NameSet, Promise, Result, Symbol, Value, combine, sym,
 };
 use crate::{bail, error};
 use std::cell::Cell;
@@ -23,10 +23,20 @@ pub struct CallSite {
     arguments: Box<[SiteArgument]>,
     /// The function may be a user's, and every argument may turn out to be a plain number.
     is_quick: bool,
+    is_subscripting: bool,
     /// For `x <- c(x, ...)` and `x <- append(x, ...)`, the slot of `x`.
     pub extends: Option<usize>,
     /// What the name means as long as nobody has rebound it.
     builtin: Cell<Option<BuiltinId>>,
+}
+
+/// What a function is given for arguments that are code.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Passing {
+    Promises,
+    Values,
+    /// Values, of which [`Quick`] works out those that it can.
+    QuickValues,
 }
 
 struct SiteArgument {
@@ -41,7 +51,10 @@ impl CallSite {
     #[inline(always)]
     pub fn numbers(&self, env: &Env, count: usize, numbers: &mut Vec<Option<Value>>) -> Option<()> {
         let slots = env.slots();
-        for argument in Some(&self.arguments).filter(|arguments| arguments.len() == count)? {
+        if self.arguments.len() != count {
+            return None;
+        }
+        for argument in &self.arguments {
             numbers.push(None);
             match argument.quick.as_ref()?.number(&slots.values)? {
                 Number::Real(x) => overwrite(numbers.last_mut()?, || Value::Real(x)),
@@ -50,6 +63,13 @@ impl CallSite {
             }
         }
         Some(())
+    }
+
+    /// The operators of the arguments that may be worked out without running their code.
+    pub fn assumes(&self) -> NameSet {
+        let quick = self.arguments.iter().filter(|argument| argument.quick.is_some());
+        let operators = quick.filter_map(|argument| argument.expr.as_language()?.name());
+        operators.fold(NameSet::EMPTY, |names, operator| names | NameSet::of(operator))
     }
 
     pub fn new(call: &Rc<Language>, function: Option<Place>, scope: Scope) -> Self {
@@ -71,6 +91,10 @@ impl CallSite {
             function,
             arguments,
             is_quick,
+            is_subscripting: matches!(
+                call.name(),
+                Some(sym::INDEX | sym::INDEX_ONE | sym::SET_INDEX | sym::SET_INDEX_ONE)
+            ),
             extends: None,
             builtin: Cell::new(None),
         }
@@ -85,24 +109,30 @@ impl Session {
         function: Option<Value>,
         env: &Env,
     ) -> Result<Value> {
-        if let Some(closure) =
-            site.name.filter(|_| site.is_quick).and_then(|name| env.nearby_closure(name))
-            && let Some((routine, frame)) = self.frame_of_numbers(&closure, site, env)
+        if site.is_quick
+            && let Some(closure) = site.name.and_then(|name| env.nearby_closure(name))
+            && let Some(result) = self.call_with_numbers(&closure, site, env)
         {
-            return self.enter(&closure, &routine, frame, Vec::new(), &site.expr, env, None);
+            return result;
         }
-        self.call_in_full(site, function, env)
+        self.call_in_full(site, function, env, self.fast_paths.early_arguments)
     }
 
+    /// Unless `may_be_quick`, every argument is worked out by running its code.
     #[inline(never)]
-    fn call_in_full(
+    pub(super) fn call_in_full(
         &mut self,
         site: &CallSite,
         function: Option<Value>,
         env: &Env,
+        may_be_quick: bool,
     ) -> Result<Value> {
         let function = match (site.name, site.builtin.get()) {
-            (Some(name), Some(id)) if !name.is_shadowed() => Value::Builtin(id),
+            (Some(name), Some(id))
+                if !name.is_shadowed() && self.fast_paths.remembered_builtins =>
+            {
+                Value::Builtin(id)
+            }
             (Some(name), _) => self.function(name, env)?,
             (None, _) => function.unwrap_or_default(),
         };
@@ -112,8 +142,13 @@ impl Session {
             if site.builtin.get().is_none() && self.packages.is_default(id) {
                 site.builtin.set(Some(id));
             }
-            self.gather_arguments(site, self.declaration(id).is_lazy(), env, &mut args)?;
-            if let Some(slot) = site.extends
+            let passing = match may_be_quick {
+                _ if self.declaration(id).is_lazy() => Passing::Promises,
+                true => Passing::QuickValues,
+                false => Passing::Values,
+            };
+            self.gather_arguments(site, passing, env, &mut args)?;
+            if let Some(slot) = site.extends.filter(|_| may_be_quick)
                 && let Some(longer) = extended(id, &mut args, &mut env.slots_mut().values[slot])?
             {
                 self.recycle_args(args);
@@ -121,23 +156,29 @@ impl Session {
             }
             return self.call_builtin(id, args, &site.expr, env, None);
         }
-        self.gather_arguments(site, true, env, &mut args)?;
+        self.gather_arguments(site, Passing::Promises, env, &mut args)?;
         self.call_function(&function, args, &site.expr, env)
     }
 
-    /// Appends the site's arguments: as promises if `lazily`, and otherwise as values.
     #[inline]
     pub(super) fn gather_arguments(
         &mut self,
         site: &CallSite,
-        lazily: bool,
+        mut passing: Passing,
         env: &Env,
         args: &mut Vec<Arg>,
     ) -> Result<()> {
         for (position, SiteArgument { name, expr, code, quick }) in
             site.arguments.iter().enumerate()
         {
-            if !lazily
+            // A method for `[` gets its subscripts unevaluated.
+            if position == 1
+                && site.is_subscripting
+                && args.first().is_some_and(|x| x.value.is_object())
+            {
+                passing = Passing::Promises;
+            }
+            if passing == Passing::QuickValues
                 && let Some(value) = quick.as_ref().and_then(|it| it.value(&env.slots().values))
             {
                 push_with(args, || Arg::new(*name, value).written_as(expr.clone()));
@@ -148,7 +189,7 @@ impl Session {
                     args.extend(dots_in(env)?.iter().cloned());
                     continue;
                 }
-                (Value::Symbol(_) | Value::Language(_), _) if lazily => {
+                (Value::Symbol(_) | Value::Language(_), _) if passing == Passing::Promises => {
                     let promise =
                         || Promise::new(expr.clone(), code.clone().map(|code| code as _), env);
                     push_with(args, || Arg::new(*name, promise()));

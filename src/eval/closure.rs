@@ -3,7 +3,6 @@
 use super::Session;
 use super::arguments::{Plan, match_into};
 use super::banks::overwrite;
-use super::call_site::CallSite;
 use super::dispatch::Method;
 use super::machine::too_deep;
 use super::routine::{Fallback, Routine};
@@ -24,6 +23,8 @@ pub struct Frame {
     /// How the function was chosen, if it is a method.
     pub method: Option<Method>,
     pub on_exit: Vec<Value>,
+    /// It is one of `eval`, so `env` was there before it and may be another frame's.
+    pub is_borrowed: bool,
 }
 
 impl Frame {
@@ -50,42 +51,21 @@ impl Session {
         caller: &Env,
         method: Option<Method>,
     ) -> Result<Value> {
+        self.settle_early_frames();
         let routine = Routine::of(&closure.definition);
         let env = self.spare_frames.pop().unwrap_or_else(Env::unwatched);
         bind(&routine, closure, &args, method.as_ref(), &env)
             .map_err(|error| self.raise(error, call))?;
-        self.enter(closure, &routine, env, args, call, caller, method)
+        self.enter::<false>(closure, &routine, env, args, call, caller, method)
     }
 
-    /// A frame whose parameters are plain numbers, if the call allows one.
-    #[inline(always)]
-    pub(super) fn frame_of_numbers(
-        &mut self,
-        closure: &Closure,
-        site: &CallSite,
-        caller: &Env,
-    ) -> Option<(Rc<Routine>, Env)> {
-        let routine = Some(Routine::of(&closure.definition))
-            .filter(|routine| site.name.is_some_and(|name| routine.takes_numbers(name)))?;
-        let mut slots = self.spare_frames.last()?.slots_mut();
-        if site.numbers(caller, routine.defaults.len(), &mut slots.values).is_none() {
-            slots.values.clear();
-            return None;
-        }
-        slots.adopt(&routine.layout);
-        drop(slots);
-        let env = self.spare_frames.pop()?;
-        env.set_parent(Some(closure.env.clone()));
-        Some((routine, env))
-    }
-
-    /// Runs a function in a frame whose parameters are bound.
+    /// Runs a function in a frame whose parameters are bound: if `EARLY`, to plain numbers.
     #[inline(always)]
     #[expect(
         clippy::too_many_arguments,
         reason = "they are the fields of a frame, which is built in place"
     )]
-    pub(super) fn enter(
+    pub(super) fn enter<const EARLY: bool>(
         &mut self,
         closure: &Rc<Closure>,
         routine: &Routine,
@@ -107,15 +87,20 @@ impl Session {
             args,
             method,
             on_exit: Vec::new(),
+            is_borrowed: false,
         });
 
-        let mut result = self.run(&routine.body, &env);
+        self.early_frames += usize::from(EARLY);
+        let mut result = self.run_unsettled(&routine.body, &env);
         if result.is_err() || self.frames.last().is_some_and(|frame| !frame.on_exit.is_empty()) {
             result = self.wind_up(result, &env);
         }
         if let Some(frame) = self.frames.last_mut().filter(|frame| !frame.args.is_empty()) {
             let args = std::mem::take(&mut frame.args);
             self.recycle_args(args);
+        }
+        if EARLY {
+            self.early_frames = self.early_frames.saturating_sub(1);
         }
         self.frames.truncate(self.frames.len().saturating_sub(1));
         self.retire(env);
@@ -153,14 +138,19 @@ impl Session {
         }
     }
 
-    /// The innermost call whose variables are in `env`, and its position among the frames.
+    /// The call whose own variables are in `env`, and its position among the frames.
     pub fn frame_of(&self, env: &Env) -> Option<(usize, &Frame)> {
-        self.frames.iter().enumerate().rev().find(|(_, frame)| frame.env == *env)
+        self.frames.iter().enumerate().rfind(|(_, frame)| frame.env == *env && !frame.is_borrowed)
+    }
+
+    /// The position of the innermost frame that runs in `env`, which may be one of `eval`.
+    pub fn position_in(&self, env: &Env) -> Option<usize> {
+        self.frames.iter().rposition(|frame| frame.env == *env)
     }
 
     /// The call of the function whose variables are in `env`, or NULL at top level.
     pub fn call_of(&self, env: &Env) -> Value {
-        self.frame_of(env).map_or(Value::Null, |(_, frame)| frame.shown_call())
+        self.position_in(env).map_or(Value::Null, |position| self.frames[position].shown_call())
     }
 
     /// The innermost call that is under way, which is the one that `stop` blames.
@@ -220,10 +210,13 @@ fn bind(
             }
         }
     }
-    if let Some((method, slot)) =
-        method.and_then(|method| Some((method, routine.layout.slot(sym::GENERIC)?)))
-    {
-        slots.values[slot] = Some(method.generic.name().into());
+    if let Some(method) = method {
+        if let Some(slot) = routine.layout.slot(sym::GENERIC) {
+            slots.values[slot] = Some(method.generic.name().into());
+        }
+        if let Some(slot) = routine.layout.slot(sym::METHOD) {
+            slots.values[slot] = Some(method.names_by_operand(args));
+        }
     }
     Ok(())
 }

@@ -6,14 +6,18 @@ use super::replace::Replacement;
 use super::switch::SwitchTable;
 use crate::value::arithmetic::Arithmetic;
 use crate::value::compare::Comparison;
-use crate::value::{Definition, Language, Span, Symbol, Value};
-use std::cell::RefCell;
-use std::ops::Range;
+use crate::value::{Definition, Language, NameSet, Span, Symbol, Value, sym};
+use smallvec::{SmallVec, smallvec};
+use std::cell::{OnceCell, RefCell};
+use std::ops::{Deref, Range};
 use std::rc::Rc;
 
-/// A compiled function body, argument or statement.
+/// A compiled function body, argument or statement. All its places exist, and it cannot be changed.
+pub struct Code(Draft);
+
+/// Code that is still being compiled.
 #[derive(Default)]
-pub struct Code {
+pub struct Draft {
     pub instructions: Vec<Instruction>,
     /// What each instruction was compiled from, for errors and for dispatch.
     pub origins: Vec<Origin>,
@@ -25,8 +29,50 @@ pub struct Code {
     pub spare_registers: RefCell<Vec<Box<[Option<Value>]>>>,
     /// Inner loops come first.
     pub loops: Vec<Loop>,
-    /// The [`Symbol::epoch`] that inlined operators were checked against.
-    pub epoch: u32,
+    /// In the order of their first instructions, and outer calls first.
+    pub inlined: Vec<Inlined>,
+    /// The names that the instructions take to mean the built-ins.
+    pub assumes: NameSet,
+}
+
+impl Draft {
+    /// This is the only way to make [`Code`], and is what `banks.rs` rests on.
+    pub fn checked(self) -> Code {
+        let exists = |place: &Place| match place.bank {
+            Bank::Register => (place.index as usize) < self.registers.len(),
+            Bank::Slot => (place.index as usize) < self.slot_count,
+        };
+        let is_sound = |instruction: &Instruction| instruction.places().iter().all(exists);
+        assert!(self.instructions.iter().all(is_sound), "an instruction names a place that is not");
+        Code(self)
+    }
+}
+
+impl Deref for Code {
+    type Target = Draft;
+
+    #[inline(always)]
+    fn deref(&self) -> &Draft {
+        &self.0
+    }
+}
+
+/// A call that became instructions, and how to make it after all if its function is rebound.
+pub struct Inlined {
+    pub call: Rc<Language>,
+    /// Its own function's name, and those of any that were merged into its instructions.
+    pub names: NameSet,
+    pub instructions: Range<usize>,
+    pub goal: Goal,
+    pub site: OnceCell<Box<CallSite>>,
+}
+
+/// What is to become of an expression's value.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Goal {
+    Discard,
+    Into(Place),
+    Return,
 }
 
 #[derive(Clone, Default)]
@@ -119,6 +165,12 @@ pub struct Subscripts {
     pub double: bool,
 }
 
+impl Subscripts {
+    pub fn getter(self) -> Symbol {
+        if self.double { sym::INDEX_ONE } else { sym::INDEX }
+    }
+}
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Showing {
     Visible,
@@ -175,6 +227,12 @@ pub enum Instruction {
         links: Box<[Link]>,
     },
 
+    /// Goes straight to the `Index` or `Replace` at `target` if that will call a method written in R,
+    /// which must get its subscripts unevaluated. A plain value at `object` shows that it will not.
+    SkipSubscripts {
+        object: Option<Place>,
+        target: usize,
+    },
     Index {
         to: Place,
         from: Place,
@@ -256,6 +314,49 @@ pub enum Instruction {
         showing: Showing,
         unwind: bool,
     },
+}
+
+impl Instruction {
+    /// Every place that it reads or writes.
+    fn places(&self) -> SmallVec<[Place; 4]> {
+        let and = |places: [Place; 2], Subscripts { first, second, .. }| {
+            places.into_iter().chain([first]).chain(second).collect()
+        };
+        match *self {
+            Self::Numeric(_) | Self::Jump(_) | Self::LeaveLoop { .. } => smallvec![],
+            Self::Constant { to: only, .. }
+            | Self::Force(only)
+            | Self::Load { to: only, .. }
+            | Self::Store { from: only, .. }
+            | Self::JumpUnless { condition: only, .. }
+            | Self::Switch { key: only, .. }
+            | Self::Closure { to: only, .. }
+            | Self::Return { from: only, .. } => smallvec![only],
+            Self::Move { to, from }
+            | Self::Unary { to, from, .. }
+            | Self::Member { to, from, .. }
+            | Self::ShortCircuit { to, from, .. }
+            | Self::Connect { to, from, .. } => smallvec![to, from],
+            Self::Arithmetic(_, Binary { to, left, right })
+            | Self::Compare(_, Binary { to, left, right })
+            | Self::Range(Binary { to, left, right }) => smallvec![to, left, right],
+            Self::TryBranch { left, right, .. } => smallvec![left, right],
+            Self::ForStart { from: first, sequence, position }
+            | Self::ForNext { variable: first, sequence, position, .. } => {
+                smallvec![first, sequence, position]
+            }
+            Self::SkipSubscripts { object, .. } => object.into_iter().collect(),
+            Self::Index { to, from, subscripts } => and([to, from], subscripts),
+            Self::TrySetElement { target, subscripts, value, .. } => {
+                and([target, value], subscripts)
+            }
+            Self::Product { to, ref links } => {
+                links.iter().map(|it| it.place).chain([to]).collect()
+            }
+            Self::Replace(ref replacement) => replacement.places().collect(),
+            Self::Call { to, ref site } => site.function.into_iter().chain([to]).collect(),
+        }
+    }
 }
 
 /// One of two positions, by a real branch. A conditional move would make every later instruction

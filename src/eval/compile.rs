@@ -1,14 +1,16 @@
-//! From calls to instructions: names become slots, and operators that nobody has rebound are
-//! inlined. Control flow and assignment have files of their own.
+//! From calls to instructions: names become slots, and operators are inlined. `rebinding.rs` covers the
+//! case that someone rebinds one. Control flow and assignment have files of their own.
 
 use super::call_site::CallSite;
-use super::code::{Bank, Binary, Code, Instruction, Link, Origin, Place, Showing, Subscripts};
-use super::compile_control::OpenLoop;
+use super::code::{
+    Bank, Binary, Code, Draft, Goal, Inlined, Instruction, Link, Origin, Place, Showing, Subscripts,
+};
+use super::compile_control::{OpenLoop, UNKNOWN};
 use super::survey::{has_plain_arguments, is_binary, is_inline_constant, is_pure, unary};
 use crate::system::with_stack;
 use crate::value::arithmetic::Arithmetic;
 use crate::value::compare::Comparison;
-use crate::value::{Definition, Formals, Language, Layout, Promise, Symbol, Value, sym};
+use crate::value::{Definition, Formals, Language, Layout, NameSet, Promise, Symbol, Value, sym};
 use std::rc::Rc;
 
 /// What the compiler knows about the environment that the code will run in.
@@ -20,19 +22,11 @@ pub struct Scope<'a> {
     pub lazy_slots: usize,
 }
 
-/// What is to become of an expression's value.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Goal {
-    Discard,
-    Into(Place),
-    Return,
-}
-
 pub struct Compiler<'a> {
     pub scope: Scope<'a>,
     /// A function's body, from which `return` needs no unwinding.
     pub is_body: bool,
-    pub code: Code,
+    pub code: Draft,
     pub open_loops: Vec<OpenLoop>,
     pub origin: Origin,
     free: Vec<Place>,
@@ -41,16 +35,16 @@ pub struct Compiler<'a> {
 pub fn compile(expr: &Value, scope: Scope, is_body: bool) -> Code {
     let mut compiler = Compiler::new(scope, is_body);
     compiler.expression(expr, Goal::Return);
-    compiler.code
+    compiler.code.checked()
 }
 
 impl<'a> Compiler<'a> {
     pub fn new(scope: Scope<'a>, is_body: bool) -> Self {
-        let code = Code {
-            epoch: Symbol::epoch(),
-            slot_count: scope.layout.slot_count(),
-            ..Code::default()
-        };
+        let slot_count = scope.layout.slot_count();
+        // Where there are locks already, variables are assigned to by name.
+        let writes_slots = slot_count > 0 && scope.layout.locks().is_none();
+        let assumes = if writes_slots { NameSet::LOCKS } else { NameSet::EMPTY };
+        let code = Draft { slot_count, assumes, ..Draft::default() };
         Self {
             scope,
             is_body,
@@ -117,7 +111,7 @@ impl<'a> Compiler<'a> {
                     &mut self.origin,
                     Origin { call: Some(call.clone()), argument: None },
                 );
-                if call.name().is_none_or(Symbol::is_shadowed) || !self.inline(call, goal) {
+                if !self.inline_revocably(call, goal) {
                     self.call(call, goal);
                 }
                 self.origin = outer;
@@ -200,6 +194,21 @@ impl<'a> Compiler<'a> {
         (1..call.arguments.len()).map(|position| self.subscript(call, position)).collect()
     }
 
+    /// Emits a `SkipSubscripts`, unless getting at `subscripts` takes no instructions.
+    pub fn may_skip_subscripts<'v>(
+        &mut self,
+        object: Option<Place>,
+        mut subscripts: impl Iterator<Item = &'v Value>,
+    ) -> Option<usize> {
+        let is_code = |subscript: &Value| match subscript {
+            Value::Symbol(name) => self.slot(*name).is_none(),
+            _ => subscript.as_language().is_some(),
+        };
+        subscripts
+            .any(is_code)
+            .then(|| self.emit(Instruction::SkipSubscripts { object, target: UNKNOWN }))
+    }
+
     fn subscript(&mut self, call: &Language, position: usize) -> Place {
         let expr = &call.arguments[position].value;
         let &Value::Symbol(name) = expr else { return self.operand(expr) };
@@ -247,8 +256,39 @@ impl<'a> Compiler<'a> {
     fn call(&mut self, call: &Rc<Language>, goal: Goal) {
         let function = call.name().is_none().then(|| self.computed(&call.function));
         let site = Box::new(CallSite::new(call, function, self.scope));
-        function.into_iter().for_each(|place| self.release(place));
+        self.assume(site.assumes());
+        if let Some(place) = function {
+            self.release(place);
+        }
         self.produce(goal, Showing::AsLeft, |to| Instruction::Call { to, site });
+    }
+
+    pub fn assume(&mut self, names: NameSet) {
+        self.code.assumes = self.code.assumes | names;
+    }
+
+    pub fn here(&self) -> usize {
+        self.code.instructions.len()
+    }
+
+    /// Like [`Self::inline`], with a record of which instructions stand for the call.
+    fn inline_revocably(&mut self, call: &Rc<Language>, goal: Goal) -> bool {
+        let mut names = call.name().map_or(NameSet::EMPTY, NameSet::of);
+        if !names.meets(NameSet::ALL) {
+            return false;
+        } else if call.name() == Some(sym::PRODUCT) {
+            names = names | NameSet::of(sym::TRANSPOSE);
+        }
+        let (record, start) = (self.code.inlined.len(), self.here());
+        let (instructions, site) = (start..start, Default::default());
+        self.code.inlined.push(Inlined { call: call.clone(), names, instructions, goal, site });
+        if !self.inline(call, goal) {
+            self.code.inlined.truncate(record);
+            return false;
+        }
+        self.code.inlined[record].instructions.end = self.here();
+        self.assume(names);
+        true
     }
 
     /// Compiles a call without calling anything, and says whether it could.
@@ -313,7 +353,9 @@ impl<'a> Compiler<'a> {
 
     fn index(&mut self, call: &Language, goal: Goal) {
         let from = self.early_operand(&call.arguments[0].value, call.operands().skip(1));
+        let skip = self.may_skip_subscripts(Some(from), call.operands().skip(1));
         let places = self.subscripts(call);
+        self.aim_at_next(skip);
         places.iter().chain([&from]).for_each(|&place| self.release(place));
         let subscripts = Subscripts {
             first: places[0],

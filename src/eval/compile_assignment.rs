@@ -1,11 +1,11 @@
 //! Compiling `x <- v` and `f(x)[i] <- v`.
 
 use super::call_site::CallSite;
-use super::code::{Instruction, Place, Showing, Subscripts};
-use super::compile::{Compiler, Goal};
+use super::code::{Goal, Instruction, Place, Showing, Subscripts};
+use super::compile::Compiler;
 use super::replace::{Access, Replacement, Step};
 use super::survey::{assigned_variable, has_plain_arguments};
-use crate::value::{Language, Symbol, Value, sym};
+use crate::value::{Language, NameSet, Symbol, Value, sym};
 use std::rc::Rc;
 
 impl Compiler<'_> {
@@ -71,6 +71,11 @@ impl Compiler<'_> {
         {
             self.emit(Instruction::Force(target));
         }
+        let is_indexing = |(call, getter): &&(&Rc<Language>, Symbol)| {
+            matches!(*getter, sym::INDEX | sym::INDEX_ONE) && has_plain_arguments(call)
+        };
+        let indices = path.iter().filter(is_indexing).flat_map(|(call, _)| call.operands().skip(1));
+        let skip = self.may_skip_subscripts(slot.filter(|_| path.len() == 1), indices);
         let steps: Vec<Step> = path.iter().map(|&(call, getter)| self.step(call, getter)).collect();
         if let (Some(target), [Step { access: Access::Brackets { places, double }, .. }]) =
             (slot, &steps[..])
@@ -78,20 +83,21 @@ impl Compiler<'_> {
         {
             let subscripts = Subscripts { first, second: places.get(1).copied(), double: *double };
             self.emit(Instruction::TrySetElement { target, subscripts, value, skip: 1 });
+            self.assume(NameSet::of(sym::SET_INDEX) | NameSet::of(sym::SET_INDEX_ONE));
         }
         for step in &steps {
             if let Access::Brackets { places, .. } = &step.access {
                 places.iter().for_each(|&place| self.release(place));
             }
         }
+        self.aim_at_next(skip);
         self.emit(Instruction::Replace(Box::new(Replacement { variable, outer, steps, value })));
     }
 
     fn step(&mut self, call: &Rc<Language>, getter: Symbol) -> Step {
         let setter = Symbol::new(&format!("{getter}<-"));
-        let inlined = has_plain_arguments(call) && !getter.is_shadowed() && !setter.is_shadowed();
         let access = match (getter, call.operand(1).and_then(Value::as_symbol)) {
-            (sym::INDEX | sym::INDEX_ONE, _) if inlined => {
+            (sym::INDEX | sym::INDEX_ONE, _) if has_plain_arguments(call) => {
                 Access::Brackets { places: self.subscripts(call), double: getter == sym::INDEX_ONE }
             }
             (sym::DOLLAR, Some(name)) => Access::Member(name),

@@ -1,7 +1,7 @@
 //! Compiling blocks, conditions and loops into jumps.
 
-use super::code::{Binary, Instruction, Loop, Showing};
-use super::compile::{Compiler, Goal};
+use super::code::{Binary, Goal, Instruction, Loop, Showing};
+use super::compile::Compiler;
 use super::survey::is_pure;
 use super::switch::{Alternative, SwitchTable};
 use crate::value::compare::Comparison;
@@ -14,7 +14,7 @@ pub struct OpenLoop {
     nexts: Vec<usize>,
 }
 
-const UNKNOWN: usize = usize::MAX;
+pub const UNKNOWN: usize = usize::MAX;
 
 impl Compiler<'_> {
     /// Compiles a call to a control-flow function, and says whether it was one.
@@ -46,8 +46,11 @@ impl Compiler<'_> {
         true
     }
 
-    fn here(&self) -> usize {
-        self.code.instructions.len()
+    /// Has a jump, if there is one, go to the instruction that is emitted next.
+    pub fn aim_at_next(&mut self, jump: Option<usize>) {
+        if let Some(jump) = jump {
+            self.aim(jump, self.here());
+        }
     }
 
     fn aim(&mut self, jump: usize, destination: usize) {
@@ -62,6 +65,7 @@ impl Compiler<'_> {
         }
         if let Instruction::Jump(target)
         | Instruction::JumpUnless { target, .. }
+        | Instruction::SkipSubscripts { target, .. }
         | Instruction::ShortCircuit { target, .. } = &mut self.code.instructions[jump]
         {
             *target = destination;
@@ -78,6 +82,7 @@ impl Compiler<'_> {
     /// Tests the first argument of `call`, and gives the jump that is taken when it is false.
     fn test(&mut self, call: &Language) -> usize {
         self.origin.argument = Some(0);
+        let comparison = self.code.inlined.len();
         let condition = self.operand(&call.arguments[0].value);
         self.release(condition);
         let is_comparison = call.arguments[0]
@@ -93,6 +98,7 @@ impl Compiler<'_> {
                 .instructions
                 .insert(compare, Instruction::TryBranch { operator, left, right, target: UNKNOWN });
             self.code.origins.insert(compare, self.code.origins[compare].clone());
+            self.code.inlined[comparison].instructions.end += 1;
         }
         let jump = self.emit(Instruction::JumpUnless { condition, target: UNKNOWN });
         self.origin.argument = None;
@@ -111,7 +117,7 @@ impl Compiler<'_> {
         } else {
             self.invisible_null(goal);
         }
-        to_end.into_iter().for_each(|jump| self.aim(jump, self.here()));
+        self.aim_at_next(to_end);
     }
 
     /// Says whether the call was plain enough: a key, and alternatives that are written out.
@@ -187,7 +193,7 @@ impl Compiler<'_> {
         let start = self.emit(Instruction::Numeric(Box::default()));
         let to_exit = (call.arguments.len() == 2).then(|| self.test(call));
         self.loop_body(call, start, |compiler| _ = compiler.emit(Instruction::Jump(start)));
-        to_exit.into_iter().for_each(|jump| self.aim(jump, self.here()));
+        self.aim_at_next(to_exit);
         self.invisible_null(goal);
     }
 

@@ -24,6 +24,19 @@ impl Method {
     pub fn first(generic: Symbol, group: Option<&'static str>, object: &Value) -> Self {
         Self { generic, group, object: object.clone(), tried: 0, name: None }
     }
+
+    /// R's `.Method`: the method's name, which for an operator is given for each operand that has
+    /// the method's class.
+    pub(super) fn names_by_operand(&self, operands: &[Arg]) -> Value {
+        let name = self.name.map_or("", Symbol::name);
+        if self.group != Some("Ops") {
+            return name.into();
+        }
+        let class = self.object.class().at(self.tried.wrapping_sub(1)).unwrap_or_default();
+        Value::texts(
+            operands.iter().map(|it| if it.value.inherits(class.as_str()) { name } else { "" }),
+        )
+    }
 }
 
 type Chosen = Option<(Value, Method)>;
@@ -128,6 +141,17 @@ impl Session {
     #[inline]
     pub fn has_method(&mut self, generic: Symbol, object: &Value, env: &Env) -> Result<bool> {
         Ok(object.is_object() && self.object_method(generic, None, object, env)?.is_some())
+    }
+
+    /// Whether `object` has a method that could tell a subscript from a promise of it.
+    #[inline]
+    pub(super) fn has_method_in_r(
+        &mut self,
+        generic: Symbol,
+        object: &Value,
+        env: &Env,
+    ) -> Result<bool> {
+        Ok(matches!(self.object_method(generic, None, object, env)?, Some((Value::Closure(_), _))))
     }
 
     /// The method that a call to a generic built-in goes to.

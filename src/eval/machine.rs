@@ -2,8 +2,8 @@
 
 use super::call_site::CallSite;
 use super::closure::MAX_CALL_DEPTH;
-use super::code::{Bank, Binary, Code, Instruction, Origin, Place, Showing};
-use super::compile::{Compiler, Goal, Scope, compile};
+use super::code::{Bank, Binary, Code, Goal, Instruction, Origin, Place, Showing};
+use super::compile::{Compiler, Scope, compile};
 use super::operators::{condition, condition_operand};
 use super::scalars::{self, Stop};
 use super::survey::Survey;
@@ -14,6 +14,7 @@ use crate::value::{
     Env, Error, Factor, Jump, Kind, Language, Layout, Logical, Result, Symbol, Value, collector,
 };
 use crate::{bail, error};
+use std::ops::ControlFlow;
 use std::rc::Rc;
 
 /// How many pieces of code may be running inside one another: bodies, arguments and `eval`s.
@@ -48,11 +49,17 @@ impl Session {
                 name => bail!("invalid arguments to '{name}'"),
             }
         }
-        self.run(&compiler.code, env)
+        self.run(&compiler.code.checked(), env)
     }
 
     #[inline]
     pub(super) fn run(&mut self, code: &Code, env: &Env) -> Result<Value> {
+        self.settle_early_frames();
+        self.run_unsettled(code, env)
+    }
+
+    #[inline]
+    pub(super) fn run_unsettled(&mut self, code: &Code, env: &Env) -> Result<Value> {
         /// The stack's reserve covers this many levels, so only one in so many checks it.
         const UNCHECKED: usize = 8;
         if self.nesting >= MAX_NESTING {
@@ -102,7 +109,7 @@ impl Session {
 /// so it can be kept and run anywhere.
 fn compile_for(call: &Rc<Language>, env: &Env) -> Rc<Code> {
     let kept = call.compiled.borrow().clone().and_then(|code| code.downcast::<Code>().ok());
-    kept.filter(|code| code.epoch == Symbol::epoch()).unwrap_or_else(|| {
+    kept.unwrap_or_else(|| {
         // Code refers to the call that it came from. A copy keeps that from being a cycle.
         let expr = Value::from(Language::clone(call));
         let survey = Survey::of([&expr]);
@@ -146,6 +153,15 @@ impl<'a> Machine<'a> {
     fn run(&mut self) -> Result<Value> {
         loop {
             let next = match self.code.instructions[self.at] {
+                _ if self.session.doubts(self.code)
+                    && self.session.needs_care(self.code, self.env) =>
+                {
+                    match self.step_with_care() {
+                        Ok(ControlFlow::Break(value)) => return Ok(value),
+                        Ok(ControlFlow::Continue(next)) => Ok(next),
+                        Err(error) => Err(error),
+                    }
+                }
                 Instruction::Call { to, ref site } => self.call(to, site),
                 Instruction::Return { from, showing, unwind } => {
                     match self.leave(from, showing, unwind) {
@@ -153,7 +169,13 @@ impl<'a> Machine<'a> {
                         Err(error) => Err(error),
                     }
                 }
-                _ => match scalars::run(self.code, &mut self.at, self.registers, self.env) {
+                _ => match scalars::run(
+                    self.code,
+                    &mut self.at,
+                    self.registers,
+                    self.env,
+                    self.session.fast_paths.numeric_loops,
+                ) {
                     Stop::CallOrReturn => continue,
                     Stop::Promise(slot) => self.keep_promise(slot),
                     Stop::General => self.step(),
@@ -179,11 +201,41 @@ impl<'a> Machine<'a> {
         Ok(self.at + 1)
     }
 
+    /// Does one instruction, or one inlined call, taking nothing for granted. See `rebinding.rs`.
+    #[cold]
+    #[inline(never)]
+    fn step_with_care(&mut self) -> Result<ControlFlow<Value, usize>> {
+        let (site, function, goal, next) =
+            match self.session.rebound_at(self.code, self.at, self.env) {
+                Some(inlined) => (inlined.site(), None, inlined.goal, inlined.instructions.end),
+                None => match self.code.instructions[self.at] {
+                    Instruction::Call { to, ref site } => {
+                        let function = site.function.map(|place| self.take(place)).transpose()?;
+                        (&**site, function, Goal::Into(to), self.at + 1)
+                    }
+                    Instruction::Return { from, showing, unwind } => {
+                        return self.leave(from, showing, unwind).map(ControlFlow::Break);
+                    }
+                    _ => return self.step().map(ControlFlow::Continue),
+                },
+            };
+        let called = self.session.call_in_full(site, function, self.env, false);
+        let value = called.map_err(|error| self.session.raise(error, &site.expr))?;
+        match goal {
+            Goal::Return => return Ok(ControlFlow::Break(value)),
+            Goal::Into(to) => self.assign(to, value)?,
+            Goal::Discard => {}
+        }
+        Ok(ControlFlow::Continue(next))
+    }
+
     /// Evaluates an argument that the scalar loop needs, so that it can try again.
     #[inline(always)]
     fn keep_promise(&mut self, slot: usize) -> Result<usize> {
         let promise = match &self.env.slots().values[slot] {
-            Some(held @ Value::Promise(promise)) if !is_absent(held, false) => {
+            Some(held @ Value::Promise(promise))
+                if !promise.is_active && !is_absent(held, false) =>
+            {
                 Some(promise.clone())
             }
             _ => None,
@@ -274,6 +326,25 @@ impl<'a> Machine<'a> {
         }
     }
 
+    /// Like [`Self::put`], but a variable that has since been locked or made active is respected.
+    #[inline]
+    fn assign(&mut self, place: Place, value: Value) -> Result<()> {
+        if place.bank == Bank::Slot && self.env.slots().layout.locks().is_some() {
+            let name = self.env.slots().layout.name(place.index as usize);
+            return self.session.assign(name, value, false, self.env);
+        }
+        self.put(place, value);
+        Ok(())
+    }
+
+    /// The next element of a `for` loop's sequence, which is then counted as done.
+    fn next_element(&mut self, sequence: Place, position: Place) -> Result<Option<Value>> {
+        interrupt::poll()?;
+        let done = self.copy(position)?.first::<i32>().unwrap_or_default();
+        self.put(position, Value::Integer(done.wrapping_add(1)));
+        Ok(self.copy(sequence)?.element(done as usize))
+    }
+
     /// Does one instruction in full, and gives the position of the next.
     #[inline(never)]
     fn step(&mut self) -> Result<usize> {
@@ -290,7 +361,7 @@ impl<'a> Machine<'a> {
             }
             Instruction::Store { name, from, outer } => {
                 let value = self.copy(from)?;
-                self.session.assignment_target(name, outer, self.env)?.set(name, value);
+                self.session.assign(name, value, outer, self.env)?;
                 return Ok(following);
             }
             Instruction::Arithmetic(operator, places) => {
@@ -328,8 +399,25 @@ impl<'a> Machine<'a> {
                 self.put(position, Value::Integer(0));
                 (sequence, loop_sequence(self.take(from)?)?)
             }
-            // Only an interrupt keeps the scalar loop from doing this one.
-            Instruction::ForNext { .. } => return Ok(interrupt::poll().map(|()| self.at)?),
+            Instruction::ForNext { variable, sequence, position, body } => {
+                let Some(element) = self.next_element(sequence, position)? else {
+                    return Ok(following);
+                };
+                return self.assign(variable, element).map(|()| body);
+            }
+            Instruction::SkipSubscripts { target, .. } => {
+                let is_lazy = match self.code.instructions[target] {
+                    Instruction::Index { from, subscripts, .. } => {
+                        let object = self.copy(from)?;
+                        self.session.has_method_in_r(subscripts.getter(), &object, self.env)?
+                    }
+                    Instruction::Replace(ref replacement) => {
+                        self.has_lazy_subscripts(replacement)?
+                    }
+                    _ => false,
+                };
+                return Ok(if is_lazy { target } else { following });
+            }
             Instruction::LeaveLoop { resume } => {
                 let target = if resume { Jump::Next } else { Jump::Break };
                 return Err(Error::jump(target(self.env.clone()), Value::Null));
@@ -340,7 +428,7 @@ impl<'a> Machine<'a> {
             | Instruction::Call { .. }
             | Instruction::Return { .. } => return Ok(following),
         };
-        self.put(to, result);
+        self.assign(to, result)?;
         collector::collect_if_due();
         Ok(following)
     }

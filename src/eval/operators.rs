@@ -5,7 +5,9 @@ use super::code::{Binary, Place, Subscripts, Unary};
 use super::machine::Machine;
 use crate::value::arithmetic::{self, Arithmetic};
 use crate::value::compare::{self, Comparison};
-use crate::value::{Arg, Kind, Logical, Result, Symbol, Text, Value, Warnings, subset, sym};
+use crate::value::{
+    Arg, Env, Kind, Logical, Promise, Result, Symbol, Text, Value, Warnings, subset, sym,
+};
 use crate::{bail, error};
 
 impl Machine<'_> {
@@ -85,9 +87,17 @@ impl Machine<'_> {
     pub(super) fn index(
         &mut self,
         from: Place,
-        Subscripts { first, second, double }: Subscripts,
+        subscripts @ Subscripts { first, second, double }: Subscripts,
     ) -> Result<Value> {
         let x = self.take(from)?;
+        if x.is_object() && self.session.has_method_in_r(subscripts.getter(), &x, self.env)? {
+            let expr = self.origin().expr();
+            let mut args: Vec<Arg> = promised_operands(&expr, self.env).collect();
+            args[0].fulfil(x);
+            let function =
+                self.session.packages.defaults.get(subscripts.getter()).unwrap_or_default();
+            return self.session.call_function(&function, args, &expr, self.env);
+        }
         let first = self.take_subscript(first)?;
         let both = [first, second.map_or(Ok(Value::Null), |place| self.take_subscript(place))?];
         let count = 1 + usize::from(second.is_some());
@@ -107,6 +117,16 @@ impl Machine<'_> {
         }
         self.session.force(subset::member(&x, name)?)
     }
+}
+
+/// The operands of a call, unevaluated.
+pub(super) fn promised_operands(call: &Value, env: &Env) -> impl Iterator<Item = Arg> {
+    call.as_language().into_iter().flat_map(|call| call.operands()).map(|code| match code {
+        Value::Symbol(_) | Value::Language(_) => {
+            Arg::positional(Promise::new(code.clone(), None, env))
+        }
+        constant => Arg::positional(constant),
+    })
 }
 
 /// The truth of the condition of `if` or `while`.

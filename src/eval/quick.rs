@@ -24,8 +24,7 @@ impl Quick {
             _ => None,
         };
         let Value::Language(call) = expr else { return atom(expr).map(Self::Just) };
-        let operator = Arithmetic::named(call.name().filter(|name| !name.is_shadowed())?)
-            .filter(|_| call.arguments.len() == 2)?;
+        let operator = Arithmetic::named(call.name()?).filter(|_| call.arguments.len() == 2)?;
         Some(Self::Arithmetic(operator, atom(call.operand(0)?)?, atom(call.operand(1)?)?))
     }
 

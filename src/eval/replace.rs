@@ -1,8 +1,9 @@
 //! Assignment to a part of a variable: `x[i] <- v`, `names(x$a)[2] <- v`.
 
-use super::call_site::CallSite;
+use super::call_site::{CallSite, Passing};
 use super::code::Place;
 use super::machine::Machine;
+use super::operators::promised_operands;
 use crate::system::with_stack;
 use crate::value::frame_row::{assign_in_row, assign_label};
 use crate::value::{
@@ -18,6 +19,16 @@ pub struct Replacement {
     /// From the variable outwards.
     pub steps: Vec<Step>,
     pub value: Place,
+}
+
+impl Replacement {
+    pub fn places(&self) -> impl Iterator<Item = Place> {
+        let subscripts = self.steps.iter().flat_map(|step| match &step.access {
+            Access::Brackets { places, .. } => &places[..],
+            _ => &[],
+        });
+        subscripts.copied().chain([self.value])
+    }
 }
 
 /// One call in the target of an assignment.
@@ -42,6 +53,8 @@ pub enum Access {
 struct Stage<'a> {
     step: &'a Step,
     subscripts: SmallVec<[Value; 2]>,
+    /// They were not evaluated after all, and go to a method as promises.
+    is_lazy: bool,
 }
 
 /// A variable that is out of its environment. It goes back when dropped, so even after a panic.
@@ -64,25 +77,53 @@ impl Machine<'_> {
         let name = replacement.variable;
         let home = self.session.assignment_target(name, replacement.outer, self.env)?;
         // If the variable is an argument, it is evaluated before the subscripts.
-        self.session.variable(name, &home)?;
+        let is_lazy = self.reaches_method_in_r(&home, replacement)?;
         let mut stages = SmallVec::<[Stage; 2]>::new();
         for step in &replacement.steps {
             let mut subscripts = SmallVec::new();
-            if let Access::Brackets { places, .. } = &step.access {
+            if let Access::Brackets { places, .. } = &step.access
+                && !is_lazy
+            {
                 for &place in places {
                     subscripts.push(self.take_subscript(place)?);
                 }
             }
-            stages.push(Stage { step, subscripts });
+            stages.push(Stage { step, subscripts, is_lazy });
         }
         let mut warnings = Warnings::new();
-        if self.edit_variable(&home, name, &stages, &value, &mut warnings)? {
+        if !is_lazy && self.edit_variable(&home, name, &stages, &value, &mut warnings)? {
             return self.signal(warnings);
         }
         let current = self.session.variable(name, &home)?;
         let changed = self.rebuild(current, &stages, value)?;
-        home.set(name, changed);
-        Ok(())
+        self.session.assign(name, changed, false, &home)
+    }
+
+    pub(super) fn has_lazy_subscripts(&mut self, replacement: &Replacement) -> Result<bool> {
+        let home =
+            self.session.assignment_target(replacement.variable, replacement.outer, self.env)?;
+        self.reaches_method_in_r(&home, replacement)
+    }
+
+    /// Whether the first brackets in the target go to a method that is written in R.
+    fn reaches_method_in_r(&mut self, home: &Env, replacement: &Replacement) -> Result<bool> {
+        let mut part = self.session.variable(replacement.variable, home)?;
+        for (position, step) in replacement.steps.iter().enumerate() {
+            part = match (&step.access, &part) {
+                (Access::Brackets { .. }, _) => {
+                    let is_last = position + 1 == replacement.steps.len();
+                    let generic = if is_last { step.setter } else { step.getter };
+                    return self.session.has_method_in_r(generic, &part, self.env);
+                }
+                _ if position + 1 == replacement.steps.len() => break,
+                (Access::Member(name), Value::Environment(env)) => {
+                    env.get(*name).unwrap_or_default()
+                }
+                (Access::Member(name), _) => part.field(name.name()).into(),
+                (Access::Function(_), _) => break,
+            };
+        }
+        Ok(false)
     }
 
     /// Takes a variable out of its environment while it is edited, so that it has one owner.
@@ -94,6 +135,9 @@ impl Machine<'_> {
         value: &Value,
         warnings: &mut Warnings,
     ) -> Result<bool> {
+        if env.active_function(name).is_some() {
+            return Ok(false);
+        }
         let Some(held) = env.remove(name) else { return Ok(false) };
         match &mut (Lent { env, name, value: held }).value {
             Value::Promise(_) => Ok(false),
@@ -109,7 +153,17 @@ impl Machine<'_> {
         value: &Value,
         warnings: &mut Warnings,
     ) -> Result<bool> {
-        let [stage @ Stage { step, subscripts }, inner @ ..] = stages else { return Ok(false) };
+        let [stage @ Stage { step, subscripts, .. }, inner @ ..] = stages else { return Ok(false) };
+        let is_own = |name| self.session.means_builtin(name, self.env);
+        // An environment with locks may have an active binding, which is R code.
+        let has_locks =
+            matches!(x, Value::Environment(env) if env.slots().layout.locks().is_some());
+        if !is_own(step.setter)
+            || !inner.is_empty() && !is_own(step.getter)
+            || has_locks && inner.is_empty()
+        {
+            return Ok(false);
+        }
         let has_methods = self.session.has_method(step.setter, x, self.env)?
             || !inner.is_empty() && self.session.has_method(step.getter, x, self.env)?;
         if has_methods && !keeps_frame_whole(x, inner) {
@@ -157,7 +211,7 @@ impl Machine<'_> {
 
     fn call_step(
         &mut self,
-        Stage { step, subscripts }: &Stage,
+        Stage { step, subscripts, is_lazy }: &Stage,
         x: Value,
         value: Option<Value>,
     ) -> Result<Value> {
@@ -168,6 +222,11 @@ impl Machine<'_> {
         args.push(Arg::positional(x).written_as(sym::TEMPORARY.into()));
         match &step.access {
             Access::Member(name) => args.push(Arg::positional(name.name())),
+            Access::Brackets { .. } if *is_lazy => {
+                args.extend(
+                    promised_operands(&Value::Language(step.call.clone()), self.env).skip(1),
+                );
+            }
             Access::Brackets { .. } => {
                 let written = subscripts.iter().zip(step.call.operands().skip(1));
                 args.extend(
@@ -177,7 +236,7 @@ impl Machine<'_> {
                 );
             }
             Access::Function(site) => {
-                self.session.gather_arguments(site, true, self.env, &mut args)?
+                self.session.gather_arguments(site, Passing::Promises, self.env, &mut args)?
             }
         }
         args.extend(value.map(|value| Arg::named(sym::VALUE, value)));
@@ -229,11 +288,8 @@ fn keeps_frame_whole(x: &Value, inner: &[Stage]) -> bool {
 
 /// `names(x)[i] <- "a"` in place, so that naming in a loop copies nothing. Says whether it could.
 fn rename(x: &mut Value, step: &Step, inner: &[Stage], name: &Value) -> bool {
-    let is_builtin = step.getter == sym::NAMES
-        && step.call.arguments.len() == 1
-        && !step.getter.is_shadowed()
-        && !step.setter.is_shadowed();
-    let (true, [stage], Some([name])) = (is_builtin, inner, name.elements::<Text>()) else {
+    let is_names = step.getter == sym::NAMES && step.call.arguments.len() == 1;
+    let (true, [stage], Some([name])) = (is_names, inner, name.elements::<Text>()) else {
         return false;
     };
     let has_own_names = !x.is_object() && x.attributes().get(sym::NAMES).is_some();

@@ -1,7 +1,8 @@
 //! Every instruction's scalar case.
 //!
 //! It borrows the environment once and runs until an instruction needs more, which `machine.rs`
-//! then does in full. Nothing here can fail, warn or call R.
+//! then does in full. Nothing here can fail, warn or call R. Nor does it put a function in a
+//! variable, which could change what the next instruction means.
 
 use super::banks::{Banks, overwrite};
 use super::code::{Binary, Code, Instruction, Place, Subscripts, Unary, branch};
@@ -19,9 +20,16 @@ pub enum Stop {
 
 /// Runs from `next`, and leaves it at the first instruction that cannot be done here.
 #[inline(never)]
-pub fn run(code: &Code, next: &mut usize, registers: &mut [Option<Value>], env: &Env) -> Stop {
+pub fn run(
+    code: &Code,
+    next: &mut usize,
+    registers: &mut [Option<Value>],
+    env: &Env,
+    tries_numeric: bool,
+) -> Stop {
     let Slots { layout, values } = &mut *env.slots_mut();
     let mut banks = Banks::new(code, registers, values);
+    banks.tries_numeric = tries_numeric;
     let (instructions, mut at) = (&code.instructions[..], *next);
     while let Some(following) = banks.step(instructions, at, layout, env) {
         at = following;
@@ -76,7 +84,7 @@ impl Banks<'_> {
     ) -> Option<usize> {
         let following = at + 1;
         match instructions[at] {
-            Instruction::Numeric(ref numeric) if numeric.is_due() => {
+            Instruction::Numeric(ref numeric) if numeric.is_due() && self.tries_numeric => {
                 return Some(numeric.run(instructions, following, self, (layout, env)));
             }
             Instruction::Numeric(_) => {}
@@ -116,6 +124,9 @@ impl Banks<'_> {
                 _ = self.peek(place).filter(|value| !value.is_missing())?
             }
             Instruction::Load { to, name, .. } => self.load(to, name, layout, env)?,
+            Instruction::SkipSubscripts { object, .. } => {
+                _ = self.peek(object?).filter(|object| !object.is_object())?
+            }
             Instruction::Index { to, from, ref subscripts } => self.index(to, from, subscripts)?,
             Instruction::TrySetElement { target, ref subscripts, value, skip } => {
                 let done = self.set_element(target, subscripts, value).is_some();
@@ -223,7 +234,7 @@ impl Banks<'_> {
     }
 
     fn move_other(&mut self, to: Place, from: Place) -> Option<()> {
-        let value = self.peek(from).filter(|value| !value.is_missing())?.clone();
+        let value = self.peek(from).filter(|value| is_data(value))?.clone();
         self.use_up(from);
         self.put(to, value);
         Some(())
@@ -243,6 +254,7 @@ impl Banks<'_> {
             Value::Real(x) => self.set_real(to, x),
             Value::Integer(x) => self.set_integer(to, x),
             Value::Reals(ref vector) => overwrite(self.place(to), || Value::Reals(vector.clone())),
+            _ if value.is_function() => return None,
             _ => self.put(to, value.clone()),
         }
         Some(())
@@ -252,8 +264,7 @@ impl Banks<'_> {
         let list @ Value::List(_) = self.peek(from).filter(|list| !list.is_object())? else {
             return None;
         };
-        let element =
-            list.field(name.name()).filter(|it| !matches!(it, Value::Promise(_)))?.clone();
+        let element = list.field(name.name()).filter(|it| is_data(it))?.clone();
         self.use_up(from);
         self.put(to, element);
         Some(())
@@ -261,15 +272,18 @@ impl Banks<'_> {
 
     /// Gives a loop's variable its next value, and says whether there was one.
     fn next_element(&mut self, variable: Place, sequence: Place, position: Place) -> Option<bool> {
-        let Some(Value::Integer(done)) = self.place(position) else { return None };
-        let next = *done as usize;
-        *done = done.wrapping_add(1);
+        let &Value::Integer(done) = self.held(position)? else { return None };
+        let next = done as usize;
         let stored = match self.held(sequence)? {
             Value::Integers(integers) => integers.at(next).map(|x| self.set_integer(variable, x)),
             Value::Reals(reals) => reals.at(next).map(|x| self.set_real(variable, x)),
             Value::Texts(texts) => texts.at(next).map(|text| self.set_text(variable, text)),
-            other => other.element(next).map(|x| self.put(variable, x)),
+            other => match other.element(next) {
+                Some(function) if function.is_function() => return None,
+                element => element.map(|x| self.put(variable, x)),
+            },
         };
+        self.set_integer(position, done.wrapping_add(1));
         Some(stored.is_some())
     }
 
@@ -314,7 +328,7 @@ impl Banks<'_> {
                 return Some(());
             }
             Value::List(list) if subscripts.double => {
-                let element = list.at(self.offset(list, subscripts, true)?)?;
+                let element = list.at(self.offset(list, subscripts, true)?).filter(is_data)?;
                 self.use_up(from);
                 self.put(to, element);
                 return Some(());
@@ -353,6 +367,12 @@ impl Banks<'_> {
             _ => None,
         }
     }
+}
+
+/// Whether a value can be put in a variable with no more ado.
+#[inline(always)]
+fn is_data(value: &Value) -> bool {
+    !matches!(value, Value::Missing | Value::Promise(_) | Value::Closure(_) | Value::Builtin(_))
 }
 
 /// A positive subscript, counted from 0.

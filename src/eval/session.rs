@@ -1,11 +1,11 @@
 //! The state of one run of betahat.
 
 use super::conditions::Handler;
-use super::{Console, Diversion, Folder, Frame, Package, Packages};
+use super::{Console, Diversion, FastPaths, Folder, Frame, Package, Packages};
 use crate::print::{self, Style};
 use crate::system::interrupt;
 use crate::value::{
-    Arg, BuiltinId, Env, Error, Jump, Result, Source, Span, Symbol, Value, number, sym,
+    Arg, BuiltinId, Env, Error, Jump, NameSet, Result, Source, Span, Symbol, Value, number, sym,
 };
 use crate::{args, error};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -34,6 +34,11 @@ pub struct Session {
     pub(super) warned: FxHashSet<String>,
     pub(super) advised: FxHashSet<String>,
     pub(super) nesting: usize,
+    /// How many of the innermost frames hold numbers in place of promises.
+    pub(super) early_frames: usize,
+    pub(super) fast_paths: FastPaths,
+    /// Every name, while a short cut that rests on them is off.
+    pub(super) always_doubted: NameSet,
     pub(super) spare_frames: Vec<Env>,
     pub(super) scratch: String,
     spare_args: Vec<Vec<Arg>>,
@@ -63,6 +68,9 @@ impl Session {
             warned: FxHashSet::default(),
             advised: FxHashSet::default(),
             nesting: 0,
+            early_frames: 0,
+            fast_paths: FastPaths::ALL,
+            always_doubted: NameSet::EMPTY,
             spare_frames: Vec::new(),
             scratch: String::new(),
             spare_args: Vec::new(),
@@ -101,6 +109,8 @@ impl Session {
 
     /// Ends the calls that a panic cut short, with what `on.exit` left, and keeps the variables.
     pub fn return_to_top_level(&mut self) {
+        self.settle_early_frames();
+        self.set_fast_paths(FastPaths::ALL);
         self.handlers.clear();
         self.restarts.clear();
         self.console.diversions.retain(|diversion| !matches!(diversion, Diversion::Captured(_)));

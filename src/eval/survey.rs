@@ -20,35 +20,22 @@ impl Survey {
         let mut pending: Vec<&Value> = exprs.into_iter().collect();
         while let Some(expr) = pending.pop() {
             match expr {
-                // Dispatch sets this only for a method that mentions it.
-                Value::Symbol(sym::GENERIC) => survey.assigned.push(sym::GENERIC),
+                // Dispatch sets these only for a method that mentions them.
+                Value::Symbol(name @ (sym::GENERIC | sym::METHOD)) => survey.assigned.push(*name),
                 Value::Language(call)
                     if !matches!(call.name(), Some(sym::FUNCTION | sym::QUOTE | sym::TILDE)) =>
                 {
                     survey.has_loop |=
                         matches!(call.name(), Some(sym::FOR | sym::WHILE | sym::REPEAT));
-                    survey.note_binding(call);
+                    if matches!(call.name(), Some(sym::ASSIGN | sym::ASSIGN_EQUALS | sym::FOR)) {
+                        survey.assigned.extend(call.operand(0).and_then(assigned_variable));
+                    }
                     pending.extend(call.operands().rev().chain([&call.function]));
                 }
                 _ => {}
             }
         }
         survey
-    }
-
-    /// Marks a name that `call` binds, so that the code around it does not inline a built-in of
-    /// that name.
-    fn note_binding(&mut self, call: &Language) {
-        let (name, is_local) = match (call.name(), call.operand(0)) {
-            (Some(sym::ASSIGN | sym::ASSIGN_EQUALS | sym::FOR), Some(target)) => {
-                (assigned_variable(target), true)
-            }
-            (Some(sym::ASSIGN_OUTER), Some(target)) => (assigned_variable(target), false),
-            (Some(sym::ASSIGN_BY_NAME), Some(name @ Value::Texts(_))) => (name.as_symbol(), false),
-            _ => return,
-        };
-        name.into_iter().for_each(Symbol::mark_shadowed);
-        self.assigned.extend(name.filter(|_| is_local));
     }
 }
 
@@ -77,10 +64,9 @@ pub fn has_plain_arguments(call: &Language) -> bool {
 pub fn is_pure(expr: &Value) -> bool {
     let Value::Language(call) = expr else { return true };
     let harmless = |name: Symbol| {
-        !name.is_shadowed()
-            && (is_binary(name)
-                || unary(name).is_some()
-                || matches!(name, sym::PAREN | sym::INDEX | sym::INDEX_ONE | sym::DOLLAR))
+        is_binary(name)
+            || unary(name).is_some()
+            || matches!(name, sym::PAREN | sym::INDEX | sym::INDEX_ONE | sym::DOLLAR)
     };
     call.name().is_some_and(harmless) && with_stack(|| call.operands().all(is_pure))
 }

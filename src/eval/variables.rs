@@ -6,7 +6,7 @@ use super::code::Code;
 use super::{Session, Unattached};
 use crate::system::with_stack;
 use crate::value::{Env, Error, Promise, Result, Symbol, Value};
-use crate::{bail, error};
+use crate::{args, bail, error};
 
 pub(super) fn missing_argument(name: impl std::fmt::Display) -> Error {
     error!("argument \"{name}\" is missing, with no default").with_classes(&["missingArgError"])
@@ -27,9 +27,11 @@ impl Session {
     #[inline]
     pub fn force(&mut self, value: Value) -> Result<Value> {
         match &value {
-            Value::Promise(promise) => {
-                promise.value.get().cloned().map_or_else(|| self.keep(promise).cloned(), Ok)
-            }
+            Value::Promise(promise) => match promise.value.get() {
+                Some(kept) => Ok(kept.clone()),
+                None if promise.is_active => self.eval(&promise.expr, &self.global.clone()),
+                None => self.keep(promise).cloned(),
+            },
             _ => Ok(value),
         }
     }
@@ -161,8 +163,18 @@ impl Session {
         Ok(self.last_resort(name, env).filter(Value::is_function))
     }
 
+    /// Assigns as `<-` does, or `<<-` if `outer`: locks hold, and an active binding is called.
+    pub fn assign(&mut self, name: Symbol, value: Value, outer: bool, env: &Env) -> Result<()> {
+        let target = self.assignment_target(name, outer, env)?;
+        match target.active_function(name) {
+            Some(function) => _ = self.call_function(&function, args![value], &Value::Null, env)?,
+            None => target.set(name, value),
+        }
+        Ok(())
+    }
+
     /// The environment in which `<-`, or `<<-` if `outer`, assigns to `name`.
-    pub fn assignment_target(&self, name: Symbol, outer: bool, env: &Env) -> Result<Env> {
+    pub(super) fn assignment_target(&self, name: Symbol, outer: bool, env: &Env) -> Result<Env> {
         let target = if outer {
             env.parent().and_then(|parent| parent.holder(name))
         } else {

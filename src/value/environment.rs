@@ -1,6 +1,6 @@
 //! Environments: variables in numbered slots, found by name through a layout.
 
-use super::{Attributes, Closure, Result, Symbol, Value, collector};
+use super::{Attributes, Closure, Language, NameSet, Promise, Result, Symbol, Value, collector};
 use crate::bail;
 use crate::system::with_stack;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -264,18 +264,41 @@ impl Env {
     }
 
     pub fn edit_locks(&self, edit: impl FnOnce(&mut Locks)) {
+        // Code that is running may assign straight to slots, and has to learn of this.
+        NameSet::LOCKS.note_as_bound();
         edit(Rc::make_mut(&mut self.slots_mut().layout).locks.get_or_insert_default());
     }
 
     /// Locks the environment and all its variables, as those of a package are.
     pub fn freeze(&self) {
-        self.edit_locks(|locks| (locks.sealed, locks.frozen) = (true, true));
+        let frozen = Locks { sealed: true, frozen: true, ..Locks::default() };
+        Rc::make_mut(&mut self.slots_mut().layout).locks = Some(Box::new(frozen));
     }
 
     /// Replaces the variables here by those of `other`, locks and all.
     pub fn share_variables_of(&self, other: &Env) {
         let Slots { layout, values } = &*other.slots();
         *self.slots_mut() = Slots { layout: layout.clone(), values: values.clone() };
+    }
+
+    /// Makes `name` a variable that calls `function` whenever it is read or assigned to.
+    pub fn set_active(&self, name: Symbol, function: Value) {
+        let reading = Promise::new(Language::new(function, Vec::new()).into(), None, self);
+        self.set(name, Promise { is_active: true, ..reading }.into());
+        // Having locks, even none, is what makes code assign to variables by name.
+        self.edit_locks(|_| {});
+    }
+
+    /// The function of `name`, if that is an active binding.
+    #[inline]
+    pub fn active_function(&self, name: Symbol) -> Option<Value> {
+        self.slots().layout.locks()?;
+        match self.get(name)? {
+            Value::Promise(promise) if promise.is_active => {
+                Some(promise.expr.as_language()?.function.clone())
+            }
+            _ => None,
+        }
     }
 
     /// Fails if a lock forbids a user's assignment to `name`.

@@ -168,6 +168,8 @@ pub struct Promise {
     pub value: OnceCell<Value>,
     /// It stands for a parameter's default, so the argument counts as missing.
     pub is_default: bool,
+    /// It is an active binding: evaluated each time, and never kept.
+    pub is_active: bool,
     pub evaluating: Cell<bool>,
 }
 
@@ -181,6 +183,7 @@ impl Promise {
             env,
             value: OnceCell::new(),
             is_default: false,
+            is_active: false,
             evaluating: Cell::new(false),
         }
     }
@@ -194,6 +197,7 @@ impl Promise {
             env: RefCell::new(None),
             value: value.into(),
             is_default: false,
+            is_active: false,
             evaluating: Cell::new(false),
         }
     }

@@ -48,7 +48,7 @@ pub use function::{Arg, BuiltinId, Closure, Compiled, Definition, Formals, Promi
 pub use language::{Argument, Language};
 pub use matrix::{Diagonal, Matrix};
 pub use source::{Source, Span};
-pub use symbol::{Symbol, sym};
+pub use symbol::{NameSet, Symbol, sym};
 pub use time::is_time;
 pub use vector::{Recipe, Run, Vector};
 

@@ -2,8 +2,9 @@
 
 use super::Text;
 use rustc_hash::FxHashMap;
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::fmt;
+use std::ops::{BitAnd, BitOr};
 
 /// A name. It has meaning only on the thread that made it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -21,21 +22,76 @@ macro_rules! well_known {
     };
 }
 
-// Each name that the compiler inlines must be here, so that binding it changes the epoch.
+// The names that the compiler inlines come first, because a `NameSet` has room for only 63.
 well_known! {
-    NAMES "names" DIM "dim" DIMNAMES "dimnames" CLASS "class" LEVELS "levels"
-    ROW_NAMES "row.names" CONTRASTS "contrasts" COMMENT "comment" ENVIRONMENT ".Environment"
-    DOTS "..." VALUE "value" EXACT "exact" TEMPORARY "*tmp*"
     BRACE "{" PAREN "(" IF "if" FOR "for" WHILE "while" REPEAT "repeat" BREAK "break" NEXT "next"
-    FUNCTION "function" RETURN "return" SWITCH "switch" QUOTE "quote" TILDE "~"
-    ASSIGN "<-" ASSIGN_EQUALS "=" ASSIGN_OUTER "<<-" ASSIGN_BY_NAME "assign"
-    SET_INDEX "[<-" SET_INDEX_ONE "[[<-"
-    INDEX "[" INDEX_ONE "[[" DOLLAR "$" AT "@" NAMESPACE "::" NAMESPACE_INTERNAL ":::"
+    FUNCTION "function" RETURN "return" SWITCH "switch" QUOTE "quote"
+    ASSIGN "<-" ASSIGN_EQUALS "=" ASSIGN_OUTER "<<-" SET_INDEX "[<-" SET_INDEX_ONE "[[<-"
+    INDEX "[" INDEX_ONE "[[" DOLLAR "$"
     PLUS "+" MINUS "-" TIMES "*" DIVIDE "/" POWER "^" MODULO "%%" QUOTIENT "%/%" COLON ":"
     EQUAL "==" UNEQUAL "!=" LESS "<" GREATER ">" AT_MOST "<=" AT_LEAST ">="
-    NOT "!" AND "&" OR "|" AND_THEN "&&" OR_ELSE "||"
+    NOT "!" AND_THEN "&&" OR_ELSE "||"
     PRODUCT "%*%" TRANSPOSE "t" SQRT "sqrt" ABS "abs" EXP "exp" LOG "log" FLOOR "floor" LENGTH "length"
-    GENERIC ".Generic" DIGITS "digits" WIDTH "width" SCIPEN "scipen" MAX_PRINT "max.print"
+
+    AND "&" OR "|" TILDE "~" AT "@" NAMESPACE "::" NAMESPACE_INTERNAL ":::"
+    NAMES "names" DIM "dim" DIMNAMES "dimnames" CLASS "class" LEVELS "levels"
+    ROW_NAMES "row.names" CONTRASTS "contrasts" COMMENT "comment" ENVIRONMENT ".Environment"
+    DOTS "..." VALUE "value" EXACT "exact" TEMPORARY "*tmp*" GENERIC ".Generic" METHOD ".Method"
+    DIGITS "digits" WIDTH "width" SCIPEN "scipen" MAX_PRINT "max.print"
+}
+
+/// A set of the names that the compiler inlines.
+#[derive(Clone, Copy, Default)]
+pub struct NameSet(u64);
+
+impl NameSet {
+    pub const EMPTY: Self = Self(0);
+    pub const ALL: Self = Self(u64::MAX);
+    /// No name, but a member that is "bound" once any variable has been locked or made active.
+    pub const LOCKS: Self = Self(1 << 63);
+
+    /// Empty if the name is not one that the compiler inlines.
+    pub fn of(name: Symbol) -> Self {
+        Self(if name.0 <= sym::LENGTH.0 { 1 << name.0 } else { 0 })
+    }
+
+    /// Those that some environment has had a variable of, whatever its value.
+    #[inline(always)]
+    pub fn ever_bound() -> Self {
+        EVER_BOUND.get()
+    }
+
+    pub(super) fn note_as_bound(self) {
+        EVER_BOUND.set(EVER_BOUND.get() | self);
+    }
+
+    #[inline(always)]
+    pub fn meets(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+
+    pub fn names(self) -> impl Iterator<Item = Symbol> {
+        let without_lowest = |bits: &u64| Some(bits & bits.wrapping_sub(1));
+        let remaining = std::iter::successors(Some(self.0 & !Self::LOCKS.0), without_lowest);
+        remaining.take_while(|&bits| bits != 0).map(|bits| Symbol(bits.trailing_zeros()))
+    }
+}
+
+impl BitOr for NameSet {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+impl BitAnd for NameSet {
+    type Output = Self;
+
+    fn bitand(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
 }
 
 struct Table {
@@ -44,19 +100,13 @@ struct Table {
     /// The names as strings of R, each made on first use.
     texts: FxHashMap<Symbol, Text>,
     shadowed: Vec<bool>,
-    shadowings: u32,
 }
 
 impl Table {
     fn new() -> Self {
         let by_name = FxHashMap::with_capacity_and_hasher(3000, Default::default());
-        let mut table = Self {
-            by_name,
-            names: Vec::new(),
-            texts: FxHashMap::default(),
-            shadowed: Vec::new(),
-            shadowings: 0,
-        };
+        let mut table =
+            Self { by_name, names: Vec::new(), texts: FxHashMap::default(), shadowed: Vec::new() };
         for name in WELL_KNOWN {
             table.intern(name, || name);
         }
@@ -76,6 +126,7 @@ impl Table {
 
 thread_local! {
     static TABLE: RefCell<Table> = RefCell::new(Table::new());
+    static EVER_BOUND: Cell<NameSet> = const { Cell::new(NameSet::EMPTY) };
 }
 
 impl Symbol {
@@ -96,24 +147,16 @@ impl Symbol {
         TABLE.with_borrow(|table| table.names[self.0 as usize])
     }
 
-    /// Whether any environment but the base one has ever bound this name. If not, a lookup can go
-    /// straight there, and the compiler can inline the built-in.
+    /// Whether any environment has ever bound this name, other than to the built-in that declares
+    /// it. If not, a call can go straight to the built-in.
     #[inline]
     pub fn is_shadowed(self) -> bool {
         TABLE.with_borrow(|table| table.shadowed[self.0 as usize])
     }
 
-    pub fn mark_shadowed(self) {
-        TABLE.with_borrow_mut(|table| {
-            let first_time = !std::mem::replace(&mut table.shadowed[self.0 as usize], true);
-            table.shadowings += u32::from(first_time && (self.0 as usize) < WELL_KNOWN.len());
-        });
-    }
-
-    /// Changes when a well-known name is first shadowed, which outdates compiled code.
-    #[inline]
-    pub fn epoch() -> u32 {
-        TABLE.with_borrow(|table| table.shadowings)
+    pub(super) fn mark_shadowed(self) {
+        TABLE.with_borrow_mut(|table| table.shadowed[self.0 as usize] = true);
+        NameSet::of(self).note_as_bound();
     }
 
     /// The `n` of `..n`.

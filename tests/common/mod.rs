@@ -1,7 +1,7 @@
 //! Running R code from a test, in a session of its own or through the binary.
 #![allow(dead_code, reason = "each test file uses a part of this")]
 
-use betahat::eval::Console;
+use betahat::eval::{Console, Session};
 use betahat::front::report;
 use betahat::packages;
 use betahat::value::Source;
@@ -41,8 +41,13 @@ impl Buffer {
 
 /// Runs `code` as a script in a fresh session.
 pub fn run(code: &str) -> Outcome {
+    run_after(|_| {}, code)
+}
+
+pub fn run_after(prepare: impl FnOnce(&mut Session), code: &str) -> Outcome {
     let (output, errors) = (Buffer::default(), Buffer::default());
     let mut session = packages::new_session(Console::new(output.clone(), errors.clone()));
+    prepare(&mut session);
     let result = session.run_source(&Source::new("script.R", code));
     if let Err(error) = &result {
         session.console.report(&report::render(error, false));

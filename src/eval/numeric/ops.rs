@@ -55,6 +55,8 @@ pub enum Op {
         from: Id,
     },
     Force(Id),
+    /// Leaves the loop unless the cell holds an array.
+    ExpectArray(Id),
     Null(Id),
     Get {
         to: Id,
@@ -188,6 +190,9 @@ impl Translation {
             }
             Instruction::Load { to, name, .. } => {
                 Op::Load { to: self.destination(to)?, from: self.cell(Source::Variable(name))? }
+            }
+            Instruction::SkipSubscripts { object: Some(object), .. } => {
+                Op::ExpectArray(self.id(object)?)
             }
             Instruction::Force(place) => Op::Force(self.id(place)?),
             Instruction::Constant { to, value: Value::Null } => Op::Null(self.destination(to)?),

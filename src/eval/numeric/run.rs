@@ -40,6 +40,7 @@ impl Cells {
                 self.homes[usize::from(to)] = from;
             }
             Op::Force(cell) => _ = Some(self.get(cell)).filter(|&(_, kind)| kind != OTHER)?,
+            Op::ExpectArray(cell) => _ = self.array(cell)?,
             Op::Null(to) => self.set(to, (0.0, NULL)),
             Op::Get { to, ref element, ignores_names } => {
                 let (array, offset) = self.element(element)?;

@@ -30,7 +30,7 @@ impl Formatter {
     /// The elements of a vector or a matrix in their common format. A missing string stays NA.
     pub fn cells(&self, call: &mut Call, x: &Value) -> Result<Vector<Text>> {
         let is_plain = self.settings.is_empty() && (!x.is_object() || Factor::is(x));
-        if is_plain && x.is_number_like() {
+        if is_plain && (x.is_number_like() || x.kind() == Kind::Complex) {
             return Ok(justified(&spell(x, &self.style), Align::Right)
                 .into_iter()
                 .map(Text::from)

@@ -61,7 +61,7 @@ pub const BUILTINS: &[Builtin] = &[
     })
     .help("For each call under way, the number of the frame that made it.")
     .example("(function() sys.parents())()"),
-    Builtin::new("sys.nframe()", |call| Ok(depth_of(call, call.env).into()))
+    Builtin::new("sys.nframe()", |call| Ok(own_depth(call).into()))
         .help("How many calls are under way.")
         .example("sys.nframe()"),
     Builtin::new("sys.parent(n = 1)", |call| {
@@ -98,8 +98,15 @@ fn own_frame<'a>(call: &'a Call) -> Option<&'a Frame> {
     call.session.frame_of(call.env).map(|(_, frame)| frame)
 }
 
+/// The number of the frame that the call is made from, or 0 at top level.
+fn own_depth(call: &Call) -> usize {
+    call.session.position_in(call.env).map_or(0, |position| position + 1)
+}
+
+/// The number of the first frame that ran in `env`. That of the global one is 0.
 fn depth_of(call: &Call, env: &Env) -> usize {
-    call.session.frame_of(env).map_or(0, |(position, _)| position + 1)
+    let first = call.session.frames.iter().position(|frame| frame.env == *env);
+    first.filter(|_| *env != call.session.global).map_or(0, |position| position + 1)
 }
 
 fn missing(call: &mut Call) -> Result<Value> {
@@ -123,7 +130,7 @@ fn has_argument(call: &mut Call) -> Result<Value> {
 fn on_exit(call: &mut Call) -> Result<Value> {
     let (expr, add, after) =
         (call.expr("expr"), call.arg::<bool>("add")?, call.arg::<bool>("after")?);
-    if let Some((position, _)) = call.session.frame_of(call.env) {
+    if let Some(position) = call.session.position_in(call.env) {
         let pending = &mut call.session.frames[position].on_exit;
         if !add {
             pending.clear();
@@ -227,7 +234,7 @@ fn match_call(call: &mut Call) -> Result<Value> {
 /// Something of frame `which`: counted from the top if positive, and else back from the caller.
 fn from_frame(call: &mut Call, read: fn(&Frame) -> Value) -> Result<Value> {
     let which: i32 = call.arg("which")?;
-    match if which > 0 { which } else { depth_of(call, call.env) as i32 + which } {
+    match if which > 0 { which } else { own_depth(call) as i32 + which } {
         0 => Ok(Value::Null),
         number => usize::try_from(number - 1)
             .ok()
@@ -247,11 +254,17 @@ fn sys_frame(call: &mut Call) -> Result<Value> {
 }
 
 pub(super) fn parent_frame(call: &mut Call) -> Result<Env> {
-    let generations = call.arg::<usize>("n")?.min(call.session.frames.len() + 1);
-    let caller = |env, _| {
-        call.session.frame_of(&env).map_or(&call.session.global, |(_, frame)| &frame.caller).clone()
-    };
-    Ok((0..generations).fold(call.env.clone(), caller))
+    let generations: usize = call.arg("n")?;
+    let mut env = call.env;
+    // Each caller's frame is older than the one that it called.
+    let mut older = call.session.frames.iter().rev();
+    for _ in 0..generations {
+        let Some(frame) = older.find(|frame| frame.env == *env) else {
+            return Ok(call.session.global.clone());
+        };
+        env = &frame.caller;
+    }
+    Ok(env.clone())
 }
 
 fn do_call(call: &mut Call) -> Result<Value> {

@@ -4,9 +4,7 @@ use super::calls::parent_frame;
 use super::environments::frame_numbered;
 use crate::eval::{Builtin, Call, dots_in};
 use crate::system::with_stack;
-use crate::value::{
-    Argument, Definition, Env, Formals, Jump, Language, Result, Symbol, Value, sym,
-};
+use crate::value::{Argument, Definition, Env, Formals, Language, Result, Symbol, Value, sym};
 use crate::{args, bail};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -48,17 +46,6 @@ pub const BUILTINS: &[Builtin] = &[
         .example("k <- 2; bquote(x^.(k))"),
 ];
 
-/// Evaluates code or an expression vector. A `return` in it ends only this evaluation.
-pub fn evaluate_in(call: &mut Call, expr: &Value, env: &Env) -> Result<Value> {
-    let result = match expr {
-        Value::Expressions(statements) => statements
-            .iter()
-            .try_fold(Value::Null, |_, statement| call.session.eval(statement, env)),
-        _ => call.session.eval(expr, env),
-    };
-    result.or_else(|error| error.land(&Jump::Return(env.clone())))
-}
-
 fn eval(call: &mut Call, expr: &Value) -> Result<Value> {
     let env = match call.value("envir")? {
         Value::Environment(env) => env,
@@ -73,12 +60,12 @@ fn eval(call: &mut Call, expr: &Value) -> Result<Value> {
             call.data_env(&data, &enclosure)?
         }
     };
-    evaluate_in(call, expr, &env)
+    call.eval_in_frame(expr, &env)
 }
 
 fn eval_parent(call: &mut Call) -> Result<Value> {
     let (expr, env) = (call.value("expr")?, parent_frame(call)?);
-    evaluate_in(call, &expr, &env)
+    call.eval_in_frame(&expr, &env)
 }
 
 fn local(call: &mut Call) -> Result<Value> {
@@ -88,13 +75,13 @@ fn local(call: &mut Call) -> Result<Value> {
         return call.session.call_function(&block, Vec::new(), call.written, call.env);
     };
     let env = call.data_env(&data, call.env)?;
-    evaluate_in(call, &call.expr("expr"), &env)
+    call.eval_in_frame(&call.expr("expr"), &env)
 }
 
 fn with(call: &mut Call) -> Result<Value> {
     let data = call.value("data")?;
     let env = call.data_env(&data, call.env)?;
-    evaluate_in(call, &call.expr("expr"), &env)
+    call.eval_in_frame(&call.expr("expr"), &env)
 }
 
 fn substitute(call: &mut Call) -> Result<Value> {

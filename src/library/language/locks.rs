@@ -1,8 +1,8 @@
-//! Guarding variables and environments against change.
+//! Guarding variables and environments against change, and variables that run a function.
 
-use crate::bail;
 use crate::eval::{Builtin, Call};
 use crate::value::{Env, Result, Symbol, Value};
+use crate::{bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("lockBinding(sym, env)", |call| {
@@ -53,7 +53,36 @@ pub const BUILTINS: &[Builtin] = &[
     })
     .help("Whether an environment is locked.")
     .example("environmentIsLocked(globalenv())"),
+    Builtin::new("makeActiveBinding(sym, fun, env)", make_active)
+        .invisible()
+        .help("Makes a variable that calls a function: with no argument to read, and one to assign.")
+        .example("makeActiveBinding(\"die\", function() sample(6, 1), environment()); die"),
+    Builtin::new("bindingIsActive(sym, env)", |call| {
+        let (name, env) = variable(call)?;
+        Ok(env.active_function(name).is_some().into())
+    })
+    .help("Whether a variable calls a function.")
+    .example("bindingIsActive(\"pi\", baseenv())"),
+    Builtin::new("activeBindingFunction(sym, env)", |call| {
+        let (name, env) = variable(call)?;
+        env.active_function(name).ok_or_else(|| error!("no active binding for \"{name}\""))
+    })
+    .help("The function that a variable calls.")
+    .example("makeActiveBinding(\"one\", function() 1, globalenv()); activeBindingFunction(\"one\", globalenv())"),
 ];
+
+fn make_active(call: &mut Call) -> Result<Value> {
+    let (name, env): (Symbol, Env) = (call.arg("sym")?, call.arg("env")?);
+    let function = call.value("fun")?;
+    if !function.is_function() {
+        bail!("not a function");
+    } else if env.get(name).is_some() && env.active_function(name).is_none() {
+        bail!("symbol already has a regular binding");
+    }
+    env.check_unlocked(name)?;
+    env.set_active(name, function);
+    Ok(Value::Null)
+}
 
 fn variable(call: &mut Call) -> Result<(Symbol, Env)> {
     let (name, env): (Symbol, Env) = (call.arg("sym")?, call.arg("env")?);

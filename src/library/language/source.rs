@@ -2,7 +2,6 @@
 
 use super::code::{file_source, statements};
 use super::environments::as_environment;
-use super::evaluation::evaluate_in;
 use crate::args;
 use crate::eval::{Builtin, Call};
 use crate::print::deparse::Deparser;
@@ -33,7 +32,7 @@ pub const BUILTINS: &[Builtin] = &[
     .example("withAutoprint({ x <- 2; x + 1 })"),
     Builtin::new("dget(file, keep.source = FALSE)", |call| {
         let code = statements(&file_source(call)?, usize::MAX)?;
-        evaluate_in(call, &code, &Env::new(&call.session.global))
+        call.eval_in_frame(&code, &Env::new(&call.session.global))
     })
     .inert(&["keep.source"])
     .help("Reads a value that dput wrote.")
@@ -67,7 +66,7 @@ fn run(call: &mut Call, code: &[Value]) -> Result<Value> {
         if echoes {
             echo(call, statement)?;
         }
-        let value = evaluate_in(call, statement, &env)?;
+        let value = call.eval_in_frame(statement, &env)?;
         let visible = call.session.visible;
         if prints && visible {
             call.print(&value)?;

@@ -1,5 +1,6 @@
 //! `[`, `[[` and `$`, and their replacement forms, as functions.
 
+use super::variables::bind;
 use crate::eval::{Builtin, Call};
 use crate::value::{Result, Symbol, Value, assign, subset};
 use crate::{args, bail};
@@ -31,11 +32,11 @@ pub const BUILTINS: &[Builtin] = &[
     })
     .help("The element with exactly this name.")
     .example("getElement(list(a = 1), \"a\")"),
-    Builtin::new("[<-(x, ..., value)", |call| replace(call, Target::Subset))
+    Builtin::new("[<-(x, ..., value)", replace_subset)
         .dispatching()
         .help("Replaces selected elements.")
         .example("x <- 1:3; x[x > 1] <- 0"),
-    Builtin::new("[[<-(x, ..., value)", |call| replace(call, Target::Element))
+    Builtin::new("[[<-(x, ..., value)", replace_element)
         .dispatching()
         .help("Replaces one element; in a list, NULL removes it.")
         .example("x <- list(); x[[1]] <- 1:2"),
@@ -90,19 +91,29 @@ pub enum Target {
     Element,
 }
 
-fn replace(call: &mut Call, target: Target) -> Result<Value> {
+fn replace_subset(call: &mut Call) -> Result<Value> {
     let (mut x, (subscripts, value)) = (call.take("x")?, subscripts_and_value(call)?);
-    match target {
-        Target::Subset => call.with_warnings(|warnings| {
-            assign::assign_subset(&mut x, &subscripts, &value, warnings)
-        })?,
-        Target::Element => assign::assign_element(&mut x, &subscripts, &value)?,
+    call.with_warnings(|warnings| assign::assign_subset(&mut x, &subscripts, &value, warnings))?;
+    Ok(x)
+}
+
+fn replace_element(call: &mut Call) -> Result<Value> {
+    let (mut x, (subscripts, value)) = (call.take("x")?, subscripts_and_value(call)?);
+    if let (Value::Environment(env), [name]) = (&x, &subscripts[..])
+        && let Some(name) = name.as_str().map(Symbol::new)
+        && env.active_function(name).is_some()
+    {
+        return bind(call, env, name, value).map(|()| x.clone());
     }
+    assign::assign_element(&mut x, &subscripts, &value)?;
     Ok(x)
 }
 
 fn replace_member(call: &mut Call) -> Result<Value> {
     let (mut x, name, value) = (call.take("x")?, member_name(call)?, call.value("value")?);
+    if let Value::Environment(env) = &x {
+        return bind(call, env, name, value).map(|()| x.clone());
+    }
     call.with_warnings(|warnings| assign::assign_member(&mut x, name, &value, warnings))?;
     Ok(x)
 }

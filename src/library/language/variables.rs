@@ -67,12 +67,11 @@ pub const BUILTINS: &[Builtin] = &[
 ];
 
 /// Sets a variable, unless it is locked.
-pub fn bind(call: &Call, env: &Env, name: Symbol, value: Value) -> Result<()> {
+pub fn bind(call: &mut Call, env: &Env, name: Symbol, value: Value) -> Result<()> {
     if env.parent().is_none() {
         bail!("cannot assign values in the empty environment");
     }
-    call.session.assignment_target(name, false, env)?.set(name, value);
-    Ok(())
+    call.session.assign(name, value, false, env)
 }
 
 /// The environment that `envir` gives, or else the parameter `place`.

@@ -1,7 +1,6 @@
 //! The pipes. Each step runs in an environment of its own, where `.` is what came before.
 
 use crate::eval::{Builtin, Call};
-use crate::library::language::evaluation::evaluate_in;
 use crate::print::deparse::one_line;
 use crate::value::{Argument, Definition, Env, Formals, Language, Result, Value, sym};
 use crate::{bail, error};
@@ -95,7 +94,7 @@ fn pipe(call: &mut Call, kind: Pipe) -> Result<Value> {
     };
     scope.set(".", input.clone());
     let code = if kind == Pipe::Exposing { step } else { with_dot(call, step, &env)? };
-    let result = evaluate_in(call, &code, &scope)?;
+    let result = call.eval_in_frame(&code, &scope)?;
     if kind == Pipe::Tee {
         call.session.visible = true;
         return Ok(input);

@@ -2,7 +2,6 @@
 
 use super::quosure::{Quosure, holds_quosure};
 use crate::eval::{Builtin, Call, describe, nearest};
-use crate::library::language::evaluation::evaluate_in;
 use crate::value::{Argument, Env, Result, Symbol, Value, sym};
 use crate::{bail, error};
 
@@ -69,7 +68,7 @@ impl Mask {
             return Ok(code.expr.clone());
         }
         let scope = self.scope(call, code)?;
-        evaluate_in(call, &code.expr, &scope)
+        call.eval_in_frame(&code.expr, &scope)
     }
 
     /// An environment in which to evaluate the code, any number of times, until the next is made.
@@ -105,7 +104,7 @@ impl Quosure {
     /// The value of the code, with no columns in sight.
     pub fn eval(&self, call: &mut Call) -> Result<Value> {
         let env = Mask::understanding_quosures(call, self)?;
-        evaluate_in(call, &self.expr, &env)
+        call.eval_in_frame(&self.expr, &env)
     }
 }
 

@@ -1,0 +1,12 @@
+f <- function() eval(quote(c(sys.nframe(), sys.parent(), sys.parents())))
+f()
+f <- function() eval(quote(sys.calls())); f()
+g <- function() c(sys.parent(), sys.parents(), identical(parent.frame(2), globalenv()))
+f <- function() eval(quote(g())); f()
+f <- function() eval(quote(g()), new.env()); f()
+f <- function(a) try(eval(quote(match.call()))); f(1)
+h <- function() eval.parent(quote(parent.frame())); f <- function() h(); identical(f(), globalenv())
+h <- function() eval(quote(match.call()), parent.frame()); f <- function(x) h(); try(f(1))
+h <- function() eval.parent(quote(match.call())); f <- function(x) h(); try(f(1))
+h <- function() evalq(sys.call(), parent.frame()); f <- function(x) h(); try(f(1))
+Ops.a <- function(e1, e2) .Method; a <- structure(1, class="a"); a + 1; 1 + a; a + a; -a
