@@ -5,5 +5,6 @@ static ALLOCATOR: Allocator = Allocator;
 
 fn main() -> std::process::ExitCode {
     allocator::keep_freed_blocks();
+    allocator::report_fatal_refusals();
     betahat::front::terminal::main()
 }

@@ -1,6 +1,6 @@
 //! Signalling errors, warnings and messages to the handlers that are in force.
 
-use super::Session;
+use super::{Event, Remark, Session};
 use crate::value::{Env, Error, Jump, Logical, Result, Span, Symbol, Text, Value};
 use crate::{args, bail};
 
@@ -105,9 +105,9 @@ impl Session {
             2.. => bail!("(converted from warning) {message}"),
             // A loop would otherwise repeat it without end.
             _ => {
-                let text = self.remark("Warning", message, place);
-                if self.warned.insert(text.clone()) {
-                    self.console.report(&text);
+                let warning = Event::Warning(self.remark(message, place));
+                if self.warned.insert(warning.text()) {
+                    self.console.show_aside(warning);
                 }
             }
         }
@@ -120,17 +120,16 @@ impl Session {
         if self.option("betahat.hints").first() == Some(Logical::False) {
             return;
         }
-        let text = self.remark("Note", advice, place);
-        if self.advised.insert(text.clone()) {
-            self.console.report(&text);
+        let advice = Event::Advice(self.remark(advice, place));
+        if self.advised.insert(advice.text()) {
+            self.console.show_aside(advice);
         }
     }
 
-    fn remark(&self, kind: &str, message: &str, call: &Value) -> String {
-        let span = span_of(call)
+    fn remark(&self, text: &str, call: &Value) -> Remark {
+        let place = span_of(call)
             .or_else(|| self.frames.iter().rev().find_map(|frame| span_of(&frame.call)))
             .or(self.statement.clone());
-        let place = span.map(|span| format!(" --> {}:{}\n", span.source.name, span.line()));
-        format!("{kind}: {message}\n{}", place.unwrap_or_default())
+        Remark { text: text.into(), place }
     }
 }

@@ -1,8 +1,12 @@
-//! Where a session's text goes. The sinks are given to it, so tests and replay can read them.
+//! The way from a session to its audience, and the diversions that `sink` sets up on it.
 
+use super::events::{Audience, Event, Streams};
 use crate::error;
 use crate::value::{Error, Jump, Result, Value};
-use std::io::{self, BufWriter, ErrorKind, Write};
+use std::io::{self, ErrorKind, Write};
+
+/// Printed text is gathered up to this many bytes, unless someone is watching.
+const WORTH_SENDING: usize = 8 << 10;
 
 /// Somewhere that `sink` or `capture.output` sends standard output for a while.
 pub enum Diversion {
@@ -13,26 +17,46 @@ pub enum Diversion {
 }
 
 pub struct Console {
-    output: BufWriter<Box<dyn Write>>,
-    errors: Box<dyn Write>,
+    audience: Box<dyn Audience>,
+    unsent: String,
+    is_mid_line: bool,
     /// Someone is watching, so output is not held back.
     pub is_live: bool,
+    /// Reports of errors may have a terminal's codes for colour.
+    pub is_coloured: bool,
     pub diversions: Vec<Diversion>,
     /// Where `sink` sends messages and warnings for a while.
     pub message_sink: Option<Box<dyn Write>>,
 }
 
 impl Console {
+    /// A console that writes text to two streams.
     pub fn new(output: impl Write + 'static, errors: impl Write + 'static) -> Self {
+        Self::before(Streams { output, errors })
+    }
+
+    pub fn before(audience: impl Audience + 'static) -> Self {
         Self {
-            output: BufWriter::new(Box::new(output)),
-            errors: Box::new(errors),
+            audience: Box::new(audience),
+            unsent: String::new(),
+            is_mid_line: false,
             is_live: false,
+            is_coloured: false,
             diversions: Vec::new(),
             message_sink: None,
         }
     }
 
+    pub fn takes_more_than_text(&self) -> bool {
+        self.audience.takes_more_than_text()
+    }
+
+    /// Whether the last text that was shown left its line unfinished. Asking forgets it.
+    pub fn take_unfinished_line(&mut self) -> bool {
+        std::mem::take(&mut self.is_mid_line)
+    }
+
+    /// Writes to standard output, or to where that is diverted.
     pub fn write(&mut self, text: &str) -> Result<()> {
         for diversion in self.diversions.iter_mut().rev() {
             match diversion {
@@ -45,19 +69,58 @@ impl Console {
                 return Ok(());
             }
         }
-        self.output.write_all(text.as_bytes()).map_err(cannot_write)?;
-        if self.is_live { self.flush() } else { Ok(()) }
+        self.write_undiverted(text)
+    }
+
+    pub fn write_undiverted(&mut self, text: &str) -> Result<()> {
+        self.unsent.push_str(text);
+        if self.is_live || self.unsent.len() >= WORTH_SENDING { self.flush() } else { Ok(()) }
     }
 
     pub fn flush(&mut self) -> Result<()> {
-        self.output.flush().map_err(cannot_write)
+        if self.unsent.is_empty() {
+            return Ok(());
+        }
+        self.is_mid_line = !self.unsent.ends_with('\n');
+        self.audience.show(Event::Printed(std::mem::take(&mut self.unsent))).map_err(cannot_write)
     }
 
-    /// Writes to standard error, after any output that came before it.
+    /// Shows any event, after the output that came before it.
+    pub fn show(&mut self, event: Event) -> Result<()> {
+        let is_diverted = !self.diversions.is_empty() && !matches!(event, Event::Plot(_));
+        if event.is_aside() {
+            self.show_aside(event);
+            Ok(())
+        } else if matches!(event, Event::Printed(_)) || is_diverted || !self.takes_more_than_text()
+        {
+            self.write(&event.text())
+        } else {
+            self.flush()?;
+            self.audience.show(event).map_err(cannot_write)
+        }
+    }
+
+    /// Shows a message, a warning, advice or an error. There is nowhere to report a failure to.
+    pub fn show_aside(&mut self, event: Event) {
+        _ = self.flush();
+        let text = event.text();
+        if let Some(sink) = &mut self.message_sink {
+            _ = sink.write_all(text.as_bytes());
+        } else if !text.is_empty() {
+            self.is_mid_line = !text.ends_with('\n');
+            _ = self.audience.show(event);
+        }
+    }
+
+    /// Writes to standard error.
     pub fn report(&mut self, text: &str) {
-        // There is nowhere left to report a failure to report.
-        _ = self.output.flush();
-        _ = self.message_sink.as_mut().unwrap_or(&mut self.errors).write_all(text.as_bytes());
+        self.show_aside(Event::Message(text.into()));
+    }
+}
+
+impl Drop for Console {
+    fn drop(&mut self) {
+        _ = self.flush();
     }
 }
 

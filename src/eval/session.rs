@@ -3,6 +3,7 @@
 use super::conditions::Handler;
 use super::{Console, Diversion, FastPaths, Folder, Frame, Package, Packages};
 use crate::print::{self, Style};
+use crate::system::host::{Host, Process};
 use crate::system::interrupt;
 use crate::value::{
     Arg, BuiltinId, Env, Error, Jump, NameSet, Result, Source, Span, Symbol, Value, number, sym,
@@ -18,6 +19,7 @@ pub struct Session {
     pub base: Env,
     pub packages: Packages,
     pub console: Console,
+    pub host: Box<dyn Host>,
     /// Whether the last value should be printed.
     pub visible: bool,
     pub interactive: bool,
@@ -56,6 +58,7 @@ impl Session {
             global,
             base,
             console,
+            host: Box::new(Process),
             visible: true,
             interactive: false,
             command_line: Vec::new(),
@@ -164,7 +167,7 @@ impl Session {
         settings: &[Arg],
         env: &Env,
     ) -> Result<()> {
-        print::print(value, style, &mut PrintHost { session: self, settings, env })
+        print::print(value, style, &mut SessionPrinter { session: self, settings, env })
     }
 
     /// What `work` writes to standard output, with its result.
@@ -203,13 +206,13 @@ impl Drop for Session {
     }
 }
 
-struct PrintHost<'a> {
+struct SessionPrinter<'a> {
     session: &'a mut Session,
     settings: &'a [Arg],
     env: &'a Env,
 }
 
-impl print::Host for PrintHost<'_> {
+impl print::Destination for SessionPrinter<'_> {
     fn write(&mut self, text: &str) -> Result<()> {
         interrupt::poll()?;
         self.session.console.write(text)

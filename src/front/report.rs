@@ -1,15 +1,12 @@
 //! Errors as users see them: the message, the place in the source, and hints.
 
-use crate::eval::Console;
+use crate::eval::{Console, Event};
 use crate::value::{Error, Failure, Span};
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
-use std::io::{IsTerminal, stderr};
 use std::rc::Rc;
 
-/// Writes the report to standard error, in colour if that is a terminal that wants it.
 pub fn show(console: &mut Console, error: &Error) {
-    let allows_colour = std::env::var_os("NO_COLOR").is_none_or(|setting| setting.is_empty());
-    console.report(&render(error, allows_colour && stderr().is_terminal()));
+    console.show_aside(Event::Error(render(error, console.is_coloured)));
 }
 
 pub fn render(error: &Error, colour: bool) -> String {

@@ -38,6 +38,7 @@ pub fn worth_sharing(multiplications: usize) -> bool {
 
 pub fn parallelism(multiplications: usize) -> Par {
     match worth_sharing(multiplications).then(threads::count) {
+        #[cfg(feature = "threads")]
         Some(count @ 2..) => Par::rayon(count),
         _ => Par::Seq,
     }

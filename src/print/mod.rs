@@ -14,7 +14,7 @@ pub mod text;
 mod values;
 pub mod wrap;
 
-pub use values::{Host, environment_label, print};
+pub use values::{Destination, environment_label, print};
 
 /// The settings of `print.default`.
 #[derive(Debug, Clone)]

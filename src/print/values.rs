@@ -18,7 +18,7 @@ const SYNTAX: &[&str] = &[
 ];
 
 /// What printing needs from the evaluator.
-pub trait Host {
+pub trait Destination {
     fn write(&mut self, text: &str) -> Result<()>;
     /// Prints a value that has a class, by its method.
     fn print_object(&mut self, object: &Value) -> Result<()>;
@@ -26,7 +26,7 @@ pub trait Host {
     fn parameters(&self, builtin: BuiltinId) -> &'static str;
 }
 
-pub fn print(value: &Value, style: &Style, host: &mut dyn Host) -> Result<()> {
+pub fn print(value: &Value, style: &Style, host: &mut dyn Destination) -> Result<()> {
     Printer { style, host, tag: String::new(), depth: 0 }.value(value)
 }
 
@@ -55,7 +55,7 @@ fn room_to_lay_out(value: &Value, style: &Style) -> Result<()> {
 
 struct Printer<'a> {
     style: &'a Style,
-    host: &'a mut dyn Host,
+    host: &'a mut dyn Destination,
     /// The path to the value being printed, such as `$fit[[2]]`.
     tag: String,
     depth: usize,

@@ -26,6 +26,8 @@ struct Spare {
 thread_local! {
     // With no destructor, this can be used at any point in a thread's life.
     static SPARE: [Spare; CLASSES] = const { [const { Spare { first: Cell::new(null_mut()), count: Cell::new(0) } }; CLASSES] };
+    /// The size of the last request to the system, if that was refused.
+    static REFUSED: Cell<usize> = const { Cell::new(0) };
 }
 
 /// For a small request, its class and the block that serves it.
@@ -103,7 +105,30 @@ unsafe impl GlobalAlloc for Allocator {
 #[inline(never)]
 fn obtained(size: usize, ask: impl Fn() -> *mut u8) -> *mut u8 {
     let block = ask();
-    advised(if block.is_null() && release_reserve(size) { ask() } else { block }, size)
+    let block = if block.is_null() && release_reserve(size) { ask() } else { block };
+    REFUSED.set(if block.is_null() { size } else { 0 });
+    advised(block, size)
+}
+
+/// Rust aborts when a request that had no way to fail is refused. This has the process end as a
+/// script does after an error, with the size in R's words.
+pub fn report_fatal_refusals() {
+    #[cfg(target_os = "linux")]
+    {
+        extern "C" fn on_abort(_signal: libc::c_int) {
+            use std::io::Write;
+            let bytes @ 1.. = REFUSED.get() else { return };
+            let mut report = std::io::Cursor::new([0; 100]);
+            _ = writeln!(report, "Error: {}", super::memory::OutOfMemory { bytes: bytes as f64 });
+            // SAFETY: both calls are allowed in a signal handler, and the buffer is that long.
+            unsafe {
+                libc::write(2, report.get_ref().as_ptr().cast(), report.position() as usize);
+                libc::_exit(1);
+            }
+        }
+        // SAFETY: the handler neither allocates nor locks. If it returns, the abort goes on.
+        unsafe { libc::signal(libc::SIGABRT, on_abort as *const () as libc::sighandler_t) };
+    }
 }
 
 /// Has glibc reuse blocks of up to 32 MB from the start. Left alone, it maps fresh pages for each

@@ -1,6 +1,7 @@
 //! Asking for memory, and refusing what cannot be had.
 
 use super::interrupt;
+use std::fmt;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard};
 
@@ -18,6 +19,18 @@ static RAN_OUT: AtomicBool = AtomicBool::new(false);
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct OutOfMemory {
     pub bytes: f64,
+}
+
+impl fmt::Display for OutOfMemory {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let kilobytes = self.bytes / 1024.0;
+        f.write_str("cannot allocate vector of size ")?;
+        match kilobytes {
+            ..=1024.0 => write!(f, "{kilobytes:.0} Kb"),
+            ..=1_048_576.0 => write!(f, "{:.1} Mb", kilobytes / 1024.0),
+            _ => write!(f, "{:.1} Gb", kilobytes / 1_048_576.0),
+        }
+    }
 }
 
 /// Checks that `length` elements would fit. Any length that a user chose passes through here.

@@ -1,11 +1,15 @@
-//! The machine: memory, the stack, threads, text encodings, progress bars and the interrupt key.
+//! The machine: memory, the stack, threads, text encodings, progress bars, and the host.
 
 pub mod allocator;
 pub mod clock;
 pub mod encoding;
+pub mod host;
 pub mod interrupt;
+#[cfg(feature = "terminal")]
+mod interrupt_key;
 pub mod memory;
-pub mod net;
+#[cfg(feature = "net")]
+mod net;
 pub mod progress;
 pub mod threads;
 

@@ -1,6 +1,5 @@
 //! A bar for work that has lasted over a second. It shows on a terminal only.
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use std::io::{self, Read};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -14,7 +13,7 @@ pub struct Progress {
     total: u64,
     done: AtomicU64,
     started: Instant,
-    bar: OnceLock<ProgressBar>,
+    bar: OnceLock<bar::ProgressBar>,
 }
 
 impl Progress {
@@ -31,16 +30,8 @@ impl Progress {
     pub fn advance(&self, bytes: usize) {
         let done = self.done.fetch_add(bytes as u64, Relaxed) + bytes as u64;
         if self.started.elapsed() > PATIENCE {
-            self.bar.get_or_init(|| self.new_bar()).set_position(done);
+            self.bar.get_or_init(|| bar::new(&self.task, self.total)).set_position(done);
         }
-    }
-
-    fn new_bar(&self) -> ProgressBar {
-        let style = ProgressStyle::with_template("{msg} {wide_bar} {bytes} of {total_bytes}");
-        ProgressBar::new(self.total)
-            .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
-            .with_message(self.task.clone())
-            .with_finish(ProgressFinish::AndClear)
     }
 
     /// `reader`, with what is read from it counted as done.
@@ -57,5 +48,33 @@ pub struct Followed<'a, R> {
 impl<R: Read> Read for Followed<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.reader.read(buffer).inspect(|&bytes| self.progress.advance(bytes))
+    }
+}
+
+#[cfg(feature = "terminal")]
+mod bar {
+    pub use indicatif::ProgressBar;
+    use indicatif::{ProgressFinish, ProgressStyle};
+
+    pub fn new(task: &str, total: u64) -> ProgressBar {
+        let style = ProgressStyle::with_template("{msg} {wide_bar} {bytes} of {total_bytes}");
+        ProgressBar::new(total)
+            .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+            .with_message(task.to_string())
+            .with_finish(ProgressFinish::AndClear)
+    }
+}
+
+/// With no terminal, there is nowhere to draw.
+#[cfg(not(feature = "terminal"))]
+mod bar {
+    pub struct ProgressBar;
+
+    pub fn new(_task: &str, _total: u64) -> ProgressBar {
+        ProgressBar
+    }
+
+    impl ProgressBar {
+        pub fn set_position(&self, _done: u64) {}
     }
 }

@@ -24,8 +24,9 @@ pub fn limit(most: Option<usize>) {
 /// How many threads long work may use. Unless that is one, asking starts the pool.
 pub fn count() -> usize {
     match LIMIT.load(Relaxed) {
-        0 | 1 => 1,
-        most => most.min(rayon::current_num_threads()),
+        #[cfg(feature = "threads")]
+        most @ 2.. => most.min(rayon::current_num_threads()),
+        _ => 1,
     }
 }
 
@@ -111,13 +112,14 @@ fn share(tasks: usize, task: &(dyn Fn(usize) + Sync)) {
             within.for_each(|i| afresh(|| task(owner * stretch + i)));
         }
     };
-    if helpers == 0 {
-        return work(0);
+    #[cfg(feature = "threads")]
+    if helpers > 0 {
+        return rayon::in_place_scope(|scope| {
+            (1..=helpers).for_each(|own| scope.spawn(move |_| work(own)));
+            work(0);
+        });
     }
-    rayon::in_place_scope(|scope| {
-        (1..=helpers).for_each(|own| scope.spawn(move |_| work(own)));
-        work(0);
-    });
+    work(0);
 }
 
 /// faer's kernels leave the wide vector registers in use, and until they are cleared, ordinary

@@ -127,7 +127,7 @@ impl fmt::Debug for Error {
 
 impl From<OutOfMemory> for Error {
     fn from(request: OutOfMemory) -> Self {
-        error!("cannot allocate vector of size {:.1} Gb", request.bytes / f64::from(1 << 30))
+        error!("{request}")
     }
 }
 

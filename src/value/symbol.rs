@@ -154,7 +154,7 @@ impl Symbol {
         TABLE.with_borrow(|table| table.shadowed[self.0 as usize])
     }
 
-    pub(super) fn mark_shadowed(self) {
+    pub fn mark_shadowed(self) {
         TABLE.with_borrow_mut(|table| table.shadowed[self.0 as usize] = true);
         NameSet::of(self).note_as_bound();
     }

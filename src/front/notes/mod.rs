@@ -7,8 +7,9 @@ mod recorder;
 pub mod render;
 pub mod replay;
 
+use crate::eval::Session;
 pub use options::{Options, Results};
-pub use recorder::{Event, Recorder};
+pub use recorder::Recorder;
 
 use super::script::Input;
 use crate::value::{Error, Result, Source, Span, Value};
@@ -59,6 +60,12 @@ pub struct Statement {
     pub text: String,
     pub last_line: usize,
     pub parsed: Result<(Value, Span)>,
+}
+
+impl Statement {
+    pub fn run(self, session: &mut Session) -> Result<()> {
+        self.parsed.and_then(|(expr, span)| session.run_statement(&expr, span))
+    }
 }
 
 impl Notes {

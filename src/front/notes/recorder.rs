@@ -1,85 +1,81 @@
 //! Running a statement and keeping what it shows, in order.
 
 use super::{Options, Results};
-use crate::eval::{Console, Session};
+use crate::eval::{Audience, Console, Event, Session};
 use crate::front::fault::guarded;
-use crate::packages::knitr::knitting::{Insert, Knitting};
-use crate::value::{Result, Span, Value};
+use crate::value::Result;
 use std::cell::RefCell;
-use std::io::{self, Write};
+use std::io;
 use std::rc::Rc;
-
-pub enum Event {
-    Output(String),
-    /// A message, a warning or advice.
-    Remark(String),
-    Insert(Insert),
-}
-
-type Events = Rc<RefCell<Vec<Event>>>;
 
 pub struct Recorder {
     /// It lasts from statement to statement, and so does a `sink`.
     console: Console,
-    events: Events,
+    tape: Tape,
 }
 
-struct Stream(Events, fn(String) -> Event);
+#[derive(Clone)]
+struct Tape {
+    events: Rc<RefCell<Vec<Event>>>,
+    takes_more_than_text: bool,
+}
 
-impl Write for Stream {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let mut events = self.0.borrow_mut();
-        match (events.last_mut(), self.1(String::from_utf8_lossy(bytes).into())) {
-            (Some(Event::Output(earlier)), Event::Output(text)) => *earlier += &text,
+impl Audience for Tape {
+    fn show(&mut self, event: Event) -> io::Result<()> {
+        let mut events = self.events.borrow_mut();
+        match (events.last_mut(), event) {
+            (Some(Event::Printed(earlier)), Event::Printed(text)) => *earlier += &text,
             (_, event) => events.push(event),
         }
-        Ok(bytes.len())
+        Ok(())
     }
 
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
+    fn takes_more_than_text(&self) -> bool {
+        self.takes_more_than_text
     }
 }
 
 impl Recorder {
-    pub fn new(session: &Session) -> Self {
-        let events = Events::default();
-        let stream = |kind| Stream(events.clone(), kind);
-        let mut console = Console::new(stream(Event::Output), stream(Event::Remark));
-        console.is_live = session.console.is_live;
-        Self { console, events }
+    /// For showing in a terminal.
+    pub fn of_text(session: &Session) -> Self {
+        let mut recorder = Self::new(false);
+        recorder.console.is_live = session.console.is_live;
+        recorder
     }
 
-    /// Takes tables and pictures as they are, where they would be printed.
-    pub fn take_inserts(&self, session: &mut Session) {
-        let events = self.events.clone();
-        session.state::<Knitting>().page =
-            Some(Box::new(move |insert| events.borrow_mut().push(Event::Insert(insert))));
+    /// For a page, which takes plots, tables and pictures as they are.
+    pub fn of_everything() -> Self {
+        Self::new(true)
     }
 
-    pub fn run(
+    fn new(takes_more_than_text: bool) -> Self {
+        let tape = Tape { events: Rc::default(), takes_more_than_text };
+        Self { console: Console::before(tape.clone()), tape }
+    }
+
+    pub fn record(
         &mut self,
         session: &mut Session,
-        parsed: Result<(Value, Span)>,
+        work: impl FnOnce(&mut Session) -> Result<()>,
     ) -> (Vec<Event>, Result<()>) {
         std::mem::swap(&mut session.console, &mut self.console);
-        let outcome = parsed.and_then(|(expr, span)| {
-            guarded(session, |session| session.run_statement(&expr, span))
-        });
+        let outcome = guarded(session, work);
         std::mem::swap(&mut session.console, &mut self.console);
         let outcome = outcome.and(self.console.flush());
-        (self.events.take(), outcome)
+        (self.tape.events.take(), outcome)
     }
 }
 
-impl Event {
-    pub fn is_wanted(&self, options: &Options) -> bool {
-        options.include
-            && match self {
-                Self::Remark(text) if text.starts_with("Warning") => options.warning,
-                Self::Remark(_) => options.message,
-                Self::Insert(Insert::Picture(_)) => options.shows_figures,
-                Self::Output(_) | Self::Insert(_) => options.results != Results::Hidden,
+impl Options {
+    pub fn wants(&self, event: &Event) -> bool {
+        self.include
+            && match event {
+                Event::Warning(_) => self.warning,
+                Event::Message(_) | Event::Advice(_) | Event::Error(_) => self.message,
+                Event::Plot(_) | Event::Picture(_) => self.shows_figures,
+                Event::Printed(_) | Event::Table(_) | Event::Help(_) => {
+                    self.results != Results::Hidden
+                }
             }
     }
 }

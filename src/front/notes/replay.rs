@@ -1,12 +1,11 @@
 //! Running the code in notes, and comparing its output with what they show.
 
 use super::missing::MissingPackages;
-use super::{Chunk, Event, Notes, Options, Recorder, Shown, Statement, enter_folder_of};
+use super::{Chunk, Notes, Options, Recorder, Shown, Statement, enter_folder_of};
 use crate::error;
-use crate::eval::Session;
+use crate::eval::{Event, Session};
 use crate::front::report::{self, printable};
 use crate::front::script::Input;
-use crate::front::terminal::prompt;
 use crate::library::graphics;
 use crate::value::{Error, Jump, Result, Value};
 use std::path::Path;
@@ -21,7 +20,13 @@ struct Replay<'a> {
     missing: MissingPackages,
 }
 
-pub fn run(session: &mut Session, file: &Path, setup: Option<&Path>, step: bool) -> Result<()> {
+/// `pause` is called after each chunk that ran.
+pub fn run(
+    session: &mut Session,
+    file: &Path,
+    setup: Option<&Path>,
+    pause: fn(&mut Session) -> Result<()>,
+) -> Result<()> {
     let notes = Notes::read(file)?;
     if !notes.chunks().any(Chunk::has_code) {
         return Err(error!("there is no R code in '{}'", file.display())
@@ -36,7 +41,7 @@ pub fn run(session: &mut Session, file: &Path, setup: Option<&Path>, step: bool)
     if let Some(setup) = setup {
         session.run_source(&setup)?;
     }
-    let recorder = Recorder::new(session);
+    let recorder = Recorder::of_text(session);
     let mut replay = Replay {
         session,
         notes: &notes,
@@ -48,7 +53,7 @@ pub fn run(session: &mut Session, file: &Path, setup: Option<&Path>, step: bool)
     };
     let outcome = notes.chunks().try_for_each(|chunk| {
         let ran = replay.chunk(chunk).or_else(|error| replay.fail(error).map(|()| true))?;
-        if step && ran { prompt::run_until_empty_line(replay.session) } else { Ok(()) }
+        if ran { pause(replay.session) } else { Ok(()) }
     });
     let Replay { matched, differed, failed, missing, .. } = replay;
     session.console.report(&printable(&missing.summary()));
@@ -96,16 +101,16 @@ impl Replay<'_> {
             ))?;
         }
         let code = statement.parsed.as_ref().map(|(code, _)| code.clone()).unwrap_or_default();
-        let (events, outcome) = self.recorder.run(self.session, statement.parsed);
+        let (events, outcome) =
+            self.recorder.record(self.session, |session| statement.run(session));
         let (mut output, mut everything) = (String::new(), String::new());
-        for event in &events {
-            let (Event::Output(text) | Event::Remark(text)) = event else { continue };
-            everything += text;
-            output += if let Event::Output(_) = event { text } else { "" };
-            match event {
-                _ if !event.is_wanted(options) => {}
-                Event::Output(_) => self.session.console.write(text)?,
-                _ => self.session.console.report(text),
+        for event in events {
+            everything += &event.text();
+            if let Event::Printed(text) = &event {
+                output += text;
+            }
+            if options.wants(&event) {
+                self.session.console.show(event)?;
             }
         }
         if !output.is_empty() && !output.ends_with('\n') {

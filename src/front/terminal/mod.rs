@@ -1,6 +1,7 @@
 //! The command line: its arguments, and the prompt.
 
 mod arguments;
+#[cfg(feature = "terminal")]
 pub mod prompt;
 
 use super::notes::{render, replay};
@@ -23,6 +24,8 @@ pub fn main() -> ExitCode {
     fault::quieten_panics();
     let mut console = Console::new(stdout(), stderr());
     console.is_live = stdout().is_terminal();
+    let allows_colour = std::env::var_os("NO_COLOR").is_none_or(|setting| setting.is_empty());
+    console.is_coloured = allows_colour && stderr().is_terminal();
     let mut session = packages::new_session(console);
     session.command_line = arguments.as_r_would_have_them();
     let status = stacker::grow(STACK, || {
@@ -42,7 +45,9 @@ fn run(session: &mut Session, arguments: &Arguments) -> Result<()> {
     if let Some(command) = &arguments.command {
         return match command {
             Command::Replay { file, setup, step } => {
-                replay::run(session, file, setup.as_deref(), *step)
+                let pause =
+                    if *step { prompt::run_until_empty_line } else { |_: &mut Session| Ok(()) };
+                replay::run(session, file, setup.as_deref(), pause)
             }
             Command::Render { file, output } => render::run(session, file, output.as_deref()),
             Command::Install { packages, repos, lib } => {
@@ -70,5 +75,17 @@ fn exit_status(session: &mut Session, outcome: Result<()>) -> u8 {
                 1
             }
         },
+    }
+}
+
+/// Without a line editor, only scripts and notes can be run.
+#[cfg(not(feature = "terminal"))]
+mod prompt {
+    use super::{Result, Session};
+
+    pub use run as run_until_empty_line;
+
+    pub fn run(_: &mut Session) -> Result<()> {
+        crate::bail!("this build of betahat has no prompt; give it a script")
     }
 }

@@ -1,7 +1,7 @@
 //! How factors print, combine, compare and are assigned to.
 
 use crate::eval::{Builtin, Call};
-use crate::library::language::subscripts::{Target, subscripts, subscripts_and_value};
+use crate::library::language::subscripts::{subscripts, subscripts_and_value};
 use crate::print::Style;
 use crate::print::elements::spell;
 use crate::print::text::width;
@@ -96,6 +96,12 @@ pub fn checked_codes(call: &mut Call, value: &Value, factor: &Factor) -> Result<
         call.warn("invalid factor level, NA generated")?;
     }
     Ok(codes)
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Target {
+    Subset,
+    Element,
 }
 
 fn replace(call: &mut Call, target: Target) -> Result<Value> {

@@ -2,7 +2,7 @@
 
 use super::device::{USUAL_SIZE, changed_pages};
 use crate::error;
-use crate::eval::Session;
+use crate::eval::{Event, Session};
 use crate::plot::colour::Colour;
 use crate::plot::devices::braille::{self, CELL, GUTTER};
 use crate::plot::devices::inline;
@@ -71,15 +71,10 @@ impl Terminal {
             }
         };
         let mut terminal = Self { protocol, columns: 80, rows: 30, cell: [9.0, 18.0] };
-        let window = session
-            .console
-            .is_live
-            .then(crossterm::terminal::window_size)
-            .and_then(|size| size.ok());
-        if let Some(window) = window.filter(|window| window.columns > 0 && window.rows > 0) {
+        if let Some(window) = session.console.is_live.then(|| session.host.window()).flatten() {
             (terminal.columns, terminal.rows) = (window.columns.into(), window.rows.into());
-            if window.width > 0 && window.height > 0 {
-                terminal.cell = [(window.width, window.columns), (window.height, window.rows)]
+            if let Some([width, height]) = window.pixels {
+                terminal.cell = [(width, window.columns), (height, window.rows)]
                     .map(|(pixels, characters)| f32::from(pixels) / f32::from(characters));
             }
         }
@@ -126,13 +121,14 @@ pub fn show_changed(session: &mut Session) -> Result<()> {
     let coloured =
         session.console.is_live && std::env::var_os("NO_COLOR").is_none_or(|set| set.is_empty());
     for page in changed_pages(session) {
-        let shown = Terminal::find(session)?.render(page, coloured);
-        interrupt::poll()?;
-        // A plot belongs on the screen even while `sink` diverts what is printed.
-        let diversions = std::mem::take(&mut session.console.diversions);
-        let written = session.console.write(&shown);
-        session.console.diversions = diversions;
-        written?;
+        if session.console.takes_more_than_text() {
+            session.console.show(Event::Plot(page))?;
+        } else {
+            // A plot belongs on the screen even while `sink` diverts what is printed.
+            let drawing = Terminal::find(session)?.render(page, coloured);
+            interrupt::poll()?;
+            session.console.write_undiverted(&drawing)?;
+        }
     }
     session.console.flush()
 }

@@ -3,6 +3,7 @@
 use super::index::Index;
 use super::installed::Page;
 use super::page;
+use crate::eval::Event;
 use crate::eval::{Builtin, Call, converted};
 use crate::library::loading::packages::{Attaching, attach_package};
 use crate::value::{Arg, Env, Jump, Result, Source, Symbol, Value};
@@ -73,7 +74,7 @@ fn show(call: &mut Call, topic: Symbol, package: Option<Symbol>) -> Result<Value
         Some(entry) => page::render(&index, entry, width),
         None => page::not_found(&index, topic, width),
     };
-    call.write(&text).map(|()| Value::Null)
+    call.session.console.show(Event::Help(text)).map(|()| Value::Null)
 }
 
 fn question(call: &mut Call) -> Result<Value> {

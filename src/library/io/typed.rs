@@ -5,7 +5,7 @@ use super::input::Input;
 use crate::error;
 use crate::eval::{Call, Session};
 use crate::value::{Result, Source, Text, Value};
-use std::io::{IsTerminal, stdin};
+use std::io::BufRead;
 use std::rc::Rc;
 
 /// The lines of the running script that nothing has read yet.
@@ -59,7 +59,7 @@ pub fn is_console(source: &Value) -> bool {
 /// The lines up to a blank one. `None` if standard input is a pipe that holds only data.
 pub fn paragraph(call: &mut Call) -> Result<Option<Input>> {
     let in_script = call.session.state::<ScriptLines>().lend(|line| !line.trim().is_empty());
-    if in_script.is_some() || !stdin().is_terminal() {
+    if in_script.is_some() || !call.session.host.is_input_typed() {
         return Ok(in_script);
     }
     let counts_items = call.has_parameter("nmax");
@@ -96,6 +96,6 @@ fn record_width(call: &mut Call) -> Result<usize> {
 /// Lines from standard input, each taken as soon as it is there.
 pub fn terminal_lines(call: &mut Call, most: usize) -> Result<Vec<Text>> {
     call.session.console.flush()?;
-    let lines = stdin().lines().take(most).map(|line| line.map(Text::from));
+    let lines = call.session.host.input().lines().take(most).map(|line| line.map(Text::from));
     lines.collect::<std::io::Result<_>>().map_err(|cause| error!("cannot read the input: {cause}"))
 }

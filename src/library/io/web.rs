@@ -3,7 +3,7 @@
 use super::disk::{Draft, cannot_write, reason};
 use super::input::failed_to_open;
 use crate::eval::{Builtin, Call};
-use crate::system::{interrupt, net};
+use crate::system::interrupt;
 use crate::value::{Result, Value};
 use crate::{bail, error};
 use std::io::{Read, Write};
@@ -33,7 +33,7 @@ fn request(call: &mut Call, address: &str) -> Result<Box<dyn Read>> {
     const USUAL_SECONDS: i32 = 60;
     let seconds = call.session.option("timeout").first::<i32>().filter(|&seconds| seconds > 0);
     let limit = Duration::from_secs(seconds.unwrap_or(USUAL_SECONDS) as u64);
-    let cause = match net::open(address, limit) {
+    let cause = match call.session.host.download(address, limit) {
         Ok(body) => return Ok(body),
         Err(cause) => cause,
     };

@@ -1,6 +1,7 @@
 //! Catching conditions, silencing them, and jumping to restarts.
 
 use super::conditions::text_of;
+use crate::eval::Event;
 use crate::eval::conditions::Handler;
 use crate::eval::{Builtin, Call, Session};
 use crate::print::deparse::Deparser;
@@ -148,7 +149,7 @@ fn attempt(call: &mut Call) -> Result<Value> {
         None => format!("Error : {text}\n"),
     };
     if !call.arg::<bool>("silent")? {
-        call.session.console.report(&report);
+        call.session.console.show_aside(Event::Error(report.clone()));
     }
     call.session.state::<LastReport>().0.clone_from(&report);
     call.invisibly(

@@ -1,6 +1,7 @@
 //! The running program and its surroundings.
 
 use crate::eval::{Builtin, Call};
+use crate::print::text::escaped;
 use crate::value::{Error, Jump, Logical, Result, Text, Value, Vector};
 use crate::{bail, error};
 use std::collections::BTreeMap;
@@ -74,7 +75,28 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("Sys.setlocale(category = \"LC_ALL\", locale = \"\")", set_locale)
         .help("Accepts a locale that works as betahat's own does, and warns of any other.")
         .example("Sys.setlocale(\"LC_TIME\", \"C\")"),
+    Builtin::new(
+        "browseURL(url, browser = getOption(\"browser\"), encodeIfNeeded = FALSE)",
+        browse,
+    )
+    .invisible()
+    .unsupported(&["browser", "encodeIfNeeded"])
+    .help("At the prompt, opens a web address or a file in your browser. A script only names it.")
+    .example("browseURL(\"report.html\")"),
 ];
+
+fn browse(call: &mut Call) -> Result<Value> {
+    let target: String = call.arg("url")?;
+    if !call.session.interactive {
+        call.advise(&format!(
+            "a script opens no browser; the address is {}",
+            escaped(&target, None)
+        ));
+    } else if let Err(cause) = call.session.host.view(&target) {
+        bail!("cannot open '{target}': {cause}");
+    }
+    Ok(Value::Null)
+}
 
 fn command_arguments(call: &mut Call) -> Result<Value> {
     let trailing_only = call.arg("trailingOnly")?;

@@ -85,12 +85,6 @@ pub fn subscripts_and_value(call: &mut Call) -> Result<(Vec<Value>, Value)> {
     Ok((subscripts, value))
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Target {
-    Subset,
-    Element,
-}
-
 fn replace_subset(call: &mut Call) -> Result<Value> {
     let (mut x, (subscripts, value)) = (call.take("x")?, subscripts_and_value(call)?);
     call.with_warnings(|warnings| assign::assign_subset(&mut x, &subscripts, &value, warnings))?;

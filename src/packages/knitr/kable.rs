@@ -21,7 +21,7 @@ struct Column {
 }
 
 fn kable(call: &mut Call) -> Result<Value> {
-    let on_page = call.session.state::<Knitting>().page.is_some();
+    let on_page = call.session.console.takes_more_than_text();
     match call.optional::<String>("format")?.as_deref() {
         None | Some("pipe" | "markdown") => {}
         // On a page, these give the same table.

@@ -1,6 +1,6 @@
 //! The functions of knitr that course notes call: its options, and what puts things on a page.
 
-use crate::eval::{Builtin, Call};
+use crate::eval::{Builtin, Call, Event};
 use crate::value::{Result, Text, Value};
 use crate::{args, bail};
 use std::collections::BTreeMap;
@@ -31,18 +31,10 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("print.knit_image_paths(x, ...)", print_pictures).invisible(),
 ];
 
-pub enum Insert {
-    Markdown(String),
-    /// The path of a file.
-    Picture(String),
-}
-
 #[derive(Default)]
 pub struct Knitting {
     defaults: BTreeMap<String, Value>,
     settings: BTreeMap<String, Value>,
-    /// Takes tables and pictures while a page is being written.
-    pub page: Option<Box<dyn Fn(Insert)>>,
 }
 
 impl Knitting {
@@ -110,28 +102,17 @@ pub(super) fn strings(call: &mut Call, value: &Value) -> Result<Vec<String>> {
     Ok(call.as_texts(value)?.iter().map(|text| text.as_str().trim().into()).collect())
 }
 
-/// Hands `insert` to the page. With no page, its text is printed.
-fn insert(call: &mut Call, insert: Insert) -> Result<()> {
-    call.session.console.flush()?;
-    match (&call.session.state::<Knitting>().page, insert) {
-        (Some(page), insert) => page(insert),
-        (None, Insert::Markdown(text)) => call.write(&format!("\n\n{text}\n"))?,
-        (None, Insert::Picture(path)) => call.write(&format!("![]({path})\n"))?,
-    }
-    Ok(())
-}
-
 fn print_table(call: &mut Call) -> Result<Value> {
     let x = call.value("x")?;
     let lines = strings(call, &x.clone().unclassed())?;
-    insert(call, Insert::Markdown(lines.join("\n")))?;
+    call.session.console.show(Event::Table(lines.join("\n")))?;
     Ok(x)
 }
 
 fn print_pictures(call: &mut Call) -> Result<Value> {
     let x = call.value("x")?;
     for path in strings(call, &x.clone().unclassed())? {
-        insert(call, Insert::Picture(path))?;
+        call.session.console.show(Event::Picture(path))?;
     }
     Ok(x)
 }

@@ -4,12 +4,12 @@ mod code;
 mod markdown;
 
 use super::{
-    Chunk, Event, Line, Notes, Options, Piece, Recorder, Results, enter_folder_of, joined, unquoted,
+    Chunk, Line, Notes, Options, Piece, Recorder, Results, enter_folder_of, joined, unquoted,
 };
-use crate::eval::{Session, spelled};
+use crate::eval::{Event, Remark, Session, spelled};
 use crate::front::report::printable;
 use crate::library::{graphics, io};
-use crate::packages::knitr::knitting::{Insert, as_literal};
+use crate::packages::knitr::knitting::as_literal;
 use crate::plot::devices::svg;
 use crate::value::{Result, Value};
 use crate::{args, bail, error};
@@ -23,6 +23,7 @@ struct Renderer<'a> {
     document: Document,
     /// Code that has run and is not on the page yet.
     unshown: String,
+    figures_in_chunk: usize,
 }
 
 pub fn run(session: &mut Session, file: &Path, output: Option<&Path>) -> Result<()> {
@@ -42,10 +43,10 @@ pub fn run(session: &mut Session, file: &Path, output: Option<&Path>) -> Result<
     let destination = destination.to_string_lossy();
     io::check_writable(&destination)?;
     enter_folder_of(file)?;
-    let recorder = Recorder::new(session);
-    recorder.take_inserts(session);
+    let recorder = Recorder::of_everything();
     let (document, unshown) = Default::default();
-    let renderer = Renderer { session, notes: &notes, recorder, document, unshown };
+    let renderer =
+        Renderer { session, notes: &notes, recorder, document, unshown, figures_in_chunk: 0 };
     let page = renderer.page(&file.file_stem().unwrap_or_default().to_string_lossy());
     let page = page.map_err(|error| match error.failure() {
         Some(_) => error,
@@ -90,7 +91,8 @@ impl Renderer<'_> {
         }
         let (body, warnings) = self.document.finish();
         for warning in warnings {
-            self.session.console.report(&format!("Warning: {}\n", printable(&warning)));
+            let remark = Remark { text: printable(&warning), place: None };
+            self.session.console.show_aside(Event::Warning(remark));
         }
         let (title, style) = (escaped(&title), include_str!("page.css"));
         Ok(format!(
@@ -165,6 +167,7 @@ impl Renderer<'_> {
         let blame = |error| notes.blame(error, chunk.line);
         let options = Options::of(chunk, self.session).map_err(blame)?;
         let lines = notes.code(chunk, &options.borrowed)?;
+        self.figures_in_chunk = 0;
         graphics::draw_on_screen(self.session, options.figure_size);
         let statements = if options.eval { notes.statements(&lines) } else { Vec::new() };
         let last_run = statements.last().map(|statement| statement.last_line);
@@ -172,8 +175,9 @@ impl Renderer<'_> {
         for statement in statements {
             self.unshown += if statement.text.starts_with('\n') { "" } else { "\n" };
             self.unshown += &statement.text;
-            let (events, outcome) = self.recorder.run(self.session, statement.parsed);
-            for event in events.into_iter().filter(|event| event.is_wanted(&options)) {
+            let (events, outcome) =
+                self.recorder.record(self.session, |session| statement.run(session));
+            for event in events.into_iter().filter(|event| options.wants(event)) {
                 self.show(event, &options).map_err(blame)?;
             }
             if let Err(error) = outcome {
@@ -181,7 +185,7 @@ impl Renderer<'_> {
                     return Err(error);
                 };
                 if options.include {
-                    self.show(Event::Remark(format!("Error: {}", failure.message)), &options)?;
+                    self.show(Event::Error(format!("Error: {}", failure.message)), &options)?;
                 }
             }
         }
@@ -189,12 +193,11 @@ impl Renderer<'_> {
         self.show_code(&options);
         // Each chunk starts with a new device, and so with the usual `par()`.
         graphics::close_all(self.session)?;
-        let pages = graphics::changed_pages(self.session);
-        if options.include && options.shows_figures {
-            let mut captions = options.captions.iter().cycle();
-            pages.iter().for_each(|page| self.figure(&svg::render(page), captions.next()));
+        let (plots, outcome) = self.recorder.record(self.session, graphics::show_changed);
+        for plot in plots.into_iter().filter(|plot| options.wants(plot)) {
+            self.show(plot, &options)?;
         }
-        Ok(())
+        outcome
     }
 
     fn show_code(&mut self, options: &Options) {
@@ -217,19 +220,22 @@ impl Renderer<'_> {
             )
         };
         match event {
-            Event::Output(text) if options.results == Results::AsIs => self.document.prose(&text),
-            Event::Output(text) => self.document.html(block("output", &text)),
-            Event::Remark(text) => self.document.html(block("remark", &text)),
-            Event::Insert(Insert::Markdown(text)) => self.document.prose(&format!("\n{text}\n")),
-            Event::Insert(Insert::Picture(path)) => {
+            Event::Printed(text) if options.results == Results::AsIs => self.document.prose(&text),
+            Event::Printed(text) | Event::Help(text) => self.document.html(block("output", &text)),
+            Event::Table(text) => self.document.prose(&format!("\n{text}\n")),
+            Event::Picture(path) => {
                 let picture = format!("<img alt=\"\" src=\"{}\">", markdown::embedded(&path)?);
-                self.figure(&picture, options.captions.first());
+                self.figure(&picture, options);
             }
+            Event::Plot(page) => self.figure(&svg::render(&page), options),
+            aside => self.document.html(block("remark", &aside.text())),
         }
         Ok(())
     }
 
-    fn figure(&mut self, picture: &str, caption: Option<&String>) {
+    fn figure(&mut self, picture: &str, options: &Options) {
+        let caption = options.captions.iter().cycle().nth(self.figures_in_chunk);
+        self.figures_in_chunk += 1;
         let caption =
             caption.map(|text| format!("<figcaption>{}</figcaption>", self.document.phrase(text)));
         self.document.html(format!("<figure>{picture}{}</figure>", caption.unwrap_or_default()));

@@ -26,10 +26,8 @@ pub fn run_until_empty_line(session: &mut Session) -> Result<()> {
 }
 
 fn converse(session: &mut Session, is_last: fn(&str) -> bool) -> Result<()> {
-    match ctrlc::set_handler(interrupt::request) {
-        Ok(()) | Err(ctrlc::Error::MultipleHandlers) => {}
-        Err(cause) => return Err(error!("cannot listen for Ctrl-C: {cause}")),
-    }
+    let listening = session.host.listen_for_interrupts();
+    listening.map_err(|cause| error!("cannot listen for Ctrl-C: {cause}"))?;
     session.interactive = true;
     session.console.flush()?;
     let mut editor = Editor::new(session)?;
@@ -42,6 +40,11 @@ fn converse(session: &mut Session, is_last: fn(&str) -> bool) -> Result<()> {
         let commands = transcript::commands(&entry);
         editor.remember(&commands.join("\n"));
         run_commands(editor.session(), &commands)?;
+        interrupt::clear();
+        // The editor would write its prompt over that line.
+        if editor.session().console.take_unfinished_line() {
+            editor.session().console.write_undiverted("\n")?;
+        }
     }
 }
 
