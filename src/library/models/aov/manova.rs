@@ -4,6 +4,7 @@ use super::fitting::source_labels;
 use super::sphericity::corrected_tests;
 use super::transformation::Transformation;
 use crate::eval::{Builtin, Call, converted};
+use crate::library::models::components::Components;
 use crate::library::models::estimates::report_digits;
 use crate::library::models::lm::anova::{
     anova_layout, anova_table, comparison_of, f_test, sequential_sources,
@@ -115,7 +116,7 @@ fn tests(
     hypotheses: &[Option<Variation>],
     error: &Variation,
     transformation: Option<&Transformation>,
-) -> Result<(Vec<(&'static str, Value)>, Vec<String>)> {
+) -> Result<(Components, Vec<String>)> {
     let (columns, corrections) = match transformation {
         Some(by) if call.choice("test")? == "Spherical" => corrected_tests(hypotheses, error, by),
         _ => (test_columns(call, hypotheses, error)?, Vec::new()),
