@@ -3,7 +3,6 @@
 mod common;
 
 use betahat::eval::Console;
-use betahat::library;
 use betahat::packages;
 use betahat::value::{Source, Value, collector};
 use common::{error_of, output_of};

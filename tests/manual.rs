@@ -6,7 +6,6 @@ mod common;
 
 use betahat::eval::Console;
 use betahat::front::report;
-use betahat::library;
 use betahat::packages;
 use betahat::value::Source;
 use common::Buffer;

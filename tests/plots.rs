@@ -3,7 +3,7 @@
 mod common;
 
 use betahat::eval::Console;
-use betahat::library::{self, graphics};
+use betahat::library::graphics;
 use betahat::packages;
 use betahat::plot::devices::{braille, inline, raster, svg};
 use betahat::plot::display::{Page, Shape};

@@ -4,7 +4,6 @@
 use betahat::eval::{Builtin, Console, Folder, Session};
 use betahat::front::terminal::prompt;
 use betahat::front::{fault, report};
-use betahat::packages;
 use pty_process::Size;
 use pty_process::blocking::{Command, Pty, open};
 use std::fs::{self, File};

@@ -296,7 +296,9 @@ impl<'a> Compiler<'a> {
         if call.name() == Some(sym::SWITCH) {
             return self.switch(call, goal);
         }
-        let Some(name) = call.name().filter(|_| has_plain_arguments(call)) else { return false };
+        // After `$`, even `...` is only a name.
+        let is_plain = |&name: &Symbol| name == sym::DOLLAR || has_plain_arguments(call);
+        let Some(name) = call.name().filter(is_plain) else { return false };
         let operands: Vec<&Value> = call.operands().collect();
         match (name, &operands[..]) {
             (sym::INDEX | sym::INDEX_ONE, [object, _] | [object, _, _]) if !object.is_missing() => {
@@ -316,7 +318,7 @@ impl<'a> Compiler<'a> {
                 let definition = Definition::new(formals, (*body).clone());
                 self.produce(goal, Showing::Visible, |to| Instruction::Closure { to, definition });
             }
-            (sym::DOLLAR, [object, member]) => {
+            (sym::DOLLAR, [object, member]) if !matches!(object, Value::Symbol(sym::DOTS)) => {
                 let Some(name) = member.as_symbol() else { return false };
                 self.on_one(object, goal, |to, from| Instruction::Member { to, from, name });
             }

@@ -57,7 +57,7 @@ impl Machine<'_> {
         plain: impl FnOnce(Value, Value, &mut Warnings) -> Result<Value>,
     ) -> Result<Value> {
         let (x, y) = (self.take(places.left)?, self.take(places.right)?);
-        if x.is_object() || y.is_object() || x.kind().max(y.kind()) == Kind::Other {
+        if x.is_object() || y.is_object() || x.kind().max(y.kind()) >= Kind::List {
             return self.call_operator([x, y]);
         }
         self.warning(|warnings| plain(x, y, warnings))

@@ -41,6 +41,7 @@ packages! {
     patchwork
     ggally
     ggpubr
+    tidyverse
     teach
 }
 

@@ -6,6 +6,7 @@ use super::environment_label;
 use super::marks::Marks;
 use super::text::{Align, checked_width, escaped, padded, widest, width};
 use crate::bail;
+use crate::system::memory::room_for;
 use crate::system::with_stack;
 use crate::value::combine::combine;
 use crate::value::complex::spell_together;
@@ -133,6 +134,8 @@ impl Format {
     /// Any value, whatever its class, in its shape.
     pub fn value(&self, x: &Value) -> Result<Value> {
         checked_width(self.width.saturating_mul(x.len()))?;
+        // Each string is built on the heap, and then copied to where it is shared.
+        room_for::<[u64; 11]>(x.len())?;
         let formatted = match x {
             Value::Null => return Ok("NULL".into()),
             Value::Environment(env) => return Ok(environment_label(env).into()),

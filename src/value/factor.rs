@@ -4,6 +4,7 @@ use super::group::{Groups, distinct, locate, members};
 use super::order::{Direction, order};
 use super::subscript::{NOWHERE, Positions};
 use super::{Element, NA_INTEGER, Result, Text, Value, Vector, sym};
+use crate::system::memory::room_for;
 
 /// Codes counted from 1, and the levels that they stand for.
 #[derive(Clone)]
@@ -50,6 +51,8 @@ impl Factor {
             return Ok(factor);
         }
         let groups = Groups::of(value)?;
+        // Each level is sorted, spelled and looked up again.
+        room_for::<[u64; 12]>(groups.firsts.len())?;
         let distinct = value.gather(&groups.firsts.into());
         let spelled = distinct.coerce::<Text>()?;
         let mut sorted = order(&distinct, Direction::default())?;

@@ -137,7 +137,14 @@ impl DataFrame {
     pub fn select_rows(&self, rows: &Positions) -> Result<Self> {
         let columns =
             self.0.iter().map(|column| column.select_rows(rows)).collect::<Result<_>>()?;
-        Ok(self.with_columns(columns).with_row_names(self.names_of_rows(rows)).reclassed())
+        // A tibble never has names for its rows.
+        let is_tibble = Value::from(self.clone()).inherits("tbl_df");
+        let names = if is_tibble {
+            Self::automatic_row_names(rows.len())
+        } else {
+            self.names_of_rows(rows)
+        };
+        Ok(self.with_columns(columns).with_row_names(names).reclassed())
     }
 
     fn names_of_rows(&self, rows: &Positions) -> Value {

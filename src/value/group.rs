@@ -6,6 +6,7 @@ use super::subscript::NOWHERE;
 use super::{
     Complex, Element, Factor, Kind, Logical, NA_REAL, Result, Text, Value, Vector, is_na_real,
 };
+use crate::system::memory::room_for;
 use crate::{bail, with_element};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::hash::{Hash, Hasher};
@@ -205,10 +206,27 @@ pub struct Groups {
 
 impl Groups {
     pub fn of(x: &Value) -> Result<Self> {
+        if let Some(reals) = x.elements::<f64>() {
+            return Self::of_reals(reals);
+        }
         with_element!(x.kind(), T => Ok(Self::of_elements::<T>(&x.coerce()?)), _ => match x {
             Value::Null => Ok(Self::default()),
             _ => bail!("this applies only to vectors, not to a {}", x.mode()),
         })
+    }
+
+    /// A table of distinct doubles takes several times their own room, so its growth is checked.
+    fn of_reals(reals: &[f64]) -> Result<Self> {
+        room_for::<u32>(reals.len())?;
+        let (mut known, mut room) = (FxHashMap::default(), Ok(()));
+        let groups = Self::numbering(reals.iter().map(Keyed::key), |key, next| {
+            if room.is_ok() && known.len() == known.capacity() {
+                // Twice the entries with their slack, and twice the list of first positions.
+                room = room_for::<[u64; 7]>(known.len());
+            }
+            if room.is_ok() { *known.entry(key).or_insert(next) } else { 0 }
+        });
+        Ok(room.map(|()| groups)?)
     }
 
     pub fn of_elements<T: Keyed>(elements: &[T]) -> Self {

@@ -9,6 +9,8 @@ use std::rc::Rc;
 
 pub struct Language {
     pub function: Value,
+    /// What was an argument keeps its name when it comes first, as in `match.call()[-1]`.
+    function_name: Option<Symbol>,
     pub arguments: Vec<Argument>,
     pub attributes: Attributes,
     /// Where the call and each of its arguments were written.
@@ -64,6 +66,7 @@ impl Language {
     pub fn new(function: impl Into<Value>, arguments: Vec<Argument>) -> Self {
         Self {
             function: function.into(),
+            function_name: None,
             arguments,
             attributes: Attributes::default(),
             places: None,
@@ -80,12 +83,15 @@ impl Language {
     pub fn from_list(list: &Value) -> Result<Self> {
         let mut parts = Argument::from_list(list)?.into_iter();
         let Some(function) = parts.next() else { bail!("invalid argument list") };
-        Ok(Self::new(function.value, parts.collect()))
+        let mut call = Self::new(function.value, parts.collect());
+        call.function_name = function.name;
+        Ok(call)
     }
 
     /// R's `as.list`: the function, then the arguments.
     pub fn to_list(&self) -> Value {
-        Argument::to_list(&[&[Argument::positional(&self.function)], &self.arguments[..]].concat())
+        let first = Argument { name: self.function_name, value: self.function.clone() };
+        Argument::to_list(&[&[first], &self.arguments[..]].concat())
     }
 
     /// A call with this one's attributes and the parts in `list`.
@@ -162,6 +168,7 @@ impl Language {
 impl Clone for Language {
     fn clone(&self) -> Self {
         let mut copy = Self::new(&self.function, self.arguments.clone());
+        copy.function_name = self.function_name;
         copy.attributes = self.attributes.clone();
         copy.places = self.places.clone();
         copy

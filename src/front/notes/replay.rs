@@ -101,6 +101,7 @@ impl Replay<'_> {
             ))?;
         }
         let code = statement.parsed.as_ref().map(|(code, _)| code.clone()).unwrap_or_default();
+        let last_line = statement.last_line;
         let (events, outcome) =
             self.recorder.record(self.session, |session| statement.run(session));
         let (mut output, mut everything) = (String::new(), String::new());
@@ -126,7 +127,7 @@ impl Replay<'_> {
                 self.matched += usize::from(shows_error);
             }
             (Err(error), _) => match error.failure() {
-                Some(failure) if self.missing.explains(&code, failure, statement.last_line) => {
+                Some(failure) if self.missing.explains(&code, failure, last_line) => {
                     self.failed += 1;
                 }
                 _ => self.fail(error)?,

@@ -6,6 +6,7 @@ use crate::eval::{Builtin, Call, Callback};
 use crate::library::factors::crossing::{Crossing, grouping_variables, interaction};
 use crate::library::factors::levels::as_factor;
 use crate::library::vectors::repetition::pick;
+use crate::system::memory::room_for;
 use crate::value::combine::recycled;
 use crate::value::subscript::{NOWHERE, Positions, out_of_bounds};
 use crate::value::{DataFrame, Factor, Kind, Result, Value, Vector};
@@ -48,6 +49,8 @@ pub const BUILTINS: &[Builtin] = &[
 
 /// The elements of `x` at each level or, if `by_rows`, its rows.
 pub fn parts_of(call: &mut Call, x: &Value, groups: &Factor, by_rows: bool) -> Result<Vec<Value>> {
+    // A part costs far more than an element does.
+    room_for::<[u64; 8]>(groups.levels().len())?;
     if x.attributes().is_empty() {
         return Ok(with_element!(x.kind(), T => {
             let mut parts: Vec<Vec<T>> = groups.counts().into_iter().map(Vec::with_capacity).collect();

@@ -8,6 +8,7 @@ use crate::eval::{Builtin, Call};
 use crate::formula::{Formula, FrameRequest, ModelFrame};
 use crate::plot::calendar;
 use crate::plot::label::Label;
+use crate::system::memory::room_for;
 use crate::value::{Arg, DataFrame, Factor, Kind, Result, Text, Value, Vector};
 use crate::{args, bail};
 
@@ -31,6 +32,8 @@ pub const BUILTINS: &[Builtin] = &[
 
 fn plot(call: &mut Call) -> Result<Value> {
     let points = Coordinates::of(call)?;
+    // Their places on the page, in the display list and again in the device.
+    room_for::<[f64; 3]>(points.x.len())?;
     let pen = Pen::new(call)?;
     let pen = points
         .start(call, &pen)?

@@ -1,7 +1,9 @@
 //! Arithmetic, comparison and logic, as functions.
 
+use crate::eval::spelled;
 use crate::eval::{Builtin, Call, multiply};
 use crate::print::deparse;
+use crate::value::Kind;
 use crate::value::arithmetic::{self, Arithmetic};
 use crate::value::compare::{self, Comparison};
 use crate::value::{Factor, Logical, Result, Symbol, Value, Warnings, sym};
@@ -58,16 +60,26 @@ pub fn operate(name: Symbol, x: Value, y: Value, warnings: &mut Warnings) -> Res
     match (Arithmetic::named(name), Comparison::named(name)) {
         (Some(operator), _) => operator.apply(x, y, warnings),
         (_, Some(operator)) => {
-            operator.apply(&comparable(x, name)?, &comparable(y, name)?, warnings)
+            let with_text = x.kind() == Kind::Text || y.kind() == Kind::Text;
+            let (x, y) = (comparable(x, name, with_text)?, comparable(y, name, with_text)?);
+            operator.apply(&x, &y, warnings)
         }
         _ if name == sym::AND => compare::connect(x, y, Logical::and, warnings),
         _ => compare::connect(x, y, Logical::or, warnings),
     }
 }
 
-/// Code is compared as the text that spells it.
-fn comparable(operand: Value, operator: Symbol) -> Result<Value> {
+/// Code is compared as the text that spells it. Against text, so is each element of a list.
+fn comparable(operand: Value, operator: Symbol, with_text: bool) -> Result<Value> {
     match operand {
+        Value::List(_)
+            if with_text
+                && operand
+                    .elements()
+                    .is_some_and(|all: &[Value]| all.iter().any(|it| it.len() != 1)) =>
+        {
+            Ok(Value::from(spelled(&operand)?).with_attributes(operand.attributes().shape()))
+        }
         Value::Symbol(_) | Value::Language(_) | Value::Missing => {
             Ok(deparse::one_line(&operand).into())
         }

@@ -104,6 +104,8 @@ enum Right {
 
 fn svd(call: &mut Call, vectors: Right) -> Result<Value> {
     let x = finite_matrix(call, "x")?;
+    // A working copy, its reflections, and the vectors.
+    room_for::<[f64; 3]>(x.elements().len())?;
     let least = x.rows.min(x.columns);
     let (left, right) = (
         call.given("nu")?.unwrap_or(least).min(x.rows),

@@ -117,6 +117,8 @@ fn fitted(
     iterations: usize,
     exact: bool,
 ) -> Result<Fit> {
+    // The tree, and each thread's distances and weights, have an entry for each row.
+    room_for::<[f64; 12]>(y.len())?;
     if exact {
         room_for::<[f64; 4]>(y.len().saturating_mul(y.len()))?;
     }

@@ -1,6 +1,6 @@
 //! knitr's `kable`: a data frame or a matrix as a Markdown table.
 
-use super::knitting::{Knitting, as_literal, strings};
+use super::knitting::{as_literal, strings};
 use crate::eval::{Builtin, Call};
 use crate::value::{Result, Value};
 use crate::{args, bail};

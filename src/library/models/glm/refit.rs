@@ -12,6 +12,7 @@ use crate::linalg::least_squares::{FitError, Problem};
 use crate::stats::glm::scoring::{
     Control, Event, Failure, Host, Observations, Point, Scored, Scoring, Start,
 };
+use crate::system::memory::room_for;
 use crate::value::{Error, Result, Text, Value, Vector, number};
 use crate::{bail, error};
 
@@ -77,6 +78,8 @@ impl Model {
         control: &Value,
     ) -> Result<Self> {
         let rows = response.y.len();
+        // Scoring and the fit that comes of it hold about ten numbers for each row.
+        room_for::<[f64; 10]>(rows)?;
         if let Some(count) = offset.as_ref().map(Vector::len).filter(|&count| count != rows) {
             bail!("number of offsets is {count} should equal {rows} (number of observations)");
         } else if offset.iter().flatten().any(|offset| !offset.is_finite()) {
