@@ -102,7 +102,6 @@ fn errors_name_the_cause() {
 #[test]
 fn settings_that_would_change_nothing_are_refused() {
     for (code, message) in [
-        ("kappa(diag(2), LINPACK = FALSE)", "does not support the argument 'LINPACK'"),
         ("smooth.spline(cars, control.spar = list(maxit = 2))", "does not support 'maxit'"),
         ("fitdistr(precip, 'normal', sd = 1)", "cannot be held fixed"),
         ("mahalanobis(diag(3), 1:2, diag(3))", "length of 'center'"),

@@ -94,6 +94,8 @@ fn memory_that_runs_out_under_a_limit_is_an_error() {
         "x <- 'a'; repeat x <- paste(x, x)",
         "x <- 1; repeat x <- c(x, x)",
         "x <- strrep('ab', 1e8)",
+        "x <- format(numeric(1e7))",
+        "x <- svd(matrix(0, 2e5, 80))",
         "x <- strrep('a', 1:1e5)",
     ] {
         let code = format!("x <- 0; said <- try({{ {growth} }}, silent = TRUE); rm(x); cat(said)");

@@ -1,6 +1,6 @@
 //! Finding the declarations that help pages are drawn from.
 
-use crate::eval::{Builtin, Package, Session};
+use crate::eval::{Builtin, Package, Session, Unattached};
 
 /// A built-in, with its package unless that is one of R's default ones.
 pub type Entry = (Option<&'static Package>, &'static Builtin);
@@ -16,7 +16,9 @@ impl Index {
         };
         let mut entries = session.declarations();
         entries.sort_by_cached_key(|(package, _)| {
-            position(package.map_or("base", |package| package.name)).unwrap_or(path.len())
+            let needs_attaching = package.is_some_and(|it| it.unattached == Unattached::NotFound);
+            let place = position(package.map_or("base", |package| package.name));
+            (place.unwrap_or(path.len()), needs_attaching)
         });
         Self(entries)
     }

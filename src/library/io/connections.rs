@@ -29,7 +29,7 @@ pub const BUILTINS: &[Builtin] = &[
         .unsupported(&["compression"])
         .help("A connection to a file that is compressed with xz.")
         .example("writeLines(\"one\", xzfile(\"a.xz\")); readLines(\"a.xz\")"),
-    Builtin::new("url(description, open = \"\", blocking = TRUE, encoding = \"native.enc\", method = \"default\", headers = NULL)", |call| connect(call, Compression::None))
+    Builtin::new("url(description, open = \"\", blocking = TRUE, encoding = \"native.enc\", method = \"default\", headers = NULL)", connect_to_address)
         .unsupported(&["blocking", "headers"])
         .inert(&["method"])
         .help("A connection to a web address.")
@@ -146,14 +146,19 @@ fn register(call: &mut Call, connection: Connection, class: &str) -> Value {
     handle(FIRST_FREE + free, class)
 }
 
+fn connect_to_address(call: &mut Call) -> Result<Value> {
+    let address: String = call.arg("description")?;
+    if !web::is_address(&address) && !address.starts_with("file://") {
+        bail!("URL scheme unsupported by this method");
+    }
+    connect(call, Compression::None)
+}
+
 fn connect(call: &mut Call, compression: Compression) -> Result<Value> {
     let (description, mode): (String, String) = (call.arg("description")?, call.arg("open")?);
     let place = match &description[..] {
         "" => bail!("betahat does not support anonymous files: give file() a name from tempfile()"),
         address if web::is_address(address) => Place::Web,
-        name if call.name() == "url" && !name.starts_with("file://") => {
-            bail!("URL scheme unsupported by this method")
-        }
         _ => Place::File(compression),
     };
     let encoding: Option<String> = call.given("encoding")?;

@@ -83,11 +83,14 @@ fn catching_call(session: &mut Session) -> Result<Value> {
 
 /// Evaluates `expr` with more handlers in force, the first of them innermost.
 fn with_handlers(call: &mut Call, handlers: Vec<Handler>) -> Result<Value> {
+    with_handlers_blaming(call, handlers, call.written.clone())
+}
+
+/// `shown` is the call that `stop` blames if it is called straight from `expr`.
+fn with_handlers_blaming(call: &mut Call, handlers: Vec<Handler>, shown: Value) -> Result<Value> {
     let outer = call.session.handlers.len();
     call.session.handlers.extend(handlers.into_iter().rev());
     call.session.visible = true;
-    let shown =
-        if call.name() == "tryCatch" { catching_call(call.session)? } else { call.written.clone() };
     let catcher = call.session.catcher.replace((call.session.frames.len(), shown));
     let result = call.optional("expr").map_err(|error| call.session.raise(error, call.written));
     call.session.catcher = catcher;
@@ -96,12 +99,10 @@ fn with_handlers(call: &mut Call, handlers: Vec<Handler>) -> Result<Value> {
 }
 
 /// Evaluates `expr`. If a condition of one of `classes` ends it, says which, and gives that.
-fn catching(call: &mut Call, classes: Vec<Text>) -> Result<(Option<usize>, Value)> {
+fn catching(call: &mut Call, classes: Vec<Text>, shown: Value) -> Result<(Option<usize>, Value)> {
     let ours = call.session.handlers.len()..call.session.handlers.len() + classes.len();
-    match with_handlers(
-        call,
-        classes.into_iter().map(|class| Handler { class, calling: None }).collect(),
-    ) {
+    let handlers = classes.into_iter().map(|class| Handler { class, calling: None }).collect();
+    match with_handlers_blaming(call, handlers, shown) {
         Ok(value) => Ok((None, value)),
         Err(error) => match error.target() {
             Some(&Jump::Handler(position)) if ours.contains(&position) => {
@@ -115,7 +116,8 @@ fn catching(call: &mut Call, classes: Vec<Text>) -> Result<(Option<usize>, Value
 fn try_catch(call: &mut Call) -> Result<Value> {
     let handlers = call.dots()?;
     let classes = handlers.iter().map(|handler| handler.name.into()).collect();
-    let result = catching(call, classes).and_then(|(caught, value)| match caught {
+    let shown = catching_call(call.session)?;
+    let result = catching(call, classes, shown).and_then(|(caught, value)| match caught {
         Some(which) => call.apply(&handlers[which].value, args![value]),
         None => Ok(value),
     });
@@ -132,7 +134,7 @@ struct LastReport(String);
 fn attempt(call: &mut Call) -> Result<Value> {
     /// R starts the message on a new line when it would end past this column.
     const LONG: usize = 75;
-    let (caught, error) = catching(call, vec!["error".into()])?;
+    let (caught, error) = catching(call, vec!["error".into()], call.written.clone())?;
     if caught.is_none() {
         return Ok(error);
     }

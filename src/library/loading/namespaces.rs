@@ -218,7 +218,10 @@ fn exported(session: &mut Session, namespace: &Namespace, name: Symbol) -> Resul
     } else if let Some(function) = supplied(session, &namespace.name, name)? {
         return Ok(function);
     }
-    let error = error!("'{name}' is not an exported object from 'namespace:{}'", namespace.name);
+    let error = match namespace.name.as_str() {
+        "base" => error!("object '{name}' not found"),
+        package => error!("'{name}' is not an exported object from 'namespace:{package}'"),
+    };
     Err(match session.whereabouts(name) {
         Some(hint) => error.hint(hint),
         None => error,

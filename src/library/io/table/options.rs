@@ -12,14 +12,13 @@ impl Request {
     /// What the arguments of `read.table` or of a relative ask for.
     pub fn of(call: &mut Call) -> Result<Self> {
         let keeps_empty_rows = !call.arg::<bool>("blank.lines.skip")?;
-        let fills_by_default = keeps_empty_rows || call.name() != "read.table";
         let names = call.given::<Vector<Text>>("col.names")?.filter(|names| !names.is_empty());
         Ok(Self {
             format: Format {
                 dialect: dialect(call)?,
                 spelling: spelling(call, Numerals::KeepWhole)?,
                 declared: Vec::new(),
-                fills_short_rows: call.given("fill")?.unwrap_or(fills_by_default),
+                fills_short_rows: call.arg("fill")?,
                 ignores_surplus: call.arg("flush")?,
                 empty_rows: if keeps_empty_rows { EmptyRows::All } else { EmptyRows::Separated },
             },
