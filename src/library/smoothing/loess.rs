@@ -117,8 +117,6 @@ fn fitted(
     iterations: usize,
     exact: bool,
 ) -> Result<Fit> {
-    // The tree, and each thread's distances and weights, have an entry for each row.
-    room_for::<[f64; 12]>(y.len())?;
     if exact {
         room_for::<[f64; 4]>(y.len().saturating_mul(y.len()))?;
     }
@@ -189,6 +187,8 @@ fn loess(call: &mut Call) -> Result<Value> {
         return Err(error!("invalid 'y'").hint("loess needs a numeric response on the left of ~"));
     };
     let (x, y) = (predictor_matrix(&frame)?, response.coerce::<f64>()?.bare());
+    // The tree, and each thread's distances and weights, have an entry for each row.
+    room_for::<[f64; 12]>(y.len())?;
     let weights = frame.weights().map_or(Ok(vec![1.0; x.rows].into()), Value::coerce::<f64>)?;
     let (names, control, family) =
         (x.column_names().unwrap_or_default(), given_control(call)?, call.choice("family")?);

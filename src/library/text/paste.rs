@@ -5,7 +5,7 @@ use crate::eval::{Builtin, Call};
 use crate::print::elements::{cycled, push_element};
 use crate::print::text::{trimmed_to, width};
 use crate::system::interrupt;
-use crate::system::memory::allocate;
+use crate::system::memory::room_for;
 use crate::value::{Data, Kind, Result, Text, Value};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -60,7 +60,10 @@ fn parts(call: &mut Call) -> Result<Vec<Value>> {
 
 fn joined(parts: &[Value], separator: &str, collapse: Option<&str>) -> Result<Value> {
     let rows = parts.iter().map(Value::len).max().unwrap_or(0);
-    let mut results = allocate::<Text>(if collapse.is_some() { 1 } else { rows })?;
+    let count = if collapse.is_some() { 1 } else { rows };
+    // Even the shortest string takes a block of 32 bytes besides its place in the vector.
+    room_for::<(Text, [u8; 32])>(count)?;
+    let mut results = Vec::<Text>::with_capacity(count);
     let mut out = String::with_capacity(64);
     for row in 0..rows {
         interrupt::poll()?;
