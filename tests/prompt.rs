@@ -126,6 +126,8 @@ fn tab_completes_names_components_arguments_and_paths() {
         assert_eq!(terminal.enter("cars$sp\t[1]"), "[1] 4");
         terminal.enter("fit <- lm(dist ~ speed, cars)");
         assert_eq!(terminal.enter("fit$df.r\t"), "[1] 48");
+        assert_eq!(terminal.enter("cars |> with(max(spe\t))"), "[1] 25");
+        assert_eq!(terminal.enter("nobs(lm(data = trees, Gir\t ~ 1))"), "[1] 31");
         assert_eq!(terminal.enter("readLines(\"hei\t\")"), "[1] \"tall\"");
     });
 }

@@ -90,6 +90,16 @@ impl Session {
 
     /// Evaluates one statement at top level, and prints its value if that is visible.
     pub fn run_statement(&mut self, expr: &Value, span: Span) -> Result<()> {
+        self.run_statement_showing(expr, span, Self::print)
+    }
+
+    /// The same, for a front end that has its own way to `show` a visible value.
+    pub fn run_statement_showing(
+        &mut self,
+        expr: &Value,
+        span: Span,
+        show: impl FnOnce(&mut Self, &Value, &Env) -> Result<()>,
+    ) -> Result<()> {
         self.statement = Some(span.clone());
         self.warned.clear();
         let global = self.global.clone();
@@ -98,7 +108,7 @@ impl Session {
             if self.interactive {
                 self.packages.defaults.set(".Last.value", value.clone());
             }
-            if self.visible { self.print(&value, &global) } else { Ok(()) }
+            if self.visible { show(self, &value, &global) } else { Ok(()) }
         });
         let stray = |error: Error| match error.target() {
             Some(Jump::Return(_)) => error!("no function to return from, jumping to top level"),

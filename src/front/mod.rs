@@ -1,9 +1,10 @@
 //! The ways in. Each drives the same `Session`.
 
+pub mod completion;
 pub mod fault;
+pub mod html;
 mod notes;
 pub mod report;
 mod script;
 pub mod terminal;
-#[cfg_attr(not(feature = "terminal"), expect(dead_code, reason = "only the prompt pairs brackets"))]
 mod tokens;

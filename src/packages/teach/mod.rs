@@ -12,7 +12,7 @@ crate::builtin_modules! {
         mod compare;
         mod estimable;
         mod explain;
-        mod page;
+        pub mod page;
         mod projection;
         mod solutions;
         mod variables;

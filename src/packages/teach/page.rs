@@ -107,7 +107,7 @@ pub fn listed<S: ToString>(items: impl ExactSizeIterator<Item = S>) -> String {
     }
 }
 
-fn grid(table: &Value) -> Result<Grid> {
+pub fn grid(table: &Value) -> Result<Grid> {
     let mut columns = Vec::new();
     for (header, cells) in table.names().unwrap_or_default().iter().zip(&table.coerce::<Value>()?) {
         let cells = cells.coerce::<Text>()?.iter().map(Text::to_string).collect();

@@ -1,10 +1,11 @@
 //! The line editor: whole blocks, their history, and the terminal's width.
 
-use super::{colours, completion, transcript};
+use super::{colours, transcript};
 use crate::error;
 use crate::eval::Session;
+use crate::front::completion::{Completions, complete};
 use crate::value::{Error, Jump, Result, Value, sym};
-use rustyline::completion::{Completer, Pair};
+use rustyline::completion::Completer;
 use rustyline::error::ReadlineError;
 use rustyline::highlight::{CmdKind, Highlighter};
 use rustyline::hint::Hinter;
@@ -118,15 +119,20 @@ impl Hinter for Assistant<'_> {
 }
 
 impl Completer for Assistant<'_> {
-    type Candidate = Pair;
+    type Candidate = String;
 
     fn complete(
         &self,
         entry: &str,
         cursor: usize,
         _: &Context,
-    ) -> rustyline::Result<(usize, Vec<Pair>)> {
-        completion::complete(&mut self.session.borrow_mut(), &entry[..cursor])
+    ) -> rustyline::Result<(usize, Vec<String>)> {
+        // Indentation, typed or pasted, stays what it is.
+        if entry[..cursor].rsplit('\n').next().is_some_and(|line| line.trim().is_empty()) {
+            return Ok((cursor, vec!["  ".into()]));
+        }
+        let Completions { start, offers } = complete(&mut self.session.borrow_mut(), entry, cursor);
+        Ok((start, offers))
     }
 }
 

@@ -1,7 +1,6 @@
 //! The interactive prompt.
 
 mod colours;
-mod completion;
 mod editor;
 mod transcript;
 

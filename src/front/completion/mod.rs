@@ -1,27 +1,33 @@
 //! What Tab offers. It looks at values, and never runs the user's code.
 
+mod columns;
+mod paths;
+
+use super::tokens::{Kind, Token, innermost_open, tokens};
 use crate::eval::{Session, Unattached};
-use crate::front::tokens::{Kind, Token, innermost_open, tokens};
 use crate::library::help::index::Index;
-use crate::print::text::{backticked, escaped};
+use crate::print::text::backticked;
 use crate::syntax::is_reserved;
 use crate::value::{Symbol, Value};
-use rustyline::completion::{FilenameCompleter, Pair};
 
-/// Where the word at the end of `typed` starts, and what could take its place.
-pub fn complete(session: &mut Session, typed: &str) -> rustyline::Result<(usize, Vec<Pair>)> {
+/// Each offer could replace the code from the byte `start` up to the cursor.
+pub struct Completions {
+    pub start: usize,
+    pub offers: Vec<String>,
+}
+
+/// `cursor` counts bytes. The code after it may say which data the call is about.
+pub fn complete(session: &mut Session, code: &str, cursor: usize) -> Completions {
+    let (typed, ahead) = code.split_at(code.floor_char_boundary(cursor));
     let mut before = tokens(typed);
     let word = match before.last().copied() {
-        Some(last) if last.kind == Kind::Comment => return Ok((typed.len(), Vec::new())),
+        Some(last) if last.kind == Kind::Comment => {
+            return Completions { start: typed.len(), offers: Vec::new() };
+        }
         Some(last)
             if last.kind == (Kind::Quoted { closed: false }) && !last.text.starts_with('`') =>
         {
-            let (start, paths) =
-                FilenameCompleter::new().complete_path(last.text, last.text.len())?;
-            let shown = |path: Pair| Pair { display: escaped(&path.display, None), ..path };
-            let typable =
-                paths.into_iter().filter(|path| !path.replacement.contains(char::is_control));
-            return Ok((last.start + start, typable.map(shown).collect()));
+            return paths::complete(last);
         }
         Some(last) if matches!(last.kind, Kind::Name | Kind::Quoted { closed: false }) => {
             before.pop();
@@ -29,25 +35,29 @@ pub fn complete(session: &mut Session, typed: &str) -> rustyline::Result<(usize,
         }
         _ => "",
     };
-    // Indentation, typed or pasted, stays what it is.
-    if typed.rsplit('\n').next().is_some_and(|line| line.trim().is_empty()) {
-        return Ok((typed.len(), vec![offer("  ".into())]));
-    }
-    before.retain(|token| !matches!(token.kind, Kind::Blank | Kind::Comment));
+    let mut after = tokens(ahead);
+    before.retain(is_code);
+    after.retain(is_code);
     let mut offers = match before.split_last() {
         Some((last, owner)) if last.text == "$" => components(session, owner),
-        _ if word.is_empty() => arguments(session, &before),
-        _ => [arguments(session, &before), variables(session)].concat(),
+        _ => {
+            let mut offers = arguments(session, &before);
+            offers.extend(columns::in_reach(session, &before, &after));
+            if !word.is_empty() {
+                offers.extend(variables(session));
+            }
+            offers
+        }
     };
     offers
         .retain(|offer| offer.starts_with(word) || offer.trim_start_matches('`').starts_with(word));
     offers.sort();
     offers.dedup();
-    Ok((typed.len() - word.len(), offers.into_iter().map(offer).collect()))
+    Completions { start: typed.len() - word.len(), offers }
 }
 
-fn offer(text: String) -> Pair {
-    Pair { display: text.clone(), replacement: text }
+fn is_code(token: &Token) -> bool {
+    !matches!(token.kind, Kind::Blank | Kind::Comment)
 }
 
 fn variables(session: &Session) -> Vec<String> {
