@@ -3,10 +3,14 @@
 mod common;
 
 use betahat::eval::{Builtin, Console, Folder};
-use betahat::library::TOPICS;
-use betahat::library::help::index::Index;
+use betahat::library::help::index::{Entry, Index};
+use betahat::library::help::manual::Manual;
+use betahat::library::help::text::{HelpText, Label};
+use betahat::library::{BUILTINS, TOPICS};
 use betahat::packages::{self, PACKAGES};
 use common::output_of;
+use rayon::prelude::*;
+use std::collections::HashSet;
 use std::fs;
 
 #[test]
@@ -30,24 +34,65 @@ fn pages_fit_a_narrow_terminal() {
     assert!(text.lines().all(|line| line.chars().count() <= 50), "{text}");
 }
 
-fn index() -> Index {
-    Index::of(&packages::new_session(Console::new(std::io::sink(), std::io::sink())))
+fn manual() -> Manual {
+    Manual::of(&packages::new_session(Console::new(std::io::sink(), std::io::sink())))
+}
+
+/// Every long text, with the name of its package unless that is one of R's default ones.
+fn texts() -> Vec<(Option<&'static str>, HelpText)> {
+    let packages = PACKAGES.iter().map(|package| (Some(package.name), &package.builtins));
+    let folders = [(None, &BUILTINS)].into_iter().chain(packages);
+    let placed = |(home, folder)| HelpText::all_in(folder).into_iter().map(move |it| (home, it));
+    folders.flat_map(placed).collect()
 }
 
 #[test]
-fn full_pages_describe_real_functions_and_arguments() {
-    let index = index();
-    for page in include_str!("../src/library/help/pages.txt").split("\n# ").skip(1) {
-        let name = page.lines().next().unwrap();
-        let (_, function) = index.find(name, None).expect(name);
-        let formals =
-            index.methods(function).into_iter().chain([function]).flat_map(Builtin::parse_formals);
-        let known: Vec<_> = formals.flat_map(|formals| formals.names).collect();
-        let described = page.lines().filter_map(|line| line.strip_prefix("- ")?.split_once(':'));
-        for argument in described.flat_map(|(names, _)| names.split(", ")) {
-            assert!(known.iter().any(|known| known.name() == argument), "{name}: {argument}");
+fn texts_describe_real_functions_and_arguments() {
+    let (manual, mut faults, mut seen) = (manual(), Vec::new(), HashSet::new());
+    for (home, text) in texts().into_iter().filter(|(_, text)| !text.is_guide()) {
+        let (mut parameters, mut is_data_set) = (Vec::new(), false);
+        for name in text.names() {
+            let is_named = |(package, builtin): &Entry| {
+                package.map(|it| it.name) == home && builtin.name() == name
+            };
+            match manual.index.entries().find(is_named) {
+                Some((_, builtin)) if seen.insert((home, name)) => {
+                    parameters.extend(manual.parameters(builtin));
+                    is_data_set |= builtin.is_data_set;
+                }
+                _ => faults.push(format!("{name} is not in {home:?}, or has two texts")),
+            }
         }
+        let described = text.items().flat_map(|(names, _)| names);
+        let strays = described.filter(|name| !is_data_set && !parameters.contains(name));
+        faults.extend(strays.map(|name| format!("{} has no argument {name}", text.name())));
     }
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+fn references_lead_to_pages() {
+    let manual = manual();
+    let references = texts().into_iter().filter_map(|(_, text)| text.labelled(Label::See));
+    let names = references.flat_map(|names| names.split(", ")).flat_map(|it| it.split("::").last());
+    let is_dead =
+        |name: &&str| manual.guide(name).is_none() && manual.index.find(name, None).is_none();
+    assert_eq!(names.filter(is_dead).collect::<Vec<_>>(), [""; 0]);
+}
+
+#[test]
+fn the_examples_of_texts_run_and_earn_no_hint() {
+    let complaint = |(home, text): &(Option<&str>, HelpText)| {
+        let scratch = tempfile::tempdir().unwrap();
+        let code = format!("library({}); example('{}')", home.unwrap_or("base"), text.name());
+        let outcome = common::run_binary(scratch.path(), &["-e", &code]);
+        let is_wrong = !outcome.succeeded || outcome.errors.contains("Note: ");
+        is_wrong.then(|| format!("{}: {}", text.name(), outcome.errors))
+    };
+    let mut texts = texts();
+    texts.retain(|(_, text)| !text.code().is_empty());
+    let complaints: Vec<String> = texts.par_iter().filter_map(complaint).collect();
+    assert!(complaints.is_empty(), "{}", complaints.join("\n"));
 }
 
 #[test]
@@ -127,7 +172,7 @@ fn entry(index: &Index, builtin: &Builtin) -> String {
 }
 
 fn reference() -> String {
-    let index = index();
+    let index = manual().index;
     let section = |heading: &str, folder: &Folder| {
         let mut documented = folder.builtins();
         documented.retain(|builtin| builtin.is_documented());

@@ -195,7 +195,8 @@ fn the_session_outlives_errors() {
 /// What `commands` print in a session where `faulty()` panics.
 fn with_a_fault(commands: &[&str]) -> String {
     const FAULTY: &[Builtin] = &[Builtin::new("faulty()", |_| panic!("a fault"))];
-    const LIBRARY: Folder = Folder { files: &[FAULTY], folders: &[betahat::library::BUILTINS] };
+    const LIBRARY: Folder =
+        Folder { files: &[FAULTY], folders: &[betahat::library::BUILTINS], help: &[] };
     let shown = tempfile::NamedTempFile::new().unwrap();
     let console = Console::new(shown.reopen().unwrap(), sink());
     let mut session = Session::new(&LIBRARY, &[], console);

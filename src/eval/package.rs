@@ -6,6 +6,8 @@ use super::Builtin;
 pub struct Folder {
     pub files: &'static [&'static [Builtin]],
     pub folders: &'static [Folder],
+    /// What its files of long help hold. `library/help/text.rs` gives their format.
+    pub help: &'static [&'static str],
 }
 
 impl Folder {
@@ -13,12 +15,17 @@ impl Folder {
         let own = self.files.iter().copied().flatten();
         own.chain(self.folders.iter().flat_map(Self::builtins)).collect()
     }
+
+    pub fn help_files(&self) -> Vec<&'static str> {
+        self.help.iter().copied().chain(self.folders.iter().flat_map(Self::help_files)).collect()
+    }
 }
 
 /// Declares the modules of a folder that have `BUILTINS`, and gathers those as the folder's own.
 #[macro_export]
 macro_rules! builtin_modules {
     (
+        $(help { $($help:literal)* })?
         $(files { $($file_visibility:vis mod $file:ident;)* })?
         $(folders { $($folder_visibility:vis mod $folder:ident;)* })?
     ) => {
@@ -28,6 +35,7 @@ macro_rules! builtin_modules {
         pub const BUILTINS: $crate::eval::Folder = $crate::eval::Folder {
             files: &[$($($file::BUILTINS),*)?],
             folders: &[$($($folder::BUILTINS),*)?],
+            help: &[$($(include_str!($help)),*)?],
         };
     };
 }

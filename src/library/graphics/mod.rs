@@ -14,6 +14,7 @@ mod terminal;
 mod window;
 
 crate::builtin_modules! {
+    help { "help.md" }
     files {
         mod barplot;
         mod boxplot;

@@ -32,6 +32,10 @@ impl Index {
         preferred.or_else(|| named().next())
     }
 
+    pub fn entries(&self) -> impl Iterator<Item = Entry> {
+        self.0.iter().copied()
+    }
+
     pub fn documented(&self) -> impl Iterator<Item = &'static Builtin> {
         self.0.iter().map(|(_, builtin)| *builtin).filter(|builtin| builtin.is_documented())
     }

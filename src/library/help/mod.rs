@@ -2,7 +2,9 @@
 
 pub mod index;
 mod installed;
+pub mod manual;
 mod page;
+pub mod text;
 
 crate::builtin_modules! {
     files {

@@ -2,9 +2,9 @@
 
 use super::index::Index;
 use super::installed::Page;
+use super::manual::Manual;
 use super::page;
-use crate::eval::Event;
-use crate::eval::{Builtin, Call, converted};
+use crate::eval::{Builtin, Call, Event, Package, converted};
 use crate::library::loading::packages::{Attaching, attach_package};
 use crate::value::{Arg, Env, Jump, Result, Source, Symbol, Value};
 use crate::{args, error};
@@ -17,19 +17,19 @@ pub const BUILTINS: &[Builtin] = &[
         .lazy()
         .invisible()
         .inert(&["e1"])
-        .help("?name shows the help on a function or data set, and ??word searches all the help.")
+        .help("?name shows the help on a function, data set or topic, and ??word searches all the help.")
         .example("?abline"),
     Builtin::new("help(topic, package = NULL)", help)
         .lazy()
         .invisible()
-        .help("Shows the help on a function or data set.")
+        .help("Shows the help on a function, data set or topic.")
         .example("help(lm)"),
     Builtin::new("help.search(pattern)", |call| {
         let words: String = call.arg("pattern")?;
         search(call, &words)
     })
     .invisible()
-    .help("Lists the functions and data sets whose name or help holds all the given words.")
+    .help("Lists the guides, functions and data sets whose help holds all the given words.")
     .example("help.search(\"least squares\")"),
     Builtin::new("example(topic, package = NULL, character.only = FALSE, local = TRUE, echo = TRUE)", example)
         .lazy()
@@ -69,11 +69,13 @@ fn show(call: &mut Call, topic: Symbol, package: Option<Symbol>) -> Result<Value
     if let Some(page) = Page::find(call.session, topic, package)? {
         return call.write(&page.render(width)).map(|()| Value::Null);
     }
-    let index = Index::of(call.session);
-    let text = match index.find(topic.name(), package.map(Symbol::name)) {
-        Some(entry) => page::render(&index, entry, width),
-        None => page::not_found(&index, topic, width),
-    };
+    let manual = Manual::of(call.session);
+    let guide = manual.guide(topic.name()).map(|(_, guide)| page::render_guide(guide, width));
+    let entry = manual.index.find(topic.name(), package.map(Symbol::name));
+    let pages: Vec<String> =
+        guide.into_iter().chain(entry.map(|entry| page::render(&manual, entry, width))).collect();
+    let text =
+        if pages.is_empty() { page::not_found(&manual, topic, width) } else { pages.join("\n") };
     call.session.console.show(Event::Help(text)).map(|()| Value::Null)
 }
 
@@ -96,16 +98,9 @@ fn help(call: &mut Call) -> Result<Value> {
 }
 
 fn search(call: &mut Call, words: &str) -> Result<Value> {
-    let words = words.to_lowercase();
-    let mentions_all = |builtin: &&Builtin| {
-        let text = [builtin.name(), builtin.help, page::details(builtin.name())].join(" ");
-        let text = text.to_lowercase();
-        words.split_whitespace().all(|word| text.contains(word))
-    };
-    let mut found: Vec<_> = Index::of(call.session).documented().filter(mentions_all).collect();
-    found.sort_by_key(|builtin| (!builtin.name().to_lowercase().contains(&words), builtin.name()));
+    let found = Manual::of(call.session).search(words);
     call.write(&page::index(&found, call.style().width))?;
-    Ok(Value::texts(found.iter().map(|builtin| builtin.name())))
+    Ok(Value::texts(found.iter().map(|found| found.name)))
 }
 
 fn example(call: &mut Call) -> Result<Value> {
@@ -139,10 +134,13 @@ fn example_of(
     if let Some(page) = Page::find(call.session, topic, package)? {
         return Ok(Some((page.package.clone(), page.example())));
     }
-    let index = Index::of(call.session);
-    let entry = index.find(topic.name(), package.map(Symbol::name)).map(|own| index.page_for(own));
-    Ok(entry
-        .map(|(home, builtin)| (home.map_or("base", |it| it.name).into(), builtin.example.into())))
+    let manual = Manual::of(call.session);
+    let name_of = |home: Option<&Package>| home.map_or("base", |package| package.name).to_string();
+    if let Some((home, guide)) = manual.guide(topic.name()) {
+        return Ok(Some((name_of(home), guide.code())));
+    }
+    let entry = manual.index.find(topic.name(), package.map(Symbol::name));
+    Ok(entry.map(|own| manual.page_for(own)).map(|entry| (name_of(entry.0), manual.example(entry))))
 }
 
 /// Examples write and remove files, which must never be the user's.

@@ -1,6 +1,7 @@
 //! The language itself.
 
 crate::builtin_modules! {
+    help { "help.md" }
     files {
         mod apply;
         mod as_is;

@@ -1,6 +1,7 @@
 //! Matrices, arrays and linear algebra.
 
 crate::builtin_modules! {
+    help { "help.md" }
     files {
         mod binding;
         mod building;

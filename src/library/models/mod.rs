@@ -11,6 +11,7 @@ pub mod origin;
 pub mod own_rows;
 
 crate::builtin_modules! {
+    help { "help.md" }
     files {
         mod accessors;
         pub mod contrasts;

@@ -3,6 +3,7 @@
 pub mod recycling;
 
 crate::builtin_modules! {
+    help { "help.md" }
     files {
         mod birthdays;
         mod bits;
