@@ -34,6 +34,9 @@ packages! {
     lme4
     pbkrtest
     lmertest
+    generics
+    broom
+    broommixed
     scales
     ggplot2
     gridextra
