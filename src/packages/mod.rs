@@ -24,6 +24,8 @@ packages! {
     splines
     mass
     car
+    lmtest
+    mvtnorm
     leaps
     readxl
     readr

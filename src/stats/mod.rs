@@ -22,6 +22,7 @@ pub mod quantile;
 pub mod random;
 pub mod ranks;
 mod recent;
+pub mod rectangle;
 pub mod resistant;
 pub mod running;
 pub mod serial;

@@ -2,6 +2,7 @@
 
 pub mod correlation;
 pub mod counts;
+pub mod durbin_watson;
 pub mod fisher;
 pub mod groups;
 pub mod kolmogorov;

@@ -1,0 +1,32 @@
+library(mvtnorm)
+corr <- matrix(c(1, 0.5, 0.3, 0.5, 1, 0.2, 0.3, 0.2, 1), 3)
+sigma <- 2 * corr + diag(c(0, 0, 3))
+for (method in c("eigen", "svd", "chol")) {
+  set.seed(1)
+  print(rmvnorm(2, c(a = 1, b = 2, c = 3), sigma, method = method))
+}
+rmvnorm(2, c(0, 5), pre0.9_9994 = TRUE)
+rmvt(2, sigma, df = 3, delta = 1:3)
+rmvt(2, sigma, df = 3, delta = 1:3, type = "Kshirsagar")
+dmvnorm(rbind(a = 1:3, b = 0), sigma = sigma)
+dmvnorm(1:2, c(1, 1), log = TRUE)
+dmvt(rbind(1:3, 0), 3:1, sigma, df = 4)
+dmvnorm(1:2, sigma = matrix(1, 2, 2))
+
+pmvnorm(upper = 1, sigma = 2)
+pmvt(upper = 1, sigma = 2, df = 3)
+c(pmvnorm(c(-1, 0), c(1, Inf), mean = c(0.2, 0.1), sigma = sigma[2:3, 2:3]))
+c(pmvnorm(lower = c(4, 4), corr = corr[1:2, 1:2]))
+c(pmvt(c(-2, -2), c(2, 2), corr = corr[1:2, 1:2], df = 3))
+c(pmvnorm(upper = c(1, 1, 1), corr = corr, algorithm = TVPACK(1e-10)))
+careful <- GenzBretz(maxpts = 2e5, abseps = 1e-5)
+round(c(pmvt(upper = 1:3, delta = c(1, 0, 1), df = 5, corr = corr, algorithm = careful)), 3)
+
+# All pairs of four means have a singular matrix, and Tukey's distribution.
+pairs <- combn(4, 2, function(pair) replace(numeric(4), pair, c(1, -1)))
+tukey <- cov2cor(crossprod(pairs))
+round(c(pmvt(rep(-2.5, 6), rep(2.5, 6), df = 12, corr = tukey, algorithm = careful)), 3)
+round(ptukey(2.5 * sqrt(2), 4, 12), 3)
+round(qmvt(0.95, tail = "both.tails", df = 12, corr = tukey)$quantile, 1)
+round(qmvnorm(0.9, tail = "upper.tail", mean = 1:2, sigma = sigma[1:2, 1:2])$quantile, 2)
+qmvnorm(0.9, sigma = 2)
