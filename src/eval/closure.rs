@@ -1,7 +1,7 @@
 //! Calling a function that was written in R.
 
 use super::Session;
-use super::arguments::{Plan, match_into};
+use super::arguments::{Plan, match_arguments, match_into};
 use super::banks::overwrite;
 use super::dispatch::Method;
 use super::machine::too_deep;
@@ -28,6 +28,17 @@ pub struct Frame {
 }
 
 impl Frame {
+    /// The arguments, with the new values of the parameters that the function has assigned to.
+    pub fn current_arguments(&self) -> Result<Vec<Arg>> {
+        let formals = &self.function.definition.formals;
+        let current =
+            |(arg, formal): (&Arg, u32)| match self.env.get(formals.names[formal as usize]) {
+                None | Some(Value::Promise(_) | Value::Dots(_)) => arg.clone(),
+                Some(assigned) => Arg::new(arg.name, assigned),
+            };
+        Ok(self.args.iter().zip(match_arguments(formals, &self.args)?).map(current).collect())
+    }
+
     /// The call as `sys.call` and errors show it: a method stands under its own name.
     pub fn shown_call(&self) -> Value {
         let name = self.method.as_ref().and_then(|method| method.name);

@@ -98,7 +98,10 @@ impl Session {
 
     /// The method for the first class after those that `from` has tried.
     fn class_method(&mut self, from: &Method, env: &Env) -> Result<Chosen> {
-        let explicit = from.object.attribute(sym::CLASS);
+        let mut explicit = from.object.attribute(sym::CLASS);
+        if explicit.as_ref().is_some_and(|class| !class.attributes().is_empty()) {
+            explicit = Some(self.inherited_classes(&from.object)?.into());
+        }
         for (position, class) in
             classes(&from.object, explicit.as_ref()).into_iter().enumerate().skip(from.tried)
         {
@@ -140,7 +143,9 @@ impl Session {
 
     #[inline]
     pub fn has_method(&mut self, generic: Symbol, object: &Value, env: &Env) -> Result<bool> {
-        Ok(object.is_object() && self.object_method(generic, None, object, env)?.is_some())
+        Ok(object.is_object()
+            && (self.object_method(generic, None, object, env)?.is_some()
+                || self.may_have_s4_method(generic, object)?))
     }
 
     /// Whether `object` has a method that could tell a subscript from a promise of it.
@@ -151,7 +156,18 @@ impl Session {
         object: &Value,
         env: &Env,
     ) -> Result<bool> {
-        Ok(matches!(self.object_method(generic, None, object, env)?, Some((Value::Closure(_), _))))
+        Ok(matches!(self.object_method(generic, None, object, env)?, Some((Value::Closure(_), _)))
+            || self.may_have_s4_method(generic, object)?)
+    }
+
+    #[inline]
+    fn may_have_s4_method(&mut self, generic: Symbol, object: &Value) -> Result<bool> {
+        if !object.is_s4() {
+            return Ok(false);
+        }
+        let is_internal =
+            matches!(self.packages.defaults.get(generic), Some(Value::Builtin(id)) if id.primitive);
+        Ok(is_internal && !self.s4_tables(generic)?.is_empty())
     }
 
     /// The method that a call to a generic built-in goes to.
@@ -173,10 +189,16 @@ impl Session {
                 .position(|&formal| formal == 0)
                 .or(Some(0)),
         };
-        let object = match leading {
-            Some(i) => self.evaluate(&mut args[i]).map(|()| &args[i].value)?,
-            None => &Value::Null,
-        };
+        if let Some(i) = leading {
+            self.evaluate(&mut args[i])?;
+        }
+        if id.primitive
+            && args.iter().take(2).any(|arg| arg.value.is_s4())
+            && let Some(chosen) = self.s4_choice(id.name, args)?
+        {
+            return Ok(Some(chosen));
+        }
+        let object = leading.map_or(&Value::Null, |i| &args[i].value);
         match dispatch {
             Dispatch::None => Ok(None),
             Dispatch::Always => self.method_or_default(Method::first(id.name, None, object), env),

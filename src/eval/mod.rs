@@ -28,6 +28,7 @@ mod quick;
 mod rebinding;
 mod replace;
 mod routine;
+pub mod s4;
 mod scalars;
 mod services;
 mod session;

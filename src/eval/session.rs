@@ -162,9 +162,9 @@ impl Session {
     /// Prints a value as the prompt does.
     pub fn print(&mut self, value: &Value, env: &Env) -> Result<()> {
         if value.is_object() {
-            return self
-                .invoke("print", vec![Arg::positional(value).written_as(Value::symbol("x"))], env)
-                .map(drop);
+            let printer = if value.is_s4() { "show" } else { "print" };
+            let shown = Arg::positional(value).written_as(Value::symbol("x"));
+            return self.invoke(printer, vec![shown], env).map(drop);
         }
         self.print_styled(value, &self.style(), &[], env)
     }

@@ -13,6 +13,7 @@ macro_rules! topics {
 
 topics! {
     language "The language"
+    s4 "S4 classes"
     vectors "Vectors and mathematics"
     text "Text"
     factors "Factors"

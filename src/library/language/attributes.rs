@@ -218,7 +218,8 @@ fn set_class(call: &mut Call) -> Result<Value> {
 }
 
 fn inherits(call: &mut Call) -> Result<Value> {
-    let (classes, what): (_, Vector<Text>) = (call.value("x")?.class(), call.arg("what")?);
+    let (x, what): (_, Vector<Text>) = (call.value("x")?, call.arg("what")?);
+    let classes = call.session.inherited_classes(&x)?;
     let mut positions = what
         .iter()
         .map(|wanted| classes.iter().position(|class| class == wanted).map_or(0, |i| i as i32 + 1));

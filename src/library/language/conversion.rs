@@ -35,9 +35,6 @@ pub const BUILTINS: &[Builtin] = &[
         .dispatching()
         .help("A plain vector, without names or dimensions.")
         .example("as.vector(c(a = 1, b = 2))"),
-    Builtin::new("as(object, Class)", as_class)
-        .help("Converts to one of the basic classes, given by name.")
-        .example("as(1.5, \"integer\")"),
     Builtin::new("as.null(x, ...)", |_| Ok(Value::Null))
         .dispatching()
         .inert(&["x"])
@@ -143,20 +140,6 @@ impl Losses {
             Data::List(singles) => singles.iter().for_each(|single| self.note(single, kind)),
             _ => {}
         }
-    }
-}
-
-fn as_class(call: &mut Call) -> Result<Value> {
-    let (x, class): (Value, String) = (call.value("object")?, call.arg("Class")?);
-    match class.as_str() {
-        _ if x.inherits(&class) => Ok(x),
-        "numeric" if matches!(x.kind(), Kind::Integer | Kind::Real) && !x.is_object() => Ok(x),
-        "matrix" | "array" | "vector" | "list" => call.invoke(&format!("as.{class}"), args![x]),
-        "logical" | "integer" | "numeric" | "double" | "character" => {
-            let converted = call.invoke(&format!("as.{class}"), args![&x])?;
-            Ok(converted.with_names(x.names()))
-        }
-        _ => bail!("no method or default for coercing “{}” to “{class}”", x.class()[0]),
     }
 }
 

@@ -1,10 +1,10 @@
 //! Writing generic functions and methods.
 
 use crate::eval::dispatch::{Method, dispatch_classes};
-use crate::eval::{Builtin, Call, Frame, match_arguments};
+use crate::eval::{Builtin, Call};
 use crate::print::Style;
 use crate::value::order::collate;
-use crate::value::{Arg, Error, Jump, Result, Symbol, Text, Value};
+use crate::value::{Error, Jump, Result, Symbol, Text, Value};
 use crate::{bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -53,7 +53,7 @@ fn next_method(call: &mut Call) -> Result<Value> {
         bail!("NextMethod called from outside a method dispatch")
     };
     let (mut args, written, method) =
-        (current_arguments(frame)?, frame.call.clone(), frame.method.clone());
+        (frame.current_arguments()?, frame.call.clone(), frame.method.clone());
     for extra in call.raw_dots() {
         match args.iter_mut().find(|arg| arg.name.is_some() && arg.name == extra.name) {
             Some(replaced) => *replaced = extra.clone(),
@@ -65,16 +65,6 @@ fn next_method(call: &mut Call) -> Result<Value> {
         None => called_directly(call, &written)?,
     };
     call.session.next_method(from, args, &written, call.env)
-}
-
-/// A method's arguments, with the new values of the parameters that it has assigned to.
-fn current_arguments(frame: &Frame) -> Result<Vec<Arg>> {
-    let formals = &frame.function.definition.formals;
-    let current = |(arg, formal): (&Arg, u32)| match frame.env.get(formals.names[formal as usize]) {
-        None | Some(Value::Promise(_) | Value::Dots(_)) => arg.clone(),
-        Some(assigned) => Arg::new(arg.name, assigned),
-    };
-    Ok(frame.args.iter().zip(match_arguments(formals, &frame.args)?).map(current).collect())
 }
 
 /// Where dispatch would have stood, for a method that was called by its own name.

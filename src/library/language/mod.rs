@@ -31,7 +31,6 @@ crate::builtin_modules! {
         mod process;
         mod shortcuts;
         mod simplify;
-        pub mod slots;
         mod source;
         pub mod subscripts;
         pub mod syntax;

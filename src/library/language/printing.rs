@@ -8,8 +8,6 @@ use crate::value::{Arg, Result, Text, Value, sym};
 pub const BUILTINS: &[Builtin] = &[
     Builtin::generic("print(x, ...)").help("Shows a value, in the way that its class has.").example("print(1 / 3, digits = 3)"),
     Builtin::new("print.default(x, digits = NULL, quote = TRUE, na.print = NULL, print.gap = NULL, right = FALSE, max = NULL, width = NULL, useSource = TRUE, ...)", print_default).invisible().inert(&["useSource"]),
-    Builtin::new("show(object)", |call| call.value("object").and_then(|x| call.print(&x)).map(|_| Value::Null))
-        .invisible().help("Prints a value, and gives nothing back.").example("show(1:3)"),
     Builtin::new("print.formula(x, showEnv, ...)", print_formula).invisible().inert(&["showEnv"]),
     Builtin::new("noquote(obj, right = FALSE)", noquote).inert(&["right"]).help("Marks strings to be printed without quotes.").example("noquote(\"a\")"),
     Builtin::new("print.noquote(x, quote = FALSE, right = FALSE, ...)", print_noquote).invisible(),
@@ -19,6 +17,9 @@ pub const BUILTINS: &[Builtin] = &[
 fn print_default(call: &mut Call) -> Result<Value> {
     const WIDEST_GAP: usize = 1024;
     let (x, usual) = (call.value("x")?, call.style_with_digits()?);
+    if x.is_s4() && !call.session.has_method("print".into(), &x, call.env)? {
+        return call.invoke("show", args![&x]).map(|_| x);
+    }
     let style = Style {
         quote: call.arg("quote")?,
         right: call.arg("right")?,

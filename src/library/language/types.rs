@@ -1,7 +1,6 @@
 //! Asking what a value is: its type, and which of its elements are missing.
 
 use super::near_equality::data_class;
-use crate::eval::dispatch::dispatch_classes;
 use crate::eval::{Builtin, Call};
 use crate::system::memory::filled;
 use crate::system::with_stack;
@@ -99,9 +98,6 @@ pub const BUILTINS: &[Builtin] = &[
     })
     .help("Whether a value is code: a name, a call or an expression vector.")
     .example("is.language(y ~ x)"),
-    Builtin::new("is(object, class2)", is)
-        .help("Whether a value belongs to a class; without one, the classes that it belongs to.")
-        .example("is(1L, \"numeric\")"),
     Builtin::new("isa(x, what)", isa)
         .help("Whether all of a value's classes are among the given ones.")
         .example("isa(1L, \"integer\")"),
@@ -163,30 +159,6 @@ fn is_vector(call: &mut Call) -> Result<Value> {
         _ => x.type_name() == mode,
     };
     Ok((fits && x.attributes().iter().all(|(name, _)| name == sym::NAMES)).into())
-}
-
-fn is(call: &mut Call) -> Result<Value> {
-    let object = call.value("object")?;
-    let mut classes = object.class().to_vec();
-    if !object.is_object() {
-        let implicit = dispatch_classes(&object).into_vector::<Text>()?;
-        let is_vector = object.is_atomic() || object.kind() == Kind::List;
-        let broader = [is_vector.then_some("vector"), object.as_language().map(|_| "language")];
-        for class in implicit
-            .iter()
-            .filter(|class| *class != "double")
-            .cloned()
-            .chain(broader.into_iter().flatten().map(Text::from))
-        {
-            if !classes.contains(&class) {
-                classes.push(class);
-            }
-        }
-    }
-    Ok(match call.optional::<Text>("class2")? {
-        Some(class) => classes.contains(&class).into(),
-        None => classes.into(),
-    })
 }
 
 fn isa(call: &mut Call) -> Result<Value> {

@@ -87,6 +87,9 @@ fn load_installed(
             session.packages.register_method(name, function);
         }
     }
+    for name in env.names() {
+        session.enter_s4_definition(&env, name);
+    }
     let namespace = session.packages.add(Namespace {
         name: copy.name.clone(),
         version: copy.description.version().into(),

@@ -3,6 +3,7 @@
 mod line;
 
 use crate::eval::{Builtin, Call};
+use crate::library::s4::slots;
 use crate::print::text::{Align, counted, escaped, justified, trimmed_to, width};
 use crate::print::wrap::Paragraph;
 use crate::syntax::MAX_DEPTH;
@@ -158,6 +159,7 @@ impl Outline<'_, '_> {
     fn value(&mut self, x: &Value, place: &Place) -> Result<()> {
         let mut place = place.clone();
         let shown: &[Symbol] = match x {
+            _ if x.is_s4() => return self.slots(x, &place),
             Value::List(columns) if DataFrame::is(x) => {
                 self.out += &frame_heading(x);
                 place.shows_length.get_or_insert(false);
@@ -204,6 +206,23 @@ impl Outline<'_, '_> {
             self.part(attribute, &inside)?;
         }
         Ok(())
+    }
+
+    fn slots(&mut self, object: &Value, place: &Place) -> Result<()> {
+        let class = object.attribute(sym::CLASS).unwrap_or_default();
+        let package = class.attribute("package").unwrap_or_default();
+        let names = slots::names_in(self.call.session, object)?;
+        self.out += &format!(
+            "Formal class '{}' [package \"{}\"] with {}\n",
+            class.as_str().unwrap_or_default(),
+            package.as_str().unwrap_or_default(),
+            counted(names.len(), "slot")
+        );
+        let held = names.iter().map(|&name| slots::read(object, name));
+        let held = held.collect::<Result<Vec<Value>>>()?;
+        let list = Value::record(names.into_iter().zip(held.clone()));
+        let indent = format!("{} ..", place.indent);
+        self.components(&list, &held, &Place { indent, bullet: "@ ".into(), ..place.clone() })
     }
 
     fn components(&mut self, list: &Value, components: &[Value], place: &Place) -> Result<()> {
