@@ -61,7 +61,12 @@ impl Value {
             Data::Raw(elements) => elements.iter().map(|&byte| T::from_raw(byte)).collect(),
             Data::Text(elements) => elements.iter().map(T::from_text).collect(),
             Data::List(elements) => {
-                match elements.iter().map(|x| x.first().filter(|_| x.len() == 1)).collect() {
+                let single = |x: &Self| match x.len() {
+                    0 if x.is_atomic() && !x.is_null() => Some(T::na()),
+                    1 => x.first(),
+                    _ => None,
+                };
+                match elements.iter().map(single).collect() {
                     Some(singles) => singles,
                     None => bail!("'list' object cannot be coerced to type '{}'", T::KIND.name()),
                 }

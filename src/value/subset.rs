@@ -93,6 +93,7 @@ pub fn subset(x: &Value, subscripts: &[Value], drop: bool) -> Result<Value> {
         (Value::Language(call), _) => {
             call.rebuilt_from(&subset(&call.to_list(), subscripts, drop)?)
         }
+        (Value::List(list), _) if list.is_empty() && x.is_s4() => Err(not_subsettable(x)),
         _ if x.kind() == Kind::Other => Err(not_subsettable(x)),
         (_, [] | [Value::Missing]) => Ok(x.clone()),
         (_, [subscript]) => {
@@ -224,6 +225,10 @@ pub fn member(x: &Value, name: Symbol) -> Result<Value> {
         Value::Null => Ok(Value::Null),
         Value::Environment(env) => Ok(env.get(name).into()),
         Value::Language(call) => member(&call.to_list(), name),
+        Value::List(list) if list.is_empty() && x.is_s4() => {
+            Err(error!("$ operator not defined for this S4 class")
+                .hint(format!("for a slot, write @{name}")))
+        }
         Value::List(list) | Value::Expressions(list) => {
             Ok(x.names().and_then(|names| list.at(partial_match(name.name(), &names)?)).into())
         }

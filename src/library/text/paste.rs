@@ -1,7 +1,7 @@
 //! Joining strings.
 
 use crate::bail;
-use crate::eval::{Builtin, Call};
+use crate::eval::{Builtin, Call, FromValue};
 use crate::print::elements::{cycled, push_element};
 use crate::print::text::{trimmed_to, width};
 use crate::system::interrupt;
@@ -36,22 +36,19 @@ pub(super) fn spellable(call: &mut Call, value: Value) -> Result<Value> {
 }
 
 fn paste(call: &mut Call) -> Result<Value> {
-    match call.value("sep")?.as_str() {
-        Some(separator) => join(call, separator),
+    match String::from_value(&call.value("sep")?) {
+        Some(separator) => join(call, &separator),
         None => bail!("invalid separator"),
     }
 }
 
 fn join(call: &mut Call, separator: &str) -> Result<Value> {
-    let collapse = call.value("collapse")?;
-    if !collapse.is_null() && collapse.as_str().is_none() {
-        bail!("invalid 'collapse' argument");
-    }
+    let collapse: Option<String> = call.optional("collapse")?;
     let mut parts = parts(call)?;
     if call.arg("recycle0")? && parts.iter().any(Value::is_empty) {
         parts.clear();
     }
-    joined(&parts, separator, collapse.as_str())
+    joined(&parts, separator, collapse.as_deref())
 }
 
 fn parts(call: &mut Call) -> Result<Vec<Value>> {

@@ -5,6 +5,7 @@ use super::plot::LastPlot;
 use crate::eval::{Builtin, Call};
 use crate::library::graphics::device::{self, Device};
 use crate::library::graphics::styles::Palette;
+use crate::library::language::subscripts::member_name;
 use crate::packages::scales::settings::Settings;
 use crate::plot::colour::Colour;
 use crate::plot::geometry::{Geometry, Margins};
@@ -14,6 +15,8 @@ use std::path::Path;
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("print.ggplot(x, newpage = TRUE, vp = NULL, ...)", print).unsupported(&["newpage", "vp"]).inert(&["..."]).invisible(),
+    Builtin::new("@.ggplot(object, name)", property).lazy(),
+    Builtin::new("@.element(object, name)", property).lazy(),
     Builtin::new("plot.ggplot(x, newpage = TRUE, vp = NULL, ...)", print).unsupported(&["newpage", "vp"]).inert(&["..."]).invisible(),
     Builtin::new(
         "ggsave(filename, plot = get_last_plot(), device = NULL, path = NULL, scale = 1, width = NA, \
@@ -130,4 +133,10 @@ fn save(call: &mut Call) -> Result<Value> {
     let closed = call.invoke("dev.off", Vec::new());
     call.session.state::<device::Devices>().current = before;
     drawn.and(closed).map(|_| file.into())
+}
+
+/// Since ggplot2 4.0, code may reach the parts of its objects with `@`.
+fn property(call: &mut Call) -> Result<Value> {
+    let name = member_name(call)?;
+    Ok(call.value("object")?.field(name.name()).into())
 }
