@@ -25,6 +25,8 @@ pub(super) enum Dispatch {
     },
     /// On either operand, in the group `Ops`.
     OnOperands,
+    /// On the classes of the first parameter that come before any of these.
+    OnSubclassesOf(&'static [&'static str]),
 }
 
 pub struct Builtin {
@@ -104,6 +106,11 @@ impl Builtin {
     /// Like [`Self::dispatching`], for a member of the group "Math" or "Summary".
     pub const fn in_group(self, group: &'static str) -> Self {
         Self { dispatch: Dispatch::OnObjects { group: Some(group) }, ..self }
+    }
+
+    /// A generic that is itself the method for `classes`, and for whatever has no other.
+    pub const fn serving(self, classes: &'static [&'static str]) -> Self {
+        Self { dispatch: Dispatch::OnSubclassesOf(classes), ..self }
     }
 
     /// A member of the group "Ops".

@@ -185,7 +185,7 @@ impl Session {
                 continue;
             }
             let value = match (expr, code) {
-                (Value::Symbol(sym::DOTS), _) => {
+                (Value::Symbol(sym::DOTS), _) if !quotes_dots(&site.expr) => {
                     args.extend(dots_in(env)?.iter().cloned());
                     continue;
                 }
@@ -279,4 +279,9 @@ pub fn dots_in(env: &Env) -> Result<Rc<Vec<Arg>>> {
         Some(Value::Dots(dots)) => Ok(dots),
         _ => bail!("'...' used in an incorrect context"),
     }
+}
+
+/// In `... ~ x` and `quote(...)`, the dots are only a name.
+fn quotes_dots(call: &Value) -> bool {
+    matches!(call.as_language().and_then(|call| call.name()), Some(sym::TILDE | sym::QUOTE))
 }

@@ -17,12 +17,14 @@ pub struct Method {
     pub tried: usize,
     /// The name of the method that was found, such as `print.lm` or `Ops.factor`.
     pub name: Option<Symbol>,
+    /// A generic that is its own last method, and the classes that it serves.
+    pub last: Option<(BuiltinId, &'static [&'static str])>,
 }
 
 impl Method {
     /// Where dispatch on `object` starts.
     pub fn first(generic: Symbol, group: Option<&'static str>, object: &Value) -> Self {
-        Self { generic, group, object: object.clone(), tried: 0, name: None }
+        Self { generic, group, object: object.clone(), tried: 0, name: None, last: None }
     }
 
     /// R's `.Method`: the method's name, which for an operator is given for each operand that has
@@ -105,6 +107,9 @@ impl Session {
         for (position, class) in
             classes(&from.object, explicit.as_ref()).into_iter().enumerate().skip(from.tried)
         {
+            if from.last.is_some_and(|(_, served)| served.contains(&class)) {
+                break;
+            }
             for generic in [from.generic.name()].into_iter().chain(from.group) {
                 if let Some((name, function)) = self.method_named(generic, class, env)? {
                     return Ok(Some((
@@ -121,6 +126,8 @@ impl Session {
     fn method_or_default(&mut self, from: Method, env: &Env) -> Result<Chosen> {
         if let Some(chosen) = self.class_method(&from, env)? {
             return Ok(Some(chosen));
+        } else if let Some((id, _)) = from.last {
+            return Ok(Some((Value::Builtin(id), Method { tried: usize::MAX, ..from })));
         }
         Ok(self.method_named(from.generic.name(), "default", env)?.map(|(name, function)| {
             (function, Method { tried: usize::MAX, name: Some(name), ..from })
@@ -179,11 +186,10 @@ impl Session {
         args: &mut [Arg],
         env: &Env,
     ) -> Result<Chosen> {
+        let matches_names = matches!(dispatch, Dispatch::Always | Dispatch::OnSubclassesOf(_));
         let leading = match args {
             [] => None,
-            _ if dispatch != Dispatch::Always || args.iter().all(|arg| arg.name.is_none()) => {
-                Some(0)
-            }
+            _ if !matches_names || args.iter().all(|arg| arg.name.is_none()) => Some(0),
             _ => match_arguments(&self.signature(id)?.formals, args)?
                 .iter()
                 .position(|&formal| formal == 0)
@@ -203,6 +209,10 @@ impl Session {
             Dispatch::None => Ok(None),
             Dispatch::Always => self.method_or_default(Method::first(id.name, None, object), env),
             Dispatch::OnObjects { group } => self.object_method(id.name, group, object, env),
+            Dispatch::OnSubclassesOf(served) => {
+                let start = Method::first(id.name, None, object);
+                self.class_method(&Method { last: Some((id, served)), ..start }, env)
+            }
             Dispatch::OnOperands => {
                 let left = self.object_method(id.name, Some("Ops"), object, env)?;
                 let right = args

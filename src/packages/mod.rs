@@ -19,6 +19,8 @@ packages! {
     dplyr
     tidyr
     vctrs
+    purrr
+    reshape2
     tools
     parallel
     splines

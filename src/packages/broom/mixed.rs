@@ -206,7 +206,7 @@ fn nlme_spreads(call: &mut Call, fit: &Value) -> Result<Tibble> {
     let relative = part(&part(fit, "modelStruct"), "reStruct");
     let (mut groups, mut terms, mut estimates, mut parameters) = (vec![], vec![], vec![], vec![]);
     for (group, block) in relative.names().iter().flatten().zip(&relative.coerce::<Value>()?) {
-        let covariance = Matrix::of(&call.invoke("as.matrix", args![block])?)?;
+        let covariance = converted::<Matrix>(block.attribute("variance").unwrap_or_default(), "x")?;
         let names = covariance.column_names().unwrap_or_default();
         for (j, a) in names.iter().enumerate() {
             for (i, b) in names.iter().enumerate().skip(j) {

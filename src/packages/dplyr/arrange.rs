@@ -1,7 +1,7 @@
 //! Sorting rows.
 
 use super::context::Context;
-use super::data::Data;
+use super::data::{Data, FRAMES};
 use super::mutate::columns_of;
 use crate::eval::{Builtin, Call};
 use crate::packages::rlang::{Dot, quosures};
@@ -13,6 +13,7 @@ use crate::{args, bail};
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("arrange(.data, ..., .by_group = FALSE, .locale = NULL)", arrange)
         .lazy()
+        .serving(FRAMES)
         .help("Sorts the rows by some columns, with NA last.")
         .example("head(arrange(cars, desc(dist)))"),
     Builtin::new("desc(x)", |call| {

@@ -1,6 +1,6 @@
 //! Choosing, renaming and moving columns.
 
-use super::data::Data;
+use super::data::{Data, FRAMES};
 use crate::eval::{Builtin, Call, describe};
 use crate::packages::rlang::{Quosure, as_function, quosures};
 use crate::packages::tibble::Tibble;
@@ -15,10 +15,12 @@ pub const BUILTINS: &[Builtin] = &[
         with_selection(call, &data, choices)
     })
     .lazy()
+    .serving(FRAMES)
     .help("Keeps some columns, by name, place or type, and may rename them.")
     .example("head(select(iris, Species, starts_with(\"Petal\")))"),
     Builtin::new("rename(.data, ...)", rename)
         .lazy()
+        .serving(FRAMES)
         .help("Renames columns, with new = old.")
         .example("head(rename(cars, mph = speed))"),
     Builtin::new("rename_with(.data, .fn, .cols = everything(), ...)", |call| {
@@ -29,14 +31,17 @@ pub const BUILTINS: &[Builtin] = &[
         with_new_names(&data, choices)
     })
     .lazy()
+    .serving(FRAMES)
     .help("Renames columns with a function of their names.")
     .example("head(rename_with(cars, toupper))"),
     Builtin::new("relocate(.data, ..., .before = NULL, .after = NULL)", relocate)
         .lazy()
+        .serving(FRAMES)
         .help("Moves columns to the front, or before or after another.")
         .example("head(relocate(iris, Species))"),
     Builtin::new("pull(.data, var = -1, name = NULL, ...)", pull)
         .lazy()
+        .serving(FRAMES)
         .help("One column as a vector.")
         .example("pull(cars, speed)"),
 ];

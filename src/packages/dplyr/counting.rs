@@ -1,6 +1,6 @@
 //! Counting the rows of each group.
 
-use super::data::Data;
+use super::data::{Data, FRAMES};
 use super::grouping::grouped;
 use super::mutate::Mutated;
 use super::summarise::summarised;
@@ -15,10 +15,12 @@ use crate::value::{Argument, Language, Result, Text, Value};
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("count(x, ..., wt = NULL, sort = FALSE, name = NULL, .drop = NULL)", count)
         .lazy()
+        .serving(FRAMES)
         .help("Counts the rows with each combination of some columns.")
         .example("count(mtcars, cyl, sort = TRUE)"),
     Builtin::new("tally(x, wt = NULL, sort = FALSE, name = NULL)", tally)
         .lazy()
+        .serving(FRAMES)
         .help("Counts the rows of each group.")
         .example("tally(group_by(mtcars, cyl))"),
     Builtin::new("add_count(x, ..., wt = NULL, sort = FALSE, name = NULL)", |call| {
@@ -27,6 +29,7 @@ pub const BUILTINS: &[Builtin] = &[
         add_counts(call, &data, &finer)
     })
     .lazy()
+    .serving(FRAMES)
     .help("Like count, but adds the count to each row.")
     .example("head(add_count(mtcars, cyl))"),
     Builtin::new("add_tally(x, wt = NULL, sort = FALSE, name = NULL)", |call| {

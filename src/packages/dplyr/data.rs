@@ -5,12 +5,16 @@ use super::partition::Partition;
 use crate::error;
 use crate::eval::{Call, converted, describe};
 use crate::packages::rlang::Quosure;
+use crate::packages::tibble::gathering::fetched;
 use crate::packages::tibble::vectors::rows_at;
 use crate::packages::tibble::{CLASSES, Tibble, repair};
 use crate::packages::tidyselect::positions;
 use crate::value::subscript::{Positions, counted_from_one};
 use crate::value::{DataFrame, Kind, Recipe, Result, Text, Value, Vector, sym};
 use std::rc::Rc;
+
+/// The classes that the verbs handle themselves. Any other may have methods of its own.
+pub const FRAMES: &[&str] = &["grouped_df", "rowwise_df", "tbl_df", "tbl", "data.frame"];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Grouping {
@@ -236,7 +240,10 @@ impl Data {
     pub fn with_rows_preserving(&self, rows: &Positions, preserves: bool) -> Result<Value> {
         let table = self.table.rows_at(rows)?;
         if self.grouping == Grouping::Lasting {
-            let ids = rows.iter().map(|row| self.partition.ids[row]).collect();
+            let ids = match rows {
+                Positions::Listed(rows) => fetched(&self.partition.ids, rows, 0),
+                run => run.iter().map(|row| self.partition.ids[row]).collect(),
+            };
             let partition = Partition::new(ids, self.partition.count);
             // The groups need finding again only if one of them is now empty.
             if preserves || partition.sizes().all(|size| size > 0) {

@@ -1,6 +1,6 @@
 //! Each group as a data frame of its own: splitting, nesting, and calling a function on each.
 
-use super::data::{Data, Grouping};
+use super::data::{Data, FRAMES, Grouping};
 use super::grouping::grouped;
 use super::partition::Partition;
 use crate::eval::{Builtin, Call, describe};
@@ -20,6 +20,7 @@ pub const BUILTINS: &[Builtin] = &[
         split(&data, call.arg(".keep")?)
     })
     .lazy()
+    .serving(FRAMES)
     .help("A list with a tibble for each group.")
     .example("group_split(head(mtcars), cyl)"),
     Builtin::new("group_nest(.tbl, ..., .key = \"data\", keep = FALSE)", |call| {
@@ -41,6 +42,7 @@ pub const BUILTINS: &[Builtin] = &[
         Ok(Value::list(mapped(call)?.1))
     })
     .lazy()
+    .serving(FRAMES)
     .help("A list of what a function gives for each group's rows and keys.")
     .example("group_map(group_by(mtcars, cyl), ~ nrow(.x))"),
     Builtin::new("group_walk(.data, .f, ..., .keep = FALSE)", |call| Ok(mapped(call)?.0.value))
@@ -53,10 +55,12 @@ pub const BUILTINS: &[Builtin] = &[
         under_keys(&data, results)
     })
     .lazy()
+    .serving(FRAMES)
     .help("Replaces each group by the data frame that a function makes of it.")
     .example("group_modify(group_by(mtcars, cyl), ~ head(.x, 1))"),
     Builtin::new("do(.data, ...)", by_do)
         .lazy()
+        .serving(FRAMES)
         .help("Evaluates code for each group, whose rows it sees as a dot. Superseded by reframe.")
         .example("do(group_by(mtcars, cyl), head(., 1))"),
     Builtin::new("with_groups(.data, .groups, .f, ...)", with_groups)

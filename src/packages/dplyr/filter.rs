@@ -1,7 +1,7 @@
 //! Keeping the rows that meet conditions, and those that are distinct.
 
 use super::context::Context;
-use super::data::Data;
+use super::data::{Data, FRAMES};
 use super::mutate::Mutated;
 use crate::error;
 use crate::eval::{Builtin, Call, describe};
@@ -13,16 +13,19 @@ use crate::value::{Kind, Logical, Result, Value, Vector};
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("filter(.data, ..., .by = NULL, .preserve = FALSE)", |call| filter(call, true))
         .lazy()
+        .serving(FRAMES)
         .help("Keeps the rows in which all conditions are TRUE.")
         .example("filter(cars, speed > 20, dist < 70)"),
     Builtin::new("filter_out(.data, ..., .by = NULL, .preserve = FALSE)", |call| {
         filter(call, false)
     })
     .lazy()
+    .serving(FRAMES)
     .help("Drops the rows in which all conditions are TRUE.")
     .example("filter_out(cars, speed > 8)"),
     Builtin::new("distinct(.data, ..., .keep_all = FALSE)", distinct)
         .lazy()
+        .serving(FRAMES)
         .help("Keeps the first of the rows that are alike, in some columns or in all.")
         .example("distinct(mtcars, cyl, am)"),
 ];

@@ -1,6 +1,6 @@
 //! Setting groups, asking about them, and keeping them right under R's own subscripts.
 
-use super::data::{Data, Grouping};
+use super::data::{Data, FRAMES, Grouping};
 use super::mutate::Mutated;
 use crate::error;
 use crate::eval::{Builtin, Call};
@@ -14,10 +14,12 @@ use crate::value::{Arg, Factor, Result, Text, Value, Vector};
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("group_by(.data, ..., .add = FALSE, .drop = NULL)", group_by)
         .lazy()
+        .serving(FRAMES)
         .help("Groups the rows by some columns, so that later verbs work group by group.")
         .example("group_by(mtcars, cyl)"),
     Builtin::new("ungroup(x, ...)", ungroup)
         .lazy()
+        .serving(FRAMES)
         .help("Removes the groups, or some of the columns that make them.")
         .example("ungroup(group_by(mtcars, cyl))"),
     Builtin::new("rowwise(data, ...)", |call| {
@@ -26,6 +28,7 @@ pub const BUILTINS: &[Builtin] = &[
         Ok(data.by_row(&data.table.pick(&keys).names).into_value())
     })
     .lazy()
+    .serving(FRAMES)
     .help("Makes each row a group of its own.")
     .example("mutate(rowwise(cars), most = max(speed, dist))"),
     Builtin::new("grouped_df(data, vars, drop = TRUE)", |call| {
@@ -35,6 +38,7 @@ pub const BUILTINS: &[Builtin] = &[
     .help("Groups a data frame by the columns that a vector names.")
     .example("grouped_df(mtcars, \"cyl\")"),
     Builtin::new("group_vars(x)", |call| Ok(Data::of(call, "x")?.keys.names.into()))
+        .serving(FRAMES)
         .help("The names of the columns that a data frame is grouped by.")
         .example("group_vars(group_by(mtcars, cyl))"),
     Builtin::new("groups(x)", |call| {
@@ -51,6 +55,7 @@ pub const BUILTINS: &[Builtin] = &[
         let data = Data::of(call, ".tbl")?;
         Ok(data.fresh(data.keys.clone()))
     })
+    .serving(FRAMES)
     .help("A row for each group, with its keys.")
     .example("group_keys(group_by(mtcars, cyl))"),
     Builtin::new("group_data(.data)", |call| Ok(Data::of(call, ".data")?.group_data()))

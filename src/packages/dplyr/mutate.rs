@@ -3,7 +3,7 @@
 use super::across::tasks;
 use super::columns::relocated;
 use super::context::Context;
-use super::data::Data;
+use super::data::{Data, FRAMES};
 use crate::eval::{Builtin, Call};
 use crate::packages::rlang::{Dot, Quosure, quosures};
 use crate::packages::tibble::Tibble;
@@ -16,10 +16,12 @@ pub const BUILTINS: &[Builtin] = &[
         mutate,
     )
     .lazy()
+    .serving(FRAMES)
     .help("Adds columns that are computed from others, or changes them, group by group.")
     .example("head(mutate(cars, ratio = dist / speed))"),
     Builtin::new("transmute(.data, ...)", transmute)
         .lazy()
+        .serving(FRAMES)
         .help("Like mutate, but keeps only the new columns.")
         .example("head(transmute(cars, ratio = dist / speed))"),
 ];

@@ -1,6 +1,7 @@
 //! Which rows belong to which group.
 
 use crate::packages::tibble::Tibble;
+use crate::packages::tibble::gathering::gathered;
 use crate::packages::tibble::vectors::{ASCENDING, equal_rows, rows_at, sorted_rows};
 use crate::system::memory::room_for;
 use crate::system::threads::for_each_piece;
@@ -109,6 +110,11 @@ impl Partition {
 
     /// For each row, its group's row of `summary`.
     pub fn spread(&self, summary: &Value) -> Result<Value> {
+        if summary.attributes().is_empty()
+            && let Some(spread) = gathered(summary, &self.ids)
+        {
+            return Ok(spread);
+        }
         rows_at(summary, &Positions::Listed(self.ids.iter().map(|&id| id as usize).collect()))
     }
 }

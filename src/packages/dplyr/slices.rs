@@ -1,7 +1,7 @@
 //! Rows by their place in each group: given, first, last, smallest, largest or drawn at random.
 
 use super::context::{Context, column_from};
-use super::data::Data;
+use super::data::{Data, FRAMES};
 use crate::eval::{Builtin, Call, converted, describe};
 use crate::packages::rlang::{Quosure, label, quosures};
 use crate::packages::tibble::vectors::{ASCENDING, keys_of, missing_rows, rows_at};
@@ -14,14 +14,17 @@ use crate::{args, bail, error};
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("slice(.data, ..., .by = NULL, .preserve = FALSE)", slice)
         .lazy()
+        .serving(FRAMES)
         .help("The rows at some positions in each group. Negative ones are left out.")
         .example("slice(cars, 1:3, n())"),
     Builtin::new("slice_head(.data, ..., n, prop, by = NULL)", |call| slice_end(call, false))
         .lazy()
+        .serving(FRAMES)
         .help("The first rows of each group.")
         .example("slice_head(iris, n = 1, by = Species)"),
     Builtin::new("slice_tail(.data, ..., n, prop, by = NULL)", |call| slice_end(call, true))
         .lazy()
+        .serving(FRAMES)
         .help("The last rows of each group.")
         .example("slice_tail(cars, prop = 0.1)"),
     Builtin::new(
@@ -29,6 +32,7 @@ pub const BUILTINS: &[Builtin] = &[
         |call| slice_extreme(call, false),
     )
     .lazy()
+    .serving(FRAMES)
     .help("The rows of each group with the smallest values.")
     .example("slice_min(cars, dist, n = 3)"),
     Builtin::new(
@@ -36,6 +40,7 @@ pub const BUILTINS: &[Builtin] = &[
         |call| slice_extreme(call, true),
     )
     .lazy()
+    .serving(FRAMES)
     .help("The rows of each group with the largest values.")
     .example("slice_max(cars, dist, n = 3)"),
     Builtin::new(
@@ -43,18 +48,21 @@ pub const BUILTINS: &[Builtin] = &[
         slice_sample,
     )
     .lazy()
+    .serving(FRAMES)
     .help("Rows drawn at random from each group.")
     .example("slice_sample(cars, n = 3)"),
     Builtin::new("sample_n(tbl, size, replace = FALSE, weight = NULL, ...)", |call| {
         sample(call, false)
     })
     .lazy()
+    .serving(FRAMES)
     .help("So many rows drawn at random from each group. Superseded by slice_sample.")
     .example("sample_n(cars, 3)"),
     Builtin::new("sample_frac(tbl, size = 1, replace = FALSE, weight = NULL, ...)", |call| {
         sample(call, true)
     })
     .lazy()
+    .serving(FRAMES)
     .help("A share of each group's rows, drawn at random. Superseded by slice_sample.")
     .example("sample_frac(cars, 0.1)"),
     Builtin::new("top_n(x, n, wt)", |call| top(call, false))

@@ -2,7 +2,7 @@
 
 use super::across::tasks;
 use super::context::Context;
-use super::data::{Data, Grouping};
+use super::data::{Data, FRAMES, Grouping};
 use super::partition::Partition;
 use crate::eval::{Builtin, Call};
 use crate::packages::rlang::{Dot, quosures};
@@ -16,17 +16,17 @@ use std::rc::Rc;
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("summarise(.data, ..., .by = NULL, .groups = NULL)", summarise)
         .lazy()
+        .serving(FRAMES)
         .help("Reduces each group to one row of summaries.")
         .example("summarise(group_by(mtcars, cyl), mpg = mean(mpg), cars = n())"),
-    Builtin::new("summarize(.data, ..., .by = NULL, .groups = NULL)", summarise)
-        .lazy()
-        .help("Another spelling of summarise.")
-        .example("summarize(cars, mean(dist))"),
+    Builtin::constant("summarize", |call| call.session.builtin_named("dplyr::summarise"))
+        .help("Another spelling of summarise."),
     Builtin::new("reframe(.data, ..., .by = NULL)", |call| {
         let (data, dots) = (Data::by(call, ".data", ".by")?, quosures(call)?);
         Ok(data.fresh(with_keys(&data, &summaries(call, &data, &dots, false)?)?))
     })
     .lazy()
+    .serving(FRAMES)
     .help("Like summarise, with any number of rows for each group.")
     .example("reframe(iris, ends = range(Sepal.Length), .by = Species)"),
 ];

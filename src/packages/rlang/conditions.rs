@@ -1,7 +1,7 @@
 //! Errors, warnings and messages with classes and bullets, and checks of arguments.
 
 use crate::eval::{Builtin, Call, dots_in};
-use crate::value::{Argument, Env, Language, Result, Text, Value, Vector};
+use crate::value::{Arg, Argument, Env, Language, Promise, Result, Text, Value, Vector};
 use crate::{args, bail};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -48,6 +48,26 @@ pub const BUILTINS: &[Builtin] = &[
         .invisible()
         .help("Fails if it is given anything.")
         .example("check_dots_empty0()"),
+    Builtin::new("check_dots_unnamed(env = parent.frame(), ...)", |call| {
+        match dots_in(&call.arg("env")?)?.iter().find_map(|arg| arg.name) {
+            Some(name) => bail!("Arguments in `...` must be passed by position, not name: {name}."),
+            None => Ok(Value::Null),
+        }
+    })
+    .invisible()
+    .help("Fails if the running function was given a named argument in its dots.")
+    .example("(function(...) check_dots_unnamed())(1)"),
+    Builtin::new("catch_cnd(expr, classes = \"condition\")", |call| {
+        let (classes, keep) =
+            (call.arg::<Vector<Text>>("classes")?, call.builtin_named("identity")?);
+        let code = Language::call("{", [call.expr("expr"), Value::Null]);
+        let mut args = args![Promise::new(code, None, &call.env_of("expr"))];
+        args.extend(classes.iter().map(|class| Arg::new(class.as_name(), &keep)));
+        call.invoke("tryCatch", args)
+    })
+    .lazy()
+    .help("The first condition that some code signals, or NULL.")
+    .example("catch_cnd(warning(\"odd\"))"),
     Builtin::new("check_required(x, arg, call)", |call| match call.supplied("x") {
         true => Ok(true.into()),
         false => bail!("`{}` is absent but must be supplied.", call.deparsed("x")),

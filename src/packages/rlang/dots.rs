@@ -11,6 +11,15 @@ pub const BUILTINS: &[Builtin] = &[
         .lazy()
         .help("Like list, with !!! to splice a list in and := for a computed name.")
         .example("name <- \"b\"; list2(!!!list(a = 1), \"{name}\" := 2)"),
+    Builtin::new("dots_list(..., .named = FALSE, .ignore_empty, .homonyms)", dots_list)
+        .lazy()
+        .inert(&[".ignore_empty"])
+        .help("Like list2, but the list always has names.")
+        .example("dots_list(1, b = 2)"),
+    Builtin::new("dots_n(...)", |call| Ok(call.raw_dots().count().into()))
+        .lazy()
+        .help("How many arguments there are.")
+        .example("dots_n(a, b)"),
     Builtin::new("exec(.fn, ..., .env = parent.frame())", exec)
         .lazy()
         .transparent()
@@ -79,6 +88,15 @@ pub fn dynamic_dots(call: &mut Call) -> Result<Vec<Argument>> {
         }
     }
     Ok(values)
+}
+
+fn dots_list(call: &mut Call) -> Result<Value> {
+    let values = dynamic_dots(call)?;
+    let names: Vec<Text> = match call.value(".named")?.is_true() {
+        true => quosures(call)?.iter().map(Dot::title).collect(),
+        false => values.iter().map(|it| it.name.map(Text::from).unwrap_or_default()).collect(),
+    };
+    Ok(Value::record(names.into_iter().zip(values.into_iter().map(|it| it.value))))
 }
 
 fn exec(call: &mut Call) -> Result<Value> {

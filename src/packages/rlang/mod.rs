@@ -10,6 +10,9 @@ mod template;
 crate::builtin_modules! {
     files {
         mod conditions;
+        mod editing;
+        mod environments;
+        mod vectors;
 mod dots;
         mod lambda;
         mod mask;

@@ -40,6 +40,14 @@ pub const BUILTINS: &[Builtin] = predicates! {
         "is_scalar_double" "one double" |x| x.kind() == Kind::Real && x.len() == 1;
         "is_scalar_integer" "one integer" |x| x.kind() == Kind::Integer && x.len() == 1;
         "is_scalar_logical" "one logical value" |x| x.kind() == Kind::Logical && x.len() == 1;
+        "is_na" "one missing value" |x| x.is_atomic() && x.len() == 1 && x.any_missing();
+        "is_zap" "what zap() gives" |x| x.inherits("rlang_zap");
+        "is_condition" "a condition" |x| x.inherits("condition");
+        "is_error" "an error" |x| x.inherits("error");
+        "is_callable" "a function, a name or a call" |x| x.is_function() || matches!(x, Value::Symbol(_) | Value::Language(_));
+        "is_syntactic_literal" "a constant, as code can spell one" |x| x.is_null() || x.is_atomic() && x.len() == 1 && x.attributes().is_empty();
+        "is_scalar_vector" "one element of a vector or a list" |x| x.kind() != Kind::Other && x.len() == 1;
+        "is_scalar_list" "a list of one element" |x| x.kind() == Kind::List && x.len() == 1;
         "is_scalar_integerish" "one whole number" |x| is_whole(x) && x.len() == 1;
     }
     {
@@ -54,6 +62,11 @@ pub const BUILTINS: &[Builtin] = predicates! {
         "is_bare_list" "a list with no class" |x| x.kind() == Kind::List && !x.is_object();
         "is_bare_numeric" "numbers with no class" |x| x.is_numeric() && !x.is_object();
         "is_bare_character" "text with no class" |x| x.kind() == Kind::Text && !x.is_object();
+        "is_bare_atomic" "a vector with no class" |x| x.is_atomic() && !x.is_object();
+        "is_bare_double" "doubles with no class" |x| x.kind() == Kind::Real && !x.is_object();
+        "is_bare_integer" "integers with no class" |x| x.kind() == Kind::Integer && !x.is_object();
+        "is_bare_logical" "logical with no class" |x| x.kind() == Kind::Logical && !x.is_object();
+        "is_bare_vector" "a vector or a list with no class" |x| !matches!(x.kind(), Kind::Null | Kind::Other) && !x.is_object();
         "has_length" "not empty" |x| !x.is_empty();
     }
     Builtin::new("is_string(x, string = NULL)", |call| {

@@ -4,6 +4,7 @@
 //! the methods that print them.
 
 pub mod combining;
+pub mod gathering;
 pub mod repair;
 mod table;
 pub mod vectors;

@@ -1,15 +1,15 @@
 //! Anything that can be a column, taken row by row: a vector, a list, a matrix or a data frame.
 
 use super::Tibble;
+use super::gathering::{comparable, gathered};
 use crate::eval::describe;
 use crate::system::memory::filled;
-use crate::system::threads::{WORTH_SHARING, for_each_piece};
 use crate::system::with_stack;
 use crate::value::group::Groups;
 use crate::value::order::{Direction, order_by, sort_keys};
 use crate::value::subscript::{NOWHERE, Positions};
 use crate::value::subset::rows_of;
-use crate::value::{Data, DataFrame, Dimnames, Element, Kind, Result, Value, sym};
+use crate::value::{DataFrame, Dimnames, Kind, Result, Value, sym};
 use crate::{bail, error};
 
 /// Whether a value can be a column. A list with a class of its own, such as a fit, is one thing.
@@ -50,7 +50,8 @@ pub fn check_vector(x: &Value, name: &str) -> Result<()> {
 /// The given rows, with the class and other attributes. One past the end is missing.
 pub fn rows_at(x: &Value, rows: &Positions) -> Result<Value> {
     if x.attributes().is_empty() {
-        return Ok(gathered(x, rows));
+        let quickly = if let Positions::Listed(rows) = rows { gathered(x, rows) } else { None };
+        return Ok(quickly.unwrap_or_else(|| x.gather(rows)));
     } else if let Some(frame) = DataFrame::view(x) {
         let picked = with_stack(|| Tibble::of(&frame).rows_at(rows))?.like(x);
         if frame.row_names().kind() != Kind::Text {
@@ -69,27 +70,6 @@ pub fn rows_at(x: &Value, rows: &Positions) -> Result<Value> {
         None => x.select(rows),
     };
     Ok(if x.inherits("ts") { picked } else { picked.with_marks_of(x) })
-}
-
-/// Many numbers are fetched on all threads.
-fn gathered(x: &Value, rows: &Positions) -> Value {
-    fn shared<T: Element + Copy + Send + Sync>(elements: &[T], rows: &[usize]) -> Value {
-        let mut gathered = vec![T::default(); rows.len()];
-        for_each_piece(&mut gathered, &|offset, piece| {
-            for (place, &row) in piece.iter_mut().zip(&rows[offset..]) {
-                *place = elements.get(row).copied().unwrap_or_else(T::na);
-            }
-        });
-        gathered.into()
-    }
-    match rows {
-        Positions::Listed(listed) if listed.len() >= WORTH_SHARING => match x.data() {
-            Data::Real(elements) => shared(elements, listed),
-            Data::Integer(elements) => shared(elements, listed),
-            _ => x.gather(rows),
-        },
-        _ => x.gather(rows),
-    }
 }
 
 /// `count` missing rows of the same type as `x`.
@@ -146,7 +126,7 @@ pub fn complete_rows(columns: &[Value], rows: usize) -> Vec<bool> {
 
 /// The groups of rows that are equal in all `columns`.
 pub fn equal_rows(columns: &[Value], rows: usize) -> Result<Groups> {
-    Groups::of_rows(&leaves(columns), rows)
+    Groups::of_rows(&Vec::from_iter(leaves(columns).into_iter().map(comparable)), rows)
 }
 
 /// Ascending, with NA last and strings by their bytes, whatever the locale.

@@ -3,7 +3,7 @@
 use super::arguments::as_tibble_like;
 use super::missing::with_missing_replaced;
 use crate::eval::{Builtin, Call, converted};
-use crate::packages::dplyr::data::Data;
+use crate::packages::dplyr::data::{Data, FRAMES};
 use crate::packages::dplyr::partition::Partition;
 use crate::packages::rlang::{Dot, Mask, quosures};
 use crate::packages::tibble::Tibble;
@@ -54,10 +54,12 @@ pub const BUILTINS: &[Builtin] = &[
         as_tibble_like(&data, named(call, table)?)
     })
     .lazy()
+    .serving(FRAMES)
     .help("All combinations of the values in some columns.")
     .example("expand(mtcars, cyl, am)"),
     Builtin::new("complete(data, ..., fill = list(), explicit = TRUE)", complete)
         .lazy()
+        .serving(FRAMES)
         .help("Adds a row for each combination of some columns that does not occur.")
         .example("complete(tibble(a = 1:2, b = 1:2, n = 5), a, b, fill = list(n = 0))"),
     Builtin::new("full_seq(x, period, tol = 1e-06)", full_seq)

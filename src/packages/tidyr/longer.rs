@@ -3,10 +3,11 @@
 use super::arguments::{as_tibble_like, converted, new_name, transformed};
 use super::pieces::{Cutter, as_columns};
 use crate::eval::{Builtin, Call};
-use crate::packages::dplyr::data::Data;
+use crate::packages::dplyr::data::{Data, FRAMES};
 use crate::packages::dplyr::partition::Partition;
 use crate::packages::tibble::Tibble;
 use crate::packages::tibble::combining::combined;
+use crate::packages::tibble::gathering::tabulated;
 use crate::packages::tibble::repair::repaired_as;
 use crate::packages::tibble::vectors::{missing_rows, rows_at};
 use crate::packages::tidyselect::{selected, selected_dots};
@@ -26,7 +27,8 @@ pub const BUILTINS: &[Builtin] = &[
     )
     .lazy()
     .inert(&["names_ptypes", "names_transform", "names_sep", "names_pattern"])
-    .help("Turns some columns into rows: a column of their names, and one of their values.")
+    .serving(FRAMES)
+        .help("Turns some columns into rows: a column of their names, and one of their values.")
     .example("pivot_longer(table4a, -country, names_to = \"year\", values_to = \"cases\")"),
     Builtin::new(
         "gather(data, key = \"key\", value = \"value\", ..., na.rm = FALSE, convert = FALSE, factor_key = FALSE)",
@@ -34,7 +36,8 @@ pub const BUILTINS: &[Builtin] = &[
     )
     .lazy()
     .inert(&["key", "value", "na.rm", "convert", "factor_key"])
-    .help("Stacks some columns, one below another. Superseded by pivot_longer.")
+    .serving(FRAMES)
+        .help("Stacks some columns, one below another. Superseded by pivot_longer.")
     .example("gather(table4a, year, cases, -country)"),
 ];
 
@@ -84,24 +87,25 @@ fn lengthened(
 ) -> Result<Tibble> {
     let (rows, count) = (others.rows, others.rows.saturating_mul(keys.rows));
     room_for::<[usize; 2]>(count)?;
-    let mut cells: Vec<usize> = match keys_vary_fastest {
-        true => (0..rows).flat_map(|row| (0..keys.rows).map(move |key| key * rows + row)).collect(),
-        false => (0..count).collect(),
-    };
-    if drops_missing {
-        let is_missing = missing_rows(&values.clone().into());
-        cells.retain(|&cell| !is_missing[cell]);
-    }
     // Rows number less than 2^32, and a narrow division is much quicker.
-    let along = |part: fn(u32, u32) -> u32| {
-        Positions::Listed(
-            cells.iter().map(|&cell| part(cell as u32, rows as u32) as usize).collect(),
-        )
+    let (row_count, key_count) = (rows as u32, keys.rows as u32);
+    let row_and_key = |i: usize| match keys_vary_fastest {
+        true => ((i as u32 / key_count) as usize, (i as u32 % key_count) as usize),
+        false => ((i as u32 % row_count) as usize, (i as u32 / row_count) as usize),
     };
-    let table = others
-        .rows_at(&along(|cell, rows| cell % rows))?
-        .beside(keys.rows_at(&along(|cell, rows| cell / rows))?);
-    Ok(table.beside(values.rows_at(&cells.into())?))
+    let cell = |i: usize| {
+        let (row, key) = row_and_key(i);
+        key * rows + row
+    };
+    let long = others
+        .rows_at(&tabulated(count, |i| row_and_key(i).0).into())?
+        .beside(keys.rows_at(&tabulated(count, |i| row_and_key(i).1).into())?);
+    let values = values.rows_at(&tabulated(count, cell).into())?;
+    if !drops_missing {
+        return Ok(long.beside(values));
+    }
+    let are_missing = missing_rows(&values.clone().into());
+    long.beside(values).rows_at(&Positions::of_true(are_missing.into_iter().map(|it| !it)))
 }
 
 fn pivot_longer(call: &mut Call) -> Result<Value> {

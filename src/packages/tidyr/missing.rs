@@ -1,7 +1,7 @@
 //! Missing values: dropping their rows, replacing them, and filling them from their neighbours.
 
 use crate::eval::{Builtin, Call};
-use crate::packages::dplyr::data::Data;
+use crate::packages::dplyr::data::{Data, FRAMES};
 use crate::packages::tibble::Tibble;
 use crate::packages::tibble::combining::{cast, chosen};
 use crate::packages::tibble::vectors::{complete_rows, missing_rows, recycled, rows_at};
@@ -17,6 +17,7 @@ pub const BUILTINS: &[Builtin] = &[
         data.with_rows(&Positions::of_true(complete_rows(&tested.columns, tested.rows)))
     })
     .lazy()
+    .serving(FRAMES)
     .help("Drops the rows that have a missing value, in some columns or in any.")
     .example("head(drop_na(airquality, Ozone))"),
     Builtin::new("replace_na(data, replace = NA, ...)", |call| {
@@ -35,6 +36,7 @@ pub const BUILTINS: &[Builtin] = &[
         fill,
     )
     .lazy()
+    .serving(FRAMES)
     .help("Fills missing values with the last known one before them, or after.")
     .example("fill(tibble(year = c(2000, NA, 2001, NA)), year)"),
 ];

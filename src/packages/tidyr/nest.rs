@@ -3,7 +3,7 @@
 use super::arguments::{as_tibble_like, new_name};
 use crate::args;
 use crate::eval::{Builtin, Call};
-use crate::packages::dplyr::data::Data;
+use crate::packages::dplyr::data::{Data, FRAMES};
 use crate::packages::dplyr::list_of;
 use crate::packages::dplyr::partition::Partition;
 use crate::packages::rlang::{Dot, Quosure, quosures};
@@ -17,6 +17,7 @@ use crate::value::{Result, Text, Value};
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("nest(.data, ..., .by = NULL, .key = NULL, .names_sep = NULL)", nest)
         .lazy()
+        .serving(FRAMES)
         .help("A row for each group, with its other columns as a tibble in a list.")
         .example("nest(mtcars, data = -cyl)"),
     Builtin::new("nest_legacy(data, ..., .key = \"data\")", |call| {

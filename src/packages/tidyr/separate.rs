@@ -4,7 +4,7 @@ use super::arguments::{as_tibble_like, converted, new_name};
 use super::pieces::{Cutter, as_columns};
 use super::unnest::unchopped;
 use crate::eval::{Builtin, Call};
-use crate::packages::dplyr::data::Data;
+use crate::packages::dplyr::data::{Data, FRAMES};
 use crate::packages::tibble::Tibble;
 use crate::packages::tibble::repair::repaired_as;
 use crate::packages::tidyselect::{one_column, selected, selected_dots};
@@ -18,7 +18,8 @@ pub const BUILTINS: &[Builtin] = &[
         separate,
     )
     .lazy()
-    .help("Splits a column into several, at a pattern or at positions.")
+    .serving(FRAMES)
+        .help("Splits a column into several, at a pattern or at positions.")
     .example("separate(table3, rate, c(\"cases\", \"population\"), convert = TRUE)"),
     Builtin::new("extract(data, col, into, regex = \"([[:alnum:]]+)\", remove = TRUE, convert = FALSE, ...)", extract)
         .lazy()
@@ -26,6 +27,7 @@ pub const BUILTINS: &[Builtin] = &[
         .example("extract(table3, rate, \"cases\", \"([0-9]+)/\")"),
     Builtin::new("unite(data, col, ..., sep = \"_\", remove = TRUE, na.rm = FALSE)", unite)
         .lazy()
+        .serving(FRAMES)
         .help("Pastes several columns into one.")
         .example("unite(table5, year, century, year, sep = \"\")"),
     Builtin::new("separate_rows(data, ..., sep = \"[^[:alnum:].]+\", convert = FALSE)", |call| {

@@ -3,7 +3,7 @@
 use super::arguments::{as_tibble_like, for_column, transformed};
 use crate::eval::{Builtin, Call, converted};
 use crate::packages::dplyr::context::column_from;
-use crate::packages::dplyr::data::Data;
+use crate::packages::dplyr::data::{Data, FRAMES};
 use crate::packages::dplyr::partition::Partition;
 use crate::packages::rlang::{Dot, Quosure, quosures};
 use crate::packages::tibble::Tibble;
@@ -26,7 +26,8 @@ pub const BUILTINS: &[Builtin] = &[
     .lazy()
     .unsupported(&["ptype"])
     .inert(&[".drop"])
-    .help("Turns a list of data frames or vectors into rows and columns.")
+    .serving(FRAMES)
+        .help("Turns a list of data frames or vectors into rows and columns.")
     .example("unnest(tibble(g = 1:2, x = list(1:2, 3)), x)"),
     Builtin::new("unnest_legacy(data, ...)", unnest_legacy)
 .lazy()

@@ -3,7 +3,7 @@
 use super::arguments::{as_tibble_like, converted, for_column};
 use super::combinations::all_combinations;
 use crate::eval::{Builtin, Call};
-use crate::packages::dplyr::data::Data;
+use crate::packages::dplyr::data::{Data, FRAMES};
 use crate::packages::dplyr::partition::Partition;
 use crate::packages::rlang::{Mask, Quosure, as_function, filled_in, quosures};
 use crate::packages::tibble::Tibble;
@@ -28,6 +28,7 @@ pub const BUILTINS: &[Builtin] = &[
         pivot_wider,
     )
     .lazy()
+    .serving(FRAMES)
     .help("Turns rows into columns, whose names come from one column and values from another.")
     .example("pivot_wider(table2, names_from = type, values_from = count)"),
     Builtin::new(
@@ -35,6 +36,7 @@ pub const BUILTINS: &[Builtin] = &[
         spread,
     )
     .lazy()
+    .serving(FRAMES)
     .help("Spreads a key and a value over several columns. Superseded by pivot_wider.")
     .example("spread(table2, type, count)"),
 ];

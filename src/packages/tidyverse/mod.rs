@@ -7,7 +7,7 @@ use crate::eval::Package;
 pub const PACKAGE: Package = Package::new(
     "tidyverse",
     "2.0.0",
-    "Attaches ggplot2, tibble, tidyr, readr and dplyr",
+    "Attaches ggplot2, tibble, tidyr, readr, purrr and dplyr",
     BUILTINS,
 )
-.depending_on(&["ggplot2", "tibble", "tidyr", "readr", "dplyr"]);
+.depending_on(&["ggplot2", "tibble", "tidyr", "readr", "purrr", "dplyr"]);

@@ -4,7 +4,7 @@ use super::conditions::Condition;
 use super::matching::Matcher;
 use crate::bail;
 use crate::eval::{Builtin, Call};
-use crate::packages::dplyr::data::Data;
+use crate::packages::dplyr::data::{Data, FRAMES};
 use crate::packages::rlang::label;
 use crate::packages::tibble::Tibble;
 use crate::packages::tibble::vectors::rows_at;
@@ -28,34 +28,42 @@ macro_rules! adding {
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new(adding!("inner_join"), |call| join(call, Kept { x: false, y: false }))
         .inert(&["copy"])
+        .serving(FRAMES)
         .help("Adds the columns of y to the rows of x that have a match.")
         .example("inner_join(tibble(id = 1:2), tibble(id = 2:3, y = 5:6), by = \"id\")"),
     Builtin::new(adding!("left_join"), |call| join(call, Kept { x: true, y: false }))
         .inert(&["copy"])
+        .serving(FRAMES)
         .help("Adds the columns of y to all rows of x.")
         .example("left_join(tibble(id = 1:2), tibble(id = 2:3, y = 5:6), by = \"id\")"),
     Builtin::new(adding!("right_join"), |call| join(call, Kept { x: false, y: true }))
         .inert(&["copy"])
+        .serving(FRAMES)
         .help("Joins two data frames, keeping all rows of y.")
         .example("right_join(tibble(id = 1:2), tibble(id = 2:3, y = 5:6), by = \"id\")"),
     Builtin::new(adding!("full_join"), |call| join(call, Kept { x: true, y: true }))
         .inert(&["copy"])
+        .serving(FRAMES)
         .help("Joins two data frames, keeping all rows of both.")
         .example("full_join(tibble(id = 1:2), tibble(id = 2:3, y = 5:6), by = \"id\")"),
     Builtin::new("semi_join(x, y, by = NULL, copy = FALSE, ..., na_matches = c(\"na\", \"never\"))", |call| filter(call, true))
         .inert(&["copy"])
+        .serving(FRAMES)
         .help("The rows of x that have a match in y.")
         .example("semi_join(tibble(id = 1:2), tibble(id = 2:3), by = \"id\")"),
     Builtin::new("anti_join(x, y, by = NULL, copy = FALSE, ..., na_matches = c(\"na\", \"never\"))", |call| filter(call, false))
         .inert(&["copy"])
+        .serving(FRAMES)
         .help("The rows of x that have no match in y.")
         .example("anti_join(tibble(id = 1:2), tibble(id = 2:3), by = \"id\")"),
     Builtin::new("cross_join(x, y, ..., copy = FALSE, suffix = c(\".x\", \".y\"))", cross_join)
         .inert(&["copy"])
+        .serving(FRAMES)
         .help("Every row of x beside every row of y.")
         .example("cross_join(tibble(a = 1:2), tibble(b = 3:4))"),
     Builtin::new("nest_join(x, y, by = NULL, copy = FALSE, keep = NULL, name = NULL, ..., na_matches = c(\"na\", \"never\"))", nest_join)
         .inert(&["copy"])
+        .serving(FRAMES)
         .help("Adds to each row of x a data frame of its matches in y.")
         .example("nest_join(tibble(id = 1:2), tibble(id = 2:3, y = 5:6), by = \"id\", name = \"found\")"),
 ];
@@ -194,13 +202,15 @@ fn join(call: &mut Call, kept: Kept) -> Result<Value> {
     let (left, right) = join.pairs(call, kept)?;
     let (mut x, mut y, x_rows) = (join.x.table.clone(), join.y.clone(), join.x.table.rows);
     let merged = join.merged(call)?;
+    // A key comes from `x`, or where that has no row, from `y`, whose keys follow those of `x`.
     let either = left.iter().zip(&right).map(|(&i, &j)| if i == NOWHERE { x_rows + j } else { i });
-    let either = Positions::from(Vec::from_iter(either));
+    let mut key_rows = Positions::all(x_rows);
     if !left.iter().copied().eq(0..x_rows) {
+        key_rows = Vec::from_iter(either).into();
         x = x.rows_at(&left.into())?;
     }
     for (condition, both) in &merged {
-        x.set(&condition.x, rows_at(both, &either)?);
+        x.set(&condition.x, rows_at(both, &key_rows)?);
         y.remove(condition.y.as_str());
     }
     let names = Vec::from_iter(merged.iter().map(|(condition, _)| condition.x.clone()));
