@@ -11,6 +11,7 @@ pub mod combine;
 pub mod compare;
 pub mod complex;
 pub mod digits;
+mod directory;
 mod element;
 pub mod elementwise;
 mod environment;

@@ -228,18 +228,20 @@ impl Vector<Value> {
     }
 }
 
+const WORTH_INDEXING: usize = 128;
+
 impl Vector<Text> {
     /// Where `name` first is.
     pub fn position(&self, name: &Text) -> Option<usize> {
         match &self.0.deferred {
             Some(Deferred::Indexed(firsts)) => firsts.get(name).copied(),
-            _ => self.iter().position(|known| known == name),
+            _ if self.len() < WORTH_INDEXING => self.iter().position(|known| known == name),
+            _ => super::directory::position(self, name),
         }
     }
 
     /// Adds names. Once they are many it keeps an index, so a list can serve as a dictionary.
     pub fn extend_indexed(&mut self, more: Vec<Text>) {
-        const WORTH_INDEXING: usize = 128;
         let is_index = |deferred: &mut Deferred<Text>| matches!(deferred, Deferred::Indexed(_));
         let (mut firsts, indexed) =
             match Rc::get_mut(&mut self.0).and_then(|inner| inner.deferred.take_if(is_index)) {

@@ -2,13 +2,15 @@
 
 use super::random::with_generator;
 use crate::eval::{Builtin, Call};
-use crate::library::vectors::recycling::{self, Vectors, columns, for_each_stretch, numbers};
+use crate::library::vectors::recycling::{
+    self, Numbers, Vectors, columns, for_each_stretch, numbers, numbers_or, single_row,
+};
 use crate::stats::distributions::*;
 use crate::stats::missing::has_nan;
 use crate::stats::random::Draw;
 use crate::stats::special::as_whole;
 use crate::system::{interrupt, memory};
-use crate::value::{NA_INTEGER, NA_REAL, Result, Value, Vector};
+use crate::value::{NA_INTEGER, NA_REAL, Result, Value};
 use crate::{bail, error};
 
 /// Shows a visitor the distribution that has these parameters.
@@ -126,7 +128,7 @@ fn gamma(call: &mut Call, role: Role) -> Result<Family> {
     if call.supplied("rate") {
         const BOTH: &str = "specify 'rate' or 'scale' but not both";
         let (rate, scale) = (numbers(call, "rate")?, numbers(call, "scale")?);
-        if !rate.iter().zip(&scale).all(|(rate, scale)| (rate * scale - 1.0).abs() < 1e-15) {
+        if !rate.iter().zip(scale.iter()).all(|(rate, scale)| (rate * scale - 1.0).abs() < 1e-15) {
             bail!("{BOTH}");
         }
         call.warn(BOTH)?;
@@ -153,13 +155,14 @@ type Reader = fn(&mut Call, Role) -> Result<Family>;
 
 impl Family {
     fn read(call: &mut Call, role: Role, names: &[&str], make: Maker) -> Result<Self> {
-        let read = |name: &&str| match role {
-            Role::Drawing if !call.value(name)?.is_number_like() => {
-                Err(error!("invalid arguments").hint(format!("{name} must be numeric")))
-            }
-            _ => numbers(call, name),
-        };
-        Ok(Self { parameters: names.iter().map(read).collect::<Result<_>>()?, make })
+        let mut parameters = Vectors::new();
+        for name in names {
+            parameters.push(match role {
+                Role::Drawing => numbers_or(call, name, "invalid arguments")?,
+                Role::Evaluating => numbers(call, name)?,
+            });
+        }
+        Ok(Self { parameters, make })
     }
 
     fn is_discrete(&self) -> bool {
@@ -173,7 +176,7 @@ impl Family {
     fn map(
         self,
         call: &mut Call,
-        x: Vector<f64>,
+        x: Numbers,
         f: &(dyn Fn(&dyn Draw, f64) -> f64 + Sync),
     ) -> Result<Value> {
         let Self { parameters: mut arguments, make } = self;
@@ -224,8 +227,31 @@ fn draw_count(call: &mut Call, name: &str) -> Result<usize> {
 }
 
 fn draws(call: &mut Call, count: &str, read: Reader) -> Result<Value> {
-    const BETWEEN_POLLS: usize = 1 << 20;
     let (count, family) = (draw_count(call, count)?, read(call, Role::Drawing)?);
+    // R leaves the counts as doubles when they were asked for by their mean.
+    let are_counts = family.is_discrete() && !(call.has_parameter("mu") && call.supplied("mu"));
+    let as_count = |x: f64| if x.is_nan() { NA_INTEGER } else { x as i32 };
+    let is_huge = |x: &f64| *x > f64::from(i32::MAX);
+    if let Some(row) = single_row(&family.parameters).filter(|_| count == 1) {
+        let mut drawn = [0.0];
+        with_generator(call.session, |generator| {
+            (family.make)(&row, &mut |law| law.draw(generator, &mut drawn));
+        })?;
+        let [x] = drawn;
+        if x.is_nan() {
+            call.warn("NAs produced")?;
+        }
+        return Ok(if are_counts && !is_huge(&x) { as_count(x).into() } else { x.into() });
+    }
+    let draws = many_draws(call, &family, count)?;
+    if are_counts && !draws.iter().any(is_huge) {
+        return Ok(draws.into_iter().map(as_count).collect());
+    }
+    Ok(draws.into())
+}
+
+fn many_draws(call: &mut Call, family: &Family, count: usize) -> Result<Vec<f64>> {
+    const BETWEEN_POLLS: usize = 1 << 20;
     let (columns, mut draws) = (columns(&family.parameters), memory::filled(count, 0.0)?);
     let mut any_failed = false;
     for (i, block) in draws.chunks_mut(BETWEEN_POLLS).enumerate() {
@@ -246,10 +272,5 @@ fn draws(call: &mut Call, count: &str, read: Reader) -> Result<Value> {
     if any_failed {
         call.warn("NAs produced")?;
     }
-    // R leaves the counts as doubles when they were asked for by their mean.
-    let by_mean = call.has_parameter("mu") && call.supplied("mu");
-    if family.is_discrete() && !by_mean && !draws.iter().any(|&x| x > f64::from(i32::MAX)) {
-        return Ok(draws.iter().map(|&x| if x.is_nan() { NA_INTEGER } else { x as i32 }).collect());
-    }
-    Ok(draws.into())
+    Ok(draws)
 }

@@ -26,6 +26,10 @@ pub const BUILTINS: &[Builtin] = &[
         .unsupported(&["space", "interpolate"]).help("A function that gives n colours blended from those given.").example("colorRampPalette(c(\"white\", \"blue\"))(4)"),
     Builtin::new(".blend.at(x, channels, bias)", blend_at),
     Builtin::new(".blend.evenly(n, channels, bias)", blend_evenly),
+    Builtin::new("rgb2hsv(r, g = NULL, b = NULL, maxColorValue = 255)", to_hsv)
+        .inert(&["b"])
+        .help("The hue, saturation and value of colours, from their red, green and blue.")
+        .example("rgb2hsv(col2rgb(\"tomato\"))"),
 ];
 
 /// The colours that an argument names.
@@ -207,4 +211,28 @@ fn blend_evenly(call: &mut Call) -> Result<Value> {
         )
     };
     Ok(Value::texts((0..count).map(|i| colour(i).code(channels.len() > 3))))
+}
+
+fn to_hsv(call: &mut Call) -> Result<Value> {
+    let (first, most): (Value, f64) = (call.value("r")?, call.arg("maxColorValue")?);
+    let levels = if call.value("g")?.is_null() {
+        first.coerce::<f64>()?.as_chunks::<3>().0.to_vec()
+    } else {
+        triples(call, ["r", "g", "b"])?
+    };
+    check_shares(levels.as_flattened(), "color intensity", most)?;
+    let convert = |&[red, green, blue]: &[f64; 3]| {
+        let top = red.max(green).max(blue);
+        let spread = top - red.min(green).min(blue);
+        let sixths = match top {
+            _ if spread == 0.0 => return [0.0, 0.0, top / most],
+            _ if top == red => (green - blue) / spread,
+            _ if top == green => 2.0 + (blue - red) / spread,
+            _ => 4.0 + (red - green) / spread,
+        };
+        [(sixths / 6.0).rem_euclid(1.0), spread / top, top / most]
+    };
+    let rows = ["h", "s", "v"].into_iter().map(Text::from).collect();
+    let parts = Matrix::new(levels.iter().flat_map(convert).collect::<Vec<_>>(), 3, levels.len());
+    Ok(parts.labelled(Some(rows), first.dimnames().along(1)).into())
 }

@@ -41,6 +41,7 @@ crate::builtin_modules! {
         pub mod ranges;
         mod scatter;
         mod shapes;
+        mod spatial;
         mod stem;
         mod stripchart;
         mod summaries;

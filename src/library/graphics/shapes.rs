@@ -23,7 +23,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("polygon(x, y = NULL, density = NULL, angle = 45, border = NULL, col = NA, lty = par(\"lty\"), ..., fillOddEven = FALSE)", polygon)
         .invisible().unsupported(&["fillOddEven"]).help("Adds a polygon; NA starts another.").example("plot(1:3); polygon(c(1, 2, 3), c(1, 3, 1), col = \"grey\")"),
     Builtin::new("symbols(x, y = NULL, circles, squares, rectangles, stars, thermometers, boxplots, inches = TRUE, add = FALSE, fg = par(\"col\"), bg = NA, xlab = NULL, ylab = NULL, main = NULL, xlim = NULL, ylim = NULL, ...)", symbols)
-        .invisible().unsupported(&["rectangles", "stars", "thermometers", "boxplots"]).inert(&["squares"]).help("Draws circles or squares whose sizes are data: a bubble plot.").example("symbols(trees$Height, trees$Volume, circles = trees$Girth, inches = 0.2)"),
+        .invisible().unsupported(&["stars", "thermometers", "boxplots"]).inert(&["squares", "rectangles"]).help("Draws circles, squares or rectangles whose sizes are data: a bubble plot.").example("symbols(trees$Height, trees$Volume, circles = trees$Girth, inches = 0.2)"),
     Builtin::new("grid(nx = NULL, ny = nx, col = \"lightgray\", lty = \"dotted\", lwd = par(\"lwd\"), equilogs = TRUE, nintLog = NULL)", grid)
         .invisible().inert(&["equilogs", "nintLog"]).help("Adds faint lines at the ticks, or at nx and ny equal steps.").example("plot(cars); grid()"),
     Builtin::new("rug(x, ticksize = 0.03, side = 1, lwd = 0.5, col = par(\"fg\"), quiet = FALSE, ...)", rug)
@@ -125,8 +125,14 @@ fn polygon(call: &mut Call) -> Result<Value> {
 
 fn symbols(call: &mut Call) -> Result<Value> {
     let (points, is_round) = (Coordinates::of(call)?, call.supplied("circles"));
-    let sizes: Vector<f64> = call.arg(if is_round { "circles" } else { "squares" })?;
-    if sizes.len() != points.x.len() {
+    let is_oblong = call.supplied("rectangles");
+    let (shape, sizes_each) = match (is_round, is_oblong) {
+        (true, _) => ("circles", 1),
+        (_, true) => ("rectangles", 2),
+        _ => ("squares", 1),
+    };
+    let sizes: Vector<f64> = call.arg(shape)?;
+    if sizes.len() != sizes_each * points.x.len() {
         bail!("x/y/parameter length mismatch");
     }
     let (pen, inches) = (Pen::new(call)?, call.arg::<f64>("inches")?);
@@ -141,6 +147,20 @@ fn symbols(call: &mut Call) -> Result<Value> {
             .decorate()?;
     }
     let largest = finite_range(sizes.iter().copied()).map_or(1.0, |[_, largest]| largest);
+    if sizes_each == 2 {
+        let per_point = pen.view().units_per_point();
+        let units = per_point.map(|units| match inches > 0.0 {
+            true => units.abs() * inches * POINTS_PER_INCH / largest,
+            false => 1.0,
+        });
+        let (widths, heights) = sizes.split_at(points.x.len());
+        let around = |centre: f64, size: f64| [centre - size / 2.0, centre + size / 2.0];
+        let region = |i: usize| {
+            [around(points.x[i], widths[i] * units[0]), around(points.y[i], heights[i] * units[1])]
+        };
+        let pen = pen.with("border", pen.setting("fg")).with("col", call.value("bg")?);
+        return pen.rectangles((0..widths.len()).map(region)).map(|()| Value::Null);
+    }
     let points_per_size = if inches > 0.0 {
         inches * POINTS_PER_INCH / largest
     } else {

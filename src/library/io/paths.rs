@@ -69,6 +69,16 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("tempfile(pattern = \"file\", tmpdir = tempdir(), fileext = \"\")", scratch_names)
         .help("A name for a temporary file.")
         .example("tempfile(fileext = \".csv\")"),
+    Builtin::new("file_test(op, x)", |call| {
+        let test = match call.choice_among("op", &["-f", "-d"])? {
+            "-f" => Metadata::is_file,
+            _ => Metadata::is_dir,
+        };
+        let paths: Vector<Text> = call.arg("x")?;
+        Ok(about(&paths, |it| Logical::from(it.is_some_and(|it| test(&it)))))
+    })
+    .help("Whether each path is a file (\"-f\") or a folder (\"-d\").")
+    .example("file_test(\"-d\", tempdir())"),
 ];
 
 fn spelled(path: &Path) -> Text {

@@ -45,6 +45,12 @@ pub const BUILTINS: &[Builtin] = &[
         .lazy()
         .help("Replaces or adds a named element; NULL removes it.")
         .example("x <- list(); x$a <- 1"),
+    Builtin::new("el(object, where = 1L)", |call| {
+        let args = args![call.value("object")?, call.value("where")?];
+        call.invoke("[[", args)
+    })
+    .help("The element at a position, as [[ gives it.")
+    .example("el(list(\"a\", \"b\"), 2)"),
 ];
 
 /// The subscripts in `...`. An empty one is [`Value::Missing`].

@@ -1,11 +1,12 @@
 //! Model frames and design matrices, as users ask for them.
 
 use super::new_data::check_classes;
+use super::origin;
 use crate::eval::{Builtin, Call};
 use crate::formula::data_class;
 use crate::formula::update::names_in;
 use crate::formula::{Formula, FrameRequest, ModelFrame, ModelMatrix, sum_of};
-use crate::value::{Argument, Dimnames, Kind, Result, Value};
+use crate::value::{Argument, Dimnames, Kind, Result, Text, Value};
 use crate::{args, error};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -24,6 +25,10 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("get_all_vars(formula, data = NULL)", all_variables).help("A data frame of the names in a formula, before any function is applied to them.").example("head(get_all_vars(log(dist) ~ speed, cars))"),
     Builtin::new("model.weights(x)", |call| Ok(frame_argument(call, "x")?.weights().into())).help("The weights in a model frame, or NULL.").example("model.weights(model.frame(y ~ 1, list(y = 1:3)))"),
     Builtin::new("model.offset(x)", |call| Ok(frame_argument(call, "x")?.offset()?.into())).help("The sum of the offsets in a model frame, or NULL.").example("model.offset(model.frame(~ offset(z), list(z = 1:3)))"),
+    Builtin::new("expand.model.frame(model, extras, envir, na.expand = FALSE)", expanded)
+        .inert(&["envir"])
+        .help("A fit's model frame, with more variables from the same data.")
+        .example("head(expand.model.frame(lm(mpg ~ wt, mtcars), ~ hp))"),
 ];
 
 fn frame_argument(call: &mut Call, name: &str) -> Result<ModelFrame> {
@@ -117,4 +122,30 @@ fn all_variables(call: &mut Call) -> Result<Value> {
     let listing = Formula { response: None, predictors, ..model };
     let terms = request.terms(&listing.into(), call.env)?;
     Ok(ModelFrame::new(call, terms, &request)?.frame.into())
+}
+
+fn expanded(call: &mut Call) -> Result<Value> {
+    let (fit, extras) = (call.value("model")?, call.value("extras")?);
+    let added = match extras.elements::<Text>() {
+        Some(names) => {
+            names.iter().map(|name| Value::parse(name.as_str())).collect::<Result<_>>()?
+        }
+        None => vec![Formula::of(&extras, call.env)?.predictors],
+    };
+    let mut formula = origin::terms_of(call, &fit)?.formula;
+    formula.predictors = sum_of([vec![formula.predictors], added].concat()).unwrap_or_default();
+    let mut request = origin::request_of(call, &fit)?;
+    let keeps_fitted_rows: bool = call.arg("na.expand")?;
+    request.extras.clear();
+    if keeps_fitted_rows || request.na_action.is_none() {
+        request.na_action = Some(Value::Null);
+    }
+    let frame = ModelFrame::new(call, request.terms(&formula.call(), &formula.env)?, &request)?;
+    let frame = frame.to_value(&frame.terms.to_value());
+    if !keeps_fitted_rows {
+        return Ok(frame);
+    }
+    let fitted = call.invoke("model.frame", args![fit])?;
+    let rows = call.invoke("rownames", args![fitted])?;
+    call.invoke("[", args![frame, rows, Value::Missing, "drop" => false])
 }

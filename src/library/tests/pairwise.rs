@@ -3,7 +3,7 @@
 use super::inputs::{alternative, both_names, numeric};
 use super::proportions::successes_and_trials;
 use super::result::text_of;
-use crate::eval::{Builtin, Call, component};
+use crate::eval::{Builtin, Call, component, converted};
 use crate::library::factors::levels::as_factor;
 use crate::print::Style;
 use crate::print::p_values::format_pval;
@@ -23,6 +23,18 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("pairwise.wilcox.test(x, g, p.adjust.method = p.adjust.methods, paired = FALSE, ...)", pairwise_wilcoxon).inert(&["paired"]).help("A rank test for each pair of groups, with adjusted p-values.").example("pairwise.wilcox.test(c(1, 2, 4, 6, 9, 8), gl(3, 2))"),
     Builtin::new("pairwise.prop.test(x, n, p.adjust.method = p.adjust.methods, ...)", pairwise_proportions).inert(&["n"]).help("A test of equal proportions for each pair of groups, with adjusted p-values.").example("pairwise.prop.test(c(15, 25, 35), c(50, 50, 50))"),
     Builtin::new("print.pairwise.htest(x, digits = max(1L, getOption(\"digits\") - 5L), ...)", print_pairwise).invisible().unsupported(&["..."]),
+    Builtin::new("pairwise.table(compare.levels, level.names, p.adjust.method)", |call| {
+        let (test, levels): (_, Vector<Text>) = (call.function("compare.levels")?, call.arg("level.names")?);
+        if levels.len() < 2 {
+            bail!("too few groups");
+        }
+        let p = compare(&levels, call, &mut |call, i, j| {
+            converted(call.apply(&test, args![i + 1, j + 1])?, "compare.levels")
+        })?;
+        Ok(p.into())
+    })
+    .help("A table of adjusted p-values, from a function that gives one for two groups.")
+    .example("pairwise.table(function(i, j) 0.01 * i, c(\"a\", \"b\", \"c\"), \"holm\")"),
 ];
 
 const ADJUSTMENTS: [(&str, Adjustment); 8] = [

@@ -2,7 +2,7 @@
 
 use super::texts;
 use crate::eval::{Builtin, Call};
-use crate::value::{Element, NA_INTEGER, Result, Text, Value, Vector};
+use crate::value::{Element, Logical, NA_INTEGER, Result, Text, Value, Vector};
 use crate::{bail, error};
 use std::fmt::Write;
 
@@ -35,6 +35,13 @@ pub const BUILTINS: &[Builtin] = &[
         .inert(&["from", "sub", "mark"])
         .help("Keeps the characters that the encoding `to` has. sub stands in for the others; without it the string is NA.")
         .example("iconv(\"caf\\u00e9\", to = \"ASCII\", sub = \"\")"),
+    Builtin::new("validUTF8(x)", |call| Ok(vec![Logical::True; strings(call)?.len()].into()))
+        .help("TRUE for each string, since every string is UTF-8.")
+        .example("validUTF8(\"a\")"),
+    Builtin::new("URLencode(URL, reserved = FALSE, repeated = FALSE)", url_encode)
+        .inert(&["repeated"])
+        .help("Writes the characters that a web address cannot hold as %20 and the like.")
+        .example("URLencode(\"my data.csv\")"),
 ];
 
 fn strings(call: &mut Call) -> Result<Vector<Text>> {
@@ -128,4 +135,23 @@ fn iconv(call: &mut Call) -> Result<Value> {
     };
     Ok(Value::texts(x.iter().map(|text| text.get().and_then(convert)))
         .with_attributes(x.attributes().clone()))
+}
+
+fn url_encode(call: &mut Call) -> Result<Value> {
+    let addresses: Vector<Text> = call.arg("URL")?;
+    let kept = if call.arg("reserved")? { "._~-" } else { "._~-][!$&'()*+,;=:/?@#" };
+    let repeats: bool = call.arg("repeated")?;
+    let encode = |address: &str| {
+        let is_escape = |it: &[u8]| it[0] == b'%' && it[1..].iter().all(u8::is_ascii_hexdigit);
+        if !repeats && address.as_bytes().windows(3).any(is_escape) {
+            return address.to_string();
+        }
+        let spell = |byte: u8| match byte.is_ascii_alphanumeric() || kept.as_bytes().contains(&byte)
+        {
+            true => char::from(byte).to_string(),
+            false => format!("%{byte:02X}"),
+        };
+        address.bytes().map(spell).collect()
+    };
+    Ok(Value::texts(addresses.iter().map(|address| encode(address.as_str()))))
 }

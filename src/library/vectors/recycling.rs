@@ -7,26 +7,64 @@ use crate::stats::missing::has_nan;
 use crate::system::threads::for_each_piece;
 use crate::system::{interrupt, memory};
 use crate::value::elementwise::common_length;
-use crate::value::{NA_REAL, Result, Value, Vector, is_na_real};
+use crate::value::{Element, NA_REAL, Result, Value, Vector, is_na_real};
 use smallvec::SmallVec;
-use std::ops::Range;
+use std::ops::{Deref, Range};
 
-pub type Vectors = SmallVec<[Vector<f64>; 4]>;
+/// A numeric argument. A lone number, as a sampler's loop gives, needs no vector to be made.
+pub enum Numbers {
+    One(f64),
+    Many(Vector<f64>),
+}
+
+impl Deref for Numbers {
+    type Target = [f64];
+
+    #[inline]
+    fn deref(&self) -> &[f64] {
+        match self {
+            Self::One(only) => std::slice::from_ref(only),
+            Self::Many(all) => all,
+        }
+    }
+}
+
+pub type Vectors = SmallVec<[Numbers; 4]>;
 pub type Columns<'a> = SmallVec<[&'a [f64]; 4]>;
 
 /// Turns a stretch of the first argument into results, in place, given the other arguments.
 pub type Kernel<'a> = &'a (dyn Fn(&[f64], &mut [f64]) + Sync);
 
-pub fn numbers(call: &mut Call, name: &str) -> Result<Vector<f64>> {
-    let value = call.value(name)?;
-    if !value.is_number_like() {
-        let hint = format!("{name} must be numeric, and is {}", describe(&value));
-        return Err(error!("Non-numeric argument to mathematical function").hint(hint));
-    }
-    value.into_vector()
+#[inline]
+pub fn numbers(call: &mut Call, name: &str) -> Result<Numbers> {
+    numbers_or(call, name, "Non-numeric argument to mathematical function")
 }
 
-pub fn columns(vectors: &[Vector<f64>]) -> Columns<'_> {
+#[inline]
+pub fn numbers_or(call: &mut Call, name: &str, complaint: &str) -> Result<Numbers> {
+    match call.value(name)? {
+        Value::Real(only) => Ok(Numbers::One(only)),
+        Value::Integer(only) => Ok(Numbers::One(f64::from_integer(only))),
+        value if value.is_number_like() => value.into_vector().map(Numbers::Many),
+        value => {
+            let hint = format!("{name} must be numeric, and is {}", describe(&value));
+            Err(error!("{complaint}").hint(hint))
+        }
+    }
+}
+
+/// The arguments as one row, if each is a lone number.
+#[inline]
+pub fn single_row(arguments: &[Numbers]) -> Option<SmallVec<[f64; 5]>> {
+    let mut row = SmallVec::new();
+    for argument in arguments {
+        let Numbers::One(only) = argument else { return None };
+        row.push(*only);
+    }
+    Some(row)
+}
+
+pub fn columns(vectors: &[Numbers]) -> Columns<'_> {
     vectors.iter().map(|vector| &vector[..]).collect()
 }
 
@@ -60,7 +98,15 @@ pub fn for_each_stretch(
 }
 
 /// Applies `kernel` to at least one argument. The result has the attributes of the first longest.
-pub fn apply(call: &mut Call, arguments: &[Vector<f64>], kernel: Kernel) -> Result<Value> {
+pub fn apply(call: &mut Call, arguments: &[Numbers], kernel: Kernel) -> Result<Value> {
+    if let Some(mut row) = single_row(arguments).filter(|row| !row.iter().any(|x| x.is_nan())) {
+        let (result, others) = row.split_at_mut(1);
+        kernel(others, result);
+        interrupt::poll()?;
+        if !result[0].is_nan() {
+            return Ok(Value::Real(result[0]));
+        }
+    }
     let columns = columns(arguments);
     let length = common_length(columns.iter().map(|column| column.len()));
     let mut results = memory::filled(length, 0.0)?;
@@ -82,8 +128,12 @@ pub fn apply(call: &mut Call, arguments: &[Vector<f64>], kernel: Kernel) -> Resu
         call.warn("NaNs produced")?;
     }
     let model = arguments.iter().find(|argument| argument.len() == length);
-    let attributes = model.map(|model| model.attributes().clone()).unwrap_or_default();
-    Ok(Value::from(results).with_attributes(attributes))
+    Ok(match model {
+        Some(Numbers::Many(model)) => {
+            Value::from(results).with_attributes(model.attributes().clone())
+        }
+        _ => results.into(),
+    })
 }
 
 /// Makes each result as missing as its arguments, and tells whether any other is NaN.

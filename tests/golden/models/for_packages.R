@@ -1,0 +1,6 @@
+f <- lm(mpg ~ wt, mtcars, subset = cyl > 4); head(expand.model.frame(f, ~ hp + log(qsec)),3); a <- lm(Temp ~ Wind, airquality); dim(expand.model.frame(a, "Ozone")); dim(expand.model.frame(a, ~Ozone, na.expand=TRUE))
+rgb2hsv(col2rgb(c(a="tomato", b="grey", c="blue"))); rgb2hsv(60,120,180)
+str(xyz.coords(trees)); str(xyz.coords(1:2,3:4,5:6)); str(with(trees, xyz.coords(Volume ~ Girth + Height)))
+pairwise.table(function(i,j) .01*i+.001*j, c("a","b","c"), "holm")
+URLencode("a b/é?x=1"); URLencode("a b/c", reserved=TRUE); file_test("-d", "."); el(list(1,2),2)
+tools::toTitleCase(c("the analysis of variance", "body_mass in kg: a case-study", "ANOVA and x", "x and y", "sepal.length"))
