@@ -23,6 +23,7 @@ packages! {
     reshape2
     tools
     parallel
+    compiler
     splines
     mass
     car
@@ -43,6 +44,7 @@ packages! {
     broommixed
     scales
     ggplot2
+    grid
     gridextra
     cowplot
     patchwork

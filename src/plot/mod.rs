@@ -11,6 +11,7 @@ pub mod devices;
 pub mod display;
 pub mod font;
 pub mod geometry;
+pub mod lab;
 pub mod label;
 pub mod pretty;
 pub mod scale;

@@ -1,11 +1,10 @@
-//! Making, taking apart and blending colours.
+//! Making colours, and taking them apart.
 
 use super::styles::{Cycle, Palette};
 use crate::eval::{Builtin, Call};
 use crate::plot::colour::Colour;
-use crate::stats::interpolation::{evenly_spaced, linear};
 use crate::system::memory::room_for;
-use crate::value::{Dimnames, Factor, Kind, Matrix, NA_REAL, Result, Text, Value, Vector, number};
+use crate::value::{Dimnames, Factor, Matrix, Result, Text, Value, Vector, number};
 use crate::{bail, error};
 use rustc_hash::FxHashSet;
 
@@ -20,12 +19,6 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("col2rgb(col, alpha = FALSE)", channels).help("The red, green and blue of colours, from 0 to 255.").example("col2rgb(\"tomato\")"),
     Builtin::new("adjustcolor(col, alpha.f = 1, red.f = 1, green.f = 1, blue.f = 1, offset = c(0, 0, 0, 0), transform)", adjust)
         .unsupported(&["transform"]).help("Scales the opacity or the channels of colours.").example("adjustcolor(\"blue\", 0.3)"),
-    Builtin::new("colorRamp(colors, bias = 1, space = c(\"rgb\", \"Lab\"), interpolate = c(\"linear\", \"spline\"), alpha = FALSE)", |call| ramp(call, "function(x) .blend.at(x, channels, bias)"))
-        .unsupported(&["space", "interpolate"]).help("A function that gives the channels of a blend of colours, anywhere from 0 to 1.").example("colorRamp(c(\"red\", \"blue\"))(0.3)"),
-    Builtin::new("colorRampPalette(colors, bias = 1, space = c(\"rgb\", \"Lab\"), interpolate = c(\"linear\", \"spline\"), alpha = FALSE)", |call| ramp(call, "function(n) .blend.evenly(n, channels, bias)"))
-        .unsupported(&["space", "interpolate"]).help("A function that gives n colours blended from those given.").example("colorRampPalette(c(\"white\", \"blue\"))(4)"),
-    Builtin::new(".blend.at(x, channels, bias)", blend_at),
-    Builtin::new(".blend.evenly(n, channels, bias)", blend_evenly),
     Builtin::new("rgb2hsv(r, g = NULL, b = NULL, maxColorValue = 255)", to_hsv)
         .inert(&["b"])
         .help("The hue, saturation and value of colours, from their red, green and blue.")
@@ -154,63 +147,11 @@ fn adjust(call: &mut Call) -> Result<Value> {
     Ok(Value::texts(colours_in(call, "col")?.into_iter().map(adjusted)))
 }
 
-fn ramp(call: &mut Call, function: &str) -> Result<Value> {
-    let (bias, mut levels) = (call.arg::<f64>("bias")?, Vec::new());
-    let (colours, count) =
-        (colours_in(call, "colors")?, 3 + usize::from(call.arg::<bool>("alpha")?));
-    if colours.is_empty() || call.value("colors")?.kind() == Kind::List {
-        bail!("need at least two non-NA values to interpolate");
-    } else if !(bias > 0.0 && bias.is_finite()) {
-        bail!("'bias' must be positive");
-    }
-    for channel in 0..count {
-        levels.extend(colours.iter().map(|colour| f64::from(colour.0[channel]) / 255.0));
-    }
-    call.session.closure(
-        function,
-        [("channels", Matrix::new(levels, colours.len(), count).into()), ("bias", bias.into())],
-    )
-}
-
-/// For each channel, its level from 0 to 255 at each place.
-fn blend(call: &mut Call, places: &[f64]) -> Result<Vec<Vec<f64>>> {
-    let (channels, bias): (Matrix, f64) = (call.arg("channels")?, call.arg("bias")?);
-    let stops: Vec<f64> =
-        evenly_spaced(0.0, 1.0, channels.rows).iter().map(|stop| stop.powf(bias)).collect();
-    let level = |levels: &[f64], place: f64| match levels {
-        _ if !(0.0..=1.0).contains(&place) => NA_REAL,
-        [] => NA_REAL,
-        [only] => 255.0 * only,
-        _ => 255.0 * linear(&stops, levels, place),
-    };
-    Ok(channels
-        .each_column()
-        .map(|levels| places.iter().map(|&place| level(levels, place)).collect())
-        .collect())
-}
-
-fn blend_at(call: &mut Call) -> Result<Value> {
-    let places: Vector<f64> = call.arg("x")?;
-    let channels = blend(call, &places)?;
-    Ok(Matrix::new(channels.concat(), places.len(), channels.len()).into())
-}
-
 /// The parameter `n`, a number of colours.
 pub fn count(call: &mut Call) -> Result<usize> {
     let count = call.arg::<Vector<f64>>("n")?.at(0).unwrap_or(0.0) as usize;
     room_for::<[Text; 4]>(count)?;
     Ok(count)
-}
-
-fn blend_evenly(call: &mut Call) -> Result<Value> {
-    let count = count(call)?;
-    let channels = blend(call, &evenly_spaced(0.0, 1.0, count))?;
-    let colour = |i: usize| {
-        Colour(
-            [0, 1, 2, 3].map(|channel| channels.get(channel).map_or(255, |levels| levels[i] as u8)),
-        )
-    };
-    Ok(Value::texts((0..count).map(|i| colour(i).code(channels.len() > 3))))
 }
 
 fn to_hsv(call: &mut Call) -> Result<Value> {

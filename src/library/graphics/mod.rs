@@ -39,6 +39,7 @@ crate::builtin_modules! {
         mod perspective;
         mod quantiles;
         pub mod ranges;
+        mod ramps;
         mod scatter;
         mod shapes;
         mod spatial;

@@ -4,7 +4,7 @@ use super::coordinates::{numbers, recycled};
 use crate::eval::{Builtin, Call};
 use crate::formula::Formula;
 use crate::print::deparse::one_line;
-use crate::value::{DataFrame, Result, Value, sym};
+use crate::value::{DataFrame, NA_REAL, Result, Value, sym};
 use crate::{args, bail};
 
 pub const BUILTINS: &[Builtin] = &[Builtin::new(
@@ -12,7 +12,7 @@ pub const BUILTINS: &[Builtin] = &[Builtin::new(
      recycle = FALSE, setLab = TRUE)",
     xyz_coords,
 )
-.unsupported(&["log", "setLab"])
+.unsupported(&["setLab"])
 .inert(&["z", "xlab", "ylab", "zlab"])
 .help("The x, y and z in three vectors, a formula z ~ x + y, a list or a table.")
 .example("xyz.coords(trees)$zlab")];
@@ -59,9 +59,11 @@ fn xyz_coords(call: &mut Call) -> Result<Value> {
     } else if !recycles && values.iter().any(|axis| axis.len() != longest) {
         bail!("'x', 'y' and 'z' lengths differ");
     }
+    let logarithmic = call.optional::<String>("log")?.unwrap_or_default();
     let mut parts = Vec::new();
-    for axis in &values {
-        parts.push(recycled(&numbers(axis)?, longest).into());
+    for (axis, letter) in values.iter().zip(['x', 'y', 'z']) {
+        let shown = |x: f64| if x <= 0.0 && logarithmic.contains(letter) { NA_REAL } else { x };
+        parts.push(recycled(&numbers(axis)?, longest).into_iter().map(shown).collect());
     }
     let names = ["x", "y", "z", "xlab", "ylab", "zlab"];
     Ok(Value::record(names.into_iter().zip(parts.into_iter().chain(titles))))

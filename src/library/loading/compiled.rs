@@ -50,7 +50,14 @@ fn routine(call: &Call) -> String {
 
 fn refuse(call: &mut Call) -> Result<Value> {
     let routine = routine(call);
-    let error = match call.env.ancestry().find_map(|env| env.namespace_name()) {
+    let package = call.env.ancestry().find_map(|env| env.namespace_name());
+    let stand_in = format!("{}:{routine}", package.unwrap_or_default());
+    if call.session.builtin_named(&stand_in).is_ok() {
+        let mut args = call.dots()?;
+        args.retain(|arg| arg.name.is_none_or(|name| name.name() != "PACKAGE"));
+        return call.invoke(&stand_in, args);
+    }
+    let error = match package {
         Some(package) => error!(
             "the package ‘{package}’ needs its compiled routine {routine} here, \
              and betahat does not run compiled code"

@@ -12,6 +12,7 @@ pub const WRAPPERS: [&str; 3] = ["Matrix", "SparseM", "stats4"];
 /// The environment between a package's namespace and base's.
 pub fn imports_of(session: &mut Session, name: &str, directives: &Directives) -> Result<Env> {
     let imports = Env::labelled(&format!("imports:{name}"), Some(&session.packages.base_namespace));
+    imports.attributes().borrow_mut().set("name".into(), format!("imports:{name}").into());
     for Import { package, names } in &directives.imports {
         let names = match names {
             Imported::Only(names) => names.clone(),

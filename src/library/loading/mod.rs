@@ -21,6 +21,7 @@ crate::builtin_modules! {
         pub mod namespaces;
         pub mod packages;
         mod search_path;
+        mod stand_ins;
         mod versions;
     }
     folders {

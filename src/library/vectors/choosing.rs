@@ -84,6 +84,12 @@ fn ifelse(call: &mut Call) -> Result<Value> {
             .hint("the test must be a condition, such as f == \"yes\""));
     }
     let test = test.into_vector::<Logical>()?;
+    if let [only @ (Logical::True | Logical::False)] = &test[..] {
+        let chosen = call.value(if *only == Logical::True { "yes" } else { "no" })?;
+        if chosen.is_function() {
+            return Ok(chosen);
+        }
+    }
     // A branch that no element takes is never evaluated, and has no say in the type.
     let mut branch = |name: &str, truth: Logical| match truth.is_among(&test) {
         true => match call.value(name)? {

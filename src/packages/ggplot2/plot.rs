@@ -11,6 +11,7 @@ use crate::{args, error};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("ggplot(data = NULL, mapping = aes(), ..., environment = parent.frame())", ggplot)
+        .lazy()
         .inert(&["...", "environment"])
         .help("Begins a plot of a data frame. Layers, scales and themes are added to it with +.")
         .example("ggplot(mtcars, aes(wt, mpg)) + geom_point()"),

@@ -57,11 +57,16 @@ fn arrange(call: &mut Call) -> Result<Value> {
         ("left", "axis.title.y.left", 90.0),
         ("right", "axis.title.y.right", -90.0),
     ] {
-        labels.set(side, settings.value(side));
-        theme.set(
-            element,
-            theme_element!(text, angle = angle, vjust = 0.5, margin = base.margin([0.19; 4])),
-        );
+        let title = settings.value(side);
+        let margin = base.margin([0.19; 4]);
+        let mut look: Value = theme_element!(text, angle = angle, vjust = 0.5, margin = margin);
+        for (ours, grids) in [("size", "fontsize"), ("face", "fontface"), ("colour", "col")] {
+            if let Some(style) = title.field("gp").and_then(|styles| styles.field(grids)) {
+                look.set_field(ours, style)?;
+            }
+        }
+        labels.set(side, title.field("label").unwrap_or(&title).clone());
+        theme.set(element, look);
     }
     theme.set("axis.title", Value::Null);
     settings.rename("as.table", "byrow");

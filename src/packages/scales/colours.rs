@@ -4,6 +4,7 @@ use crate::bail;
 use crate::eval::{Builtin, Call};
 use crate::library::graphics::styles::Palette;
 use crate::plot::colour::Colour;
+use crate::plot::lab::{STANDARD, Space};
 use crate::value::{Result, Text, Value, Vector};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -14,19 +15,6 @@ pub const BUILTINS: &[Builtin] = &[
         .help("A darker, duller colour of the same hue.")
         .example("muted(\"red\")"),
 ];
-
-/// From linear sRGB to CIE XYZ, as IEC 61966-2-1 has it, and back.
-const TO_XYZ: [[f64; 3]; 3] = [
-    [0.4124564, 0.3575761, 0.1804375],
-    [0.2126729, 0.7151522, 0.0721750],
-    [0.0193339, 0.1191920, 0.9503041],
-];
-const TO_RGB: [[f64; 3]; 3] = [
-    [3.2404542, -1.5371385, -0.4985314],
-    [-0.9692660, 1.8760108, 0.0415560],
-    [0.0556434, -0.2040259, 1.0572252],
-];
-const WHITE: [f64; 3] = [0.95047, 1.0, 1.08883];
 
 pub fn colours_of(call: &mut Call, value: &Value) -> Result<Vec<Colour>> {
     call.session.state::<Palette>().colours(value)
@@ -58,31 +46,20 @@ fn alpha(call: &mut Call) -> Result<Value> {
 fn muted(call: &mut Call) -> Result<Value> {
     let (given, luminance, chroma) = (call.value("colour")?, call.arg("l")?, call.arg("c")?);
     let uv = |[x, y, z]: [f64; 3]| [4.0 * x, 9.0 * y].map(|part| part / (x + 15.0 * y + 3.0 * z));
+    let space = Space::new(STANDARD);
     let mute = |colour: Colour| {
-        let ([u, v], white) = (uv(xyz(colour)), uv(WHITE));
+        let ([u, v], white) = (uv(space.xyz(colour)), uv(space.white));
         let hue = (v - white[1]).atan2(u - white[0]).to_degrees();
         code(Colour::from_rgb(Colour::hcl_intensities(hue, chroma, luminance)))
     };
     Ok(colours_of(call, &given)?.into_iter().map(mute).collect())
 }
 
-fn times(matrix: [[f64; 3]; 3], [a, b, c]: [f64; 3]) -> [f64; 3] {
-    matrix.map(|row| row[0] * a + row[1] * b + row[2] * c)
-}
-
-fn xyz(Colour([red, green, blue, _]): Colour) -> [f64; 3] {
-    let light = |level: u8| match f64::from(level) / 255.0 {
-        dim @ ..=0.04045 => dim / 12.92,
-        bright => ((bright + 0.055) / 1.055).powf(2.4),
-    };
-    times(TO_XYZ, [red, green, blue].map(light))
-}
-
 /// Colours at places from 0 to 1, with even blends between them.
 pub struct Gradient {
     places: Vec<f64>,
-    /// Lab is a linear function of the first three of these, so blending them blends Lab.
-    /// The fourth is opacity.
+    space: Space,
+    /// Three coordinates in that space, and opacity.
     channels: [Vec<f64>; 4],
 }
 
@@ -92,9 +69,9 @@ impl Gradient {
         if colours.is_empty() {
             bail!("Must provide at least one colour to create a colour ramp");
         }
-        let compress = |t: f64| if t > 0.008856 { t.cbrt() } else { 7.787 * t + 16.0 / 116.0 };
-        let channel = |colour: Colour, i: usize| match WHITE.get(i) {
-            Some(white) => compress(xyz(colour)[i] / white),
+        let space = Space::new(STANDARD);
+        let channel = |colour: Colour, i: usize| match space.coordinates(colour).get(i) {
+            Some(&coordinate) => coordinate,
             None => f64::from(colour.0[3]) / 255.0,
         };
         Ok(Self {
@@ -103,6 +80,7 @@ impl Gradient {
                 .map_or(vec![0.0, 1.0], <[f64]>::to_vec),
             channels: [0, 1, 2, 3]
                 .map(|i| colours.iter().map(|&colour| channel(colour, i)).collect()),
+            space,
         })
     }
 
@@ -123,12 +101,7 @@ impl Gradient {
             let [from, to] = [below, below + 1].map(|stop| self.channels[i][stop]);
             from + (to - from) * (position - below as f64)
         };
-        let expand =
-            |t: f64| if t.powi(3) > 0.008856 { t.powi(3) } else { (t - 16.0 / 116.0) / 7.787 };
-        let encode = |light: f64| {
-            if light > 0.0031308 { 1.055 * light.powf(1.0 / 2.4) - 0.055 } else { 12.92 * light }
-        };
-        let intensities = times(TO_RGB, [0, 1, 2].map(|i| WHITE[i] * expand(blend(i)))).map(encode);
+        let intensities = self.space.intensities([0, 1, 2].map(blend));
         Some(Colour::from_rgb(intensities).with_opacity(blend(3)))
     }
 }

@@ -334,7 +334,10 @@ impl<'a> Reader<'a> {
             cells.push(Argument { name: self.value()?.as_symbol(), value: self.constant()? });
             let kind = self.stream.integer()? as u8;
             if kind != kind::PAIRLIST {
-                cells.extend(Argument::from_list(&self.constant_of(kind)?)?);
+                // In a call that `|>` made, the arguments are themselves marked as a call.
+                let rest = self.constant_of(kind)?;
+                let rest = rest.as_language().map_or(rest.clone(), |call| call.to_list());
+                cells.extend(Argument::from_list(&rest)?);
                 return Ok(cells);
             }
         }

@@ -1,0 +1,1 @@
+round(colorRamp(c("red","blue","green"), space="Lab")(c(0,.2,.7)),3); round(colorRamp(c("red","blue","green"), space="Lab", interpolate="spline")(c(0,.2,.7)),3);  round(colorRamp(c("red","blue","green","grey"), interpolate="spline")(c(0,.2,.7)),5)
