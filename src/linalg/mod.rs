@@ -19,4 +19,4 @@ pub mod spectral;
 pub mod sum;
 pub mod triangular;
 
-pub use kernels::{norm, vectorised};
+pub use kernels::{add_multiple, dot, norm, vectorised};

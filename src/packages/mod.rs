@@ -30,6 +30,9 @@ packages! {
     lmtest
     mvtnorm
     leaps
+    glmnet
+    nnet
+    class
     readxl
     readr
     knitr

@@ -1,7 +1,7 @@
 //! What regression courses take from the package MASS (Venables and Ripley, 2002).
 
 mod matrix_form;
-mod nested;
+pub mod nested;
 
 crate::builtin_modules! {
     files {

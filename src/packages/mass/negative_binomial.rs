@@ -4,6 +4,7 @@ use super::nested::compared;
 use crate::eval::component;
 use crate::eval::{Builtin, Call};
 use crate::library::models::arguments::{checked_weights, model_components};
+use crate::library::models::comparison::given_fits;
 use crate::library::models::components::as_list;
 use crate::library::models::components::figures;
 use crate::library::models::formulas::with_arguments;
@@ -174,7 +175,8 @@ fn anova(call: &mut Call) -> Result<Value> {
     if call.raw_dots().next().is_some() {
         let columns =
             [("theta", "theta"), ("Resid. df", "df.residual"), ("   2 x log-lik.", "twologlik")];
-        return compared(call, "Negative Binomial Models", &columns, "   df");
+        let fits = given_fits(call)?;
+        return compared(call, fits, "Negative Binomial Models", &columns, "   df");
     }
     call.warn("tests made without re-estimating 'theta'")?;
     let given =

@@ -3,19 +3,19 @@
 use crate::bail;
 use crate::eval::Call;
 use crate::eval::component;
-use crate::library::models::comparison::{Comparison, given_fits, of_each};
+use crate::library::models::comparison::{Comparison, of_each};
 use crate::library::models::lm::anova::{chi_squared_test, decreases};
 use crate::print::deparse::one_line;
 use crate::value::{DataFrame, Result, Text, Value};
 
-/// Compares `object` and `...`, smallest first. `columns` names the component for each header.
+/// Compares fits, smallest first. `columns` names the component for each header.
 pub fn compared(
     call: &mut Call,
+    fits: Vec<Value>,
     title: &str,
     columns: &[(&str, &str)],
     df_header: &str,
 ) -> Result<Value> {
-    let fits = given_fits(call)?;
     if fits.iter().any(|fit| fit.class().first() != fits[0].class().first()) {
         bail!("not all objects are of class \"{}\"", fits[0].class()[0]);
     }

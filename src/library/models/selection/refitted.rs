@@ -41,15 +41,27 @@ pub fn columns(
 ) -> Result<Columns> {
     let (own_count, own_score) = criterion.of_fit(call, fit)?;
     let (mut df, mut scores, mut ratios) = (Vec::new(), vec![own_score], Vec::new());
+    // nnet says which term it tries, and gives each model's own number of coefficients.
+    let is_multinomial = fit.inherits("multinom");
+    let mut counts = vec![own_count];
     for effect in effects {
+        if is_multinomial {
+            call.write(&format!(
+                "trying {} {} \n",
+                if dropping { '-' } else { '+' },
+                effect.label
+            ))?;
+        }
         let changed = with_change(call, fit, effect, dropping)?;
         let (count, score) = criterion.of_fit(call, &changed)?;
         let loss = score - own_score - criterion.penalty * (count - own_count);
         df.push((count - own_count).abs());
+        counts.push(count);
         scores.push(score);
         ratios.push(if dropping { loss } else { -loss });
     }
-    let mut columns = vec![("Df", below_none(df.iter().copied())), ("AIC", scores)];
+    let shown_df = if is_multinomial { counts } else { below_none(df.iter().copied()) };
+    let mut columns = vec![("Df", shown_df), ("AIC", scores)];
     match test {
         "none" => {}
         "F" | "Rao" => bail!("for this kind of model, 'test' must be \"none\" or \"Chisq\""),

@@ -118,7 +118,9 @@ impl Search {
                 .map(|(name, numbers)| (*name, ranking.iter().map(|&i| numbers[i]).collect()));
             let labels =
                 ranking.iter().map(|&i| moves[i].as_ref().map_or("<none>".into(), Move::label));
-            call.print(&anova_table(ranked.collect(), labels.collect(), Vec::new()))?;
+            let table = anova_table(ranked.collect(), labels.collect(), Vec::new());
+            let is_plain = fit.inherits("multinom");
+            call.print(&if is_plain { table.with_class(&["data.frame"]) } else { table })?;
         }
         Ok(moves.swap_remove(ranking[0]))
     }

@@ -3,6 +3,7 @@
 use super::fitting::{Parameters, columns_for, covariance};
 use crate::eval::component;
 use crate::eval::{Builtin, Call};
+use crate::library::models::comparison::given_fits;
 use crate::library::models::components::labels;
 use crate::library::models::estimates::report_digits;
 use crate::library::models::heading::heading;
@@ -130,5 +131,6 @@ fn anova(call: &mut Call) -> Result<Value> {
         bail!("anova is not implemented for a single \"polr\" object");
     }
     let columns = [("Resid. df", "df.residual"), ("Resid. Dev", "deviance")];
-    compared(call, "ordinal regression models", &columns, "   Df")
+    let fits = given_fits(call)?;
+    compared(call, fits, "ordinal regression models", &columns, "   Df")
 }

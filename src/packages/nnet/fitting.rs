@@ -1,0 +1,260 @@
+//! Fitting a multinomial log-linear model by R's search, so that it stops where R's does.
+
+use super::fit::{Fit, cases};
+use crate::eval::{Builtin, Call};
+use crate::formula::{ModelFrame, ModelMatrix};
+use crate::library::models::arguments::{
+    Specification, no_cases, refuse_strays, required_response, weights_or_ones,
+};
+use crate::library::models::components::{Components, as_list};
+use crate::library::models::lm::regression::explained;
+use crate::linalg::least_squares::{Problem, TOLERANCE};
+use crate::stats::multinomial::Multinomial;
+use crate::stats::optimise::{Limits, Objective, Point, Search, Stop, variable_metric};
+use crate::system::interrupt;
+use crate::system::memory::room_for;
+use crate::value::{Error, Factor, Matrix, Result, Text, Value, Vector};
+use crate::{bail, error};
+use nalgebra::DMatrix;
+
+pub const BUILTINS: &[Builtin] = &[Builtin::new(
+    "multinom(formula, data, weights, subset, na.action, contrasts = NULL, Hess = FALSE, \
+     summ = 0, censored = FALSE, model = FALSE, ...)",
+    multinom,
+)
+.lazy()
+.unsupported(&["summ", "censored"])
+.inert(&["MaxNWts", "family"])
+.help("Logistic regression for a response with several unordered classes.")
+.example("multinom(Species ~ Sepal.Width, iris)")];
+
+struct Response {
+    /// A column for each row.
+    shares: DMatrix<f64>,
+    weights: Vec<f64>,
+    classes: Vector<Text>,
+    is_factor: bool,
+}
+
+impl Response {
+    fn of(call: &mut Call, frame: &ModelFrame) -> Result<Self> {
+        let (y, mut weights) = (required_response(frame)?, weights_or_ones(frame)?.to_vec());
+        if weights.len() != frame.rows() {
+            bail!("incompatible dimensions");
+        } else if y.column_count() > 1 {
+            let counts = Matrix::of(y)?;
+            let mut shares = counts.view().transpose();
+            for (mut row, weight) in shares.column_iter_mut().zip(&mut weights) {
+                let total = row.sum();
+                if !(total > 0.0 && total.is_finite()) || row.min() < 0.0 {
+                    bail!("some case has no observations, or a count that is negative or missing");
+                }
+                row /= total;
+                *weight *= total;
+            }
+            let classes = counts.column_names().unwrap_or_else(|| Vector::counting(counts.columns));
+            return Ok(Self { shares, weights, classes, is_factor: false });
+        }
+        let all = Factor::of(y)?;
+        for (level, _) in all.levels().iter().zip(all.counts()).filter(|(_, count)| *count == 0) {
+            call.warn(format!("group ‘{level}’ is empty"))?;
+        }
+        let y = all.without_unused_levels();
+        if y.levels().len() < 2 {
+            bail!("need two or more classes to fit a multinom model");
+        }
+        room_for::<[f64; 4]>(y.levels().len().saturating_mul(y.len()))?;
+        let mut shares = DMatrix::zeros(y.levels().len(), y.len());
+        for (row, class) in y.indices().enumerate() {
+            shares[(class.ok_or_else(|| error!("the response has missing values"))?, row)] = 1.0;
+        }
+        Ok(Self { shares, weights, classes: y.levels().clone(), is_factor: true })
+    }
+}
+
+struct Training<'a, 'c> {
+    call: &'a mut Call<'c>,
+    model: &'a Multinomial,
+    is_traced: bool,
+    /// At the last point whose value was asked for, which is where a gradient is wanted.
+    probabilities: DMatrix<f64>,
+}
+
+impl Training<'_, '_> {
+    fn say(&mut self, line: &str) -> Result<()> {
+        if self.is_traced { self.call.write(line) } else { Ok(()) }
+    }
+
+    fn run(&mut self, limits: Limits, size: usize) -> Result<(Search, Stop)> {
+        let mut search = Search::start(self, Point::zeros(size))?;
+        self.say(&format!("initial  value {:.6} \n", search.value))?;
+        let stop = match limits.iterations {
+            0 => Stop::IterationLimit,
+            _ => variable_metric(self, &mut search, limits)?,
+        };
+        if stop == Stop::IterationLimit {
+            self.progress(search.iterations, search.value)?;
+        }
+        self.say(&format!("final  value {:.6} \n", search.value))?;
+        match stop {
+            Stop::IterationLimit => {
+                self.say(&format!("stopped after {} iterations\n", search.iterations))?
+            }
+            _ => self.say("converged\n")?,
+        }
+        Ok((search, stop))
+    }
+}
+
+impl Objective for Training<'_, '_> {
+    type Error = Error;
+
+    fn value(&mut self, x: &Point) -> Result<f64> {
+        interrupt::poll()?;
+        self.probabilities = self.model.cases.probabilities(x.as_slice());
+        Ok(self.model.misfit(x, &self.probabilities))
+    }
+
+    fn gradient(&mut self, x: &Point) -> Result<Point> {
+        Ok(self.model.gradient(x, &self.probabilities))
+    }
+
+    fn progress(&mut self, iteration: usize, value: f64) -> Result<()> {
+        match iteration.is_multiple_of(10) {
+            true => self.say(&format!("iter{iteration:4} value {value:.6}\n")),
+            false => Ok(()),
+        }
+    }
+}
+
+/// The shape of the network that R would have.
+struct Network {
+    columns: usize,
+    offsets: usize,
+    outputs: usize,
+}
+
+impl Network {
+    /// How many lead to each output.
+    fn inputs(&self) -> usize {
+        1 + self.columns + self.offsets
+    }
+
+    fn weights(&self, coefficients: &[f64]) -> Vec<f64> {
+        let baseline = vec![0.0; if self.outputs > 1 { self.columns } else { 0 }];
+        let all = [&baseline, coefficients].concat();
+        let of_output = |(k, own): (usize, &[f64])| {
+            let offsets: Vec<f64> = (0..self.offsets).map(|l| f64::from(l == k)).collect();
+            [&[0.0], own, &offsets].concat()
+        };
+        all.chunks(self.columns).enumerate().flat_map(of_output).collect()
+    }
+
+    fn components(&self, decay: f64) -> Components {
+        let (inputs, outputs) = (self.inputs(), self.outputs);
+        let links = |unit: usize| (unit.saturating_sub(inputs) * inputs) as f64;
+        vec![
+            ("n", vec![inputs as f64 - 1.0, 0.0, outputs as f64].into()),
+            ("nunits", (inputs + outputs).into()),
+            ("nconn", (0..=inputs + outputs).map(links).collect()),
+            ("conn", (0..inputs * outputs).map(|link| (link % inputs) as f64).collect()),
+            ("nsunits", (inputs + usize::from(outputs == 1)).into()),
+            ("decay", decay.into()),
+            ("entropy", (outputs == 1).into()),
+            ("softmax", (outputs > 1).into()),
+            ("censored", false.into()),
+        ]
+    }
+}
+
+fn rank_of(matrix: &ModelMatrix) -> Result<usize> {
+    let (design, intercept) = (&matrix.design(), matrix.intercept);
+    let problem =
+        Problem { design, intercept, responses: &[], weights: None, tolerance: TOLERANCE };
+    Ok(problem.factorise().map_err(|cause| explained(cause, matrix))?.rank())
+}
+
+/// The defaults are those on the help page of `nnet`.
+fn limits(call: &mut Call) -> Result<Limits> {
+    Ok(Limits {
+        iterations: call.dot("maxit")?.unwrap_or(100),
+        absolute: call.dot("abstol")?.unwrap_or(1e-4),
+        relative: call.dot("reltol")?.unwrap_or(1e-8),
+    })
+}
+
+fn multinom(call: &mut Call) -> Result<Value> {
+    refuse_strays(call, &["trace", "maxit", "decay", "abstol", "reltol", "MaxNWts", "family"])?;
+    let frame = Specification::read(call, "formula")?.keeping_unused_levels().frame(call)?;
+    if frame.rows() == 0 {
+        return Err(no_cases());
+    }
+    let contrasts = call.value("contrasts")?;
+    let matrix = ModelMatrix::new(call, &frame, &contrasts)?;
+    let Response { shares, weights, classes, is_factor } = Response::of(call, &frame)?;
+    let (is_binary, offset) = (is_factor && classes.len() == 2, frame.offset()?);
+    let (rank, size) = (rank_of(&matrix)?, matrix.names.len() * (classes.len() - 1));
+    if size == 0 {
+        bail!("no weights to fit");
+    } else if offset.iter().flatten().any(|offset| !offset.is_finite()) {
+        bail!("the offset is not finite in some row");
+    }
+    room_for::<f64>(size.saturating_mul(size))?;
+    let outputs = if is_binary { 1 } else { classes.len() };
+    let offsets = if offset.is_some() { outputs } else { 0 };
+    let network = Network { columns: matrix.names.len(), offsets, outputs };
+    let cases = cases(&matrix, offset, classes.len())?;
+    let model = Multinomial { cases, shares, weights, decay: call.dot("decay")?.unwrap_or(0.0) };
+
+    let (limits, is_traced) = (limits(call)?, call.dot("trace")?.unwrap_or(true));
+    let mut training =
+        Training { call, model: &model, is_traced, probabilities: DMatrix::zeros(0, 0) };
+    training.say(&format!("# weights:  {} ({size} variable)\n", network.inputs() * outputs))?;
+    let (search, stop) = training.run(limits, size)?;
+    if stop == Stop::IterationLimit && !is_traced {
+        call.advise("multinom stopped at its limit of iterations; give a larger maxit");
+    }
+
+    let probabilities = model.cases.probabilities(search.x.as_slice());
+    let (rows, labels) = (Some(matrix.row_names.clone()), (!is_binary).then(|| classes.clone()));
+    let by_row = |table: &DMatrix<f64>| {
+        let table = Matrix::from(table.rows(usize::from(is_binary), outputs).transpose());
+        Value::from(table.labelled(rows.clone(), labels.clone()))
+    };
+    let weights = match is_binary {
+        true => Value::from(model.weights.clone()),
+        false => {
+            Matrix::new(model.weights.clone(), frame.rows(), 1).labelled(rows.clone(), None).into()
+        }
+    };
+    let (terms, edf) = (frame.terms.to_value(), (rank * (classes.len() - 1)) as f64);
+    let mut components = network.components(model.decay);
+    components.extend([
+        ("value", search.value.into()),
+        ("wts", network.weights(search.x.as_slice()).into()),
+        ("convergence", i32::from(stop == Stop::IterationLimit).into()),
+        ("fitted.values", by_row(&probabilities)),
+        ("residuals", by_row(&(&model.shares - &probabilities))),
+        ("lev", is_factor.then_some(classes).into()),
+        ("call", call.matched()?.into()),
+        ("terms", terms.clone()),
+        ("weights", weights),
+        ("deviance", (2.0 * search.value).into()),
+        ("rank", rank.into()),
+        ("lab", labels.into()),
+        ("coefnames", matrix.names.clone().into()),
+        ("vcoefnames", matrix.names.clone().into()),
+        ("na.action", frame.omitted().into()),
+        ("contrasts", matrix.contrasts.clone()),
+        ("xlevels", frame.levels()?),
+        ("edf", edf.into()),
+        ("AIC", (2.0 * search.value + 2.0 * edf).into()),
+        ("model", call.arg::<bool>("model")?.then(|| frame.to_value(&terms)).into()),
+    ]);
+    let mut fit = as_list(components).with_class(&["multinom", "nnet"]);
+    if call.arg("Hess")? {
+        let information = model.cases.information(&probabilities, &model.weights);
+        fit.set_field("Hessian", Fit::of(fit.clone())?.labelled(information))?;
+    }
+    Ok(fit)
+}
