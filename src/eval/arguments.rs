@@ -1,6 +1,7 @@
 //! The one argument matcher, for closures and built-ins alike: exact names, then partial names,
 //! then positions.
 
+use super::swallowed::is_other_name_for;
 use super::unknown::nearest;
 use crate::print::deparse::one_line;
 use crate::value::{Arg, Argument, Error, Formals, Language, Result, Symbol, Value, sym};
@@ -95,9 +96,17 @@ fn unused(formals: &Formals, args: &[Arg], plan: &[u32]) -> Error {
     let list = one_line(&Language::new(Symbol::new("f"), written).into());
     let error =
         error!("unused argument{} {}", if unused.len() == 1 { "" } else { "s" }, &list[1..]);
-    match unused[0].name.map(|name| nearest(name, formals.names.iter().copied())).as_deref() {
-        Some([meant, ..]) => error.hint(format!("did you mean {meant}?")),
-        _ => error,
+    let Some(name) = unused[0].name else {
+        return match unused[0].expr().is_numeric() {
+            true => error.hint("if these numbers are the data, join them with c()"),
+            false => error,
+        };
+    };
+    let known = || formals.names.iter().copied();
+    let synonym = known().find(|parameter| is_other_name_for(parameter.name(), name));
+    match synonym.or(nearest(name, known()).first().copied()) {
+        Some(meant) => error.hint(format!("did you mean {meant}?")),
+        None => error,
     }
 }
 

@@ -45,7 +45,12 @@ impl Session {
         compiler.origin.call = Some(call.clone());
         if !compiler.inline(&call, Goal::Return) {
             match call.name().map_or("", Symbol::name) {
-                "<-" | "<<-" | "=" => bail!("invalid (do_set) left-hand side to assignment"),
+                "<-" | "<<-" | "=" => {
+                    return Err(crate::error!("invalid (do_set) left-hand side to assignment")
+                        .hint(
+                            "only a name can be given a value, as in x <- 3; to compare, write ==",
+                        ));
+                }
                 name => bail!("invalid arguments to '{name}'"),
             }
         }

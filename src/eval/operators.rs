@@ -57,6 +57,15 @@ impl Machine<'_> {
         plain: impl FnOnce(Value, Value, &mut Warnings) -> Result<Value>,
     ) -> Result<Value> {
         let (x, y) = (self.take(places.left)?, self.take(places.right)?);
+        self.operate(x, y, plain)
+    }
+
+    fn operate(
+        &mut self,
+        x: Value,
+        y: Value,
+        plain: impl FnOnce(Value, Value, &mut Warnings) -> Result<Value>,
+    ) -> Result<Value> {
         if x.is_object() || y.is_object() || x.kind().max(y.kind()) >= Kind::List {
             return self.call_operator([x, y]);
         }
@@ -64,7 +73,11 @@ impl Machine<'_> {
     }
 
     pub(super) fn arithmetic(&mut self, operator: Arithmetic, places: Binary) -> Result<Value> {
-        self.binary(places, |x, y, warnings| operator.apply(x, y, warnings))
+        let (x, y) = (self.take(places.left)?, self.take(places.right)?);
+        if operator == Arithmetic::Power && x.dim().is_some() && y.first::<f64>() != Some(2.0) {
+            self.advise_on_matrix_power(&x, &y);
+        }
+        self.operate(x, y, |x, y, warnings| operator.apply(x, y, warnings))
     }
 
     pub(super) fn compare(&mut self, operator: Comparison, places: Binary) -> Result<Value> {
@@ -106,7 +119,11 @@ impl Machine<'_> {
         } else if double {
             self.session.force(subset::extract(&x, &both[..count], true)?)
         } else {
-            subset::subset(&x, &both[..count], true)
+            let part = subset::subset(&x, &both[..count], true)?;
+            if part.is_empty() {
+                self.advise_on_zero_subscript(&x);
+            }
+            Ok(part)
         }
     }
 
@@ -115,7 +132,11 @@ impl Machine<'_> {
         if self.session.has_method(sym::DOLLAR, &x, self.env)? {
             return self.call_operator([x, Text::from(name).into()]);
         }
-        self.session.force(subset::member(&x, name)?)
+        let part = subset::member(&x, name)?;
+        if part.is_null() {
+            self.advise_on_absent_member(&x, name);
+        }
+        self.session.force(part)
     }
 }
 

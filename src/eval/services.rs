@@ -1,7 +1,7 @@
 //! What a built-in can ask of the session: to warn, to write, and to call other functions.
 
 use super::builtin::Visibility;
-use super::{Call, Session};
+use super::{Call, Session, nearest};
 use crate::print::{Style, deparse};
 use crate::system::interrupt;
 use crate::value::subset::partial_match;
@@ -196,11 +196,13 @@ pub fn spelled(value: &Value) -> Result<Vector<Text>> {
 pub fn choose(given: &str, choices: &[&str]) -> Result<usize> {
     partial_match(given, &choices.iter().map(|&choice| choice.into()).collect()).ok_or_else(|| {
         let listed: Vec<String> = choices.iter().map(|choice| format!("“{choice}”")).collect();
-        error!(
+        let error = error!(
             "'arg' should be {}{}",
             if choices.len() > 1 { "one of " } else { "" },
             listed.join(", ")
-        )
+        );
+        let near = nearest(Symbol::new(given), choices.iter().copied().map(Symbol::new));
+        near.iter().fold(error, |error, meant| error.hint(format!("did you mean \"{meant}\"?")))
     })
 }
 

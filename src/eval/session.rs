@@ -102,6 +102,7 @@ impl Session {
     ) -> Result<()> {
         self.statement = Some(span.clone());
         self.warned.clear();
+        self.advise_on_statement(expr);
         let global = self.global.clone();
         let shown = self.eval(expr, &global).and_then(|value| {
             // A script does without it: a second owner would make the next change copy the value.

@@ -3,6 +3,33 @@
 use super::Call;
 use crate::value::{Arg, Symbol};
 
+/// Parameters, and what the same thing is called in other functions or languages.
+const OTHER_NAMES: [(&str, &str); 18] = [
+    ("na.rm", "rm.na na.omit na.remove na.action remove.na skipna dropna"),
+    ("level", "conf.level alpha confidence"),
+    ("conf.level", "level alpha confidence"),
+    ("sep", "separator seperator delimiter"),
+    ("digits", "decimals ndigits places"),
+    ("decreasing", "descending reverse"),
+    ("by", "step"),
+    ("nrow", "rows"),
+    ("ncol", "cols columns"),
+    ("mean", "mu loc"),
+    ("sd", "sigma std var variance scale"),
+    ("breaks", "bins"),
+    ("col", "color colour"),
+    ("main", "title"),
+    ("xlab", "xlabel"),
+    ("ylab", "ylabel"),
+    ("lwd", "linewidth"),
+    ("lty", "linestyle linetype"),
+];
+
+pub fn is_other_name_for(parameter: &str, given: Symbol) -> bool {
+    let mut listed = OTHER_NAMES.iter().filter(|(own, _)| *own == parameter);
+    listed.any(|(_, others)| others.split(' ').any(|other| other == given.name()))
+}
+
 impl Call<'_> {
     /// Points out each argument in `...` whose name looks like an attempt at a parameter's.
     pub(super) fn advise_on_swallowed(&mut self) {
@@ -10,7 +37,7 @@ impl Call<'_> {
         let holds_data = self.signature.formals.dots == Some(0);
         let slip = |(_, arg): (usize, &Arg)| {
             let name = arg.name.filter(|_| !holds_data || arg.value.len() == 1)?;
-            self.parameter_meant_by(name).map(|_| name)
+            (name.name() == "axis" || self.parameter_meant_by(name).is_some()).then_some(name)
         };
         for name in self.placed_dots().filter_map(slip).collect::<Vec<_>>() {
             if holds_data {
@@ -29,19 +56,15 @@ impl Call<'_> {
         let mut advice = format!("{}() has no argument '{name}', so it was {fate}", self.generic());
         if let Some(meant) = self.parameter_meant_by(name) {
             advice += &format!("; did you mean {meant}?");
+        } else if name.name() == "axis" {
+            advice += &format!("; for each column, write apply(X, 2, {})", self.generic());
         }
         self.advise(&advice);
     }
 
     /// A misspelling, or the name that the same thing has in another function.
     fn parameter_meant_by(&self, name: Symbol) -> Option<&'static str> {
-        let given = name.name();
-        let resembles = |parameter: &&str| match *parameter {
-            "na.rm" => ["rm.na", "na.omit", "na.remove", "na.action", "remove.na"].contains(&given),
-            "level" | "conf.level" => ["level", "conf.level", "alpha"].contains(&given),
-            "sep" => ["separator", "seperator"].contains(&given),
-            _ => false,
-        };
+        let resembles = |parameter: &&str| is_other_name_for(parameter, name);
         let misspelt = self.parameter_like(name).map(Symbol::name).filter(|meant| meant.len() > 2);
         misspelt.or_else(|| self.signature.names.iter().copied().find(resembles))
     }

@@ -2,35 +2,59 @@
 
 use super::{Session, default_packages};
 use crate::error;
-use crate::value::{Env, Error, Symbol, Value};
+use crate::plot::colour::Colour;
+use crate::value::{Env, Error, Symbol, Text, Value, sym};
+
+/// On each line, names from mathematics or other languages, a bar, and what R has for them.
+/// Those that end in `()` count only when they are called.
+const FOREIGN_NAMES: &str = include_str!("foreign_names.txt");
+/// On each line, a package that courses use, a colon, and its best known functions and data sets.
+const OTHER_PACKAGES: &str = include_str!("other_packages.txt");
+const FILE_ENDINGS: [&str; 11] =
+    ["csv", "txt", "tsv", "dat", "xlsx", "xls", "rds", "rdata", "rda", "pdf", "png"];
+/// The usual names of Python's modules.
+const MODULES: [&str; 8] = ["np", "numpy", "pd", "math", "plt", "sm", "smf", "scipy"];
 
 impl Session {
     pub(super) fn unknown_variable(&self, name: Symbol, env: &Env) -> Error {
         let error = error!("object '{name}' not found");
+        let visible = || env.ancestry().flat_map(|env| env.names());
         let has_column = |holder: &Symbol| {
             let value = env.find(*holder).unwrap_or_default();
             value.inherits("data.frame") && value.field(name.name()).is_some()
         };
-        let visible = || env.ancestry().flat_map(|env| env.names());
-        match visible().find(has_column) {
-            Some(frame) => error.hint(format!(
-                "{frame} has a column of that name: write {frame}${name}, or give data = {frame}"
-            )),
-            None => self.with_suggestions(error, name, visible()),
-        }
+        let is_level = || visible().filter_map(|it| env.find(it)).any(|it| has_level(&it, name));
+        // A short name is far likelier to be the user's own than a package's function.
+        let whereabouts = || self.whereabouts(name).filter(|_| name.name().len() > 2);
+        let hint = (visible().find(has_column))
+            .map(|frame| {
+                format!(
+                    "{frame} has a column of that name: write {frame}${name}, or give data = {frame}"
+                )
+            })
+            .or_else(|| foreign(name.name()).map(String::from))
+            .or_else(|| self.unquoted(name, is_level()))
+            .or_else(|| dotted_member(name, env))
+            .or_else(whereabouts)
+            .or_else(|| suggestion(name, visible()));
+        hint.into_iter().fold(error, Error::hint)
     }
 
     pub(super) fn unknown_function(&self, name: Symbol, env: &Env) -> Error {
         let error = error!("could not find function \"{name}\"");
-        if env.find(name).is_some() {
-            return error
-                .hint(format!("{name} is a variable: index it with [ ], or multiply it with *"));
+        let in_r = foreign(&format!("{name}()")).map(String::from);
+        let mut hints: Vec<String> = in_r.into_iter().chain(self.whereabouts(name)).collect();
+        if hints.is_empty() && env.find(name).is_some() {
+            hints.push(format!("{name} is a variable: index it with [ ], or multiply it with *"));
         }
-        let functions = env.ancestry().flat_map(|env| {
-            let is_function = |name| env.get(name).as_ref().is_some_and(Value::is_function);
-            env.names().into_iter().filter(|&name| is_function(name)).collect::<Vec<_>>()
-        });
-        self.with_suggestions(error, name, functions)
+        if hints.is_empty() {
+            let functions = env.ancestry().flat_map(|env| {
+                let is_function = |name| env.get(name).as_ref().is_some_and(Value::is_function);
+                env.names().into_iter().filter(|&name| is_function(name)).collect::<Vec<_>>()
+            });
+            hints.extend(dotted_call(name, env).or_else(|| suggestion(name, functions)));
+        }
+        hints.into_iter().fold(error, Error::hint)
     }
 
     /// A hint that names the package that has `name`, if that is known.
@@ -44,6 +68,12 @@ impl Session {
         if let Some(owner) = self.packages.built_in.iter().find(|it| it.lacks(name.name())) {
             return Some(format!("{name} is {}'s, and is not in betahat", owner.name));
         }
+        let has_name = |names: &str| names.split(' ').any(|it| it == name.name());
+        if let Some((package, _)) = other_packages().find(|(_, names)| has_name(names)) {
+            return Some(format!(
+                "{name} is in the package {package}: install.packages(\"{package}\") once, and then library({package})"
+            ));
+        }
         let (package, _) =
             default_packages().find(|(_, names)| names.clone().any(|it| it == name.name()))?;
         Some(match self.packages.defaults.get(name) {
@@ -52,22 +82,101 @@ impl Session {
         })
     }
 
-    fn with_suggestions(
-        &self,
-        error: Error,
-        name: Symbol,
-        known: impl Iterator<Item = Symbol>,
-    ) -> Error {
-        if let Some(hint) = self.whereabouts(name) {
-            return error.hint(hint);
-        }
-        let near: Vec<&str> = nearest(name, known).into_iter().map(Symbol::name).collect();
-        if near.is_empty() {
-            error
+    /// For a word that was meant as text.
+    fn unquoted(&self, name: Symbol, is_level: bool) -> Option<String> {
+        let word = name.name();
+        let ending = word.rsplit_once('.').map(|(_, ending)| ending.to_lowercase());
+        let what = if ending.is_some_and(|ending| FILE_ENDINGS.contains(&ending.as_str())) {
+            "the name of a file"
+        } else if is_level {
+            "a level of a factor"
+        } else if Colour::named().any(|(colour, _)| colour == word) {
+            "the name of a colour"
+        } else if self.packages.built_in_named(word).is_some()
+            || other_packages().any(|(package, _)| package == word)
+        {
+            "the name of a package"
         } else {
-            error.hint(format!("did you mean {}?", near.join(" or ")))
-        }
+            return None;
+        };
+        Some(format!("{what} goes in quotes: \"{word}\""))
     }
+}
+
+fn other_packages() -> impl Iterator<Item = (&'static str, &'static str)> {
+    OTHER_PACKAGES.lines().filter_map(|line| line.split_once(": "))
+}
+
+fn foreign(written: &str) -> Option<&'static str> {
+    let mut lines = FOREIGN_NAMES.lines().filter_map(|line| line.split_once(" | "));
+    lines.find(|(names, _)| names.split(' ').any(|it| it == written)).map(|(_, hint)| hint)
+}
+
+/// Whether `value` is a factor with this level, or a data frame with such a column.
+fn has_level(value: &Value, level: Symbol) -> bool {
+    let is_among_levels = |factor: &Value| {
+        let levels = factor.attribute(sym::LEVELS).unwrap_or_default();
+        levels.elements::<Text>().is_some_and(|levels| levels.iter().any(|it| it == level.name()))
+    };
+    let columns = value.elements::<Value>().filter(|_| value.inherits("data.frame"));
+    is_among_levels(value) || columns.unwrap_or_default().iter().any(is_among_levels)
+}
+
+/// The two sides of the first dot, if a variable that holds data stands before it.
+fn split_after_variable(name: Symbol, env: &Env) -> Option<(&'static str, &'static str, Value)> {
+    let (owner, part) = name.name().split_once('.').filter(|(owner, _)| !owner.is_empty())?;
+    Some((owner, part, env.find(Symbol::new(owner)).filter(|value| !value.is_function())?))
+}
+
+/// For `d.speed` and `X.T`.
+fn dotted_member(name: Symbol, env: &Env) -> Option<String> {
+    if let Some(hint) = module_member(name, "") {
+        return Some(hint);
+    }
+    let (owner, part, value) = split_after_variable(name, env)?;
+    let in_r = match part {
+        _ if value.position_of(part).is_some() => format!("{owner}${part}"),
+        "T" => format!("t({owner})"),
+        "shape" => format!("dim({owner})"),
+        "size" | "length" => format!("length({owner})"),
+        "columns" => format!("names({owner})"),
+        "params" | "coef_" => format!("coef({owner})"),
+        _ => return None,
+    };
+    Some(format!("in R a dot is just a letter of a name: write {in_r}"))
+}
+
+/// For `x.mean()`.
+fn dotted_call(name: Symbol, env: &Env) -> Option<String> {
+    module_member(name, "()").or_else(|| {
+        let (owner, method, _) = split_after_variable(name, env)?;
+        let in_r = match foreign(&format!("{method}()")) {
+            Some(hint) => hint.into(),
+            None => env.find(Symbol::new(method)).map(|_| format!("write {method}({owner})"))?,
+        };
+        Some(format!("R has no methods after a dot: {in_r}"))
+    })
+}
+
+/// For `np.sqrt()` and `math.pi`. `brackets` are `()` if it is called.
+fn module_member(name: Symbol, brackets: &str) -> Option<String> {
+    let (module, path) = name.name().split_once('.').filter(|(it, _)| MODULES.contains(it))?;
+    let member = path.rsplit('.').next()?;
+    let in_r = match member {
+        "array" => Some("c(1, 2, 3) makes a vector, and matrix() a matrix"),
+        _ => foreign(&format!("{member}{brackets}")),
+    };
+    Some(match in_r {
+        Some(hint) => format!("{module} is Python's; in R, {hint}"),
+        None => {
+            format!("{module} is Python's; try {member}{brackets} alone, or search with ??{member}")
+        }
+    })
+}
+
+fn suggestion(name: Symbol, known: impl Iterator<Item = Symbol>) -> Option<String> {
+    let near: Vec<&str> = nearest(name, known).into_iter().map(Symbol::name).collect();
+    (!near.is_empty()).then(|| format!("did you mean {}?", near.join(" or ")))
 }
 
 /// Up to three of `known` that a slip of the fingers would turn into `name`.

@@ -251,7 +251,12 @@ pub fn scope(call: &mut Call, data: &Value, enclosure: &Env) -> Result<Env> {
         }
         _ if data.is_function() => Err(error!("'data' must be a data.frame, environment, or list")
             .hint("this is a function: the data frame of that name may not have been made yet")),
-        _ => bail!("'data' must be a data.frame, environment, or list"),
+        _ => Err(error!("'data' must be a data.frame, environment, or list").hint(
+            match data.as_str() {
+                Some(_) => "name the data frame without quotes; read a file first with read.csv()",
+                None => "put the values in a data frame under the variable's name, as in data.frame(x = 10)",
+            },
+        )),
     }
 }
 

@@ -1,5 +1,6 @@
 //! Syntax errors, in R's words, with a hint for the usual slips.
 
+use super::habits::Stop;
 use super::{MAX_DEPTH, Rule, is_reserved};
 use pest::error::{Error, ErrorVariant, InputLocation};
 use std::ops::Range;
@@ -44,8 +45,11 @@ impl SyntaxError {
         let (kind, length) = token(&text[at..]);
         let error = Self::new(format!("unexpected {kind}"), at..at + length);
         let token = &text[at..at + length];
+        let before = text[..at].rsplit('\n').next().unwrap_or_default();
+        let stop = Stop { before, token, rest: &text[at..], open: open.map(|(_, it)| it) };
         match left_open(&text[..at], token, open)
-            .or_else(|| advice(token, open.map(|(_, bracket)| bracket)))
+            .or_else(|| stop.hint())
+            .or_else(|| advice(token, stop.open))
         {
             Some(hint) => error.hint(hint),
             None => error,
@@ -61,7 +65,14 @@ impl SyntaxError {
             Some((at, bracket)) => {
                 Self::new(message, at..at + 1).hint(format!("this {bracket} is never closed"))
             }
-            None => Self::new(message, text.trim_end().len()..text.trim_end().len()),
+            None => {
+                let written = text.trim_end();
+                let hint = match written.ends_with("++") {
+                    true => "R has no ++: write i <- i + 1",
+                    false => "the code stops where something more must follow",
+                };
+                Self::new(message, written.len()..written.len()).hint(hint)
+            }
         }
     }
 }

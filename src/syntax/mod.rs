@@ -2,6 +2,7 @@
 
 mod build;
 mod error;
+mod habits;
 mod literal;
 pub mod operators;
 

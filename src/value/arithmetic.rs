@@ -2,7 +2,7 @@
 
 use super::elementwise::{Operand, map_reusing, result_attributes, zip, zip_reusing};
 use super::{
-    Complex, Element, Kind, NA_INTEGER, Result, Run, Symbol, Value, Vector, Warnings, sym,
+    Complex, Element, Error, Kind, NA_INTEGER, Result, Run, Symbol, Value, Vector, Warnings, sym,
 };
 use crate::linalg::sum::Sum;
 use crate::linalg::vectorised;
@@ -71,14 +71,31 @@ impl Arithmetic {
         result.unwrap_or(NA_INTEGER)
     }
 
+    #[cold]
+    fn refusal(self, operand: &Value) -> Error {
+        let error = error!("non-numeric argument to binary operator");
+        error.hint(match (self, operand.kind()) {
+            (Self::Add, Kind::Text) => {
+                "join text with paste(), or read numbers from it with as.numeric()"
+            }
+            (_, Kind::Text) => "this is text; as.numeric() reads numbers from it",
+            (_, Kind::List) => "this is a list; take one element with [[ ]], or all with unlist()",
+            (Self::Power, _) if operand.is_function() => {
+                "this is a function; a transpose is written t(X)"
+            }
+            _ if operand.is_function() => {
+                "this is a function; a variable of that name may not have been made yet"
+            }
+            _ => "arithmetic needs numbers",
+        })
+    }
+
     /// Takes its operands by value, so that a temporary's buffer can hold the result.
     pub fn apply(self, x: Value, y: Value, warnings: &mut Warnings) -> Result<Value> {
         let is_odd =
             |operand: &Value| operand.kind() > Kind::Complex || operand.kind() == Kind::Raw;
         if let Some((position, odd)) = [&x, &y].into_iter().enumerate().find(|it| is_odd(it.1)) {
-            return Err(
-                error!("non-numeric argument to binary operator").note(position, odd.mode())
-            );
+            return Err(self.refusal(odd).note(position, odd.mode()));
         }
         let attributes = result_attributes(&x, &y, warnings)?;
         let kind = x.kind().max(y.kind());
@@ -219,6 +236,8 @@ pub fn range(from: &Value, to: &Value, warnings: &mut Warnings) -> Result<Value>
             }));
             Ok(x)
         }
+        _ if value.kind() == Kind::Text => Err(error!("NA/NaN argument")
+            .hint("a:b counts from one number to another; to name values, write list(a = 1)")),
         _ => bail!("NA/NaN argument"),
     };
     stepping_by_one(end(from)?, end(to)?)

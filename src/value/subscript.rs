@@ -37,7 +37,14 @@ pub fn resolve(
             by_number(numbers.iter().map(|&x| x.is_finite().then_some(x as i64)), length)
         }
         Data::Text(wanted) => Ok(by_name(wanted, &names.cloned().unwrap_or_default()).into()),
-        _ => bail!("invalid subscript type '{}'", subscript.type_name()),
+        _ => {
+            Err(error!("invalid subscript type '{}'", subscript.type_name()).hint(match subscript
+                .is_function()
+            {
+                true => "this name is a function; the last element of x is x[length(x)]",
+                false => "a subscript is a vector of numbers, names, or TRUE and FALSE",
+            }))
+        }
     }
 }
 

@@ -8,8 +8,9 @@ use crate::{bail, error, with_element};
 pub(super) fn not_subsettable(x: &Value) -> Error {
     let error = error!("object of type '{}' is not subsettable", x.type_name());
     if x.is_function() {
-        return error
-            .hint("this name is a function; a variable of that name may not have been made yet");
+        return error.hint(
+            "this name is a function: call it with ( ), or make the variable of that name first",
+        );
     }
     error
 }

@@ -212,6 +212,10 @@ fn tail_function(
     f: fn(&dyn Draw, f64, Tail) -> f64,
 ) -> Result<Value> {
     let (x, family, tail) = (numbers(call, first)?, read(call, Role::Evaluating)?, tail(call)?);
+    if let ("p", false, &[percent @ 2.0..100.0]) = (first, tail.log, &x[..]) {
+        let p = percent / 100.0;
+        call.advise(&format!("a probability lies between 0 and 1; for {percent}%, write {p:.3}"));
+    }
     family.map(call, x, &|law, x| f(law, x, tail))
 }
 

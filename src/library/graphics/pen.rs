@@ -7,7 +7,7 @@ use super::device::{self, Device};
 use super::parameters;
 use super::styles::{Cycle, Palette, line_types};
 use crate::error;
-use crate::eval::{Call, FromValue, Session, converted};
+use crate::eval::{Call, FromValue, Session, converted, is_other_name_for};
 use crate::plot::canvas::{Canvas, Lettering};
 use crate::plot::colour::Colour;
 use crate::plot::display::{Cap, Dashes, LINE_UNIT, Stroke};
@@ -97,6 +97,11 @@ impl Pen {
             };
             if !known().any(|known| known == name) {
                 complaints.push(format!("\"{name}\" is not a graphical parameter"));
+                let mut parameters =
+                    known().chain(call.has_parameter("breaks").then_some("breaks"));
+                if let Some(meant) = parameters.find(|own| is_other_name_for(own, name.into())) {
+                    call.advise(&format!("here {name} is called {meant}"));
+                }
             } else {
                 given.extend(call.dot(name)?.map(|value| (name, value)));
             }

@@ -16,7 +16,13 @@ pub const BUILTINS: &[Builtin] = &[
 
 fn print_default(call: &mut Call) -> Result<Value> {
     const WIDEST_GAP: usize = 1024;
-    let (x, usual) = (call.value("x")?, call.style_with_digits()?);
+    let x = call.value("x")?;
+    let usual = call.style_with_digits().map_err(|error| match x.as_str() {
+        Some(_) => {
+            error.hint("print() shows one thing; for several, write cat(\"x is\", x, \"\\n\")")
+        }
+        None => error,
+    })?;
     if x.is_s4() && !call.session.has_method("print".into(), &x, call.env)? {
         return call.invoke("show", args![&x]).map(|_| x);
     }

@@ -1,10 +1,10 @@
 //! Advice on formulas that run, but seldom say what was meant.
 
 use crate::eval::Call;
-use crate::formula::{ModelFrame, is_operator};
+use crate::formula::{Coding, ModelFrame, Term, Terms, is_operator};
 use crate::print::deparse::one_line;
 use crate::system::with_stack;
-use crate::value::{Value, sym};
+use crate::value::{Text, Value, sym};
 
 /// Whether `expr` is one variable, which crossing with itself leaves as it is.
 fn is_one_variable(expr: &Value) -> bool {
@@ -54,6 +54,32 @@ pub fn on_intercept(call: &mut Call, frame: &ModelFrame) {
             "lm() added an intercept to these {width} columns, so the {} rows are fitted exactly and no residual degrees of freedom are left; to leave it out, write {} - 1",
             frame.rows(),
             one_line(&terms.formula.call())
+        ));
+    }
+}
+
+/// For tests of the terms whose labels are `tested`, each after all the others. Under treatment
+/// contrasts, a term that an interaction contains is tested only at the other factor's baseline.
+pub fn on_type_three(call: &mut Call, fit: &Value, terms: &Terms, tested: impl Fn(&Text) -> bool) {
+    let has_baseline = |name: &&Text| {
+        let coding = fit.field("contrasts").and_then(|contrasts| contrasts.field(name.as_str()));
+        matches!(coding.and_then(Value::as_str), Some("contr.treatment" | "contr.SAS"))
+    };
+    let at_baseline = |own: &Term| {
+        let containing = terms.terms.iter().filter(|other| other.contains(own));
+        let variables = containing.flat_map(|other| &other.parts).filter_map(|part| match part {
+            (variable, Coding::Contrasts) => Some(*variable),
+            (_, Coding::Indicators) => None,
+        });
+        let added = variables.filter(|variable| own.parts.iter().all(|(it, _)| it != variable));
+        let factor = added.map(|variable| &terms.variable_labels[variable]).find(has_baseline)?;
+        Some((own.label.clone(), factor))
+    };
+    if let Some((term, factor)) =
+        terms.terms.iter().filter(|it| tested(&it.label)).find_map(at_baseline)
+    {
+        call.advise(&format!(
+            "with treatment contrasts, this tests {term} only at the baseline level of {factor}; for type III tests, fit again after options(contrasts = c(\"contr.sum\", \"contr.poly\")), or see ?sums_of_squares"
         ));
     }
 }

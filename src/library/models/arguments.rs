@@ -9,6 +9,7 @@ use crate::formula::Terms;
 use crate::formula::code::substituted;
 use crate::formula::update::names_in;
 use crate::formula::{FrameRequest, ModelFrame};
+use crate::print::deparse::one_line;
 use crate::value::{Env, Symbol, sym};
 use crate::value::{Error, Result, Value, Vector};
 use crate::{bail, error};
@@ -82,7 +83,7 @@ fn refuse_random_effects(call: &mut Call, terms: &Terms, data: &Value) -> Result
                 .or_else(|| call.session.eval(groups, &terms.formula.env).ok())
         });
         if first.is_numeric() || column.is_some_and(|it| it.is_atomic() && !it.is_number_like()) {
-            let term = crate::print::deparse::one_line(variable);
+            let term = one_line(variable);
             return Err(error!("({term}) is a random effect, which {}() cannot fit", call.name())
                 .hint("use lmer() or glmer(), after library(lme4)"));
         }
@@ -172,7 +173,9 @@ pub fn refuse_strays(call: &Call, known: &[&str]) -> Result<()> {
     Err(match (name.name(), call.parameter_like(name)) {
         ("family", _) => error.hint("for a generalised linear model, use glm()"),
         (_, Some(meant)) => error.hint(format!("did you mean {meant}?")),
-        _ => error,
+        _ if stray.expr().is_atomic() => error,
+        _ => error
+            .hint(format!("a model has ~ and not =, as in {name} ~ {}", one_line(stray.expr()))),
     })
 }
 

@@ -22,7 +22,11 @@ pub fn given_fits(call: &mut Call) -> Result<Vec<Value>> {
     for other in call.dots()? {
         if !other.value.is_object() {
             let name = other.name.map_or_else(|| one_line(other.expr()), |name| name.to_string());
-            bail!("anova compares fits, and '{name}' is not one");
+            let error = error!("anova compares fits, and '{name}' is not one");
+            return Err(match name.as_str() {
+                "type" | "typ" => error.hint("anova() tests terms in order (type I); for types II and III, use car::Anova(fit, type = 2)"),
+                _ => error,
+            });
         }
         fits.push(other.value);
     }

@@ -1,6 +1,6 @@
 //! Linear models and their relatives.
 
-mod advice;
+pub mod advice;
 pub mod arguments;
 pub mod comparison;
 pub mod components;

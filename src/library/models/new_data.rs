@@ -185,7 +185,16 @@ fn check_offset_rows(call: &Call, fit: &Value, data: &Value, frame: &ModelFrame)
 
 /// `predict(fit, data = d)` is silently `predict(fit)` in R.
 fn refuse_misnamed_data(call: &mut Call, fit: &Value) -> Result<()> {
-    for arg in call.dots()?.iter().filter(|arg| arg.value.kind() == Kind::List) {
+    let dots = call.dots()?;
+    for (name, arg) in dots.iter().filter_map(|arg| Some((arg.name?, arg))) {
+        if terms_of(call, fit)?.variable_labels.iter().any(|label| label == name.name()) {
+            let (fit, value) = (call.deparsed("object"), one_line(arg.expr()));
+            call.advise(&format!(
+                "predict() ignored {name}; write predict({fit}, data.frame({name} = {value}))"
+            ));
+        }
+    }
+    for arg in dots.iter().filter(|arg| arg.value.kind() == Kind::List) {
         let request = FrameRequest {
             data: arg.value.clone(),
             levels: fit.field("xlevels").into(),

@@ -65,7 +65,10 @@ pub fn read(object: &Value, name: Symbol) -> Result<Value> {
         None => {
             let class = &object.class()[0];
             Err(error!("no applicable method for `@` applied to an object of class \"{class}\"")
-                .hint("for a part of a list or a fit, write $"))
+                .hint(match object.is_numeric() {
+                    true => "the matrix product is written %*%",
+                    false => "for a part of a list or a fit, write $",
+                }))
         }
     }
 }

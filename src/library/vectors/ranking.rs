@@ -23,6 +23,14 @@ pub const BUILTINS: &[Builtin] = &[
 fn rank(call: &mut Call) -> Result<Value> {
     let (x, ties, placing) =
         (call.value("x")?, call.choice("ties.method")?, call.value("na.last")?);
+    // Code in a function, or that says how to treat ties, ranks the cells on purpose.
+    let is_matrix = x.matrix_shape().is_some_and(|(rows, columns)| rows > 1 && columns > 1);
+    if is_matrix && call.env == &call.session.global && !call.supplied("ties.method") {
+        let x = call.deparsed("x");
+        call.advise(&format!(
+            "rank() gives each element's place in sorted order; the rank of a matrix is qr({x})$rank"
+        ));
+    }
     // One row of a data frame is ranked across its columns.
     let is_row = x.inherits("data.frame") && x.row_count() == 1;
     let x = if is_row { call.invoke("unlist", args![x])? } else { x };

@@ -17,7 +17,8 @@ pub const BUILTINS: &[Builtin] = &[
         |call| to_digits(call, round),
         "Rounds to a number of decimal places. A tie goes to the even digit.",
         "round(3.14159, 2)",
-    ),
+    )
+    .watching_dots(),
     math(
         "signif(x, digits = 6)",
         |call| to_digits(call, signif),

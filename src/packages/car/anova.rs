@@ -3,6 +3,7 @@
 
 use super::inflation::refuse_aliased;
 use crate::eval::{Builtin, Call};
+use crate::library::models::advice::on_type_three;
 use crate::library::models::glm::Dispersion;
 use crate::library::models::lm::anova::{anova_table, chi_squared_test, f_test, response_of};
 use crate::library::models::lm::fit::LinearFit;
@@ -37,6 +38,9 @@ impl Comparisons {
             refuse_aliased(fit)?;
         }
         let (terms, assign) = (fit.terms(call)?, fit.assign(call)?);
+        if kind == "III" {
+            on_type_three(call, &fit.value, &terms, |_| true);
+        }
         let term = |number: usize| terms.terms.get(number.checked_sub(1)?);
         let comparison = |number: usize| {
             let contains = |other: usize| {

@@ -311,6 +311,10 @@ fn intervals(call: &mut Call, df: f64) -> Result<Value> {
         Matrix::from(ends).labelled(covariance.row_names(), Some(interval_headers(level))),
     );
     let Some(wanted) = call.optional::<Value>("parm")? else { return Ok(all) };
+    if let Some(&[level]) = wanted.elements::<f64>().filter(|it| it.iter().all(|x| x.fract() > 0.0))
+    {
+        call.advise(&format!("the second argument chooses coefficients; write level = {level}"));
+    }
     let chosen = subset::rows_of(
         &all,
         &subscript::resolve(&wanted, estimates.len(), covariance.row_names().as_ref())?,

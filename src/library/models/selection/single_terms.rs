@@ -4,6 +4,7 @@ use super::changes::{Changes, Widest, additions, deletions};
 use super::refitted;
 use super::scope::{self, Effect};
 use crate::eval::{Builtin, Call, converted};
+use crate::library::models::advice::on_type_three;
 use crate::library::models::glm::Dispersion;
 use crate::library::models::lm::anova::{anova_table, chi_squared_test, f_test};
 use crate::library::models::lm::fit::LinearFit;
@@ -220,6 +221,7 @@ pub fn drop1(call: &mut Call, origin: Origin) -> Result<Value> {
         Some(given) => scope::read(call, &model, &given)?,
         None => scope::droppable(&scope::listed(&model), &[])?,
     };
+    on_type_three(call, &fit, &model, |label| effects.iter().any(|it| it.label == *label));
     table(call, &fit, &effects, true, origin)
 }
 
