@@ -1,4 +1,4 @@
-//! The sessions in the README and in `docs/` show what betahat prints today, errors included.
+//! The sessions in the README, in `docs/` and in the guides of the help show what betahat prints today, errors included.
 //!
 //! `BETAHAT_UPDATE=1 cargo test --test manual` rewrites their output.
 
@@ -37,7 +37,10 @@ fn replayed(page: &str) -> String {
 fn the_sessions_in_the_manual_are_current() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let docs = fs::read_dir(root.join("docs")).unwrap().map(|entry| entry.unwrap().path());
-    let pages = docs.filter(|path| path.extension().is_some_and(|extension| extension == "md"));
+    let guides = glob::glob(&format!("{}/src/**/guides/*.md", root.display())).unwrap().flatten();
+    let pages = docs
+        .chain(guides)
+        .filter(|path| path.extension().is_some_and(|extension| extension == "md"));
     let mut commands = 0;
     for path in pages.chain([root.join("README.md")]) {
         let page = fs::read_to_string(&path).unwrap();

@@ -44,6 +44,44 @@ snapshots! {
     asymmetric_chol: hint_of("chol(matrix(c(4, 1, 2, 5), 2))");
 }
 
+const SETTING: &str = "pdf(NULL); x <- c(1, 2, 3); y <- c(2, 1, 5); X <- cbind(1, x^2)
+    d <- cars; fit <- lm(dist ~ speed, d); both <- lm(breaks ~ wool * tension, warpbreaks)";
+
+/// Each mistake, with the hints that it must earn.
+fn hints_for<'a>(mistakes: impl Iterator<Item = &'a str>) -> String {
+    let entry = |mistake: &str| {
+        let errors = run(&format!("{SETTING}\n{mistake}")).errors;
+        let hint = |line: &str| {
+            let text = line.split_once("= hint: ").or(line.split_once("Note: "))?.1;
+            Some(format!("    {text}\n"))
+        };
+        let hints: String = errors.lines().filter_map(hint).collect();
+        assert!(!hints.is_empty(), "{mistake} earns no hint\n{errors}");
+        format!("{mistake}\n{hints}")
+    };
+    mistakes.map(entry).collect()
+}
+
+#[test]
+fn first_week_mistakes() {
+    insta::assert_snapshot!(hints_for(include_str!("messages/mistakes.txt").lines()));
+}
+
+#[test]
+fn names_from_other_languages() {
+    let table = include_str!("../src/eval/foreign_names.txt").lines();
+    let first_names = table.filter_map(|line| line.split(' ').next());
+    insta::assert_snapshot!(hints_for(first_names));
+}
+
+#[test]
+fn code_that_only_looks_like_a_mistake_gets_no_hint() {
+    for code in include_str!("messages/right_code.txt").lines() {
+        let outcome = run(&format!("{SETTING}\n{code}"));
+        assert_eq!((outcome.succeeded, outcome.errors.as_str()), (true, ""), "{code}");
+    }
+}
+
 #[test]
 fn correct_code_gets_no_hint() {
     let outcome = run("lm(mpg ~ (wt + hp)^2 + I(wt^2), mtcars); lm(mpg^2 ~ .^2, mtcars[1:3])

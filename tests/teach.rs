@@ -90,6 +90,82 @@ fn checks_agree_with_the_fits_that_they_stand_for() {
 }
 
 #[test]
+fn errors_are_checked_for_independence_and_normality() {
+    holds(
+        "e <- resid(fit <- lm(Employed ~ Unemployed, longley)); k <- check(fit)
+        skewed <- lm(dist ~ speed, cars); said <- function(f) paste(capture.output(check(f)), collapse = ' ')",
+        "same(k$independence, sum(diff(e)^2) / sum(e^2))
+        same(check(skewed)$normality, shapiro.test(resid(skewed))$statistic)
+        stopifnot(length(check(skewed)$independence) == 0)
+        stopifnot(grepl('Centre +speed', said(lm(dist ~ speed + I(speed^2), cars))))
+        stopifnot(!grepl('Centre', said(lm(Employed ~ GNP + Year, longley))))
+        set.seed(1); x <- rnorm(30); z <- cumsum(x)
+        alarms <- replicate(200, length(check(lm(rnorm(30) ~ x + z))$independence))
+        stopifnot(sum(alarms) > 2, sum(alarms) < 20)",
+    );
+}
+
+#[test]
+fn generalised_fits_are_checked_by_their_own_measures() {
+    holds(
+        "fit <- glm(breaks ~ tension, poisson, warpbreaks); k <- check(fit)
+        curved <- glm(carb ~ hp, poisson, mtcars[rep(1:32, 8), ]); x <- 1:20",
+        "same(k$dispersion, sum(weights(fit, 'working') * resid(fit, 'working')^2) / 51)
+        near <- function(a, b) stopifnot(length(a) > 0, abs(a / b - 1) < 1e-3)
+        near(k$influence, cooks.distance(fit)[names(k$influence)])
+        near(k$outliers, rstandard(fit)[names(k$outliers)])
+        near(check(curved)$curvature, anova(curved, update(curved, ~ . + I(hp^2)), test = 'Rao')[2, 'Pr(>Chi)'])
+        stopifnot(is.null(k$separation), is.null(k$normality))
+        stopifnot(length(check(suppressWarnings(glm(x > 10 ~ x, binomial)))$separation) > 0)",
+    );
+}
+
+#[test]
+fn tests_of_combinations_agree_with_other_routes() {
+    holds(
+        "fit <- aov(weight ~ group, PlantGrowth); pairs <- c('grouptrt1', 'grouptrt2', 'grouptrt2 - grouptrt1')
+        e <- estimable(fit, pairs); logistic <- glm(am ~ wt, binomial, mtcars)",
+        "same(e$p.value[1:2], coef(summary.lm(fit))[2:3, 4])
+        same(e$p.adjusted, na.omit(c(with(PlantGrowth, pairwise.t.test(weight, group))$p.value)))
+        same(with(estimable(fit, pairs, adjust = 'tukey'), c(estimate, lower, upper, p.adjusted)), TukeyHSD(fit)$group)
+        same(estimable(fit, pairs, adjust = 'bonferroni')$lower, estimable(fit, pairs, 1 - 0.05 / 3)$lower)
+        same(estimable(fit, pairs, adjust = 'scheffe')$upper, e$estimate + sqrt(2 * qf(0.95, 2, 27)) * e$std.error)
+        same(estimable(fit, pairs, vcov = 4 * vcov(fit)[3:1, 3:1])$std.error, 2 * e$std.error)
+        same(with(estimable(logistic, 'wt'), c(estimate, std.error, p.value)), coef(summary(logistic))[2, -3])",
+    );
+    holds(
+        AWKWARD,
+        "same(estimable(fit, X[1:4, ], vcov = vcov)$std.error, estimable(fit, X[1:4, ])$std.error)",
+    );
+}
+
+#[test]
+fn comparisons_hold_the_standard_errors_of_any_fits() {
+    holds(
+        "a <- glm(am ~ wt, binomial, mtcars); b <- update(a, ~ . + hp); line <- lm(mpg ~ wt, mtcars)",
+        "same(compare(a, b)$std.errors[, 'b'], sqrt(diag(vcov(b))))
+        same(compare(a, b, line)$relations$relation, c('nested', rep('different responses', 2)))
+        same(compare(line, update(line, ~ . + hp))$std.errors[1:2, 1], coef(summary(line))[, 2])",
+    );
+}
+
+#[test]
+fn the_picture_of_a_fit_has_its_lengths() {
+    let picture = |drawing: &str| {
+        output_of(&format!(
+            "fit <- lm(c(3, 4, 12) ~ cbind(c(1, 0, 0), c(0, 1, 0)) - 1)
+            svg(file <- tempfile()); {drawing}; invisible(dev.off()); writeLines(readLines(file))"
+        ))
+    };
+    let drawn = picture("plot(projection(fit))");
+    for label in ["y, length 13", "fitted, length 5", "residual, length 12", "dimension 2"] {
+        assert!(drawn.contains(label), "{drawn}");
+    }
+    assert_eq!(picture("projection(fit, plot = TRUE)"), drawn);
+    assert!(!picture("P <- projection(fit); P[1] <- 2; plot(P)").contains("length"));
+}
+
+#[test]
 fn fits_are_related_by_their_spaces_and_not_by_their_names() {
     holds(
         "related <- function(...) compare(lm(Ozone ~ Wind + Temp, airquality), lm(..., data = airquality))$relations$relation",

@@ -103,6 +103,9 @@ fn unused(formals: &Formals, args: &[Arg], plan: &[u32]) -> Error {
         };
     };
     let known = || formals.names.iter().copied();
+    if ["var", "variance"].contains(&name.name()) && known().any(|it| it.name() == "sd") {
+        return error.hint("give sd, which is the square root of the variance");
+    }
     let synonym = known().find(|parameter| is_other_name_for(parameter.name(), name));
     match synonym.or(nearest(name, known()).first().copied()) {
         Some(meant) => error.hint(format!("did you mean {meant}?")),

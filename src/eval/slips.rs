@@ -9,7 +9,6 @@ use crate::value::{Language, Logical, Symbol, Text, Value, sym};
 
 /// Calls whose arguments are kept as code, and may mean something else there.
 const QUOTING: [&str; 7] = ["quote", "bquote", "substitute", "expression", "expr", "~", "?"];
-const COMPARISONS: [&str; 6] = ["==", "!=", "<", ">", "<=", ">="];
 /// What students ask a linear fit or its summary for, and where it is.
 const PARTS_OF_FITS: [(&str, &str); 7] = [
     ("r.squared rsquared r_squared rsq r2 R2", "summary(fit)$r.squared"),
@@ -39,7 +38,10 @@ impl Session {
             "==" | "!=" => comparison_with_missing(call),
             "|" => bare_alternative(call),
             "for" => loop_over_range(call),
-            "[" | "subset" | "which" | "filter" => arrow_for_comparison(call),
+            ":" => range_with_step(call),
+            "[" | "subset" | "which" | "filter" => {
+                arrow_for_comparison(call).or_else(|| comparison_with_several(call))
+            }
             _ => None,
         };
         if let Some(advice) = advice {
@@ -86,6 +88,30 @@ fn loop_over_range(call: &Language) -> Option<String> {
         "range() gives only the smallest and the largest value; to count, write 1:{}",
         one_line(last)
     ))
+}
+
+/// `1:2:9`.
+fn range_with_step(call: &Language) -> Option<String> {
+    let start = call.operand(0)?.as_call_to(":")?;
+    let [from, by, to] = [start.operand(0)?, start.operand(1)?, call.operand(1)?];
+    (from.is_numeric() && by.is_numeric()).then(|| {
+        let [from, by, to] = [from, by, to].map(one_line);
+        format!("a range has no step: write seq({from}, {to}, by = {by})")
+    })
+}
+
+/// `subset(d, x == c(4, 7))`, which compares the rows with the values in turn.
+fn comparison_with_several(call: &Language) -> Option<String> {
+    let comparison = call.operands().find_map(|operand| operand.as_call_to("=="))?;
+    let (x, several) = (comparison.operand(0)?, comparison.operand(1)?);
+    let values = several.as_call_to("c")?;
+    let is_column = x.as_call_to("$").is_some()
+        || call.name().is_some_and(|name| ["subset", "filter"].contains(&name.name()));
+    let are_constants = values.operands().len() > 1 && values.operands().all(Value::is_atomic);
+    (is_column && are_constants).then(|| {
+        let [x, several] = [x, several].map(one_line);
+        format!("== compares the first row with the first value, the second with the second, and so on; for any of them, write {x} %in% {several}")
+    })
 }
 
 /// `x[x<-1]`, which assigns.

@@ -15,7 +15,7 @@ const OTHER_NAMES: [(&str, &str); 18] = [
     ("nrow", "rows"),
     ("ncol", "cols columns"),
     ("mean", "mu loc"),
-    ("sd", "sigma std var variance scale"),
+    ("sd", "sigma std scale"),
     ("breaks", "bins"),
     ("col", "color colour"),
     ("main", "title"),

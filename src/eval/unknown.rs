@@ -1,6 +1,6 @@
 //! Errors for names that are not found, with what the user may have meant.
 
-use super::{Session, default_packages};
+use super::{Package, Session, default_packages};
 use crate::error;
 use crate::plot::colour::Colour;
 use crate::value::{Env, Error, Symbol, Text, Value, sym};
@@ -9,6 +9,7 @@ use crate::value::{Env, Error, Symbol, Text, Value, sym};
 /// Those that end in `()` count only when they are called.
 const FOREIGN_NAMES: &str = include_str!("foreign_names.txt");
 /// On each line, a package that courses use, a colon, and its best known functions and data sets.
+/// A built-in package is here only for names that it lacks, or passes on from a less known one.
 const OTHER_PACKAGES: &str = include_str!("other_packages.txt");
 const FILE_ENDINGS: [&str; 11] =
     ["csv", "txt", "tsv", "dat", "xlsx", "xls", "rds", "rdata", "rda", "pdf", "png"];
@@ -59,7 +60,13 @@ impl Session {
 
     /// A hint that names the package that has `name`, if that is known.
     pub fn whereabouts(&self, name: Symbol) -> Option<String> {
-        let exporter = self.packages.built_in.iter().find(|package| package.exports(name.name()));
+        let has_name = |names: &str| names.split(' ').any(|it| it == name.name());
+        let best_known = other_packages().find(|(_, names)| has_name(names)).map(|(it, _)| it);
+        let passes_on = |package: &&Package| package.exported_names().any(|it| it == name.name());
+        let exporter = (best_known
+            .and_then(|it| self.packages.built_in_named(it))
+            .filter(passes_on))
+        .or_else(|| self.packages.built_in.iter().copied().find(|it| it.exports(name.name())));
         if let Some(package) = exporter.map(|package| package.name) {
             return Some(format!(
                 "{name} is in the package {package}: library({package}) attaches it"
@@ -68,8 +75,7 @@ impl Session {
         if let Some(owner) = self.packages.built_in.iter().find(|it| it.lacks(name.name())) {
             return Some(format!("{name} is {}'s, and is not in betahat", owner.name));
         }
-        let has_name = |names: &str| names.split(' ').any(|it| it == name.name());
-        if let Some((package, _)) = other_packages().find(|(_, names)| has_name(names)) {
+        if let Some(package) = best_known {
             return Some(format!(
                 "{name} is in the package {package}: install.packages(\"{package}\") once, and then library({package})"
             ));

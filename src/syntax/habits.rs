@@ -2,7 +2,7 @@
 
 const VECTOR: &str = "join values with c(), as in c(1, 2, 3)";
 const FUNCTION: &str = "define a function as in f <- function(x) { x + 1 }";
-const LOGIC: &str = "R writes and as &, or as |, and not as !";
+const LOGIC: &str = "write & for \"and\", | for \"or\", and ! for \"not\"";
 
 /// The place at which the parser stopped.
 pub struct Stop<'a> {
@@ -121,8 +121,8 @@ impl Stop<'_> {
             "=" if follows_any(&["+", "-", "*", "/"]) => {
                 "R has no += or its like: write x <- x + 1"
             }
-            "=" if self.follows("~") => "is not equal to is written !=",
-            ">" if self.follows("<") => "is not equal to is written !=",
+            "=" if self.follows("~") => "for \"not equal\", write !=",
+            ">" if self.follows("<") => "for \"not equal\", write !=",
             "<" | ">" if self.follows("=") => "the = comes second: write <= or >=",
             "." if self.after_token().starts_with(['*', '/', '^']) => {
                 "*, / and ^ work element by element already; the matrix product is %*%"

@@ -3,6 +3,7 @@
 pub mod sample;
 
 crate::builtin_modules! {
+    help { "help.md" }
     files {
         pub mod covariance;
         mod quantiles;

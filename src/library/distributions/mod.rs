@@ -1,6 +1,7 @@
 //! Probability distributions, random numbers and sampling.
 
 crate::builtin_modules! {
+    help { "help.md" }
     files {
         mod families;
         mod noise;

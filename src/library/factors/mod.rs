@@ -1,6 +1,7 @@
 //! Factors: making them, changing their levels, and crossing them.
 
 crate::builtin_modules! {
+    help { "help.md" }
     files {
         pub mod crossing;
         mod cut;

@@ -1,6 +1,7 @@
 //! Data frames.
 
 crate::builtin_modules! {
+    help { "help.md" }
     files {
         mod aggregate;
         mod as_matrix;

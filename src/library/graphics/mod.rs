@@ -9,6 +9,7 @@ mod draw;
 pub mod frame;
 pub mod labels;
 pub mod pen;
+pub mod projection;
 pub mod styles;
 mod terminal;
 mod window;

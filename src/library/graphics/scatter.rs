@@ -4,6 +4,7 @@ use super::coordinates::{Coordinates, numbers};
 use super::frame::Side;
 use super::labels::labels_of;
 use super::pen::Pen;
+use super::projection::RightTriangle;
 use crate::eval::{Builtin, Call};
 use crate::formula::{Formula, FrameRequest, ModelFrame};
 use crate::plot::calendar;
@@ -31,6 +32,10 @@ pub const BUILTINS: &[Builtin] = &[
 ];
 
 fn plot(call: &mut Call) -> Result<Value> {
+    if let Some(triangle) = RightTriangle::behind(&call.value("x")?) {
+        let title = call.optional("main")?;
+        return triangle.draw(call, title).map(|()| Value::Null);
+    }
     let points = Coordinates::of(call)?;
     // Their places on the page, in the display list and again in the device.
     room_for::<[f64; 3]>(points.x.len())?;

@@ -9,6 +9,7 @@ pub mod output;
 mod typed;
 
 crate::builtin_modules! {
+    help { "help.md" }
     files {
         mod cat;
         mod connections;

@@ -10,6 +10,7 @@ mod masking;
 mod supplement;
 
 crate::builtin_modules! {
+    help { "help.md" }
     files {
         mod anywhere;
         mod authoring;

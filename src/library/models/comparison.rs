@@ -7,7 +7,7 @@ use crate::eval::{Call, converted};
 use crate::formula::Formula;
 use crate::print::deparse::{Deparser, one_line};
 use crate::value::{NA_REAL, Result, Value, Vector};
-use crate::{args, bail, error};
+use crate::{args, error};
 
 /// Fits to one response in as many rows.
 pub struct Comparison {

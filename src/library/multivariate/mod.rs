@@ -1,6 +1,7 @@
 //! Principal components, distances and their relatives.
 
 crate::builtin_modules! {
+    help { "help.md" }
     files {
         mod component_reports;
         mod components;

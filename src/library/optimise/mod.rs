@@ -3,6 +3,7 @@
 mod objective;
 
 crate::builtin_modules! {
+    help { "help.md" }
     files {
         mod nlm;
         mod optim;

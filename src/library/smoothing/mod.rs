@@ -1,6 +1,7 @@
 //! Densities, interpolation and smoothers.
 
 crate::builtin_modules! {
+    help { "help.md" }
     files {
         mod bandwidths;
         mod density;

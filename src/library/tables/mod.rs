@@ -1,6 +1,7 @@
 //! Tables of counts.
 
 crate::builtin_modules! {
+    help { "help.md" }
     files {
         mod counting;
         mod flat;

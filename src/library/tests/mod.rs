@@ -3,6 +3,7 @@
 mod inputs;
 
 crate::builtin_modules! {
+    help { "help.md" }
     files {
         mod association;
         mod distribution;

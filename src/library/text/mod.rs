@@ -3,6 +3,7 @@
 mod ruler;
 
 crate::builtin_modules! {
+    help { "help.md" }
     files {
         mod abbreviate;
         mod case;

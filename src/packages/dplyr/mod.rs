@@ -8,6 +8,7 @@ mod one_pass;
 pub mod partition;
 
 crate::builtin_modules! {
+    help { "help.md" }
     files {
         mod across;
         mod arrange;

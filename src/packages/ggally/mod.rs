@@ -1,6 +1,7 @@
 //! The package GGally: a plot for every pair of variables, and a picture of correlations.
 
 crate::builtin_modules! {
+    help { "help.md" }
     files {
         mod cells;
         mod correlations;

@@ -12,6 +12,7 @@ pub mod text;
 mod view;
 
 crate::builtin_modules! {
+    help { "help.md" }
     files {
         pub mod arrangement;
         mod coordinates;

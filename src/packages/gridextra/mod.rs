@@ -1,6 +1,7 @@
 //! The package gridExtra: plots in rows and columns.
 
 crate::builtin_modules! {
+    help { "help.md" }
     files {
         mod arranging;
     }

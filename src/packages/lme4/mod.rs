@@ -6,6 +6,7 @@ pub mod fit;
 pub mod model;
 
 crate::builtin_modules! {
+    help { "help.md" }
     files {
         pub mod accessors;
         pub mod anova;

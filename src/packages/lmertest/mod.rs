@@ -5,6 +5,7 @@ mod hypotheses;
 mod inference;
 
 crate::builtin_modules! {
+    help { "help.md" }
     files {
         mod contrasts;
         mod data_sets;

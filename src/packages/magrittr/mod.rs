@@ -1,6 +1,7 @@
 //! The package magrittr: `%>%` and its siblings.
 
 crate::builtin_modules! {
+    help { "help.md" }
     files {
         mod aliases;
         mod pipes;

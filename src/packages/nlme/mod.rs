@@ -8,6 +8,7 @@ pub mod parts;
 pub mod tables;
 
 crate::builtin_modules! {
+    help { "help.md" }
     files {
         mod anova;
         mod correlations;

@@ -4,6 +4,7 @@ mod reader;
 mod records;
 
 crate::builtin_modules! {
+    help { "help.md" }
     files {
         mod collectors;
         mod delimited;

@@ -2,25 +2,44 @@
 
 use super::combination::{parsed, spelled, unknown};
 use super::geometry::Geometry;
+use super::inference::{Inference, Method};
 use super::page::{MOST_LISTED, Page, figure, figures, labels};
 use crate::eval::{Builtin, Call};
 use crate::library::matrix::solve::numeric_matrix;
-use crate::library::models::lm::summary::{confidence_level, interval_headers};
-use crate::linalg::{norm, sum};
+use crate::library::models::lm::fit::LinearFit;
+use crate::library::models::lm::summary::interval_headers;
+use crate::print::p_values::format_pval;
 use crate::print::text::{counted, widest};
-use crate::stats::distributions::{Distribution, StudentT, Tail};
-use crate::value::{Logical, Matrix, NA_REAL, Result, Text, Value, Vector};
+use crate::value::{Logical, Matrix, Result, Text, Value, Vector};
 use crate::{bail, error};
 use nalgebra::DMatrix;
 
-pub const BUILTINS: &[Builtin] = &[Builtin::new("estimable(fit, combination, level = 0.95)", estimable)
-    .help("Whether a combination of the coefficients is estimable, with its estimate and interval. With none, a basis of all that are.")
-    .example("estimable(lm(weight ~ group, PlantGrowth), \"grouptrt2 - grouptrt1\")")];
+pub const BUILTINS: &[Builtin] = &[Builtin::new(
+    "estimable(fit, combination, level = 0.95, adjust = c(\"holm\", \"bonferroni\", \"scheffe\", \"tukey\", \"BH\", \"none\"), vcov = NULL)",
+    estimable,
+)
+.lazy()
+.help("Whether combinations of the coefficients are estimable, with their estimates, intervals and p-values. With none, a basis of all that are.")
+.example("estimable(lm(weight ~ group, PlantGrowth), \"grouptrt2 - grouptrt1\")")];
 
 /// The label that it is shown by, and its multiple of each coefficient.
 type Combination = (String, Vec<f64>);
 
-fn requested(call: &mut Call, given: &Value, names: &[Text]) -> Result<Vec<Combination>> {
+/// The argument `combination`. If it fails as code but would do as text, the error says so.
+fn requested(call: &mut Call, names: &[Text]) -> Result<Option<Vec<Combination>>> {
+    let given = call.optional::<Value>("combination");
+    given.and_then(|given| given.map(|it| read(call, &it, names)).transpose()).map_err(|error| {
+        let code = call.deparsed("combination").to_string();
+        match parsed(&code, names) {
+            Ok(_) => error.edit(|failure| {
+                failure.hints = vec![format!("put the combination in quotes: \"{code}\"")];
+            }),
+            Err(_) => error,
+        }
+    })
+}
+
+fn read(call: &mut Call, given: &Value, names: &[Text]) -> Result<Vec<Combination>> {
     if let Some(texts) = given.elements::<Text>() {
         return texts
             .iter()
@@ -100,85 +119,61 @@ fn give_verdicts(page: &mut Page, geometry: &Geometry, asked: &[Combination]) {
 }
 
 /// The first column of the table. Labels that would crowd out the numbers are listed above it.
-fn row_labels<'a>(page: &mut Page, all: impl Iterator<Item = &'a String>) -> (String, Vec<String>) {
-    const WIDEST_LABEL: usize = 24;
+fn row_labels<'a>(
+    page: &mut Page,
+    all: impl Iterator<Item = &'a String>,
+    room: usize,
+) -> (String, Vec<String>) {
     let (header, cells) = labels("", all);
-    if widest(&cells) <= WIDEST_LABEL {
+    if widest(&cells) <= room {
         return (header, cells);
     }
     (1..).zip(&cells).for_each(|(number, label)| page.item(format!("[{number}] {label}")));
     labels("", (1..=cells.len()).map(|number| format!("[{number}]")))
 }
 
-/// For each combination that was asked about. The numbers are NA if it is not estimable.
-struct Estimates {
-    verdicts: Vec<bool>,
-    estimates: Vec<f64>,
-    errors: Vec<f64>,
-    lower: Vec<f64>,
-    upper: Vec<f64>,
-}
-
-impl Estimates {
-    fn of(geometry: &Geometry, asked: &[Combination], level: f64) -> Self {
-        let Geometry { fit, triangle, .. } = geometry;
-        let (solution, inverse, sigma) =
-            (geometry.solution(), triangle.inverse(), fit.residual_variance().sqrt());
-        let verdicts: Vec<bool> = asked.iter().map(|(_, l)| geometry.drift(l).is_none()).collect();
-        let measure = |of: &dyn Fn(&[f64]) -> f64| -> Vec<f64> {
-            asked
-                .iter()
-                .zip(&verdicts)
-                .map(|((_, l), &is)| if is { of(l) } else { NA_REAL })
-                .collect()
-        };
-        let estimates = measure(&|l| sum::dot(l, &solution));
-        let errors = measure(&|l| {
-            let l: Vec<f64> = triangle.independent().iter().map(|&j| l[j]).collect();
-            sigma
-                * norm(
-                    &inverse.column_iter().map(|r| sum::dot(r.as_slice(), &l)).collect::<Vec<_>>(),
-                )
-        });
-        let critical = if fit.residual_df > 0.0 {
-            StudentT { df: fit.residual_df }.quantile((1.0 - level) / 2.0, Tail::UPPER)
-        } else {
-            f64::NAN
-        };
-        let end = |side: f64| {
-            estimates.iter().zip(&errors).map(|(b, se)| b + side * critical * se).collect()
-        };
-        Self { lower: end(-1.0), upper: end(1.0), verdicts, estimates, errors }
+fn tabulate(page: &mut Page, asked: &[Combination], found: &Inference, method: &Method) {
+    let shown: Vec<usize> = (0..asked.len()).filter(|&i| found.verdicts[i]).collect();
+    if shown.is_empty() {
+        return;
     }
-
-    fn tabulate(&self, page: &mut Page, asked: &[Combination], level: f64, df: f64) {
-        let shown: Vec<usize> = (0..asked.len()).filter(|&i| self.verdicts[i]).collect();
-        if shown.is_empty() {
-            return;
-        }
-        let column = |header: &str, x: &[f64]| figures(header, shown.iter().map(|&i| x[i]));
-        let labels = row_labels(page, shown.iter().map(|&i| &asked[i].0));
-        let mut columns = vec![labels, column("Estimate", &self.estimates)];
-        let remark = if df > 0.0 {
-            let ends = interval_headers(level);
-            columns.push(column("Std. Error", &self.errors));
-            columns.push(column(ends[0].as_str(), &self.lower));
-            columns.push(column(ends[1].as_str(), &self.upper));
-            format!("Intervals use t with {} of freedom.", counted(df as usize, "degree"))
-        } else {
-            "The fit has no residual degrees of freedom, so there are no standard errors.".into()
-        };
+    let column = |header: &str, x: &[f64]| figures(header, shown.iter().map(|&i| x[i]));
+    let p_values = |header: &str, p: &[f64]| {
+        labels(header, shown.iter().map(|&i| format_pval(&[p[i]], 2, 1e-16).concat()))
+    };
+    let adjustment = method.adjustment_of(shown.len());
+    let room = if adjustment.is_some() { 13 } else { 22 };
+    let first = row_labels(page, shown.iter().map(|&i| &asked[i].0), room);
+    let mut columns = vec![first, column("Estimate", &found.estimates)];
+    if method.df == 0.0 {
         page.table(columns, shown.len());
-        page.say(remark);
+        page.say("The fit has no residual degrees of freedom, so there are no standard errors.");
+        return;
     }
+    let ends = interval_headers(method.level);
+    columns.extend([
+        column("Std. Error", &found.errors),
+        column(ends[0].as_str(), &found.lower),
+        column(ends[1].as_str(), &found.upper),
+        p_values("p", &found.p_values),
+    ]);
+    columns.extend(adjustment.as_ref().map(|_| p_values("Adj. p", &found.adjusted)));
+    page.table(columns, shown.len());
+    let law = match method.df.is_finite() {
+        true => format!("t with {} of freedom", counted(method.df as usize, "degree")),
+        false => "the normal distribution".into(),
+    };
+    page.say(format!(
+        "Intervals, and tests against 0, use {law}. {}",
+        adjustment.unwrap_or_default()
+    ));
 }
 
 fn estimable(call: &mut Call) -> Result<Value> {
-    let (geometry, level, mut page) =
-        (Geometry::of(call)?, confidence_level(call)?, Page::default());
-    let (fit, triangle, names) = (&geometry.fit, &geometry.triangle, &geometry.names);
-    let asked = if let Some(given) = call.optional("combination")? {
-        let asked = requested(call, &given, names)?;
+    let geometry = Geometry::new(LinearFit::single(call, "fit")?)?;
+    let method = Method::of(call, &geometry)?;
+    let (triangle, names, mut page) = (&geometry.triangle, &geometry.names, Page::default());
+    let asked = if let Some(asked) = requested(call, names)? {
         if asked.iter().flat_map(|(_, l)| l).any(|x| !x.is_finite()) {
             bail!("the multiples in a combination must be finite numbers");
         }
@@ -190,8 +185,9 @@ fn estimable(call: &mut Call) -> Result<Value> {
         basis.map(|l| (spelled(&l, names), l)).collect()
     };
 
-    let found = Estimates::of(&geometry, &asked, level);
-    found.tabulate(&mut page, &asked, level, fit.residual_df);
+    let multiples: Vec<&[f64]> = asked.iter().map(|(_, l)| l.as_slice()).collect();
+    let found = method.apply(&geometry, &multiples)?;
+    tabulate(&mut page, &asked, &found, &method);
 
     let labels: Vector<Text> = asked.iter().map(|(label, _)| label.as_str().into()).collect();
     let named = |x: Value| x.with_names(Some(labels.clone()));
@@ -202,7 +198,9 @@ fn estimable(call: &mut Call) -> Result<Value> {
         ("std.error", named(found.errors.into())),
         ("lower", named(found.lower.into())),
         ("upper", named(found.upper.into())),
-        ("df", fit.residual_df.into()),
+        ("df", method.df.into()),
         ("combinations", rows.labelled(Some(labels.clone()), Some(names.clone())).into()),
+        ("p.value", named(found.p_values.into())),
+        ("p.adjusted", named(found.adjusted.into())),
     ]))
 }

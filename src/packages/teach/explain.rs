@@ -2,8 +2,8 @@
 
 use super::geometry::{Geometry, formula_of, tidied};
 use super::meanings::meanings;
-use super::mixed;
 use super::page::{Page, TIE, figure, figures, labels};
+use super::{explain_mixed, mixed};
 use crate::eval::{Builtin, Call};
 use crate::formula::ModelMatrix;
 use crate::linalg::norm;
@@ -153,7 +153,7 @@ fn lengths(page: &mut Page, geometry: &Geometry) -> [f64; 3] {
 
 fn explain(call: &mut Call) -> Result<Value> {
     if let Some(fit) = Some(call.value("fit")?).filter(mixed::is_mixed) {
-        return mixed::explain(call, &fit);
+        return explain_mixed::explain(call, &fit);
     }
     let geometry = Geometry::of(call)?;
     let (fit, names, mut page) = (&geometry.fit, &geometry.names, Page::default());

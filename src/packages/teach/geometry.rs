@@ -25,7 +25,7 @@ pub struct Geometry {
 pub fn least_squares(call: &Call, fit: LinearFit) -> Result<LinearFit> {
     if fit.value.inherits("glm") {
         return Err(error!("{}() is about least squares, and this fit is from glm()", call.name())
-            .hint("summary(), anova() and plot() describe a generalised linear model"));
+            .hint("summary(), check() and compare() describe a generalised linear model"));
     } else if fit.residuals.columns > 1 {
         bail!(
             "{}() takes a fit with one response, and this has {}",
@@ -40,6 +40,18 @@ pub fn formula_of(call: &Call, fit: &LinearFit) -> Result<String> {
     Ok(one_line(&fit.terms(call)?.formula.call()))
 }
 
+/// Xb, which leaves out any offset.
+pub fn linear_predictor(fit: &LinearFit) -> Result<Vec<f64>> {
+    let mut values = match fit.field("linear.predictors").into_vector::<f64>() {
+        Ok(values) if values.len() == fit.residuals.rows => values.to_vec(),
+        _ => fit.fitted()?.column(0).to_vec(),
+    };
+    if let Some(offset) = fit.offset() {
+        values.iter_mut().zip(&offset).for_each(|(y, offset)| *y -= offset);
+    }
+    Ok(values)
+}
+
 /// `x`, or the whole number that only rounding in a sum of size `scale` keeps it from.
 pub fn tidied(x: f64, scale: f64) -> f64 {
     let whole = if x.abs() <= ROUNDING * scale { 0.0 } else { x.round() };
@@ -49,7 +61,10 @@ pub fn tidied(x: f64, scale: f64) -> f64 {
 impl Geometry {
     /// Of the argument `fit`.
     pub fn of(call: &mut Call) -> Result<Self> {
-        let fit = call.arg("fit").and_then(|fit| least_squares(call, fit))?;
+        Self::new(call.arg("fit").and_then(|fit| least_squares(call, fit))?)
+    }
+
+    pub fn new(fit: LinearFit) -> Result<Self> {
         let (triangle, names) = (fit.triangle()?, fit.names());
         let (r, made_of) = (triangle.unshifted(), triangle.dependencies());
         let lengths: Vec<f64> = (0..names.len()).map(|k| norm(r.column(k).as_slice())).collect();

@@ -1,12 +1,15 @@
 //! What betahat adds to R, for learning.
 
+mod basis;
 mod combination;
+mod explain_mixed;
 mod geometry;
+mod inference;
 mod meanings;
 mod mixed;
-mod trends;
 
 crate::builtin_modules! {
+    help { "help.md" }
     files {
         mod check;
         mod compare;

@@ -10,6 +10,7 @@ mod table;
 pub mod vectors;
 
 crate::builtin_modules! {
+    help { "help.md" }
     files {
         pub mod building;
         pub mod converting;

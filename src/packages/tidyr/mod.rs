@@ -4,6 +4,7 @@ mod arguments;
 mod pieces;
 
 crate::builtin_modules! {
+    help { "help.md" }
     files {
         mod combinations;
         mod data_sets;

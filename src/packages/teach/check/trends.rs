@@ -41,8 +41,9 @@ impl<'a> Trends<'a> {
         Self { fit, matrix, directions }
     }
 
-    /// The F test for adding the square of each direction to the model.
-    pub fn curvature(&self) -> Result<Tests> {
+    /// The F test for adding the square of each direction to the model, or the score test if the
+    /// `dispersion` is known.
+    pub fn curvature(&self, dispersion: Option<f64>) -> Result<Tests> {
         let (fit, mut squares) = (self.fit, Vec::new());
         for (_, x) in &self.directions {
             let centre = if self.matrix.intercept { sum::mean(x) } else { 0.0 };
@@ -65,29 +66,34 @@ impl<'a> Trends<'a> {
             let whole = fit.weighted_sum(square, |z| z * z);
             let outside = whole - rotated.column(self.matrix.names.len() + k).norm_squared();
             let (gain, df) = (sum::dot(&pulls, square).powi(2) / outside, fit.residual_df - 1.0);
-            let f = gain * df / (unexplained - gain).max(0.0);
-            (outside > 1e-9 * whole).then(|| (self.directions[k].0.clone(), f_test(f, 1.0, df)))
+            let p = match dispersion {
+                Some(known) => chi_squared_test(gain / known, 1.0),
+                None => f_test(gain * df / (unexplained - gain).max(0.0), 1.0, df),
+            };
+            (outside > 1e-9 * whole).then(|| (self.directions[k].0.clone(), p))
         };
         Ok(squares.iter().enumerate().filter_map(test).collect())
     }
 
-    /// Koenker's form of the Breusch-Pagan test, n r² for the squared residuals and a direction.
     /// `residuals` are weighted, and only of the rows that were used.
     pub fn spread(&self, residuals: &[f64]) -> Tests {
-        let centred = |mut x: Vec<f64>| {
-            let (mean, whole) = (sum::mean(&x), sum::dot(&x, &x));
-            x.iter_mut().for_each(|x| *x -= mean);
-            let spread = sum::dot(&x, &x);
-            (spread > 1e-24 * whole).then_some((x, spread))
-        };
-        let (squares, used) =
-            (centred(residuals.iter().map(|e| e * e).collect()), self.fit.rows_used());
+        let used = self.fit.rows_used();
         let test = |(name, x): &(Text, &[f64])| {
-            let ((squares, own), (x, spread)) =
-                (squares.as_ref()?, centred(used.iter().map(|i| x[i]).collect())?);
-            let statistic = x.len() as f64 * sum::dot(squares, &x).powi(2) / (own * spread);
-            Some((name.clone(), chi_squared_test(statistic, 1.0)))
+            Some((name.clone(), spread_p_value(residuals, used.iter().map(|i| x[i]).collect())?))
         };
         self.directions.iter().filter_map(test).collect()
     }
+}
+
+/// Koenker's form of the Breusch-Pagan test: n r² for the squared residuals and `x`, if both vary.
+pub fn spread_p_value(residuals: &[f64], x: Vec<f64>) -> Option<f64> {
+    let centred = |mut x: Vec<f64>| {
+        let (mean, whole) = (sum::mean(&x), sum::dot(&x, &x));
+        x.iter_mut().for_each(|x| *x -= mean);
+        let spread = sum::dot(&x, &x);
+        (spread > 1e-24 * whole).then_some((x, spread))
+    };
+    let (squares, own) = centred(residuals.iter().map(|e| e * e).collect())?;
+    let (x, spread) = centred(x)?;
+    Some(chi_squared_test(x.len() as f64 * sum::dot(&squares, &x).powi(2) / (own * spread), 1.0))
 }
