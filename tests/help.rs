@@ -70,6 +70,72 @@ fn texts_describe_real_functions_and_arguments() {
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
 
+/// The list has the 200 functions of R that courses use most, and those of built-in packages that
+/// three or more courses call.
+#[test]
+fn common_functions_have_full_pages() {
+    let manual = manual();
+    let is_full = |written: &&str| {
+        let (package, name) = written.split_once("::").unwrap_or(("base", written));
+        let Some(entry) = manual.index.find(name, Some(package)) else { return false };
+        let (text, parameters) =
+            (manual.text(entry).unwrap_or_default(), manual.parameters(entry.1));
+        let mut described = text.items().flat_map(|(names, _)| names);
+        text.paragraphs().next().is_some()
+            && (parameters.is_empty() || described.any(|name| parameters.contains(&name)))
+            && text.labelled(Label::Returns).and(text.labelled(Label::Trap)).is_some()
+            && !manual.example(entry).trim().is_empty()
+    };
+    let common = include_str!("help/common_functions.txt").split_whitespace();
+    assert_eq!(common.filter(|name| !is_full(name)).collect::<Vec<_>>(), [""; 0]);
+}
+
+#[test]
+fn data_sets_describe_every_column() {
+    let (manual, mut faults) = (manual(), Vec::new());
+    for entry @ (package, set) in manual.index.entries().filter(|(_, it)| it.is_data_set) {
+        let name = format!("{}::{}", package.map_or("datasets", |it| it.name), set.name());
+        let Some(text) = manual.text(entry) else {
+            faults.push(format!("{name} has no text"));
+            continue;
+        };
+        let columns =
+            output_of(&format!("if (is.list(x <- {name})) writeLines(as.character(names(x)))"));
+        let described: Vec<&str> = text.items().flat_map(|(names, _)| names).collect();
+        let left_out = columns.lines().filter(|column| !described.contains(column));
+        faults.extend(left_out.map(|column| format!("{name} leaves out {column}")));
+    }
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+fn a_student_s_words_find_the_guides() {
+    for (words, guide) in [
+        ("heteroscedasticity", "diagnostics"),
+        ("multicollinearity", "diagnostics"),
+        ("dummy variables", "contrasts"),
+        ("R squared", "reading_a_summary"),
+        ("confidence interval", "prediction_intervals"),
+        ("type III", "sums_of_squares"),
+        ("singularities", "estimability"),
+        ("repeated measures", "random_effects"),
+        ("interaction", "formulas"),
+    ] {
+        let found = output_of(&format!("??'{words}'"));
+        let mut first_pages = found.lines().filter(|line| !line.starts_with(' ')).take(2);
+        assert!(first_pages.any(|line| line.starts_with(guide)), "{words}\n{found}");
+    }
+    assert!(output_of("?formula").contains("x + z + x:z"));
+    assert!(output_of("?heteroscedasticity").contains("diagnostics: "));
+}
+
+#[test]
+fn generics_lead_to_their_methods_for_fits() {
+    assert!(output_of("?predict").contains("?predict.lm: "));
+    assert!(output_of("?summary").contains("?summary.glm: "));
+    assert!(output_of("?predict.lm").contains("se.fit: "));
+}
+
 #[test]
 fn references_lead_to_pages() {
     let manual = manual();

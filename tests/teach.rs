@@ -109,12 +109,12 @@ fn errors_are_checked_for_independence_and_normality() {
 fn generalised_fits_are_checked_by_their_own_measures() {
     holds(
         "fit <- glm(breaks ~ tension, poisson, warpbreaks); k <- check(fit)
-        curved <- glm(carb ~ hp, poisson, mtcars[rep(1:32, 8), ]); x <- 1:20",
+        curved <- glm(dist ~ speed, poisson, cars); x <- 1:20",
         "same(k$dispersion, sum(weights(fit, 'working') * resid(fit, 'working')^2) / 51)
         near <- function(a, b) stopifnot(length(a) > 0, abs(a / b - 1) < 1e-3)
         near(k$influence, cooks.distance(fit)[names(k$influence)])
         near(k$outliers, rstandard(fit)[names(k$outliers)])
-        near(check(curved)$curvature, anova(curved, update(curved, ~ . + I(hp^2)), test = 'Rao')[2, 'Pr(>Chi)'])
+        near(check(curved)$curvature, anova(curved, update(curved, ~ . + I(speed^2)), test = 'Rao')[2, 'Pr(>Chi)'])
         stopifnot(is.null(k$separation), is.null(k$normality))
         stopifnot(length(check(suppressWarnings(glm(x > 10 ~ x, binomial)))$separation) > 0)",
     );

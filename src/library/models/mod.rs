@@ -11,7 +11,16 @@ pub mod origin;
 pub mod own_rows;
 
 crate::builtin_modules! {
-    help { "help.md" }
+    help {
+        "help.md"
+        "guides/formulas.md"
+        "guides/contrasts.md"
+        "guides/reading_a_summary.md"
+        "guides/prediction_intervals.md"
+        "guides/sums_of_squares.md"
+        "guides/estimability.md"
+        "guides/diagnostics.md"
+    }
     files {
         mod accessors;
         pub mod contrasts;

@@ -8,7 +8,7 @@ mod one_pass;
 pub mod partition;
 
 crate::builtin_modules! {
-    help { "help.md" }
+    help { "help.md" "data_sets.md" }
     files {
         mod across;
         mod arrange;

@@ -12,7 +12,7 @@ pub mod text;
 mod view;
 
 crate::builtin_modules! {
-    help { "help.md" }
+    help { "help.md" "data_sets.md" }
     files {
         pub mod arrangement;
         mod coordinates;

@@ -6,7 +6,7 @@ pub mod fit;
 pub mod model;
 
 crate::builtin_modules! {
-    help { "help.md" }
+    help { "help.md" "data_sets.md" "guides/random_effects.md" }
     files {
         pub mod accessors;
         pub mod anova;

@@ -5,7 +5,7 @@ mod hypotheses;
 mod inference;
 
 crate::builtin_modules! {
-    help { "help.md" }
+    help { "help.md" "data_sets.md" }
     files {
         mod contrasts;
         mod data_sets;

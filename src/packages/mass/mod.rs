@@ -4,6 +4,7 @@ mod matrix_form;
 pub mod nested;
 
 crate::builtin_modules! {
+    help { "data_sets.md" }
     files {
         mod after_glm;
         mod box_cox;

@@ -8,7 +8,7 @@ pub mod parts;
 pub mod tables;
 
 crate::builtin_modules! {
-    help { "help.md" }
+    help { "help.md" "data_sets.md" }
     files {
         mod anova;
         mod correlations;

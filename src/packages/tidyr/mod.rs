@@ -4,7 +4,7 @@ mod arguments;
 mod pieces;
 
 crate::builtin_modules! {
-    help { "help.md" }
+    help { "help.md" "data_sets.md" }
     files {
         mod combinations;
         mod data_sets;
