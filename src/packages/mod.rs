@@ -18,6 +18,9 @@ packages! {
     tidyselect
     dplyr
     tidyr
+    glue
+    stringr
+    forcats
     vctrs
     purrr
     reshape2

@@ -1,6 +1,6 @@
 //! Strings: formatting, searching and changing them.
 
-mod ruler;
+pub mod ruler;
 
 crate::builtin_modules! {
     help { "help.md" }

@@ -4,10 +4,8 @@ crate::builtin_modules! {}
 
 use crate::eval::Package;
 
-pub const PACKAGE: Package = Package::new(
-    "tidyverse",
-    "2.0.0",
-    "Attaches ggplot2, tibble, tidyr, readr, purrr and dplyr",
-    BUILTINS,
-)
-.depending_on(&["ggplot2", "tibble", "tidyr", "readr", "purrr", "dplyr"]);
+pub const PACKAGE: Package =
+    Package::new("tidyverse", "2.0.0", "Attaches the core packages of the tidyverse", BUILTINS)
+        .depending_on(&[
+            "ggplot2", "tibble", "tidyr", "readr", "purrr", "dplyr", "stringr", "forcats",
+        ]);

@@ -22,6 +22,7 @@ use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 use std::ops::Range;
 use std::rc::Rc;
+use translate::Translation;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Dialect {
@@ -29,6 +30,8 @@ pub enum Dialect {
     Extended,
     Perl,
     Fixed,
+    /// The engine's own syntax, for a package that translates its patterns itself.
+    Native,
 }
 
 /// The bytes of a match, then those of each group that took part in it.
@@ -46,7 +49,7 @@ pub enum Pattern {
 
 /// Compiled patterns by their text, for each dialect with and without regard to case.
 #[derive(Default)]
-struct Cache([[FxHashMap<String, Rc<Pattern>>; 2]; 3]);
+struct Cache([[FxHashMap<String, Rc<Pattern>>; 2]; 4]);
 
 impl Dialect {
     fn of(call: &mut Call) -> Result<Self> {
@@ -123,8 +126,10 @@ impl Pattern {
                 "to match a special character itself, put \\\\ before it, or use fixed = TRUE",
             )
         };
-        let translation =
-            translate::translate(source, dialect == Dialect::Perl).map_err(invalid)?;
+        let translation = match dialect {
+            Dialect::Native => Translation { pattern: source.into(), wants_longest: false },
+            _ => translate::translate(source, dialect == Dialect::Perl).map_err(invalid)?,
+        };
         let flagged = format!("{}{}", if ignores_case { "(?i)" } else { "" }, translation.pattern);
         let regex = fancy_regex::Regex::new(&flagged).map_err(|why| invalid(&why.to_string()))?;
         // A pattern with back references does not build, and keeps the first alternative.
@@ -189,7 +194,7 @@ impl Pattern {
     }
 
     /// The name of each group, empty for one that has none.
-    fn group_names(&self) -> Vec<Text> {
+    pub fn group_names(&self) -> Vec<Text> {
         match self {
             Self::Literal(_) => Vec::new(),
             Self::Regex { regex, .. } => {
