@@ -1,4 +1,4 @@
-//! dplyr and tidyr: what must hold for any table, and the errors that teach.
+//! The tidyverse: what must hold for any table, and the errors that teach.
 
 mod common;
 
@@ -102,6 +102,20 @@ fn one_pass_is_the_same_on_threads() {
     holds(1, 300_000, code);
 }
 
+/// A table this long keeps its strings as positions in their source.
+#[test]
+fn long_columns_of_strings_are_as_base_r_has_them() {
+    let code = "
+        d <- tibble(id = sample(n), s = sample(c(letters, NA), n, TRUE), a = runif(n), b = runif(n))
+        joined <- left_join(tibble(id = 0:n), d, by = 'id')
+        long <- arrange(pivot_longer(joined, a:b), value)
+        expected <- d$s[match(long$id, d$id)]
+        identical(count(long, s)$n, as.vector(table(expected, useNA = 'ifany')))
+        identical(slice(long, 1:5)$s, expected[1:5])
+        identical(long$s, expected)";
+    holds(1, 140_000, code);
+}
+
 #[test]
 fn a_summary_that_was_redefined_is_the_users() {
     let code = "
@@ -123,11 +137,16 @@ fn errors_say_what_was_meant() {
         ("slice_head(cars, 3)", "did you mean n = 3?"),
         ("summarise(group_by(mtcars, cyl), stop('no'))", "group 1: cyl = 4"),
         ("pivot_longer(iris, everything())", "values_transform"),
+        ("purrr::map_dbl(list(a = 1, b = 1:2), sqrt)", "element 2, named b"),
+        ("broom::tidy(summary(aov(dist ~ speed, cars)))", "the fit itself"),
+        ("broom::augment(lm(Ozone ~ Wind, airquality), airquality)", "na.exclude"),
+        ("reshape2::melt(iris, 'species')", "did you mean Species?"),
         ("show_query(cars)", "show_query is dplyr's, and is not in betahat"),
     ];
     for (code, advice) in mishaps {
         let report = error_of(&format!("{ATTACH}; {code}"));
         assert!(report.contains(advice), "{code}\n{report}");
     }
+    assert!(error_of("glance(lm(dist ~ speed, cars))").contains("library(broom)"));
     assert!(error_of("mutate(cars, a = 1)").contains("library(dplyr)"));
 }

@@ -76,7 +76,10 @@ impl ModelFrame {
     /// [`FrameRequest::from_call`] for the other arguments that it reads. `data` may be a matrix.
     pub fn for_call(call: &mut Call, formula: &str) -> Result<Self> {
         let mut request = FrameRequest::from_call(call)?;
-        if request.data.dim().is_some() {
+        let data = &request.data;
+        let has_own_form = !DataFrame::is(data)
+            && call.session.has_method("as.data.frame".into(), data, call.env)?;
+        if data.dim().is_some() || has_own_form {
             request.data = call.invoke("as.data.frame", args![&request.data])?;
         }
         let terms = request.terms(&call.value(formula)?, call.env)?;

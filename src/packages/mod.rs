@@ -13,6 +13,7 @@ macro_rules! packages {
 
 packages! {
     rlang
+    lifecycle
     magrittr
     tibble
     tidyselect

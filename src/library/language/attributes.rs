@@ -4,7 +4,9 @@ use super::conversion::kind_named;
 use crate::bail;
 use crate::eval::{Builtin, Call};
 use crate::value::subset::partial_match;
-use crate::value::{Argument, Attributes, Kind, Result, Symbol, Text, Value, Vector, sym};
+use crate::value::{
+    Argument, Attributes, DataFrame, Kind, Result, Symbol, Text, Value, Vector, sym,
+};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("attr(x, which, exact = FALSE)", attr)
@@ -167,7 +169,12 @@ fn set_fitting(call: &mut Call) -> Result<Value> {
 }
 
 fn structure(call: &mut Call) -> Result<Value> {
-    set_all(call.take(".Data")?, &call.dots_list()?)
+    let mut x = call.take(".Data")?;
+    // R sets every attribute anew, after which row numbers count as given.
+    if let Some(frame) = DataFrame::view(&x).filter(DataFrame::has_automatic_row_names) {
+        x = x.with_attribute(sym::ROW_NAMES, Vector::<i32>::counting(frame.rows()));
+    }
+    set_all(x, &call.dots_list()?)
 }
 
 fn names(call: &mut Call) -> Result<Value> {

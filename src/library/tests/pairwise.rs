@@ -22,6 +22,9 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("pairwise.t.test(x, g, p.adjust.method = p.adjust.methods, pool.sd = !paired, paired = FALSE, alternative = c(\"two.sided\", \"less\", \"greater\"), ...)", pairwise_t).help("A t test for each pair of groups, with adjusted p-values.").example("pairwise.t.test(c(1, 2, 4, 6, 9, 8), gl(3, 2))"),
     Builtin::new("pairwise.wilcox.test(x, g, p.adjust.method = p.adjust.methods, paired = FALSE, ...)", pairwise_wilcoxon).inert(&["paired"]).help("A rank test for each pair of groups, with adjusted p-values.").example("pairwise.wilcox.test(c(1, 2, 4, 6, 9, 8), gl(3, 2))"),
     Builtin::new("pairwise.prop.test(x, n, p.adjust.method = p.adjust.methods, ...)", pairwise_proportions).inert(&["n"]).help("A test of equal proportions for each pair of groups, with adjusted p-values.").example("pairwise.prop.test(c(15, 25, 35), c(50, 50, 50))"),
+    Builtin::new("pairwise.table(compare.levels, level.names, p.adjust.method)", pairwise_table)
+        .help("The adjusted p-values that a function of two groups' numbers gives for each pair.")
+        .example("pairwise.table(function(i, j) 0.01 * i, c(\"a\", \"b\", \"c\"), \"holm\")"),
     Builtin::new("print.pairwise.htest(x, digits = max(1L, getOption(\"digits\") - 5L), ...)", print_pairwise).invisible().unsupported(&["..."]),
     Builtin::new("pairwise.table(compare.levels, level.names, p.adjust.method)", |call| {
         let (test, levels): (_, Vector<Text>) = (call.function("compare.levels")?, call.arg("level.names")?);
@@ -122,6 +125,18 @@ fn compare(
     adjustment(call, "p.adjust.method")?.1.apply(&mut p, tests);
     let (later, earlier) = (levels[1..].to_vec(), levels[..size].to_vec());
     Ok(Matrix::new(p, size, size).labelled(Some(later.into()), Some(earlier.into())))
+}
+
+fn pairwise_table(call: &mut Call) -> Result<Value> {
+    let (test, levels) =
+        (call.function("compare.levels")?, call.arg::<Vector<Text>>("level.names")?);
+    if levels.is_empty() {
+        bail!("there are no groups to compare");
+    }
+    let mut p_value = |call: &mut Call, i: usize, j: usize| {
+        Ok(call.apply(&test, args![i + 1, j + 1])?.first().unwrap_or(NA_REAL))
+    };
+    compare(&levels, call, &mut p_value).map(Value::from)
 }
 
 fn comparisons(call: &mut Call, method: &str, data: String, p: Matrix) -> Result<Value> {

@@ -37,6 +37,9 @@ pub const BUILTINS: &[Builtin] = &[
     })
     .help("Groups a data frame by the columns that a vector names.")
     .example("grouped_df(mtcars, \"cyl\")"),
+    Builtin::new("tbl_vars(x)", |call| Ok(Data::of(call, "x")?.table.names.into()))
+        .help("The names of a table's columns.")
+        .example("tbl_vars(cars)"),
     Builtin::new("group_vars(x)", |call| Ok(Data::of(call, "x")?.keys.names.into()))
         .serving(FRAMES)
         .help("The names of the columns that a data frame is grouped by.")

@@ -30,6 +30,11 @@ macro_rules! scoped {
             .lazy()
             .help("Quotes a selection of columns, for the verbs that end in _at.")
             .example("summarise_at(cars, vars(speed), mean)"),
+        Builtin::new("funs(..., .args = list())", funs)
+            .lazy()
+            .unsupported(&[".args"])
+            .help("Deprecated: functions, or code in which . is a column, for the scoped verbs.")
+            .example("summarise_all(cars, funs(mean, top = max(.)))"),
         Builtin::new("all_vars(expr)", |call| condition(call, "all_vars"))
             .lazy()
             .help("For filter_at and its kind, a condition on . that all columns must meet.")
@@ -130,6 +135,26 @@ fn as_code(call: &mut Call, function: &Value, extra: &[Argument]) -> Result<Quos
     }
     let arguments = [&[Argument::positional(Value::symbol("."))], extra].concat();
     Ok(Quosure::new(Language::new(as_function(call, function)?, arguments).into(), call.env))
+}
+
+/// A list of formulas. Where there are several, each is named after the function that it calls.
+fn funs(call: &mut Call) -> Result<Value> {
+    let dots = quosures(call)?;
+    let formula = |Dot { name, quosure }: &Dot| {
+        let code = match quosure.squashed() {
+            code @ Value::Language(_) => code,
+            function => {
+                let function = function.as_symbol().map_or(function, Value::from);
+                Language::new(function, vec![Argument::positional(Value::symbol("."))]).into()
+            }
+        };
+        let called = code.as_language().and_then(|it| it.unqualified_name());
+        let value = Language::call(sym::TILDE, [code])
+            .with_class(&["formula"])
+            .with_attribute(sym::ENVIRONMENT, quosure.env.clone());
+        Argument { name: name.or(called.filter(|_| dots.len() > 1)), value }
+    };
+    Ok(Argument::to_list(&Vec::from_iter(dots.iter().map(formula))))
 }
 
 /// Each function's code, and its name: the one given, or else one that is made up.

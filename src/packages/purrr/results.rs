@@ -48,7 +48,8 @@ fn atom(result: &Value, kind: Kind) -> Result<Value> {
     } else if result.kind() == kind {
         return Ok(result.clone());
     }
-    let refusal = || error!("Can't coerce {} to the type {}.", describe(result), kind.name());
+    let refusal =
+        || error!("Can't coerce the result to {}: it is {}.", kind.name(), describe(result));
     let is_missing = result.kind() == Kind::Logical && result.any_missing();
     if !is_missing && (kind == Kind::Text || !(result.is_number_like() || Factor::is(result))) {
         return Err(refusal());

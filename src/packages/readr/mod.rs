@@ -27,7 +27,7 @@ pub const PACKAGE: Package = Package::new("readr", "2.2.0", "Reading and writing
          edition_get fwf_cols fwf_empty fwf_positions fwf_widths guess_encoding ListCallback \
          local_edition output_column parse_datetime parse_time read_builtin read_csv_chunked \
          read_csv2_chunked read_delim_chunked read_file_raw read_fwf read_lines_chunked \
-         read_lines_raw read_lines_raw_chunked read_log read_tsv_chunked readr_example \
+         read_lines_raw read_lines_raw_chunked read_log read_tsv_chunked \
          readr_threads should_read_lazy should_show_types show_progress SideEffectChunkCallback \
          spec_csv spec_csv2 spec_delim spec_table spec_tsv tokenize tokenizer_csv tokenizer_delim \
          tokenizer_fwf tokenizer_line tokenizer_log tokenizer_tsv tokenizer_ws with_edition",

@@ -3,11 +3,11 @@
 use super::locale::Locale;
 use super::records::{most_rows, open, sources};
 use super::writing::write_text;
-use crate::args;
 use crate::eval::{Builtin, Call};
 use crate::library::io::input::Extent;
 use crate::library::io::lines::{lines_of, to_text};
 use crate::value::{Result, Text, Value, Vector};
+use crate::{args, error};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new(
@@ -39,6 +39,17 @@ pub const BUILTINS: &[Builtin] = &[
     .invisible()
     .help("Writes strings to a file, one to a line.")
     .example("write_lines(c(\"a\", \"b\"), \"a.txt\")"),
+    Builtin::new("readr_example(file = NULL)", |call| {
+        let file = call.optional::<Value>("file")?;
+        let args = args!["extdata", file.clone().unwrap_or("".into()), "package" => "readr"];
+        match call.invoke("system.file", args)? {
+            path if path.as_str() == Some("") => Err(error!("no file found")
+                .hint("the example files come with an installed copy of readr")),
+            path if file.is_some() => Ok(path),
+            folder => call.invoke("list.files", args![folder]),
+        }
+    })
+    .help("The path of an example file of an installed readr, or the names of them all."),
     Builtin::new("write_file(x, file, append = FALSE)", |call| {
         let text: String = call.arg("x")?;
         write_text(call, &text).and(call.value("x"))

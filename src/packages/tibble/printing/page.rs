@@ -11,7 +11,7 @@ use crate::packages::tibble::vectors::rows_at;
 use crate::print::text::{Align, backticked, padded, widest, width};
 use crate::system::interrupt;
 use crate::value::subscript::Positions;
-use crate::value::{DataFrame, Kind, Result, Text, Value};
+use crate::value::{DataFrame, Result, Text, Value};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new(
@@ -136,7 +136,7 @@ fn page(call: &mut Call) -> Result<Vec<String>> {
     let mut rest = pillars.iter();
     let mut next_column = 0;
     for tier in layout::tiers(&pillars, margin, &settings) {
-        let star = if frame.row_names().kind() == Kind::Text { "*" } else { "" };
+        let star = if frame.has_automatic_row_names() { "" } else { "*" };
         let labels =
             ["".into(), star.into()].into_iter().chain((1..=rows).map(|row| row.to_string()));
         let mut body = Vec::from_iter(labels.map(|label| padded(&label, margin, Align::Right)));
@@ -154,7 +154,8 @@ fn page(call: &mut Call) -> Result<Vec<String>> {
         lines.extend(body);
     }
     let described = |(name, column): (&Text, &Value)| {
-        format!("{} <{}>", backticked(name.as_str()), type_label(column))
+        let name = if rows == 0 { name.to_string() } else { backticked(name.as_str()).to_string() };
+        format!("{name} <{}>", type_label(column))
     };
     let mut more_columns = Vec::from_iter(table.entries().skip(next_column).map(described));
     if rest.next().is_some_and(|pillar| pillar.column + 1 == next_column) {
