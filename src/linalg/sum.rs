@@ -1,6 +1,6 @@
 //! The one compensated sum. R adds in 80 bits; this nearly always rounds to the same double.
 
-use super::kernels::vectorised;
+use super::kernels::{product_error, vectorised};
 use crate::system::threads::{PIECE, map_pieces};
 
 /// A running sum that keeps what rounding took from it: about 32 digits in all.
@@ -33,15 +33,13 @@ impl Sum {
     /// Adds `a * b` with no rounding of the product.
     #[inline(always)]
     pub fn add_product(&mut self, a: f64, b: f64) {
-        let product = a * b;
-        self.merge(Self { high: product, low: a.mul_add(b, -product) });
+        self.merge(Self { high: a * b, low: product_error(a, b) });
     }
 
     /// This number times `factor`, to the same precision.
     #[inline]
     pub fn times(self, factor: f64) -> Self {
-        let high = self.high * factor;
-        Self { high, low: self.high.mul_add(factor, -high) + self.low * factor }
+        Self { high: self.high * factor, low: product_error(self.high, factor) + self.low * factor }
     }
 
     #[inline]

@@ -4,7 +4,7 @@ use super::blocks::{BLOCK, Tasks, blocks, linear_combination};
 use super::{FitError, Problem, Solution, Triangle};
 use crate::linalg::bridge::worth_sharing;
 use crate::linalg::design::Design;
-use crate::linalg::kernels::{norm, vectorised};
+use crate::linalg::kernels::{multiply_add, norm, product_error, vectorised};
 use crate::linalg::sum::Sum;
 use crate::system::interrupt::{self, Interrupted};
 use crate::system::memory::filled;
@@ -164,7 +164,7 @@ pub fn gradient(
 #[inline(always)]
 fn subtract_multiple(high: &mut [f64], low: &mut [f64], b: Sum, x: &[f64]) {
     for ((high, low), &x) in high.iter_mut().zip(low).zip(x) {
-        let mut residual = Sum { high: *high, low: x.mul_add(-b.low, *low) };
+        let mut residual = Sum { high: *high, low: multiply_add(x, -b.low, *low) };
         residual.add_product(x, -b.high);
         (*high, *low) = (residual.high, residual.low);
     }
@@ -184,11 +184,10 @@ fn round_and_weigh(
         (*rounded, *high, *low) = (residual.high, residual.high, residual.low);
     }
     for ((high, low), &weight) in high.iter_mut().zip(low).zip(weights.unwrap_or_default()) {
-        let product = *high * weight;
         (*high, *low) = if weight == 0.0 {
             (0.0, 0.0)
         } else {
-            (product, low.mul_add(weight, high.mul_add(weight, -product)))
+            (*high * weight, multiply_add(*low, weight, product_error(*high, weight)))
         };
     }
 }
@@ -199,7 +198,7 @@ fn add_products(sums: &mut Lanes, high: &[f64], low: &[f64], x: &[f64]) {
     fn add(sums: &mut Lanes, high: &[f64], low: &[f64], x: &[f64]) {
         let lanes = sums.high.iter_mut().zip(&mut sums.low);
         for ((sum_high, sum_low), ((high, low), x)) in lanes.zip(high.iter().zip(low).zip(x)) {
-            let mut sum = Sum { high: *sum_high, low: x.mul_add(*low, *sum_low) };
+            let mut sum = Sum { high: *sum_high, low: multiply_add(*x, *low, *sum_low) };
             sum.add_product(*x, *high);
             (*sum_high, *sum_low) = (sum.high, sum.low);
         }
