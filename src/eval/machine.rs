@@ -9,7 +9,7 @@ use super::scalars::{self, Stop};
 use super::survey::Survey;
 use super::variables::is_absent;
 use super::{Session, banks};
-use crate::system::{interrupt, with_stack};
+use crate::system::{interrupt, is_stack_spent, with_stack};
 use crate::value::{
     Env, Error, Factor, Jump, Kind, Language, Layout, Logical, Result, Symbol, Value, collector,
 };
@@ -20,7 +20,7 @@ use std::rc::Rc;
 /// How many pieces of code may be running inside one another: bodies, arguments and `eval`s.
 const MAX_NESTING: usize = 40_000;
 
-pub(super) fn too_deep() -> Error {
+pub fn too_deep() -> Error {
     error!("evaluation nested too deeply: infinite recursion / options(expressions=)?")
         .with_classes(&["expressionStackOverflowError", "stackOverflowError"])
 }
@@ -67,7 +67,7 @@ impl Session {
     pub(super) fn run_unsettled(&mut self, code: &Code, env: &Env) -> Result<Value> {
         /// The stack's reserve covers this many levels, so only one in so many checks it.
         const UNCHECKED: usize = 8;
-        if self.nesting >= MAX_NESTING {
+        if self.nesting >= MAX_NESTING || is_stack_spent() {
             return Err(too_deep());
         }
         self.nesting += 1;
@@ -87,7 +87,7 @@ impl Session {
     ) -> Result<Value> {
         /// So many levels for each make the limit the same as for functions written in R.
         const LEVELS: usize = MAX_NESTING / MAX_CALL_DEPTH;
-        if self.nesting >= MAX_NESTING {
+        if self.nesting >= MAX_NESTING || is_stack_spent() {
             return Err(too_deep());
         }
         self.nesting += LEVELS;

@@ -51,6 +51,7 @@ pub use console::{Console, Diversion};
 pub use convert::{FromValue, component, converted, describe};
 pub use events::{Audience, Event, Remark};
 pub use fast_paths::FastPaths;
+pub use machine::too_deep;
 pub use namespaces::{Namespace, Packages, attachment};
 pub use operators::condition_operand;
 pub use package::{Folder, Package, R_VERSION, Unattached, default_packages, is_default_package};

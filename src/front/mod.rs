@@ -1,5 +1,7 @@
 //! The ways in. Each drives the same `Session`.
 
+#[cfg(any(target_family = "wasm", clippy))]
+pub mod browser;
 pub mod completion;
 pub mod fault;
 pub mod html;
@@ -8,3 +10,4 @@ pub mod report;
 mod script;
 pub mod terminal;
 mod tokens;
+pub mod transcript;

@@ -46,7 +46,7 @@ pub fn run(session: &mut Session, input: &Input, echo: bool) -> Result<()> {
         };
         let (expr, span) = statement?;
         if echo {
-            session.console.write(&format!("> {}\n", span.text().replace('\n', "\n+ ")))?;
+            session.console.write(&with_prompts(span.text()))?;
         }
         let end = span.range.end;
         if holds_data && end >= line_end {
@@ -60,4 +60,9 @@ pub fn run(session: &mut Session, input: &Input, echo: bool) -> Result<()> {
             (statements, resumes) = (source.statements_in(end..line_end), true);
         }
     }
+}
+
+/// Code as it would look had it been typed at the prompt.
+pub fn with_prompts(code: &str) -> String {
+    format!("> {}\n", code.replace('\n', "\n+ "))
 }

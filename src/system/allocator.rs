@@ -5,7 +5,7 @@
 //! large vector costs is page faults, and a huge page takes one in place of 512.
 #![allow(unsafe_code)]
 
-use super::memory::release_reserve;
+use super::memory::{OutOfMemory, release_reserve};
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::ptr::{copy_nonoverlapping, null_mut};
@@ -110,6 +110,11 @@ fn obtained(size: usize, ask: impl Fn() -> *mut u8) -> *mut u8 {
     advised(block, size)
 }
 
+/// The last request to the system, if it was refused.
+pub fn last_refusal() -> Option<OutOfMemory> {
+    Some(REFUSED.get()).filter(|&bytes| bytes > 0).map(|bytes| OutOfMemory { bytes: bytes as f64 })
+}
+
 /// Rust aborts when a request that had no way to fail is refused. This has the process end as a
 /// script does after an error, with the size in R's words.
 pub fn report_fatal_refusals() {
@@ -117,9 +122,9 @@ pub fn report_fatal_refusals() {
     {
         extern "C" fn on_abort(_signal: libc::c_int) {
             use std::io::Write;
-            let bytes @ 1.. = REFUSED.get() else { return };
+            let Some(refusal) = last_refusal() else { return };
             let mut report = std::io::Cursor::new([0; 100]);
-            _ = writeln!(report, "Error: {}", super::memory::OutOfMemory { bytes: bytes as f64 });
+            _ = writeln!(report, "Error: {refusal}");
             // SAFETY: both calls are allowed in a signal handler, and the buffer is that long.
             unsafe {
                 libc::write(2, report.get_ref().as_ptr().cast(), report.position() as usize);

@@ -61,6 +61,11 @@ impl Host for Process {
         super::net::open(address, limit)
     }
 
+    #[cfg(target_family = "wasm")]
+    fn download(&mut self, address: &str, limit: Duration) -> Result<Box<dyn Read>, String> {
+        Ok(Box::new(io::Cursor::new(super::page::download(address, limit)?)))
+    }
+
     #[cfg(feature = "terminal")]
     fn listen_for_interrupts(&mut self) -> io::Result<()> {
         super::interrupt_key::listen()

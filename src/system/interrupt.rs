@@ -22,5 +22,9 @@ pub fn clear() {
 
 #[inline]
 pub fn poll() -> Result<(), Interrupted> {
+    #[cfg(target_family = "wasm")]
+    if super::page::wants_to_stop() {
+        request();
+    }
     if REQUESTED.load(Relaxed) { Err(Interrupted) } else { Ok(()) }
 }

@@ -10,8 +10,12 @@ mod interrupt_key;
 pub mod memory;
 #[cfg(feature = "net")]
 mod net;
+#[cfg(any(target_family = "wasm", clippy))]
+pub mod page;
 pub mod progress;
 pub mod threads;
+
+use std::path::PathBuf;
 
 /// Runs one step of a recursion, on a new stack segment if this one is nearly full.
 ///
@@ -20,5 +24,21 @@ pub mod threads;
 pub fn with_stack<R>(step: impl FnOnce() -> R) -> R {
     const RESERVE: usize = 512 << 10;
     const SEGMENT: usize = 16 << 20;
+    #[cfg(target_family = "wasm")]
+    let step = || page::one_step_deeper(step);
     stacker::maybe_grow(RESERVE, SEGMENT, step)
+}
+
+/// Whether [`with_stack`] can find no more room, which happens only in some browsers.
+#[inline(always)]
+pub fn is_stack_spent() -> bool {
+    cfg_select! {
+        target_family = "wasm" => page::is_stack_spent(),
+        _ => false,
+    }
+}
+
+/// The user's home folder. Under WASI, `std` does not look for one.
+pub fn home() -> Option<PathBuf> {
+    std::env::home_dir().or_else(|| std::env::var_os("HOME").map(PathBuf::from))
 }

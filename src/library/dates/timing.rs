@@ -63,7 +63,7 @@ fn system_time(call: &mut Call) -> Result<Value> {
 }
 
 fn sleep(call: &mut Call) -> Result<Value> {
-    const BETWEEN_POLLS: f64 = 0.05;
+    const BETWEEN_POLLS: f64 = 0.004;
     let (start, seconds) = (Instant::now(), call.arg::<f64>("time")?);
     if seconds.is_nan() || seconds < 0.0 {
         bail!("invalid 'time' value");

@@ -67,7 +67,7 @@ fn package_of(code: &Value) -> Option<Symbol> {
 fn show(call: &mut Call, topic: Symbol, package: Option<Symbol>) -> Result<Value> {
     let width = call.style().width;
     if let Some(page) = Page::find(call.session, topic, package)? {
-        return call.write(&page.render(width)).map(|()| Value::Null);
+        return call.session.console.show(Event::Help(page.render(width))).map(|()| Value::Null);
     }
     let manual = Manual::of(call.session);
     let guide = manual.guide(topic.name()).map(|(_, guide)| page::render_guide(guide, width));

@@ -13,7 +13,7 @@ pub type Contents<'a> = &'a mut dyn FnMut(&mut dyn Write) -> Result<()>;
 
 /// A path as the user wrote it, with a leading `~` for the home folder.
 pub fn expanded(path: &str) -> PathBuf {
-    match (Path::new(path).strip_prefix("~"), path.starts_with('~').then(std::env::home_dir)) {
+    match (Path::new(path).strip_prefix("~"), path.starts_with('~').then(crate::system::home)) {
         (Ok(rest), Some(Some(home))) if rest.as_os_str().is_empty() => home,
         (Ok(rest), Some(Some(home))) => home.join(rest),
         _ => path.into(),

@@ -84,14 +84,14 @@ fn remove(path: &Path, remove_folder: impl Fn(&Path) -> io::Result<()>) -> io::R
 /// Whether the home folder is in `folder`, by whatever links either is reached.
 fn holds_home(folder: &Path) -> io::Result<bool> {
     let full = folder.canonicalize()?;
-    let Some(home) = std::env::home_dir() else { return Ok(false) };
+    let Some(home) = crate::system::home() else { return Ok(false) };
     Ok(home.ancestors().flat_map(Path::canonicalize).any(|step| step.starts_with(&full)))
 }
 
 /// Whether `path` is a step of the home folder's own path, which may be a link.
 fn is_way_home(path: &Path) -> bool {
     let full = std::path::absolute(path);
-    std::env::home_dir().is_some_and(|home| full.is_ok_and(|full| home.starts_with(full)))
+    crate::system::home().is_some_and(|home| full.is_ok_and(|full| home.starts_with(full)))
 }
 
 fn unlink(call: &mut Call) -> Result<Value> {
@@ -159,7 +159,7 @@ fn copy(call: &mut Call) -> Result<Value> {
         let copied =
             draft.write(&mut |out| io::copy(&mut file, out).map(drop).map_err(cannot_write));
         copied.map_err(|_| io::ErrorKind::Other)?;
-        if keeps_mode && destination.is_file() {
+        if keeps_mode && cfg!(not(target_os = "wasi")) && destination.is_file() {
             fs::set_permissions(destination, file.metadata()?.permissions())?;
         }
         Ok(())

@@ -47,9 +47,12 @@ pub const BUILTINS: &[Builtin] = &[
     })
     .help("The operating system and the kind of processor.")
     .example("Sys.info()[\"sysname\"]"),
-    Builtin::new("Sys.getpid()", |_| Ok((std::process::id() as usize).into()))
-        .help("The number that the operating system gave this process.")
-        .example("Sys.getpid()"),
+    Builtin::new("Sys.getpid()", |_| {
+        let id = if cfg!(target_os = "wasi") { 1 } else { std::process::id() };
+        Ok((id as usize).into())
+    })
+    .help("The number that the operating system gave this process.")
+    .example("Sys.getpid()"),
     Builtin::new("Sys.getenv(x = NULL, unset = \"\", names = NA)", get_variables)
         .help("The values of environment variables.")
         .example("Sys.getenv(\"HOME\")"),

@@ -34,7 +34,7 @@ impl Default for Libraries {
 
 /// Where packages are installed if no other place will do. It is made when it is first needed.
 pub fn own_library() -> PathBuf {
-    std::env::home_dir().unwrap_or_default().join(".betahat").join("library")
+    crate::system::home().unwrap_or_default().join(".betahat").join("library")
 }
 
 /// Those of `folders` that exist, each once, and then betahat's own.

@@ -143,7 +143,8 @@ pub fn relocated(call: &mut Call, table: &Tibble, moved: &[usize]) -> Result<Tib
 fn relocate(call: &mut Call) -> Result<Value> {
     let (data, choices) = choices(call)?;
     let moved = Vec::from_iter(choices.iter().map(|choice| choice.position));
-    let choice = |j| choices.iter().rfind(|it| it.position == j).cloned().unwrap_or(j.into());
+    let choice =
+        |j: usize| choices.iter().rfind(|it| it.position == j).cloned().unwrap_or(j.into());
     rearranged(
         &data,
         &Vec::from_iter(new_order(call, &data.table, &moved)?.into_iter().map(choice)),

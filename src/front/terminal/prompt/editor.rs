@@ -1,9 +1,10 @@
 //! The line editor: whole blocks, their history, and the terminal's width.
 
-use super::{colours, transcript};
+use super::colours;
 use crate::error;
 use crate::eval::Session;
 use crate::front::completion::{Completions, complete};
+use crate::front::transcript;
 use crate::value::{Error, Jump, Result, Value, sym};
 use rustyline::completion::Completer;
 use rustyline::error::ReadlineError;

@@ -2,11 +2,10 @@
 
 mod colours;
 mod editor;
-mod transcript;
 
 use crate::error;
 use crate::eval::Session;
-use crate::front::{fault, report};
+use crate::front::{fault, report, transcript};
 use crate::library::graphics;
 use crate::system::interrupt;
 use crate::value::{Jump, Result, Source};
