@@ -37,6 +37,7 @@ impl Session {
             .or_else(|| self.unquoted(name, is_level()))
             .or_else(|| dotted_member(name, env))
             .or_else(whereabouts)
+            .or_else(|| self.product(name))
             .or_else(|| suggestion(name, visible()));
         hint.into_iter().fold(error, Error::hint)
     }
@@ -85,6 +86,17 @@ impl Session {
         Some(match self.packages.defaults.get(name) {
             Some(_) => format!("{name} is in the package {package}"),
             None => format!("R has a function {name}, but betahat does not"),
+        })
+    }
+
+    /// For `Xb`, if the user has the variables `X` and `b`.
+    fn product(&self, name: Symbol) -> Option<String> {
+        let number = |part: &str| self.global.get(Symbol::new(part)).filter(Value::is_numeric);
+        name.name().char_indices().skip(1).find_map(|(at, _)| {
+            let (left, right) = name.name().split_at(at);
+            let (x, y) = (number(left)?, number(right)?);
+            let sign = if x.dim().is_some() && y.len() > 1 { "%*%" } else { "*" };
+            Some(format!("if this is a product, write {left} {sign} {right}"))
         })
     }
 

@@ -136,6 +136,7 @@ impl Stop<'_> {
             }
             "|>" | "*" if starts_line => "an operator must end the line above, not begin this one",
             "×" | "·" | "⋅" | "∗" => "multiply with *, or with %*% for matrices",
+            "||" if !self.follows_operand() => "the length of a vector is sqrt(sum(x^2))",
             "÷" => "divide with /",
             "≤" | "≥" | "≠" => "type these as <=, >= and !=",
             "√" => "the square root is sqrt(x)",
@@ -159,6 +160,8 @@ impl Stop<'_> {
             "R has no f-strings: write paste(\"x is\", x) or sprintf(\"x is %g\", x)".into()
         } else if is_name && touches && self.before.ends_with(['\'', '"']) {
             "the quote before this ended the text; put text that holds ' between \" and \"".into()
+        } else if is_name && self.follows(")") && (touches || self.open.is_none()) {
+            "a product needs its *, or %*% for matrices".into()
         } else if is_name && !previous.is_empty() && self.open.is_none() {
             format!(
                 "a name has no spaces, as in {previous}_{token}, and a product needs its *, as in {previous} * {token}"

@@ -184,6 +184,9 @@ fn data(call: &mut Call) -> Result<Value> {
     for name in names.iter().map(Text::as_str) {
         if !load_from_any(call, &places, name, &loaded)? {
             call.warn(format!("data set ‘{name}’ not found"))?;
+            if let Some(advice) = call.session.whereabouts(Symbol::new(name)) {
+                call.advise(&advice);
+            }
         }
     }
     for name in loaded.names() {

@@ -65,9 +65,17 @@ impl Manual {
         format!("{}\n{}", entry.1.example, self.text(entry).unwrap_or_default().code())
     }
 
+    /// Its methods for the usual fits, if they are built-ins with pages of their own, and then
+    /// all its others.
+    pub fn methods(&self, function: &Builtin) -> Vec<&'static Builtin> {
+        let for_fit = |class| self.index.find(&format!("{}.{class}", function.name()), None);
+        let for_fits = ["lm", "glm", "aov"].into_iter().filter_map(for_fit).map(|(_, it)| it);
+        for_fits.filter(|it| it.is_documented()).chain(self.index.methods(function)).collect()
+    }
+
     /// The parameters of a function and of its methods.
     pub fn parameters(&self, function: &'static Builtin) -> Vec<&'static str> {
-        let forms = self.index.methods(function).into_iter().chain([function]);
+        let forms = self.methods(function).into_iter().chain([function]);
         let formals = forms.flat_map(Builtin::parse_formals);
         formals.flat_map(|formals| formals.names).map(|name| name.name()).collect()
     }

@@ -15,7 +15,9 @@ pub const WIDEST: usize = 90;
 pub fn render(manual: &Manual, asked: Entry, width: usize) -> String {
     let entry @ (package, builtin) = manual.page_for(asked);
     let text = manual.text(entry).unwrap_or_default();
-    let (usual, others): (Vec<_>, Vec<_>) = (manual.index.methods(builtin).into_iter())
+    let (usual, others): (Vec<_>, Vec<_>) = manual
+        .methods(builtin)
+        .into_iter()
         .partition(|method| method.name() == asked.1.name() || method.name().ends_with(".default"));
     let forms = [&[builtin], &usual[..]].concat();
     let mut refused: Vec<_> = forms.iter().flat_map(|form| form.unsupported).copied().collect();

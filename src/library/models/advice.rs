@@ -83,3 +83,14 @@ pub fn on_type_three(call: &mut Call, fit: &Value, terms: &Terms, tested: impl F
         ));
     }
 }
+
+/// For `glm`, whose family is easily forgotten.
+pub fn on_default_family(call: &mut Call, frame: &ModelFrame) {
+    if call.supplied("family") {
+        return;
+    }
+    let response = frame.response().and_then(|y| y.coerce::<f64>().ok());
+    if response.is_some_and(|y| y.iter().all(|&y| y == 0.0 || y == 1.0)) {
+        call.advise("with no family, glm() fits by least squares; for a logistic regression, add family = binomial");
+    }
+}

@@ -1,6 +1,7 @@
 //! What regression courses take from the package car.
 
 crate::builtin_modules! {
+    help { "help.md" }
     files {
         mod anova;
         mod hypothesis;

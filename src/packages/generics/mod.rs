@@ -1,6 +1,7 @@
 //! The package generics: generic functions that several packages give methods for.
 
 crate::builtin_modules! {
+    help { "help.md" }
     files {
         mod declarations;
     }

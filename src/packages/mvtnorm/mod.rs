@@ -2,6 +2,7 @@
 //! so this one replaces it.
 
 crate::builtin_modules! {
+    help { "help.md" }
     files {
         mod densities;
         mod draws;

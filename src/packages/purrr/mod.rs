@@ -4,6 +4,7 @@ mod mapper;
 mod results;
 
 crate::builtin_modules! {
+    help { "help.md" }
     files {
         mod adverbs;
         mod flattening;

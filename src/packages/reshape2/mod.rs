@@ -1,6 +1,7 @@
 //! The package reshape2: melting tables and arrays into long form, and casting them back.
 
 crate::builtin_modules! {
+    help { "help.md" }
     files {
         mod casting;
         mod melting;

@@ -6,6 +6,7 @@ use super::response::Response;
 use crate::eval::{Builtin, Call};
 use crate::formula::{ModelFrame, ModelMatrix};
 use crate::library::matrix::solve::numeric_matrix;
+use crate::library::models::advice;
 use crate::library::models::arguments::{
     checked_weights, frame_for_fit, refuse_strays, required_response,
 };
@@ -218,6 +219,7 @@ fn glm(call: &mut Call) -> Result<Value> {
         return Ok(frame.to_value(&frame.terms.to_value()));
     }
     call.refuse("method")?;
+    advice::on_default_family(call, &frame);
     let request = Request::of_frame(call, &frame, family)?;
     let (contrasts, terms) = (request.matrix.contrasts.clone(), frame.terms.to_value());
     let x = call.arg::<bool>("x")?.then(|| request.matrix.to_value()).transpose()?;
