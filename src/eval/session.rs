@@ -100,6 +100,8 @@ impl Session {
         span: Span,
         show: impl FnOnce(&mut Self, &Value, &Env) -> Result<()>,
     ) -> Result<()> {
+        // The statement before may have been one step, which could not be cut short.
+        interrupt::poll()?;
         self.statement = Some(span.clone());
         self.warned.clear();
         self.advise_on_statement(expr);
