@@ -39,6 +39,8 @@ impl Terminal {
         pty.resize(Size::new(24, 80)).unwrap();
         let command = Command::new(env!("CARGO_BIN_EXE_betahat")).current_dir(home);
         let command = command.env("HOME", home).env("TERM", "xterm").env("NO_COLOR", no_color);
+        // An editor's terminal inherits this from the one that started the editor.
+        let command = command.env("LC_TERMINAL", "iTerm2");
         let child = command.spawn(other_end).unwrap();
         let mut screen = File::from(pty.as_fd().try_clone_to_owned().unwrap());
         let (sender, arriving) = channel();
@@ -130,6 +132,26 @@ fn tab_completes_names_components_arguments_and_paths() {
         assert_eq!(terminal.enter("nobs(lm(data = trees, Gir\t ~ 1))"), "[1] 31");
         assert_eq!(terminal.enter("readLines(\"hei\t\")"), "[1] \"tall\"");
     });
+}
+
+#[test]
+fn plots_take_the_form_that_the_terminal_says_it_can_show() {
+    let (kitty, iterm, sixel, braille) = ("\x1b_Ga=T", "\x1b]1337;File", "\x1bP0;1q", "speed");
+    for (answer, form) in [
+        ("\x1bP>|kitty(0.40.1)\x1b\\\x1b[?62;c", kitty),
+        ("\x1bP>|iTerm2 3.5.0\x1b\\\x1b[?64;4c", iterm),
+        ("\x1b[6;20;10t\x1b[?61;4;6;7c", sixel),
+        ("\x1bP>|tmux 3.5\x1b\\\x1b[?1;2;4c", braille),
+        ("\x1b[?1;2c", braille),
+    ] {
+        at_prompt(|terminal| {
+            terminal.press("plot(cars)\r");
+            terminal.wait_for("\x1b[c");
+            terminal.press(answer);
+            assert!(terminal.wait_for(READING).contains(form), "after {answer:?}");
+            assert!(terminal.enter("plot(cars)").contains(form), "after {answer:?}");
+        });
+    }
 }
 
 #[test]

@@ -5,6 +5,8 @@ pub mod browser;
 pub mod completion;
 pub mod fault;
 pub mod html;
+#[cfg(feature = "kernel")]
+mod kernel;
 mod notes;
 pub mod report;
 mod script;

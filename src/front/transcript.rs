@@ -4,7 +4,7 @@ use crate::syntax::Statements;
 
 /// The commands in an entry. Plain code is one command, as it stands.
 pub fn commands(entry: &str) -> Vec<String> {
-    let lines: Vec<&str> = entry.split('\n').collect();
+    let lines: Vec<&str> = entry.split('\n').map(|line| line.trim_end_matches('\r')).collect();
     let first = lines.iter().position(|line| after_prompt(line, '>').is_some());
     let Some((before, transcript)) = first.map(|first| lines.split_at(first)) else {
         return vec![entry.into()];
@@ -30,6 +30,10 @@ pub fn commands(entry: &str) -> Vec<String> {
         is_open = commands.last().is_some_and(|command| is_unfinished(command));
     }
     commands
+}
+
+pub fn has_prompts(entry: &str) -> bool {
+    entry.lines().any(|line| after_prompt(line, '>').is_some())
 }
 
 /// Whether more lines could make `code` whole.

@@ -12,6 +12,16 @@ pub struct Window {
     pub pixels: Option<[u16; 2]>,
 }
 
+/// What a terminal says of itself when it is asked.
+#[derive(Clone, Default)]
+pub struct Identity {
+    /// Its name and version in lower case, or nothing.
+    pub name: String,
+    pub shows_sixel: bool,
+    /// The width and height of a character in pixels.
+    pub cell: Option<[u16; 2]>,
+}
+
 /// Each default is that of a host that lacks the thing.
 pub trait Host {
     /// Standard input.
@@ -40,6 +50,11 @@ pub trait Host {
     }
 
     fn window(&self) -> Option<Window> {
+        None
+    }
+
+    /// This waits for the terminal, so ask once.
+    fn identify_terminal(&mut self) -> Option<Identity> {
         None
     }
 }
@@ -78,9 +93,11 @@ impl Host for Process {
 
     #[cfg(feature = "terminal")]
     fn window(&self) -> Option<Window> {
-        let size = crossterm::terminal::window_size().ok()?;
-        let pixels = (size.width > 0 && size.height > 0).then_some([size.width, size.height]);
-        let window = Window { columns: size.columns, rows: size.rows, pixels };
-        (size.columns > 0 && size.rows > 0).then_some(window)
+        super::terminal::window()
+    }
+
+    #[cfg(feature = "terminal")]
+    fn identify_terminal(&mut self) -> Option<Identity> {
+        super::terminal::identity()
     }
 }

@@ -13,6 +13,8 @@ mod net;
 #[cfg(any(target_family = "wasm", clippy))]
 pub mod page;
 pub mod progress;
+#[cfg(feature = "terminal")]
+pub mod terminal;
 pub mod threads;
 
 use std::path::PathBuf;

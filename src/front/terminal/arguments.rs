@@ -72,6 +72,21 @@ pub enum Command {
         #[arg(long, value_name = "FOLDER")]
         lib: Option<String>,
     },
+    /// Be a Jupyter kernel, or register as one
+    #[cfg(feature = "kernel")]
+    Kernel {
+        /// The connection file, which Jupyter writes and gives
+        #[arg(required_unless_present = "install", conflicts_with = "install")]
+        connection: Option<PathBuf>,
+
+        /// Tell Jupyter about betahat
+        #[arg(long)]
+        install: bool,
+
+        /// Install for the Python environment in this folder, and not for your account
+        #[arg(long, value_name = "FOLDER", conflicts_with = "connection")]
+        prefix: Option<PathBuf>,
+    },
 }
 
 const RSCRIPT_FLAGS: [&str; 12] = [

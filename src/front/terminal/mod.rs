@@ -26,6 +26,10 @@ pub fn main() -> ExitCode {
     console.is_live = stdout().is_terminal();
     let allows_colour = std::env::var_os("NO_COLOR").is_none_or(|setting| setting.is_empty());
     console.is_coloured = allows_colour && stderr().is_terminal();
+    #[cfg(feature = "terminal")]
+    if console.is_live || console.is_coloured {
+        console.is_coloured &= crate::system::terminal::takes_codes();
+    }
     let mut session = packages::new_session(console);
     session.command_line = arguments.as_r_would_have_them();
     let status = stacker::grow(STACK, || {
@@ -57,6 +61,11 @@ fn run(session: &mut Session, arguments: &Arguments) -> Result<()> {
                 }
                 session.invoke(".installOrFail", arguments, &session.global.clone()).map(drop)
             }
+            #[cfg(feature = "kernel")]
+            Command::Kernel { connection, prefix, .. } => match connection {
+                Some(file) => super::kernel::run(session, file),
+                None => super::kernel::install(session, prefix.as_deref()),
+            },
         };
     }
     match arguments.task() {

@@ -3,14 +3,13 @@
 use crate::error;
 use crate::eval::{Builtin, Call, Package, Session, component};
 use crate::library::io::compression::unpacked;
+use crate::library::io::disk::spelled;
 use crate::library::io::rds;
 use crate::library::language::variables::bind;
 use crate::library::loading::data_files::DataFile;
 use crate::library::loading::installed::Installed;
 use crate::library::loading::inventory::description_of;
-use crate::library::loading::libraries::{
-    installed_copy, own_library, spelled, with_given_libraries,
-};
+use crate::library::loading::libraries::{installed_copy, own_library, with_given_libraries};
 use crate::library::loading::loader::load_namespace;
 use crate::print::deparse::as_text;
 use crate::value::{Dimnames, Env, Result, Symbol, Text, Value, Vector, sym};

@@ -314,6 +314,17 @@ pub fn changed_pages(session: &mut Session) -> Vec<Page> {
     unshown.drain(..).chain(open.values().flat_map(|device| device.changed_pages())).collect()
 }
 
+/// Closes the screens, and leaves the files open.
+pub fn close_screens(session: &mut Session) -> Result<()> {
+    let devices = session.state::<Devices>();
+    for (number, device) in devices.open.clone() {
+        if matches!(*device.output.borrow(), Output::Screen { .. }) {
+            devices.close(number)?;
+        }
+    }
+    Ok(())
+}
+
 /// Closes every device, even if one of them fails.
 pub fn close_all(session: &mut Session) -> Result<()> {
     let devices = session.state::<Devices>();

@@ -11,6 +11,7 @@ pub mod labels;
 pub mod pen;
 pub mod projection;
 pub mod styles;
+mod tab;
 mod terminal;
 mod window;
 
@@ -52,5 +53,5 @@ crate::builtin_modules! {
     }
 }
 
-pub use device::{changed_pages, close_all, draw_on_screen};
+pub use device::{changed_pages, close_all, close_screens, draw_on_screen};
 pub use terminal::show_changed;

@@ -1,6 +1,7 @@
 //! Showing plots at the prompt.
 
 use super::device::{USUAL_SIZE, changed_pages};
+use super::tab;
 use crate::error;
 use crate::eval::{Event, Session};
 use crate::plot::colour::Colour;
@@ -8,6 +9,7 @@ use crate::plot::devices::braille::{self, CELL, GUTTER};
 use crate::plot::devices::inline;
 use crate::plot::display::Page;
 use crate::plot::geometry::Geometry;
+use crate::system::host::Identity;
 use crate::system::interrupt;
 use crate::value::Result;
 
@@ -19,6 +21,7 @@ enum Protocol {
     Iterm,
     Sixel,
     Braille,
+    Browser,
     None,
 }
 
@@ -32,21 +35,17 @@ pub struct Terminal {
 }
 
 impl Protocol {
-    /// What the terminal says of itself in the environment. A multiplexer passes no pictures on.
-    fn detect() -> Self {
-        let variable = |name| std::env::var(name).unwrap_or_default().to_lowercase();
-        let names = ["TERM", "TERM_PROGRAM", "LC_TERMINAL"].map(variable).join(" ");
-        let is_any = |known: &[&str]| known.iter().any(|name| names.contains(name));
-        if is_any(&["tmux", "screen"])
-            || ["TMUX", "ZELLIJ"].iter().any(|name| !variable(name).is_empty())
-        {
+    /// The environment is no guide: a terminal inherits it from the one that started it.
+    fn best_for(identity: &Identity) -> Self {
+        let is_any = |names: &[&str]| names.iter().any(|name| identity.name.starts_with(name));
+        // A multiplexer claims sixel whether or not the terminal around it has it.
+        if is_any(&["tmux", "zellij"]) {
             Self::Braille
         } else if is_any(&["kitty", "ghostty"]) {
             Self::Kitty
-        } else if is_any(&["iterm", "wezterm", "mintty"]) || !variable("KONSOLE_VERSION").is_empty()
-        {
+        } else if is_any(&["iterm", "wezterm", "mintty", "konsole"]) {
             Self::Iterm
-        } else if is_any(&["foot", "mlterm", "contour", "sixel"]) {
+        } else if identity.shows_sixel {
             Self::Sixel
         } else {
             Self::Braille
@@ -54,19 +53,30 @@ impl Protocol {
     }
 }
 
+/// What the terminal said when it was first asked.
+fn identity(session: &mut Session) -> Identity {
+    #[derive(Default)]
+    struct Answer(Option<Identity>);
+    if let Answer(Some(identity)) = session.state() {
+        return identity.clone();
+    }
+    let identity = session.host.identify_terminal().unwrap_or_default();
+    session.state::<Answer>().0.insert(identity).clone()
+}
+
 impl Terminal {
-    pub fn find(session: &Session) -> Result<Self> {
+    pub fn find(session: &mut Session) -> Result<Self> {
         let option = session.option(OPTION);
         let protocol = match if option.is_null() { Some("auto") } else { option.as_str() } {
-            Some("auto") if session.console.is_live => Protocol::detect(),
+            Some("auto") if session.console.is_live => Protocol::best_for(&identity(session)),
             Some("auto" | "braille") => Protocol::Braille,
             Some("kitty") => Protocol::Kitty,
             Some("iterm") => Protocol::Iterm,
             Some("sixel") => Protocol::Sixel,
+            Some("browser") => Protocol::Browser,
             Some("none") => Protocol::None,
             _ => {
-                let choices =
-                    r#"it is one of "auto", "kitty", "iterm", "sixel", "braille" and "none""#;
+                let choices = r#"it is one of "auto", "kitty", "iterm", "sixel", "braille", "browser" and "none""#;
                 return Err(error!("invalid value of the option '{OPTION}'").hint(choices));
             }
         };
@@ -76,6 +86,10 @@ impl Terminal {
             if let Some([width, height]) = window.pixels {
                 terminal.cell = [(width, window.columns), (height, window.rows)]
                     .map(|(pixels, characters)| f32::from(pixels) / f32::from(characters));
+            } else if protocol == Protocol::Sixel
+                && let Some(cell) = identity(session).cell
+            {
+                terminal.cell = cell.map(f32::from);
             }
         }
         Ok(terminal)
@@ -111,7 +125,7 @@ impl Terminal {
             Protocol::Iterm => inline::iterm(&page, fine, columns),
             Protocol::Sixel => inline::sixel(&page, zoom),
             Protocol::Braille => braille::render(&page, coloured),
-            Protocol::None => String::new(),
+            Protocol::Browser | Protocol::None => String::new(),
         }
     }
 }
@@ -123,6 +137,8 @@ pub fn show_changed(session: &mut Session) -> Result<()> {
     for page in changed_pages(session) {
         if session.console.takes_more_than_text() {
             session.console.show(Event::Plot(page))?;
+        } else if Terminal::find(session)?.protocol == Protocol::Browser {
+            tab::show(session, &page)?;
         } else {
             // A plot belongs on the screen even while `sink` diverts what is printed.
             let drawing = Terminal::find(session)?.render(page, coloured);

@@ -1,7 +1,7 @@
 //! Connections: files, addresses and text that stay open between calls.
 
 use super::compression::Compression;
-use super::disk::{cannot_write, expanded};
+use super::disk::{cannot_write, expanded, without_scheme};
 use super::input::{Input, failed_to_open};
 use super::output::{Output, written_encoding};
 use super::web;
@@ -171,7 +171,7 @@ fn connect(call: &mut Call, compression: Compression) -> Result<Value> {
 }
 
 pub fn opened(call: &mut Call, path: &str, place: Place, mode: &str) -> Result<State> {
-    let file = expanded(path.strip_prefix("file://").unwrap_or(path));
+    let file = expanded(without_scheme(path));
     let state = match (mode.trim_end_matches(['t', 'b']), place) {
         ("", _) => Ok(State::Closed),
         ("r", Place::File(_)) if path != "stdin" => File::open(file).map(|_| State::Reading(None)),

@@ -6,7 +6,7 @@ use crate::system::{memory, threads};
 use crate::value::{Error, Result};
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, BufWriter, ErrorKind, Read, Seek, SeekFrom, Write};
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 /// Writes a file's contents, piece by piece.
 pub type Contents<'a> = &'a mut dyn FnMut(&mut dyn Write) -> Result<()>;
@@ -18,6 +18,18 @@ pub fn expanded(path: &str) -> PathBuf {
         (Ok(rest), Some(Some(home))) => home.join(rest),
         _ => path.into(),
     }
+}
+
+/// A path as it is shown to R code. Windows takes `/` too, which needs no escape in a string.
+pub fn spelled(path: &Path) -> String {
+    path.to_string_lossy().replace(MAIN_SEPARATOR, "/")
+}
+
+/// The path in a `file://` address. Any other name stands as it is.
+pub fn without_scheme(name: &str) -> &str {
+    let Some(path) = name.strip_prefix("file://") else { return name };
+    let has_drive = cfg!(windows) && matches!(path.as_bytes(), [b'/', _, b':', ..]);
+    if has_drive { &path[1..] } else { path }
 }
 
 /// The system's words for a failure, without its error number.
@@ -74,7 +86,7 @@ pub enum Draft {
     /// file, with its owner, its links and whatever holds it open.
     Rewriting { scratch: File, old: File },
     /// A regular file that grows from this length.
-    Appending { file: File, length: u64 },
+    Appending { file: File, path: PathBuf, length: u64 },
     /// A device or a pipe.
     Direct(File),
 }
@@ -92,7 +104,7 @@ impl Draft {
                 return Ok(Self::Direct(file));
             }
             Some((about, file)) if append => {
-                return Ok(Self::Appending { file, length: about.len() });
+                return Ok(Self::Appending { file, path, length: about.len() });
             }
             old => old.map(|(about, _)| about),
         };
@@ -126,9 +138,10 @@ impl Draft {
                 fill(&scratch)?;
                 copy_over(&scratch, &old).map_err(cannot_write)
             }
-            Self::Appending { file, length } => {
-                fill(&file).inspect_err(|_| _ = file.set_len(length))
-            }
+            Self::Appending { file, path, length } => fill(&file).inspect_err(|_| {
+                // Windows lets no file be cut through a handle that appends.
+                _ = OpenOptions::new().write(true).open(path).and_then(|file| file.set_len(length));
+            }),
             Self::Direct(file) => fill(&file),
         }
     }

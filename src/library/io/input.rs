@@ -2,7 +2,7 @@
 
 use super::compression::unpacked;
 use super::connections::{self, Place, STDIN, State};
-use super::disk::{cannot_open, expanded, read_file, reason};
+use super::disk::{cannot_open, expanded, read_file, reason, without_scheme};
 use super::feed::Feed;
 use super::lines::lines_of;
 use super::notes::{note_guess, warn_of_bad_bytes};
@@ -84,7 +84,7 @@ impl Input {
                 let bytes = read_bytes(call, source)?;
                 return Self::decoded(call, &name, bytes, encoding);
             }
-            let feed = Feed::open(name.strip_prefix("file://").unwrap_or(&name), encoding);
+            let feed = Feed::open(without_scheme(&name), encoding);
             let feed = feed.map_err(|cause| failed_to_open(call, &name, &cause))?;
             Ok(Self::with_feed(Vec::new(), Some(feed)))
         })?;
@@ -227,7 +227,7 @@ fn name_of(call: &mut Call, source: &Value) -> Result<String> {
 pub fn read_bytes(call: &mut Call, source: &Value) -> Result<Vec<u8>> {
     let name = name_of(call, source)?;
     let mut bytes = Vec::new();
-    let read = match name.strip_prefix("file://").unwrap_or(&name) {
+    let read = match without_scheme(&name) {
         "" | "stdin" => io::stdin().read_to_end(&mut bytes).map(|_| bytes),
         address if web::is_address(address) => {
             web::fetch(call, address, &mut bytes)?;

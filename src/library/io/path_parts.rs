@@ -1,6 +1,6 @@
 //! The parts of a file's path, as text.
 
-use super::expanded;
+use super::disk::{expanded, spelled};
 use crate::bail;
 use crate::eval::{Builtin, Call};
 use crate::library::text::rewritten;
@@ -20,22 +20,22 @@ fn part(call: &mut Call, part: fn(&str) -> &str) -> Result<Value> {
         bail!("a character vector argument expected")
     };
     rewritten(&paths.bare(), |out, path, _| {
-        out.push_str(part(&expanded(path).to_string_lossy()));
+        out.push_str(part(&spelled(&expanded(path))));
         Ok(())
     })
 }
 
 fn basename(path: &str) -> &str {
-    path.rsplit(std::path::is_separator).find(|part| !part.is_empty()).unwrap_or_default()
+    path.rsplit('/').find(|part| !part.is_empty()).unwrap_or_default()
 }
 
 fn dirname(path: &str) -> &str {
-    let without_last = path
-        .trim_end_matches(std::path::is_separator)
-        .trim_end_matches(|c| !std::path::is_separator(c));
-    match without_last.trim_end_matches(std::path::is_separator) {
-        "" if path.starts_with(std::path::is_separator) => &path[..1],
+    let without_last = path.trim_end_matches('/').trim_end_matches(|c| c != '/');
+    match without_last.trim_end_matches('/') {
+        "" if path.starts_with('/') => &path[..1],
         "" if !path.is_empty() => ".",
+        // `C:` alone is the working folder on that drive, and not its root.
+        drive if cfg!(windows) && drive.ends_with(':') => &path[..=drive.len()],
         folder => folder,
     }
 }

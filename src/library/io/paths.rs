@@ -1,14 +1,19 @@
 //! Asking about files and folders.
 
-use super::disk::{expanded, reason};
+use super::disk::{self, expanded, reason};
 use crate::eval::{Builtin, Call, Session};
 use crate::system::interrupt;
 use crate::value::order::collate;
 use crate::value::{DataFrame, Element, Logical, NA_REAL, Result, Text, Value, Vector};
 use crate::{args, bail, error};
+// The standard library's starts a path with `\\?\`, after which `/` is no separator.
+#[cfg(windows)]
+use dunce::canonicalize;
 use std::fs::Metadata;
+#[cfg(not(windows))]
+use std::fs::canonicalize;
 use std::hash::{BuildHasher, RandomState};
-use std::path::Path;
+use std::path::{Path, is_separator};
 use std::time::UNIX_EPOCH;
 
 pub const BUILTINS: &[Builtin] = &[
@@ -59,7 +64,6 @@ pub const BUILTINS: &[Builtin] = &[
     .help("A path with its leading ~ written out.")
     .example("path.expand(\"~\")"),
     Builtin::new("normalizePath(path, winslash = \"\\\\\", mustWork = NA)", normalize)
-        .inert(&["winslash"])
         .help("A file's full path, with links followed.")
         .example("normalizePath(\".\")"),
     Builtin::new("tempdir(check = FALSE)", |call| Ok(scratch_folder(call.session)?.into()))
@@ -82,7 +86,7 @@ pub const BUILTINS: &[Builtin] = &[
 ];
 
 fn spelled(path: &Path) -> Text {
-    path.to_string_lossy().as_ref().into()
+    disk::spelled(path).into()
 }
 
 /// The paths in `...`.
@@ -160,7 +164,7 @@ fn list_files(call: &mut Call) -> Result<Value> {
     let mut found = Vec::new();
     for folder in call.arg::<Vector<Text>>("path")?.iter().filter_map(Text::get).map(expanded) {
         let prefix =
-            if call.arg("full.names")? { format!("{}/", folder.display()) } else { String::new() };
+            if call.arg("full.names")? { format!("{}/", spelled(&folder)) } else { String::new() };
         listing.gather(&folder, &prefix, &mut found)?;
     }
     let (names, mut paths): (Vec<Text>, Vec<Text>) = found.into_iter().unzip();
@@ -185,7 +189,7 @@ fn list_folders(call: &mut Call) -> Result<Value> {
     for folder in call.arg::<Vector<Text>>("path")?.iter().filter_map(Text::get).map(expanded) {
         let mut found = Vec::new();
         listing.gather(&folder, "", &mut found)?;
-        let own = if full { folder.display().to_string() } else { String::new() };
+        let own = if full { disk::spelled(&folder) } else { String::new() };
         let inner = found.iter().map(|(_, path)| path.as_str());
         for path in inner.filter(|path| folder.join(path).is_dir()) {
             paths.push(if full { format!("{own}/{path}") } else { path.into() });
@@ -219,16 +223,19 @@ fn set_working_folder(call: &mut Call) -> Result<Value> {
 
 fn normalize(call: &mut Call) -> Result<Value> {
     let (paths, must_work): (Vector<Text>, Logical) = (call.arg("path")?, call.arg("mustWork")?);
+    let slash: String = call.arg("winslash")?;
+    let separator = if cfg!(windows) { slash.as_str() } else { "/" };
+    let written = |path: &Path| Text::from(path.to_string_lossy().replace(is_separator, separator));
     let full = |(path, i): (&Text, usize)| {
         let Some(path) = path.get().map(expanded) else { return Ok(Text::NA) };
-        path.canonicalize().map(|full| spelled(&full)).or_else(|cause| {
+        canonicalize(&path).map(|full| written(&full)).or_else(|cause| {
             let complaint = format!("path[{i}]={path:?}: {}", reason(&cause));
             match must_work {
                 Logical::True => bail!("{complaint}"),
                 Logical::Na => call.warn(complaint)?,
                 Logical::False => {}
             }
-            Ok(spelled(&path))
+            Ok(written(&path))
         })
     };
     paths.iter().zip(1..).map(full).collect()

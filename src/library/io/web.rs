@@ -1,6 +1,6 @@
 //! Reading from http and https addresses.
 
-use super::disk::{Draft, cannot_write, reason};
+use super::disk::{Draft, cannot_write, reason, without_scheme};
 use super::input::failed_to_open;
 use crate::eval::{Builtin, Call};
 use crate::system::interrupt;
@@ -60,12 +60,13 @@ fn copy(body: &mut dyn Read, out: &mut dyn Write, address: &str) -> Result<()> {
 fn download(call: &mut Call) -> Result<Value> {
     let (address, path): (String, String) = (call.arg("url")?, call.arg("destfile")?);
     let append = call.arg::<String>("mode")?.starts_with('a');
-    let mut body: Box<dyn Read> = match address.strip_prefix("file://") {
-        Some(source) => Box::new(
-            std::fs::File::open(source).map_err(|cause| failed_to_open(call, source, &cause))?,
-        ),
-        None if is_address(&address) => request(call, &address)?,
-        None => bail!("scheme not supported in URL '{address}'"),
+    let mut body: Box<dyn Read> = if address.starts_with("file://") {
+        let source = without_scheme(&address);
+        Box::new(std::fs::File::open(source).map_err(|cause| failed_to_open(call, source, &cause))?)
+    } else if is_address(&address) {
+        request(call, &address)?
+    } else {
+        bail!("scheme not supported in URL '{address}'")
     };
     let draft = Draft::open(&path, append).map_err(|cause| failed_to_open(call, &path, &cause))?;
     draft.write(&mut |file| copy(&mut body, file, &address))?;

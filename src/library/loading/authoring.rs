@@ -2,9 +2,10 @@
 
 use super::description::Description;
 use super::inventory::table_of;
-use super::libraries::{own_library, spelled};
+use super::libraries::own_library;
 use crate::eval::conditions::condition;
 use crate::eval::{Builtin, Call};
+use crate::library::io::disk::spelled;
 use crate::library::language::code::file_source;
 use crate::print::deparse::as_text;
 use crate::value::{Dimnames, Logical, Result, Text, Value, Vector};

@@ -1,8 +1,8 @@
 //! The files in a package's folder `data`.
 
-use super::libraries::spelled;
 use crate::args;
 use crate::eval::Session;
+use crate::library::io::disk::spelled;
 use crate::value::{Env, Result};
 use std::path::{Path, PathBuf};
 

@@ -1,9 +1,9 @@
 //! Functions that are to run when something happens, such as the loading of a package.
 
 use super::installed::Installed;
-use super::libraries::spelled;
 use crate::args;
 use crate::eval::{Builtin, Call, Session};
+use crate::library::io::disk::spelled;
 use crate::value::{Result, Value};
 use rustc_hash::FxHashMap;
 

@@ -2,10 +2,11 @@
 
 use super::description::Description;
 use super::libraries::{
-    Libraries, folder_of, installed_copy, own_library, packages_in, spelled, with_given_libraries,
+    Libraries, folder_of, installed_copy, own_library, packages_in, with_given_libraries,
 };
 use super::loader::not_found;
 use crate::eval::{Builtin, Call, R_VERSION, Session, default_packages, is_default_package};
+use crate::library::io::disk::spelled;
 use crate::value::{Dimnames, Result, Text, Value, Vector};
 use crate::{args, bail};
 use std::path::{Path, PathBuf};

@@ -2,7 +2,7 @@
 
 use super::installed::Installed;
 use crate::eval::{Builtin, Call, Session, is_default_package};
-use crate::library::io::expanded;
+use crate::library::io::disk::{expanded, spelled};
 use crate::value::{Result, Text, Value, Vector};
 use rustc_hash::FxHashMap;
 use std::path::{Path, PathBuf};
@@ -47,11 +47,6 @@ fn usable(folders: impl Iterator<Item = PathBuf>) -> Vec<PathBuf> {
         }
     }
     paths
-}
-
-pub fn spelled(path: &Path) -> String {
-    let text = path.to_string_lossy();
-    if cfg!(windows) { text.replace('\\', "/") } else { text.into() }
 }
 
 fn folders(names: &Vector<Text>) -> impl Iterator<Item = PathBuf> {

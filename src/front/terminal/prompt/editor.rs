@@ -5,6 +5,7 @@ use crate::error;
 use crate::eval::Session;
 use crate::front::completion::{Completions, complete};
 use crate::front::transcript;
+use crate::system::terminal;
 use crate::value::{Error, Jump, Result, Value, sym};
 use rustyline::completion::Completer;
 use rustyline::error::ReadlineError;
@@ -150,6 +151,9 @@ impl Highlighter for Assistant<'_> {
 
 impl Validator for Assistant<'_> {
     fn validate(&self, context: &mut ValidationContext) -> rustyline::Result<ValidationResult> {
+        if transcript::has_prompts(context.input()) && terminal::is_pasting() {
+            return Ok(ValidationResult::Incomplete);
+        }
         let commands = transcript::commands(context.input());
         Ok(match commands.last() {
             Some(last) if transcript::is_unfinished(last) => ValidationResult::Incomplete,

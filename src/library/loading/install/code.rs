@@ -3,12 +3,12 @@
 use crate::args;
 use crate::bail;
 use crate::eval::{Namespace, Session};
+use crate::library::io::disk::spelled;
 use crate::library::language::code::statements;
 use crate::library::loading::attempt::attempt;
 use crate::library::loading::description::{Description, read_text};
 use crate::library::loading::directives::Directives;
 use crate::library::loading::imports::imports_of;
-use crate::library::loading::libraries::spelled;
 use crate::value::{Env, Language, Promise, Result, Source, Symbol, Value, sym};
 use std::path::{Path, PathBuf};
 

@@ -3,7 +3,7 @@
 use super::archive::MOST_BYTES;
 use crate::eval::Call;
 use crate::library::io::compression::unpacking;
-use crate::library::io::disk::{cannot_open, cannot_write};
+use crate::library::io::disk::{cannot_open, cannot_write, without_scheme};
 use crate::library::io::web::{fetch, is_address};
 use crate::library::loading::attempt::{attempt_in, attempt_until};
 use crate::library::loading::description::{Description, version_parts};
@@ -105,8 +105,9 @@ pub fn download_to(call: &mut Call, address: &str, path: &Path) -> Result<String
 
 fn download(call: &mut Call, address: &str, out: &mut dyn Write) -> Result<String> {
     let mut measured = Measured { out, length: 0, sum: Md5::new() };
-    match address.strip_prefix("file://").or(address.strip_prefix("file:")) {
-        Some(path) => {
+    match address.strip_prefix("file:") {
+        Some(rest) => {
+            let path = if rest.starts_with("//") { without_scheme(address) } else { rest };
             let mut file =
                 File::open(path).map_err(|cause| Error::new(cannot_open(path, &cause)))?;
             io::copy(&mut file, &mut measured).map_err(cannot_write)?;

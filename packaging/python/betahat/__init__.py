@@ -1,0 +1,1 @@
+"""betahat is a program, and this package only starts it: `python -m betahat`."""
