@@ -30,8 +30,10 @@ pub fn of_value(session: &mut Session, value: &Value) -> Result<Option<String>> 
     if let Some(blocks) = value.attribute("page").filter(|_| value.inherits("lesson")) {
         return lesson(&blocks).map(Some);
     }
-    let is_plain = |_: &DataFrame| {
-        value.class().first().is_some_and(|class| PLAIN_FRAMES.contains(&class.as_str()))
+    let is_plain = |frame: &DataFrame| {
+        // A list column may hold whole fits, which a tibble's own printing sums up.
+        frame.columns().iter().all(Value::is_atomic)
+            && value.class().first().is_some_and(|class| PLAIN_FRAMES.contains(&class.as_str()))
     };
     let frame = DataFrame::view(value).filter(is_plain);
     frame.map(|frame| of_frame(session, &frame, MOST_ROWS)).transpose()
