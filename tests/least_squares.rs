@@ -3,8 +3,8 @@
 
 mod common;
 
-use betahat::linalg::design::Design;
-use betahat::linalg::least_squares::{Problem, Solution, TOLERANCE};
+use betahat::linalg::design::{Design, Part};
+use betahat::linalg::least_squares::{Problem, Solution, TOLERANCE, Triangle};
 use betahat::linalg::{norm, sum};
 use common::{error_of, output_of, run};
 use proptest::prelude::*;
@@ -210,4 +210,150 @@ fn an_edited_fit_is_read_from_its_matrix() {
                 cat(all.equal(coef(summary(edited)), coef(summary(fit))), all.equal(anova(edited), anova(fit)),
                     all.equal(hatvalues(edited), hatvalues(fit)))";
     assert_eq!(output_of(code), "TRUE TRUE TRUE");
+}
+
+/// A design with a factor of many levels, among columns that make the rank hard to find.
+#[derive(Debug, Clone)]
+struct Panel {
+    levels: usize,
+    /// Which of [`Panel::variables`] come before the factor, and which after it.
+    before: Vec<usize>,
+    after: Vec<usize>,
+    /// With none, there is no intercept.
+    baseline: Option<usize>,
+    /// Levels whose rows have no weight. Without any, there are no weights.
+    weightless: Option<Vec<usize>>,
+    seed: u64,
+}
+
+impl Panel {
+    const ROWS: usize = 400;
+
+    /// Two that vary freely, their sum, one with a large mean, two that are constant within
+    /// levels, one that marks a level, and one that is constant but for the first.
+    fn variables(&self, codes: &[i32]) -> Vec<Vec<f64>> {
+        let free = Data::new(Self::ROWS, 3, 1.0, self.seed).columns;
+        let by_row = |f: &dyn Fn(usize, f64) -> f64| -> Vec<f64> {
+            codes.iter().enumerate().map(|(i, &code)| f(i, f64::from(code))).collect()
+        };
+        vec![
+            free[1].clone(),
+            free[2].clone(),
+            by_row(&|i, _| free[1][i] + free[2][i]),
+            by_row(&|i, _| 2000.0 + free[3][i]),
+            by_row(&|_, code| code.sin() / 3.0),
+            by_row(&|_, code| f64::from(code < 20.0)),
+            by_row(&|_, code| f64::from(code == 7.0)),
+            by_row(&|i, code| free[1][i] + code.sqrt()),
+        ]
+    }
+
+    /// The fit and its leverages, with the factor's columns known as indicators or not.
+    fn fit(&self, is_marked: bool) -> (Solution, Vec<f64>) {
+        let noise = Data::new(Self::ROWS, 2, 1.0, !self.seed);
+        // The level before the last has no rows.
+        let code = |i: usize| (i * i / 7 + i) % self.levels + 1;
+        let code = |i: usize| if code(i) == self.levels - 1 { 3 } else { code(i) as i32 };
+        let codes: Vec<i32> = (0..Self::ROWS).map(code).collect();
+        let variables = self.variables(&codes);
+        let indicator = |level: usize| (0..self.levels).map(|k| f64::from(k == level)).collect();
+        let table: Vec<Vec<f64>> = (0..self.levels).map(indicator).collect();
+        let numbers = |&k: &usize| vec![Part::Numbers(&variables[k])];
+        let coded = |level: usize| {
+            let marks = is_marked.then_some(level);
+            vec![Part::Coded { codes: &codes, values: &table[level], marks }]
+        };
+        let mut columns = Vec::from_iter(self.baseline.map(|_| Vec::new()));
+        columns.extend(self.before.iter().map(numbers));
+        columns.extend((0..self.levels).filter(|&level| Some(level) != self.baseline).map(coded));
+        columns.extend(self.after.iter().map(numbers));
+        let weights = self.weightless.as_ref().map(|levels| {
+            let has_none = |code: i32| levels.contains(&(code as usize - 1));
+            let weight = |(&code, &weight): (&i32, &f64)| if has_none(code) { 0.0 } else { weight };
+            codes.iter().zip(&noise.columns[1]).map(weight).collect::<Vec<f64>>()
+        });
+        let design = &Design { rows: Self::ROWS, columns };
+        let problem = Problem {
+            design,
+            intercept: self.baseline.is_some(),
+            responses: &[&noise.y, &noise.columns[2]],
+            weights: weights.as_deref(),
+            tolerance: TOLERANCE,
+        };
+        let solution = problem.solve().unwrap();
+        let leverages = solution.triangle.quadratic_forms(design);
+        (solution, leverages)
+    }
+}
+
+fn any_panel() -> impl Strategy<Value = Panel> {
+    let variables = || prop::collection::vec(0..8usize, 0..5);
+    let weightless =
+        prop::option::of(prop::collection::vec(prop_oneof![Just(0), 0..66usize], 0..3));
+    let baseline =
+        prop_oneof![Just(None), Just(Some(0)), Just(Some(0)), (0..66usize).prop_map(Some)];
+    (66..72usize, variables(), variables(), baseline, weightless, any::<u64>()).prop_map(
+        |(levels, before, after, baseline, weightless, seed)| Panel {
+            levels,
+            before,
+            after,
+            baseline,
+            weightless,
+            seed,
+        },
+    )
+}
+
+fn are_close(a: &[f64], b: &[f64]) -> bool {
+    a.len() == b.len() && largest_gap(a, b) <= 1e-8 * norm(b).max(1e-3)
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 60, rng_seed: RngSeed::Fixed(21), failure_persistence: None, max_shrink_iters: 0, ..Config::default() })]
+
+    #[test]
+    fn taking_out_a_factor_of_many_levels_changes_nothing(panel in any_panel()) {
+        let ((quick, quick_leverages), (plain, plain_leverages)) = (panel.fit(true), panel.fit(false));
+        let (ours, usual) = (&quick.triangle, &plain.triangle);
+        prop_assert!(ours.by_level().is_some() && usual.by_level().is_none());
+        prop_assert_eq!((ours.rank(), ours.pivot()), (usual.rank(), usual.pivot()));
+        prop_assert!(are_close(quick.coefficients.as_slice(), plain.coefficients.as_slice()));
+        prop_assert!(are_close(&quick.residuals, &plain.residuals));
+        prop_assert!(are_close(&quick_leverages, &plain_leverages));
+        let facts = |triangle: &Triangle| -> [Vec<f64>; 7] {
+            [
+                triangle.coefficients(1),
+                triangle.effects(0).iter().map(|effect| effect.abs()).collect(),
+                triangle.unscaled_variances(),
+                triangle.unscaled_covariance().unwrap().as_slice().to_vec(),
+                triangle.unshifted().abs().as_slice().to_vec(),
+                triangle.dependencies().as_slice().to_vec(),
+                triangle.lengths(),
+            ]
+        };
+        for (k, (ours, usual)) in facts(ours).iter().zip(&facts(usual)).enumerate() {
+            prop_assert!(are_close(ours, usual), "fact {k} is off by {}", largest_gap(ours, usual));
+        }
+    }
+}
+
+#[test]
+fn many_responses_together_are_fitted_as_each_is_alone() {
+    let (data, responses) = (Data::new(30, 2, 5.0, 1), Data::new(30, 300, 1.0, 2).columns);
+    let mut design = Design::of_columns(30, data.columns.iter().map(Vec::as_slice));
+    design.columns.insert(2, design.columns[1].clone());
+    let weights: Vec<f64> = (0..30).map(|row| f64::from(row % 4)).collect();
+    let responses: Vec<&[f64]> = responses.iter().map(Vec::as_slice).collect();
+    for weights in [None, Some(&weights[..])] {
+        let (design, responses) = (&design, &responses[..]);
+        let all = Problem { design, intercept: true, responses, weights, tolerance: TOLERANCE };
+        let together = all.solve().unwrap();
+        for k in [0, 1, 150, 300] {
+            let alone = Problem { responses: &responses[k..=k], ..all }.solve().unwrap();
+            let coefficients = together.coefficients.column(k);
+            assert!(largest_gap(coefficients.as_slice(), alone.coefficients.as_slice()) < 1e-13);
+            assert!(largest_gap(&together.residuals[30 * k..][..30], &alone.residuals) < 1e-13);
+            assert!(largest_gap(&together.triangle.effects(k), &alone.triangle.effects(0)) < 1e-12);
+        }
+    }
 }

@@ -1,7 +1,7 @@
 //! The design matrix, as a description of its columns. The engine fills in blocks of rows as it
 //! needs them, so a large one is never built.
 
-use super::contrasts::{contrast_matrix, default_contrasts, indicators};
+use super::contrasts::{Code, default_contrasts};
 use super::{Coding, ModelFrame, NumbersInText, Term};
 use crate::eval::Call;
 use crate::linalg::design::{Design, Part};
@@ -27,11 +27,34 @@ pub struct ModelMatrix {
 /// The parts whose product it is: each a source, and one of that source's columns.
 type Column = SmallVec<[(usize, usize); 2]>;
 
-/// A variable as numbers: its own, or for a factor those of each level.
+/// A variable as columns of numbers.
 #[derive(Clone)]
-struct Source {
-    numbers: Matrix,
-    codes: Option<Vector<i32>>,
+enum Source {
+    Numbers(Matrix),
+    Factor { codes: Vector<i32>, coding: Code },
+}
+
+impl Source {
+    fn width(&self) -> usize {
+        match self {
+            Self::Numbers(numbers) => numbers.columns,
+            Self::Factor { coding, .. } => coding.width(),
+        }
+    }
+
+    fn names(&self) -> Option<Vector<Text>> {
+        match self {
+            Self::Numbers(numbers) => numbers.column_names(),
+            Self::Factor { coding, .. } => coding.names(),
+        }
+    }
+
+    fn part(&self, j: usize) -> Part<'_> {
+        match self {
+            Self::Numbers(numbers) => Part::Numbers(numbers.column(j)),
+            Self::Factor { codes, coding } => coding.part(codes, j),
+        }
+    }
 }
 
 struct Builder<'a, 'c> {
@@ -97,7 +120,7 @@ impl ModelMatrix {
             contrasts: Value::Null,
             intercept,
             columns: (0..matrix.columns).map(|j| [(0, j)].into_iter().collect()).collect(),
-            sources: vec![Source { numbers: matrix, codes: None }],
+            sources: vec![Source::Numbers(matrix)],
         }
     }
 
@@ -107,12 +130,7 @@ impl ModelMatrix {
 
     /// The matrix as `linalg` reads it.
     pub fn design(&self) -> Design<'_> {
-        let part = |&(source, j): &(usize, usize)| match &self.sources[source] {
-            Source { numbers, codes: None } => Part::Numbers(numbers.column(j)),
-            Source { numbers, codes: Some(codes) } => {
-                Part::Coded { codes, values: numbers.column(j) }
-            }
-        };
+        let part = |&(source, j): &(usize, usize)| self.sources[source].part(j);
         Design {
             rows: self.rows(),
             columns: self.columns.iter().map(|parts| parts.iter().map(part).collect()).collect(),
@@ -210,14 +228,13 @@ impl<'a, 'c> Builder<'a, 'c> {
             return Ok(made);
         }
         self.sources.push(match (&self.factors[variable], coding) {
-            (None, _) => Source { numbers: Matrix::of(self.column(variable)?)?, codes: None },
-            (Some((factor, _)), Coding::Indicators) => Source {
-                numbers: indicators(factor.levels())?,
-                codes: Some(factor.codes().clone()),
-            },
-            (Some((factor, contrasts)), Coding::Contrasts) => Source {
-                numbers: contrast_matrix(self.call, factor, contrasts)?,
-                codes: Some(factor.codes().clone()),
+            (None, _) => Source::Numbers(Matrix::of(self.column(variable)?)?),
+            (Some((factor, contrasts)), _) => Source::Factor {
+                codes: factor.codes().clone(),
+                coding: match coding {
+                    Coding::Indicators => Code::indicators(factor.levels(), None),
+                    Coding::Contrasts => Code::of_contrasts(self.call, factor, contrasts)?,
+                },
             },
         });
         Ok(*self.made[variable][coding as usize - 1].insert(self.sources.len() - 1))
@@ -235,23 +252,23 @@ impl<'a, 'c> Builder<'a, 'c> {
             let stands_in = is_factor && !std::mem::replace(spans_constant, true);
             let source =
                 self.source(variable, if stands_in { Coding::Indicators } else { coding })?;
-            let (numbers, label) =
-                (&self.sources[source].numbers, &self.frame.terms.variable_labels[variable]);
-            room_for::<[Value; 8]>(names.len().saturating_mul(numbers.columns))?;
-            let own_name = |j: usize| match numbers.column_names() {
-                _ if numbers.columns == 1 && !is_factor => label.clone(),
+            let (width, inner) = (self.sources[source].width(), self.sources[source].names());
+            let label = &self.frame.terms.variable_labels[variable];
+            room_for::<[Value; 8]>(names.len().saturating_mul(width))?;
+            let own_name = |j: usize| match &inner {
+                _ if width == 1 && !is_factor => label.clone(),
                 Some(inner) => format!("{label}{}", inner[j]).into(),
                 None => format!("{label}{}", j + 1).into(),
             };
             let joined = |earlier: &Text, own: &Text| {
                 if earlier.is_empty() { own.clone() } else { format!("{earlier}:{own}").into() }
             };
-            names = (0..numbers.columns)
+            names = (0..width)
                 .map(own_name)
                 .flat_map(|own| names.iter().map(move |earlier| joined(earlier, &own)))
                 .collect();
             interrupt::poll()?;
-            columns = (0..numbers.columns)
+            columns = (0..width)
                 .flat_map(|j| {
                     columns
                         .iter()

@@ -13,6 +13,8 @@ pub enum Part<'a> {
     Coded {
         codes: &'a [i32],
         values: &'a [f64],
+        /// The level, counted from 0, if its number is known to be 1 and all the others' 0.
+        marks: Option<usize>,
     },
 }
 
@@ -25,8 +27,24 @@ pub struct Design<'a> {
     pub columns: Vec<Column<'a>>,
 }
 
+/// Neighbouring columns that each mark one level of the same factor. A row has a 1 in at most one
+/// of them, so a pass over them all need cost no more than a pass over one.
+pub struct Indicators<'a> {
+    codes: &'a [i32],
+    levels: usize,
+    /// The first of the columns.
+    pub first: usize,
+    /// The level of each, in rising order.
+    pub marked: Vec<usize>,
+}
+
+pub enum Piece<'a> {
+    Column(usize),
+    Indicators(Indicators<'a>),
+}
+
 /// The NaN that stands for a missing level. Its payload makes it R's NA.
-const MISSING: f64 = f64::from_bits(0x7FF8_0000_0000_07A2);
+pub(super) const MISSING: f64 = f64::from_bits(0x7FF8_0000_0000_07A2);
 
 impl Part<'_> {
     #[inline(always)]
@@ -35,12 +53,56 @@ impl Part<'_> {
             Self::Numbers(numbers) => {
                 out.iter_mut().zip(&numbers[rows]).for_each(|(out, &x)| combine(out, x))
             }
-            Self::Coded { codes, values } => {
+            Self::Coded { codes, values, .. } => {
                 let value = |code: i32| {
                     values.get((code as usize).wrapping_sub(1)).copied().unwrap_or(MISSING)
                 };
                 out.iter_mut().zip(&codes[rows]).for_each(|(out, &code)| combine(out, value(code)));
             }
+        }
+    }
+}
+
+impl Indicators<'_> {
+    pub fn columns(&self) -> Range<usize> {
+        self.first..self.first + self.marked.len()
+    }
+
+    /// One for each level, and a last for NA.
+    pub fn slots(&self) -> usize {
+        self.levels + 1
+    }
+
+    #[inline(always)]
+    pub fn slot(&self, row: usize) -> usize {
+        (self.codes[row] as usize).wrapping_sub(1).min(self.levels)
+    }
+
+    /// Lays out a value for each column by slot.
+    pub fn by_slot<T: Clone>(
+        &self,
+        values: impl IntoIterator<Item = T>,
+        unmarked: T,
+        missing: T,
+    ) -> Vec<T> {
+        let mut all = vec![unmarked; self.levels];
+        self.marked.iter().zip(values).for_each(|(&level, value)| all[level] = value);
+        all.push(missing);
+        all
+    }
+
+    /// Whether each of these columns is also one of `other`'s.
+    pub fn are_among(&self, other: &Self) -> bool {
+        self.marked.iter().all(|level| other.marked.binary_search(level).is_ok())
+            && self.codes == other.codes
+    }
+}
+
+impl Piece<'_> {
+    pub fn columns(&self) -> Range<usize> {
+        match self {
+            &Self::Column(j) => j..j + 1,
+            Self::Indicators(indicators) => indicators.columns(),
         }
     }
 }
@@ -56,6 +118,29 @@ impl<'a> Design<'a> {
 
     pub fn width(&self) -> usize {
         self.columns.len()
+    }
+
+    /// All the columns in order, with a factor's indicators as one piece.
+    pub fn pieces(&self) -> Vec<Piece<'a>> {
+        let mut pieces = Vec::new();
+        for (j, column) in self.columns.iter().enumerate() {
+            let [Part::Coded { codes, values, marks: Some(level) }] = column[..] else {
+                pieces.push(Piece::Column(j));
+                continue;
+            };
+            match pieces.last_mut() {
+                Some(Piece::Indicators(last))
+                    if std::ptr::eq(last.codes, codes) && last.marked.last() < Some(&level) =>
+                {
+                    last.marked.push(level)
+                }
+                _ => {
+                    let (levels, marked) = (values.len(), vec![level]);
+                    pieces.push(Piece::Indicators(Indicators { codes, levels, first: j, marked }));
+                }
+            }
+        }
+        pieces
     }
 
     /// The given columns, in the given order.

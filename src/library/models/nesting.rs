@@ -7,6 +7,7 @@ use super::lm::streamed::object::Totals;
 use super::origin::frame_of;
 use crate::eval::{Call, component};
 use crate::formula::{ModelMatrix, Terms};
+use crate::linalg::design::Piece;
 use crate::linalg::least_squares::{Problem, TOLERANCE};
 use crate::linalg::sum::{dot, mean};
 use crate::value::{Factor, Matrix, Result, Text, Value, Vector};
@@ -166,7 +167,15 @@ fn columns_not_in(inner: &ModelMatrix, outer: &ModelMatrix, order: Order) -> Vec
     let (rows, designs) = (inner.rows(), (inner.design(), outer.design()));
     let (mut scratch, mut other_scratch) = (vec![0.0; rows], vec![0.0; rows]);
     let mut strangers = Vec::new();
-    for (j, name) in inner.names.iter().enumerate() {
+    let outer_pieces = designs.1.pieces();
+    let is_shared = |piece: &Piece| {
+        outer_pieces.iter().any(|other| match (piece, other) {
+            (Piece::Indicators(own), Piece::Indicators(other)) => own.are_among(other),
+            _ => false,
+        })
+    };
+    for j in designs.0.pieces().iter().filter(|it| !is_shared(it)).flat_map(Piece::columns) {
+        let name = &inner.names[j];
         let column = designs.0.read(j, 0..rows, &mut scratch);
         let namesake = outer.names.iter().position(|other| other == name);
         let is_same = |k| order.holds(column, designs.1.read(k, 0..rows, &mut other_scratch));

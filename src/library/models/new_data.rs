@@ -110,8 +110,7 @@ impl NewData {
         }
         let (design, rows) = (self.matrix.design(), self.matrix.rows());
         let (mut doubtful, mut scratch) = (vec![false; rows], vec![0.0; rows]);
-        let lengths: Vec<f64> =
-            triangle.unshifted().column_iter().map(|column| column.norm()).collect();
+        let lengths = triangle.lengths();
         for (k, (made_of, &j)) in
             triangle.dependencies().column_iter().zip(triangle.dependent()).enumerate()
         {

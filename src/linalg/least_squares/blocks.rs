@@ -3,7 +3,7 @@
 
 use super::Problem;
 use crate::linalg::bridge::worth_sharing;
-use crate::linalg::design::Design;
+use crate::linalg::design::{Design, Indicators, MISSING, Piece};
 use crate::linalg::kernels::{add_multiple, vectorised};
 use crate::system::threads::{map_each, map_tasks};
 use std::ops::Range;
@@ -51,6 +51,18 @@ pub fn blocks(rows: Range<usize>, height: usize) -> impl Iterator<Item = Range<u
     rows.clone().step_by(height).map(move |start| start..rows.end.min(start + height))
 }
 
+/// What is taken from each column of the design, and then from each response.
+#[derive(Clone, Copy)]
+pub enum Centres<'a> {
+    Shifts(&'a [f64]),
+    /// After the shift, the mean at the row's level. Each column has one for each slot.
+    ByLevel {
+        shifts: &'a [f64],
+        factor: &'a Indicators<'a>,
+        means: &'a [f64],
+    },
+}
+
 impl Problem<'_> {
     /// The columns of the design and the responses together.
     pub(super) fn width(&self) -> usize {
@@ -70,10 +82,17 @@ impl Problem<'_> {
         }
     }
 
-    /// Writes some rows of [X y], shifted and weighted, into columns that are `stride` apart.
-    pub(super) fn fill(&self, rows: Range<usize>, shifts: &[f64], out: &mut [f64], stride: usize) {
+    /// Writes some rows of [X y], centred and weighted, into columns that are `stride` apart.
+    pub(super) fn fill(
+        &self,
+        rows: Range<usize>,
+        centres: Centres,
+        out: &mut [f64],
+        stride: usize,
+    ) {
         let mut roots = self.weights.map(|weights| weights[rows.clone()].to_vec());
         let mut scratch = vec![0.0; rows.len()];
+        let (Centres::Shifts(shifts) | Centres::ByLevel { shifts, .. }) = centres;
         vectorised(
             #[inline(always)]
             || {
@@ -81,14 +100,20 @@ impl Problem<'_> {
                     *weight = weight.sqrt();
                 }
                 for (j, &shift) in shifts.iter().enumerate() {
-                    let pairs =
-                        out[j * stride..].iter_mut().zip(self.read(j, rows.clone(), &mut scratch));
-                    match &roots {
-                        None => pairs.for_each(|(out, x)| *out = x - shift),
-                        // A row of no weight takes no part, whatever is in it.
-                        Some(roots) => pairs.zip(roots).for_each(|((out, x), &root)| {
-                            *out = if root == 0.0 { 0.0 } else { (x - shift) * root }
-                        }),
+                    let out = &mut out[j * stride..][..rows.len()];
+                    let pairs = out.iter_mut().zip(self.read(j, rows.clone(), &mut scratch));
+                    match centres {
+                        Centres::Shifts(_) => pairs.for_each(|(out, x)| *out = x - shift),
+                        Centres::ByLevel { factor, means, .. } => {
+                            let means = &means[j * factor.slots()..][..factor.slots()];
+                            for ((out, x), row) in pairs.zip(rows.clone()) {
+                                *out = x - shift - means[factor.slot(row)];
+                            }
+                        }
+                    }
+                    // A row of no weight takes no part, whatever is in it.
+                    for (out, &root) in out.iter_mut().zip(roots.as_deref().unwrap_or_default()) {
+                        *out = if root == 0.0 { 0.0 } else { *out * root };
                     }
                 }
             },
@@ -117,17 +142,41 @@ pub fn shifts(problem: &Problem) -> Vec<f64> {
 
 /// Adds Xb to `out`.
 pub fn linear_combination(design: &Design, coefficients: &[f64], out: &mut [f64]) {
+    let mut pieces = design.pieces();
+    pieces.retain(|piece| piece.columns().end <= coefficients.len());
+    let by_slot = by_slot(&pieces, coefficients, 0.0, MISSING);
     Tasks::new(design.rows, 4 * design.width(), BLOCK).map_into(out, &|rows, out| {
         let mut scratch = vec![0.0; BLOCK.min(rows.len())];
         vectorised(
             #[inline(always)]
             || {
                 for (block, out) in blocks(rows, BLOCK).zip(out.chunks_mut(BLOCK)) {
-                    for (j, &b) in coefficients.iter().enumerate() {
-                        add_multiple(out, b, design.read(j, block.clone(), &mut scratch));
+                    for (piece, b) in pieces.iter().zip(&by_slot) {
+                        match piece {
+                            &Piece::Column(j) => {
+                                let x = design.read(j, block.clone(), &mut scratch);
+                                add_multiple(out, coefficients[j], x);
+                            }
+                            Piece::Indicators(factor) => {
+                                for (out, row) in out.iter_mut().zip(block.clone()) {
+                                    *out += b[factor.slot(row)];
+                                }
+                            }
+                        }
                     }
                 }
             },
         );
     });
+}
+
+/// For each piece that is a factor's, the coefficient of each slot.
+pub fn by_slot<T: Copy>(pieces: &[Piece], coefficients: &[T], zero: T, missing: T) -> Vec<Vec<T>> {
+    let of_piece = |piece: &Piece| match piece {
+        Piece::Column(_) => Vec::new(),
+        Piece::Indicators(factor) => {
+            factor.by_slot(coefficients[factor.columns()].iter().copied(), zero, missing)
+        }
+    };
+    pieces.iter().map(of_piece).collect()
 }

@@ -1,16 +1,20 @@
 //! The one least-squares engine. It reads the design in blocks of rows, in three stages:
 //! reduce it to a triangle, find the rank, and refine the solution against the data.
 
+mod absorbed;
 mod blocks;
+mod by_level;
 mod rank;
 mod reduce;
 mod refine;
+mod responses;
 mod streamed;
 mod submodels;
 pub mod subsets;
 mod triangle;
 
 pub use blocks::linear_combination;
+pub use by_level::ByLevel;
 pub use streamed::{Reduction, StreamedFit, StreamedSolution};
 pub use submodels::{Gain, Submodels};
 pub use triangle::Triangle;
@@ -65,8 +69,11 @@ impl Problem<'_> {
     /// The first two stages, which give coefficients good to about 12 digits or to what the
     /// conditioning allows. That is enough for one step of an iteration.
     pub fn factorise(&self) -> Result<Triangle, FitError> {
+        if let Some(factor) = by_level::factor_to_absorb(self.design) {
+            return Ok(ByLevel::of(self, factor)?.factorise());
+        }
         let shifts = blocks::shifts(self);
-        let reduced = reduce::to_triangle(self, &shifts)?;
+        let reduced = reduce::to_triangle(self, blocks::Centres::Shifts(&shifts))?;
         Ok(rank::find(reduced, shifts, self.rule()))
     }
 
@@ -77,6 +84,9 @@ impl Problem<'_> {
 
     /// All three stages, which give every digit that the data determine.
     pub fn solve(&self) -> Result<Solution, FitError> {
-        refine::refined(self, self.factorise()?)
+        match responses::projected(self)? {
+            Some(solution) => Ok(solution),
+            None => refine::refined(self, self.factorise()?),
+        }
     }
 }

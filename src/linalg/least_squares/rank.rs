@@ -25,32 +25,54 @@ pub struct Rule {
     pub tolerance: f64,
 }
 
+/// What the remainder of each column is measured against.
+pub struct Sizes {
+    pub lengths: Vec<f64>,
+    /// The lengths about the means.
+    spreads: Vec<f64>,
+    root_of_weight: f64,
+}
+
+impl Sizes {
+    pub fn of(reduced: &DMatrix<f64>, shifts: &[f64], rule: Rule) -> Self {
+        // With an intercept, the first row holds the means and the others the spread about them.
+        let top = |j: usize| reduced.get((0, j)).copied().unwrap_or(0.0);
+        let root_of_weight = if rule.intercept { top(0) } else { 0.0 };
+        let centred = |j: usize| norm(reduced.column(j).as_slice().get(1..).unwrap_or_default());
+        let spreads: Vec<f64> = (0..rule.columns).map(centred).collect();
+        let length = |j: usize| spreads[j].hypot(top(j) + shifts[j] * root_of_weight);
+        Self { lengths: (0..rule.columns).map(length).collect(), spreads, root_of_weight }
+    }
+}
+
 pub fn find(reduced: DMatrix<f64>, shifts: Vec<f64>, rule: Rule) -> Triangle {
+    let sizes = Sizes::of(&reduced, &shifts, rule);
+    find_after(&[], reduced, shifts, rule, &sizes)
+}
+
+/// The same, when `verdicts` already say which of the first columns are kept.
+pub fn find_after(
+    verdicts: &[bool],
+    reduced: DMatrix<f64>,
+    shifts: Vec<f64>,
+    rule: Rule,
+    Sizes { lengths, spreads, root_of_weight }: &Sizes,
+) -> Triangle {
     let (rows, columns) = (reduced.nrows(), rule.columns);
-    // With an intercept, the first row holds the means and the others the spread about them.
-    let root_of_weight = if rule.intercept && rows > 0 { reduced[(0, 0)] } else { 0.0 };
-    let centred = |j: usize| norm(reduced.column(j).as_slice().get(1..).unwrap_or_default());
-    let lengths: Vec<f64> = (0..columns)
-        .map(|j| {
-            if rows == 0 {
-                0.0
-            } else {
-                centred(j).hypot(reduced[(0, j)] + shifts[j] * root_of_weight)
-            }
-        })
-        .collect();
     let stands_out =
         |j: usize, remainder: f64| remainder > 0.0 && remainder >= rule.tolerance * lengths[j];
-
-    if rows >= columns && (0..columns).all(|j| stands_out(j, reduced[(j, j)].abs())) {
+    let is_plainly_kept =
+        |j: usize| verdicts.get(j).copied().unwrap_or_else(|| stands_out(j, reduced[(j, j)].abs()));
+    if rows >= columns && (0..columns).all(is_plainly_kept) {
         return Triangle::new(reduced, (0..columns).collect(), shifts, Vec::new());
     }
-    let spreads: Vec<f64> = (0..columns).map(centred).collect();
     let (mut any_rescued, mut nearly_dependent) = (false, Vec::new());
     let qr = Qr::keeping(reduced, columns, &mut |column| {
         let (j, remainder) = (column.original, column.remainder);
-        let above_noise = || remainder > ROUNDINGS * f64::EPSILON * ingredients(column, &lengths);
-        if stands_out(j, remainder) {
+        let above_noise = || remainder > ROUNDINGS * f64::EPSILON * ingredients(column, lengths);
+        if let Some(&verdict) = verdicts.get(j) {
+            return verdict;
+        } else if stands_out(j, remainder) {
             return !any_rescued || above_noise();
         }
         let has_spread = rule.intercept

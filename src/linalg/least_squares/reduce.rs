@@ -1,6 +1,6 @@
 //! Stage 1: from the rows of [X y] to an upper triangle with the same inner products.
 
-use super::blocks::{Tasks, blocks};
+use super::blocks::{Centres, Tasks, blocks};
 use super::{FitError, Problem};
 use crate::linalg::bridge::zeros;
 use crate::linalg::householder::Qr;
@@ -18,16 +18,16 @@ const LARGE: usize = 20_000;
 const MOST_INFLATION: f64 = 2000.0;
 
 /// A row for each column of the design, or for each of its rows if those are fewer.
-pub fn to_triangle(problem: &Problem, shifts: &[f64]) -> Result<DMatrix<f64>, FitError> {
+pub fn to_triangle(problem: &Problem, centres: Centres) -> Result<DMatrix<f64>, FitError> {
     let (rows, columns) = (problem.design.rows, problem.design.width());
     room_for::<[f64; 20]>(problem.width().saturating_mul(rows.min(columns + 1)))?;
     if rows * columns >= LARGE
         && rows >= 2 * (columns + 1)
-        && let Some(triangle) = by_cross_products(problem, shifts)?
+        && let Some(triangle) = by_cross_products(problem, centres)?
     {
         return Ok(triangle);
     }
-    let triangle = by_reflections(problem, shifts)?;
+    let triangle = by_reflections(problem, centres)?;
     match triangle.column_iter().position(|column| column.iter().any(|x| !x.is_finite())) {
         Some(column) => Err(FitError::NotFinite(column)),
         None if triangle.nrows() > columns => Ok(triangle.rows(0, columns).into_owned()),
@@ -36,7 +36,10 @@ pub fn to_triangle(problem: &Problem, shifts: &[f64]) -> Result<DMatrix<f64>, Fi
 }
 
 /// The Cholesky factor of X'X, if X is well enough conditioned for that to be safe.
-fn by_cross_products(problem: &Problem, shifts: &[f64]) -> Result<Option<DMatrix<f64>>, FitError> {
+fn by_cross_products(
+    problem: &Problem,
+    centres: Centres,
+) -> Result<Option<DMatrix<f64>>, FitError> {
     const ELEMENTS_IN_CACHE: usize = 48_000;
     let (width, columns) = (problem.width(), problem.design.width());
     // The products of later responses with one another are not needed.
@@ -51,7 +54,7 @@ fn by_cross_products(problem: &Problem, shifts: &[f64]) -> Result<Option<DMatrix
                 let (mut sum, mut others) =
                     (DMatrix::zeros(square, square), DMatrix::zeros(width - square, square));
                 for block in blocks(rows, height).take_while(|_| interrupt::poll().is_ok()) {
-                    problem.fill(block.clone(), shifts, &mut buffer, stride);
+                    problem.fill(block.clone(), centres, &mut buffer, stride);
                     let block = MatRef::from_column_major_slice(&buffer, stride, width)
                         .subrows(0, block.len());
                     let (leading, later) = block.split_at_col(square);
@@ -82,7 +85,7 @@ fn by_cross_products(problem: &Problem, shifts: &[f64]) -> Result<Option<DMatrix
 }
 
 /// Tall-skinny QR: each block of rows is reduced together with the triangle so far.
-fn by_reflections(problem: &Problem, shifts: &[f64]) -> Result<DMatrix<f64>, FitError> {
+fn by_reflections(problem: &Problem, centres: Centres) -> Result<DMatrix<f64>, FitError> {
     // One row more than the design needs shows a response that is not finite, even with no design.
     let (width, kept) = (problem.width(), problem.width().min(problem.design.width() + 1));
     let height = (8 * kept).max(1000);
@@ -92,7 +95,12 @@ fn by_reflections(problem: &Problem, shifts: &[f64]) -> Result<DMatrix<f64>, Fit
             let (top, total) = (above.nrows(), above.nrows() + block.len());
             let mut stack = zeros(total, width)?;
             stack.rows_mut(0, top).copy_from(&above);
-            problem.fill(block, shifts, &mut stack.as_mut_slice()[top.min(total * width)..], total);
+            problem.fill(
+                block,
+                centres,
+                &mut stack.as_mut_slice()[top.min(total * width)..],
+                total,
+            );
             Ok::<_, FitError>(Qr::top_of_triangle(stack, kept))
         })
     };

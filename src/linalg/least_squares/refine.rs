@@ -1,15 +1,16 @@
 //! Stage 3: iterative refinement, b += (R'R)⁻¹X'r, with the residual r and X'r in double-double.
 
-use super::blocks::{BLOCK, Tasks, blocks, linear_combination};
+use super::blocks::{BLOCK, Tasks, blocks, by_slot, linear_combination};
 use super::{FitError, Problem, Solution, Triangle};
 use crate::linalg::bridge::worth_sharing;
-use crate::linalg::design::Design;
+use crate::linalg::design::{Design, MISSING, Piece};
 use crate::linalg::kernels::{multiply_add, norm, product_error, vectorised};
 use crate::linalg::sum::Sum;
 use crate::system::interrupt::{self, Interrupted};
 use crate::system::memory::filled;
 use crate::system::threads::map_each;
 use nalgebra::DMatrix;
+use std::ops::Range;
 
 pub const MOST_STEPS: usize = 5;
 /// A step this small beside its coefficient leaves an error below the last digit.
@@ -107,9 +108,9 @@ pub fn correction(triangle: &Triangle, gradient: &[Sum]) -> (DMatrix<f64>, f64) 
         product.value() - triangle.shift(position) * gradient[0].low
     };
     let mut step = DMatrix::from_fn(gradient.len(), 1, of_shifted);
-    triangle.factor().solve(&mut step, true);
+    triangle.solve(&mut step, true);
     let size = step.norm();
-    triangle.factor().solve(&mut step, false);
+    triangle.solve(&mut step, false);
     triangle.unshift(&mut step);
     (step, size)
 }
@@ -122,43 +123,71 @@ pub fn gradient(
     b: &[Sum],
     residuals: &mut [f64],
 ) -> Vec<Sum> {
-    let parts = Tasks::new(design.rows, 16 * design.width(), BLOCK).map_into(
-        residuals,
-        &|rows, residuals| {
-            let height = BLOCK.min(rows.len());
-            let (mut gradient, mut space) =
-                (vec![Lanes::default(); b.len()], vec![0.0; 3 * height]);
-            let (scratch, halves) = space.split_at_mut(height);
-            vectorised(
-                #[inline(always)]
-                || {
-                    for (block, residuals) in blocks(rows, BLOCK).zip(residuals.chunks_mut(BLOCK)) {
-                        let (high, low) = halves[..2 * block.len()].split_at_mut(block.len());
-                        high.copy_from_slice(&y[block.clone()]);
-                        low.fill(0.0);
-                        for (j, &b) in b.iter().enumerate() {
-                            subtract_multiple(high, low, b, design.read(j, block.clone(), scratch));
-                        }
-                        round_and_weigh(
-                            high,
-                            low,
-                            residuals,
-                            weights.map(|weights| &weights[block.clone()]),
-                        );
-                        for (j, sum) in gradient.iter_mut().enumerate() {
-                            add_products(sum, high, low, design.read(j, block.clone(), scratch));
+    let pieces = design.pieces();
+    let by_slot = by_slot(&pieces, b, Sum::default(), Sum::of(MISSING));
+    let task = |rows: Range<usize>, residuals: &mut [f64]| {
+        let height = BLOCK.min(rows.len());
+        let mut space = vec![0.0; 3 * height];
+        let (scratch, halves) = space.split_at_mut(height);
+        let mut of_columns = vec![Lanes::default(); pieces.len()];
+        let mut of_slots: Vec<_> = by_slot.iter().map(|b| vec![Sum::default(); b.len()]).collect();
+        vectorised(
+            #[inline(always)]
+            || {
+                for (block, residuals) in blocks(rows, BLOCK).zip(residuals.chunks_mut(BLOCK)) {
+                    let (high, low) = halves[..2 * block.len()].split_at_mut(block.len());
+                    high.copy_from_slice(&y[block.clone()]);
+                    low.fill(0.0);
+                    for (piece, by_slot) in pieces.iter().zip(&by_slot) {
+                        match piece {
+                            &Piece::Column(j) => {
+                                let x = design.read(j, block.clone(), scratch);
+                                subtract_multiple(high, low, b[j], x);
+                            }
+                            Piece::Indicators(factor) => {
+                                subtract(high, low, block.clone().map(|i| by_slot[factor.slot(i)]))
+                            }
                         }
                     }
-                    let mut totals = Vec::with_capacity(b.len());
-                    for lanes in gradient {
-                        totals.push(lanes.total());
+                    round_and_weigh(high, low, residuals, weights.map(|all| &all[block.clone()]));
+                    for (k, piece) in pieces.iter().enumerate() {
+                        match piece {
+                            &Piece::Column(j) => {
+                                let x = design.read(j, block.clone(), scratch);
+                                add_products(&mut of_columns[k], high, low, x);
+                            }
+                            Piece::Indicators(factor) => {
+                                for ((row, &high), &low) in block.clone().zip(&*high).zip(&*low) {
+                                    of_slots[k][factor.slot(row)].merge(Sum { high, low });
+                                }
+                            }
+                        }
                     }
-                    totals
-                },
-            )
-        },
-    );
+                }
+                let mut totals = Vec::with_capacity(b.len());
+                for (k, piece) in pieces.iter().enumerate() {
+                    match piece {
+                        Piece::Column(_) => totals.push(of_columns[k].total()),
+                        Piece::Indicators(factor) => {
+                            totals.extend(factor.marked.iter().map(|&level| of_slots[k][level]))
+                        }
+                    }
+                }
+                totals
+            },
+        )
+    };
+    let parts = Tasks::new(design.rows, 16 * design.width(), BLOCK).map_into(residuals, &task);
     (0..b.len()).map(|j| parts.iter().map(|part| part[j]).collect()).collect()
+}
+
+#[inline(always)]
+fn subtract(high: &mut [f64], low: &mut [f64], terms: impl Iterator<Item = Sum>) {
+    for ((high, low), term) in high.iter_mut().zip(low).zip(terms) {
+        let mut residual = Sum { high: *high, low: *low - term.low };
+        residual.add(-term.high);
+        (*high, *low) = (residual.high, residual.low);
+    }
 }
 
 #[inline(always)]

@@ -28,7 +28,7 @@ impl Reduction {
     }
 
     pub fn add(&mut self, batch: &Problem) -> Result<(), FitError> {
-        let below = reduce::to_triangle(batch, &self.shifts)?;
+        let below = reduce::to_triangle(batch, blocks::Centres::Shifts(&self.shifts))?;
         self.reduced = reduce::merged(&self.reduced, &below, batch.design.width());
         Ok(())
     }

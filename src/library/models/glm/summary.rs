@@ -9,6 +9,7 @@ use crate::library::models::components::figures;
 use crate::library::models::estimates::report_digits;
 use crate::library::models::heading::heading;
 use crate::library::models::heading::heading_with_gap;
+use crate::library::models::lm::covariance::covariance;
 use crate::library::models::lm::fit::LinearFit;
 use crate::library::models::lm::summary::{Estimates, aliased, completed};
 use crate::library::models::lm::summary_printing::{
@@ -53,10 +54,6 @@ impl Dispersion {
             None => Self { value: f64::NAN, df: Some(0.0) },
         })
     }
-
-    fn times(self, unscaled: &Matrix) -> Matrix {
-        Matrix::from(unscaled.view() * self.value).with_dimnames(unscaled.dimnames.clone())
-    }
 }
 
 fn summary(call: &mut Call) -> Result<Value> {
@@ -74,7 +71,8 @@ fn summary(call: &mut Call) -> Result<Value> {
         "na.action",
     ];
     let fit = LinearFit::single(call, "object")?;
-    let (estimates, dispersion) = (Estimates::of(&fit, 0)?, Dispersion::of(call, &fit)?);
+    let dispersion = Dispersion::of(call, &fit)?;
+    let (table, estimates) = Estimates::summarised(&fit, 0, dispersion.value, dispersion.df)?;
     if dispersion.df.is_some() && fit.rows_used().len() < fit.residuals.rows {
         call.warn("observations with zero weight not used for calculating dispersion")?;
     }
@@ -82,27 +80,31 @@ fn summary(call: &mut Call) -> Result<Value> {
         KEPT.into_iter().filter_map(|name| Some((name, fit.value.field(name)?.clone()))).collect();
     components.extend([
         ("deviance.resid", deferred_deviance_residuals(call, &fit)?),
-        ("coefficients", estimates.table(dispersion.value, dispersion.df)),
+        ("coefficients", table),
         ("aliased", aliased(&fit)),
         ("dispersion", dispersion.value.into()),
         ("df", vec![fit.rank as i32, fit.residual_df as i32, fit.coefficients.rows as i32].into()),
-        ("cov.unscaled", estimates.covariance.clone().into()),
-        ("cov.scaled", dispersion.times(&estimates.covariance).into()),
     ]);
-    if call.arg("correlation")? && fit.rank > 0 {
+    let with_correlation = call.arg("correlation")? && fit.rank > 0;
+    if let Some(estimates) = estimates {
         components.extend([
-            ("correlation", estimates.correlation()),
-            ("symbolic.cor", call.value("symbolic.cor")?),
+            ("cov.unscaled", estimates.covariance.clone().into()),
+            ("cov.scaled", covariance(&fit, dispersion.value, false)?.into()),
         ]);
+        if with_correlation {
+            components.extend([
+                ("correlation", estimates.correlation()),
+                ("symbolic.cor", call.value("symbolic.cor")?),
+            ]);
+        }
     }
     Ok(Value::record(components).with_class(&["summary.glm"]))
 }
 
 fn vcov(call: &mut Call) -> Result<Value> {
     let fit = LinearFit::single(call, "object")?;
-    let covariance = Dispersion::of(call, &fit)?.times(&Estimates::of(&fit, 0)?.covariance);
-    Ok(if call.arg("complete")? { completed(covariance, &aliased(&fit))? } else { covariance }
-        .into())
+    let scale = Dispersion::of(call, &fit)?.value;
+    covariance(&fit, scale, call.arg("complete")?).map(Value::from)
 }
 
 fn vcov_of_summary(call: &mut Call) -> Result<Value> {

@@ -2,13 +2,19 @@
 //!
 //! They are deferred. The engine's small triangle rides on them, and is all that `summary`,
 //! `anova` and `predict` need. Forcing them runs one plain Householder pass, whose signs are R's.
+//!
+//! A design may have more elements than a matrix can. Then `qr$qr` has no rows, `effects` has only
+//! those of the coefficients, and `qr$levels` holds what a saved fit needs to make its triangle.
 
 use super::fit::by_response;
 use super::influence::leverages_of;
+use crate::eval::{FromValue, component};
 use crate::formula::ModelMatrix;
 use crate::library::matrix::qr::pivot_value;
+use crate::library::models::components::as_list;
 use crate::linalg::householder::Qr;
-use crate::linalg::least_squares::Triangle;
+use crate::linalg::least_squares::{ByLevel, Triangle};
+use crate::system::memory::MAX_LENGTH;
 use crate::value::subscript::Positions;
 use crate::value::{Dimnames, Matrix, Recipe, Text, Value, Vector};
 use nalgebra::DMatrix;
@@ -32,7 +38,10 @@ struct Compact(Rc<Decomposition>);
 
 impl Recipe<f64> for Compact {
     fn compute(&self) -> Vec<f64> {
-        self.0.householder().compact.as_slice().to_vec()
+        match self.0.is_too_large() {
+            true => Vec::new(),
+            false => self.0.householder().compact.as_slice().to_vec(),
+        }
     }
 }
 
@@ -73,6 +82,10 @@ impl Decomposition {
         self.used.len()
     }
 
+    fn is_too_large(&self) -> bool {
+        self.used.len().saturating_mul(self.matrix.names.len()) > MAX_LENGTH
+    }
+
     /// The diagonal of the hat matrix, which every measure of influence needs.
     pub fn leverages(&self) -> Vector<f64> {
         let compute = || leverages_of(&self.triangle, &self.matrix, self.weights.as_deref());
@@ -105,24 +118,26 @@ impl Decomposition {
 
     /// The fit's `qr`.
     pub fn qr(self: &Rc<Self>, tolerance: f64) -> Value {
-        let (rows, columns, shared) = (self.used.len(), self.matrix.names.len(), self.clone());
+        let used = if self.is_too_large() { &Positions::all(0) } else { &self.used };
+        let (rows, columns, shared) = (used.len(), self.matrix.names.len(), self.clone());
         let compact = Value::Reals(Vector::from_recipe(rows * columns, Compact(self.clone())))
             .with_dim(&[rows, columns])
             .with_dimnames(Dimnames::of_matrix(
-                Some(self.used.gather(&self.matrix.row_names)),
+                Some(used.gather(&self.matrix.row_names)),
                 Some(self.pivoted_names()),
             ))
             .with_attribute("assign", self.weights.is_none().then(|| self.matrix.assign_value()))
             .with_attribute("contrasts", self.weights.is_none().then_some(&self.matrix.contrasts));
-        Value::record([
+        let heads = (!self.is_too_large())
+            .then(|| Vector::from_recipe(columns, move || shared.householder().heads.clone()));
+        let levels = self.triangle.by_level().filter(|_| self.is_too_large());
+        as_list(vec![
             ("qr", compact),
-            (
-                "qraux",
-                Vector::from_recipe(columns, move || shared.householder().heads.clone()).into(),
-            ),
+            ("qraux", heads.into()),
             ("pivot", pivot_value(self.triangle.pivot())),
             ("tol", tolerance.into()),
             ("rank", self.triangle.rank().into()),
+            ("levels", levels.map(levels_value).into()),
         ])
         .with_class(&["qr"])
     }
@@ -130,6 +145,9 @@ impl Decomposition {
     /// The R of the decomposition as a square matrix, as a glm holds it.
     pub fn square_factor(self: &Rc<Self>, names: Option<Vector<Text>>) -> Value {
         let (size, shared) = (self.matrix.names.len(), self.clone());
+        if self.is_too_large() || size * size > MAX_LENGTH {
+            return Value::Null;
+        }
         let entries = move || {
             let (qr, rows) = (shared.householder(), shared.rows_used().min(size));
             Vec::from(qr.triangle(rows).resize(size, size, 0.0).data)
@@ -141,8 +159,13 @@ impl Decomposition {
 
     /// The fit's `effects`: Q'y.
     pub fn effects(self: &Rc<Self>) -> Value {
-        let (rows, responses, shared) = (self.used.len(), &self.responses, self.clone());
+        let rows = if self.is_too_large() { self.triangle.rank() } else { self.used.len() };
+        let (responses, shared) = (&self.responses, self.clone());
         let rotate = move || {
+            if shared.is_too_large() {
+                let responses = 0..shared.responses.columns;
+                return responses.flat_map(|k| shared.triangle.effects(k)).collect();
+            }
             let mut effects: Vec<f64> =
                 shared.responses.each_column().flat_map(|y| shared.weighted(y)).collect();
             effects
@@ -168,4 +191,36 @@ impl Decomposition {
             effects.labelled(Some(Vector::from_recipe(rows, name)), responses.column_names()),
         )
     }
+}
+
+fn levels_value(levels: &ByLevel) -> Value {
+    Value::record([
+        ("first", levels.first.into()),
+        ("marked", levels.marked.iter().map(|&level| level as i32).collect()),
+        ("weights", levels.weights.clone().into()),
+        ("means", Matrix::from(levels.means.clone()).into()),
+        ("within", Matrix::from(levels.within.clone()).into()),
+        ("shifts", levels.shifts.clone().into()),
+        ("intercept", levels.intercept.into()),
+    ])
+}
+
+/// The triangle from `qr$levels`, if that is there and whole, for a fit with so many responses.
+pub fn stored_triangle(qr: &Value, responses: usize) -> Option<Triangle> {
+    let stored = qr.field("levels")?;
+    let numbers = |name: &str| component::<Vector<f64>>(stored, name).ok().map(|it| it.to_vec());
+    let matrix = |name: &str| Some(Matrix::from_value(stored.field(name)?)?.view().into_owned());
+    let levels = ByLevel {
+        first: component(stored, "first").ok()?,
+        marked: numbers("marked")?.into_iter().map(|level| level as usize).collect(),
+        weights: numbers("weights")?,
+        means: matrix("means")?,
+        within: matrix("within")?,
+        shifts: numbers("shifts")?,
+        intercept: component(stored, "intercept").ok()?,
+        tolerance: component(qr, "tol").ok()?,
+    };
+    let is_whole =
+        levels.is_consistent() && levels.within.ncols() == levels.within.nrows() + responses;
+    is_whole.then(|| levels.factorise())
 }

@@ -1,6 +1,6 @@
 //! The typed view of a fit. Users take fits apart and alter them, so all is read from the list.
 
-use super::decomposition::{Decomposition, weighted_rows};
+use super::decomposition::{Decomposition, stored_triangle, weighted_rows};
 use super::streamed::object::{Totals, needs_rows};
 use crate::eval::{Call, FromValue, converted};
 use crate::formula::are_alike;
@@ -189,6 +189,7 @@ impl LinearFit {
         let triangle = match Decomposition::behind(&qr) {
             Some(decomposition) => Some(decomposition.triangle.clone()),
             None if self.totals.is_some() => self.totals.as_ref().map(|it| it.triangle.clone()),
+            None if qr.field("levels").is_some() => stored_triangle(&qr, self.residuals.columns),
             None if self.rank == 0 => Some(Triangle::from_parts(
                 DMatrix::zeros(0, columns + self.residuals.columns),
                 (0..columns).collect(),

@@ -1,5 +1,6 @@
 //! Linear models.
 
+pub mod covariance;
 pub mod decomposition;
 pub mod fit;
 pub mod regression;

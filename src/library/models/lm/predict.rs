@@ -93,7 +93,7 @@ impl Prediction {
             }
         };
         let centres: Vec<f64> = (0..b.len()).map(centre).collect();
-        let inverse = triangle.inverse();
+        let inverse = with_variances.then(|| triangle.inverse());
         let centred_combination = |columns: &[usize], multiples: Vec<f64>, design: &Design| {
             let mut sum = vec![
                 -columns
@@ -121,7 +121,7 @@ impl Prediction {
                 &design,
             ));
             let mut variance = vec![0.0; rows];
-            for direction in inverse.column_iter().filter(|_| with_variances) {
+            for direction in inverse.iter().flat_map(|inverse| inverse.column_iter()) {
                 let along = centred_combination(
                     &columns,
                     positions.iter().map(|&k| direction[k]).collect(),

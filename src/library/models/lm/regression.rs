@@ -8,7 +8,6 @@ use crate::library::models::arguments::{checked_weights, no_cases, required_resp
 use crate::library::models::components::Components;
 use crate::linalg::least_squares::{FitError, Problem, Solution, TOLERANCE, Triangle};
 use crate::system::interrupt::Interrupted;
-use crate::system::memory::room_for;
 use crate::value::elementwise::zip;
 use crate::value::{Error, Factor, Kind, Matrix, NA_REAL, Result, Text, Value, Vector};
 use crate::{bail, error};
@@ -80,7 +79,6 @@ impl Regression {
     pub fn fit(self, call: &mut Call) -> Result<Components> {
         let (adjusted, design) = (self.adjusted()?, self.matrix.design());
         let Matrix { rows, columns, .. } = adjusted;
-        room_for::<()>(rows.saturating_mul(design.width()))?;
         let problem = Problem {
             design: &design,
             intercept: self.matrix.intercept,
@@ -110,13 +108,21 @@ impl Regression {
                 .filter(|(i, _)| has_weight(*i))
                 .for_each(|(_, residual)| *residual = 0.0);
         }
-        let by_row = |numbers: Vec<f64>| {
+        let by_row = |numbers: Vector<f64>| {
             by_response(
                 Matrix::new(numbers, rows, columns).with_dimnames(self.responses.dimnames.clone()),
             )
         };
-        let fitted =
-            by_row(zip(self.responses.elements(), &residuals, |y, residual| y - residual)?);
+        let (y, residuals) = (self.responses.elements().clone(), Vector::from(residuals));
+        let fitted = by_row(if columns == 1 {
+            zip(&y, &residuals, |y, residual| y - residual)?.into()
+        } else {
+            // Those of many responses are seldom wanted.
+            let residuals = residuals.clone();
+            Vector::from_recipe(y.len(), move || {
+                y.iter().zip(&residuals).map(|(y, r)| y - r).collect()
+            })
+        });
         let decomposed = coefficients.rows > 0;
         let mut components =
             vec![("coefficients", by_response(coefficients)), ("residuals", by_row(residuals))];

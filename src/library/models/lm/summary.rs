@@ -1,13 +1,16 @@
 //! Inference for a linear model's coefficients: standard errors, covariances and intervals.
 
+use super::covariance::{covariance, variances};
 use super::fit::{LinearFit, by_response};
 use crate::eval::{Builtin, Call};
 use crate::formula::Formula;
 use crate::library::models::components::{Components, as_list};
 use crate::library::models::formulas::with_arguments;
+use crate::linalg::least_squares::Triangle;
 use crate::linalg::sum::dot;
 use crate::print::format::format_reals;
 use crate::stats::distributions::{Distribution, StudentT, Tail};
+use crate::system::memory::MAX_LENGTH;
 use crate::value::subscript::{self, Positions};
 use crate::value::{
     Argument, Dimnames, Logical, Matrix, NA_REAL, Result, Text, Value, Vector, subset,
@@ -51,43 +54,39 @@ pub struct Estimates {
 impl Estimates {
     pub fn of(fit: &LinearFit, response: usize) -> Result<Self> {
         let triangle = fit.triangle()?;
-        let names = Some(fit.names_at(triangle.independent()));
-        let values =
-            triangle.independent().iter().map(|&j| fit.coefficients.at(j, response)).collect();
-        Ok(Self {
-            values,
-            covariance: Matrix::from(triangle.unscaled_covariance()?)
-                .labelled(names.clone(), names),
-        })
+        let covariance = if triangle.by_level().is_some() {
+            covariance(fit, 1.0, false)?
+        } else {
+            let names = Some(fit.names_at(triangle.independent()));
+            Matrix::from(triangle.unscaled_covariance()?).labelled(names.clone(), names)
+        };
+        Ok(Self { values: estimated(fit, &triangle, response), covariance })
+    }
+
+    /// A summary's table, and the estimates unless they are too many to have a covariance matrix.
+    pub fn summarised(
+        fit: &LinearFit,
+        response: usize,
+        variance: f64,
+        df: Option<f64>,
+    ) -> Result<(Value, Option<Self>)> {
+        if fit.rank.saturating_mul(fit.rank) <= MAX_LENGTH {
+            let estimates = Self::of(fit, response)?;
+            return Ok((estimates.table(variance, df), Some(estimates)));
+        }
+        let triangle = fit.triangle()?;
+        let (values, unscaled) =
+            (estimated(fit, &triangle, response), triangle.unscaled_variances());
+        let table = tests(&values, &unscaled, variance, df);
+        let headers = table.column_names();
+        Ok((table.labelled(Some(fit.names_at(triangle.independent())), headers).into(), None))
     }
 
     /// Estimates, standard errors and tests: by t on `df` degrees of freedom, or else by z.
     pub fn table(&self, variance: f64, df: Option<f64>) -> Value {
-        let errors: Vec<f64> =
-            (0..self.values.len()).map(|j| (self.covariance.at(j, j) * variance).sqrt()).collect();
-        let statistics: Vec<f64> =
-            self.values.iter().zip(&errors).map(|(estimate, error)| estimate / error).collect();
-        let null = StudentT { df: df.unwrap_or(f64::INFINITY) };
-        let p_values = statistics
-            .iter()
-            .map(|statistic| 2.0 * null.probability(statistic.abs(), Tail::UPPER))
-            .collect();
-        let headers = if df.is_some() {
-            ["Estimate", "Std. Error", "t value", "Pr(>|t|)"]
-        } else {
-            ["Estimate", "Std. Error", "z value", "Pr(>|z|)"]
-        };
-        let table = Matrix::new(
-            [self.values.clone(), errors, statistics, p_values].concat(),
-            self.values.len(),
-            4,
-        );
-        table
-            .labelled(
-                self.covariance.row_names(),
-                Some(headers.into_iter().map(Text::from).collect()),
-            )
-            .into()
+        let table = tests(&self.values, &variances(&self.covariance), variance, df);
+        let headers = table.column_names();
+        table.labelled(self.covariance.row_names(), headers).into()
     }
 
     pub fn correlation(&self) -> Value {
@@ -96,6 +95,28 @@ impl Estimates {
             .map_with_location(|i, j, c| c / (covariance[(i, i)] * covariance[(j, j)]).sqrt());
         Matrix::from(correlation).with_dimnames(self.covariance.dimnames.clone()).into()
     }
+}
+
+fn estimated(fit: &LinearFit, triangle: &Triangle, response: usize) -> Vec<f64> {
+    triangle.independent().iter().map(|&j| fit.coefficients.at(j, response)).collect()
+}
+
+fn tests(values: &[f64], unscaled: &[f64], variance: f64, df: Option<f64>) -> Matrix {
+    let errors: Vec<f64> = (0..values.len()).map(|j| (unscaled[j] * variance).sqrt()).collect();
+    let statistics: Vec<f64> =
+        values.iter().zip(&errors).map(|(estimate, error)| estimate / error).collect();
+    let null = StudentT { df: df.unwrap_or(f64::INFINITY) };
+    let p_values = statistics
+        .iter()
+        .map(|statistic| 2.0 * null.probability(statistic.abs(), Tail::UPPER))
+        .collect();
+    let headers = if df.is_some() {
+        ["Estimate", "Std. Error", "t value", "Pr(>|t|)"]
+    } else {
+        ["Estimate", "Std. Error", "z value", "Pr(>|z|)"]
+    };
+    Matrix::new([values.to_vec(), errors, statistics, p_values].concat(), values.len(), 4)
+        .labelled(None, Some(headers.into_iter().map(Text::from).collect()))
 }
 
 /// Which coefficients are NA, by name.
@@ -120,30 +141,33 @@ fn summarise(
     response: usize,
     correlation: bool,
 ) -> Result<Value> {
-    let (estimates, unexplained) =
-        (Estimates::of(fit, response)?, fit.residual_sum_of_squares(response));
+    let unexplained = fit.residual_sum_of_squares(response);
     let variance = unexplained / fit.residual_df;
-    let weighted = fit.weighted_residuals()?;
-    let residuals = if weighted.columns == 1 {
-        by_response(weighted)
+    let (table, estimates) = Estimates::summarised(fit, response, variance, Some(fit.residual_df))?;
+    let residuals = if fit.residuals.columns == 1 {
+        by_response(fit.weighted_residuals()?)
     } else {
-        Value::from(weighted.column(response).to_vec()).with_names(weighted.row_names())
+        let own = fit.residuals.column(response).iter().enumerate();
+        let weighted: Value =
+            own.map(|(row, residual)| residual * fit.weight(row).sqrt()).collect();
+        weighted.with_names(fit.residuals.row_names())
     };
     let mut components = vec![
         ("call", fit.field("call")),
         ("terms", fit.field("terms")),
         ("weights", fit.field("weights")),
         ("residuals", fit.totals.is_none().then_some(residuals).into()),
-        ("coefficients", estimates.table(variance, Some(fit.residual_df))),
+        ("coefficients", table),
         ("aliased", aliased(fit)),
         ("sigma", variance.sqrt().into()),
         ("df", vec![fit.rank as i32, fit.residual_df as i32, fit.coefficients.rows as i32].into()),
     ];
     components.extend(explained_variation(call, fit, response, unexplained)?);
-    let correlation = (correlation && fit.rank > 0).then(|| estimates.correlation());
+    let correlation =
+        estimates.as_ref().filter(|_| correlation && fit.rank > 0).map(Estimates::correlation);
     let symbolic = correlation.is_some().then(|| call.arg::<bool>("symbolic.cor")).transpose()?;
     components.extend([
-        ("cov.unscaled", estimates.covariance.into()),
+        ("cov.unscaled", estimates.map(|estimates| estimates.covariance).into()),
         ("correlation", correlation.into()),
         ("symbolic.cor", symbolic.into()),
         ("na.action", fit.field("na.action")),
@@ -237,6 +261,9 @@ pub fn completed(covariance: Matrix, aliased: &Value) -> Result<Matrix> {
 
 fn vcov(call: &mut Call) -> Result<Value> {
     let fit = LinearFit::of_object(call)?;
+    if fit.residuals.columns == 1 && fit.triangle()?.by_level().is_some() {
+        return covariance(&fit, fit.residual_variance(), call.arg("complete")?).map(Value::from);
+    }
     let unscaled = Estimates::of(&fit, 0)?.covariance;
     let unscaled =
         if call.arg("complete")? { completed(unscaled, &aliased(&fit))? } else { unscaled };
@@ -298,27 +325,24 @@ fn intervals(call: &mut Call, df: f64) -> Result<Value> {
     let estimates = call.invoke("coef", args![&object])?.into_vector::<f64>()?;
     let covariance = Matrix::of(&call.invoke("vcov", args![object])?)?;
     // An ordinal fit's covariances go on to its cuts.
-    let leading = Positions::all(estimates.len().min(covariance.rows).min(covariance.columns));
-    let covariance = Matrix::of(&subset::block(&covariance.into(), &[leading.clone(), leading])?)?;
-    if covariance.rows != estimates.len() {
+    let variances = variances(&covariance);
+    if variances.len() < estimates.len() {
         bail!("the coefficients and their covariance matrix do not match");
     }
+    let names = covariance.row_names().map(|all| Positions::all(estimates.len()).gather(&all));
     let critical = StudentT { df }.quantile((1.0 - level) / 2.0, Tail::UPPER);
     let ends = DMatrix::from_fn(estimates.len(), 2, |j, side| {
-        estimates[j] + [-critical, critical][side] * covariance.at(j, j).sqrt()
+        estimates[j] + [-critical, critical][side] * variances[j].sqrt()
     });
-    let all = Value::from(
-        Matrix::from(ends).labelled(covariance.row_names(), Some(interval_headers(level))),
-    );
+    let all =
+        Value::from(Matrix::from(ends).labelled(names.clone(), Some(interval_headers(level))));
     let Some(wanted) = call.optional::<Value>("parm")? else { return Ok(all) };
     if let Some(&[level]) = wanted.elements::<f64>().filter(|it| it.iter().all(|x| x.fract() > 0.0))
     {
         call.advise(&format!("the second argument chooses coefficients; write level = {level}"));
     }
-    let chosen = subset::rows_of(
-        &all,
-        &subscript::resolve(&wanted, estimates.len(), covariance.row_names().as_ref())?,
-    )?;
+    let chosen =
+        subset::rows_of(&all, &subscript::resolve(&wanted, estimates.len(), names.as_ref())?)?;
     let labels = chosen.dimnames();
     Ok(match wanted.elements::<Text>() {
         Some(_) => chosen

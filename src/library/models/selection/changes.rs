@@ -6,10 +6,10 @@ use crate::eval::{Call, FromValue};
 use crate::formula::{FrameRequest, ModelFrame, Terms};
 use crate::library::models::components::as_list;
 use crate::library::models::lm::fit::LinearFit;
-use crate::library::models::lm::regression::Regression;
+use crate::library::models::lm::regression::{Regression, explained};
 use crate::library::models::origin::request_of;
 use crate::library::models::own_rows::{are_of_same_data, request_within};
-use crate::linalg::least_squares::{Gain, Submodels};
+use crate::linalg::least_squares::{Gain, Problem, Submodels, TOLERANCE, linear_combination};
 use crate::value::{Result, Value};
 use crate::{bail, error};
 
@@ -68,14 +68,46 @@ pub fn deletions(
     if fit.is_generalised() {
         return Refitter::of_fit(call, fit)?.deletions(call, fit, &groups, with_scores);
     }
+    let triangle = fit.triangle()?;
     Ok(Changes {
         dropping: true,
         rows: fit.residuals.rows,
         rank: fit.rank,
         deviance: fit.residual_sum_of_squares(0),
-        gains: Submodels::new(&fit.triangle()?, fit.has_intercept()).removals(&groups),
+        gains: match triangle.by_level() {
+            Some(_) => removals_by_refitting(call, fit, &groups)?,
+            None => Submodels::new(&triangle, fit.has_intercept()).removals(&groups),
+        },
         scores: Vec::new(),
     })
+}
+
+/// With a factor of many levels, a pass over the rows costs less than the whole triangle would.
+fn removals_by_refitting(
+    call: &mut Call,
+    fit: &LinearFit,
+    groups: &[Vec<usize>],
+) -> Result<Vec<Gain>> {
+    let matrix = fit.model_matrix(call)?;
+    let (design, mut means) = (matrix.design(), vec![0.0; matrix.rows()]);
+    let b = fit.coefficients.column(0).iter().map(|&b| if b.is_nan() { 0.0 } else { b });
+    linear_combination(&design, &b.collect::<Vec<_>>(), &mut means);
+    let gain = |group: &Vec<usize>| {
+        let others: Vec<usize> =
+            (0..design.width()).filter(|j| group.binary_search(j).is_err()).collect();
+        let problem = Problem {
+            design: &design.select(&others),
+            intercept: matrix.intercept,
+            responses: &[&means],
+            weights: fit.weights.as_deref(),
+            tolerance: TOLERANCE,
+        };
+        let smaller = problem.solve().map_err(|cause| explained(cause, &matrix))?;
+        let df = fit.rank.saturating_sub(smaller.triangle.rank());
+        let lost = if df == 0 { 0.0 } else { fit.weighted_sum(&smaller.residuals, |r| r * r) };
+        Ok(Gain { df, sum_of_squares: lost })
+    };
+    groups.iter().map(gain).collect()
 }
 
 /// The fit to a model and all its candidates, from which each addition is read. A search keeps it
