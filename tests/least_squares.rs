@@ -256,6 +256,7 @@ impl Panel {
         let code = |i: usize| if code(i) == self.levels - 1 { 3 } else { code(i) as i32 };
         let codes: Vec<i32> = (0..Self::ROWS).map(code).collect();
         let variables = self.variables(&codes);
+        let halves: Vec<i32> = (0..Self::ROWS).map(|i| 1 + i32::from(i < 200)).collect();
         let indicator = |level: usize| (0..self.levels).map(|k| f64::from(k == level)).collect();
         let table: Vec<Vec<f64>> = (0..self.levels).map(indicator).collect();
         let numbers = |&k: &usize| vec![Part::Numbers(&variables[k])];
@@ -267,6 +268,10 @@ impl Panel {
         columns.extend(self.before.iter().map(numbers));
         columns.extend((0..self.levels).filter(|&level| Some(level) != self.baseline).map(coded));
         columns.extend(self.after.iter().map(numbers));
+        if self.seed.is_multiple_of(2) {
+            let (values, marks) = (&[0.0, 1.0], is_marked.then_some(1));
+            columns.push(vec![Part::Coded { codes: &halves, values, marks }]);
+        }
         let weights = self.weightless.as_ref().map(|levels| {
             let has_none = |code: i32| levels.contains(&(code as usize - 1));
             let weight = |(&code, &weight): (&i32, &f64)| if has_none(code) { 0.0 } else { weight };

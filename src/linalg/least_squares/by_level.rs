@@ -1,11 +1,11 @@
 //! Stage 1 for a design with a factor of many levels. The other columns are reduced to their mean
 //! at each level and a triangle for what is left within levels, which costs nothing in the levels.
 
-use super::blocks::{BLOCK, Centres, blocks, shifts};
+use super::blocks::shifts;
+use super::within::{Within, level_means};
 use super::{FitError, Problem, reduce};
-use crate::linalg::bridge::{worth_sharing, zeros};
+use crate::linalg::bridge::zeros;
 use crate::linalg::design::{Design, Indicators, Piece};
-use crate::system::threads::map_each;
 use nalgebra::DMatrix;
 
 /// From this many columns on, a factor is worth taking out.
@@ -47,18 +47,23 @@ impl ByLevel {
         let (own, width) = (factor.columns(), problem.design.width());
         let others: Vec<usize> = (0..width).filter(|j| !own.contains(j)).collect();
         let rest = Problem { design: &problem.design.select(&others), ..*problem };
-        let shifts = shifts(&rest);
+        let mut shifts = shifts(&rest);
+        for other in rest.design.pieces().iter().filter(|it| matches!(it, Piece::Indicators(_))) {
+            shifts[other.columns()].fill(0.0);
+        }
         let (weights, means) = level_means(&rest, &factor, &shifts)?;
 
         // Nothing is left of an intercept within levels.
         let skipped = usize::from(problem.intercept);
-        let varying = Problem { design: &problem.design.select(&others[skipped..]), ..*problem };
-        let centres = Centres::ByLevel {
+        let design = &problem.design.select(&others[skipped..]);
+        let varying = Within {
+            problem: Problem { design, intercept: false, ..*problem },
             shifts: &shifts[skipped..],
             factor: &factor,
+            weights: &weights,
             means: &means.as_slice()[skipped * weights.len()..],
         };
-        let reduced = reduce::to_triangle(&varying, centres).map_err(|cause| match cause {
+        let reduced = varying.to_triangle().map_err(|cause| match cause {
             FitError::NotFinite(k) => {
                 FitError::NotFinite(others.get(skipped + k).map_or(skipped + k + own.len(), |&j| j))
             }
@@ -89,60 +94,4 @@ impl ByLevel {
         });
         reduce::merged(&self.within, &between, self.within.nrows())
     }
-}
-
-/// The weight of each level, and the mean there of each shifted column and response. One more
-/// level, with no weight, stands for rows that have none.
-fn level_means(
-    problem: &Problem,
-    factor: &Indicators,
-    shifts: &[f64],
-) -> Result<(Vec<f64>, DMatrix<f64>), FitError> {
-    let (rows, levels) = (problem.design.rows, factor.slots());
-    let weight = |row: usize| problem.weights.map_or(1.0, |weights| weights[row]);
-    let mut weights = vec![0.0; levels];
-    (0..rows).for_each(|row| weights[factor.slot(row)] += weight(row));
-    if weights[levels - 1] != 0.0 {
-        return Err(FitError::NotFinite(factor.first));
-    }
-
-    let mut means = zeros(levels, shifts.len())?;
-    let responses = (problem.design.width()..shifts.len()).map(Piece::Column);
-    let (mut remaining, mut tasks) = (means.as_mut_slice(), Vec::new());
-    for piece in problem.design.pieces().into_iter().chain(responses) {
-        let (own, later) = remaining.split_at_mut(piece.columns().len() * levels);
-        tasks.push((piece, own));
-        remaining = later;
-    }
-    map_each(tasks.into_iter(), worth_sharing(16 * rows), &|_, (piece, sums)| {
-        let mut unshifted = &shifts[piece.columns()];
-        match &piece {
-            Piece::Column(0) if problem.intercept => sums.copy_from_slice(&weights),
-            &Piece::Column(j) => {
-                let mut scratch = vec![0.0; BLOCK];
-                for block in blocks(0..rows, BLOCK) {
-                    for (row, x) in block.clone().zip(problem.read(j, block, &mut scratch)) {
-                        if weight(row) != 0.0 {
-                            sums[factor.slot(row)] += weight(row) * (x - shifts[j]);
-                        }
-                    }
-                }
-                unshifted = &[0.0];
-            }
-            Piece::Indicators(other) => {
-                let column_of = other.by_slot((0..other.marked.len()).map(Some), None, None);
-                for row in 0..rows {
-                    if let Some(k) = column_of[other.slot(row)] {
-                        sums[k * levels + factor.slot(row)] += weight(row);
-                    }
-                }
-            }
-        }
-        for (column, shift) in sums.chunks_mut(levels).zip(unshifted) {
-            for (sum, &weight) in column.iter_mut().zip(&weights) {
-                *sum = if weight > 0.0 { *sum / weight - shift } else { 0.0 };
-            }
-        }
-    });
-    Ok((weights, means))
 }

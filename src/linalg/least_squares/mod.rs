@@ -12,6 +12,7 @@ mod streamed;
 mod submodels;
 pub mod subsets;
 mod triangle;
+mod within;
 
 pub use blocks::linear_combination;
 pub use by_level::ByLevel;

@@ -15,15 +15,16 @@ use std::ops::Range;
 /// Below this many elements, QR is quick enough to need no rival.
 const LARGE: usize = 20_000;
 /// Cross-products lose as many digits as the variance inflation factors have. This leaves 12.
-const MOST_INFLATION: f64 = 2000.0;
+pub const MOST_INFLATION: f64 = 2000.0;
 
 /// A row for each column of the design, or for each of its rows if those are fewer.
 pub fn to_triangle(problem: &Problem, centres: Centres) -> Result<DMatrix<f64>, FitError> {
     let (rows, columns) = (problem.design.rows, problem.design.width());
     room_for::<[f64; 20]>(problem.width().saturating_mul(rows.min(columns + 1)))?;
+    let is_safe = |triangle: Triangular| triangle.inflation() <= MOST_INFLATION;
     if rows * columns >= LARGE
         && rows >= 2 * (columns + 1)
-        && let Some(triangle) = by_cross_products(problem, centres)?
+        && let Some(triangle) = from_products(&cross_products(problem, centres)?, columns, is_safe)
     {
         return Ok(triangle);
     }
@@ -35,11 +36,8 @@ pub fn to_triangle(problem: &Problem, centres: Centres) -> Result<DMatrix<f64>, 
     }
 }
 
-/// The Cholesky factor of X'X, if X is well enough conditioned for that to be safe.
-fn by_cross_products(
-    problem: &Problem,
-    centres: Centres,
-) -> Result<Option<DMatrix<f64>>, FitError> {
+/// The upper triangle of X'X, beside X'y, and below them one response's products if there is any.
+pub fn cross_products(problem: &Problem, centres: Centres) -> Result<DMatrix<f64>, FitError> {
     const ELEMENTS_IN_CACHE: usize = 48_000;
     let (width, columns) = (problem.width(), problem.design.width());
     // The products of later responses with one another are not needed.
@@ -67,21 +65,24 @@ fn by_cross_products(
             },
         );
     interrupt::poll()?;
-    let products =
-        partial_sums.into_iter().fold(DMatrix::zeros(square, width), |total, part| total + part);
-    let in_range = (0..square).all(|j| (1e-200..1e200).contains(&products[(j, j)]))
+    Ok(partial_sums.into_iter().fold(DMatrix::zeros(square, width), |total, part| total + part))
+}
+
+/// The Cholesky factor of some `products` beside the effects, if it can be had and `is_safe`.
+pub fn from_products(
+    products: &DMatrix<f64>,
+    columns: usize,
+    is_safe: impl Fn(Triangular) -> bool,
+) -> Option<DMatrix<f64>> {
+    let in_range = (0..products.nrows()).all(|j| (1e-200..1e200).contains(&products[(j, j)]))
         && products.iter().all(|x| x.is_finite());
-    let Some(factor) =
-        cholesky(products.view((0, 0), (columns, columns))).ok().filter(|_| in_range)
-    else {
-        return Ok(None);
-    };
-    let triangle = Triangular::upper(&factor, columns);
+    let factor = cholesky(products.view((0, 0), (columns, columns))).ok().filter(|_| in_range)?;
+    let (triangle, width) = (Triangular::upper(&factor, columns), products.ncols());
     let mut effects = products.view((0, columns), (columns, width - columns)).into_owned();
     triangle.solve(&mut effects, true);
     let joined =
         |i: usize, j: usize| if j < columns { factor[(i, j)] } else { effects[(i, j - columns)] };
-    Ok((triangle.inflation() <= MOST_INFLATION).then(|| DMatrix::from_fn(columns, width, joined)))
+    is_safe(triangle).then(|| DMatrix::from_fn(columns, width, joined))
 }
 
 /// Tall-skinny QR: each block of rows is reduced together with the triangle so far.
