@@ -185,6 +185,8 @@ pub struct Structured<'a> {
     method: Method,
     /// The parameters of the effects, and then those of the errors.
     at: Point,
+    /// Where they began.
+    origin: Point,
     effects: usize,
     /// The errors' parameters for which the model is whitened now.
     whitened_for: Option<Vec<f64>>,
@@ -193,8 +195,9 @@ pub struct Structured<'a> {
 impl<'a> Structured<'a> {
     pub fn new(model: Linear<'a>, structure: Structure, method: Method) -> Self {
         let start = model.start();
-        let at = [start.as_slice(), &structure.parameters()].concat().into();
-        Self { effects: start.len(), model, structure, method, at, whitened_for: None }
+        let at: Point = [start.as_slice(), &structure.parameters()].concat().into();
+        let origin = at.clone();
+        Self { effects: start.len(), model, structure, method, at, origin, whitened_for: None }
     }
 
     /// Whitens the model for these parameters, and gives their factors, if they are possible.
@@ -240,9 +243,38 @@ impl<'a> Structured<'a> {
             .and_then(|factors| self.model.estimates(&factors, self.method, minimum.converged)))
     }
 
-    /// Variances that depend on the fitted values are held at those of the last fit, until the
-    /// two agree. `None` if the likelihood cannot be found.
+    /// `None` if the likelihood cannot be found.
     pub fn fit(&mut self) -> Result<Option<Estimates>, Stopped> {
+        let first = self.search_until_settled()?;
+        let is_singular = self.at.as_slice()[..self.effects].contains(&0.0);
+        if !is_singular || self.structure.serial.is_none() {
+            return Ok(first);
+        }
+        // A long correlation can stand in for the effects, at a peak that is not the highest. So
+        // the effects get a turn to explain what they can before it moves.
+        let first_end = std::mem::replace(&mut self.at, self.origin.clone());
+        self.search_effects_alone()?;
+        let second = self.search_until_settled()?;
+        let criterion = |fit: &Option<Estimates>| fit.as_ref().map_or(f64::MAX, |it| it.criterion);
+        if criterion(&second) < criterion(&first) - 1e-6 {
+            return Ok(second);
+        }
+        self.at = first_end;
+        self.search_until_settled()
+    }
+
+    fn search_effects_alone(&mut self) -> Result<(), Stopped> {
+        let (start, errors) = self.at.as_slice().split_at(self.effects);
+        let (start, errors) = (Point::from_column_slice(start), errors.to_vec());
+        let with_errors = |effects: &Point| Point::from([effects.as_slice(), &errors].concat());
+        let minimum = minimise(&mut |x| self.deviance(&with_errors(x)), start, FULL_PRECISION)?;
+        self.at = with_errors(&minimum.x);
+        Ok(())
+    }
+
+    /// Variances that depend on the fitted values are held at those of the last fit, until the
+    /// two agree.
+    fn search_until_settled(&mut self) -> Result<Option<Estimates>, Stopped> {
         if !self.structure.spreads.iter().any(|spread| spread.follows_fit) {
             return self.search();
         }
