@@ -1,6 +1,7 @@
 //! Nearest neighbours, as the package class has them (Venables and Ripley, 2002).
 
 crate::builtin_modules! {
+    help { "help.md" }
     files {
         mod neighbours;
     }

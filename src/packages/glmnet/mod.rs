@@ -4,6 +4,7 @@
 mod request;
 
 crate::builtin_modules! {
+    help { "help.md" }
     files {
         mod fitting;
         mod plots;

@@ -2,6 +2,7 @@
 //! matrices with a class, so every function of matrices takes them.
 
 use crate::eval::{Builtin, Call};
+use crate::library::language::subscripts::member_name;
 use crate::print::Style;
 use crate::print::format::format_reals;
 use crate::value::{DataFrame, Dimnames, Kind, Matrix, Result, Text, Value, Vector};
@@ -12,7 +13,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("print.lgCMatrix(x, digits = NULL, ...)", print).invisible(),
     Builtin::new("[.dgCMatrix(x, ..., drop = TRUE)", subset).inert(&["drop"]),
     Builtin::new("[.lgCMatrix(x, ..., drop = TRUE)", subset).inert(&["drop"]),
-    Builtin::new("@.dgCMatrix(object, name)", slot),
+    Builtin::new("@.dgCMatrix(object, name)", slot).lazy(),
     Builtin::new("Math.dgCMatrix(x, ...)", transform),
     Builtin::new("Ops.dgCMatrix(e1, e2)", operate),
     Builtin::new("cbind.dgCMatrix(..., deparse.level = 1)", |call| bind(call, "cbind")),
@@ -125,13 +126,16 @@ fn operate(call: &mut Call) -> Result<Value> {
     if let Some(second) = call.optional::<Value>("e2")? {
         operands.extend(args![dense(second)]);
     }
-    call.invoke(call.generic().name(), operands).map(sparse)
+    let operator = call.generic().name();
+    let fills_zeros = operands.len() == 2 && ["+", "-", "%*%"].contains(&operator);
+    let result = call.invoke(operator, operands)?;
+    Ok(if fills_zeros { result } else { sparse(result) })
 }
 
 fn slot(call: &mut Call) -> Result<Value> {
-    let (pattern, name): (_, String) = (Pattern::of(&call.value("object")?)?, call.arg("name")?);
+    let (pattern, name) = (Pattern::of(&call.value("object")?)?, member_name(call)?);
     let Matrix { rows, columns, dimnames, .. } = &pattern.matrix;
-    Ok(match name.as_str() {
+    Ok(match name.name() {
         "i" => pattern.positions().map(|position| (position % rows) as i32).collect(),
         "p" => {
             let positions: Vec<usize> = pattern.positions().collect();

@@ -3,6 +3,7 @@
 mod fit;
 
 crate::builtin_modules! {
+    help { "help.md" }
     files {
         mod fitting;
         mod inference;

@@ -191,6 +191,11 @@ impl Likelihood<'_> {
 
 /// The c that minimises the sum of (1 - α)(b - c)²/2 + α|b - c|.
 fn cheapest_centre(slopes: &[f64], alpha: f64) -> f64 {
+    if alpha == 1.0 {
+        let mut sorted = slopes.to_vec();
+        sorted.sort_by(f64::total_cmp);
+        return sorted[(sorted.len() - 1) / 2].midpoint(sorted[sorted.len() / 2]);
+    }
     let count = slopes.len() as f64;
     let mean = slopes.iter().sum::<f64>() / count;
     let cost = |c: f64| -> f64 {

@@ -1,0 +1,20 @@
+library(nnet)
+library(class)
+fit <- multinom(Species ~ Sepal.Width, iris)
+summary(fit)
+confint(fit)
+logLik(fit)
+predict(fit, data.frame(Sepal.Width = c(2, 3, 4)))
+predict(fit, data.frame(Sepal.Width = c(2, 4)), "probs")
+anova(multinom(Species ~ 1, iris, trace = FALSE), fit)[2, -7]
+summary(multinom(am ~ wt, mtcars), Wald.ratios = TRUE)
+multinom(cbind(gear, carb, cyl) ~ wt, mtcars, decay = 0.1)
+step(multinom(factor(gear) ~ wt + vs, mtcars, subset = carb < 8))$edf
+
+set.seed(3)
+knn(cbind(c(1, -1, 2, -2)), cbind(rep(0, 12)), factor(letters[1:4]), k = 3)
+odd <- seq(1, 150, 2)
+found <- knn(iris[odd, 1:4], iris[-odd, 1:4], iris$Species[odd], k = 5, prob = TRUE)
+table(found, iris$Species[-odd])
+table(knn.cv(iris[1:4], iris$Species), iris$Species)
+knn(cbind(1:4), cbind(0), factor(c(1, 1, 1, 2)), k = 4, l = 4)
