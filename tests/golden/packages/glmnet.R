@@ -32,7 +32,7 @@ length(logistic$lambda)
 coef(logistic, s = 0.05)
 predict(logistic, x[3:4, ], s = 0.05, type = "response")
 predict(logistic, x[3:4, ], s = 0.05, type = "class")
-cv.glmnet(x, mtcars$vs, family = "binomial", type.measure = "class", foldid = rep(1:4, 8))
+cv.glmnet(x, mtcars$vs, family = "binomial", type.measure = "class", foldid = rep_len(1:5, 32))
 
 counts <- glmnet(x, mtcars$carb, "poisson", offset = log(mtcars$gear))
 length(counts$lambda)
