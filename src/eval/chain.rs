@@ -5,7 +5,8 @@ use super::machine::Machine;
 use crate::linalg::chain::{self, Operand};
 use crate::value::elementwise::describe_shape;
 use crate::value::{
-    Diagonal, Dimnames, Error, Language, Matrix, Result, Text, Value, Vector, is_na_real, sym,
+    Complex, Diagonal, Dimnames, Error, Kind, Language, Matrix, Result, Text, Value, Vector,
+    is_na_real, sym,
 };
 use crate::{args, error};
 use smallvec::SmallVec;
@@ -145,6 +146,9 @@ impl<'a> Shaped<'a> {
 /// The product of `factors`, each with whether it is to be transposed. An error comes with the
 /// position of the factor that did not fit.
 pub fn multiply(factors: &[(Value, bool)]) -> std::result::Result<Value, (usize, Error)> {
+    if factors.iter().any(|(value, _)| value.kind() == Kind::Complex) {
+        return multiply_by_parts(factors);
+    }
     let mut shaped = SmallVec::<[Shaped; 4]>::new();
     for (i, (value, transposed)) in factors.iter().enumerate() {
         shaped.push(Shaped::new(value, *transposed).map_err(|error| (i, error))?);
@@ -166,6 +170,35 @@ pub fn multiply(factors: &[(Value, bool)]) -> std::result::Result<Value, (usize,
     let last = shaped.len() - 1;
     let product = chain::multiply(&operands).map_err(|error| (last, error.into()))?;
     Ok(Matrix::from(product).with_dimnames(outer_dimnames(&shaped[0], &shaped[last])).into())
+}
+
+/// A product of complex factors, from the left: each step is four real products.
+#[cold]
+fn multiply_by_parts(factors: &[(Value, bool)]) -> std::result::Result<Value, (usize, Error)> {
+    let parts = |(value, transposed): &(Value, bool)| match value.elements::<Complex>() {
+        Some(all) => [|z: &Complex| z.re, |z: &Complex| z.im].map(|part| {
+            let part: Value = all.iter().map(part).collect();
+            (part.with_attributes(value.attributes().clone()), *transposed)
+        }),
+        None => {
+            let zeros =
+                Value::from(vec![0.0; value.len()]).with_attributes(value.attributes().clone());
+            [(value.clone(), *transposed), (zeros, *transposed)]
+        }
+    };
+    let mut product = factors[0].clone();
+    for (position, factor) in factors.iter().enumerate().skip(1) {
+        let ([a, b], [c, d]) = (parts(&product), parts(factor));
+        let times = |left: &(Value, bool), right: &(Value, bool)| {
+            let real = multiply(&[left.clone(), right.clone()]).map_err(|(_, error)| error);
+            real.and_then(Value::into_vector::<f64>).map_err(|error| (position, error))
+        };
+        let (ac, bd, ad, bc) = (times(&a, &c)?, times(&b, &d)?, times(&a, &d)?, times(&b, &c)?);
+        let joined: Value =
+            (0..ac.len()).map(|i| Complex::new(ac[i] - bd[i], ad[i] + bc[i])).collect();
+        product = (joined.with_attributes(ac.attributes().clone()), false);
+    }
+    Ok(product.0)
 }
 
 /// Turns the vectors and checks the shapes, from left to right.

@@ -29,9 +29,9 @@ topics! {
     tests "Tests"
     smoothing "Densities and smoothers"
     multivariate "Multivariate analysis"
-    series "Time series"
     optimise "Minima, roots and integrals"
     models "Models"
+    series "Time series"
     graphics "Graphics"
     help "Help"
 }

@@ -6,13 +6,16 @@
 
 mod bridge;
 pub mod chain;
+pub mod complex;
 pub mod design;
+pub mod fourier;
 pub mod householder;
 mod kernels;
 pub mod least_squares;
 pub mod lu;
 pub mod penalised;
 pub mod pivoted;
+pub mod polynomial;
 pub mod product;
 mod small;
 pub mod spectral;

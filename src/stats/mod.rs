@@ -11,6 +11,8 @@ pub mod glm;
 pub mod growth_curves;
 pub mod hypothesis;
 pub mod interpolation;
+pub mod k_means;
+pub mod linkage;
 pub mod loess;
 pub mod lowess;
 pub mod missing;

@@ -3,7 +3,7 @@
 package <- commandArgs(trailingOnly = TRUE)
 for (name in sub(" .*", "", data(package = package)$results[, "Item"])) {
   set <- getExportedValue(package, name)
-  if (!is.ts(set) && name != "SP500") {
+  if (!name %in% c("SP500", "sunspot.month", "sunspot.m2014")) {
     file <- gzfile(file.path("sets", paste0(name, ".rds")), "wb", compression = 9)
     saveRDS(set, file, version = 2)
     close(file)

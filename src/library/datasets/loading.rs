@@ -46,8 +46,9 @@ pub const BUILTINS: &[Builtin] = &[
 /// Names under which R loads several sets at once.
 const FAMILIES: &[(&str, &[&str])] = &[
     ("beavers", &["beaver1", "beaver2"]),
+    ("BJsales", &["BJsales", "BJsales.lead"]),
     ("euro", &["euro", "euro.cross"]),
-    ("freeny", &["freeny", "freeny.x"]),
+    ("freeny", &["freeny", "freeny.x", "freeny.y"]),
     ("penguins", &["penguins", "penguins_raw"]),
     ("stackloss", &["stackloss", "stack.x", "stack.loss"]),
     (
@@ -62,6 +63,8 @@ const FAMILIES: &[(&str, &[&str])] = &[
             "state.x77",
         ],
     ),
+    ("UKDriverDeaths", &["UKDriverDeaths", "Seatbelts"]),
+    ("UKLungDeaths", &["ldeaths", "fdeaths", "mdeaths"]),
 ];
 
 pub fn read_stored(call: &mut Call, stored: &[u8]) -> Result<Value> {

@@ -43,12 +43,14 @@ crate::builtin_modules! {
         pub mod ranges;
         mod ramps;
         mod scatter;
+        mod series;
         mod shapes;
         mod spatial;
         mod stem;
         mod stripchart;
         mod summaries;
         mod surfaces;
+        mod trees;
         mod trends;
     }
 }

@@ -40,9 +40,7 @@ fn plot(call: &mut Call) -> Result<Value> {
     // Their places on the page, in the display list and again in the device.
     room_for::<[f64; 3]>(points.x.len())?;
     let pen = Pen::new(call)?;
-    let pen = points
-        .start(call, &pen)?
-        .or("type", (call.value("x")?.inherits("ts") && !call.supplied("y")).then_some("l"));
+    let pen = points.start(call, &pen)?;
     call.value("panel.first")?;
     pen.data(&points.x, &points.y)?;
     call.value("panel.last")?;

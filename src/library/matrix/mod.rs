@@ -1,5 +1,7 @@
 //! Matrices, arrays and linear algebra.
 
+mod complex;
+
 crate::builtin_modules! {
     help { "help.md" }
     files {

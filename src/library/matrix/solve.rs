@@ -1,5 +1,6 @@
 //! Solving equations: inverses, determinants, Cholesky factors and triangular systems.
 
+use super::complex;
 use super::qr::pivot_value;
 use super::spectral::is_symmetric;
 use crate::eval::{Builtin, Call, FromValue, describe, multiply};
@@ -10,7 +11,7 @@ use crate::linalg::pivoted::{self, Pivoted};
 use crate::linalg::product::Operand;
 use crate::linalg::triangular::{NotPositive, Triangular, cholesky};
 use crate::value::subscript::Positions;
-use crate::value::{DataFrame, Error, Matrix, Result, Value, number};
+use crate::value::{DataFrame, Error, Kind, Matrix, Result, Value, number};
 use crate::{bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -69,6 +70,9 @@ pub fn operand(x: &Matrix) -> Operand<'_> {
 }
 
 fn solve(call: &mut Call) -> Result<Value> {
+    if call.has_argument_of_kind(Kind::Complex) {
+        return complex::solve(call);
+    }
     let a = numeric_matrix(call, "a")?;
     if a.rows != a.columns {
         let error = error!("'a' ({} x {}) must be square", a.rows, a.columns);

@@ -1,5 +1,6 @@
 //! Eigenvalues, singular values, and norms.
 
+use super::complex;
 use super::solve::numeric_matrix;
 use crate::eval::{Builtin, Call};
 use crate::linalg::lu::one_norm;
@@ -8,7 +9,7 @@ use crate::linalg::spectral::{
 };
 use crate::linalg::triangular::above_diagonal;
 use crate::system::memory::room_for;
-use crate::value::{Error, Matrix, Result, Text, Value};
+use crate::value::{Error, Kind, Matrix, Result, Text, Value};
 use crate::{args, bail, error, linalg};
 use nalgebra::DMatrix;
 
@@ -64,6 +65,9 @@ pub fn is_symmetric(x: &Matrix) -> bool {
 }
 
 fn eigen(call: &mut Call) -> Result<Value> {
+    if call.has_argument_of_kind(Kind::Complex) {
+        return complex::eigen(call);
+    }
     let (x, only_values): (_, bool) = (finite_matrix(call, "x")?, call.arg("only.values")?);
     if x.rows != x.columns {
         bail!("non-square matrix in 'eigen'");
@@ -83,7 +87,7 @@ fn eigen(call: &mut Call) -> Result<Value> {
     Ok(eigen_object(found.values.into(), vectors.map(Value::from)))
 }
 
-fn eigen_object(values: Value, vectors: Option<Value>) -> Value {
+pub(super) fn eigen_object(values: Value, vectors: Option<Value>) -> Value {
     let has_vectors = vectors.is_some();
     let result = Value::record([("values", values), ("vectors", vectors.into())]);
     if has_vectors { result.with_class(&["eigen"]) } else { result }

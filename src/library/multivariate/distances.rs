@@ -100,12 +100,18 @@ fn as_distances(call: &mut Call) -> Result<Value> {
     Ok(distances)
 }
 
-/// The whole symmetric matrix.
-fn square(distances: &Value) -> Result<Matrix> {
+/// How many observations these are the distances among.
+pub(super) fn size_of_distances(distances: &Value) -> Result<usize> {
     let size = distances.attribute("Size").and_then(|size| size.first::<f64>());
     let Some(n) = size.map(|n| n as usize).filter(|&n| pairs_among(n) == distances.len()) else {
         bail!("the 'Size' of these distances does not fit their number");
     };
+    Ok(n)
+}
+
+/// The whole symmetric matrix.
+fn square(distances: &Value) -> Result<Matrix> {
+    let n = size_of_distances(distances)?;
     let mut all = filled(n * n, 0.0)?;
     for ((i, j), &distance) in lower_triangle(n).zip(&distances.coerce::<f64>()?) {
         (all[j * n + i], all[i * n + j]) = (distance, distance);

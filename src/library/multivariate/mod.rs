@@ -7,6 +7,8 @@ crate::builtin_modules! {
         mod components;
         mod covariance_matrices;
         mod distances;
+        mod hierarchies;
+        mod k_means;
         mod ordination;
     }
 }

@@ -1,50 +1,63 @@
-//! Autocorrelation of one sequence, such as a fit's residuals, and its tests.
+//! Correlation within and between series at each lag, and tests that there is none.
 
-use crate::eval::{Builtin, Call, FromValue, component};
+use super::clock::{Clock, complete, complete_series, series_names, single_series};
+use crate::eval::{Builtin, Call, component};
 use crate::library::tests::result::{HypothesisTest, text_of};
 use crate::linalg::sum::mean;
+use crate::print::format::format_reals;
 use crate::stats::missing::present;
-use crate::stats::serial::{lagged_product, partial_autocorrelations};
+use crate::stats::serial::autoregression::partial_autocorrelations;
+use crate::stats::serial::lagged_product;
 use crate::system::interrupt;
-use crate::value::{Matrix, NA_REAL, Result, Text, Value, Vector};
+use crate::system::memory::room_for;
+use crate::value::rounding::{round, signif};
+use crate::value::{Arg, Dimnames, Matrix, NA_REAL, Result, Text, Value, Vector};
 use crate::{args, bail};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("acf(x, lag.max = NULL, type = c(\"correlation\", \"covariance\", \"partial\"), plot = TRUE, na.action = na.fail, demean = TRUE, ...)", autocorrelations)
+    Builtin::new(
+        "acf(x, lag.max = NULL, type = c(\"correlation\", \"covariance\", \"partial\"), \
+         plot = TRUE, na.action = na.fail, demean = TRUE, ...)",
+        |call| match call.choice("type")? {
+            "partial" => partials(call),
+            kind => autocorrelations(call, kind),
+        },
+    )
+    .inert(&["...", "na.action"])
+    .help("The correlation of a sequence with itself, at each lag.")
+    .example("acf(resid(lm(Employed ~ GNP, longley)), plot = FALSE)"),
+    Builtin::new("pacf(x, lag.max = NULL, plot = TRUE, na.action = na.fail, ...)", partials)
+        .dispatching()
         .inert(&["...", "na.action"])
-        .help("The correlation of a sequence with itself, at each lag.").example("acf(resid(lm(Employed ~ GNP, longley)), plot = FALSE)"),
-    Builtin::new("pacf(x, lag.max = NULL, plot = TRUE, na.action = na.fail, ...)", autocorrelations)
-        .dispatching().inert(&["...", "na.action"]).help("The correlation at each lag that shorter lags do not explain.").example("pacf(longley$Unemployed, plot = FALSE)"),
-    Builtin::new("ccf(x, y, lag.max = NULL, type = c(\"correlation\", \"covariance\"), plot = TRUE, na.action = na.fail, ...)", cross_correlations)
-        .inert(&["...", "na.action"])
-        .help("The correlation of x[t + lag] with y[t].").example("ccf(longley$GNP, longley$Unemployed, 3, plot = FALSE)"),
+        .help("The correlation at each lag that shorter lags do not explain.")
+        .example("pacf(lh, plot = FALSE)"),
+    Builtin::new(
+        "ccf(x, y, lag.max = NULL, type = c(\"correlation\", \"covariance\"), plot = TRUE, \
+         na.action = na.fail, ...)",
+        cross_correlations,
+    )
+    .inert(&["...", "na.action"])
+    .help("The correlation of x[t + lag] with y[t].")
+    .example("ccf(mdeaths, fdeaths, 3, plot = FALSE)"),
     Builtin::new("[.acf(x, i, j)", select).unsupported(&["j"]),
     Builtin::new("print.acf(x, digits = 3L, ...)", print).invisible().unsupported(&["..."]),
-    Builtin::new("Box.test(x, lag = 1, type = c(\"Box-Pierce\", \"Ljung-Box\"), fitdf = 0)", portmanteau)
-        .help("Tests that the first autocorrelations are all zero.").example("Box.test(longley$Unemployed, 2, \"Ljung\")"),
+    Builtin::new(
+        "Box.test(x, lag = 1, type = c(\"Box-Pierce\", \"Ljung-Box\"), fitdf = 0)",
+        portmanteau,
+    )
+    .help("Tests that the first autocorrelations are all zero.")
+    .example("Box.test(lh, 2, \"Ljung\")"),
 ];
 
-fn sequence(call: &mut Call, name: &str) -> Result<Vec<f64>> {
-    let mut x = call.value(name)?;
-    if x.column_count() > 1 || x.inherits("ts") {
-        bail!("betahat's {}() takes one plain vector, and no time series", call.name());
-    } else if call.has_parameter("na.action") && x.any_missing() {
-        let action = call.function("na.action")?;
-        x = call.apply(&action, args![x])?;
-    }
-    let Some(x) = <Matrix as FromValue>::from_value(&x) else {
-        bail!("'{name}' must be numeric");
-    };
-    if x.elements().is_empty() {
-        bail!("'lag.max' must be at least 0");
-    }
-    let centred = !call.has_parameter("demean") || call.arg("demean")?;
-    let centre = if centred { mean(&present(x.elements())) } else { 0.0 };
-    Ok(x.elements().iter().map(|x| x - centre).collect())
+/// `x` less its mean, unless the call has `demean = FALSE`; and what was taken away.
+pub fn centred(call: &mut Call, x: &[f64]) -> Result<(Vec<f64>, f64)> {
+    let is_wanted = !call.has_parameter("demean") || call.arg("demean")?;
+    let centre = if is_wanted { mean(&present(x)) } else { 0.0 };
+    Ok((x.iter().map(|x| x - centre).collect(), centre))
 }
 
 /// The products of x[t + lag] and y[t] for lags from 0, as correlations if `scaled`.
-fn by_lag(x: &[f64], y: &[f64], longest: usize, scaled: bool) -> Result<Vec<f64>> {
+pub fn by_lag(x: &[f64], y: &[f64], longest: usize, scaled: bool) -> Result<Vec<f64>> {
     let spread = |x: &[f64]| lagged_product(x, x, 0).unwrap_or(NA_REAL);
     let unit = if scaled { (spread(x) * spread(y)).sqrt() } else { 1.0 };
     let at = |lag| {
@@ -59,95 +72,155 @@ fn longest_lag(call: &mut Call, length: usize, series: usize) -> Result<usize> {
     Ok(call.optional("lag.max")?.unwrap_or(usual).min(length - 1))
 }
 
-fn column(values: Vec<f64>) -> Value {
-    let length = values.len();
-    Value::from(values).with_dim(&[length, 1, 1])
-}
-
-/// Builds the result, and plots it if that is wanted. `names` is `series` and `snames`.
-fn finish(
-    call: &mut Call,
-    (values, first_lag): (Vec<f64>, f64),
-    kind: &str,
+/// Values by lag, for each ordered pair of series.
+struct Correlogram<'a> {
+    values: Vec<f64>,
+    lags: Vec<f64>,
+    series: usize,
+    kind: &'a str,
     length: usize,
-    [series, pair]: [Value; 2],
-) -> Result<Value> {
-    let lags = (0..values.len()).map(|i| first_lag + i as f64).collect();
-    let fields = [
-        ("acf", column(values)),
-        ("type", kind.into()),
-        ("n.used", length.into()),
-        ("lag", column(lags)),
-        ("series", series),
-        ("snames", pair),
-    ];
-    let result = Value::record(fields).with_class(&["acf"]);
-    if !call.arg::<bool>("plot")? {
-        return Ok(result);
-    }
-    let arguments = [args![&result], call.dots()?].concat();
-    call.invoke("plot", arguments)?;
-    call.invisibly(result)
+    title: String,
+    names: Value,
 }
 
-fn autocorrelations(call: &mut Call) -> Result<Value> {
-    let x = sequence(call, "x")?;
-    let kind = if call.has_parameter("type") { call.choice("type")? } else { "partial" };
-    let values = by_lag(&x, &x, longest_lag(call, x.len(), 1)?, kind != "covariance")?;
-    let values = match kind {
-        "partial" if values.len() < 2 => bail!("'lag.max' must be at least 1"),
-        "partial" => (partial_autocorrelations(&values), 1.0),
-        _ => (values, 0.0),
+impl Correlogram<'_> {
+    /// Builds the result, and plots it if that is wanted.
+    fn finish(self, call: &mut Call) -> Result<Value> {
+        let shape = [self.lags.len() / self.series.pow(2), self.series, self.series];
+        let fields = [
+            ("acf", Value::from(self.values).with_dim(&shape)),
+            ("type", self.kind.into()),
+            ("n.used", self.length.into()),
+            ("lag", Value::from(self.lags).with_dim(&shape)),
+            ("series", self.title.into()),
+            ("snames", self.names),
+        ];
+        let result = Value::record(fields).with_class(&["acf"]);
+        if !call.arg::<bool>("plot")? {
+            return Ok(result);
+        }
+        let arguments = [args![&result], call.dots()?].concat();
+        call.invoke("plot", arguments)?;
+        call.invisibly(result)
+    }
+}
+
+fn autocorrelations(call: &mut Call, kind: &str) -> Result<Value> {
+    let x = complete_series(call, "x")?;
+    let (clock, table) = (Clock::of(&x)?, Matrix::of(&x)?);
+    let columns = table.each_column().map(|column| Ok(centred(call, column)?.0));
+    let columns: Vec<Vec<f64>> = columns.collect::<Result<_>>()?;
+    let longest = longest_lag(call, table.rows, table.columns)?;
+    room_for::<[f64; 2]>(table.columns.pow(2).saturating_mul(longest + 1))?;
+    let (mut values, mut lags) = (Vec::new(), Vec::new());
+    for (j, earlier) in columns.iter().enumerate() {
+        for (i, later) in columns.iter().enumerate() {
+            values.extend(by_lag(later, earlier, longest, kind == "correlation")?);
+            let step = if i > j { -1.0 } else { 1.0 } / clock.frequency;
+            lags.extend((0..=longest).map(|lag| lag as f64 * step + 0.0));
+        }
+    }
+    let (title, names) = (call.deparsed("x"), call.value("x")?.dimnames().along(1).into());
+    Correlogram { values, lags, series: table.columns, kind, length: table.rows, title, names }
+        .finish(call)
+}
+
+fn partials(call: &mut Call) -> Result<Value> {
+    let (x, clock) = single_series(call, "x")?;
+    let (x, longest) = (centred(call, &x)?.0, longest_lag(call, x.len(), 1)?);
+    if longest == 0 {
+        bail!("'lag.max' must be at least 1");
+    }
+    let correlogram = Correlogram {
+        values: partial_autocorrelations(&by_lag(&x, &x, longest, true)?),
+        lags: (1..=longest).map(|lag| lag as f64 / clock.frequency).collect(),
+        series: 1,
+        kind: "partial",
+        length: x.len(),
+        title: call.deparsed("x"),
+        names: Value::Null,
     };
-    let names = [call.deparsed("x").into(), Value::Null];
-    finish(call, values, kind, x.len(), names)
+    correlogram.finish(call)
 }
 
 fn cross_correlations(call: &mut Call) -> Result<Value> {
-    let (x, y, kind) = (sequence(call, "x")?, sequence(call, "y")?, call.choice("type")?);
-    if x.len() != y.len() {
-        bail!("'x' and 'y' lengths differ");
+    let pair = [call.value("x")?, call.value("y")?];
+    if pair.iter().any(|x| x.column_count() > 1) {
+        bail!("univariate time series only");
     }
+    let series = pair.iter().map(|x| call.invoke("as.ts", args![x]).map(Arg::positional));
+    let series = series.collect::<Result<_>>()?;
+    let both = call.invoke("ts.intersect", series)?;
+    let both = complete(call, both, "x")?;
+    let (clock, table, kind) = (Clock::of(&both)?, Matrix::of(&both)?, call.choice("type")?);
+    if table.columns != 2 {
+        bail!("univariate time series only");
+    }
+    let (x, y) = (centred(call, table.column(0))?.0, centred(call, table.column(1))?.0);
     let (longest, scaled) = (longest_lag(call, x.len(), 2)?, kind == "correlation");
     let before = by_lag(&y, &x, longest, scaled)?.into_iter().skip(1).rev();
-    let values = before.chain(by_lag(&x, &y, longest, scaled)?).collect();
-    let names = ["X".into(), format!("{} & {}", call.deparsed("x"), call.deparsed("y")).into()];
-    finish(call, (values, 0.0 - longest as f64), kind, x.len(), names)
+    let correlogram = Correlogram {
+        values: before.chain(by_lag(&x, &y, longest, scaled)?).collect(),
+        lags: (0..=2 * longest).map(|i| (i as f64 - longest as f64) / clock.frequency).collect(),
+        series: 1,
+        kind,
+        length: x.len(),
+        title: "X".into(),
+        names: format!("{} & {}", call.deparsed("x"), call.deparsed("y")).into(),
+    };
+    correlogram.finish(call)
 }
 
 /// Picks by lag, not by position.
 fn select(call: &mut Call) -> Result<Value> {
     let (x, wanted) = (call.value("x")?, call.value("i")?);
-    let positions = call.invoke("match", args![wanted, component::<Value>(&x, "lag")?])?;
+    let lags = call.invoke("[", args![component::<Value>(&x, "lag")?, true, 1, 1])?;
+    let positions = call.invoke("match", args![wanted, lags])?;
     ["acf", "lag"].into_iter().try_fold(x, |x, name| {
-        let picked = call.invoke("[", args![component::<Value>(&x, name)?, &positions])?;
-        call.invoke("[[<-", args![x, name, "value" => column(picked.into_vector()?.into_vec())])
+        let all = component::<Value>(&x, name)?;
+        let picked = call.invoke("[", args![all, &positions, true, true, "drop" => false])?;
+        call.invoke("[[<-", args![x, name, "value" => picked])
     })
 }
 
 fn print(call: &mut Call) -> Result<Value> {
-    let (x, digits) = (call.value("x")?, call.value("digits")?);
-    let (mut values, lags) =
-        (component::<Value>(&x, "acf")?.bare(), component::<Value>(&x, "lag")?);
+    let (x, digits) = (call.value("x")?, call.digits()?.unwrap_or(3));
+    let (values, lags): (Vector<f64>, Vector<f64>) = (component(&x, "acf")?, component(&x, "lag")?);
+    let shape = Value::from(values.clone()).extents().unwrap_or_default();
+    let (&[_, series, _], true) = (&shape[..], lags.len() == values.len()) else {
+        bail!("'x' must be a result of acf()");
+    };
     let kind = match text_of(&x, "type").as_str() {
         "covariance" => "Autocovariances",
         "partial" => "Partial autocorrelations",
         _ => "Autocorrelations",
     };
     call.write(&format!("\n{kind} of series ‘{}’, by lag\n\n", text_of(&x, "series")))?;
-    if kind != "Autocovariances" {
-        values = call.invoke("round", args![values, &digits])?;
+    let shorten = if kind == "Autocovariances" { signif } else { round };
+    let shortened: Vec<f64> = values.iter().map(|&value| shorten(value, digits as f64)).collect();
+    let lags = format_reals(&lags, 3, 0);
+    if series == 1 {
+        let shown = if kind == "Autocovariances" { values.to_vec() } else { shortened };
+        let shown = Value::from(shown).with_names(Some(lags.into_iter().map(Text::from).collect()));
+        return call.invoke("print", args![shown, "digits" => digits]).map(|_| x);
     }
-    let names: Vector<Text> = lags.bare().coerce()?;
-    let names = Some(names).filter(|names| names.len() == values.len());
-    call.invoke("print", args![values.with_names(names), "digits" => digits]).map(|_| x)
+    let cells = format_reals(&shortened, call.style().digits, 0).into_iter().zip(lags);
+    let names = x.field("snames").and_then(|names| names.coerce::<Text>().ok());
+    let names = names.filter(|names| names.len() == series).unwrap_or_else(|| series_names(series));
+    let labels =
+        vec![Some(vec![Text::default(); shape[0]].into()), Some(names.clone()), Some(names)];
+    let cells = Value::texts(cells.map(|(value, lag)| format!("{value} ({lag})")))
+        .with_dim(&shape)
+        .with_dimnames(Dimnames { labels, titles: None });
+    call.invoke("print", args![cells, "quote" => false]).map(|_| x)
 }
 
 fn portmanteau(call: &mut Call) -> Result<Value> {
-    let (x, lags) = (sequence(call, "x")?, call.arg::<usize>("lag")?);
+    let (x, lags) = (single_series(call, "x")?.0, call.arg::<usize>("lag")?);
     if !(1..x.len()).contains(&lags) {
         bail!("'lag' must be at least 1, and less than the length of 'x'");
     }
+    let x = centred(call, &x)?.0;
     let (n, is_pierce) = (present(&x).len() as f64, call.choice("type")? == "Box-Pierce");
     let weight = |lag: usize| if is_pierce { n } else { n * (n + 2.0) / (n - lag as f64) };
     let correlations = by_lag(&x, &x, lags, true)?;

@@ -1,7 +1,20 @@
 //! Series of observations in time.
 
+pub mod clock;
+mod forecasts;
+
 crate::builtin_modules! {
     files {
+        mod arima;
+        mod arima_methods;
         mod autocorrelation;
+        mod autoregression;
+        mod filters;
+        mod fourier;
+        mod joining;
+        mod making;
+        mod parts;
+        mod printing;
+        mod processes;
     }
 }

@@ -7,7 +7,7 @@ use crate::print::environment_label;
 use crate::print::format::Format;
 use crate::print::marks::Marks;
 use crate::print::text::{counted, escaped, trimmed_to, width};
-use crate::value::number::Rounded;
+use crate::value::number::{Rounded, spell};
 use crate::value::subscript::Positions;
 use crate::value::{Data, Factor, Formals, Kind, Language, Result, Text, Value, sym};
 
@@ -199,6 +199,11 @@ fn vector_head(x: &Value, place: &Place) -> String {
         (None, 0, true) => "(0)".into(),
         (None, length, true) => format!(" [1:{length}]"),
     };
+    if let Some([start, end, _]) = x.attribute("tsp").as_ref().and_then(Value::elements::<f64>)
+        && x.inherits("ts")
+    {
+        return format!(" Time-Series{size} from {} to {}:", spell(*start, 3), spell(*end, 3));
+    }
     format!("{class}{named} {kind}{size}")
 }
 

@@ -183,6 +183,7 @@ impl Outline<'_, '_> {
                 match x {
                     _ if Factor::is(x) => &[sym::LEVELS, sym::CLASS],
                     _ if x.inherits("Date") && !x.is_empty() => return Ok(()),
+                    _ if x.inherits("ts") => &[sym::DIM, sym::CLASS, sym::TSP],
                     _ if x.is_atomic() => &[sym::DIM, sym::CLASS],
                     Value::Language(_) if x.is_object() => {
                         place.indent += " ..";
