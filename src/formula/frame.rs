@@ -122,6 +122,9 @@ impl ModelFrame {
         }
         frame = without_missing(call, frame, request.na_action.as_ref())?;
         frame = with_levels(&frame, request)?;
+        if frame.columns().iter().any(|column| column.inherits("ts")) {
+            frame = frame.with_columns(frame.columns().iter().map(without_times).collect());
+        }
         terms.classes = Some(
             Value::from_iter(frame.columns().iter().map(data_class))
                 .with_names(Some(frame.names())),
@@ -372,4 +375,12 @@ pub fn data_class(column: &Value) -> Text {
         _ if is_time(column) => "other".into(),
         _ => "numeric".into(),
     }
+}
+
+/// A model matches its variables by row, so a time series enters as plain numbers.
+fn without_times(column: &Value) -> Value {
+    if !column.inherits("ts") {
+        return column.clone();
+    }
+    column.clone().with_attributes(column.attributes().without(&[sym::TSP, sym::CLASS]))
 }

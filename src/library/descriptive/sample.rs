@@ -31,7 +31,7 @@ pub fn or_na(x: f64) -> f64 {
 /// The coordinates in the arguments `x` and `y`, in any form that `plot` takes.
 pub fn coordinates(call: &mut Call) -> Result<(Vector<f64>, Vector<f64>)> {
     let (mut x, mut y) = (call.value("x")?, call.optional::<Value>("y")?.unwrap_or_default());
-    if y.is_null() && x.is_atomic() && x.column_count() == 1 {
+    if y.is_null() && x.is_atomic() && x.column_count() == 1 && !x.inherits("ts") {
         (x, y) = (Vector::<f64>::counting(x.len()).into(), x);
     } else if y.is_null() {
         let both = call.invoke("xy.coords", args![x])?;

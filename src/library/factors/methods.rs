@@ -64,7 +64,7 @@ fn print(call: &mut Call) -> Result<Value> {
 /// As many levels as fit on a line, always with the last.
 fn levels_line(factor: &Factor, most: Option<usize>, line_width: usize, style: &Style) -> String {
     /// What the count, "Levels: ", the dots and the last level are reckoned to take.
-    const RESERVED: usize = 16;
+    const RESERVED: usize = 15;
     let levels = spell(&factor.levels().clone().into(), style);
     let separator = if factor.is_ordered() { " < " } else { " " };
     let mut used = 0;

@@ -6,10 +6,11 @@ use super::labels::plain_labels;
 use super::pen::Pen;
 use crate::eval::{Builtin, Call, component};
 use crate::formula::{FrameRequest, ModelFrame};
-use crate::plot::geometry::POINTS_PER_INCH;
+use crate::plot::geometry::{POINTS_PER_INCH, Panels};
 use crate::stats::distributions::standard_normal_quantile;
 use crate::value::{DataFrame, Factor, Result, Text, Value, Vector};
 use crate::{args, bail};
+use std::ops::Range;
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("plot.acf(x, ci = 0.95, type = \"h\", xlab = \"Lag\", ylab = NULL, ylim = NULL, main = NULL, ci.col = \"blue\", ci.type = \"white\", ...)", autocorrelations)
@@ -30,18 +31,37 @@ fn autocorrelations(call: &mut Call) -> Result<Value> {
     let reach =
         standard_normal_quantile((1.0 + level) / 2.0) / component::<f64>(&x, "n.used")?.sqrt();
     let bounds = if level > 0.0 && kind != "covariance" { vec![-reach, reach] } else { Vec::new() };
-    let series = format!("Series  {}", component::<Text>(&x, "series")?);
-    let pen = Pen::new(call)?.or("type", "h").or("xlab", "Lag");
-    let pen = pen.or("main", x.field("snames").cloned()).or("main", series);
     let title = match kind.as_str() {
         "partial" => "Partial ACF",
         "covariance" => "ACF (cov)",
         _ => "ACF",
     };
+    let (pen, colour) = (Pen::new(call)?.or("type", "h").or("xlab", "Lag"), call.value("ci.col")?);
     let limits = pen.range(1, &[&values[..], &bounds].concat())?.map(Vec::from);
-    pen.or("ylab", title).or("ylim", limits).plot(&lags, &values)?;
-    pen.guide(pen.setting("fg"), 1, &[0.0])?;
-    pen.guide(call.value("ci.col")?, 2, &bounds).map(|()| Value::Null)
+    let pen = pen.or("ylab", title).or("ylim", limits);
+    let draw = |pen: Pen, part: Range<usize>| {
+        pen.plot(&lags[part.clone()], &values[part])?;
+        pen.guide(pen.setting("fg"), 1, &[0.0])?;
+        pen.guide(colour.clone(), 2, &bounds)
+    };
+    let names = component::<Vector<Text>>(&x, "snames").unwrap_or_default();
+    let count = names.len();
+    if count < 2 {
+        let series = format!("Series  {}", component::<Text>(&x, "series")?);
+        draw(pen.or("main", x.field("snames").cloned()).or("main", series), 0..lags.len())?;
+        return Ok(Value::Null);
+    }
+    // A panel for each ordered pair of series.
+    let length = lags.len() / count.pow(2);
+    pen.in_panels(Panels::grid(count, count, false), [4.1, 4.1, 3.1, 1.1], [0.0; 4], || {
+        (0..count.pow(2)).try_for_each(|pair| {
+            let (later, earlier) = (&names[pair % count], &names[pair / count]);
+            let main =
+                if later == earlier { later.to_string() } else { format!("{later} & {earlier}") };
+            draw(pen.or("main", main), pair * length..(pair + 1) * length)
+        })
+    })?;
+    Ok(Value::Null)
 }
 
 /// The data of a design, and its responses if they are not simply its numeric columns.

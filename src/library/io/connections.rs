@@ -294,7 +294,16 @@ fn print(call: &mut Call) -> Result<Value> {
     let con = call.value("x")?;
     let description = match number(&con) {
         Some(standard @ ..FIRST_FREE) => ["stdin", "stdout", "stderr"][standard].into(),
-        _ => find(call, &con)?.description.clone(),
+        _ => match slot(call, &con)?.as_ref().map(|open| open.description.clone()) {
+            Some(description) => description,
+            None => {
+                call.write(&format!(
+                    "A connection, specifically, ‘{}’, but invalid.\n",
+                    con.class()[0]
+                ))?;
+                return Ok(con);
+            }
+        },
     };
     let (reading, writing) = access(call, &con)?;
     let yes_or_no = |truth| if truth { "yes" } else { "no" };

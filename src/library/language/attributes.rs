@@ -159,8 +159,16 @@ fn set_fitting(call: &mut Call) -> Result<Value> {
     let is_whole =
         |dim: &Value| dim.coerce::<f64>().is_ok_and(|dim| dim.iter().product::<f64>() == length);
     let keeps_shape = wanted.iter().any(|it| it.name == Some(sym::DIM) && is_whole(&it.value));
+    let dim = wanted.iter().find(|it| it.name == Some(sym::DIM));
+    let extents = dim.and_then(|dim| dim.value.coerce::<f64>().ok()).unwrap_or_default();
+    let labels_fit = |dimnames: &Value| {
+        let fit =
+            |(labels, &extent): (&Value, &f64)| labels.is_null() || labels.len() as f64 == extent;
+        dimnames.elements::<Value>().unwrap_or_default().iter().zip(&extents).all(fit)
+    };
     let fits = |attribute: &Argument| match attribute.name {
-        Some(sym::DIM | sym::DIMNAMES) => keeps_shape,
+        Some(sym::DIM) => keeps_shape,
+        Some(sym::DIMNAMES) => keeps_shape && labels_fit(&attribute.value),
         Some(sym::NAMES) => !keeps_shape && attribute.value.len() as f64 == length,
         _ => true,
     };

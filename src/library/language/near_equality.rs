@@ -15,7 +15,7 @@ pub const BUILTINS: &[Builtin] = &[
         .help("TRUE if two values are equal but for rounding; else a report of how they differ.")
         .example("all.equal(0.1 + 0.2, 0.3)"),
     Builtin::new(
-        "all.equal.default(target, current, tolerance = 1.490116119384765625e-8, scale = NULL, countEQ = FALSE, formatFUN, ..., check.attributes = TRUE, check.names = TRUE, check.class = TRUE, use.names = TRUE, check.environment = TRUE)",
+        "all.equal.default(target, current, tolerance = 1.490116119384765625e-8, scale = NULL, countEQ = FALSE, formatFUN, ..., check.attributes = TRUE, check.names = TRUE, check.class = TRUE, use.names = TRUE, check.environment = TRUE, giveErr = FALSE)",
         all_equal,
     )
     .unsupported(&["formatFUN"]),
@@ -56,7 +56,17 @@ fn all_equal(call: &mut Call) -> Result<Value> {
         call,
     };
     let findings = comparer.by_type(&target, &current)?;
-    Ok(if findings.is_empty() { true.into() } else { Value::texts(findings) })
+    let verdict = if findings.is_empty() { true.into() } else { Value::texts(findings) };
+    if comparer.call.arg::<bool>("giveErr")?
+        && target.is_numeric()
+        && current.is_numeric()
+        && target.len() == current.len()
+        && let Some((kind, error)) =
+            comparer.difference(&target.coerce::<f64>()?, &current.coerce::<f64>()?)
+    {
+        return Ok(verdict.with_attribute("err", error).with_attribute("what", kind));
+    }
+    Ok(verdict)
 }
 
 impl Comparer<'_, '_> {
@@ -138,6 +148,14 @@ impl Comparer<'_, '_> {
         } else if let Some(finding) = missing_differ(target, current) {
             return Some(finding);
         }
+        let (kind, error) = self.difference(target, current)?;
+        let digits = self.call.style().digits;
+        (error.is_nan() || error > self.tolerance)
+            .then(|| format!("Mean {kind} difference: {}", number::spell(error, digits)))
+    }
+
+    /// How it was measured, and its mean size. `None` if there is no difference at all.
+    fn difference(&self, target: &[f64], current: &[f64]) -> Option<(&'static str, f64)> {
         let unequal =
             || (0..target.len()).filter(|&i| !target[i].is_nan() && target[i] != current[i]);
         let counted = || {
@@ -151,7 +169,7 @@ impl Comparer<'_, '_> {
         unequal().next()?;
         let gap =
             |i: usize| if target[i] == current[i] { 0.0 } else { (target[i] - current[i]).abs() };
-        let (kind, error) = match (&self.scale, mean(&|i| target[i].abs())) {
+        Some(match (&self.scale, mean(&|i| target[i].abs())) {
             (Some(scale), _) if scale.iter().all(|unit| (unit - 1.0).abs() < 1e-7) => {
                 ("absolute", mean(&gap))
             }
@@ -160,10 +178,7 @@ impl Comparer<'_, '_> {
                 ("relative", mean(&gap) / size)
             }
             (None, _) => ("absolute", mean(&gap)),
-        };
-        let digits = self.call.style().digits;
-        (error.is_nan() || error > self.tolerance)
-            .then(|| format!("Mean {kind} difference: {}", number::spell(error, digits)))
+        })
     }
 
     fn factors(&mut self, target: &Value, current: &Value) -> Result<Findings> {

@@ -178,7 +178,8 @@ fn diag(call: &mut Call) -> Result<Value> {
         return diagonal_matrix(&1.0.into(), size, size);
     }
     let rows = rows.unwrap_or(x.len());
-    let x = if x.is_number_like() { x } else { call.invoke("as.double", args![x])? };
+    let keeps_type = x.is_number_like() || matches!(x.kind(), Kind::Complex | Kind::Raw);
+    let x = if keeps_type { x } else { call.invoke("as.double", args![x])? };
     diagonal_matrix(&x, rows, columns.unwrap_or(rows))
 }
 

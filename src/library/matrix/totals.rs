@@ -2,6 +2,7 @@
 
 use super::dimensions::array_argument;
 use crate::eval::{Builtin, Call};
+use crate::library::vectors::complex::part_by_part;
 use crate::library::vectors::summaries::Total;
 use crate::linalg::sum::{Sum, sum_by};
 use crate::system::memory::room_for;
@@ -66,6 +67,9 @@ fn not_numeric(given: &Value) -> Error {
 }
 
 fn margin_totals(call: &mut Call, side: Side, finish: fn(&Total) -> f64) -> Result<Value> {
+    if let Some(totals) = part_by_part(call)? {
+        return Ok(totals);
+    }
     let (x, skip_missing, dims): (_, _, usize) =
         (array_argument(call, "x")?, call.arg("na.rm")?, call.arg("dims")?);
     let extents = x.extents().unwrap_or_default();

@@ -165,10 +165,15 @@ fn poly(call: &mut Call) -> Result<Value> {
     if call.arg("simple")? {
         return Ok(matrix.into());
     }
-    Ok(Value::from(matrix)
-        .with_attribute("coefs", coefs)
-        .with_attribute("degree", Value::Integers(degrees))
-        .with_class(&["poly", "matrix"]))
+    let mut attributes = [("coefs", coefs), ("degree", Value::Integers(degrees))];
+    // R prints them in the other order for several variables.
+    if variables.len() > 1 {
+        attributes.reverse();
+    }
+    let marked = attributes
+        .into_iter()
+        .fold(Value::from(matrix), |x, (name, value)| x.with_attribute(name, value));
+    Ok(marked.with_class(&["poly", "matrix"]))
 }
 
 /// Every product of one polynomial in each variable, up to a total degree.

@@ -80,8 +80,9 @@ fn k_means(call: &mut Call) -> Result<Value> {
     let (points, most) = (x.view().transpose(), call.arg::<usize>("iter.max")?);
     let (starts, wanted) = (starts(call, &points)?, call.choice("algorithm")?);
     let algorithm = match wanted {
+        _ if starts[0].ncols() == 1 => Algorithm::MacQueen,
         "Lloyd" | "Forgy" => Algorithm::Lloyd,
-        "Hartigan-Wong" if starts[0].ncols() > 1 => Algorithm::HartiganWong,
+        "Hartigan-Wong" => Algorithm::HartiganWong,
         _ => Algorithm::MacQueen,
     };
     let mut best: Option<(f64, Clusters, Option<usize>)> = None;

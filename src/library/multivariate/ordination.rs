@@ -3,7 +3,7 @@
 use crate::eval::{Builtin, Call};
 use crate::linalg::householder::Qr;
 use crate::linalg::least_squares::TOLERANCE;
-use crate::linalg::spectral::{singular_values, symmetric_eigen};
+use crate::linalg::spectral::{Spectrum, general_eigen, singular_values, symmetric_eigen};
 use crate::linalg::sum::mean;
 use crate::linalg::triangular::Triangular;
 use crate::value::subscript::Positions;
@@ -16,7 +16,6 @@ pub const BUILTINS: &[Builtin] = &[
         "cmdscale(d, k = 2, eig = FALSE, add = FALSE, x.ret = FALSE, list. = eig || add || x.ret)",
         classical_scaling,
     )
-    .unsupported(&["add"])
     .inert(&["eig", "x.ret"])
     .help("Points in k dimensions whose distances are near the given ones.")
     .example("cmdscale(dist(USArrests[1:5, ]))"),
@@ -24,6 +23,24 @@ pub const BUILTINS: &[Builtin] = &[
         .help("The combinations of x and of y that are most correlated.")
         .example("cancor(mtcars[1:2], mtcars[3:5])$cor"),
 ];
+
+fn doubly_centred(x: &DMatrix<f64>) -> DMatrix<f64> {
+    let (rows, columns, all) = (x.column_mean(), x.row_mean(), x.mean());
+    x.map_with_location(|i, j, x| x - rows[i] - columns[j] + all)
+}
+
+/// The least that makes distances Euclidean when it is added to each (Cailliez, 1983).
+fn additive_constant(distances: DMatrix<f64>) -> Result<f64> {
+    let n = distances.nrows();
+    let mut blocks = DMatrix::<f64>::zeros(2 * n, 2 * n);
+    blocks.view_mut((0, n), (n, n)).copy_from(&-doubly_centred(&distances.map(|d| d * d)));
+    blocks.view_mut((n, 0), (n, n)).fill_diagonal(-1.0);
+    blocks.view_mut((n, n), (n, n)).copy_from(&(doubly_centred(&distances) * 2.0));
+    Ok(match general_eigen(blocks.as_view())? {
+        Spectrum::Real(found) => found.values.into_iter().fold(0.0, f64::max),
+        Spectrum::Complex { values, .. } => values.iter().map(|value| value.re).fold(0.0, f64::max),
+    })
+}
 
 fn classical_scaling(call: &mut Call) -> Result<Value> {
     let (given, k) = (call.value("d")?, call.arg::<usize>("k")?);
@@ -41,9 +58,12 @@ fn classical_scaling(call: &mut Call) -> Result<Value> {
     } else if !(1..n).contains(&k) {
         bail!("'k' must be in {{1, 2, ..  n - 1}}");
     }
-    let squares = distances.view().map(|d| d * d);
-    let (rows, columns, all) = (squares.column_mean(), squares.row_mean(), squares.mean());
-    let centred = squares.map_with_location(|i, j, x| x - rows[i] - columns[j] + all);
+    let added =
+        if call.arg("add")? { additive_constant(distances.view().into_owned())? } else { 0.0 };
+    let squares = distances
+        .view()
+        .map_with_location(|i, j, d| if i == j { d * d } else { (d + added).powi(2) });
+    let centred = doubly_centred(&squares);
     let found = symmetric_eigen((&centred / -2.0).as_view(), true)?;
     let kept = found.values[..k].iter().take_while(|&&value| value > 0.0).count();
     if kept < k {
@@ -63,7 +83,7 @@ fn classical_scaling(call: &mut Call) -> Result<Value> {
         ("points", points),
         ("eig", call.arg::<bool>("eig")?.then_some(values).into()),
         ("x", call.arg::<bool>("x.ret")?.then(|| Matrix::from(centred)).into()),
-        ("ac", 0.0.into()),
+        ("ac", added.into()),
         ("GOF", fit.into()),
     ]))
 }

@@ -1,6 +1,7 @@
 //! The minimum, a root or the integral of a user's function of one variable.
 
 use crate::eval::{Builtin, Call, describe};
+use crate::print::conversion::general;
 use crate::stats::optimise::{find_root, minimise};
 use crate::stats::quadrature::{Quadrature, Trouble};
 use crate::value::number::spell;
@@ -33,7 +34,6 @@ pub const BUILTINS: &[Builtin] = &[
          tol = .Machine$double.eps^0.25, maxiter = 1000, trace = 0)",
         uniroot,
     )
-    .unsupported(&["trace"])
     .inert(&["check.conv"])
     .help("Finds where a function is zero, in an interval over which it changes sign.")
     .example("uniroot(function(x) x^2 - 2, c(0, 2))$root"),
@@ -115,15 +115,15 @@ fn optimize(call: &mut Call) -> Result<Value> {
 type Ends = [(f64, f64); 2];
 
 /// Widens an interval by doubling steps until the function changes sign over it, in the `direction`
-/// given if there is one. Gives the number of steps.
+/// given if there is one. Gives the interval after each step.
 fn extend(
     f: &mut dyn FnMut(f64) -> Result<f64>,
     ends: &mut Ends,
     direction: Option<f64>,
     most_steps: usize,
-) -> Result<usize> {
+) -> Result<Vec<[f64; 2]>> {
     let mut strides = [(0, -0.01), (1, 0.01)].map(|(i, share)| share * ends[i].0.abs().max(1e-4));
-    let mut steps = 0;
+    let mut steps = Vec::new();
     loop {
         let sides: &[usize] = match direction {
             None if ends[0].1 * ends[1].1 > 0.0 => &[0, 1],
@@ -131,8 +131,8 @@ fn extend(
             Some(sign) if sign * ends[1].1 < 0.0 => &[1],
             _ => return Ok(steps),
         };
-        if steps >= most_steps || strides.iter().any(|stride| stride.is_infinite()) {
-            bail!("no sign change found in {steps} iterations");
+        if steps.len() >= most_steps || strides.iter().any(|stride| stride.is_infinite()) {
+            bail!("no sign change found in {} iterations", steps.len());
         }
         for &side in sides {
             let x = ends[side].0 + strides[side];
@@ -141,8 +141,30 @@ fn extend(
                 y => (ends[side], strides[side]) = ((x, y), 2.0 * strides[side]),
             }
         }
-        steps += 1;
+        steps.push(ends.map(|(x, _)| x));
     }
+}
+
+/// What `trace` prints about the widening of an interval.
+fn extension_report(start: [f64; 2], steps: &[[f64; 2]], both_ways: bool, level: f64) -> String {
+    let spelled = |ends: [f64; 2]| ends.map(|end| general(end, 6));
+    let Some(&last) = steps.last().filter(|_| level > 0.0) else { return String::new() };
+    let ([lower, upper], [new_lower, new_upper]) = (spelled(start), spelled(last));
+    let opening = format!("search in [{lower},{upper}]");
+    if level < 2.0 {
+        return format!(
+            "{opening} ... extended to [{new_lower}, {new_upper}] in {} steps\n",
+            steps.len()
+        );
+    }
+    let line = |&step: &[f64; 2]| match spelled(step) {
+        [lower, upper] if both_ways => {
+            format!(" .. modified lower,upper: ({lower:>15},{upper:>15})\n")
+        }
+        [lower, _] if step[1] == start[1] => format!(" .. modified lower: {lower}\n"),
+        [_, upper] => format!(" .. modified upper: {upper}\n"),
+    };
+    format!("{opening}\n{}", steps.iter().map(line).collect::<String>())
 }
 
 fn uniroot(call: &mut Call) -> Result<Value> {
@@ -168,11 +190,14 @@ fn uniroot(call: &mut Call) -> Result<Value> {
         }
     }
     let most_steps: usize = call.arg("maxiter")?;
+    let level: f64 = call.arg("trace")?;
     let extensions = match call.choice("extendInt")? {
         "no" => 0,
         way => {
             let direction = (way != "yes").then_some(if way == "upX" { 1.0 } else { -1.0 });
-            extend(&mut |x| at(call, x), &mut ends, direction, most_steps)?
+            let steps = extend(&mut |x| at(call, x), &mut ends, direction, most_steps)?;
+            call.write(&extension_report([lower, upper], &steps, direction.is_none(), level))?;
+            steps.len()
         }
     };
     if ends.iter().all(|end| end.1 > 0.0) || ends.iter().all(|end| end.1 < 0.0) {

@@ -3,7 +3,7 @@
 use super::clock::{Clock, TOLERANCE, untimed};
 use crate::eval::{Builtin, Call};
 use crate::print::deparse::one_line;
-use crate::value::{Arg, DataFrame, Dimnames, Result, Text, Value, Vector};
+use crate::value::{Arg, DataFrame, Dimnames, Result, Text, Value, Vector, sym};
 use crate::{args, bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -98,6 +98,9 @@ fn join(call: &mut Call, span: Span) -> Result<Value> {
 }
 
 fn operate(call: &mut Call) -> Result<Value> {
+    if call.generic() == sym::PRODUCT {
+        return call.next_method();
+    }
     let (left, right) = (call.value("e1")?, call.optional::<Value>("e2")?.unwrap_or_default());
     if !(left.inherits("ts") && right.inherits("ts")) {
         let series = if left.inherits("ts") { left } else { right };

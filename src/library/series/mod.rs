@@ -4,6 +4,7 @@ pub mod clock;
 mod forecasts;
 
 crate::builtin_modules! {
+    help { "help.md" }
     files {
         mod arima;
         mod arima_methods;

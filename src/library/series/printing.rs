@@ -30,9 +30,12 @@ fn print(call: &mut Call) -> Result<Value> {
 /// The vector or matrix to print. This writes the heading, if there is one.
 fn laid_out(call: &mut Call) -> Result<Value> {
     let x = call.value("x")?;
-    let (clock, values) = (Clock::of(&x)?, untimed(&x));
+    let clock = Clock::of(&x)?;
+    let values = untimed(&x).with_attribute("na.action", Value::Null);
     let first = clock.date(clock.start);
-    let is_calendar = call.optional("calendar")?.unwrap_or([4.0, 12.0].contains(&clock.frequency));
+    let is_calendar = call
+        .optional("calendar")?
+        .unwrap_or(first.is_some() && [4.0, 12.0].contains(&clock.frequency));
     let row_labels: Vector<Text> = match first.filter(|_| is_calendar && clock.frequency > 1.0) {
         Some(first) if x.column_count() == 1 => return calendar(call, values, clock, first),
         Some(_) => (0..clock.length()).filter_map(|row| date_label(clock, row)).collect(),

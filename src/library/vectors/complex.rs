@@ -85,6 +85,15 @@ pub fn part_by_part(call: &mut Call) -> Result<Option<Value>> {
     if !call.has_argument_of_kind(Kind::Complex) {
         return Ok(None);
     }
+    // For `na.rm` to drop a number whole, both its parts must be missing.
+    let parts: [fn(Complex) -> f64; 2] = if call.has_parameter("na.rm") {
+        [
+            |z| if z.im.is_nan() && !z.re.is_nan() { z.im } else { z.re },
+            |z| if z.re.is_nan() { z.re } else { z.im },
+        ]
+    } else {
+        [|z| z.re, |z| z.im]
+    };
     let mut on_part = |read: fn(Complex) -> f64| {
         let mut arguments = call.all_args().to_vec();
         let is_summed = call.has_parameter("na.rm") && !call.has_parameter("x");
@@ -96,7 +105,7 @@ pub fn part_by_part(call: &mut Call) -> Result<Option<Value>> {
         }
         call.invoke(call.name(), arguments)
     };
-    let (re, im) = (on_part(|z| z.re)?, on_part(|z| z.im)?);
+    let (re, im) = (on_part(parts[0])?, on_part(parts[1])?);
     let joined = call.invoke("complex", args!["real" => &re, "imaginary" => im])?;
     Ok(Some(joined.with_attributes(re.attributes().clone())))
 }

@@ -157,6 +157,14 @@ impl Formulas for LogNormal {
         if x == 0.0 { f64::NEG_INFINITY } else { self.0.ln_density(x.ln()) - x.ln() }
     }
 
+    fn density_at(&self, x: f64) -> f64 {
+        // Dividing is more exact, unless the normal density has underflowed.
+        match self.0.density(x.ln()) {
+            density if density >= f64::MIN_POSITIVE => density / x,
+            _ => self.ln_density_at(x).exp(),
+        }
+    }
+
     fn tail_at(&self, x: f64, tail: Tail) -> f64 {
         self.0.probability(x.ln(), tail)
     }

@@ -181,6 +181,12 @@ struct Surface<'a> {
     is_transformed: bool,
 }
 
+fn nudged(x: &Point, i: usize, by: f64) -> Point {
+    let mut nudged = x.clone();
+    nudged[i] += by;
+    nudged
+}
+
 impl Surface<'_> {
     fn point(&self) -> Point {
         Point::from_iterator(
@@ -228,9 +234,8 @@ impl Surface<'_> {
     ) -> Result<DMatrix<f64>, Failure> {
         let mut slopes = DMatrix::zeros(rows, x.len());
         for i in 0..x.len() {
-            let step = Point::from_fn(x.len(), |j, _| if i == j { STEP } else { 0.0 });
-            slopes
-                .set_column(i, &((f(self, &(x + &step))? - f(self, &(x - &step))?) / (2.0 * STEP)));
+            let rise = f(self, &nudged(x, i, STEP))? - f(self, &nudged(x, i, -STEP))?;
+            slopes.set_column(i, &(rise / (2.0 * STEP)));
         }
         Ok(slopes)
     }
@@ -242,9 +247,12 @@ impl Surface<'_> {
         let inverse = ((&curvature + curvature.transpose()) / 2.0)
             .try_inverse()
             .ok_or(Failure::NoCurvature)?;
-        let change = self.slopes(&x, x.len(), |surface, x| {
-            Ok(Point::from_vec(surface.coefficients(x)).select_rows(&surface.free))
-        })?;
+        // A forward difference, since that gives the last digit of R's standard errors.
+        let free = |x: &Point| Point::from_vec(self.coefficients(x)).select_rows(&self.free);
+        let mut change = DMatrix::zeros(x.len(), x.len());
+        for i in 0..x.len() {
+            change.set_column(i, &((free(&nudged(&x, i, STEP)) - free(&x)) / STEP));
+        }
         Ok(&change * inverse * change.transpose())
     }
 }

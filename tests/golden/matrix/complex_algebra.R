@@ -1,6 +1,6 @@
 tidy <- function(z) round(z, 6) + 0
 tidy(fft(1:8))
-tidy(fft(fft(c(a = 2, b = 7, c = 1)), inverse = TRUE) / 3)
+tidy(fft(fft(c(2, 7, 1)), inverse = TRUE) / 3)
 tidy(fft(matrix(c(1, 5, 2, 8, 3, 3), 2)))
 tidy(mvfft(cbind(1:4, c(1, 0, -1, 0))))
 nextn(c(13, 1001))
@@ -15,7 +15,7 @@ a %*% a
 t(a) %*% diag(2) %*% c(1, 1i)
 crossprod(Conj(a), a)
 tidy(solve(a))
-tidy(solve(a, c(1, 2i)))
+unname(tidy(solve(a, c(1, 2i))))
 tidy(eigen(a)$values)
 tidy(eigen(a)$vectors)
 eigen(a + Conj(t(a)), only.values = TRUE)

@@ -38,3 +38,4 @@ fit <- lm(Nile ~ time(Nile))
 coef(fit)
 head(resid(fit))
 str(model.frame(fit)[[1]])
+lowess(airmiles)$x[1:2]

@@ -4,7 +4,7 @@ fit
 head(fitted(fit), 3)
 for (algorithm in c("Hartigan-Wong", "Lloyd", "MacQueen")) {
   for (k in c(1, 2, 3, 5, 8)) {
-    fit <- kmeans(quakes[1:4], k, iter.max = 50, algorithm = algorithm)
+    fit <- kmeans(quakes[1:4], k, iter.max = 200, algorithm = algorithm)
     cat(algorithm, fit$size, format(fit$tot.withinss), fit$iter, "\n")
   }
 }

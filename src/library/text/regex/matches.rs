@@ -80,14 +80,14 @@ fn regmatches(call: &mut Call) -> Result<Value> {
         });
         return Ok(Value::from(parts.concat()).with_names(names));
     }
-    let group_names = |i: usize| m.element(i)?.names().filter(|_| invert == Logical::False);
-    Ok(Value::list(
-        parts
-            .into_iter()
-            .enumerate()
-            .map(|(i, parts)| Value::from(parts).with_names(group_names(i))),
-    )
-    .with_names(names))
+    // The matches take the names of `regexec`'s groups, and the shape of `gregexec`'s table.
+    let shaped = |(i, parts): (usize, Vec<Text>)| {
+        let model =
+            m.element(i).filter(|model| invert == Logical::False && model.len() == parts.len());
+        Value::from(parts)
+            .with_attributes(model.map(|model| model.attributes().shape()).unwrap_or_default())
+    };
+    Ok(Value::list(parts.into_iter().enumerate().map(shaped)).with_names(names))
 }
 
 fn set_regmatches(call: &mut Call) -> Result<Value> {

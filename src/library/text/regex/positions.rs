@@ -20,6 +20,13 @@ pub const BUILTINS: &[Builtin] = &[
         .inert(&["useBytes"])
         .help("A list with where the first match in each string, and each of its groups, start.")
         .example("regexec(\"(\\\\d+)(mg|g)\", \"25mg\")"),
+    Builtin::new(
+        "gregexec(pattern, text, ignore.case = FALSE, perl = FALSE, fixed = FALSE, useBytes = FALSE)",
+        gregexec,
+    )
+    .inert(&["useBytes"])
+    .help("Like regexec, with a column for every match.")
+    .example("gregexec(\"([a-z])([0-9])\", \"a1 b2\")"),
 ];
 
 pub(super) const LENGTHS: &str = "match.length";
@@ -133,6 +140,29 @@ fn regexpr(call: &mut Call) -> Result<Value> {
 fn gregexpr(call: &mut Call) -> Result<Value> {
     let search = call.arg("perl").and_then(|perl| Search::of(call, perl))?;
     search.listed(true, |rows, is_missing| search.tabulated(rows, is_missing))
+}
+
+fn gregexec(call: &mut Call) -> Result<Value> {
+    let search = Search::of(call, true)?;
+    let is_named = search.groups.iter().any(|name| !name.is_empty());
+    let names =
+        is_named.then(|| Vector::from([&[Text::default()][..], &search.groups[..]].concat()));
+    let step = 1 + search.groups.len();
+    search.listed(true, |rows, is_missing| {
+        if is_missing || rows[0] == NOWHERE {
+            return search.starts(rows.iter().take(1), is_missing);
+        }
+        let table = |part: fn(&Place) -> i32| {
+            let cells =
+                rows.iter().map(part).collect::<Value>().with_dim(&[step, rows.len() / step]);
+            cells.with_dimnames(Dimnames::of_matrix(names.clone(), None))
+        };
+        let starts = table(|place| place.0).with_attribute(LENGTHS, table(|place| place.1));
+        if search.is_ascii {
+            return starts.with_attribute("useBytes", true).with_attribute("index.type", "chars");
+        }
+        starts
+    })
 }
 
 fn regexec(call: &mut Call) -> Result<Value> {
