@@ -113,13 +113,11 @@ fn aggregate(call: &mut Call) -> Result<Value> {
 }
 
 fn filter(call: &mut Call) -> Result<Value> {
-    if DataFrame::is(&call.value("x")?)
-        && !call.value("filter").is_ok_and(|weights| weights.is_numeric())
-    {
-        return Err(error!(
-            "this filter() is for time series, and does not pick the rows of a data frame"
-        )
-        .hint("for the other one, run library(dplyr) first; or use subset()"));
+    if DataFrame::is(&call.value("x")?) {
+        const HINT: &str = "to pick rows, run library(dplyr) first, or use subset()";
+        if !call.value("filter").map_err(|error| error.hint(HINT))?.is_numeric() {
+            return Err(error!("this filter() is for time series").hint(HINT));
+        }
     }
     let x = complete_series(call, "x")?;
     let (series, weights) = (Matrix::of(&x)?, call.arg::<Vector<f64>>("filter")?);
