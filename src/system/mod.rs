@@ -44,3 +44,12 @@ pub fn is_stack_spent() -> bool {
 pub fn home() -> Option<PathBuf> {
     std::env::home_dir().or_else(|| std::env::var_os("HOME").map(PathBuf::from))
 }
+
+/// The folders in a variable such as `PATH`. Under WASI, `std` panics if it is asked to split one.
+pub fn folders_in(variable: &str) -> Vec<PathBuf> {
+    match std::env::var_os(variable) {
+        None => Vec::new(),
+        Some(folder) if cfg!(target_os = "wasi") => vec![folder.into()],
+        Some(list) => std::env::split_paths(&list).collect(),
+    }
+}

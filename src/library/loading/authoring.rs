@@ -8,6 +8,7 @@ use crate::eval::{Builtin, Call};
 use crate::library::io::disk::spelled;
 use crate::library::language::code::file_source;
 use crate::print::deparse::as_text;
+use crate::system::folders_in;
 use crate::value::{Dimnames, Logical, Result, Text, Value, Vector};
 use crate::{args, bail};
 
@@ -71,11 +72,10 @@ pub const BUILTINS: &[Builtin] = &[
     .help("betahat's own folder, which holds its library.")
     .example("R.home(\"library\")"),
     Builtin::new("Sys.which(names)", |call| {
-        let path = std::env::var_os("PATH").unwrap_or_default();
+        let folders = folders_in("PATH");
         let place = |name: &Text| {
             let file = format!("{name}{}", std::env::consts::EXE_SUFFIX);
-            let found =
-                std::env::split_paths(&path).map(|it| it.join(&file)).find(|it| it.is_file());
+            let found = folders.iter().map(|it| it.join(&file)).find(|it| it.is_file());
             (name.clone(), Text::from(found.as_deref().map(spelled).unwrap_or_default()))
         };
         Ok(Value::named(call.arg::<Vector<Text>>("names")?.iter().map(place)))

@@ -3,6 +3,7 @@
 use super::installed::Installed;
 use crate::eval::{Builtin, Call, Session, is_default_package};
 use crate::library::io::disk::{expanded, spelled};
+use crate::system::folders_in;
 use crate::value::{Result, Text, Value, Vector};
 use rustc_hash::FxHashMap;
 use std::path::{Path, PathBuf};
@@ -25,8 +26,7 @@ pub struct Libraries {
 
 impl Default for Libraries {
     fn default() -> Self {
-        let lists = ["R_LIBS", "R_LIBS_USER", "R_LIBS_SITE"].map(std::env::var_os);
-        let listed = lists.iter().flatten().flat_map(std::env::split_paths);
+        let listed = ["R_LIBS", "R_LIBS_USER", "R_LIBS_SITE"].into_iter().flat_map(folders_in);
         let paths = listed.map(|path| expanded(&path.to_string_lossy()));
         Self { paths: usable(paths), opened: FxHashMap::default() }
     }

@@ -74,8 +74,16 @@ class Root extends PreopenDirectory {
 
   /** The shim would make no complaint of a folder that is there already. */
   override path_create_directory(path: string): number {
-    const exists = this.path_lookup(path, 0).ret === wasi.ERRNO_SUCCESS;
-    return exists ? wasi.ERRNO_EXIST : super.path_create_directory(path);
+    return this.holds(path) ? wasi.ERRNO_EXIST : super.path_create_directory(path);
+  }
+
+  /** There are no links. A full path is found by asking this of each step. */
+  override path_readlink(path: string) {
+    return { ret: this.holds(path) ? wasi.ERRNO_INVAL : wasi.ERRNO_NOENT, data: null };
+  }
+
+  private holds(path: string): boolean {
+    return this.path_lookup(path, 0).ret === wasi.ERRNO_SUCCESS;
   }
 }
 
