@@ -373,9 +373,9 @@ fn every_data_set_loads() {
 
 #[test]
 fn a_sheet_keeps_the_types_of_its_cells() {
-    let code = "library(readxl); d <- read_excel(path, skip = 2); cat(class(d)[1], d$code, sapply(d, class))";
+    let code = "library(readxl); d <- read_excel(path, skip = 2); cat(class(d)[1], d$code, sapply(d, \\(x) class(x)[1]))";
     let outcome = run_on(fixture("plots.xlsx"), code);
-    let expected = "tbl_df 007 012 100 character numeric Date logical character";
+    let expected = "tbl_df 007 012 100 character numeric POSIXct logical character";
     assert_eq!(outcome.output, expected, "{}", outcome.errors);
 }
 

@@ -22,6 +22,7 @@ packages! {
     glue
     stringr
     forcats
+    lubridate
     vctrs
     purrr
     reshape2
@@ -37,6 +38,7 @@ packages! {
     glmnet
     nnet
     class
+    hms
     readxl
     readr
     knitr

@@ -3,7 +3,6 @@
 //! A [`canvas::Canvas`] places shapes on a [`display::Page`], and each file of [`devices`] turns
 //! pages into bytes.
 
-pub mod calendar;
 pub mod canvas;
 pub mod colour;
 pub mod contour;

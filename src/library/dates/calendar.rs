@@ -8,6 +8,9 @@ const CYCLE_YEARS: i64 = 400;
 const CYCLE_DAYS: i64 = 146_097;
 const EPOCH: Date = date(1970, 1, 1);
 
+/// In seconds.
+pub const DAY: f64 = 86_400.0;
+
 pub const WEEKDAYS: [&str; 7] =
     ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
 
@@ -65,6 +68,17 @@ impl Day {
         self.in_cycle.day().into()
     }
 
+    /// From 1 for the first of January.
+    pub fn ordinal(self) -> i64 {
+        self.in_cycle.day_of_year().into()
+    }
+
+    /// The year and the number of its week, by ISO 8601.
+    pub fn iso_week(self) -> (i64, i64) {
+        let week = self.in_cycle.iso_week_date();
+        (self.year() + i64::from(week.year() - self.in_cycle.year()), week.week().into())
+    }
+
     /// Whole months since the start of the year 0.
     pub fn months(self) -> i64 {
         12 * self.year() + self.month() - 1
@@ -73,5 +87,36 @@ impl Day {
     /// From 0 for Sunday.
     pub fn weekday(self) -> i64 {
         self.in_cycle.weekday().to_sunday_zero_offset().into()
+    }
+}
+
+/// A day and a time of day, as the clock on the wall shows them.
+#[derive(Clone, Copy)]
+pub struct Moment {
+    pub day: Day,
+    /// Since midnight.
+    pub seconds: f64,
+}
+
+impl Moment {
+    /// From the seconds since that clock showed the start of 1970.
+    pub fn at(wall: f64) -> Option<Self> {
+        Some(Self { day: Day::from_number(wall.div_euclid(DAY))?, seconds: wall.rem_euclid(DAY) })
+    }
+
+    pub fn wall(self) -> f64 {
+        self.day.number() * DAY + self.seconds
+    }
+
+    pub fn hour(self) -> i64 {
+        self.seconds as i64 / 3600
+    }
+
+    pub fn minute(self) -> i64 {
+        self.seconds as i64 / 60 % 60
+    }
+
+    pub fn second(self) -> f64 {
+        self.seconds % 60.0
     }
 }

@@ -1,14 +1,15 @@
-//! Dates from text and numbers, and back.
+//! Dates from text and numbers.
 
-use super::calendar::Day;
-use super::layout::{read, write};
-use super::{DATE, as_dates, dates, numbers};
+use super::calendar::DAY;
+use super::instants::now;
+use super::layout::read;
+use super::spans::mapped;
+use super::spelling::ISO;
+use super::zones::Zone;
+use super::{DATE, as_dates, as_instants, dates, instants, numbers};
 use crate::eval::{Builtin, Call};
-use crate::print::omitted;
 use crate::value::elementwise::common_length;
-use crate::value::number::non_finite;
-use crate::value::subscript::Positions;
-use crate::value::{Element, Error, Kind, NA_REAL, Result, Text, Value, Vector, is_na_real};
+use crate::value::{Element, Error, Kind, NA_REAL, Result, Text, Value, Vector};
 use crate::{args, bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -18,37 +19,29 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("as.Date.character(x, format, tryFormats = c(\"%Y-%m-%d\", \"%Y/%m/%d\"), optional = FALSE, ...)", from_text).inert(&["tryFormats", "optional"]),
     Builtin::new("as.Date.factor(x, format, tryFormats = c(\"%Y-%m-%d\", \"%Y/%m/%d\"), optional = FALSE, ...)", from_text).inert(&["tryFormats", "optional"]),
     Builtin::new("as.Date.numeric(x, origin, ...)", from_numbers).inert(&["origin", "tz"]),
-    Builtin::new("as.Date.POSIXct(x, tz = \"UTC\", ...)", from_instants),
+    Builtin::new("as.Date.POSIXct(x, tz = \"UTC\", ...)", |call| {
+        let zone = Zone::given(call, "tz")?;
+        days_in(&call.value("x")?, &zone)
+    })
+    .inert(&["format", "origin"]),
+    Builtin::new("as.Date.POSIXlt(x, ...)", |call| {
+        let x = call.value("x").and_then(|x| as_instants(call, x))?;
+        days_in(&x, &Zone::of(call, &x)?)
+    }),
     Builtin::new("as.Date.default(x, ...)", from_other).inert(&["tz"]),
-    Builtin::new("Sys.Date()", |_| Ok(dates(Day::today().number())))
+    Builtin::new("Sys.Date()", |call| days_in(&now().into(), &Zone::in_session(call, "")?))
         .help("Today's date.")
         .example("Sys.Date()"),
-    Builtin::new("format.Date(x, format = \"%Y-%m-%d\", ...)", format),
-    Builtin::new("as.character.Date(x, format = \"%Y-%m-%d\", ...)", |call| Ok(format(call)?.bare())),
-    Builtin::new("strftime(x, format = \"\", tz = \"\", usetz = FALSE)", strftime)
-        .unsupported(&["tz", "usetz"])
-        .help("Dates as text, in the given format.")
-        .example("strftime(as.Date(\"2024-01-31\"), \"%j\")"),
-    Builtin::new("print.Date(x, max = NULL, ...)", print).invisible().inert(&["max"]),
-    Builtin::generic("weekdays(x, abbreviate)")
-        .help("The name of each date's day of the week.")
-        .example("weekdays(as.Date(\"2024-01-31\"))"),
-    Builtin::new("weekdays.Date(x, abbreviate = FALSE)", |call| named_part(call, "%A", "%a")),
-    Builtin::generic("months(x, abbreviate)")
-        .help("The name of each date's month.")
-        .example("months(as.Date(\"2024-01-31\"))"),
-    Builtin::new("months.Date(x, abbreviate = FALSE)", |call| named_part(call, "%B", "%b")),
-    Builtin::generic("quarters(x, abbreviate)")
-        .help("Each date's quarter of the year, from \"Q1\" to \"Q4\".")
-        .example("quarters(as.Date(\"2024-01-31\"))"),
-    Builtin::new("quarters.Date(x, ...)", quarters),
     Builtin::generic("julian(x, ...)")
         .help("The number of days from an origin to each date.")
         .example("julian(as.Date(\"2024-01-31\"), origin = as.Date(\"2024-01-01\"))"),
     Builtin::new("julian.Date(x, origin = as.Date(\"1970-01-01\"), ...)", julian),
+    Builtin::new("julian.POSIXt(x, origin, ...)", |call| {
+        let origin = call.optional("origin")?.unwrap_or(instants(0.0, "GMT"));
+        let args = args![call.value("x")?, &origin, "units" => "days"];
+        Ok(call.invoke("difftime", args)?.with_attribute("origin", origin))
+    }),
 ];
-
-pub const ISO: &str = "%Y-%m-%d";
 
 fn from_text(call: &mut Call) -> Result<Value> {
     let (x, texts): (Value, Vector<Text>) = (call.value("x")?, call.arg("x")?);
@@ -103,7 +96,7 @@ fn fitting_layout(call: &mut Call, texts: &[Text]) -> Result<Text> {
 }
 
 /// R's error, with the formats that would read `text`, and if possible all of `texts`.
-fn ambiguous(text: &Text, texts: &[Text]) -> Error {
+pub fn ambiguous(text: &Text, texts: &[Text]) -> Error {
     const ORDERS: [&str; 6] =
         ["%d-%m-%Y", "%m-%d-%Y", "%d-%b-%Y", "%b-%d-%Y", "%b %d, %Y", "%Y-%m-%d"];
     let reads = |text: &Text, layout: &str| {
@@ -122,6 +115,10 @@ fn ambiguous(text: &Text, texts: &[Text]) -> Error {
     fitting.retain(|layout| Some(coverage(layout)) == best);
     // Blanks match anything or nothing, so several layouts may be one reading.
     fitting.dedup_by_key(|layout| layout.replace(' ', ""));
+    if text.as_str().contains(':') {
+        let time = if text.as_str().matches(':').count() > 1 { " %H:%M:%S" } else { " %H:%M" };
+        fitting.iter_mut().for_each(|layout| layout.push_str(time));
+    }
     let advice = match fitting.is_empty() {
         true => "give a format, in which %d is the day, %m the month, %b its name and %Y the year"
             .into(),
@@ -139,10 +136,9 @@ fn from_numbers(call: &mut Call) -> Result<Value> {
     call.invoke("+", args![origin, x])
 }
 
-fn from_instants(call: &mut Call) -> Result<Value> {
-    let args = args![call.value("x")?, ISO, "tz" => call.value("tz")?];
-    let texts = call.invoke("format", args)?;
-    as_dates(call, texts)
+/// The day that each instant falls on in a zone.
+fn days_in(times: &Value, zone: &Zone) -> Result<Value> {
+    mapped(&numbers(times), |instant| (zone.wall(instant) / DAY).floor()).map(dates)
 }
 
 fn from_other(call: &mut Call) -> Result<Value> {
@@ -157,62 +153,6 @@ fn from_other(call: &mut Call) -> Result<Value> {
         }
         _ => bail!("do not know how to convert '{}' to class “Date”", call.deparsed("x")),
     }
-}
-
-/// Each date in its layout, with the names.
-pub fn spelled(x: &Value, layouts: &[Text]) -> Result<Value> {
-    let days = x.coerce::<f64>()?;
-    let length = common_length([days.len(), layouts.len()]);
-    let mut out = String::new();
-    let spell = |(&days, layout): (&f64, &Text)| match Day::from_number(days) {
-        Some(day) => {
-            out.clear();
-            write(&mut out, day, if layout.is_empty() { ISO } else { layout.as_str() });
-            Text::from(out.as_str())
-        }
-        None => non_finite(days).filter(|_| !is_na_real(days)).into(),
-    };
-    let texts: Value =
-        days.iter().cycle().zip(layouts.iter().cycle()).take(length).map(spell).collect();
-    Ok(texts.with_names(x.names().map(|names| (0..length).map(|i| names.cycled(i)).collect())))
-}
-
-fn format(call: &mut Call) -> Result<Value> {
-    spelled(&call.value("x")?, &call.arg::<Vector<Text>>("format")?)
-}
-
-fn strftime(call: &mut Call) -> Result<Value> {
-    let (x, layout) = (call.value("x")?, call.value("format")?);
-    if !x.inherits(DATE) && !x.inherits("POSIXct") {
-        return Err(error!("betahat's strftime() takes only dates").hint("convert with as.Date()"));
-    }
-    call.invoke("format", if layout.as_str() == Some("") { args![x] } else { args![x, layout] })
-}
-
-fn print(call: &mut Call) -> Result<Value> {
-    let x = call.value("x")?;
-    if x.is_empty() {
-        return call.write("Date of length 0\n").map(|()| x);
-    }
-    let shown = x.len().min(call.optional("max")?.unwrap_or(call.style().max));
-    let texts = spelled(&x.select(&Positions::all(shown)), &[ISO.into()])?;
-    let args = [args![texts, "max" => shown + 1], call.dots()?].concat();
-    call.invoke("print", args)?;
-    if shown < x.len() {
-        call.write(&omitted(x.len() - shown, "entry", "entries"))?;
-    }
-    Ok(x)
-}
-
-fn named_part(call: &mut Call, whole: &str, short: &str) -> Result<Value> {
-    spelled(&call.value("x")?, &[if call.arg("abbreviate")? { short } else { whole }.into()])
-}
-
-fn quarters(call: &mut Call) -> Result<Value> {
-    let quarter = |&days: &f64| {
-        Day::from_number(days).map_or("QNA".into(), |day| format!("Q{}", (day.month() + 2) / 3))
-    };
-    Ok(Value::texts(call.arg::<Vector<f64>>("x")?.iter().map(quarter)))
 }
 
 fn julian(call: &mut Call) -> Result<Value> {

@@ -1,19 +1,18 @@
 //! Spans of time: numbers with a unit.
 
-use super::{DATE, SPAN, UNITS, as_dates, numbers};
+use super::layout::read;
+use super::{SPAN, UNITS, as_instants, numbers};
 use crate::eval::{Builtin, Call, choose};
 use crate::print::format::Format;
-use crate::value::{Kind, Result, Text, Value, Vector};
+use crate::value::{Factor, Kind, NA_REAL, Result, Text, Value, Vector};
 use crate::{args, bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("difftime(time1, time2, tz, units = c(\"auto\", \"secs\", \"mins\", \"hours\", \"days\", \"weeks\"))", difference)
-        .inert(&["tz"])
-        .help("The time from the second date to the first.")
+        .help("The time from the second date or time to the first.")
         .example("difftime(as.Date(\"2024-03-01\"), as.Date(\"2024-01-05\"), units = \"weeks\")"),
     Builtin::new("as.difftime(tim, format = \"%X\", units = \"auto\", tz = \"UTC\")", as_span)
-        .unsupported(&["format"])
-        .inert(&["tz"])
+        .inert(&["format", "tz"])
         .help("Numbers as spans of time, in \"secs\", \"mins\", \"hours\", \"days\" or \"weeks\".")
         .example("as.difftime(2, units = \"weeks\")"),
     Builtin::generic("units(x)")
@@ -38,7 +37,7 @@ pub struct Unit {
     seconds: f64,
 }
 
-const SECONDS: Unit = Unit { name: "secs", seconds: 1.0 };
+pub const SECONDS: Unit = Unit { name: "secs", seconds: 1.0 };
 pub const DAYS: Unit = Unit { name: "days", seconds: 86_400.0 };
 const ALL_UNITS: [Unit; 5] = [
     SECONDS,
@@ -94,21 +93,26 @@ pub fn mapped(x: &Value, change: impl Fn(f64) -> f64) -> Result<Value> {
 }
 
 /// Seconds since 1970.
-fn instants(call: &mut Call, name: &str) -> Result<Value> {
+fn seconds(call: &mut Call, name: &str) -> Result<Value> {
     let x = call.value(name)?;
-    if x.inherits("POSIXct") || x.is_numeric() && !x.inherits(DATE) {
-        return Ok(x.clone().with_attributes(x.attributes().shape()));
-    }
-    if x.elements::<Text>().unwrap_or_default().iter().any(|text| text.as_str().contains(':')) {
-        bail!("betahat reads dates from text, but not times of day");
-    }
-    mapped(&numbers(&as_dates(call, x)?), |days| days * DAYS.seconds)
+    let times = match call.optional::<Value>("tz")? {
+        Some(zone) if x.kind() == Kind::Text || Factor::is(&x) => {
+            call.invoke("as.POSIXct", args![x, zone])?
+        }
+        _ => as_instants(call, x)?,
+    };
+    Ok(times.clone().with_attributes(times.attributes().shape()))
 }
 
 fn difference(call: &mut Call) -> Result<Value> {
-    let operands = args![instants(call, "time1")?, instants(call, "time2")?];
+    let operands = args![seconds(call, "time1")?, seconds(call, "time2")?];
     let seconds = call.invoke("-", operands)?;
-    let unit = match call.choice(UNITS)? {
+    from_seconds(&seconds, call.choice(UNITS)?)
+}
+
+/// The unit "auto" is the largest, up to days, that no span is shorter than.
+pub fn from_seconds(seconds: &Value, unit: &str) -> Result<Value> {
+    let unit = match unit {
         "auto" => {
             let shortest = seconds
                 .coerce::<f64>()?
@@ -121,14 +125,19 @@ fn difference(call: &mut Call) -> Result<Value> {
         }
         name => Unit::named(name)?,
     };
-    Ok(unit.spans(mapped(&seconds, |seconds| seconds / unit.seconds)?))
+    Ok(unit.spans(mapped(seconds, |seconds| seconds / unit.seconds)?))
 }
 
 fn as_span(call: &mut Call) -> Result<Value> {
     match (call.value("tim")?, call.arg::<String>(UNITS)?.as_str()) {
         (x, _) if x.inherits(SPAN) => Ok(x),
-        (x, _) if x.kind() == Kind::Text => {
-            bail!("betahat reads dates from text, but not times of day")
+        (x, unit) if x.kind() == Kind::Text => {
+            let layout = call.given::<String>("format")?.unwrap_or("%T".into());
+            let since_midnight = |text: &Text| Some(read(text.get()?, &layout)?.seconds);
+            let texts = x.coerce::<Text>()?;
+            let seconds =
+                Value::from_iter(texts.iter().map(|it| since_midnight(it).unwrap_or(NA_REAL)));
+            from_seconds(&seconds.with_names(x.names()), unit)
         }
         (_, "auto") => bail!("need explicit units for numeric conversion"),
         (_, name) => Ok(Unit::named(name)?.spans(call.arg::<Vector<f64>>("tim")?.into())),

@@ -2,14 +2,18 @@
 
 use super::sample::{as_numbers, complete, or_na};
 use crate::eval::{Builtin, Call};
+use crate::library::dates::like;
 use crate::linalg::sum::{sum, sum_pairs};
 use crate::stats::missing::present;
 use crate::stats::quantile::{self, QuantileType};
 use crate::system::memory::room_for;
+
 use crate::value::number::{NumberFormat, spell};
 use crate::value::order::{Direction, order};
 use crate::value::subscript::Positions;
-use crate::value::{DataFrame, Element, Factor, Kind, NA_REAL, Result, Text, Value, Vector, sym};
+use crate::value::{
+    DataFrame, Element, Factor, Kind, NA_REAL, Result, Text, Value, Vector, is_time,
+};
 use crate::{args, bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -84,11 +88,7 @@ fn known_in_order(x: &Value) -> Result<(Vec<usize>, usize)> {
 
 /// The median of dates is a date, and that of durations a duration.
 fn in_units_of(statistic: Value, x: &Value) -> Value {
-    if x.inherits("Date") || x.inherits("difftime") {
-        statistic.with_attributes(x.attributes().only(&[sym::CLASS, "units".into()]))
-    } else {
-        statistic
-    }
+    if is_time(x) { like(statistic, x) } else { statistic }
 }
 
 fn quantile_type(call: &mut Call) -> Result<QuantileType> {
@@ -173,8 +173,9 @@ fn median_absolute_deviation(call: &mut Call) -> Result<Value> {
         (false, false) => low.midpoint(high),
     };
     let spread = call.arg::<f64>("constant")? * or_na(deviation);
-    if x.inherits("Date") {
-        return call.invoke("as.difftime", args![spread, "units" => "days"]);
+    if x.inherits("Date") || x.inherits("POSIXct") {
+        let unit = if x.inherits("Date") { "days" } else { "secs" };
+        return call.invoke("as.difftime", args![spread, "units" => unit]);
     }
     Ok(in_units_of(spread.into(), &x))
 }

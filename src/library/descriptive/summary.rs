@@ -150,7 +150,9 @@ fn format(call: &mut Call) -> Result<Value> {
     let finite = facts.iter().filter(|fact| fact.is_finite());
     let largest = finite.fold(0.0, |largest, fact| fact.abs().max(largest));
     let decimals = zapping_decimals(largest, digits as f64 + call.arg::<f64>("zdigits")?).max(0.0);
-    let mut zapped: Value = facts.iter().map(|&fact| round(fact, decimals)).collect();
+    let zap =
+        |&fact: &f64| if x.inherits("POSIXct") { fact.floor() } else { round(fact, decimals) };
+    let mut zapped: Value = facts.iter().map(zap).collect();
     if !x.inherits("table") {
         zapped = without_class(&zapped.with_marks_of(&x), CLASS);
     }
@@ -188,7 +190,7 @@ fn print(call: &mut Call) -> Result<Value> {
         undefined.for_each(|(cell, _)| *cell = Text::NA);
         cells = spelled.into();
     }
-    let quote = call.dot("quote")?.unwrap_or(x.inherits("Date"));
+    let quote = call.dot("quote")?.unwrap_or(x.inherits("Date") || x.inherits("POSIXct"));
     call.invoke(
         "print.table",
         args![cells, "quote" => quote, "right" => x.is_numeric() && x.dim().is_some()],

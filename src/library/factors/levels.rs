@@ -79,6 +79,8 @@ pub const BUILTINS: &[Builtin] = &[
 pub fn as_factor(call: &mut Call, x: &Value) -> Result<Factor> {
     if !x.is_object() || Factor::is(x) || x.dim().is_some() {
         return Factor::of(x);
+    } else if x.inherits("POSIXlt") {
+        return call.invoke("as.POSIXct", args![x]).and_then(|times| as_factor(call, &times));
     } else if DataFrame::is(x) {
         return Err(error!("cannot xtfrm data frames").hint("take out one column, with $ or [[ ]]"));
     }

@@ -29,7 +29,9 @@ pub fn stacked(call: &mut Call, pieces: &[Value]) -> Result<Value> {
         stacked_factor(call, &factor, pieces)
     } else if first.matrix_shape().is_some() || DataFrame::is(first) {
         call.invoke("rbind", all())
-    } else if first.inherits("Date") && pieces.iter().any(|piece| piece.kind() == Kind::Text) {
+    } else if (first.inherits("Date") || first.inherits("POSIXct"))
+        && pieces.iter().any(|piece| piece.kind() == Kind::Text || piece.inherits("POSIXlt"))
+    {
         call.invoke("c", all())
     } else if pieces.iter().any(Value::is_object) {
         let plain = |piece| in_unit_of(first, piece).map(Factor::spelled_out);

@@ -42,7 +42,9 @@ impl Formatter {
         for (name, value) in
             [("digits", self.style.digits.into()), ("justify", Value::from("none"))]
         {
-            if !args.iter().any(|arg| arg.name == Some(name.into())) {
+            // To a time, digits are those of its seconds.
+            let is_wanted = name != "digits" || !x.inherits("POSIXt");
+            if is_wanted && !args.iter().any(|arg| arg.name == Some(name.into())) {
                 args.push(Arg::named(name, value));
             }
         }

@@ -1,6 +1,7 @@
 //! Changing the cells, rows and columns of a data frame: `[<-`, `[[<-` and `$<-`.
 
 use crate::eval::{Builtin, Call};
+use crate::library::dates::as_times;
 use crate::library::language::subscripts::{member_name, subscripts_and_value};
 use crate::print::text::counted;
 use crate::system::memory::room_for;
@@ -19,7 +20,8 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("[[<-.data.frame(x, ..., value)", replace_one),
     Builtin::new("$<-.data.frame(x, name, value)", |call| {
         let name = member_name(call)?;
-        replace_column(call.arg("x")?, name.name().into(), call.value("value")?)
+        let column = call.value("value").and_then(|value| as_times(call, value))?;
+        replace_column(call.arg("x")?, name.name().into(), column)
     })
     .lazy(),
 ];
@@ -101,6 +103,7 @@ fn replace_column(frame: DataFrame, which: Value, value: Value) -> Result<Value>
 fn replace_one(call: &mut Call) -> Result<Value> {
     let (frame, (subscripts, value)): (DataFrame, _) =
         (call.arg("x")?, subscripts_and_value(call)?);
+    let value = as_times(call, value)?;
     match &subscripts[..] {
         [column] => replace_column(frame, column.clone(), value),
         [row, column] if row.len() == 1 && column.len() == 1 => {
@@ -117,6 +120,7 @@ fn replace_one(call: &mut Call) -> Result<Value> {
 
 fn replace(call: &mut Call) -> Result<Value> {
     let (frame, (subscripts, value)) = (call.arg("x")?, subscripts_and_value(call)?);
+    let value = as_times(call, value)?;
     match &subscripts[..] {
         [] => replace_block(call, frame, &Value::Missing, &Value::Missing, value),
         [cells] if cells.matrix_shape().is_some() => replace_cells(call, frame, cells, value),

@@ -3,6 +3,7 @@
 use super::pen::Pen;
 use crate::eval::{Call, describe};
 use crate::formula::{FrameRequest, ModelFrame};
+use crate::library::dates::as_times;
 use crate::stats::interpolation::evenly_spaced;
 use crate::value::{DataFrame, Kind, Matrix, Result, Text, Value, Vector, sym};
 use crate::{bail, error};
@@ -41,6 +42,7 @@ impl Coordinates {
     /// Like [`Self::of`], but the lengths may differ.
     pub fn recycling(call: &mut Call) -> Result<Self> {
         let (x, y) = (call.value("x")?, call.optional::<Value>("y")?);
+        let (x, y) = (as_times(call, x)?, y.map(|y| as_times(call, y)).transpose()?);
         let title = call.title("x");
         match y {
             Some(y) => {

@@ -50,6 +50,7 @@ crate::builtin_modules! {
         mod stripchart;
         mod summaries;
         mod surfaces;
+        mod time_axes;
         mod trees;
         mod trends;
     }

@@ -5,10 +5,9 @@ use super::frame::Side;
 use super::labels::labels_of;
 use super::pen::Pen;
 use super::projection::RightTriangle;
+use super::time_axes::{is_on_calendar, usual_time_axis};
 use crate::eval::{Builtin, Call};
 use crate::formula::{Formula, FrameRequest, ModelFrame};
-use crate::plot::calendar;
-use crate::plot::label::Label;
 use crate::system::memory::room_for;
 use crate::value::{Arg, DataFrame, Factor, Kind, Result, Text, Value, Vector};
 use crate::{args, bail};
@@ -46,11 +45,8 @@ fn plot(call: &mut Call) -> Result<Value> {
     call.value("panel.last")?;
     let (x, y) = (call.value("x")?, call.value("y")?);
     for (direction, values) in (if y.is_null() { [y, x] } else { [x, y] }).iter().enumerate() {
-        if values.inherits("Date") {
-            let ticks = calendar::ticks(pen.view().scales[direction].edges).into_iter();
-            let (at, labels): (Vec<_>, Vec<_>) =
-                ticks.map(|(day, label)| (day, Some(Label::Text(label)))).unzip();
-            pen.labelled_axis(Side::of(direction), &at, Some(&labels))?;
+        if is_on_calendar(values) {
+            usual_time_axis(call, &pen, Side::of(direction), values)?;
         } else {
             pen.usual_axis(Side::of(direction))?;
         }

@@ -55,6 +55,9 @@ pub fn incomparables(call: &mut Call) -> Result<Option<Value>> {
 pub fn comparable(call: &mut Call, mut pair: [Value; 2]) -> Result<[Value; 2]> {
     let has_text = pair.iter().any(|side| side.kind() == Kind::Text || Factor::is(side));
     for side in &mut pair {
+        if side.inherits("POSIXlt") {
+            *side = call.invoke("as.POSIXct", args![&*side])?;
+        }
         if has_text && side.is_object() && side.is_number_like() || matches!(side, Value::Symbol(_))
         {
             *side = call.as_texts(side)?.into();

@@ -3,6 +3,9 @@
 use super::locale::Locale;
 use super::problems::Problem;
 use crate::eval::{Builtin, Call, component};
+use crate::library::dates::instants;
+use crate::library::dates::layout::{Reading, read, read_standard};
+use crate::packages::hms::times::{read_time, times_of_day};
 use crate::value::group::Groups;
 use crate::value::{
     Element, Factor, Logical, NA_INTEGER, Result, Text, Value, Vector, parse_logical,
@@ -35,6 +38,16 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("col_date(format = \"\")", |call| Ok(Collector::date(call)?.to_value()))
         .help("A column of dates, such as 2024-01-31 unless a format is given.")
         .example("col_date(\"%d/%m/%Y\")"),
+    Builtin::new("col_datetime(format = \"\")", |call| {
+        Ok(Collector::DateTime { format: call.arg("format")? }.to_value())
+    })
+    .help("A column of date-times, such as 2024-01-31 14:30 unless a format is given.")
+    .example("col_datetime(\"%d/%m/%Y %H:%M\")"),
+    Builtin::new("col_time(format = \"\")", |call| {
+        Ok(Collector::Time { format: call.arg("format")? }.to_value())
+    })
+    .help("A column of times of day, such as 14:30 unless a format is given.")
+    .example("col_time(\"%H.%M\")"),
     Builtin::new("col_factor(levels = NULL, ordered = FALSE, include_na = FALSE)", |call| {
         Ok(Collector::factor(call)?.to_value())
     })
@@ -57,6 +70,8 @@ pub enum Collector {
     Number,
     Character,
     Date { format: String },
+    DateTime { format: String },
+    Time { format: String },
     Factor { levels: Option<Vector<Text>>, ordered: bool, include_na: bool },
 }
 
@@ -82,7 +97,8 @@ impl Collector {
             "c" | "character" => Self::Character,
             "D" | "date" | "Date" => Self::Date { format: String::new() },
             "f" | "factor" => Self::Factor { levels: None, ordered: false, include_na: false },
-            "T" | "t" | "datetime" | "time" => bail!("betahat reads times of day only as text"),
+            "T" | "datetime" | "POSIXct" => Self::DateTime { format: String::new() },
+            "t" | "time" => Self::Time { format: String::new() },
             _ => bail!("Unknown shortcut: {name}"),
         })
     }
@@ -94,6 +110,8 @@ impl Collector {
         let class = value.class();
         Ok(match class[0].as_str().strip_prefix("collector_") {
             Some("date") => Self::Date { format: component(value, "format")? },
+            Some("datetime") => Self::DateTime { format: component(value, "format")? },
+            Some("time") => Self::Time { format: component(value, "format")? },
             Some("factor") => Self::Factor {
                 levels: component(value, "levels").ok().filter(|it: &Vector<Text>| !it.is_empty()),
                 ordered: component(value, "ordered")?,
@@ -114,13 +132,17 @@ impl Collector {
             Self::Number => "number",
             Self::Character => "character",
             Self::Date { .. } => "date",
+            Self::DateTime { .. } => "datetime",
+            Self::Time { .. } => "time",
             Self::Factor { .. } => "factor",
         }
     }
 
     pub fn to_value(&self) -> Value {
         let settings = match self {
-            Self::Date { format } => Value::record([("format", format.as_str().into())]),
+            Self::Date { format } | Self::DateTime { format } | Self::Time { format } => {
+                Value::record([("format", format.as_str().into())])
+            }
             Self::Factor { levels, ordered, include_na } => Value::record([
                 ("levels", levels.clone().map(Value::from).into()),
                 ("ordered", (*ordered).into()),
@@ -158,6 +180,10 @@ impl Collector {
             && date.parsed(call, cells, locale)?.1.is_empty()
         {
             date
+        } else if all(&|cell| time_of_day(cell, &locale.time_format).is_some()) {
+            Self::Time { format: String::new() }
+        } else if all(&|cell| iso_date_time(cell).is_some()) {
+            Self::DateTime { format: String::new() }
         } else {
             Self::Character
         })
@@ -192,6 +218,19 @@ impl Collector {
                         (dates, format!("date like {format}"))
                     }
                 }
+            }
+            Self::DateTime { format } => {
+                let reading = |cell: &str| match format.as_str() {
+                    "" => iso_date_time(cell).or_else(|| whole(cell, "%Y%m%d")),
+                    format => whole(cell, format),
+                };
+                let seconds = each(cells, &|cell| Some(reading(cell)?.instant(&locale.zone)));
+                (instants(seconds, locale.zone.name.clone()), format!("date like {format}"))
+            }
+            Self::Time { format } => {
+                let layout = if format.is_empty() { &locale.time_format } else { format };
+                let seconds = each(cells, &|cell| time_of_day(cell, layout));
+                (times_of_day(seconds), format!("time like {format}"))
             }
             Self::Factor { levels, ordered, include_na } => {
                 let factor = factor(cells, levels.as_deref(), *ordered, *include_na);
@@ -233,6 +272,24 @@ fn iso_date(cell: &str) -> Option<Text> {
     let is_date = matches!(cell.as_bytes(), [_, _, _, _, b'-' | b'/', _, _, b'-' | b'/', _, _]);
     let digits = cell.bytes().filter(u8::is_ascii_digit).count();
     (is_date && digits == 8).then(|| cell.replace('/', "-").into())
+}
+
+fn whole(cell: &str, layout: &str) -> Option<Reading> {
+    read(cell, layout).filter(|reading| reading.is_all_read)
+}
+
+fn iso_date_time(cell: &str) -> Option<Reading> {
+    let is_dated = cell.get(..10).and_then(iso_date).is_some();
+    let compact = || {
+        let date = if is_dated { "%F" } else { "%Y%m%d" };
+        let times = ["%H%M%OS%z", "%H%M%OS", "%H%M%z", "%H%M", "%H"];
+        times.iter().find_map(|time| whole(cell, &format!("{date}T{time}")))
+    };
+    read_standard(cell).filter(|reading| is_dated && reading.is_all_read).or_else(compact)
+}
+
+fn time_of_day(cell: &str, layout: &str) -> Option<f64> {
+    if layout == "%AT" { read_time(cell) } else { Some(whole(cell, layout)?.seconds) }
 }
 
 /// The first number in `cell`, whatever stands before and after it.

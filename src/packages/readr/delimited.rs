@@ -125,7 +125,17 @@ fn selected(call: &mut Call, table: &Tibble) -> Result<Option<Tibble>> {
 fn describe(call: &mut Call, table: &Tibble, spec: &Spec) -> Result<()> {
     const WIDTH: usize = 70;
     let mut text = format!("Rows: {} Columns: {}", table.rows, table.width());
-    for kind in ["character", "double", "number", "integer", "logical", "factor", "date"] {
+    for kind in [
+        "character",
+        "double",
+        "number",
+        "integer",
+        "logical",
+        "factor",
+        "datetime",
+        "date",
+        "time",
+    ] {
         let of_kind = spec.columns.iter().filter(|(_, collector)| collector.name() == kind);
         let names = Vec::from_iter(of_kind.filter_map(|(name, _)| name.as_ref().map(Text::as_str)));
         let listed = escaped(&names.join(", "), None);

@@ -3,6 +3,7 @@
 use crate::args;
 use crate::bail;
 use crate::eval::{Builtin, Call, component};
+use crate::library::dates::zones::Zone;
 use crate::library::io::input::given_encoding;
 use crate::library::io::table::{Numerals, Spelling, single_byte};
 use crate::value::{Result, Value};
@@ -29,6 +30,8 @@ pub struct Locale {
     pub numbers: Spelling,
     pub grouping: char,
     pub date_format: String,
+    pub time_format: String,
+    pub zone: Zone,
     /// `None` leaves it to be worked out.
     pub encoding: Option<String>,
 }
@@ -43,6 +46,8 @@ impl Locale {
             numbers: Spelling { numerals: Numerals::KeepWhole, ..Spelling::of_numbers(decimal) },
             grouping: text("grouping_mark")?.chars().next().unwrap_or('\n'),
             date_format: text("date_format")?,
+            time_format: text("time_format")?,
+            zone: Zone::in_session(call, &text("tz")?)?,
             encoding: Some(text("encoding")?).filter(|name| name != "UTF-8"),
         })
     }

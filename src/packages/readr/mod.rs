@@ -8,6 +8,7 @@ crate::builtin_modules! {
     files {
         mod collectors;
         mod delimited;
+        mod fixed_width;
         mod locale;
         mod parsing;
         mod problems;
@@ -20,15 +21,14 @@ crate::builtin_modules! {
 use crate::eval::Package;
 
 pub const PACKAGE: Package = Package::new("readr", "2.2.0", "Reading and writing tables", BUILTINS)
-    .reexporting(&[("tibble", &[])])
+    .reexporting(&[("tibble", &[]), ("hms", &[])])
     .lacking(
-        "AccumulateCallback ChunkCallback clipboard col_datetime col_time cols_condense \
-         count_fields DataFrameCallback datasource date_names date_names_lang date_names_langs \
-         edition_get fwf_cols fwf_empty fwf_positions fwf_widths guess_encoding ListCallback \
-         local_edition output_column parse_datetime parse_time read_builtin read_csv_chunked \
-         read_csv2_chunked read_delim_chunked read_file_raw read_fwf read_lines_chunked \
-         read_lines_raw read_lines_raw_chunked read_log read_tsv_chunked \
-         readr_threads should_read_lazy should_show_types show_progress SideEffectChunkCallback \
-         spec_csv spec_csv2 spec_delim spec_table spec_tsv tokenize tokenizer_csv tokenizer_delim \
-         tokenizer_fwf tokenizer_line tokenizer_log tokenizer_tsv tokenizer_ws with_edition",
+        "AccumulateCallback ChunkCallback clipboard cols_condense count_fields DataFrameCallback \
+         datasource date_names date_names_lang date_names_langs edition_get guess_encoding \
+         ListCallback local_edition output_column read_builtin read_csv_chunked read_csv2_chunked \
+         read_delim_chunked read_file_raw read_lines_chunked read_lines_raw \
+         read_lines_raw_chunked read_log read_tsv_chunked readr_threads should_read_lazy \
+         should_show_types show_progress SideEffectChunkCallback spec_csv spec_csv2 spec_delim \
+         spec_table spec_tsv tokenize tokenizer_csv tokenizer_delim tokenizer_fwf tokenizer_line \
+         tokenizer_log tokenizer_tsv tokenizer_ws with_edition",
     );

@@ -37,6 +37,18 @@ pub const BUILTINS: &[Builtin] = &[
     })
     .help("Reads strings as dates.")
     .example("parse_date(\"31/01/2024\", \"%d/%m/%Y\")"),
+    Builtin::new(parser!("parse_datetime(x, format = \"\""), |call| {
+        let format = call.arg("format")?;
+        parse(call, &Collector::DateTime { format })
+    })
+    .help("Reads strings as date-times.")
+    .example("parse_datetime(\"2024-01-31T14:30:00Z\")"),
+    Builtin::new(parser!("parse_time(x, format = \"\""), |call| {
+        let format = call.arg("format")?;
+        parse(call, &Collector::Time { format })
+    })
+    .help("Reads strings as times of day.")
+    .example("parse_time(\"2:30 pm\")"),
     Builtin::new(
         "parse_factor(x, levels = NULL, ordered = FALSE, na = c(\"\", \"NA\"), \
          locale = default_locale(), include_na = TRUE, trim_ws = TRUE)",

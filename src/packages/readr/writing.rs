@@ -107,6 +107,10 @@ impl Column {
         }
         Ok(match column.kind() {
             Kind::Text => Self::Words(column.coerce()?),
+            _ if column.inherits("POSIXct") => {
+                let settings = args![column, "%Y-%m-%dT%H:%M:%SZ", "tz" => "UTC"];
+                Self::Bare(call.invoke("format", settings)?.into_vector()?)
+            }
             _ if column.is_object() => Self::Words(call.as_texts(column)?),
             Kind::Real if style.has_decimal_comma => {
                 let spelled =

@@ -3,6 +3,7 @@
 use super::areas::letters_of;
 use super::workbooks::Cell;
 use crate::bail;
+use crate::library::dates::instants;
 use crate::system::memory::filled;
 use crate::value::{Element, Logical, NA_REAL, Result, Text, Value, parse_logical, parse_real};
 use calamine::{Data, ExcelDateTime, ExcelDateTimeType};
@@ -92,7 +93,7 @@ impl Column<'_> {
         Ok(match wanted {
             Type::Logical => self.each(Logical::Na, Self::truth)?.into(),
             Type::Numeric => self.each(NA_REAL, Self::number)?.into(),
-            Type::Date => dates(&self.each(None, Self::instant)?),
+            Type::Date => in_utc(&self.each(None, Self::instant)?),
             Type::Text => self.each(Text::NA, |_, cell| spelled(&cell.data))?.into(),
             Type::List => {
                 let mut elements = filled(self.rows.len(), Value::NA)?;
@@ -171,14 +172,9 @@ impl Column<'_> {
     }
 }
 
-/// Whole days are of the class `Date`. With times of day they are text.
-fn dates(instants: &[Option<DateTime>]) -> Value {
-    if instants.iter().flatten().any(|instant| *instant != instant.start_of_day()) {
-        let spelled = |instant: DateTime| instant.strftime("%F %T").to_string();
-        return instants.iter().map(|instant| Text::from(instant.map(spelled))).collect();
-    }
+/// A workbook names no time zone, so its times are taken to be in UTC.
+fn in_utc(times: &[Option<DateTime>]) -> Value {
     let epoch = DateTime::constant(1970, 1, 1, 0, 0, 0, 0);
-    let day = |instant: DateTime| instant.duration_since(epoch).as_hours() as f64 / 24.0;
-    let days: Value = instants.iter().map(|instant| instant.map_or(NA_REAL, day)).collect();
-    days.with_class(&["Date"])
+    let seconds = |time: DateTime| time.duration_since(epoch).as_secs_f64();
+    instants(Value::from_iter(times.iter().map(|time| time.map_or(NA_REAL, seconds))), "UTC")
 }

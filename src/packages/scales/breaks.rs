@@ -1,8 +1,9 @@
 //! Where the ticks of an axis go.
 
-use super::calendar::{self, Step};
 use super::settings::deferred;
 use crate::eval::{Builtin, Call};
+use crate::library::dates::clock::Clock;
+use crate::library::dates::steps::Step;
 use crate::plot::pretty::finite_range;
 use crate::value::{Result, Value, Vector, is_time};
 use crate::{args, bail};
@@ -51,7 +52,7 @@ fn range_of(call: &mut Call) -> Result<Option<[f64; 2]>> {
 fn pretty_breaks(call: &mut Call) -> Result<Value> {
     let x = call.value("x")?;
     if let Some(range) = range_of(call)?.filter(|_| is_time(&x)) {
-        let clock = calendar::Clock::of(&x);
+        let clock = Clock::of(call, &x)?;
         let (step, _) = clock.fitting_step(range, call.arg("n")?);
         return Ok(Value::from(clock.breaks(range, step)).with_marks_of(&x));
     }
@@ -64,7 +65,7 @@ fn width_breaks(call: &mut Call) -> Result<Value> {
     let (x, width, offset) = (call.value("x")?, call.value("width")?, call.arg::<f64>("offset")?);
     let Some(range) = range_of(call)? else { return Ok(x) };
     let breaks = match width.as_str() {
-        Some(step) => calendar::Clock::of(&x).breaks(range, Step::parse(step)?),
+        Some(step) => Clock::of(call, &x)?.breaks(range, Step::of_breaks(step)?),
         None => multiples(range, call.arg("width")?)?,
     };
     Ok(breaks.iter().map(|at| at + offset).collect::<Value>().with_marks_of(&x))

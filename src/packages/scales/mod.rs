@@ -1,6 +1,5 @@
 //! The package scales: breaks, labels, transformations and palettes. ggplot2 is built on these.
 
-pub mod calendar;
 pub mod settings;
 
 crate::builtin_modules! {

@@ -1,10 +1,10 @@
 //! Transformations of a scale, such as the logarithm.
 
 use super::breaks::{extended, logarithmic};
-use super::calendar::Clock;
 use super::settings::Settings;
 use crate::error;
 use crate::eval::{Builtin, Call};
+use crate::library::dates::clock::Clock;
 use crate::stats::distributions::standard_normal_quantile;
 use crate::value::{Result, Value};
 
@@ -140,7 +140,7 @@ impl Transform {
         match self {
             Self::Log(base) => logarithmic(range, wanted, *base),
             Self::Time(model) => {
-                let clock = Clock::of(model);
+                let clock = Clock::of_marks(model);
                 clock.breaks(range, clock.fitting_step(range, wanted).0)
             }
             _ => extended(range, wanted),

@@ -16,16 +16,20 @@ use crate::{bail, error};
 pub fn is_vector(x: &Value) -> bool {
     match x.kind() {
         Kind::Null | Kind::Other => false,
-        Kind::List if x.is_object() => {
-            ["data.frame", "list", "AsIs", "POSIXlt"].iter().any(|class| x.inherits(class))
-        }
+        Kind::List if x.is_object() => ["data.frame", "list", "AsIs", "POSIXlt", "Period"]
+            .iter()
+            .any(|class| x.inherits(class)),
         _ => true,
     }
 }
 
 /// A list whose elements are its rows.
 pub fn is_list(x: &Value) -> bool {
-    x.kind() == Kind::List && is_vector(x) && !DataFrame::is(x) && !x.inherits("POSIXlt")
+    x.kind() == Kind::List
+        && is_vector(x)
+        && !DataFrame::is(x)
+        && !x.inherits("POSIXlt")
+        && !x.inherits("Period")
 }
 
 pub fn check_vector(x: &Value, name: &str) -> Result<()> {

@@ -7,5 +7,13 @@ use crate::eval::Package;
 pub const PACKAGE: Package =
     Package::new("tidyverse", "2.0.0", "Attaches the core packages of the tidyverse", BUILTINS)
         .depending_on(&[
-            "ggplot2", "tibble", "tidyr", "readr", "purrr", "dplyr", "stringr", "forcats",
+            "ggplot2",
+            "tibble",
+            "tidyr",
+            "readr",
+            "purrr",
+            "dplyr",
+            "stringr",
+            "forcats",
+            "lubridate",
         ]);

@@ -2,6 +2,7 @@
 
 use super::{Outline, Place};
 use crate::args;
+use crate::library::dates::{as_times, like};
 use crate::print::deparse::{Deparser, one_line};
 use crate::print::environment_label;
 use crate::print::format::Format;
@@ -28,13 +29,20 @@ impl Outline<'_, '_> {
                 let mode = if call.name() == Some(sym::PAREN) { ", mode \"(\":" } else { "" };
                 format!("{} language{mode} {}", classes(x), self.code(x, place))
             }
-            _ if x.inherits("Date") && !x.is_empty() => self.dates(x, place)?,
-            _ if x.inherits("AsIs") && x.is_numeric() && x.dim().is_none() => {
+            _ if is_on_calendar(x) => self.dates(x, place)?,
+            _ if (x.inherits("AsIs") || x.inherits("hms"))
+                && x.is_numeric()
+                && x.dim().is_none() =>
+            {
                 let head = vector_head(x, place);
                 let count = self.count_shown(x, place, width(&head));
-                let first = x.gather(&Positions::all(count)).with_class(&["AsIs"]);
+                let class = if x.inherits("hms") { "hms" } else { "AsIs" };
+                let first = x.gather(&Positions::all(count)).with_class(&[class]);
                 let cells = self.call.invoke("format", args![first])?.into_vector::<Text>()?;
-                let cells = Vec::from_iter(cells.iter().map(Text::as_str)).join(" ");
+                let cells = Vec::from_iter(cells.iter().map(|cell| {
+                    if class == "hms" { cell.as_str().trim_start() } else { cell.as_str() }
+                }))
+                .join(" ");
                 let head = if place.shows_head { head + " " } else { String::new() };
                 format!("{head}{cells}{}", more(count, x.len()))
             }
@@ -149,8 +157,9 @@ impl Outline<'_, '_> {
     }
 
     fn dates(&mut self, x: &Value, place: &Place) -> Result<String> {
+        let times = as_times(self.call, x.clone())?;
         let length = if place.shows_length.unwrap_or(place.shows_head) {
-            format!("[1:{}]", x.len())
+            format!("[1:{}]", times.len())
         } else {
             String::new()
         };
@@ -160,7 +169,7 @@ impl Outline<'_, '_> {
             String::new()
         };
         let first =
-            x.gather(&Positions::all(x.len().min(self.settings.width))).with_class(&["Date"]);
+            like(times.gather(&Positions::all(times.len().min(self.settings.width))), &times);
         let texts = self.call.invoke("format", args![first])?;
         let place = Place {
             shows_head: false,
@@ -169,6 +178,10 @@ impl Outline<'_, '_> {
         };
         Ok(head + &self.elements(String::new(), &texts, &place))
     }
+}
+
+pub fn is_on_calendar(x: &Value) -> bool {
+    (x.inherits("Date") || x.inherits("POSIXt")) && !x.is_empty()
 }
 
 /// Such as ` Named num [1:3]`.

@@ -166,7 +166,7 @@ impl Outline<'_, '_> {
                 self.components(x, columns, &place)?;
                 &[sym::NAMES, sym::ROW_NAMES, sym::CLASS]
             }
-            Value::List(components) => {
+            Value::List(components) if !x.inherits("POSIXlt") => {
                 if components.is_empty() {
                     self.out += if x.names().is_some() { " Named list()\n" } else { " list()\n" };
                 } else if place.announces_list {
@@ -182,7 +182,7 @@ impl Outline<'_, '_> {
                 self.out.extend([&line, "\n"]);
                 match x {
                     _ if Factor::is(x) => &[sym::LEVELS, sym::CLASS],
-                    _ if x.inherits("Date") && !x.is_empty() => return Ok(()),
+                    _ if line::is_on_calendar(x) => return Ok(()),
                     _ if x.inherits("ts") => &[sym::DIM, sym::CLASS, sym::TSP],
                     _ if x.is_atomic() => &[sym::DIM, sym::CLASS],
                     Value::Language(_) if x.is_object() => {

@@ -135,7 +135,7 @@ pub fn kind_for_class(class: &Text) -> Result<Option<Kind>> {
         Some("logical") => Kind::Logical,
         Some("integer") => Kind::Integer,
         Some("numeric" | "double" | "real") => Kind::Real,
-        Some("character" | "factor" | "Date") => Kind::Text,
+        Some("character" | "factor" | "Date" | "POSIXct") => Kind::Text,
         Some(other) => bail!("no method or default for coercing “character” to “{other}”"),
     }))
 }

@@ -165,6 +165,7 @@ impl Table<'_> {
         {
             match self.heading.classes[i].get() {
                 Some("Date") => *column = call.invoke("as.Date", args![&*column])?,
+                Some("POSIXct") => *column = call.invoke("as.POSIXct", args![&*column])?,
                 Some("factor") => *column = Factor::of(column)?.into(),
                 None if wants_factors[i] => *column = Factor::of(column)?.into(),
                 _ => {}

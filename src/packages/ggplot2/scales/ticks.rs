@@ -2,8 +2,9 @@
 
 use super::training::{Scale, applied};
 use crate::eval::Call;
+use crate::library::dates::clock::Clock;
+use crate::library::dates::steps::Step;
 use crate::packages::ggplot2::text::labels;
-use crate::packages::scales::calendar::{Clock, Step};
 use crate::packages::scales::ranges::is_point;
 use crate::packages::scales::transforms::Transform;
 use crate::plot::label::Label;
@@ -41,7 +42,7 @@ impl Scale {
         if let (Some(step), Transform::Time(model)) =
             (self.settings.text(of_dates), &self.transform)
         {
-            return Ok(Some(Clock::of(model).breaks(range, Step::parse(step)?)));
+            return Ok(Some(Clock::of_marks(model).breaks(range, Step::of_breaks(step)?)));
         }
         let Some(setting) = self.settings.get(name) else {
             return Ok(self.settings.is_off(name).then(Vec::new));
@@ -113,7 +114,7 @@ impl Scale {
             (None, Transform::Time(model)) => {
                 let usual = match self.settings.has("breaks") || self.settings.has("date_breaks") {
                     true => "",
-                    false => Clock::of(model).fitting_step(range, 5.0).1,
+                    false => Clock::of_marks(model).fitting_step(range, 5.0).1,
                 };
                 call.invoke(
                     "format",

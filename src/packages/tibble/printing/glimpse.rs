@@ -77,7 +77,7 @@ fn values(call: &mut Call, x: &Value, most: usize) -> Result<Vec<String>> {
             });
         }
         return Ok(each);
-    } else if x.kind() == Kind::List && !x.inherits("POSIXlt") {
+    } else if x.kind() == Kind::List && !x.inherits("POSIXlt") && !x.inherits("Period") {
         return values(call, &x.clone().unclassed(), most);
     } else if x.is_null() || x.kind() == Kind::Other {
         return Ok(vec![format!("<{}>", type_label(x))]);

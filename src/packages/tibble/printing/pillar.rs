@@ -167,7 +167,16 @@ fn cells(
     if x.inherits("POSIXct") {
         settings.extend(args!["format" => "%Y-%m-%d %H:%M:%S"]);
     }
-    let formatted = call.invoke("format", settings)?.into_vector::<Text>()?;
+    let mut formatted = call.invoke("format", settings)?.into_vector::<Text>()?;
+    // Times of day go without their seconds if none has any.
+    if x.inherits("hms")
+        && x.coerce::<f64>()?.iter().all(|time| time.is_nan() || time % 60.0 == 0.0)
+    {
+        let short = |text: &str| {
+            text.strip_suffix(":00").or(text.strip_prefix("   ")).unwrap_or(text).into()
+        };
+        formatted = formatted.iter().map(|text| short(text.as_str())).collect();
+    }
     let spell = |text: &Text| match is_plain {
         true => text.as_str().trim().into(),
         false => escaped(text.as_str(), None),

@@ -1,0 +1,8 @@
+library(readr)
+r <- read_csv(I("a,b,c\n2024-01-02 10:00:00,10:30,2024-01-02T10:00:00.5+02:00\n2024-01-03,1:05 pm,"))
+r; spec(r); r$b; as.data.frame(r); cat(format_csv(r))
+parse_datetime("01/02/2024 10:00", "%d/%m/%Y %H:%M", locale = locale(tz = "Asia/Tokyo"))
+parse_time(c("25:00:01", NA))
+read_fwf(I("ab  12 x\ncde 3  y\n"))
+read_fwf(I("# note\na1234\nb 5\n"), fwf_widths(c(1, 2, NA), c("id", "x", "y")), "cii", comment = "#")
+fwf_cols(a = 2, b = 3); fwf_positions(c(1, 3), c(2, 5))
