@@ -3,8 +3,8 @@
 import { element, markup } from "./dom";
 import type { Output, Role } from "./engine/protocol";
 
-const MOST_CHARACTERS = 400_000;
-const MOST_PIECES = 3000;
+const MOST_CHARACTERS = 200_000;
+const MOST_PIECES = 1000;
 
 export class Transcript {
   private readonly box: HTMLElement;

@@ -5,9 +5,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { serve } from "../tools/server";
-import { folderOf, newProfile, Student, site } from "./student";
-
-const OPEN = { "Access-Control-Allow-Origin": "*" };
+import { folderOf, newProfile, OPEN, Student, site } from "./student";
 
 test("a picked table is offered to R, and what R writes can be downloaded", async () => {
   const student = await Student.arrive();
@@ -40,6 +38,18 @@ test("scripts and files survive a reload, and deleted ones stay away", async () 
   await student.sees("#editor", "# my own");
   const printed = await student.enter("cat(readRDS('a.rds'), list.files())");
   assert.equal(printed, "1 2 3 a.rds d.txt weighing.R");
+});
+
+test("the home folder is guarded, and a file that is open to append keeps its end", async () => {
+  const student = await Student.arrive();
+  await student.enter("unlink('~', recursive = TRUE)");
+  await student.enter(
+    "log <- file('log', 'a'); cat('a\\n', file = 'log'); cat('b\\n', file = log)",
+  );
+  const printed = await student.enter(
+    "close(log); cat(readLines('log'), file.exists('weighing.R'))",
+  );
+  assert.equal(printed, "a b TRUE");
 });
 
 test("two tabs that write one file at once keep both versions", async () => {
@@ -83,23 +93,6 @@ test("an address is read where its server allows it", async (t) => {
   assert.equal(await student.enter(`read.csv("${open.address}a.csv")$x`), "[1] 5\n");
   assert.match(await student.enter(`read.csv("${open.address}b.csv")`), /404/);
   assert.match(await student.enter(`read.csv("${closed.address}a.csv")`), /drop it on this page/);
-});
-
-test("a package is installed from a repository, and stays", async (t) => {
-  const description = "Package: tiny\nVersion: 1.0\n";
-  const folder = folderOf({
-    "tiny/DESCRIPTION": `${description}Title: Tiny\nLicense: MIT\n`,
-    "tiny/NAMESPACE": "export(twice)\n",
-    "tiny/R/twice.R": "twice <- function(x) 2 * x\n",
-    "src/contrib/PACKAGES": description,
-  });
-  execFileSync("tar", ["czf", "src/contrib/tiny_1.0.tar.gz", "tiny"], { cwd: folder });
-  const repository = await serve(folder, {}, OPEN);
-  t.after(() => repository.close());
-  const student = await Student.arrive();
-  await student.enter(`install.packages("tiny", repos = "${repository.address.slice(0, -1)}")`);
-  await student.reload();
-  assert.equal(await student.enter("library(tiny); twice(4)"), "[1] 8\n");
 });
 
 test("web/run runs a script with the files beside it", () => {

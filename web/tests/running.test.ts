@@ -85,6 +85,23 @@ test("deep recursion and a full memory are R errors", async () => {
   assert.equal(await student.enter("rm(a); f(3)"), "[1] 3\n");
 });
 
+test("a browser with one stack keeps the variables when that runs out", async () => {
+  const profile = await newProfile();
+  await profile.addInitScript(`
+    const older = "delete WebAssembly.promising; delete WebAssembly.Suspending;";
+    Blob = class extends Blob {
+      constructor(parts, options) {
+        super(options?.type === "text/javascript" ? [older, ...parts] : parts, options);
+      }
+    };`);
+  const student = await Student.arrive(profile);
+  await student.enter("f <- function(n) if (n == 0) 0 else 1 + f(n - 1)");
+  assert.match(await student.enter("tryCatch(f(4000), error = conditionMessage)"), /^.1.*deeply/);
+  await student.enter("a <- 1; for (i in 1:1e5) a <- list(a)");
+  assert.match(await student.enter("unlist(a)"), /too deeply/);
+  assert.equal(await student.enter("f(100)"), "[1] 100\n");
+});
+
 test("q() starts a new session", async () => {
   const student = await Student.arrive();
   assert.match(await student.enter("x <- 1; q()"), /started again/);

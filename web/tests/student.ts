@@ -9,9 +9,11 @@ import { launch } from "../tools/chromium";
 import { DIST, serve } from "../tools/server";
 
 const PATIENCE = 180_000;
+/** The header with which a server lets other sites read its files. */
+export const OPEN = { "Access-Control-Allow-Origin": "*" };
 
 export const browser = await launch();
-export const site = await serve(DIST, {}, { "Access-Control-Allow-Origin": "*" });
+export const site = await serve(DIST, {}, OPEN);
 const scratch = mkdtempSync(join(tmpdir(), "betahat-web-"));
 
 afterEach(() => Promise.all(browser.contexts().map((context) => context.close())));

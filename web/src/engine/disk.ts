@@ -53,7 +53,11 @@ class LazyFile extends File {
 
 /** The shim copies a whole file at each write that lengthens it. This leaves room to grow. */
 class GrowingFile extends OpenFile {
+  /** Each write goes at the end, wherever other writers have left that. */
+  appends = false;
+
   override fd_write(bytes: Uint8Array) {
+    if (this.appends) this.file_pos = this.file.size;
     const old = this.file.data;
     const length = Math.max(old.length, Number(this.file_pos) + bytes.length);
     const hasRoom = length <= old.buffer.byteLength;
@@ -68,7 +72,8 @@ class Root extends PreopenDirectory {
     const opened = super.path_open(...words);
     if (!(opened.fd_obj instanceof OpenFile)) return opened;
     const growing = new GrowingFile(opened.fd_obj.file);
-    growing.file_pos = opened.fd_obj.file_pos;
+    const [, , , , , flags] = words;
+    growing.appends = (flags & wasi.FDFLAGS_APPEND) !== 0;
     return { ret: opened.ret, fd_obj: growing };
   }
 

@@ -3,8 +3,11 @@
 import type { Output } from "./protocol";
 
 const MILLISECONDS_BETWEEN = 40;
+const MOST_TEXTS = 1000;
 
 export class Outbox {
+  /** Whether text may be left out that would scroll away before it was seen. */
+  mayAbridge = false;
   private waiting: Output[] = [];
   private lastSent = 0;
   private readonly send: (outputs: Output[]) => void;
@@ -29,7 +32,10 @@ export class Outbox {
 
   flush(): void {
     if (this.waiting.length === 0) return;
-    this.send(this.waiting);
+    const firstSeen = this.mayAbridge ? this.waiting.length - MOST_TEXTS : 0;
+    this.send(
+      this.waiting.filter(({ kind }, position) => position >= firstSeen || kind !== "text"),
+    );
     this.waiting = [];
     this.lastSent = Date.now();
   }

@@ -50,6 +50,7 @@ async function perform({ work }: Job): Promise<number> {
 
 async function run(job: Job): Promise<void> {
   permit = new Permit(job.permit);
+  outbox.mayAbridge = job.work.kind !== "command";
   disk.accept(job.changes);
   const status = await perform(job).finally(() => outbox.flush());
   send({ kind: "done", status, changes: disk.changes() });

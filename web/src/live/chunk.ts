@@ -28,10 +28,6 @@ export class Chunk {
     return this.editor?.state.doc.toString() ?? this.box.dataset.code ?? "";
   }
 
-  get isEdited(): boolean {
-    return this.editor !== undefined;
-  }
-
   private edit(): void {
     const rendered = [...this.box.childNodes];
     const output = element("div", { className: "transcript", role: "log" });

@@ -53,7 +53,7 @@ export class Reading {
       const { code, size } = next;
       const name = `chunk ${this.chunks.indexOf(next) + 1}`;
       const showError = (output: Output) => {
-        if (next.isEdited && output.kind === "text" && output.role === "error") show(output);
+        if (output.kind === "text" && output.role === "error") show(output);
       };
       const listener = { show: next === chunk ? show : showError };
       await this.engine.perform({ kind: "newFigure", size }, listener);

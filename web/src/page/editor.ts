@@ -94,7 +94,8 @@ export class Editor {
     const path = file?.path ?? "script.R";
     const extensions = [
       this.extension,
-      isNotes(path) ? EditorView.lineWrapping : rLanguage,
+      isNotes(path) ? [] : rLanguage,
+      EditorView.lineWrapping,
       lineNumbers(),
       highlightActiveLine(),
       keymap.of(searchKeymap),

@@ -20,6 +20,7 @@ export class Runner {
   private queue: Promise<unknown> = Promise.resolve();
   /** Stop cancels all that was asked for before it. */
   private stops = 0;
+  private isTaskStopped = false;
   private impatience: ReturnType<typeof setTimeout> | undefined;
   private readonly engine: Engine;
   private readonly screen: Screen;
@@ -39,7 +40,10 @@ export class Runner {
     const stops = this.stops;
     this.count(1);
     const done = this.queue
-      .then(() => stops === this.stops && task())
+      .then(() => {
+        this.isTaskStopped = false;
+        return stops === this.stops && task();
+      })
       .catch((cause: Error) => this.say("error", `Error: ${cause.message}`))
       .then(() => this.finish());
     this.queue = done;
@@ -48,6 +52,7 @@ export class Runner {
 
   /** For a task to call. */
   async perform(work: Request | Command, alsoShow?: (output: Output) => void): Promise<number> {
+    if (this.isTaskStopped) return 1;
     let hasQuit = false;
     const status = await this.engine.perform(work, {
       show: (output) => {
@@ -72,6 +77,7 @@ export class Runner {
   stop(): void {
     if (this.pending === 0) return;
     this.stops++;
+    this.isTaskStopped = true;
     this.engine.stop();
     this.impatience ??= setTimeout(() => {
       byId("end").hidden = false;

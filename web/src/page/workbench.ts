@@ -53,7 +53,9 @@ export class Workbench {
       event.preventDefault();
       this.help(byId<HTMLInputElement>("help-topic").value);
     };
-    document.addEventListener("keydown", ({ key }) => key === "Escape" && this.runner.stop());
+    document.addEventListener("keydown", ({ key, defaultPrevented }) => {
+      if (key === "Escape" && !defaultPrevented) this.runner.stop();
+    });
   }
 
   tell(note: string): void {
