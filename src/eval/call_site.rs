@@ -9,7 +9,8 @@ use super::dispatch::Method;
 use super::quick::Quick;
 use super::scalars::Number;
 use crate::value::{
-    Arg, Argument, BuiltinId, Env, Language, NameSet, Promise, Result, Symbol, Value, combine, sym,
+    Arg, Argument, BuiltinId, Env, Error, Language, NameSet, Promise, Result, Symbol, Value,
+    combine, sym,
 };
 use crate::{bail, error};
 use std::cell::Cell;
@@ -240,10 +241,18 @@ impl Session {
         match function {
             Value::Closure(closure) => self.call_closure(closure, args, expr, env, method),
             Value::Builtin(id) => self.call_builtin(*id, args, expr, env, method),
-            _ => Err(error!("attempt to apply non-function")
-                .hint("a product needs its *, as in 2 * (x + 1)")),
+            _ => Err(not_a_function(expr)),
         }
     }
+}
+
+#[cold]
+fn not_a_function(call: &Value) -> Error {
+    let is_part = call.as_language().is_some_and(|call| call.function.as_call_to("$").is_some());
+    error!("attempt to apply non-function").hint(match is_part {
+        true => "what $ gives here is data, not a function: leave out the ( ), or index with [ ]",
+        false => "a product needs its *, as in 2 * (x + 1)",
+    })
 }
 
 /// The result of `x <- c(x, ...)` or `x <- append(x, v)`, if it can be had without copying `x`.

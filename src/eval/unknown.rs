@@ -3,6 +3,7 @@
 use super::{Package, Session, default_packages};
 use crate::error;
 use crate::plot::colour::Colour;
+use crate::value::subset::partial_match;
 use crate::value::{Env, Error, Symbol, Text, Value, sym};
 
 /// On each line, names from mathematics or other languages, a bar, and what R has for them.
@@ -13,6 +14,9 @@ const FOREIGN_NAMES: &str = include_str!("foreign_names.txt");
 const OTHER_PACKAGES: &str = include_str!("other_packages.txt");
 const FILE_ENDINGS: [&str; 11] =
     ["csv", "txt", "tsv", "dat", "xlsx", "xls", "rds", "rdata", "rda", "pdf", "png"];
+/// Words that common arguments take as text.
+const CHOICES: &str = "solid dashed dotted topleft topright bottomleft bottomright confidence \
+    prediction two.sided less greater pearson spearman forward backward logit probit Chisq";
 /// The usual names of Python's modules.
 const MODULES: [&str; 8] = ["np", "numpy", "pd", "math", "plt", "sm", "smf", "scipy"];
 
@@ -108,8 +112,10 @@ impl Session {
             "the name of a file"
         } else if is_level {
             "a level of a factor"
-        } else if Colour::named().any(|(colour, _)| colour == word) {
+        } else if Colour::named().any(|(colour, _)| colour.eq_ignore_ascii_case(word)) {
             "the name of a colour"
+        } else if CHOICES.split(' ').any(|choice| choice == word) {
+            "a choice such as this"
         } else if self.packages.built_in_named(word).is_some()
             || other_packages().any(|(package, _)| package == word)
         {
@@ -153,7 +159,9 @@ fn dotted_member(name: Symbol, env: &Env) -> Option<String> {
     }
     let (owner, part, value) = split_after_variable(name, env)?;
     let in_r = match part {
-        _ if value.position_of(part).is_some() => format!("{owner}${part}"),
+        _ if value.names().is_some_and(|names| partial_match(part, &names).is_some()) => {
+            format!("{owner}${part}")
+        }
         "T" => format!("t({owner})"),
         "shape" => format!("dim({owner})"),
         "size" | "length" => format!("length({owner})"),

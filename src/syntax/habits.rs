@@ -109,6 +109,12 @@ impl Stop<'_> {
                 "in R a ' begins text; the transpose is t(X), so X'X is t(X) %*% X"
             }
             ">" if starts_line => "the > is R's prompt: type only what follows it",
+            "%" if self.follows("?") || self.follows("help(") => {
+                "put an operator in quotes, as in ?\"%*%\""
+            }
+            "%" if self.rest.starts_with("%*%") || self.rest.starts_with("%>%") => {
+                "this operator needs something on its left, on the same line"
+            }
             "%" | "/" if starts_line => "a comment begins with #",
             "%" if self.after_token().starts_with('*') => "the matrix product is %*%, with two %",
             "%" if self.after_token().starts_with('>') => "the pipe is |> or %>%",
@@ -164,7 +170,7 @@ impl Stop<'_> {
             "a product needs its *, or %*% for matrices".into()
         } else if is_name && !previous.is_empty() && self.open.is_none() {
             format!(
-                "a name has no spaces, as in {previous}_{token}, and a product needs its *, as in {previous} * {token}"
+                "a space joins nothing: write {previous}({token}) for a call, {previous} * {token} for a product, or {previous}_{token} for one name"
             )
         } else {
             return None;

@@ -80,14 +80,11 @@ impl Manual {
         formals.flat_map(|formals| formals.names).map(|name| name.name()).collect()
     }
 
-    /// The guides that have all the words, and then the built-ins. Those that have them in their
-    /// names, summaries or key words come before those that have them only in passing.
+    /// The pages that have all the words, the best matches first. Among equals, guides come first,
+    /// and then the built-ins that have long texts.
     pub fn search(&self, words: &str) -> Vec<Found> {
         let words = plain(words);
-        let has_all = |parts: &[&str]| {
-            let text = plain(&parts.join(" "));
-            words.split_whitespace().all(|word| text.contains(stem(word)))
-        };
+        let words: Vec<&str> = words.split_whitespace().map(stem).collect();
         let guides = self.guides.iter().map(|&(_, guide)| {
             (guide.name(), guide.labelled(Label::Title).unwrap_or_default(), guide)
         });
@@ -96,11 +93,14 @@ impl Manual {
         });
         let mut found = Vec::new();
         for (name, summary, text) in guides.chain(builtins) {
-            if !summary.is_empty() && has_all(&[name, summary, text.body]) {
-                let key_words = text.labelled(Label::Words).unwrap_or_default();
-                let is_in_passing = !has_all(&[name, summary, key_words]);
-                let rank = (is_in_passing, !text.is_guide(), !has_all(&[name]), name);
-                found.push((rank, Found { name, summary }));
+            let key_words = text.labelled(Label::Words).unwrap_or_default();
+            let heading = plain(&[name, summary, key_words].join(" "));
+            let whole = format!("{heading} {}", plain(text.body));
+            if !summary.is_empty() && words.iter().all(|word| has_word(&whole, word)) {
+                let is_in_passing = !has_phrase(&heading, &words);
+                let is_scattered = !has_phrase(&whole, &words);
+                let kind = (!text.is_guide(), text.body.is_empty());
+                found.push(((is_in_passing, is_scattered, kind, name), Found { name, summary }));
             }
         }
         found.sort_by_key(|(rank, _)| *rank);
@@ -116,4 +116,18 @@ fn plain(text: &str) -> String {
 /// "outliers" also finds "outlier".
 fn stem(word: &str) -> &str {
     word.strip_suffix('s').filter(|stem| stem.len() > 3).unwrap_or(word)
+}
+
+/// A word of one or two letters, such as the p of "p-value", is not looked for inside others.
+fn has_word(text: &str, word: &str) -> bool {
+    if word.len() > 2 || !word.chars().all(char::is_alphanumeric) {
+        return text.contains(word);
+    }
+    text.split(|it: char| !it.is_alphanumeric()).any(|own| own == word)
+}
+
+fn has_phrase(text: &str, words: &[&str]) -> bool {
+    let own: Vec<&str> = text.split_whitespace().collect();
+    let is_phrase = |run: &[&str]| run.iter().zip(words).all(|(own, word)| has_word(own, word));
+    own.windows(words.len().max(1)).any(is_phrase)
 }

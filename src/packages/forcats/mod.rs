@@ -3,6 +3,7 @@
 mod arguments;
 
 crate::builtin_modules! {
+    help { "help.md" }
     files {
         mod lumping;
         mod making;
