@@ -26,18 +26,6 @@ pub const BUILTINS: &[Builtin] = &[
         .help("The adjusted p-values that a function of two groups' numbers gives for each pair.")
         .example("pairwise.table(function(i, j) 0.01 * i, c(\"a\", \"b\", \"c\"), \"holm\")"),
     Builtin::new("print.pairwise.htest(x, digits = max(1L, getOption(\"digits\") - 5L), ...)", print_pairwise).invisible().unsupported(&["..."]),
-    Builtin::new("pairwise.table(compare.levels, level.names, p.adjust.method)", |call| {
-        let (test, levels): (_, Vector<Text>) = (call.function("compare.levels")?, call.arg("level.names")?);
-        if levels.len() < 2 {
-            bail!("too few groups");
-        }
-        let p = compare(&levels, call, &mut |call, i, j| {
-            converted(call.apply(&test, args![i + 1, j + 1])?, "compare.levels")
-        })?;
-        Ok(p.into())
-    })
-    .help("A table of adjusted p-values, from a function that gives one for two groups.")
-    .example("pairwise.table(function(i, j) 0.01 * i, c(\"a\", \"b\", \"c\"), \"holm\")"),
 ];
 
 const ADJUSTMENTS: [(&str, Adjustment); 8] = [
