@@ -54,8 +54,7 @@ impl Stop<'_> {
             (_, "for") if lacks_bracket || self.after_token().contains('=') => {
                 "a loop is written for (i in 1:10) { ... }"
             }
-            (_, "function") if lacks_bracket => FUNCTION,
-            ("def", _) => FUNCTION,
+            ("def" | "function", _) => FUNCTION,
             ("lambda", _) if self.after_token().starts_with([':', ',']) => FUNCTION,
             ("import" | "from", _) if self.open.is_none() => {
                 "R loads a package with library(), as in library(MASS); matrices, statistics and plots need none"
