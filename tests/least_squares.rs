@@ -362,3 +362,8 @@ fn many_responses_together_are_fitted_as_each_is_alone() {
         }
     }
 }
+
+#[test]
+fn nists_reference_problems_get_their_certified_digits() {
+    output_of(include_str!("models/nist.R"));
+}

@@ -39,6 +39,7 @@ packages! {
     nnet
     class
     hms
+    foreign
     readxl
     readr
     knitr
