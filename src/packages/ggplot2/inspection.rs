@@ -1,6 +1,7 @@
 //! The numbers behind a plot.
 
-use super::build::{Built, Orientation};
+use super::build::Built;
+use super::built_layer::Orientation;
 use super::view::Ruler;
 use crate::bail;
 use crate::eval::{Builtin, Call};
@@ -35,7 +36,7 @@ fn tables(built: &Built) -> Result<Vec<Value>> {
     let panels = (1..=built.facets.cells.len())
         .map(|it| it.to_string().into())
         .collect::<crate::value::Vector<_>>();
-    let table = |layer: &super::build::Layer| {
+    let table = |layer: &super::built_layer::Layer| {
         let mut table = layer.table.clone();
         table.set(
             "PANEL",

@@ -5,6 +5,7 @@
 //! strips, legends and titles, with the `geoms` drawn in the panels).
 
 pub mod build;
+pub mod built_layer;
 pub mod layout;
 mod panel;
 mod table;

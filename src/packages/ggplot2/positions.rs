@@ -1,6 +1,6 @@
 //! Moving marks that would cover each other: stacking, dodging, jittering and nudging.
 
-use super::build::Layer;
+use super::built_layer::Layer;
 use super::table::{Table, resolution};
 use crate::error;
 use crate::eval::{Builtin, Call};

@@ -9,7 +9,7 @@ mod marks;
 pub use areas::seamless;
 pub use keys::Key;
 
-use super::build::Orientation::{self, Across, Along, Fixed};
+use super::built_layer::Orientation::{self, Across, Along, Fixed};
 use super::panel::Panel;
 use super::table::{Table, direction_of};
 use super::theme::Theme;

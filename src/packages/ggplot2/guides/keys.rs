@@ -3,7 +3,8 @@
 use super::axis::Side;
 use super::legends::Guide;
 use crate::eval::Call;
-use crate::packages::ggplot2::build::{Built, Layer};
+use crate::packages::ggplot2::build::Built;
+use crate::packages::ggplot2::built_layer::Layer;
 use crate::packages::ggplot2::geoms::Key;
 use crate::packages::ggplot2::mapping::standardised;
 use crate::packages::ggplot2::panel::Panel;

@@ -13,7 +13,7 @@ crate::builtin_modules! {
     }
 }
 
-use super::build::Orientation::{self, Across, Along, Fixed, OneVariable};
+use super::built_layer::Orientation::{self, Across, Along, Fixed, OneVariable};
 use super::scales::Scale;
 use super::table::Table;
 use crate::eval::Call;
