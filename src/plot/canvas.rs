@@ -25,6 +25,8 @@ pub struct Canvas {
     /// Whether anything was drawn since someone last reset this.
     pub changed: bool,
     clip: Option<Region>,
+    /// What takes the place of the plot's region as a limit, until the next plot.
+    pub chosen_clip: Option<Region>,
 }
 
 /// How a label is set and where it lies from its anchor.
@@ -48,7 +50,15 @@ pub fn is_finite(place: Place) -> bool {
 impl Canvas {
     pub fn new(geometry: Geometry) -> Self {
         let frame = geometry.frame();
-        Self { geometry, frame, scales: Default::default(), page: None, changed: false, clip: None }
+        Self {
+            geometry,
+            frame,
+            scales: Default::default(),
+            page: None,
+            changed: false,
+            clip: None,
+            chosen_clip: None,
+        }
     }
 
     /// A transparent page of its own, for a picture to [`Self::paste`] later.
@@ -73,6 +83,7 @@ impl Canvas {
 
     /// Applies a change of geometry to the current plot.
     pub fn refit(&mut self) {
+        self.chosen_clip = None;
         self.frame = self.geometry.frame();
     }
 

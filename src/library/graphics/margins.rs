@@ -4,12 +4,12 @@ use super::coordinates::numbers;
 use super::frame::{Margin, Side};
 use super::labels::labels_of;
 use super::pen::{Pen, nth};
-use crate::bail;
 use crate::eval::{Builtin, Call};
 use crate::plot::canvas::{Canvas, Lettering};
 use crate::plot::display::Paint;
 use crate::plot::geometry::{POINTS_PER_INCH, extent};
 use crate::value::{Kind, Result, Value, Vector};
+use crate::{args, bail};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("plot.new()", new_plot).invisible().help("Begins an empty plot.").example("plot.new()"),
@@ -27,6 +27,14 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("strheight(s, units = \"user\", cex = NULL, font = NULL, vfont = NULL, ...)", |call| measure(call, 1)).help("The height of labels in a plot.").example("strheight(\"label\", \"inches\")"),
     Builtin::new("grconvertX(x, from = \"user\", to = \"user\")", |call| convert(call, 0)).help("Converts x between the user's units, inches, and fractions of the plot, figure or page.").example("plot(1:3); grconvertX(0.5, \"npc\")"),
     Builtin::new("grconvertY(y, from = \"user\", to = \"user\")", |call| convert(call, 1)).help("Like grconvertX, for y.").example("plot(1:3); grconvertY(0.5, \"npc\")"),
+    Builtin::new("as.graphicsAnnot(x)", |call| match call.value("x")? {
+        object if object.is_object() && object.as_language().is_none() => {
+            call.invoke("as.character", args![object])
+        }
+        plain => Ok(plain),
+    })
+    .help("A label as the plotting functions take it: text, a number or an expression.")
+    .example("as.graphicsAnnot(factor(\"a\"))"),
 ];
 
 fn new_plot(call: &mut Call) -> Result<Value> {

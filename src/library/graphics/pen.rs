@@ -240,9 +240,9 @@ impl Pen {
             return Err(error!("plot.new has not been called yet")
                 .hint("this adds to a plot: draw one first, with plot()"));
         }
-        let frame = canvas.frame;
+        let (frame, chosen) = (canvas.frame, canvas.chosen_clip);
         canvas.clip_to(match self.setting("xpd").first::<Logical>().and_then(Logical::get) {
-            Some(false) => frame.plot,
+            Some(false) => chosen.unwrap_or(frame.plot),
             Some(true) => frame.figure,
             None => frame.page,
         });

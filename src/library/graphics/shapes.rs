@@ -28,6 +28,10 @@ pub const BUILTINS: &[Builtin] = &[
         .invisible().inert(&["equilogs", "nintLog"]).help("Adds faint lines at the ticks, or at nx and ny equal steps.").example("plot(cars); grid()"),
     Builtin::new("rug(x, ticksize = 0.03, side = 1, lwd = 0.5, col = par(\"fg\"), quiet = FALSE, ...)", rug)
         .invisible().inert(&["quiet"]).help("Marks each value with a tick along one side.").example("plot(cars); rug(cars$speed)"),
+    Builtin::new("clip(x1, x2, y1, y2)", clip)
+        .invisible()
+        .help("Keeps what is added to the current plot inside a rectangle.")
+        .example("plot(cars); clip(10, 20, 0, 120); abline(lm(dist ~ speed, cars))"),
 ];
 
 fn abline(call: &mut Call) -> Result<Value> {
@@ -224,4 +228,16 @@ fn rug(call: &mut Call) -> Result<Value> {
     }
     values.sort_by(f64::total_cmp);
     Ok(values.into())
+}
+
+fn clip(call: &mut Call) -> Result<Value> {
+    let (from, to) = ([call.arg("x1")?, call.arg("y1")?], [call.arg("x2")?, call.arg("y2")?]);
+    let pen = Pen::bare(call.session)?;
+    let mut canvas = pen.canvas()?;
+    let [from, to] = [from, to].map(|[x, y]: [f64; 2]| canvas.place(x, y));
+    if !from.iter().chain(&to).all(|edge| edge.is_finite()) {
+        bail!("the edges must be finite");
+    }
+    canvas.chosen_clip = Some([0, 1].map(|i| [from[i].min(to[i]), from[i].max(to[i])]));
+    Ok(Value::Null)
 }

@@ -36,7 +36,7 @@ pub const BUILTINS: &[Builtin] = &[
         .help("Evaluates code in which the columns of a data frame are variables.")
         .example("with(list(a = 1, b = 2), a + b)"),
     Builtin::new("with.default(data, expr, ...)", with).lazy().transparent(),
-    Builtin::new("substitute(expr, env)", substitute)
+    Builtin::new("substitute(expr, env, ...)", substitute)
         .lazy()
         .help("Code with its variables replaced: in a function, by what the caller wrote.")
         .example("(function(x) substitute(x))(a + b)"),

@@ -81,6 +81,9 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("offset(object)", |call| call.value("object"))
         .help("In a formula, a term whose coefficient is fixed at 1.")
         .example("terms(y ~ x + offset(z))"),
+    Builtin::new("asOneSidedFormula(object)", one_sided)
+        .help("A formula with no response, from one, a name or a string.")
+        .example("asOneSidedFormula(\"age\")"),
 ];
 
 pub fn terms_argument(call: &mut Call, name: &str) -> Result<Terms> {
@@ -214,4 +217,17 @@ fn drop_terms(call: &mut Call) -> Result<Value> {
         .collect();
     let kept = terms.rebuilt()?;
     Ok(if call.arg("keep.response")? { kept } else { kept.without_response() }.to_value())
+}
+
+fn one_sided(call: &mut Call) -> Result<Value> {
+    let object = call.value("object")?;
+    if object.inherits("formula") {
+        if Formula::of(&object, call.env)?.response.is_some() {
+            bail!("the formula must be of the form '~expr'");
+        }
+        return Ok(object);
+    }
+    let code = Language::call("~", [object.as_symbol().map_or(object, Value::from)]);
+    let global = call.session.global.clone();
+    call.session.eval(&code, &global)
 }

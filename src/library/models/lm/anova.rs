@@ -1,7 +1,6 @@
 //! Analysis of variance tables: of one fit's terms in order, and of several fits in turn.
 
 use super::fit::LinearFit;
-use crate::bail;
 use crate::eval::{Builtin, Call};
 use crate::library::models::comparison::{Comparison, given_fits};
 use crate::library::models::estimates::{EstimateLayout, report_digits};
@@ -10,6 +9,7 @@ use crate::stats::distributions::{Distribution, FisherF, Gamma, Tail};
 use crate::value::{
     DataFrame, Factor, Kind, Matrix, NA_INTEGER, NA_REAL, Result, Text, Value, Vector,
 };
+use crate::{args, bail};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::generic("anova(object, ...)")
@@ -220,7 +220,13 @@ pub fn anova_layout(call: &mut Call, table: &Matrix, digits: usize) -> Result<Es
 
 fn print_anova(call: &mut Call) -> Result<Value> {
     let (x, digits) = (call.value("x")?, report_digits(call, 2)?);
-    let Some(frame) = DataFrame::view(&x) else { bail!("'anova' object must have colnames") };
+    let table = match x.dimnames().along(1) {
+        Some(_) if !DataFrame::is(&x) => {
+            call.invoke("as.data.frame", args![x.clone().unclassed()])?
+        }
+        _ => x.clone(),
+    };
+    let Some(frame) = DataFrame::view(&table) else { bail!("'anova' object must have colnames") };
     for line in &Value::from(x.attribute("heading")).into_vector::<Text>()? {
         call.write(&format!("{line}\n"))?;
     }
