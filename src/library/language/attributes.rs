@@ -61,9 +61,7 @@ pub const BUILTINS: &[Builtin] = &[
         .dispatching()
         .help("Labels the dimensions.")
         .example("x <- structure(1:2, dim = 1:2); dimnames(x) <- list(\"r\", c(\"a\", \"b\"))"),
-    Builtin::new("class(x)", |call| Ok(call.value("x")?.class().into()))
-        .help("The class of a value.")
-        .example("class(1L)"),
+    Builtin::new("class(x)", class).help("The class of a value.").example("class(1L)"),
     Builtin::new("class<-(x, value)", set_class)
         .help("Sets the class, which decides the methods that apply.")
         .example("x <- list(); class(x) <- \"account\""),
@@ -215,6 +213,16 @@ fn unname(call: &mut Call) -> Result<Value> {
 fn set_dim(call: &mut Call) -> Result<Value> {
     let x = set(call, sym::DIM)?;
     Ok(if x.dim().is_some() { x.with_names(None) } else { x })
+}
+
+/// An object that stands in for one of a package's S4 classes lists the classes that it extends
+/// too, for dispatch. Like the real one, it tells only its own.
+fn class(call: &mut Call) -> Result<Value> {
+    let classes = Value::from(call.value("x")?.class());
+    Ok(match (classes.attribute("package"), classes.element(0)) {
+        (Some(package), Some(own)) if classes.len() > 1 => own.with_attribute("package", package),
+        _ => classes,
+    })
 }
 
 /// Naming a basic type converts to it, in place of setting the attribute.

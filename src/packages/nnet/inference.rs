@@ -7,6 +7,7 @@ use crate::library::models::components::figures;
 use crate::library::models::estimates::report_digits;
 use crate::library::models::heading::heading;
 use crate::library::models::lm::summary::{confidence_level, interval_headers};
+use crate::library::models::origin::frame_of;
 use crate::packages::mass::nested::compared;
 use crate::print::Style;
 use crate::print::format::format_reals;
@@ -23,6 +24,10 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("vcov.multinom(object, ...)", |call| {
         let fit = Fit::of(call.value("object")?)?;
         covariance(call, &fit).map(Value::from)
+    }),
+    Builtin::new("model.frame.multinom(formula, ...)", |call| {
+        let fit = call.value("formula")?;
+        Ok(frame_of(call, &fit)?.to_value(&component(&fit, "terms")?))
     }),
     Builtin::new("confint.multinom(object, parm, level = 0.95, ...)", confint),
     Builtin::new(

@@ -18,3 +18,4 @@ found <- knn(iris[odd, 1:4], iris[-odd, 1:4], iris$Species[odd], k = 5, prob = T
 table(found, iris$Species[-odd])
 table(knn.cv(iris[1:4], iris$Species), iris$Species)
 knn(cbind(1:4), cbind(0), factor(c(1, 1, 1, 2)), k = 4, l = 4)
+dim(model.frame(fit))
