@@ -117,6 +117,15 @@ fn long_columns_of_strings_are_as_base_r_has_them() {
 }
 
 #[test]
+fn a_class_may_stand_for_a_models_data() {
+    let code = "
+        as.data.frame.some_rows <- function(x, ...) x$data[x$rows, ]
+        first <- structure(list(data = cars, rows = 1:9), class = 'some_rows')
+        identical(coef(lm(dist ~ ., first)), coef(lm(dist ~ ., cars[1:9, ])))";
+    holds(1, 0, code);
+}
+
+#[test]
 fn a_summary_that_was_redefined_is_the_users() {
     let code = "
         mean <- function(x) -1

@@ -157,12 +157,7 @@ impl Session {
 
     /// Whether `object` has a method that could tell a subscript from a promise of it.
     #[inline]
-    pub(super) fn has_method_in_r(
-        &mut self,
-        generic: Symbol,
-        object: &Value,
-        env: &Env,
-    ) -> Result<bool> {
+    pub fn has_method_in_r(&mut self, generic: Symbol, object: &Value, env: &Env) -> Result<bool> {
         Ok(matches!(self.object_method(generic, None, object, env)?, Some((Value::Closure(_), _)))
             || self.may_have_s4_method(generic, object)?)
     }

@@ -55,8 +55,15 @@ impl FrameRequest {
             .filter_map(|name| Some(Argument::named(name, find(name)?.expr())))
             .collect();
         let (data, subset, na_action) = (find("data"), find("subset"), find("na.action"));
+        let mut data = call.session.force(data.map(|arg| arg.value).unwrap_or_default())?;
+        // A package's class, such as modelr's resample, may stand for a data frame.
+        if !DataFrame::is(&data)
+            && call.session.has_method_in_r("as.data.frame".into(), &data, call.env)?
+        {
+            data = call.invoke("as.data.frame", args![data])?;
+        }
         Ok(Self {
-            data: call.session.force(data.map(|arg| arg.value).unwrap_or_default())?,
+            data,
             subset: subset.map(|arg| arg.expr().clone()),
             na_action: na_action.map(|arg| call.session.force(arg.value)).transpose()?,
             extras,
@@ -76,10 +83,7 @@ impl ModelFrame {
     /// [`FrameRequest::from_call`] for the other arguments that it reads. `data` may be a matrix.
     pub fn for_call(call: &mut Call, formula: &str) -> Result<Self> {
         let mut request = FrameRequest::from_call(call)?;
-        let data = &request.data;
-        let has_own_form = !DataFrame::is(data)
-            && call.session.has_method("as.data.frame".into(), data, call.env)?;
-        if data.dim().is_some() || has_own_form {
+        if request.data.dim().is_some() {
             request.data = call.invoke("as.data.frame", args![&request.data])?;
         }
         let terms = request.terms(&call.value(formula)?, call.env)?;

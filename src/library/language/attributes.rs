@@ -139,9 +139,19 @@ fn set_all(mut x: Value, attributes: &Value) -> Result<Value> {
         {
             x = x.coerce_to(Kind::Integer)?;
         }
-        x.set_attribute(name, value)?;
+        x.set_attribute(name, if name == sym::ROW_NAMES { as_given(value) } else { value })?;
     }
     Ok(x)
+}
+
+/// Automatic row numbers that are read and set again count as given.
+fn as_given(row_names: Value) -> Value {
+    match &row_names {
+        Value::Integers(numbers) if numbers.run().is_some_and(|run| run.automatic) => {
+            Vector::<i32>::counting(numbers.len()).into()
+        }
+        _ => row_names,
+    }
 }
 
 fn replace_attributes(call: &mut Call) -> Result<Value> {
@@ -176,9 +186,9 @@ fn set_fitting(call: &mut Call) -> Result<Value> {
 
 fn structure(call: &mut Call) -> Result<Value> {
     let mut x = call.take(".Data")?;
-    // R sets every attribute anew, after which row numbers count as given.
+    // R sets every attribute anew.
     if let Some(frame) = DataFrame::view(&x).filter(DataFrame::has_automatic_row_names) {
-        x = x.with_attribute(sym::ROW_NAMES, Vector::<i32>::counting(frame.rows()));
+        x = x.with_attribute(sym::ROW_NAMES, as_given(frame.row_names()));
     }
     set_all(x, &call.dots_list()?)
 }

@@ -17,6 +17,7 @@ pub const BUILTINS: &[Builtin] = &[
             let limits =
                 contrast_limits(&call.invoke("confint", args![hypotheses, "level" => level])?)?;
             rows.insert(rows.find("statistic")?, limits.without(&[0]));
+            rows.remove("std.error");
         }
         Ok(rows.into())
     }),
@@ -97,15 +98,13 @@ fn tidy_grid(call: &mut Call) -> Result<Value> {
     let mut args = args![&grid, "infer" => wanted, "level" => level.unwrap_or(0.95)];
     args.extend(call.dots()?);
     let mut rows = marginal_means(&call.invoke("summary", args)?)?;
-    if rows.position("contrast").is_some() {
+    if let Some(contrasts) = rows.remove("contrast") {
         let settings = grid.attribute("misc").unwrap_or_default();
         let compared = part(&settings, "orig.grid").names().unwrap_or_default();
         let compared = compared.iter().filter(|name| !rows.names.contains(name));
         let term = Vec::from_iter(compared.map(Text::as_str)).join("*");
-        rows.insert(
-            rows.find("contrast")?,
-            table([("term", Value::from(term).recycle(rows.rows)?)])?,
-        );
+        let labels = table([("term", term.into()), ("contrast", contrasts)])?;
+        rows.insert(rows.position("null.value").unwrap_or(0), labels);
     }
     Ok(rows.into())
 }

@@ -15,7 +15,7 @@ pub struct Observations {
 
 /// A data frame or a matrix as a table, with its row names as a column unless they just count.
 pub fn with_row_names(call: &mut Call, data: Value) -> Result<Tibble> {
-    let data = if data.dim().is_some() { call.invoke("as.data.frame", args![data])? } else { data };
+    let data = if data.dim().is_some() { call.invoke("data.frame", args![data])? } else { data };
     let frame: DataFrame = converted(data, "data")?;
     let counts = |(label, row): (&Text, usize)| label.as_str().parse() == Ok(row);
     if frame.has_automatic_row_names() || frame.row_labels().iter().zip(1..).all(counts) {

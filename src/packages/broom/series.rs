@@ -1,10 +1,9 @@
 //! Time series, and the fits to them.
 
 use super::columns::{each_repeated, figures, part, standard_errors, table, with_wald_limits};
+use crate::args;
 use crate::eval::{Builtin, Call, component};
-use crate::value::subscript::Positions;
-use crate::value::{Logical, Matrix, Result, Value, Vector};
-use crate::{args, bail};
+use crate::value::{Logical, NA_REAL, Result, Value, Vector};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("tidy.ts(x, ...)", |call| {
@@ -31,21 +30,6 @@ pub const BUILTINS: &[Builtin] = &[
         let sigma = table([("sigma", component::<f64>(&fit, "sigma2")?.sqrt().into())])?;
         Ok(sigma.beside(figures(call, &fit, &["logLik", "AIC", "BIC", "nobs"])?).into())
     }),
-    Builtin::new("augment.stl(x, ...)", |call| {
-        let fit = call.value("x")?;
-        let pieces = Vec::from_iter(
-            component::<Matrix>(&fit, "time.series")?.each_column().map(<[f64]>::to_vec),
-        );
-        let [seasonal, trend, remainder] = &pieces[..] else { bail!("invalid 'x' argument") };
-        let rows = table([
-            (".seasonal", seasonal.clone().into()),
-            (".trend", trend.clone().into()),
-            (".remainder", remainder.clone().into()),
-            (".weight", part(&fit, "weights")),
-            (".seasadj", trend.iter().zip(remainder).map(|(trend, rest)| trend + rest).collect()),
-        ])?;
-        Ok(rows.into())
-    }),
     Builtin::new("augment.decomposed.ts(x, ...)", |call| {
         let fit = call.value("x")?;
         let removal = if part(&fit, "type").as_str() == Some("additive") { "-" } else { "/" };
@@ -63,12 +47,16 @@ pub const BUILTINS: &[Builtin] = &[
 fn tidy_arima(call: &mut Call) -> Result<Value> {
     let fit = call.value("x")?;
     let is_estimated: Vector<Logical> = component(&fit, "mask")?;
-    let estimated = Positions::of_true(is_estimated.iter().map(|it| it.is_true()));
-    let estimates = part(&fit, "coef").select(&estimated);
+    let estimates = part(&fit, "coef");
+    // A coefficient that was held fixed has no standard error.
+    let mut errors =
+        standard_errors(&component(&fit, "var.coef")?).coerce::<f64>()?.into_vec().into_iter();
+    let error =
+        |it: &Logical| if it.is_true() { errors.next().unwrap_or(NA_REAL) } else { NA_REAL };
     let terms = table([
         ("term", estimates.names().into()),
         ("estimate", estimates.bare()),
-        ("std.error", standard_errors(&component(&fit, "var.coef")?)),
+        ("std.error", is_estimated.iter().map(error).collect()),
     ])?;
     Ok(with_wald_limits(call, terms, f64::INFINITY)?.into())
 }

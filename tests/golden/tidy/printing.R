@@ -24,3 +24,9 @@ add_row(add_column(x, d = 3:1, .before = "b"), a = 9, .after = 1)
 deframe(enframe(c(u = 1, v = 2)))
 options(pillar.sigfig = 6)
 tibble(pi)
+
+# Row numbers that were set again count as row names, and earn a star.
+marked <- tibble(a = 1:3)
+attributes(marked) <- c(attributes(marked), note = "x")
+marked
+tibble(`my x` = numeric())
