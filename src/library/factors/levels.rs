@@ -144,7 +144,9 @@ fn factor(call: &mut Call) -> Result<Value> {
         });
     }
     let ordered = call.given("ordered")?.unwrap_or(x.inherits("ordered"));
-    Ok(factor.with_order(ordered).with_names(x.names()).into())
+    // The names of a broken-down time are those of its parts.
+    let names = x.names().filter(|_| !x.inherits("POSIXlt"));
+    Ok(factor.with_order(ordered).with_names(names).into())
 }
 
 fn with_given_levels(call: &mut Call, x: &Value, exclude: &Value) -> Result<Factor> {
