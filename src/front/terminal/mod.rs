@@ -21,7 +21,6 @@ const STACK: usize = 32 << 20;
 
 pub fn main() -> ExitCode {
     let arguments = Arguments::from_command_line();
-    fault::quieten_panics();
     let mut console = Console::new(stdout(), stderr());
     console.is_live = stdout().is_terminal();
     let allows_colour = std::env::var_os("NO_COLOR").is_none_or(|setting| setting.is_empty());
@@ -32,6 +31,8 @@ pub fn main() -> ExitCode {
     }
     let mut session = packages::new_session(console);
     session.command_line = arguments.as_r_would_have_them();
+    // Not sooner: nothing would report a panic in making the session.
+    fault::quieten_panics();
     let status = stacker::grow(STACK, || {
         let outcome = fault::guarded(&mut session, |session| run(session, &arguments));
         let status = exit_status(&mut session, outcome);

@@ -33,6 +33,7 @@ fn dirname(path: &str) -> &str {
     let without_last = path.trim_end_matches('/').trim_end_matches(|c| c != '/');
     match without_last.trim_end_matches('/') {
         "" if path.starts_with('/') => &path[..1],
+        "" if cfg!(windows) && path.ends_with(":/") => path,
         "" if !path.is_empty() => ".",
         // `C:` alone is the working folder on that drive, and not its root.
         drive if cfg!(windows) && drive.ends_with(':') => &path[..=drive.len()],
