@@ -3,7 +3,7 @@
 use super::inputs::{alternative, both_names, numeric};
 use super::proportions::successes_and_trials;
 use super::result::text_of;
-use crate::eval::{Builtin, Call, component, converted};
+use crate::eval::{Builtin, Call, component};
 use crate::library::factors::levels::as_factor;
 use crate::print::Style;
 use crate::print::p_values::format_pval;
