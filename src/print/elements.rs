@@ -89,13 +89,24 @@ pub fn print_vector(x: &Value, style: &Style) -> String {
     let shown = Positions::all(if x.len() <= style.max + 1 { x.len() } else { style.max });
     let cells = spell(&x.gather(&shown), style);
     let mut out = match x.names() {
-        Some(names) => named_lines(&spell_labels(&shown.gather(&names)), &cells, style),
+        Some(names) => {
+            let text = named_lines(&spell_labels(&shown.gather(&names)), &cells, style);
+            // R leaves no gap after the last complex number of a line.
+            if x.kind() == Kind::Complex { without_gaps_after_values(&text) } else { text }
+        }
         None => numbered_lines(&cells, alignment(x, style), style),
     };
     if shown.len() < x.len() {
         out += &omitted(x.len() - shown.len(), "entry", "entries");
     }
     out
+}
+
+fn without_gaps_after_values(text: &str) -> String {
+    let lines = text.lines().zip([false, true].into_iter().cycle());
+    lines
+        .flat_map(|(line, is_values)| [if is_values { line.trim_end() } else { line }, "\n"])
+        .collect()
 }
 
 fn numbered_lines(cells: &[String], align: Align, style: &Style) -> String {
