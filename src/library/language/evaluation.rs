@@ -3,6 +3,7 @@
 use super::calls::parent_frame;
 use super::environments::frame_numbered;
 use crate::eval::{Builtin, Call, dots_in};
+use crate::print::deparse::one_line;
 use crate::system::with_stack;
 use crate::value::{Argument, Definition, Env, Formals, Language, Result, Symbol, Value, sym};
 use crate::{args, bail};
@@ -90,6 +91,9 @@ fn substitute(call: &mut Call) -> Result<Value> {
         && let [Argument { value: Value::Symbol(sym::DOTS), .. }] = written.arguments[..]
     {
         return Ok(call.all_args().first().map(|first| first.expr().clone()).into());
+    }
+    if let Some(extra) = call.raw_dots().next() {
+        bail!("unused argument ({})", one_line(extra.expr()));
     }
     let env = match call.given::<Value>("env")? {
         Some(data @ (Value::Environment(_) | Value::List(_))) => call.data_env(&data, call.env)?,
