@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 
 /// The kernelspec that the wheel carries. It starts betahat by way of Python.
 const WHEEL_SPEC: &str =
-    include_str!("../../../packaging/wheel/data/share/jupyter/kernels/betahat/kernel.json");
+    include_str!("packaging/wheel/data/share/jupyter/kernels/betahat/kernel.json");
 /// The version of R whose results betahat gives.
 const R_VERSION: &str = "4.5";
 
