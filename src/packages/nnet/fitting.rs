@@ -4,7 +4,7 @@ use super::fit::{Fit, cases};
 use crate::eval::{Builtin, Call};
 use crate::formula::{ModelFrame, ModelMatrix};
 use crate::library::models::arguments::{
-    Specification, no_cases, refuse_strays, required_response, weights_or_ones,
+    Specification, no_cases, required_response, weights_or_ones,
 };
 use crate::library::models::components::{Components, as_list};
 use crate::library::models::lm::regression::explained;
@@ -24,7 +24,7 @@ pub const BUILTINS: &[Builtin] = &[Builtin::new(
 )
 .lazy()
 .unsupported(&["summ", "censored"])
-.inert(&["MaxNWts", "family"])
+.inert(&["MaxNWts"])
 .help("Logistic regression for a response with several unordered classes.")
 .example("multinom(Species ~ Sepal.Width, iris)")];
 
@@ -184,7 +184,10 @@ fn limits(call: &mut Call) -> Result<Limits> {
 }
 
 fn multinom(call: &mut Call) -> Result<Value> {
-    refuse_strays(call, &["trace", "maxit", "decay", "abstol", "reltol", "MaxNWts", "family"])?;
+    // Other strays only earn a note, since R passes over them and car's Anova gives one.
+    if call.dot::<Value>("Wts")?.is_some() {
+        bail!("betahat does not support the argument 'Wts' of multinom()");
+    }
     let frame = Specification::read(call, "formula")?.keeping_unused_levels().frame(call)?;
     if frame.rows() == 0 {
         return Err(no_cases());
