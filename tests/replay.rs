@@ -116,3 +116,148 @@ fn errors_that_follow_from_a_missing_package_are_listed_under_it() {
     assert_eq!(outcome.errors.matches("Error").count(), 3);
     assert!(outcome.output.ends_with("0 match, 0 differ, 5 failed\n"));
 }
+
+/// The body of the page for `notes`, beside some other files, and the warnings.
+fn body_of(name: &str, notes: &str, others: &[(&str, &str)], flags: &[&str]) -> (String, String) {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, text) in others.iter().chain([&(name, notes)]) {
+        fs::write(folder.path().join(name), text).unwrap();
+    }
+    let outcome = run_binary(folder.path(), &[&["render", name, "-o", "out.html"], flags].concat());
+    assert!(outcome.succeeded, "{notes}: {}", outcome.errors);
+    let page = fs::read_to_string(folder.path().join("out.html")).unwrap();
+    (page.split_once("<body>").unwrap().1.into(), outcome.errors)
+}
+
+fn assert_has(body: &str, parts: &[&str]) {
+    for part in parts {
+        assert!(body.contains(part), "{part} is not in {body}");
+    }
+}
+
+#[test]
+fn what_the_author_turned_off_stays_off() {
+    for notes in [
+        "---\nexecute:\n  eval: false\n  echo: false\n---\n```{r}\nstop('secret')\n```\n",
+        "```{r}\n#| eval: false  # slow\n#| echo: no\nstop('secret')\n```\n",
+        "<!-- `r stop()`\n```{r}\nstop('secret')\n```\n-->\n",
+        "::: {.content-hidden}\n# secret\n```{r}\n'secret'\n```\n:::\n",
+        "::: {.content-visible when-format=\"pdf\"}\nsecret\n:::\n",
+        "```{r, eval = -2, echo = -2}\n1\nstop('secret')\n```\n",
+        "---\nparams:\n  key: no\n---\n```{asis, echo = params$key}\nsecret\n```\n",
+        "```{r}\n#| output: false\n#| echo: false\nmessage('secret'); 'secret'\n```\n",
+        "```{r, include = FALSE}\nknitr::knit_exit()\n```\nsecret\n",
+    ] {
+        assert!(!body_of("a.qmd", notes, &[], &[]).0.contains("secret"), "{notes}");
+        assert!(!run("replay", "a.qmd", notes).0.errors.contains("Error: secret"), "{notes}");
+    }
+    let project = [("_quarto.yml", "execute:\n  echo: false\n")];
+    assert!(!body_of("a.qmd", "```{r}\nsecret <- 1\n```\n", &project, &[]).0.contains("secret"));
+}
+
+#[test]
+fn what_cannot_be_honoured_is_an_error_or_a_warning() {
+    for (notes, cause) in [
+        ("```{r, eval = 'no'}\n1\n```\n", "invalid 'eval'"),
+        ("```{r, opts.label = 'a'}\n1\n```\n", "option 'opts.label'"),
+        ("```{r}\n#| eval:false\n1\n```\n", "must hold an option"),
+        ("---\ntitle: a: b\n---\n", "a.Rmd:2:"),
+        ("---\noutput: word_document\n---\n", "format 'word_document'"),
+        ("```{r, child = 'a.Rmd'}\n```\n", "files deep"),
+        ("```{r}\nknitr::opts_knit$set(global.par = TRUE)\n```\n", "'global.par'"),
+    ] {
+        let (outcome, page) = run("render", "a.Rmd", notes);
+        assert!(outcome.errors.contains(cause) && page == "earlier", "{notes}: {outcome:?}");
+    }
+    let (_, warnings) = body_of("a.Rmd", "```{r, tidy = TRUE, cache = TRUE}\n1\n```\n", &[], &[]);
+    assert_eq!(warnings, "Warning: the chunk option 'tidy' has no effect\n");
+}
+
+#[test]
+fn a_homework_has_no_markup_left() {
+    let others = [
+        ("part.Rmd", "A child with `r params$n * 2`.\n"),
+        ("code.R", "40 + 2\n"),
+        ("works.bib", "@book{a, author = {Ann Author}, title = {Lines}, year = 2001}"),
+    ];
+    let (body, warnings) = body_of("a.Rmd", include_str!("notes/homework.Rmd"), &others, &[]);
+    assert_eq!(warnings, "");
+    assert_has(
+        &body,
+        &[
+            "<a href=\"#model\">",
+            "R<sup>2</sup>",
+            "H<sub>0</sub>",
+            "“quoted”",
+            "lower-alpha parentheses",
+            "<li id=\"fn1\">A note.",
+            "href=\"https://example.org\"",
+            "<strong>bold</strong>",
+            "<a href=\"#eq:fit\">(1)</a>",
+            "<a href=\"#fig:both\">1</a>",
+            "Table\u{a0}1: Estimates",
+            "width:45%",
+            "callout-tip",
+            "A child with 6.",
+            "## [1] 42",
+            "<h2 id=\"made\"",
+            "(Author <a href=\"#ref-a\">2001</a>, p.",
+            "<em>Lines</em>",
+            "(0.4155)",
+        ],
+    );
+    for markup in ["\\", "{.", ":::", "$", "```", "<merror"] {
+        assert!(!body.contains(markup), "{markup} is in {body}");
+    }
+}
+
+#[test]
+fn hooks_write_the_parts_of_a_chunk() {
+    let notes = "```{r, include = FALSE}\nusual <- knitr::knit_hooks$get('output')\n\
+        knitr::knit_hooks$set(output = function(x, options) usual(toupper(x), options),\n\
+        rule = function(before) if (!before) '***')\n```\n```{r, rule = TRUE}\n'a'\n```\n";
+    assert_has(&body_of("a.Rmd", notes, &[], &[]).0, &["## [1] &quot;A&quot;", "<hr>"]);
+}
+
+#[test]
+fn live_notes_bring_their_code_and_only_the_files_that_they_read() {
+    let notes = "```{r, echo = FALSE}\nd <- read.csv('d.csv'); file.exists('key.csv')\n```\n\
+        ```{r}\nd$x < 2\n```\n";
+    let files = [("d.csv", "x\n1\n"), ("key.csv", "x\n")];
+    let (body, _) = body_of("a.Rmd", notes, &files, &["--live", "site/"]);
+    assert_has(
+        &body,
+        &["data-fixed", "data-code=\"d$x &lt; 2\"", "\"d.csv\">eAoxCg==<", "\"site/live.js\""],
+    );
+    assert!(!body.contains("data-path=\"key.csv"));
+}
+
+#[test]
+fn r_code_renders_notes_and_keeps_its_own_folder() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::create_dir_all(folder.path().join("notes/data")).unwrap();
+    let notes = "---\nparams:\n  n: 1\n---\n```{r a}\nknitr::opts_knit$set(root.dir = 'data')\n```\n\
+        ```{r, purl = FALSE}\n2\n```\nIn `r basename(getwd())` with `r params$n`.\n";
+    fs::write(folder.path().join("notes/a.Rmd"), notes).unwrap();
+    let code = "f <- rmarkdown::render('notes/a.Rmd', params = list(n = 5), envir = new.env())\n\
+        cat(grep('^<p>', readLines(f), value = TRUE), exists('params'), dir(), '\n')\n\
+        writeLines(readLines(knitr::purl('notes/a.Rmd', documentation = 0)))";
+    let outcome = run_binary(folder.path(), &["-e", code]);
+    let expected = "<p>In data with 5.</p> FALSE notes \nparams <-\nlist(n = 1L)\n\n\
+        knitr::opts_knit$set(root.dir = 'data')\n\n";
+    assert_eq!(outcome.output, expected, "{}", outcome.errors);
+}
+
+#[test]
+fn a_pdf_is_never_a_page_under_another_name() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("a.Rmd"), "---\noutput: pdf_document\n---\nText\n").unwrap();
+    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_betahat"));
+    command.args(["render", "a.Rmd"]).current_dir(&folder).env("BETAHAT_BROWSER", "absent");
+    let errors = String::from_utf8(command.output().unwrap().stderr).unwrap();
+    assert!(errors.contains("print it to a PDF"), "{errors}");
+    assert!(
+        run_binary(folder.path(), &["render", "a.Rmd", "-o", "a.docx"]).errors.contains(".docx")
+    );
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+}

@@ -67,20 +67,3 @@ fn huge_sizes_are_errors() {
         assert_eq!(outcome.output, "[1] \"refused\"\n");
     }
 }
-
-#[test]
-fn knitr_settings_are_honoured_or_refused() {
-    for code in [
-        "kable(cars, format = 'latex')",
-        "kable(cars, label = 'cars')",
-        "opts_knit$set(global.par = TRUE)",
-    ] {
-        assert!(run(code).errors.contains("betahat does not support"), "{code}");
-    }
-    assert!(run("kable(cars, 'markdown')").output.contains("| speed| dist|"));
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::create_dir(folder.path().join("data")).unwrap();
-    let code =
-        "opts_knit$set(root.dir = 'data'); cat(basename(getwd()), opts_knit$get('root.dir'))";
-    assert_eq!(common::run_binary(folder.path(), &["-e", code]).output, "data data");
-}

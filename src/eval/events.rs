@@ -17,7 +17,7 @@ pub enum Event {
     /// The report of an error, whether or not the code goes on.
     Error(String),
     Plot(Page),
-    /// A table in Markdown.
+    /// A table in HTML.
     Table(String),
     /// The path of a picture.
     Picture(String),
@@ -50,7 +50,7 @@ impl Event {
             }
             Self::Warning(remark) => format!("Warning: {remark}"),
             Self::Advice(remark) => format!("Note: {remark}"),
-            Self::Table(markdown) => format!("\n\n{markdown}\n"),
+            Self::Table(html) => format!("{html}\n"),
             Self::Picture(path) => format!("![]({path})\n"),
             Self::Plot(_) => String::new(),
         }

@@ -100,18 +100,28 @@ impl Session {
         span: Span,
         show: impl FnOnce(&mut Self, &Value, &Env) -> Result<()>,
     ) -> Result<()> {
+        self.run_statement_in(&self.global.clone(), expr, span, show)
+    }
+
+    /// The same, for notes whose top level is `env`.
+    pub fn run_statement_in(
+        &mut self,
+        env: &Env,
+        expr: &Value,
+        span: Span,
+        show: impl FnOnce(&mut Self, &Value, &Env) -> Result<()>,
+    ) -> Result<()> {
         // The statement before may have been one step, which could not be cut short.
         interrupt::poll()?;
         self.statement = Some(span.clone());
         self.warned.clear();
         self.advise_on_statement(expr);
-        let global = self.global.clone();
-        let shown = self.eval(expr, &global).and_then(|value| {
+        let shown = self.eval(expr, env).and_then(|value| {
             // A script does without it: a second owner would make the next change copy the value.
             if self.interactive {
                 self.packages.defaults.set(".Last.value", value.clone());
             }
-            if self.visible { show(self, &value, &global) } else { Ok(()) }
+            if self.visible { show(self, &value, env) } else { Ok(()) }
         });
         let stray = |error: Error| match error.target() {
             Some(Jump::Return(_)) => error!("no function to return from, jumping to top level"),

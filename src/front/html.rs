@@ -1,7 +1,8 @@
 //! Values and events as pieces of HTML, for a notebook or a page. Users' text stays text.
 //!
-//! A piece has no script, and no style but the alignment of a table's cells.
+//! A piece has no script, and no style but that of a table.
 
+use super::tags;
 use crate::eval::{Event, Session};
 use crate::library::io::expanded;
 use crate::packages::teach::page;
@@ -13,7 +14,6 @@ use crate::value::subscript::Positions;
 use crate::value::{DataFrame, Result, Text, Value};
 use crate::{args, error};
 use base64::prelude::{BASE64_STANDARD, Engine};
-use pulldown_cmark::{Event as Markup, Options, Parser, Tag, TagEnd};
 
 /// How much of a data frame is shown when it is the value of a statement.
 pub const MOST_ROWS: usize = 60;
@@ -42,7 +42,7 @@ pub fn of_value(session: &mut Session, value: &Value) -> Result<Option<String>> 
 pub fn of_event(event: &Event) -> Result<String> {
     Ok(match event {
         Event::Plot(page) => svg::render(page),
-        Event::Table(markdown) => of_markdown(markdown),
+        Event::Table(html) => tags::harmless(html),
         Event::Picture(path) => format!("<img alt=\"\" src=\"{}\">", embedded(path)?),
         Event::Help(text) => format!("<pre class=\"help\">{}</pre>", escaped(text)),
         other => format!("<pre>{}</pre>", escaped(&other.text())),
@@ -130,20 +130,6 @@ fn lesson(blocks: &Value) -> Result<String> {
         html += if is_list { "</ul>\n" } else { "" };
     }
     Ok(html + "</div>\n")
-}
-
-/// A table's cells are data, so they bring no tags, links or pictures with them.
-fn of_markdown(markdown: &str) -> String {
-    let markup =
-        Parser::new_ext(markdown, Options::ENABLE_TABLES).filter_map(|markup| match markup {
-            Markup::Html(text) | Markup::InlineHtml(text) => Some(Markup::Text(text)),
-            Markup::Start(Tag::Link { .. } | Tag::Image { .. })
-            | Markup::End(TagEnd::Link | TagEnd::Image) => None,
-            other => Some(other),
-        });
-    let mut html = String::new();
-    pulldown_cmark::html::push_html(&mut html, markup);
-    html
 }
 
 /// A picture's file as a `data:` address.

@@ -10,6 +10,7 @@ mod kernel;
 mod notes;
 pub mod report;
 mod script;
+mod tags;
 pub mod terminal;
 mod tokens;
 pub mod transcript;

@@ -43,6 +43,8 @@ packages! {
     readxl
     readr
     knitr
+    rmarkdown
+    kableextra
     remotes
     devtools
     nlme

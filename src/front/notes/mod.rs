@@ -1,25 +1,37 @@
 //! Course notes: prose, chunks of code, and the output that the notes show.
 
+mod header;
 mod missing;
 mod options;
 mod reader;
 mod recorder;
 pub mod render;
 pub mod replay;
+mod tangle;
+mod yaml;
 
 use crate::eval::Session;
+use crate::packages::knitr::documents::{Engine, Knitting};
+use crate::packages::knitr::settings::Settings;
+use header::Header;
 pub use options::{Options, Results};
 pub use recorder::Recorder;
 
 use super::script::Input;
+use crate::library::io::expanded;
 use crate::value::{Error, Result, Source, Span, Value};
 use crate::{bail, error};
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 pub struct Notes {
     pub source: Rc<Source>,
+    /// The file's path, whatever the working directory becomes.
+    pub path: PathBuf,
+    pub header: Header,
+    /// How many files include one another to reach this one.
+    depth: usize,
     pub pieces: Vec<Piece>,
     /// By the last line of code before it.
     pub shown: BTreeMap<usize, Shown>,
@@ -40,11 +52,15 @@ pub struct Line {
 #[derive(Default)]
 pub struct Chunk {
     pub line: usize,
+    /// What stands before its fence, in a list or a quotation.
+    indent: String,
+    /// The language or the kind of text, unless it is R.
+    engine: Option<String>,
     label: String,
     /// The options in the header, written as the arguments of a call.
     header: String,
-    /// The options in `#| name: value` lines.
-    fields: Vec<(String, String)>,
+    /// The options in `#| name: value` lines, not yet evaluated.
+    fields: Settings,
     lines: Vec<Line>,
 }
 
@@ -70,8 +86,18 @@ impl Statement {
 
 impl Notes {
     pub fn read(path: &Path) -> Result<Self> {
-        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        reader::read(Input::File(path.into()).read()?, &extension)
+        reader::read(Input::File(path.into()).read()?, &absolute(path))
+    }
+
+    /// The notes that a chunk includes, by a path relative to these.
+    pub fn child(&self, name: &str) -> Result<Self> {
+        const DEEPEST: usize = 30;
+        if self.depth == DEEPEST {
+            bail!("'{name}' is included more than {DEEPEST} files deep, as if by itself");
+        }
+        let beside = self.path.with_file_name("").join(expanded(name));
+        let path = if beside.exists() { beside } else { expanded(name) };
+        Ok(Self { depth: self.depth + 1, ..Self::read(&path)? })
     }
 
     pub fn chunks(&self) -> impl Iterator<Item = &Chunk> {
@@ -92,9 +118,14 @@ impl Notes {
     }
 
     /// A chunk's code, with the code of other chunks in place of references to them.
-    pub fn code(&self, chunk: &Chunk, borrowed: &[String]) -> Result<Vec<Line>> {
+    pub fn code(&self, chunk: &Chunk, options: &Options) -> Result<Vec<Line>> {
+        if let Some(code) = &options.code {
+            let line = |text: &str| Line { number: chunk.line, text: text.into() };
+            return Ok(code.lines().map(line).collect());
+        }
         let mut lines = Vec::new();
-        let references: Vec<Line> = borrowed
+        let references: Vec<Line> = options
+            .borrowed
             .iter()
             .map(|label| Line { number: chunk.line, text: format!("<<{label}>>") })
             .collect();
@@ -190,8 +221,18 @@ impl Notes {
 
 impl Chunk {
     pub fn has_code(&self) -> bool {
-        self.lines.iter().any(|line| is_code(&line.text))
+        self.engine.is_none() && self.lines.iter().any(|line| is_code(&line.text))
     }
+}
+
+/// Lets R code render notes, and take their code out.
+pub fn lend_engine(session: &mut Session) {
+    let engine = Engine { render: render::run, tangle: tangle::script };
+    session.state::<Knitting>().engine = Some(engine);
+}
+
+fn absolute(path: &Path) -> PathBuf {
+    std::path::absolute(path).unwrap_or(path.into())
 }
 
 /// Paths in notes are relative to the notes.
@@ -224,12 +265,4 @@ fn is_code(line: &str) -> bool {
 
 pub fn between<'a>(text: &'a str, opening: &str, closing: &str) -> Option<&'a str> {
     text.strip_prefix(opening)?.strip_suffix(closing)
-}
-
-/// A YAML value without its quotes.
-pub fn unquoted(text: &str) -> String {
-    let text = text.trim();
-    let double =
-        between(text, "\"", "\"").map(|text| text.replace("\\\"", "\"").replace("\\\\", "\\"));
-    double.or(between(text, "'", "'").map(|text| text.replace("''", "'"))).unwrap_or(text.into())
 }

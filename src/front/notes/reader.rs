@@ -1,9 +1,11 @@
 //! Finding the chunks and the shown output in each format of notes.
 
-use super::{Chunk, Line, Notes, Piece, Shown, between, is_code, parses, unquoted};
+use super::{Chunk, Header, Line, Notes, Piece, Shown, between, is_code, joined, parses, yaml};
 use crate::error;
-use crate::value::{Error, Result, Source};
+use crate::packages::knitr::settings::Settings;
+use crate::value::{Error, Result, Source, Value};
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::rc::Rc;
 
 struct Reader {
@@ -11,13 +13,21 @@ struct Reader {
     last_code: usize,
 }
 
-pub fn read(source: Rc<Source>, extension: &str) -> Result<Notes> {
+pub fn read(source: Rc<Source>, path: &Path) -> Result<Notes> {
+    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     let numbered = |(text, number): (&str, usize)| Line { number, text: text.into() };
     let lines: Vec<Line> = source.text.lines().zip(1..).map(numbered).collect();
     let has = |test: fn(&str) -> bool| lines.iter().any(|line| test(&line.text));
-    let notes = Notes { source, pieces: Vec::new(), shown: BTreeMap::new() };
+    let notes = Notes {
+        source,
+        path: path.into(),
+        header: Header::default(),
+        depth: 0,
+        pieces: Vec::new(),
+        shown: BTreeMap::new(),
+    };
     let mut reader = Reader { notes, last_code: 0 };
-    match extension {
+    match extension.as_str() {
         "rmd" | "qmd" => reader.markdown(&lines, false)?,
         "md" | "markdown" => reader.markdown(&lines, true)?,
         _ if has(|line| sweave_header(line).is_some()) => reader.sweave(&lines)?,
@@ -31,11 +41,61 @@ pub fn read(source: Rc<Source>, extension: &str) -> Result<Notes> {
 }
 
 impl Reader {
-    fn markdown(&mut self, mut lines: &[Line], is_plain: bool) -> Result<()> {
+    /// Reads the YAML block at the top, and gives the lines after it.
+    fn header<'a>(&mut self, lines: &'a [Line]) -> Result<&'a [Line]> {
+        let is_blank = |line: &Line| line.text.trim().is_empty();
+        let is_rule = |line: &Line| matches!(line.text.trim_end(), "---" | "...");
+        let start = lines.iter().take_while(|line| is_blank(line)).count();
+        if let [first, rest @ ..] = &lines[start..]
+            && is_rule(first)
+            && let Some(end) = rest.iter().position(is_rule)
+            && rest[..end]
+                .iter()
+                .find(|line| is_code(&line.text))
+                .is_some_and(|it| it.text.contains(':'))
+        {
+            self.notes.header = Header(self.yaml(&rest[..end])?);
+            return Ok(&rest[end + 1..]);
+        }
+        Ok(lines)
+    }
+
+    fn yaml(&self, lines: &[Line]) -> Result<Value> {
+        yaml::read(&joined(lines)).map_err(|(error, line)| {
+            let line = lines.get(line.saturating_sub(1)).or(lines.last());
+            self.notes.blame(error, line.map_or(1, |line| line.number))
+        })
+    }
+
+    /// Takes a line of prose, and gives the lines after it. A comment that opens in it is emptied,
+    /// so that no code in there runs.
+    fn commented_prose<'a>(&mut self, first: &Line, mut rest: &'a [Line]) -> &'a [Line] {
+        let (mut kept, mut text) = (String::new(), first.text.as_str());
+        while let Some(at) = comment_opening(text) {
+            let inside = std::iter::once(&text[at..]).chain(rest.iter().map(|line| &*line.text));
+            let closing = |(more, line)| Some((more, str::split_once(line, "-->")?.1));
+            let Some((more, after)) = inside.enumerate().find_map(closing) else { break };
+            kept.extend([&text[..at], "<!-- -->"]);
+            (text, rest) = (after, &rest[more..]);
+        }
+        let line = Line { number: first.number, text: kept + text };
+        match between(line.text.trim(), "{{< include ", ">}}") {
+            Some(file) => {
+                let mut chunk = Chunk { line: line.number, ..Chunk::default() };
+                chunk.fields.set("child", unquoted(file));
+                chunk.fields.set("eval", true);
+                self.notes.pieces.push(Piece::Chunk(chunk));
+            }
+            None => self.prose(&[line]),
+        }
+        rest
+    }
+
+    fn markdown(&mut self, lines: &[Line], is_plain: bool) -> Result<()> {
+        let mut lines = self.header(lines)?;
         while let Some((first, rest)) = lines.split_first() {
             let Some((marks, label)) = fence(&first.text) else {
-                self.prose(&lines[..1]);
-                lines = rest;
+                lines = self.commented_prose(first, rest);
                 continue;
             };
             let end = rest.iter().enumerate().find_map(|(at, line)| {
@@ -43,14 +103,17 @@ impl Reader {
                 (label.is_empty() || own == marks).then_some((at, label.is_empty()))
             });
             let Some((end, true)) = end else { return Err(self.unclosed(first, marks)) };
-            let body = unindented(&rest[..end], first.text.len() - first.text.trim_start().len());
-            if let Some(header) = knitr_header(label) {
-                self.knitr_chunk(first.number, header, &body);
+            let indent = margin(&first.text);
+            let body = unindented(&rest[..end], indent);
+            let opened = Chunk { line: first.number, indent: indent.into(), ..Chunk::default() };
+            if let Some((engine, header)) = knitr_header(label) {
+                let engine = (!engine.eq_ignore_ascii_case("r")).then(|| engine.into());
+                self.knitr_chunk(Chunk { engine, ..opened }, header, &body)?;
             } else if is_plain && ["", "r", "rconsole", "{.r}"].contains(&&*label.to_lowercase()) {
                 let opening = body.iter().find(|line| is_code(&line.text));
                 let prompted = opening.is_some_and(|line| line.text.starts_with("> "));
-                let code = self.code_of(&body, prompted, false);
-                self.plain_chunk(code);
+                let lines = self.code_of(&body, prompted, false);
+                self.notes.pieces.push(Piece::Chunk(Chunk { lines, ..opened }));
             } else {
                 self.prose(&lines[..end + 2]);
                 if ["", "text", "output"].contains(&label) {
@@ -80,7 +143,8 @@ impl Reader {
             };
             let ends = |line: &Line| is_end(&line.text) || sweave_header(&line.text).is_some();
             let end = rest.iter().position(ends).ok_or_else(|| self.unclosed(first, "@"))?;
-            self.knitr_chunk(first.number, header, &rest[..end]);
+            let opened = Chunk { line: first.number, ..Chunk::default() };
+            self.knitr_chunk(opened, header, &rest[..end])?;
             lines = &rest[end..];
         }
         Ok(())
@@ -104,7 +168,7 @@ impl Reader {
         self.notes.pieces.push(Piece::Chunk(Chunk { line, lines, ..Chunk::default() }));
     }
 
-    fn knitr_chunk(&mut self, line: usize, header: &str, body: &[Line]) {
+    fn knitr_chunk(&mut self, mut chunk: Chunk, header: &str, body: &[Line]) -> Result<()> {
         let header = header.trim_matches([' ', ',']);
         let (label, header) = match header.split_once(',').unwrap_or((header, "")) {
             (first, rest) if !first.contains('=') => (first, rest),
@@ -117,24 +181,33 @@ impl Reader {
                 _ => ("", header),
             },
         };
-        let mut chunk =
-            Chunk { line, label: unquoted(label), header: header.into(), ..Chunk::default() };
-        let fields: Vec<&str> =
-            body.iter().map_while(|line| line.text.strip_prefix("#|")).collect();
-        for field in &fields {
-            match field.find([':', '=']).map(|at| field.split_at(at)) {
-                Some((_, value)) if value.starts_with('=') => chunk.header += &format!(",{field}"),
-                Some((name, value)) if name.trim() == "label" => {
-                    chunk.label = unquoted(&value[1..])
-                }
-                Some((name, value)) => {
-                    chunk.fields.push((name.trim().replace('-', "."), value[1..].trim().into()));
-                }
-                None => {}
+        (chunk.label, chunk.header) = (unquoted(label).into(), header.into());
+        let field = |Line { number, text }: &Line| {
+            let text = text.strip_prefix("#|")?;
+            Some(Line { number: *number, text: text.strip_prefix(' ').unwrap_or(text).into() })
+        };
+        let above = body.iter().take_while(|line| line.text.trim().is_empty()).count();
+        let fields: Vec<Line> = body[above..].iter().map_while(field).collect();
+        let code = if fields.is_empty() { body } else { &body[above + fields.len()..] };
+        let written = joined(&fields);
+        if written.matches([':', '=']).next() == Some("=") {
+            let arguments = fields.iter().map(|line| line.text.trim().trim_end_matches(','));
+            chunk.header.extend(arguments.map(|arguments| format!(",{arguments}\n")));
+        } else if !fields.is_empty() {
+            let given = self.yaml(&fields)?;
+            if given.names().is_none() && !given.is_null() {
+                let error = error!("a #| line must hold an option, as in `#| echo: false`");
+                return Err(self.notes.blame(error, fields[0].number));
+            }
+            chunk.fields = Settings::of(&given);
+            if let Some(label) = chunk.fields.get("label").as_str() {
+                chunk.label = label.into();
             }
         }
-        chunk.lines = self.code_of(&body[fields.len()..], false, true);
+        chunk.lines =
+            if chunk.engine.is_none() { self.code_of(code, false, true) } else { code.into() };
         self.notes.pieces.push(Piece::Chunk(chunk));
+        Ok(())
     }
 
     /// Files the output among `lines`, and gives the code with empty lines in its place.
@@ -191,17 +264,35 @@ impl Reader {
 }
 
 /// The marks of a fence, and the label after them.
-fn fence(line: &str) -> Option<(&str, &str)> {
-    let line = line.trim();
+pub fn fence(line: &str) -> Option<(&str, &str)> {
+    let line = line[margin(line).len()..].trim_end();
     let mark = line.chars().next().filter(|mark| matches!(mark, '`' | '~'))?;
     let (marks, label) = line.split_at(line.len() - line.trim_start_matches(mark).len());
     (marks.len() >= 3 && (label.trim().starts_with('{') || !label.contains(mark)))
         .then_some((marks, label.trim()))
 }
 
-fn knitr_header(label: &str) -> Option<&str> {
-    let header = between(label, "{", "}")?.trim_start().strip_prefix(['r', 'R'])?;
-    (header.is_empty() || header.starts_with([' ', ','])).then_some(header)
+/// What puts a line inside a list or a quotation.
+fn margin(line: &str) -> &str {
+    &line[..line.len() - line.trim_start_matches([' ', '\t', '>']).len()]
+}
+
+/// Where a comment opens, outside any code between backticks.
+fn comment_opening(text: &str) -> Option<usize> {
+    let is_outside = |at: &usize| text[..*at].matches('`').count().is_multiple_of(2);
+    text.match_indices("<!--").map(|(at, _)| at).find(is_outside)
+}
+
+/// A chunk's engine, and what follows it.
+fn knitr_header(label: &str) -> Option<(&str, &str)> {
+    let inside = between(label, "{", "}")?.trim_start();
+    let (engine, header) = inside.split_at(inside.find([' ', ',']).unwrap_or(inside.len()));
+    let is_name = !engine.is_empty() && engine.chars().all(|it| it.is_ascii_alphanumeric());
+    is_name.then_some((engine, header))
+}
+
+fn unquoted(text: &str) -> &str {
+    text.trim().trim_matches(['"', '\''])
 }
 
 fn sweave_header(line: &str) -> Option<&str> {
@@ -214,10 +305,11 @@ fn output_in(line: &str) -> Option<&str> {
     (!text.starts_with('#')).then(|| text.strip_prefix(' ').unwrap_or(text))
 }
 
-fn unindented(lines: &[Line], indent: usize) -> Vec<Line> {
+fn unindented(lines: &[Line], indent: &str) -> Vec<Line> {
     let strip = |Line { number, text }: &Line| {
-        let own = text.len() - text.trim_start_matches([' ', '\t']).len();
-        Line { number: *number, text: text[own.min(indent)..].into() }
+        let blanks = text.len() - text.trim_start_matches([' ', '\t']).len();
+        let own = if indent.contains('>') { margin(text).len() } else { blanks };
+        Line { number: *number, text: text[own.min(indent.len())..].into() }
     };
     lines.iter().map(strip).collect()
 }

@@ -72,7 +72,7 @@ impl Options {
             && match event {
                 Event::Warning(_) => self.warning,
                 Event::Message(_) | Event::Advice(_) | Event::Error(_) => self.message,
-                Event::Plot(_) | Event::Picture(_) => self.shows_figures,
+                Event::Plot(_) | Event::Picture(_) => self.shows_figures(),
                 Event::Printed(_) | Event::Table(_) | Event::Help(_) => {
                     self.results != Results::Hidden
                 }

@@ -7,12 +7,13 @@ use crate::eval::{Event, Session};
 use crate::front::report::{self, printable};
 use crate::front::script::Input;
 use crate::library::graphics;
+use crate::packages::knitr::documents::has_exited;
 use crate::value::{Error, Jump, Result, Value};
 use std::path::Path;
 
 struct Replay<'a> {
     session: &'a mut Session,
-    notes: &'a Notes,
+    pause: fn(&mut Session) -> Result<()>,
     recorder: Recorder,
     matched: usize,
     differed: usize,
@@ -28,7 +29,8 @@ pub fn run(
     pause: fn(&mut Session) -> Result<()>,
 ) -> Result<()> {
     let notes = Notes::read(file)?;
-    if !notes.chunks().any(Chunk::has_code) {
+    let is_runnable = |chunk: &Chunk| chunk.has_code() || chunk.names_other_code();
+    if !notes.chunks().any(is_runnable) {
         return Err(error!("there is no R code in '{}'", file.display())
             .hint("code stands between ``` fences, between <<>>= and @, or after a > prompt"));
     }
@@ -38,23 +40,21 @@ pub fn run(
     if !session.interactive {
         graphics::draw_on_screen(session, [504.0, 360.0]);
     }
+    notes.begin(session, &session.global.clone(), &Value::Null, &Value::Null)?;
     if let Some(setup) = setup {
         session.run_source(&setup)?;
     }
     let recorder = Recorder::of_text(session);
     let mut replay = Replay {
         session,
-        notes: &notes,
+        pause,
         recorder,
         matched: 0,
         differed: 0,
         failed: 0,
         missing: MissingPackages::default(),
     };
-    let outcome = notes.chunks().try_for_each(|chunk| {
-        let ran = replay.chunk(chunk).or_else(|error| replay.fail(error).map(|()| true))?;
-        if ran { pause(replay.session) } else { Ok(()) }
-    });
+    let outcome = replay.notes(&notes);
     let Replay { matched, differed, failed, missing, .. } = replay;
     session.console.report(&printable(&missing.summary()));
     session.console.write(&format!("{matched} match, {differed} differ, {failed} failed\n"))?;
@@ -62,23 +62,40 @@ pub fn run(
 }
 
 impl Replay<'_> {
+    fn notes(&mut self, notes: &Notes) -> Result<()> {
+        for chunk in notes.chunks().filter(|chunk| chunk.engine.is_none()) {
+            if has_exited(self.session) {
+                break;
+            }
+            if self.chunk(notes, chunk).or_else(|error| self.fail(error).map(|()| true))? {
+                (self.pause)(self.session)?;
+            }
+        }
+        Ok(())
+    }
+
     /// Tells whether there was anything to run.
-    fn chunk(&mut self, chunk: &Chunk) -> Result<bool> {
-        let options = Options::of(chunk, self.session)
-            .map_err(|error| self.notes.blame(error, chunk.line))?;
-        if !options.eval {
+    fn chunk(&mut self, notes: &Notes, chunk: &Chunk) -> Result<bool> {
+        let blame = |error| notes.blame(error, chunk.line);
+        let options = Options::of(chunk, self.session).map_err(blame)?;
+        if !options.eval.takes_any() || options.engine.is_some() {
             return Ok(false);
         }
-        let statements = self.notes.statements(&self.notes.code(chunk, &options.borrowed)?);
+        for child in &options.children {
+            self.notes(&notes.child(child).map_err(blame)?)?;
+        }
+        let code = notes.code(chunk, &options)?;
+        let parts = options.parts(&code).into_iter().filter(|part| part.is_run);
+        let statements: Vec<_> = parts.flat_map(|part| notes.statements(part.lines)).collect();
         let ran = !statements.is_empty();
         let mut statements = statements.into_iter().peekable();
         while let Some(statement) = statements.next() {
             let ends_line =
                 statements.peek().is_none_or(|next| next.last_line != statement.last_line);
-            let shown = self.notes.shown.get(&statement.last_line).filter(|_| ends_line);
-            self.statement(statement, shown, &options)?;
+            let shown = notes.shown.get(&statement.last_line).filter(|_| ends_line);
+            self.statement(statement, shown.map(|shown| (notes, shown)), &options)?;
         }
-        if self.session.console.is_live && options.include && options.shows_figures {
+        if self.session.console.is_live && options.include && options.shows_figures() {
             graphics::show_changed(self.session)?;
         } else {
             graphics::changed_pages(self.session);
@@ -89,10 +106,10 @@ impl Replay<'_> {
     fn statement(
         &mut self,
         statement: Statement,
-        shown: Option<&Shown>,
+        shown: Option<(&Notes, &Shown)>,
         options: &Options,
     ) -> Result<()> {
-        if options.echo && options.include {
+        if options.echo.takes_any() && options.include {
             let code =
                 statement.parsed.as_ref().map_or(statement.text.trim(), |(_, span)| span.text());
             self.session.console.write(&format!(
@@ -120,7 +137,8 @@ impl Replay<'_> {
         if outcome.is_ok() {
             self.missing.see_success(&code, &everything);
         }
-        let shows_error = shown.is_some_and(|shown| shown.text.trim_start().starts_with("Error"));
+        let shows_error =
+            shown.is_some_and(|(_, shown)| shown.text.trim_start().starts_with("Error"));
         match (outcome, shown) {
             (Err(error), _) if error.failure().is_some() && (shows_error || options.error) => {
                 report::show(&mut self.session.console, &error);
@@ -132,15 +150,21 @@ impl Replay<'_> {
                 }
                 _ => self.fail(error)?,
             },
-            (Ok(()), Some(shown)) if !(shown.may_be_comment && output.is_empty()) => {
-                self.compare(shown, &output, &everything)?;
+            (Ok(()), Some((notes, shown))) if !(shown.may_be_comment && output.is_empty()) => {
+                self.compare(notes, shown, &output, &everything)?;
             }
             (Ok(()), _) => {}
         }
         Ok(())
     }
 
-    fn compare(&mut self, shown: &Shown, output: &str, with_remarks: &str) -> Result<()> {
+    fn compare(
+        &mut self,
+        notes: &Notes,
+        shown: &Shown,
+        output: &str,
+        with_remarks: &str,
+    ) -> Result<()> {
         // Warnings are worded differently here, so they need only be present on both sides.
         let both_warn = shown.text.contains("Warning") && with_remarks.contains("Warning");
         let (theirs, ours) = (squeezed(&shown.text), squeezed(output));
@@ -152,10 +176,8 @@ impl Replay<'_> {
             return Ok(());
         }
         self.differed += 1;
-        let mut report = format!(
-            "{}:{}: the output differs from the notes\n",
-            self.notes.source.name, shown.line
-        );
+        let mut report =
+            format!("{}:{}: the output differs from the notes\n", notes.source.name, shown.line);
         for (side, text) in [("notes", shown.text.as_str()), (" here", output)] {
             let text = if text.is_empty() { "(no output)" } else { text };
             report.extend(text.lines().map(|line| format!("  {side} | {line}\n")));

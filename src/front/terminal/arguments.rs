@@ -50,13 +50,18 @@ pub enum Command {
         #[arg(long)]
         step: bool,
     },
-    /// Turn R Markdown or Quarto into one self-contained page
+    /// Turn R Markdown or Quarto into one self-contained page, or a PDF
     Render {
         file: PathBuf,
 
-        /// Where to write the page [default: beside FILE]
-        #[arg(short, long, value_name = "OUT.html")]
+        /// Where to write it, ending in .html or .pdf [default: beside FILE]
+        #[arg(short, long, value_name = "OUT")]
         output: Option<PathBuf>,
+
+        /// Let readers edit and run the chunks, with the browser page at this address. All code
+        /// that runs, and the files that it reads, go into the page
+        #[arg(long, value_name = "SITE")]
+        live: Option<String>,
     },
     /// Install R packages, and those that they need
     Install {

@@ -4,7 +4,7 @@ mod arguments;
 #[cfg(feature = "terminal")]
 pub mod prompt;
 
-use super::notes::{render, replay};
+use super::notes::{self, render, replay};
 use super::{fault, report, script};
 use crate::args;
 use crate::eval::{Console, Session};
@@ -30,6 +30,7 @@ pub fn main() -> ExitCode {
         console.is_coloured &= crate::system::terminal::takes_codes();
     }
     let mut session = packages::new_session(console);
+    notes::lend_engine(&mut session);
     session.command_line = arguments.as_r_would_have_them();
     // Not sooner: nothing would report a panic in making the session.
     fault::quieten_panics();
@@ -54,7 +55,9 @@ fn run(session: &mut Session, arguments: &Arguments) -> Result<()> {
                     if *step { prompt::run_until_empty_line } else { |_: &mut Session| Ok(()) };
                 replay::run(session, file, setup.as_deref(), pause)
             }
-            Command::Render { file, output } => render::run(session, file, output.as_deref()),
+            Command::Render { file, output, live } => {
+                render::command(session, file, output.clone(), live.clone())
+            }
             Command::Install { packages, repos, lib } => {
                 let mut arguments = args![Value::texts(packages.clone()), lib.clone()];
                 if !repos.is_empty() {

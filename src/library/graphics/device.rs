@@ -308,6 +308,14 @@ pub fn draw_on_screen(session: &mut Session, size: [f64; 2]) {
     session.state::<Devices>().screen = Some(size);
 }
 
+/// Does `work` with no device open, and then brings back those that were.
+pub fn on_other_devices<T>(session: &mut Session, work: impl FnOnce(&mut Session) -> T) -> T {
+    let own = std::mem::take(session.state::<Devices>());
+    let outcome = work(session);
+    *session.state() = own;
+    outcome
+}
+
 /// The pages of the screen that are new or were drawn on since the last call, in order.
 pub fn changed_pages(session: &mut Session) -> Vec<Page> {
     let Devices { open, unshown, .. } = session.state();

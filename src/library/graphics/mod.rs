@@ -56,5 +56,5 @@ crate::builtin_modules! {
     }
 }
 
-pub use device::{changed_pages, close_all, close_screens, draw_on_screen};
+pub use device::{changed_pages, close_all, close_screens, draw_on_screen, on_other_devices};
 pub use terminal::show_changed;

@@ -1,5 +1,6 @@
 //! Bytes to and from files. A write that fails leaves the old file as it was.
 
+use super::watch;
 use crate::error;
 use crate::system::progress::Progress;
 use crate::system::{memory, threads};
@@ -49,7 +50,7 @@ pub fn cannot_write(cause: io::Error) -> Error {
 /// The contents of a file. Threads share the copying of a long one.
 pub fn read_file(path: &Path) -> io::Result<Vec<u8>> {
     const PIECE: usize = 4 << 20;
-    let (mut file, mut bytes) = (File::open(path)?, Vec::new());
+    let (mut file, mut bytes) = (watch::open(path)?, Vec::new());
     let length = file.metadata()?.len();
     let progress = Progress::new("reading", length);
     if length < 2 * PIECE as u64 {

@@ -3,13 +3,13 @@
 use super::compression::unpacking;
 use super::disk::{expanded, reason};
 use super::notes::{note_guess, warn_of_bad_bytes};
+use super::watch;
 use crate::error;
 use crate::eval::Call;
 use crate::system::encoding::PieceDecoder;
 use crate::system::interrupt;
 use crate::value::Result;
 use encoding_rs::Encoding;
-use std::fs::File;
 use std::io::{self, BufReader, ErrorKind, Read};
 
 pub struct Feed {
@@ -25,7 +25,7 @@ impl Feed {
     pub fn open(path: &str, encoding: Option<&'static Encoding>) -> io::Result<Self> {
         let reader = match path {
             "" | "stdin" => unpacking(BufReader::new(io::stdin()))?,
-            path => unpacking(BufReader::new(File::open(expanded(path))?))?,
+            path => unpacking(BufReader::new(watch::open(&expanded(path))?))?,
         };
         let decoder = PieceDecoder::new(encoding);
         Ok(Self { name: path.into(), reader: Some(reader), decoder, unfinished: Vec::new() })

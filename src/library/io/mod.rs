@@ -7,6 +7,7 @@ pub mod input;
 pub mod notes;
 pub mod output;
 mod typed;
+mod watch;
 
 crate::builtin_modules! {
     help { "help.md" }
@@ -33,6 +34,7 @@ pub use disk::{cannot_write, check_writable, expanded, write_file};
 pub use output::write_to;
 pub use table::stream::Stream;
 pub use typed::ScriptLines;
+pub use watch::ReadFiles;
 
 /// Closes what a session left open, and removes its temporary files.
 pub fn finish(session: &mut crate::eval::Session) -> crate::value::Result<()> {

@@ -4,7 +4,7 @@ use super::stream::{Stream, damaged};
 use super::{Database, HAS_ATTRIBUTES, HAS_TAG, LATIN_1, STANDS_FOR, kind};
 use crate::eval::Session;
 use crate::library::io::compression::unpacked;
-use crate::library::io::disk::cannot_open;
+use crate::library::io::disk::{self, cannot_open};
 use crate::system::{interrupt, memory, with_stack};
 use crate::value::{
     Arg, Argument, Complex, Definition, Element, Env, Error, Formals, Language, Logical, Promise,
@@ -31,7 +31,7 @@ pub fn read_leading(bytes: &[u8], session: &mut Session) -> Result<(Value, usize
 
 /// The value in a file of a package.
 pub fn read_file(path: &Path, session: &mut Session) -> Result<Value> {
-    let bytes = std::fs::read(path).and_then(unpacked);
+    let bytes = disk::read_file(path).and_then(unpacked);
     read(&bytes.map_err(|cause| Error::new(cannot_open(&path.to_string_lossy(), &cause)))?, session)
 }
 

@@ -11,11 +11,11 @@ use crate::library::io::compression::unpacking;
 use crate::library::io::disk::{expanded, reason};
 use crate::library::io::input::failed_to_open;
 use crate::library::io::lines::split_line;
+use crate::library::io::watch;
 use crate::system::encoding::PieceDecoder;
 use crate::system::progress::Progress;
 use crate::value::{Kind, Result, Text};
 use encoding_rs::Encoding;
-use std::fs::File;
 use std::io::{BufReader, Read};
 
 /// The layout is settled on this much, whatever the size of a piece.
@@ -70,7 +70,7 @@ impl<'a> Pieces<'a> {
         piece_bytes: usize,
         progress: &'a Progress,
     ) -> Result<Self> {
-        let reader = File::open(expanded(file.as_str()))
+        let reader = watch::open(&expanded(file.as_str()))
             .and_then(|opened| unpacking(BufReader::new(progress.following(opened))))
             .map_err(|cause| failed_to_open(call, file.as_str(), &cause))?;
         let (file, decoder) = (file.clone(), PieceDecoder::new(encoding));

@@ -1,6 +1,6 @@
 //! Highlighted code.
 
-use super::markdown::escaped;
+use crate::front::html::escaped;
 use crate::front::tokens::{Kind, tokens};
 use crate::syntax::is_reserved;
 
