@@ -55,20 +55,21 @@ impl FrameRequest {
             .filter_map(|name| Some(Argument::named(name, find(name)?.expr())))
             .collect();
         let (data, subset, na_action) = (find("data"), find("subset"), find("na.action"));
-        let mut data = call.session.force(data.map(|arg| arg.value).unwrap_or_default())?;
-        // A package's class, such as modelr's resample, may stand for a data frame.
-        if !DataFrame::is(&data)
-            && call.session.has_method_in_r("as.data.frame".into(), &data, call.env)?
-        {
-            data = call.invoke("as.data.frame", args![data])?;
-        }
+        let data = call.session.force(data.map(|arg| arg.value).unwrap_or_default())?;
         Ok(Self {
-            data,
+            data: Self::plain_data(call, data)?,
             subset: subset.map(|arg| arg.expr().clone()),
             na_action: na_action.map(|arg| call.session.force(arg.value)).transpose()?,
             extras,
             ..Self::default()
         })
+    }
+
+    /// A package's class, such as modelr's resample, may stand for a data frame.
+    pub fn plain_data(call: &mut Call, data: Value) -> Result<Value> {
+        let stands_for_frame = !DataFrame::is(&data)
+            && call.session.has_method_in_r("as.data.frame".into(), &data, call.env)?;
+        if stands_for_frame { call.invoke("as.data.frame", args![data]) } else { Ok(data) }
     }
 
     /// The terms of `formula`, in which `.` stands for the columns of the data.

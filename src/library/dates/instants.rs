@@ -176,8 +176,12 @@ pub fn wall_time([year, month, day, hour, minute, second]: [f64; 6]) -> Option<f
     Some(day.number() * DAY + 3600.0 * hour + 60.0 * minute + second)
 }
 
+fn from_parts(call: &mut Call) -> Result<Value> {
+    assembled(call, wall_time)
+}
+
 /// Serves each function with the parameters of `ISOdatetime`.
-pub fn from_parts(call: &mut Call) -> Result<Value> {
+pub fn assembled(call: &mut Call, wall_time: fn([f64; 6]) -> Option<f64>) -> Result<Value> {
     let mut parts = Vec::new();
     for name in ["year", "month", "day", "hour", "min", "sec"] {
         parts.push(Factor::spelled_out(call.value(name)?).coerce::<f64>()?);

@@ -7,7 +7,7 @@ use crate::value::{Env, Language, Promise, Result, Symbol, Value, sym};
 
 /// Packages that make S4 generics of R's own functions. On all but their own classes, which need
 /// their compiled code, those do what R's do.
-pub const WRAPPERS: [&str; 3] = ["Matrix", "SparseM", "stats4"];
+pub const WRAPPERS: [&str; 2] = ["Matrix", "SparseM"];
 
 /// The environment between a package's namespace and base's.
 pub fn imports_of(session: &mut Session, name: &str, directives: &Directives) -> Result<Env> {

@@ -4,6 +4,7 @@
 use super::directives::Imported;
 use super::libraries::installed_copy;
 use super::loader::environment_of;
+use crate::eval::s4::CLASS_PREFIX;
 use crate::eval::{Package, Session};
 use crate::value::{Env, Result, Symbol, Value};
 use rustc_hash::FxHashMap;
@@ -22,11 +23,12 @@ pub fn supplement(session: &mut Session, package: &str) -> Result<Option<Env>> {
     }
     let Some(copy) = installed_copy(session, package.name)? else { return Ok(None) };
     let directives = copy.directives(session)?;
+    let rests_on = |package: &str| {
+        let mut imports = directives.imports.iter();
+        imports.any(|it| it.package.name() == package && matches!(it.names, Imported::AllBut(_)))
+    };
     // Nothing that is written in rlang runs without its compiled code.
-    let rests_on_rlang = directives.imports.iter().any(|import| {
-        import.package.name() == "rlang" && matches!(import.names, Imported::AllBut(_))
-    });
-    if rests_on_rlang {
+    if rests_on("rlang") {
         return Ok(None);
     }
     let env = environment_of(session, &copy)?;
@@ -34,10 +36,12 @@ pub fn supplement(session: &mut Session, package: &str) -> Result<Option<Env>> {
     for name in table.names() {
         env.set(name, table.get(name).unwrap_or_default());
     }
-    for method in &directives.methods {
+    // Methods that expect Matrix's objects or the copy's S4 ones would misread the built-in's.
+    for method in directives.methods.iter().filter(|_| !rests_on("Matrix")) {
         let name = method.full_name();
         let function = env.get(method.function.unwrap_or(name));
         let is_free = session.packages.method(name).is_none()
+            && env.get(Symbol::new(&format!("{CLASS_PREFIX}{}", method.class))).is_none()
             && !has_methods_for(package, method.class.as_str());
         if let Some(function) = function.filter(|_| is_free) {
             session.packages.register_method(name, function);

@@ -41,6 +41,7 @@ impl NewData {
     }
 
     fn at(call: &mut Call, fit: &Value, data: Value) -> Result<Self> {
+        let data = FrameRequest::plain_data(call, data)?;
         let terms = terms_of(call, fit)?.without_response();
         let offset = offset_code(call, fit, &data)?.map(|code| Argument::named("offset", code));
         let na_action =

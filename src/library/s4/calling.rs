@@ -3,7 +3,7 @@
 use super::slots;
 use crate::eval::{Builtin, Call, Frame, match_arguments};
 use crate::value::{Arg, Error, Result, Symbol, Text, Value};
-use crate::{bail, error};
+use crate::{args, bail, error};
 use std::rc::Rc;
 
 pub const BUILTINS: &[Builtin] = &[
@@ -29,6 +29,12 @@ pub const BUILTINS: &[Builtin] = &[
              setMethod(\"Arith\", c(\"Cash\", \"numeric\"), function(e1, e2) callGeneric(e1@x, e2))\n\
              Cash(x = 2) * 3",
         ),
+    Builtin::new("cbind2(x, y, ...)", |call| with_methods(call, |call| bound(call, "cbind")))
+        .help("cbind of two values, as an S4 generic.")
+        .example("cbind2(1:2, 3:4)"),
+    Builtin::new("rbind2(x, y, ...)", |call| with_methods(call, |call| bound(call, "rbind")))
+        .help("rbind of two values, as an S4 generic.")
+        .example("rbind2(1:2, 3:4)"),
 ];
 
 /// For a built-in that is an S4 generic: its method, or else `default`.
@@ -132,4 +138,9 @@ fn call_generic(call: &mut Call) -> Result<Value> {
         bail!("could not find function \"{name}\"")
     };
     call.apply(&generic, args)
+}
+
+fn bound(call: &mut Call, binder: &str) -> Result<Value> {
+    let parts = args![call.value("x")?, call.optional::<Value>("y")?, "deparse.level" => 0];
+    call.invoke(binder, parts)
 }

@@ -62,7 +62,7 @@ pub const BUILTINS: &[Builtin] = &[
 ];
 
 /// The built-ins of `methods` that look for S4 methods themselves.
-const OWN_GENERICS: [&str; 4] = ["show", "initialize", "coerce", "coerce<-"];
+const OWN_GENERICS: [&str; 6] = ["show", "initialize", "coerce", "coerce<-", "cbind2", "rbind2"];
 
 /// Whether a function takes S4 methods as it is.
 pub fn is_generic(name: Symbol, function: Option<&Value>) -> bool {

@@ -5,7 +5,7 @@ use super::clock::{
 };
 use crate::eval::{Builtin, Call};
 use crate::system::memory::room_for;
-use crate::value::{DataFrame, Dimnames, Kind, Result, Text, Value, Vector};
+use crate::value::{Arg, DataFrame, Dimnames, Kind, Result, Text, Value, Vector};
 use crate::{args, bail};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -74,6 +74,11 @@ pub const BUILTINS: &[Builtin] = &[
         .help("The same values, k steps earlier in time. It does not move them within the vector.")
         .example("cbind(x = ts(1:3), before = lag(ts(1:3), -1))"),
     Builtin::new("lag.default(x, k = 1, ...)", lag),
+    Builtin::new("as.data.frame.ts(x, ...)", |call| {
+        let (x, others) = (call.value("x")?, call.dots()?);
+        let named = Arg::positional(x).written_as(Value::symbol("x"));
+        call.invoke("as.data.frame.default", [vec![named], others].concat())
+    }),
 ];
 
 fn clock(call: &mut Call) -> Result<Clock> {

@@ -5,7 +5,7 @@ use super::times::Times;
 use crate::eval::{Builtin, Call};
 use crate::library::dates::calendar::DAY;
 use crate::library::dates::clock::Clock;
-use crate::library::dates::instants::{from_parts, now};
+use crate::library::dates::instants::{assembled, now, wall_time};
 use crate::library::dates::spans::from_seconds;
 use crate::library::dates::steps::YEAR;
 use crate::library::dates::zones::{Zone, zone_name};
@@ -51,7 +51,7 @@ pub const BUILTINS: &[Builtin] = &[
     })
     .help("Dates from their parts.")
     .example("make_date(2024, 1:3, 15)"),
-    Builtin::new("make_datetime(year = 1970L, month = 1L, day = 1L, hour = 0L, min = 0L, sec = 0, tz = \"UTC\")", from_parts)
+    Builtin::new("make_datetime(year = 1970L, month = 1L, day = 1L, hour = 0L, min = 0L, sec = 0, tz = \"UTC\")", |call| assembled(call, carried_over))
         .help("Date-times from their parts.")
         .example("make_datetime(2024, 3, 9, 14, 20)"),
     Builtin::new("tz(x)", |call| {
@@ -204,4 +204,9 @@ fn from_decimal_years(call: &mut Call) -> Result<Value> {
         start + (year - year.floor()) * length
     };
     Ok(instants(Value::from_iter(years.iter().map(instant)), clock.zone.name.clone()))
+}
+
+/// Hours past the end of a day lie in the next, and so do minutes and seconds.
+fn carried_over([year, month, day, hour, minute, second]: [f64; 6]) -> Option<f64> {
+    Some(wall_time([year, month, day, 0.0, 0.0, 0.0])? + 3600.0 * hour + 60.0 * minute + second)
 }

@@ -111,6 +111,9 @@ fn labels_by_side(call: &mut Call, data: &Tibble, value_name: &Text) -> Result<V
                         .filter(|(name, _)| !named.contains(name) && *name != value_name);
                     others.for_each(|(name, column)| labels.push(name.clone(), column.clone()));
                 }
+                Some(name) if term.as_str().is_some() && data.position(name).is_none() => {
+                    labels.push(name, recycled(term.clone(), data.rows, "formula")?);
+                }
                 Some(name) => labels.push(name, data.column(name)?.clone()),
                 None => {
                     let column = recycled(call.session.eval(&term, &scope)?, data.rows, "formula")?;

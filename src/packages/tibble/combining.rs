@@ -4,6 +4,8 @@ use super::Tibble;
 use super::printing::type_label;
 use super::vectors::{missing_like, rows_at};
 use crate::error;
+use crate::library::dates::calendar::DAY;
+use crate::library::dates::clock::Clock;
 use crate::system::with_stack;
 use crate::value::combine::{combine, concatenate};
 use crate::value::group::distinct;
@@ -103,7 +105,14 @@ fn in_one_class(parts: Vec<Value>, family: Family) -> Vec<Value> {
         },
         Family::Time if !same("class") => {
             let model = parts.iter().find(|part| part.inherits("POSIXct")).unwrap_or(&parts[0]);
-            parts.iter().map(|part| in_seconds(part, model)).collect()
+            let clock = Clock::of_marks(model);
+            // A date is the midnight that starts it, in the zone of the times.
+            let on_clock = |part: &Value| {
+                let days = part.coerce::<f64>().unwrap_or_default();
+                let midnights = days.iter().map(|day| clock.number(day.floor() * DAY));
+                if part.inherits("Date") { midnights.collect() } else { part.clone() }
+            };
+            parts.iter().map(|part| on_clock(part).with_marks_of(model)).collect()
         }
         Family::Duration if !same("units") || !same("class") => {
             let model = Value::from(0.0).with_class(&["difftime"]).with_attribute("units", "secs");
@@ -115,7 +124,6 @@ fn in_one_class(parts: Vec<Value>, family: Family) -> Vec<Value> {
 
 fn seconds_per_unit(x: &Value) -> f64 {
     match x.attribute("units").as_ref().and_then(Value::as_str) {
-        _ if x.inherits("Date") => 86_400.0,
         Some("mins") => 60.0,
         Some("hours") => 3_600.0,
         Some("days") => 86_400.0,
