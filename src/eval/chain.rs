@@ -40,7 +40,9 @@ impl Machine<'_> {
             && let Some(name) = missing_coefficient(matrix, last)
         {
             let advice = format!(
-                "the coefficient {name} is NA, which makes the whole product NA; lm() gives NA to a column that depends on the others, so use fitted(fit), or solutions(fit)$solution, which has 0 there"
+                "the coefficient {name} is NA, which makes the whole product NA; \
+                 lm() gives NA to a column that depends on the others, so use fitted(fit), \
+                 or solutions(fit)$solution, which has 0 there"
             );
             self.session.advise(&advice, &Value::Language(link.product.clone()));
         }

@@ -73,7 +73,10 @@ fn bare_alternative(call: &Language) -> Option<String> {
     let (x, wanted, other) = (first.operand(0)?, first.operand(1)?, second);
     is_constant.then(|| {
         let [x, wanted, other] = [x, wanted, other].map(one_line);
-        format!("each side of | must be a whole condition, and {other} is not; write {x} %in% c({wanted}, {other})")
+        format!(
+            "each side of | must be a whole condition, and {other} is not; \
+             write {x} %in% c({wanted}, {other})"
+        )
     })
 }
 
@@ -110,7 +113,10 @@ fn comparison_with_several(call: &Language) -> Option<String> {
     let are_constants = values.operands().len() > 1 && values.operands().all(Value::is_atomic);
     (is_column && are_constants).then(|| {
         let [x, several] = [x, several].map(one_line);
-        format!("== compares the first row with the first value, the second with the second, and so on; for any of them, write {x} %in% {several}")
+        format!(
+            "== compares the first row with the first value, the second with the second, \
+             and so on; for any of them, write {x} %in% {several}"
+        )
     })
 }
 

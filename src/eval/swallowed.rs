@@ -74,7 +74,9 @@ impl Call<'_> {
         if self.raw(second).is_some_and(|arg| arg.name.is_none() && arg.value.is_numeric()) {
             let function = self.generic();
             self.advise(&format!(
-                "{function}() takes its data from the first argument alone, and took the second as '{second}'; join the numbers with c(), as in {function}(c(1, 2, 3))"
+                "{function}() takes its data from the first argument alone, \
+                 and took the second as '{second}'; join the numbers with c(), \
+                 as in {function}(c(1, 2, 3))"
             ));
         }
     }

@@ -24,7 +24,11 @@ pub fn chosen(
     if !key.is_atomic() || key.len() != 1 {
         bail!("EXPR must be a length 1 vector");
     } else if Factor::is(key) {
-        warnings.push("EXPR is a \"factor\", treated as integer.\n Consider using 'switch(as.character(*), ...)' instead.".into());
+        warnings.push(
+            "EXPR is a \"factor\", treated as integer.\n Consider using \
+             'switch(as.character(*), ...)' instead."
+                .into(),
+        );
     }
     let first_named = |name| among.iter().position(|alternative| alternative.name == name);
     let position = match key.elements::<Text>() {

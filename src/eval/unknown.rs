@@ -82,7 +82,8 @@ impl Session {
         }
         if let Some(package) = best_known {
             return Some(format!(
-                "{name} is in the package {package}: install.packages(\"{package}\") once, and then library({package})"
+                "{name} is in the package {package}: install.packages(\"{package}\") once, \
+                 and then library({package})"
             ));
         }
         let (package, _) =

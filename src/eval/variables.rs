@@ -41,7 +41,8 @@ impl Session {
         let Some(env) = promise.env.borrow().clone().filter(|_| !promise.evaluating.replace(true))
         else {
             bail!(
-                "promise already under evaluation: recursive default argument reference or earlier problems?"
+                "promise already under evaluation: recursive default argument reference or \
+                 earlier problems?"
             );
         };
         let evaluating = Lowered(&promise.evaluating);

@@ -67,7 +67,10 @@ impl Expansion {
                     self.intercept = (number == 1.0) == adding;
                     Ok(Vec::new())
                 }
-                _ => Err(error!("invalid model formula in ExtractVars").hint("in a formula + and * combine terms; to do arithmetic, wrap it in I(), as in I(2 * x)")),
+                _ => Err(error!("invalid model formula in ExtractVars").hint(
+                    "in a formula + and * combine terms; to do arithmetic, wrap it in I(), \
+                     as in I(2 * x)",
+                )),
             },
         }
     }

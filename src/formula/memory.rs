@@ -109,8 +109,14 @@ pub fn recalled(
     }
     // An error of the term's own says more than ours.
     call.session.eval(code, &at_new)?;
-    Err(error!("{label} depends on other rows, or has changed since the fit, so it has no value for new rows")
-        .hint("work it out as a column of the data before you fit, or write the numbers that it needs into the formula"))
+    Err(error!(
+        "{label} depends on other rows, or has changed since the fit, \
+         so it has no value for new rows"
+    )
+    .hint(
+        "work it out as a column of the data before you fit, or write the numbers that it needs \
+         into the formula",
+    ))
 }
 
 fn with_variables(parent: &Env, variables: &Variables) -> Env {

@@ -26,8 +26,13 @@ impl NumbersInText {
 
     pub fn refuse_if_spoiled(&self, name: &Text) -> Result<()> {
         match &self.stray {
-            Some(stray) if 2 * self.numbers > self.values => Err(error!("'{name}' is text, although most of its values are numbers: \"{stray}\" is not one")
-                .hint(format!("mend that value, or use as.numeric({name}) to make it NA; if these are categories, write factor({name})"))),
+            Some(stray) if 2 * self.numbers > self.values => Err(error!(
+                "'{name}' is text, although most of its values are numbers: \"{stray}\" is not one"
+            )
+            .hint(format!(
+                "mend that value, or use as.numeric({name}) to make it NA; \
+                 if these are categories, write factor({name})"
+            ))),
             _ => Ok(()),
         }
     }

@@ -115,16 +115,30 @@ fn left_open(before: &str, token: &str, open: Option<(usize, char)>) -> Option<S
 
 fn advice(token: &str, open: Option<char>) -> Option<String> {
     Some(match (token, open) {
-        ("“" | "”" | "‘" | "’", _) => "this is a curly quote, as slides and word processors write them; type a straight \" instead".into(),
+        ("“" | "”" | "‘" | "’", _) => {
+            "this is a curly quote, as slides and word processors write them; \
+             type a straight \" instead"
+                .into()
+        }
         ("−" | "–" | "—", _) => "this is a typographic dash; type a plain - instead".into(),
         ("∼" | "˜", _) => "this only looks like a tilde; type a plain ~ instead".into(),
-        ("else", None) => "at top level, else must be on the same line as the end of its if: write } else {".into(),
+        ("else", None) => {
+            "at top level, else must be on the same line as the end of its if: write } else {"
+                .into()
+        }
         (")" | "]" | "}", None) => format!("no bracket is open for this {token} to close"),
-        (")", Some(open @ ('[' | '{'))) | ("]", Some(open @ ('(' | '{'))) | ("}", Some(open @ ('(' | '['))) => {
+        (")", Some(open @ ('[' | '{')))
+        | ("]", Some(open @ ('(' | '{')))
+        | ("}", Some(open @ ('(' | '['))) => {
             format!("a {open} before it is still open")
         }
-        (_, Some(open @ ('(' | '['))) if token.starts_with(|c: char| c.is_alphanumeric() || c == '"') => {
-            format!("a comma or an operator may be missing before it, or an earlier {open} is not closed")
+        (_, Some(open @ ('(' | '[')))
+            if token.starts_with(|c: char| c.is_alphanumeric() || c == '"') =>
+        {
+            format!(
+                "a comma or an operator may be missing before it, \
+                 or an earlier {open} is not closed"
+            )
         }
         _ => return None,
     })

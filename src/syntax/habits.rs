@@ -49,7 +49,8 @@ impl Stop<'_> {
         let lacks_bracket = !self.after_token().starts_with('(');
         Some(match (self.previous_word(), self.token) {
             (_, "if" | "while") if lacks_bracket => {
-                "put the condition in parentheses and the body in braces, as in if (x > 0) { y <- 1 }"
+                "put the condition in parentheses and the body in braces, \
+                 as in if (x > 0) { y <- 1 }"
             }
             (_, "for") if lacks_bracket || self.after_token().contains('=') => {
                 "a loop is written for (i in 1:10) { ... }"
@@ -57,7 +58,8 @@ impl Stop<'_> {
             ("def" | "function", _) => FUNCTION,
             ("lambda", _) if self.after_token().starts_with([':', ',']) => FUNCTION,
             ("import" | "from", _) if self.open.is_none() => {
-                "R loads a package with library(), as in library(MASS); matrices, statistics and plots need none"
+                "R loads a package with library(), as in library(MASS); matrices, \
+                 statistics and plots need none"
             }
             ("return", _) => "return needs parentheses, as in return(x)",
             ("print" | "disp", _) => "a function's arguments go in parentheses, as in print(x)",
@@ -169,7 +171,8 @@ impl Stop<'_> {
             "a product needs its *, or %*% for matrices".into()
         } else if is_name && !previous.is_empty() && self.open.is_none() {
             format!(
-                "a space joins nothing: write {previous}({token}) for a call, {previous} * {token} for a product, or {previous}_{token} for one name"
+                "a space joins nothing: write {previous}({token}) for a call, \
+                 {previous} * {token} for a product, or {previous}_{token} for one name"
             )
         } else {
             return None;

@@ -193,7 +193,11 @@ fn merged_attributes(x: &Value, y: &Value, warnings: &mut Warnings) -> Result<At
         if operand.len() > 1 {
             bail!("dims [product {}] do not match the length of object [{length}]", operand.len());
         }
-        warnings.push("Recycling array of length 1 in array-vector arithmetic is deprecated.\n  Use c() or as.vector() instead.".into());
+        warnings.push(
+            "Recycling array of length 1 in array-vector arithmetic is deprecated.\n  Use c() \
+             or as.vector() instead."
+                .into(),
+        );
     }
     let whole = [y, x].into_iter().filter(|operand| operand.len() == length);
     for (name, value) in whole.flat_map(|operand| operand.attributes().iter()) {

@@ -14,10 +14,23 @@ use crate::{args, bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::generic("as.Date(x, ...)")
-        .help("Dates from text such as \"2024-01-31\". For other layouts give a format: %d day, %m month, %b its name, %Y year.")
+        .help(
+            "Dates from text such as \"2024-01-31\". For other layouts give a format: %d day, \
+             %m month, %b its name, %Y year.",
+        )
         .example("as.Date(\"31/01/2024\", format = \"%d/%m/%Y\")"),
-    Builtin::new("as.Date.character(x, format, tryFormats = c(\"%Y-%m-%d\", \"%Y/%m/%d\"), optional = FALSE, ...)", from_text).inert(&["tryFormats", "optional"]),
-    Builtin::new("as.Date.factor(x, format, tryFormats = c(\"%Y-%m-%d\", \"%Y/%m/%d\"), optional = FALSE, ...)", from_text).inert(&["tryFormats", "optional"]),
+    Builtin::new(
+        "as.Date.character(x, format, tryFormats = c(\"%Y-%m-%d\", \"%Y/%m/%d\"), \
+         optional = FALSE, ...)",
+        from_text,
+    )
+    .inert(&["tryFormats", "optional"]),
+    Builtin::new(
+        "as.Date.factor(x, format, tryFormats = c(\"%Y-%m-%d\", \"%Y/%m/%d\"), \
+         optional = FALSE, ...)",
+        from_text,
+    )
+    .inert(&["tryFormats", "optional"]),
     Builtin::new("as.Date.numeric(x, origin, ...)", from_numbers).inert(&["origin", "tz"]),
     Builtin::new("as.Date.POSIXct(x, tz = \"UTC\", ...)", |call| {
         let zone = Zone::given(call, "tz")?;

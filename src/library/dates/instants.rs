@@ -23,21 +23,33 @@ pub const BUILTINS: &[Builtin] = &[
     .help("The date and time now, as a string.")
     .example("date()"),
     Builtin::generic("as.POSIXct(x, tz = \"\", ...)")
-        .help("Date-times, as seconds since 1970, from text such as \"2024-01-31 14:30\" or from dates.")
+        .help(
+            "Date-times, as seconds since 1970, from text such as \"2024-01-31 14:30\" or from \
+             dates.",
+        )
         .example("as.POSIXct(\"2024-01-31 14:30\", tz = \"UTC\")"),
-    Builtin::new("as.POSIXct.default(x, tz = \"\", format, tryFormats, optional = FALSE, origin, ...)", converted)
-        .inert(&["format", "tryFormats", "optional", "origin"]),
+    Builtin::new(
+        "as.POSIXct.default(x, tz = \"\", format, tryFormats, optional = FALSE, origin, ...)",
+        converted,
+    )
+    .inert(&["format", "tryFormats", "optional", "origin"]),
     Builtin::generic("as.POSIXlt(x, tz = \"\", ...)")
-        .help("Date-times as a list of their parts: sec, min, hour, mday, mon, year, wday and yday.")
+        .help(
+            "Date-times as a list of their parts: sec, min, hour, mday, mon, year, \
+             wday and yday.",
+        )
         .example("as.POSIXlt(\"2024-01-31 14:30\")$hour"),
-    Builtin::new("as.POSIXlt.default(x, tz = \"\", format, tryFormats, optional = FALSE, origin, ...)", |call| {
-        let x = call.value("x")?;
-        if x.inherits(BROKEN_DOWN) {
-            return Ok(x);
-        }
-        let times = converted(call)?;
-        as_broken_down(&times, &Zone::of(call, &times)?)
-    })
+    Builtin::new(
+        "as.POSIXlt.default(x, tz = \"\", format, tryFormats, optional = FALSE, origin, ...)",
+        |call| {
+            let x = call.value("x")?;
+            if x.inherits(BROKEN_DOWN) {
+                return Ok(x);
+            }
+            let times = converted(call)?;
+            as_broken_down(&times, &Zone::of(call, &times)?)
+        },
+    )
     .inert(&["tz", "format", "tryFormats", "optional", "origin"]),
     Builtin::new(".POSIXct(xx, tz = NULL, cl = c(\"POSIXct\", \"POSIXt\"))", |call| {
         let classed = call.value("xx")?.with_attribute("class", call.value("cl")?);
@@ -49,14 +61,20 @@ pub const BUILTINS: &[Builtin] = &[
         .help("The midnights before which a leap second was added.")
         .example(".leap.seconds"),
     Builtin::new("strptime(x, format, tz = \"\")", strptime)
-        .help("Date-times from text in a format: %Y year, %m month, %d day, %H hour, %M minute, %S second.")
+        .help(
+            "Date-times from text in a format: %Y year, %m month, %d day, %H hour, %M minute, \
+             %S second.",
+        )
         .example("strptime(\"31/01/2024 14:30\", \"%d/%m/%Y %H:%M\", tz = \"UTC\")"),
     Builtin::new("ISOdatetime(year, month, day, hour, min, sec, tz = \"\")", from_parts)
         .help("Date-times from their parts.")
         .example("ISOdatetime(2024, 1, 31, 14, 30, 0, tz = \"UTC\")"),
-    Builtin::new("ISOdate(year, month, day, hour = 12, min = 0, sec = 0, tz = \"GMT\")", from_parts)
-        .help("Date-times from their parts, by default at noon in Greenwich.")
-        .example("ISOdate(2024, 1:3, 1)"),
+    Builtin::new(
+        "ISOdate(year, month, day, hour = 12, min = 0, sec = 0, tz = \"GMT\")",
+        from_parts,
+    )
+    .help("Date-times from their parts, by default at noon in Greenwich.")
+    .example("ISOdate(2024, 1:3, 1)"),
 ];
 
 pub fn now() -> f64 {

@@ -17,7 +17,8 @@ macro_rules! to_units {
         Builtin::new(
             concat!(
                 $name,
-                "(x, units = c(\"secs\", \"mins\", \"hours\", \"days\", \"months\", \"years\"), ...)"
+                "(x, units = c(\"secs\", \"mins\", \"hours\", \"days\", \"months\", \"years\"), \
+                 ...)"
             ),
             $function,
         )
@@ -83,11 +84,13 @@ fn sequence(call: &mut Call, convert: Conversion) -> Result<Value> {
     let (by, clock) = (call.optional::<Value>("by")?, Clock::of(call, &model)?);
     match (from.zip(to), &by, length) {
         (None, None, None) => bail!(
-            "without 'by', when one of 'to', 'from' is missing, 'length.out' / 'along.with' must be specified"
+            "without 'by', when one of 'to', 'from' is missing, \
+             'length.out' / 'along.with' must be specified"
         ),
         (None, Some(_), None) | (Some(_), Some(_), Some(_)) => {
             bail!(
-                "given 'by', exactly two of 'to', 'from' and 'length.out' / 'along.with' must be specified"
+                "given 'by', exactly two of 'to', 'from' and 'length.out' / 'along.with' must \
+                 be specified"
             )
         }
         _ => room_for::<f64>(length.unwrap_or(0))?,

@@ -8,9 +8,13 @@ use crate::value::{Factor, Kind, NA_REAL, Result, Text, Value, Vector};
 use crate::{args, bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("difftime(time1, time2, tz, units = c(\"auto\", \"secs\", \"mins\", \"hours\", \"days\", \"weeks\"))", difference)
-        .help("The time from the second date or time to the first.")
-        .example("difftime(as.Date(\"2024-03-01\"), as.Date(\"2024-01-05\"), units = \"weeks\")"),
+    Builtin::new(
+        "difftime(time1, time2, tz, units = c(\"auto\", \"secs\", \"mins\", \"hours\", \
+         \"days\", \"weeks\"))",
+        difference,
+    )
+    .help("The time from the second date or time to the first.")
+    .example("difftime(as.Date(\"2024-03-01\"), as.Date(\"2024-01-05\"), units = \"weeks\")"),
     Builtin::new("as.difftime(tim, format = \"%X\", units = \"auto\", tz = \"UTC\")", as_span)
         .inert(&["format", "tz"])
         .help("Numbers as spans of time, in \"secs\", \"mins\", \"hours\", \"days\" or \"weeks\".")

@@ -16,7 +16,8 @@ pub const BUILTINS: &[Builtin] = &[
         Ok(format_dates(call)?.bare())
     }),
     Builtin::new(
-        "format.POSIXct(x, format = \"\", tz, usetz = FALSE, digits = getOption(\"digits.secs\"), ...)",
+        "format.POSIXct(x, format = \"\", tz, usetz = FALSE, digits = \
+         getOption(\"digits.secs\"), ...)",
         format,
     ),
     Builtin::new(

@@ -12,10 +12,31 @@ use crate::value::{DataFrame, Error, Factor, Kind, Matrix, NA_REAL, Result, Valu
 use crate::{bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("var(x, y = NULL, na.rm = FALSE, use)", var).inert(&["na.rm"]).help("The sample variance, with divisor n - 1; of a matrix, the covariances of its columns.").example("var(c(2, 4, 9))"),
-    Builtin::new("sd(x, na.rm = FALSE)", sd).inert(&["na.rm"]).help("The sample standard deviation, with divisor n - 1.").example("sd(c(2, 4, 9))"),
-    Builtin::new("cov(x, y = NULL, use = \"everything\", method = c(\"pearson\", \"kendall\", \"spearman\"))", |call| association(call, Scale::Covariance)).help("The covariance of two variables, or of each pair of columns.").example("cov(1:4, c(2, 4, 5, 9))"),
-    Builtin::new("cor(x, y = NULL, use = \"everything\", method = c(\"pearson\", \"kendall\", \"spearman\"))", |call| association(call, Scale::Correlation)).help("The correlation of two variables, or of each pair of columns.").example("cor(1:4, c(2, 4, 5, 9))"),
+    Builtin::new("var(x, y = NULL, na.rm = FALSE, use)", var)
+        .inert(&["na.rm"])
+        .help(
+            "The sample variance, with divisor n - 1; of a matrix, \
+             the covariances of its columns.",
+        )
+        .example("var(c(2, 4, 9))"),
+    Builtin::new("sd(x, na.rm = FALSE)", sd)
+        .inert(&["na.rm"])
+        .help("The sample standard deviation, with divisor n - 1.")
+        .example("sd(c(2, 4, 9))"),
+    Builtin::new(
+        "cov(x, y = NULL, use = \"everything\", method = c(\"pearson\", \"kendall\", \
+         \"spearman\"))",
+        |call| association(call, Scale::Covariance),
+    )
+    .help("The covariance of two variables, or of each pair of columns.")
+    .example("cov(1:4, c(2, 4, 5, 9))"),
+    Builtin::new(
+        "cor(x, y = NULL, use = \"everything\", method = c(\"pearson\", \"kendall\", \
+         \"spearman\"))",
+        |call| association(call, Scale::Correlation),
+    )
+    .help("The correlation of two variables, or of each pair of columns.")
+    .example("cor(1:4, c(2, 4, 5, 9))"),
 ];
 
 #[derive(Clone, Copy, PartialEq)]
@@ -75,7 +96,8 @@ fn variance_of_vector(call: &mut Call, x: &Value) -> Result<f64> {
 fn refuse_factor(x: &Value) -> Result<()> {
     if Factor::is(x) {
         bail!(
-            "Calling var(x) on a factor x is defunct.\n  Use something like 'all(duplicated(x)[-1L])' to test for a constant vector."
+            "Calling var(x) on a factor x is defunct.\n  Use something like \
+             'all(duplicated(x)[-1L])' to test for a constant vector."
         );
     }
     Ok(())

@@ -25,9 +25,12 @@ pub const BUILTINS: &[Builtin] = &[
         .help("The values below which given shares of a sample lie.")
         .example("quantile(1:10, c(0.1, 0.9))"),
     Builtin::new(
-        "quantile.default(x, probs = seq(0, 1, 0.25), na.rm = FALSE, names = TRUE, type = 7, digits = 7, fuzz, ...)",
+        "quantile.default(x, probs = seq(0, 1, 0.25), na.rm = FALSE, names = TRUE, type = 7, \
+         digits = 7, fuzz, ...)",
         quantiles,
-    ).watching_dots().inert(&["na.rm"]),
+    )
+    .watching_dots()
+    .inert(&["na.rm"]),
     Builtin::new("IQR(x, na.rm = FALSE, type = 7)", interquartile_range)
         .inert(&["na.rm"])
         .help("The distance between the quartiles.")
@@ -46,7 +49,9 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::generic("weighted.mean(x, w, ...)")
         .help("The mean of x with weights w.")
         .example("weighted.mean(c(70, 90), c(3, 1))"),
-    Builtin::new("weighted.mean.default(x, w, ..., na.rm = FALSE)", weighted_mean).watching_dots().inert(&["w", "na.rm"]),
+    Builtin::new("weighted.mean.default(x, w, ..., na.rm = FALSE)", weighted_mean)
+        .watching_dots()
+        .inert(&["w", "na.rm"]),
     Builtin::new("ppoints(n, a = if (n <= 10) 3/8 else 1/2)", plotting_positions)
         .help("The probabilities at which a Q-Q plot places n observations.")
         .example("ppoints(5)"),

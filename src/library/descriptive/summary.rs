@@ -28,7 +28,8 @@ pub const BUILTINS: &[Builtin] = &[
         call.invoke("summary.data.frame", args)
     }),
     Builtin::new(
-        "summary.data.frame(object, maxsum = 7L, digits = max(3L, getOption(\"digits\") - 3L), ...)",
+        "summary.data.frame(object, maxsum = 7L, digits = max(3L, getOption(\"digits\") - 3L), \
+         ...)",
         of_frame,
     ),
     Builtin::new(

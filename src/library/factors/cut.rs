@@ -13,9 +13,11 @@ pub const BUILTINS: &[Builtin] = &[
         .help("A factor that says which interval each number is in.")
         .example("cut(c(3, 20, 70), c(0, 18, 65, Inf))"),
     Builtin::new(
-        "cut.default(x, breaks, labels = NULL, include.lowest = FALSE, right = TRUE, dig.lab = 3L, ordered_result = FALSE, ...)",
+        "cut.default(x, breaks, labels = NULL, include.lowest = FALSE, right = TRUE, \
+         dig.lab = 3L, ordered_result = FALSE, ...)",
         cut,
-    ).inert(&["dig.lab", "ordered_result"]),
+    )
+    .inert(&["dig.lab", "ordered_result"]),
 ];
 
 /// Equal intervals over the range of `x`, with the outer ends moved out by a thousandth.

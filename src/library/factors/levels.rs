@@ -11,10 +11,14 @@ use crate::value::{
 use crate::{args, bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("factor(x = character(), levels, labels = levels, exclude = NA, ordered = is.ordered(x), nmax = NA)", factor)
-        .inert(&["nmax"])
-        .help("Makes a categorical variable, whose values are among a set of levels.")
-        .example("factor(c(\"low\", \"high\", \"low\"), levels = c(\"low\", \"high\"))"),
+    Builtin::new(
+        "factor(x = character(), levels, labels = levels, exclude = NA, \
+         ordered = is.ordered(x), nmax = NA)",
+        factor,
+    )
+    .inert(&["nmax"])
+    .help("Makes a categorical variable, whose values are among a set of levels.")
+    .example("factor(c(\"low\", \"high\", \"low\"), levels = c(\"low\", \"high\"))"),
     Builtin::new("ordered(x = character(), ...)", |call| {
         let args = [args![call.value("x")?], call.dots()?, args!["ordered" => true]].concat();
         call.invoke("factor", args)
@@ -43,13 +47,17 @@ pub const BUILTINS: &[Builtin] = &[
         .dispatching()
         .help("The categories of a factor.")
         .example("levels(factor(c(\"b\", \"a\")))"),
-    Builtin::new("nlevels(x)", |call| Ok(call.value("x")?.attribute(sym::LEVELS).map_or(0, |levels| levels.len()).into()))
-        .help("How many categories a factor has.")
-        .example("nlevels(factor(c(\"b\", \"a\")))"),
-    Builtin::new("levels<-(x, value)", |call| Ok(call.value("x")?.with_attribute(sym::LEVELS, call.value("value")?)))
-        .dispatching()
-        .help("Renames the categories of a factor; those given one name are merged.")
-        .example("f <- factor(1:3); levels(f) <- c(\"low\", \"low\", \"high\")"),
+    Builtin::new("nlevels(x)", |call| {
+        Ok(call.value("x")?.attribute(sym::LEVELS).map_or(0, |levels| levels.len()).into())
+    })
+    .help("How many categories a factor has.")
+    .example("nlevels(factor(c(\"b\", \"a\")))"),
+    Builtin::new("levels<-(x, value)", |call| {
+        Ok(call.value("x")?.with_attribute(sym::LEVELS, call.value("value")?))
+    })
+    .dispatching()
+    .help("Renames the categories of a factor; those given one name are merged.")
+    .example("f <- factor(1:3); levels(f) <- c(\"low\", \"low\", \"high\")"),
     Builtin::new("levels<-.factor(x, value)", rename_levels),
     Builtin::new("gl(n, k, length = n * k, labels = seq_len(n), ordered = FALSE)", generate_levels)
         .help("A factor with n levels, each repeated k times in turn.")
@@ -64,7 +72,8 @@ pub const BUILTINS: &[Builtin] = &[
         let x = call.arg("x")?;
         drop_levels(call, x)
     }),
-    Builtin::new("droplevels.data.frame(x, except = NULL, exclude, ...)", drop_levels_of_columns).inert(&["exclude"]),
+    Builtin::new("droplevels.data.frame(x, except = NULL, exclude, ...)", drop_levels_of_columns)
+        .inert(&["exclude"]),
     Builtin::generic("relevel(x, ref, ...)")
         .help("Puts one level first, which makes it the baseline in a model.")
         .example("relevel(factor(c(\"a\", \"b\")), ref = \"b\")"),
@@ -72,7 +81,10 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::generic("reorder(x, ...)")
         .help("Orders the levels of a factor by a summary of another variable.")
         .example("reorder(factor(c(\"a\", \"b\", \"a\")), c(5, 1, 7))"),
-    Builtin::new("reorder.default(x, X, FUN = mean, ..., order = is.ordered(x), decreasing = FALSE)", reorder),
+    Builtin::new(
+        "reorder.default(x, X, FUN = mean, ..., order = is.ordered(x), decreasing = FALSE)",
+        reorder,
+    ),
 ];
 
 /// R's `as.factor`. A value with a class, such as a date, gets the labels that it prints with.

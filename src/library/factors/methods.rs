@@ -202,7 +202,8 @@ fn extremes(call: &mut Call) -> Result<Value> {
     let joined = call.dots().and_then(|parts| call.invoke("c", parts))?;
     if !joined.inherits("ordered") {
         bail!(
-            "'{generic}' is only meaningful for ordered factors if all arguments have the same level sets"
+            "'{generic}' is only meaningful for ordered factors if all arguments have the same \
+             level sets"
         );
     }
     let args = args![joined.clone().bare(), "na.rm" => call.value("na.rm")?];

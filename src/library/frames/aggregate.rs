@@ -19,13 +19,30 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::generic("aggregate(x, ...)")
         .help("A summary of each variable in each group, as a data frame.")
         .example("aggregate(y ~ g, data.frame(g = c(\"a\", \"b\", \"a\"), y = 1:3), mean)"),
-    Builtin::new("aggregate.default(x, by, FUN, ..., simplify = TRUE, drop = TRUE, subset, na.action = na.omit)", by_list).lazy().inert(&["simplify", "drop"]),
-    Builtin::new("aggregate.data.frame(x, by, FUN, ..., simplify = TRUE, drop = TRUE, subset, na.action = na.omit)", by_list).lazy().inert(&["simplify", "drop"]),
-    Builtin::new("aggregate.formula(x, data, FUN, ..., simplify = TRUE, drop = TRUE, subset, na.action = na.omit)", |call| {
-        let (formula, request) = (call.value("x")?, FrameRequest::from_call(call)?);
-        by_formula(call, &formula, request)
-    })
-    .lazy().inert(&["simplify"]),
+    Builtin::new(
+        "aggregate.default(x, by, FUN, ..., simplify = TRUE, drop = TRUE, subset, \
+         na.action = na.omit)",
+        by_list,
+    )
+    .lazy()
+    .inert(&["simplify", "drop"]),
+    Builtin::new(
+        "aggregate.data.frame(x, by, FUN, ..., simplify = TRUE, drop = TRUE, subset, \
+         na.action = na.omit)",
+        by_list,
+    )
+    .lazy()
+    .inert(&["simplify", "drop"]),
+    Builtin::new(
+        "aggregate.formula(x, data, FUN, ..., simplify = TRUE, drop = TRUE, subset, \
+         na.action = na.omit)",
+        |call| {
+            let (formula, request) = (call.value("x")?, FrameRequest::from_call(call)?);
+            by_formula(call, &formula, request)
+        },
+    )
+    .lazy()
+    .inert(&["simplify"]),
 ];
 
 fn by_list(call: &mut Call) -> Result<Value> {

@@ -16,9 +16,15 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("cbind.data.frame(..., deparse.level = 1)", |call| {
         let args = [call.dots()?, args!["check.names" => false]].concat();
         call.invoke("data.frame", args)
-    }).inert(&["deparse.level"]),
-    Builtin::new("rbind.data.frame(..., deparse.level = 1, make.row.names = TRUE, stringsAsFactors = FALSE, factor.exclude = TRUE)", bind_rows)
-        .unsupported(&["factor.exclude"]).inert(&["deparse.level", "make.row.names"]),
+    })
+    .inert(&["deparse.level"]),
+    Builtin::new(
+        "rbind.data.frame(..., deparse.level = 1, make.row.names = TRUE, \
+         stringsAsFactors = FALSE, factor.exclude = TRUE)",
+        bind_rows,
+    )
+    .unsupported(&["factor.exclude"])
+    .inert(&["deparse.level", "make.row.names"]),
 ];
 
 /// Pieces of one column, end to end. The first decides whether it is a factor or has a class.
@@ -97,7 +103,11 @@ fn conformed(
         None => {
             if !width.is_multiple_of(part.len()) {
                 let length = part.len();
-                call.warn(format!("number of columns of result, {width}, is not a multiple of vector length {length} of arg {}", position + 1))?;
+                call.warn(format!(
+                    "number of columns of result, {width}, is not a multiple of vector length \
+                     {length} of arg {}",
+                    position + 1
+                ))?;
             }
             let cells = Factor::spelled_out(part.clone()).recycle(width)?.into_vector::<Value>()?;
             DataFrame::new(names.clone(), cells.into_vec(), 1)

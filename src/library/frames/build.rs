@@ -13,21 +13,48 @@ use crate::value::{
 use crate::{args, bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("data.frame(..., row.names = NULL, check.rows = FALSE, check.names = TRUE, fix.empty.names = TRUE, stringsAsFactors = FALSE)", data_frame)
-        .unsupported(&["check.rows"])
-        .help("Makes a table of data, with one column for each variable.")
-        .example("data.frame(x = 1:3, group = c(\"a\", \"b\", \"a\"))"),
+    Builtin::new(
+        "data.frame(..., row.names = NULL, check.rows = FALSE, check.names = TRUE, \
+         fix.empty.names = TRUE, stringsAsFactors = FALSE)",
+        data_frame,
+    )
+    .unsupported(&["check.rows"])
+    .help("Makes a table of data, with one column for each variable.")
+    .example("data.frame(x = 1:3, group = c(\"a\", \"b\", \"a\"))"),
     Builtin::new("is.data.frame(x)", |call| Ok(DataFrame::is(&call.value("x")?).into()))
         .help("Whether a value is a data frame.")
         .example("is.data.frame(data.frame(x = 1))"),
     Builtin::generic("as.data.frame(x, row.names = NULL, optional = FALSE, ...)")
         .help("Turns a matrix, a list, a table or a vector into a data frame.")
         .example("as.data.frame(list(x = 1:2, y = 3:4))"),
-    Builtin::new("as.data.frame.default(x, row.names = NULL, optional = FALSE, ..., nm, stringsAsFactors = FALSE)", as_data_frame).inert(&["row.names", "nm"]),
-    Builtin::new("as.data.frame.matrix(x, row.names = NULL, optional = FALSE, make.names = TRUE, ..., stringsAsFactors = FALSE)", as_data_frame).unsupported(&["make.names"]).inert(&["row.names"]),
-    Builtin::new("as.data.frame.list(x, row.names = NULL, optional = FALSE, ..., cut.names = FALSE, col.names = names(x), fix.empty.names = TRUE, check.names = !optional, stringsAsFactors = FALSE)", list_as_data_frame).unsupported(&["cut.names"]),
-    Builtin::new("as.data.frame.vector(x, row.names = NULL, optional = FALSE, ..., nm, stringsAsFactors = FALSE)", as_data_frame).inert(&["row.names", "nm"]),
-    Builtin::new("as.data.frame.data.frame(x, row.names = NULL, ...)", without_subclass).inert(&["row.names"]),
+    Builtin::new(
+        "as.data.frame.default(x, row.names = NULL, optional = FALSE, ..., nm, \
+         stringsAsFactors = FALSE)",
+        as_data_frame,
+    )
+    .inert(&["row.names", "nm"]),
+    Builtin::new(
+        "as.data.frame.matrix(x, row.names = NULL, optional = FALSE, make.names = TRUE, ..., \
+         stringsAsFactors = FALSE)",
+        as_data_frame,
+    )
+    .unsupported(&["make.names"])
+    .inert(&["row.names"]),
+    Builtin::new(
+        "as.data.frame.list(x, row.names = NULL, optional = FALSE, ..., cut.names = FALSE, \
+         col.names = names(x), fix.empty.names = TRUE, check.names = !optional, \
+         stringsAsFactors = FALSE)",
+        list_as_data_frame,
+    )
+    .unsupported(&["cut.names"]),
+    Builtin::new(
+        "as.data.frame.vector(x, row.names = NULL, optional = FALSE, ..., nm, \
+         stringsAsFactors = FALSE)",
+        as_data_frame,
+    )
+    .inert(&["row.names", "nm"]),
+    Builtin::new("as.data.frame.data.frame(x, row.names = NULL, ...)", without_subclass)
+        .inert(&["row.names"]),
     Builtin::new("list2DF(x = list(), nrow = 0L)", list_to_frame)
         .help("Makes a data frame of a list of equally long columns, just as they are.")
         .example("list2DF(list(a = 1:2, b = list(1, \"z\")))"),

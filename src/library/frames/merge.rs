@@ -20,13 +20,19 @@ pub const BUILTINS: &[Builtin] = &[
         .help("Joins the rows of two data frames that agree on some columns.")
         .example("merge(data.frame(id = 1:2, x = 3:4), data.frame(id = 2:1, y = 5:6))"),
     Builtin::new(
-        "merge.default(x, y, by = intersect(names(x), names(y)), by.x = by, by.y = by, all = FALSE, all.x = all, all.y = all, sort = TRUE, suffixes = c(\".x\", \".y\"), no.dups = TRUE, incomparables = NULL, ...)",
+        "merge.default(x, y, by = intersect(names(x), names(y)), by.x = by, by.y = by, \
+         all = FALSE, all.x = all, all.y = all, sort = TRUE, suffixes = c(\".x\", \".y\"), \
+         no.dups = TRUE, incomparables = NULL, ...)",
         merge,
-    ).inert(&["all", "all.x", "all.y", "sort", "incomparables"]),
+    )
+    .inert(&["all", "all.x", "all.y", "sort", "incomparables"]),
     Builtin::new(
-        "merge.data.frame(x, y, by = intersect(names(x), names(y)), by.x = by, by.y = by, all = FALSE, all.x = all, all.y = all, sort = TRUE, suffixes = c(\".x\", \".y\"), no.dups = TRUE, incomparables = NULL, ...)",
+        "merge.data.frame(x, y, by = intersect(names(x), names(y)), by.x = by, by.y = by, \
+         all = FALSE, all.x = all, all.y = all, sort = TRUE, suffixes = c(\".x\", \".y\"), \
+         no.dups = TRUE, incomparables = NULL, ...)",
         merge,
-    ).inert(&["by", "all", "all.x", "all.y", "sort", "incomparables"]),
+    )
+    .inert(&["by", "all", "all.x", "all.y", "sort", "incomparables"]),
 ];
 
 /// One of the two frames, parted into the columns to match on and the rest.

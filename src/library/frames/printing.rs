@@ -12,8 +12,15 @@ use crate::value::{Arg, DataFrame, Dimnames, Factor, Kind, Result, Text, Value, 
 use crate::{args, bail};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("print.data.frame(x, ..., digits = NULL, quote = FALSE, right = TRUE, row.names = TRUE, max = NULL)", print).invisible().inert(&["quote", "right", "row.names", "max"]),
-    Builtin::new("format.data.frame(x, ..., justify = \"none\", cut.names = TRUE)", format).unsupported(&["cut.names"]),
+    Builtin::new(
+        "print.data.frame(x, ..., digits = NULL, quote = FALSE, right = TRUE, row.names = TRUE, \
+         max = NULL)",
+        print,
+    )
+    .invisible()
+    .inert(&["quote", "right", "row.names", "max"]),
+    Builtin::new("format.data.frame(x, ..., justify = \"none\", cut.names = TRUE)", format)
+        .unsupported(&["cut.names"]),
     Builtin::new("View(x, title)", view)
         .invisible()
         .help("Shows a data frame or a matrix as a ruled table that fits the screen.")

@@ -9,11 +9,18 @@ use crate::value::subscript::{NOWHERE, Positions, resolve};
 use crate::value::{Arg, DataFrame, Kind, Result, Text, Value, Vector};
 use crate::{args, bail, error};
 
-pub const BUILTINS: &[Builtin] = &[Builtin::new("reshape(data, varying = NULL, v.names = NULL, timevar = \"time\", idvar = \"id\", ids = 1L:NROW(data), times = seq_along(varying[[1L]]), drop = NULL, direction, new.row.names = NULL, sep = \".\", split)", reshape)
-    .unsupported(&["split"])
-    .inert(&["varying", "v.names", "timevar", "idvar", "ids", "times"])
-    .help("Moves repeated measurements between one row for each subject and one row for each time.")
-    .example("reshape(data.frame(id = 1:2, x.1 = 3:4, x.2 = 5:6), direction = \"long\", varying = 2:3)")];
+pub const BUILTINS: &[Builtin] = &[Builtin::new(
+    "reshape(data, varying = NULL, v.names = NULL, timevar = \"time\", idvar = \"id\", \
+     ids = 1L:NROW(data), times = seq_along(varying[[1L]]), drop = NULL, direction, \
+     new.row.names = NULL, sep = \".\", split)",
+    reshape,
+)
+.unsupported(&["split"])
+.inert(&["varying", "v.names", "timevar", "idvar", "ids", "times"])
+.help("Moves repeated measurements between one row for each subject and one row for each time.")
+.example(
+    "reshape(data.frame(id = 1:2, x.1 = 3:4, x.2 = 5:6), direction = \"long\", varying = 2:3)",
+)];
 
 const WIDE_RECORD: &str = "reshapeWide";
 const LONG_RECORD: &str = "reshapeLong";

@@ -159,7 +159,10 @@ fn average(call: &mut Call) -> Result<Value> {
         _ => index,
     };
     if index.field("na.rm").is_some() {
-        call.advise("ave() groups by na.rm and does not pass it on; write FUN = function(x) mean(x, na.rm = TRUE)");
+        call.advise(
+            "ave() groups by na.rm and does not pass it on; write FUN = function(x) mean(x, \
+             na.rm = TRUE)",
+        );
     }
     let groups = Crossing::of(call, &index)?.occupied_cells()?;
     let groups = recycled_groups(call, groups, x.row_count())?;

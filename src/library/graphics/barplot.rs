@@ -14,9 +14,54 @@ use crate::value::{Arg, Kind, Matrix, Result, Value, Vector, as_args};
 use crate::{args, bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::generic("barplot(height, ...)").help("Draws bars, stacked or side by side, and gives their midpoints.").example("barplot(VADeaths, beside = TRUE, legend.text = TRUE)"),
-    Builtin::new("barplot.default(height, width = 1, space = NULL, names.arg = NULL, legend.text = NULL, beside = FALSE, horiz = FALSE, density = NULL, angle = 45, col = NULL, border = par(\"fg\"), main = NULL, sub = NULL, xlab = NULL, ylab = NULL, xlim = NULL, ylim = NULL, xpd = TRUE, log = \"\", axes = TRUE, axisnames = TRUE, cex.axis = par(\"cex.axis\"), cex.names = par(\"cex.axis\"), inside = TRUE, plot = TRUE, axis.lty = 0, offset = 0, add = FALSE, ann = !add && par(\"ann\"), args.legend = NULL, ...)", barplot).inert(&["...", "inside", "names.arg", "legend.text", "beside", "horiz", "density", "angle", "col", "border", "main", "sub", "xlab", "ylab", "xlim", "ylim", "xpd", "log", "axes", "axisnames", "cex.axis", "cex.names", "axis.lty", "add", "ann", "args.legend"]),
-    Builtin::new("barplot.formula(formula, data, subset, na.action, horiz = FALSE, xlab = NULL, ylab = NULL, ...)", barplot_formula).lazy().transparent(),
+    Builtin::generic("barplot(height, ...)")
+        .help("Draws bars, stacked or side by side, and gives their midpoints.")
+        .example("barplot(VADeaths, beside = TRUE, legend.text = TRUE)"),
+    Builtin::new(
+        "barplot.default(height, width = 1, space = NULL, names.arg = NULL, legend.text = NULL, \
+         beside = FALSE, horiz = FALSE, density = NULL, angle = 45, col = NULL, \
+         border = par(\"fg\"), main = NULL, sub = NULL, xlab = NULL, ylab = NULL, xlim = NULL, \
+         ylim = NULL, xpd = TRUE, log = \"\", axes = TRUE, axisnames = TRUE, \
+         cex.axis = par(\"cex.axis\"), cex.names = par(\"cex.axis\"), inside = TRUE, \
+         plot = TRUE, axis.lty = 0, offset = 0, add = FALSE, ann = !add && par(\"ann\"), \
+         args.legend = NULL, ...)",
+        barplot,
+    )
+    .inert(&[
+        "...",
+        "inside",
+        "names.arg",
+        "legend.text",
+        "beside",
+        "horiz",
+        "density",
+        "angle",
+        "col",
+        "border",
+        "main",
+        "sub",
+        "xlab",
+        "ylab",
+        "xlim",
+        "ylim",
+        "xpd",
+        "log",
+        "axes",
+        "axisnames",
+        "cex.axis",
+        "cex.names",
+        "axis.lty",
+        "add",
+        "ann",
+        "args.legend",
+    ]),
+    Builtin::new(
+        "barplot.formula(formula, data, subset, na.action, horiz = FALSE, xlab = NULL, \
+         ylab = NULL, ...)",
+        barplot_formula,
+    )
+    .lazy()
+    .transparent(),
 ];
 
 /// The middle of each bar, given the space before each as a share of the mean width.

@@ -14,13 +14,50 @@ use crate::value::{Arg, Argument, Kind, Matrix, NA_REAL, Result, Text, Value, Ve
 use crate::{args, bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::generic("boxplot(x, ...)").help("Draws a box and whiskers for each group, and gives their statistics.").example("boxplot(count ~ spray, data = InsectSprays)"),
-    Builtin::new("boxplot.default(x, ..., range = 1.5, width = NULL, varwidth = FALSE, notch = FALSE, outline = TRUE, names, plot = TRUE, border = par(\"fg\"), col = \"lightgray\", log = \"\", pars = NULL, ann = !add, horizontal = FALSE, add = FALSE, at = NULL)", boxplot).inert(&["width", "varwidth", "notch", "outline", "border", "col", "log", "pars", "ann", "horizontal", "add", "at"]),
-    Builtin::new("boxplot.formula(formula, data = NULL, ..., subset, na.action = NULL, xlab, ylab, horizontal = FALSE, drop = FALSE, sep = \".\", lex.order = FALSE)", boxplot_formula).lazy().transparent(),
+    Builtin::generic("boxplot(x, ...)")
+        .help("Draws a box and whiskers for each group, and gives their statistics.")
+        .example("boxplot(count ~ spray, data = InsectSprays)"),
+    Builtin::new(
+        "boxplot.default(x, ..., range = 1.5, width = NULL, varwidth = FALSE, notch = FALSE, \
+         outline = TRUE, names, plot = TRUE, border = par(\"fg\"), col = \"lightgray\", \
+         log = \"\", pars = NULL, ann = !add, horizontal = FALSE, add = FALSE, at = NULL)",
+        boxplot,
+    )
+    .inert(&[
+        "width",
+        "varwidth",
+        "notch",
+        "outline",
+        "border",
+        "col",
+        "log",
+        "pars",
+        "ann",
+        "horizontal",
+        "add",
+        "at",
+    ]),
+    Builtin::new(
+        "boxplot.formula(formula, data = NULL, ..., subset, na.action = NULL, xlab, ylab, \
+         horizontal = FALSE, drop = FALSE, sep = \".\", lex.order = FALSE)",
+        boxplot_formula,
+    )
+    .lazy()
+    .transparent(),
     Builtin::new("boxplot.matrix(x, use.cols = TRUE, ...)", boxplot_matrix).transparent(),
-    Builtin::new("bxp(z, notch = FALSE, width = NULL, varwidth = FALSE, outline = TRUE, log = \"\", border = par(\"fg\"), pars = NULL, frame.plot = axes, horizontal = FALSE, ann = TRUE, add = FALSE, at = NULL, ...)", bxp)
-        .invisible().inert(&["varwidth"]).help("Draws box plots from the statistics that boxplot gives.").example("bxp(boxplot(trees, plot = FALSE))"),
-    Builtin::new("boxplot.stats(x, coef = 1.5, do.conf = TRUE, do.out = TRUE)", statistics).help("The whiskers, hinges, median and outliers of a box plot.").example("boxplot.stats(cars$dist)"),
+    Builtin::new(
+        "bxp(z, notch = FALSE, width = NULL, varwidth = FALSE, outline = TRUE, log = \"\", \
+         border = par(\"fg\"), pars = NULL, frame.plot = axes, horizontal = FALSE, ann = TRUE, \
+         add = FALSE, at = NULL, ...)",
+        bxp,
+    )
+    .invisible()
+    .inert(&["varwidth"])
+    .help("Draws box plots from the statistics that boxplot gives.")
+    .example("bxp(boxplot(trees, plot = FALSE))"),
+    Builtin::new("boxplot.stats(x, coef = 1.5, do.conf = TRUE, do.out = TRUE)", statistics)
+        .help("The whiskers, hinges, median and outliers of a box plot.")
+        .example("boxplot.stats(cars$dist)"),
 ];
 
 /// The styles of the parts of a box, which go in `...` or in `pars`.

@@ -11,12 +11,32 @@ use crate::value::{Arg, Factor, Result, Value, Vector};
 use crate::{args, bail};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("plot.factor(x, y, legend.text = NULL, ...)", plot_factor).invisible().inert(&["legend.text"]),
-    Builtin::new("plot.table(x, type = \"h\", ylim = c(0, max(x)), lwd = 2, xlab = NULL, ylab = NULL, frame.plot = is.num, ...)", plot_table).invisible().inert(&["type", "ylim", "lwd", "frame.plot"]),
-    Builtin::new("lines.table(x, y = NULL, type = \"h\", lwd = 2, ...)", add_table).invisible().unsupported(&["y"]),
-    Builtin::new("points.table(x, y = NULL, type = \"h\", lwd = 2, ...)", add_table).invisible().unsupported(&["y"]),
-    Builtin::new("spineplot(x, y, breaks = NULL, off = NULL, col = NULL, main = \"\", xlab = NULL, ylab = NULL, ...)", spineplot)
-        .dispatching().invisible().inert(&["breaks", "off"]).help("Draws the shares of a factor y within the levels or bins of x.").example("spineplot(iris$Sepal.Length, iris$Species)"),
+    Builtin::new("plot.factor(x, y, legend.text = NULL, ...)", plot_factor)
+        .invisible()
+        .inert(&["legend.text"]),
+    Builtin::new(
+        "plot.table(x, type = \"h\", ylim = c(0, max(x)), lwd = 2, xlab = NULL, ylab = NULL, \
+         frame.plot = is.num, ...)",
+        plot_table,
+    )
+    .invisible()
+    .inert(&["type", "ylim", "lwd", "frame.plot"]),
+    Builtin::new("lines.table(x, y = NULL, type = \"h\", lwd = 2, ...)", add_table)
+        .invisible()
+        .unsupported(&["y"]),
+    Builtin::new("points.table(x, y = NULL, type = \"h\", lwd = 2, ...)", add_table)
+        .invisible()
+        .unsupported(&["y"]),
+    Builtin::new(
+        "spineplot(x, y, breaks = NULL, off = NULL, col = NULL, main = \"\", xlab = NULL, \
+         ylab = NULL, ...)",
+        spineplot,
+    )
+    .dispatching()
+    .invisible()
+    .inert(&["breaks", "off"])
+    .help("Draws the shares of a factor y within the levels or bins of x.")
+    .example("spineplot(iris$Sepal.Length, iris$Species)"),
 ];
 
 fn plot_factor(call: &mut Call) -> Result<Value> {

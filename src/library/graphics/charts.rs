@@ -13,10 +13,27 @@ use crate::value::{Factor, Result, Value, Vector};
 use std::f64::consts::TAU;
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("pie(x, labels = names(x), edges = 200, radius = 0.8, clockwise = FALSE, init.angle = if (clockwise) 90 else 0, density = NULL, angle = 45, col = NULL, border = NULL, lty = NULL, main = NULL, ...)", pie)
-        .invisible().inert(&["labels"]).help("Draws a pie chart.").example("pie(table(mtcars$cyl))"),
-    Builtin::new("dotchart(x, labels = NULL, groups = NULL, gdata = NULL, offset = 1/8, ann = par(\"ann\"), xaxt = par(\"xaxt\"), frame.plot = TRUE, log = \"\", cex = par(\"cex\"), pt.cex = cex, pch = 21, gpch = 21, bg = par(\"bg\"), color = par(\"fg\"), gcolor = par(\"fg\"), lcolor = \"gray\", xlim = range(x[is.finite(x)]), main = NULL, xlab = NULL, ylab = NULL, ...)", dotchart)
-        .invisible().help("Draws Cleveland's dot chart: a labelled line for each value.").example("dotchart(VADeaths)"),
+    Builtin::new(
+        "pie(x, labels = names(x), edges = 200, radius = 0.8, clockwise = FALSE, \
+         init.angle = if (clockwise) 90 else 0, density = NULL, angle = 45, col = NULL, \
+         border = NULL, lty = NULL, main = NULL, ...)",
+        pie,
+    )
+    .invisible()
+    .inert(&["labels"])
+    .help("Draws a pie chart.")
+    .example("pie(table(mtcars$cyl))"),
+    Builtin::new(
+        "dotchart(x, labels = NULL, groups = NULL, gdata = NULL, offset = 1/8, \
+         ann = par(\"ann\"), xaxt = par(\"xaxt\"), frame.plot = TRUE, log = \"\", \
+         cex = par(\"cex\"), pt.cex = cex, pch = 21, gpch = 21, bg = par(\"bg\"), \
+         color = par(\"fg\"), gcolor = par(\"fg\"), lcolor = \"gray\", \
+         xlim = range(x[is.finite(x)]), main = NULL, xlab = NULL, ylab = NULL, ...)",
+        dotchart,
+    )
+    .invisible()
+    .help("Draws Cleveland's dot chart: a labelled line for each value.")
+    .example("dotchart(VADeaths)"),
 ];
 
 fn pie(call: &mut Call) -> Result<Value> {

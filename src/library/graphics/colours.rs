@@ -9,16 +9,37 @@ use crate::{bail, error};
 use rustc_hash::FxHashSet;
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("rgb(red, green, blue, alpha, names = NULL, maxColorValue = 1)", rgb).inert(&["red", "blue"]).help("Colours from their red, green, blue and opacity.").example("rgb(0, 0, 1, 0.5)"),
-    Builtin::new("hsv(h = 1, s = 1, v = 1, alpha)", hsv).help("Colours from their hue, saturation and value.").example("hsv(0.5, 0.5, 0.5)"),
-    Builtin::new("hcl(h = 0, c = 35, l = 85, alpha, fixup = TRUE)", hcl).help("Colours from their hue, chroma and luminance.").example("hcl(c(0, 120, 240))"),
-    Builtin::new("gray(level, alpha)", grey).help("Greys from 0 (black) to 1 (white).").example("gray(c(0.2, 0.8))"),
+    Builtin::new("rgb(red, green, blue, alpha, names = NULL, maxColorValue = 1)", rgb)
+        .inert(&["red", "blue"])
+        .help("Colours from their red, green, blue and opacity.")
+        .example("rgb(0, 0, 1, 0.5)"),
+    Builtin::new("hsv(h = 1, s = 1, v = 1, alpha)", hsv)
+        .help("Colours from their hue, saturation and value.")
+        .example("hsv(0.5, 0.5, 0.5)"),
+    Builtin::new("hcl(h = 0, c = 35, l = 85, alpha, fixup = TRUE)", hcl)
+        .help("Colours from their hue, chroma and luminance.")
+        .example("hcl(c(0, 120, 240))"),
+    Builtin::new("gray(level, alpha)", grey)
+        .help("Greys from 0 (black) to 1 (white).")
+        .example("gray(c(0.2, 0.8))"),
     Builtin::new("grey(level, alpha)", grey).help("The same as gray.").example("grey(0.5)"),
-    Builtin::new("colors(distinct = FALSE)", names).help("The names of the colours.").example("head(colors())"),
-    Builtin::new("colours(distinct = FALSE)", names).help("The same as colors.").example("head(colours())"),
-    Builtin::new("col2rgb(col, alpha = FALSE)", channels).help("The red, green and blue of colours, from 0 to 255.").example("col2rgb(\"tomato\")"),
-    Builtin::new("adjustcolor(col, alpha.f = 1, red.f = 1, green.f = 1, blue.f = 1, offset = c(0, 0, 0, 0), transform)", adjust)
-        .unsupported(&["transform"]).help("Scales the opacity or the channels of colours.").example("adjustcolor(\"blue\", 0.3)"),
+    Builtin::new("colors(distinct = FALSE)", names)
+        .help("The names of the colours.")
+        .example("head(colors())"),
+    Builtin::new("colours(distinct = FALSE)", names)
+        .help("The same as colors.")
+        .example("head(colours())"),
+    Builtin::new("col2rgb(col, alpha = FALSE)", channels)
+        .help("The red, green and blue of colours, from 0 to 255.")
+        .example("col2rgb(\"tomato\")"),
+    Builtin::new(
+        "adjustcolor(col, alpha.f = 1, red.f = 1, green.f = 1, blue.f = 1, offset = c(0, 0, 0, \
+         0), transform)",
+        adjust,
+    )
+    .unsupported(&["transform"])
+    .help("Scales the opacity or the channels of colours.")
+    .example("adjustcolor(\"blue\", 0.3)"),
     Builtin::new("rgb2hsv(r, g = NULL, b = NULL, maxColorValue = 255)", to_hsv)
         .inert(&["b"])
         .help("The hue, saturation and value of colours, from their red, green and blue.")

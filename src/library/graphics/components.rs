@@ -12,14 +12,37 @@ use crate::value::{Matrix, Result, Text, Value, Vector};
 use crate::{args, bail};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::generic("biplot(x, ...)").help("Plots observations and variables on two principal components.").example("biplot(prcomp(USArrests, scale. = TRUE))"),
-    Builtin::new("biplot.default(x, y, var.axes = TRUE, col, cex = rep(par(\"cex\"), 2), xlabs = NULL, ylabs = NULL, expand = 1, xlim = NULL, ylim = NULL, arrow.len = 0.1, main = NULL, sub = NULL, xlab = NULL, ylab = NULL, ...)", biplot).invisible(),
-    Builtin::new("biplot.prcomp(x, choices = 1L:2L, scale = 1, pc.biplot = FALSE, ...)", |call| biplot_components(call, "x", "rotation")).invisible(),
-    Builtin::new("biplot.princomp(x, choices = 1L:2L, scale = 1, pc.biplot = FALSE, ...)", |call| biplot_components(call, "scores", "loadings")).invisible(),
-    Builtin::new("screeplot(x, npcs = min(10, length(x$sdev)), type = c(\"barplot\", \"lines\"), main = deparse1(substitute(x)), ...)", screeplot)
-        .invisible().dispatching().help("Plots the variances of principal components.").example("screeplot(prcomp(USArrests, scale. = TRUE))"),
+    Builtin::generic("biplot(x, ...)")
+        .help("Plots observations and variables on two principal components.")
+        .example("biplot(prcomp(USArrests, scale. = TRUE))"),
+    Builtin::new(
+        "biplot.default(x, y, var.axes = TRUE, col, cex = rep(par(\"cex\"), 2), xlabs = NULL, \
+         ylabs = NULL, expand = 1, xlim = NULL, ylim = NULL, arrow.len = 0.1, main = NULL, \
+         sub = NULL, xlab = NULL, ylab = NULL, ...)",
+        biplot,
+    )
+    .invisible(),
+    Builtin::new("biplot.prcomp(x, choices = 1L:2L, scale = 1, pc.biplot = FALSE, ...)", |call| {
+        biplot_components(call, "x", "rotation")
+    })
+    .invisible(),
+    Builtin::new(
+        "biplot.princomp(x, choices = 1L:2L, scale = 1, pc.biplot = FALSE, ...)",
+        |call| biplot_components(call, "scores", "loadings"),
+    )
+    .invisible(),
+    Builtin::new(
+        "screeplot(x, npcs = min(10, length(x$sdev)), type = c(\"barplot\", \"lines\"), \
+         main = deparse1(substitute(x)), ...)",
+        screeplot,
+    )
+    .invisible()
+    .dispatching()
+    .help("Plots the variances of principal components.")
+    .example("screeplot(prcomp(USArrests, scale. = TRUE))"),
     Builtin::new("plot.prcomp(x, ...)", |call| forward(call, "screeplot", Vec::new())).invisible(),
-    Builtin::new("plot.princomp(x, ...)", |call| forward(call, "screeplot", Vec::new())).invisible(),
+    Builtin::new("plot.princomp(x, ...)", |call| forward(call, "screeplot", Vec::new()))
+        .invisible(),
 ];
 
 fn biplot_components(call: &mut Call, scores: &str, loadings: &str) -> Result<Value> {

@@ -13,10 +13,19 @@ use crate::value::{Arg, Factor, Logical, Matrix, Result, Value, Vector, number};
 use crate::{args, bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("coplot(formula, data, given.values, panel = points, rows, columns, show.given = TRUE, col = par(\"fg\"), pch = par(\"pch\"), bar.bg, xlab, ylab, subscripts = FALSE, axlabels, number = 6, overlap = 0.5, xlim, ylim, ...)", coplot)
-        .invisible().inert(&["panel", "rows", "columns", "subscripts", "number", "overlap"]).help("Plots y against x in a panel for each level or interval of one or two other variables.").example("coplot(mpg ~ wt | factor(cyl), mtcars, panel = panel.smooth)"),
+    Builtin::new(
+        "coplot(formula, data, given.values, panel = points, rows, columns, show.given = TRUE, \
+         col = par(\"fg\"), pch = par(\"pch\"), bar.bg, xlab, ylab, subscripts = FALSE, \
+         axlabels, number = 6, overlap = 0.5, xlim, ylim, ...)",
+        coplot,
+    )
+    .invisible()
+    .inert(&["panel", "rows", "columns", "subscripts", "number", "overlap"])
+    .help("Plots y against x in a panel for each level or interval of one or two other variables.")
+    .example("coplot(mpg ~ wt | factor(cyl), mtcars, panel = panel.smooth)"),
     Builtin::new("co.intervals(x, number = 6, overlap = 0.5)", intervals_as_matrix)
-        .help("Overlapping intervals that hold about equally many values.").example("co.intervals(1:20, 3)"),
+        .help("Overlapping intervals that hold about equally many values.")
+        .example("co.intervals(1:20, 3)"),
 ];
 
 const MOST_PANELS: usize = 10_000;

@@ -15,16 +15,69 @@ use crate::value::{Arg, Argument, Env, Language, Matrix, Result, Symbol, Value, 
 use crate::{args, bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("curve(expr, from = NULL, to = NULL, n = 101, add = FALSE, type = \"l\", xname = \"x\", xlab = xname, ylab = NULL, log = NULL, xlim = NULL, ...)", curve)
-        .lazy().invisible().help("Draws a function, or an expression in x.").example("curve(dnorm(x, sd = 2), -6, 6)"),
-    Builtin::new("plot.function(x, y = 0, to = 1, from = y, xlim = NULL, ylab = NULL, ...)", plot_function).invisible(),
-    Builtin::new("plot.density(x, main = NULL, xlab = NULL, ylab = \"Density\", type = \"l\", zero.line = TRUE, ...)", plot_density).invisible(),
-    Builtin::new("plot.stepfun(x, xval, xlim, ylim, xlab = \"x\", ylab = \"f(x)\", main = NULL, add = FALSE, verticals = TRUE, do.points = (n < 1000), pch = par(\"pch\"), col = par(\"col\"), col.points = col, cex.points = par(\"cex\"), col.hor = col, col.vert = col, lty = par(\"lty\"), lwd = par(\"lwd\"), ...)", plot_steps).invisible().inert(&["col.points", "cex.points", "col.vert"]),
-    Builtin::new("lines.stepfun(x, ...)", |call| forward(call, "plot", args!["add" => true])).invisible(),
-    Builtin::new("plot.ecdf(x, ..., ylab = \"Fn(x)\", verticals = FALSE, col.01line = \"gray70\", pch = 19)", plot_ecdf).invisible().help("Draws an empirical distribution function.").example("plot(ecdf(cars$dist))"),
-    Builtin::new("matplot(x, y, type = \"p\", lty = 1:5, lwd = 1, lend = par(\"lend\"), pch = NULL, col = 1:6, cex = NULL, bg = NA, xlab = NULL, ylab = NULL, xlim = NULL, ylim = NULL, log = \"\", ..., add = FALSE, verbose = FALSE)", |call| matplot(call, "p")).invisible().unsupported(&["verbose"]).help("Plots each column of a matrix in its own colour.").example("matplot(trees$Girth, trees[2:3], type = \"l\")"),
-    Builtin::new("matlines(x, y, type = \"l\", lty = 1:5, lwd = 1, pch = NULL, col = 1:6, ...)", |call| matplot(call, "l")).invisible().help("Adds a line for each column of a matrix.").example("plot(1:3); matlines(cbind(1:3, 3:1))"),
-    Builtin::new("matpoints(x, y, type = \"p\", lty = 1:5, lwd = 1, pch = NULL, col = 1:6, ...)", |call| matplot(call, "p")).invisible().help("Adds points for each column of a matrix.").example("plot(1:3); matpoints(cbind(1:3, 3:1))"),
+    Builtin::new(
+        "curve(expr, from = NULL, to = NULL, n = 101, add = FALSE, type = \"l\", xname = \"x\", \
+         xlab = xname, ylab = NULL, log = NULL, xlim = NULL, ...)",
+        curve,
+    )
+    .lazy()
+    .invisible()
+    .help("Draws a function, or an expression in x.")
+    .example("curve(dnorm(x, sd = 2), -6, 6)"),
+    Builtin::new(
+        "plot.function(x, y = 0, to = 1, from = y, xlim = NULL, ylab = NULL, ...)",
+        plot_function,
+    )
+    .invisible(),
+    Builtin::new(
+        "plot.density(x, main = NULL, xlab = NULL, ylab = \"Density\", type = \"l\", \
+         zero.line = TRUE, ...)",
+        plot_density,
+    )
+    .invisible(),
+    Builtin::new(
+        "plot.stepfun(x, xval, xlim, ylim, xlab = \"x\", ylab = \"f(x)\", main = NULL, \
+         add = FALSE, verticals = TRUE, do.points = (n < 1000), pch = par(\"pch\"), \
+         col = par(\"col\"), col.points = col, cex.points = par(\"cex\"), col.hor = col, \
+         col.vert = col, lty = par(\"lty\"), lwd = par(\"lwd\"), ...)",
+        plot_steps,
+    )
+    .invisible()
+    .inert(&["col.points", "cex.points", "col.vert"]),
+    Builtin::new("lines.stepfun(x, ...)", |call| forward(call, "plot", args!["add" => true]))
+        .invisible(),
+    Builtin::new(
+        "plot.ecdf(x, ..., ylab = \"Fn(x)\", verticals = FALSE, col.01line = \"gray70\", \
+         pch = 19)",
+        plot_ecdf,
+    )
+    .invisible()
+    .help("Draws an empirical distribution function.")
+    .example("plot(ecdf(cars$dist))"),
+    Builtin::new(
+        "matplot(x, y, type = \"p\", lty = 1:5, lwd = 1, lend = par(\"lend\"), pch = NULL, \
+         col = 1:6, cex = NULL, bg = NA, xlab = NULL, ylab = NULL, xlim = NULL, ylim = NULL, \
+         log = \"\", ..., add = FALSE, verbose = FALSE)",
+        |call| matplot(call, "p"),
+    )
+    .invisible()
+    .unsupported(&["verbose"])
+    .help("Plots each column of a matrix in its own colour.")
+    .example("matplot(trees$Girth, trees[2:3], type = \"l\")"),
+    Builtin::new(
+        "matlines(x, y, type = \"l\", lty = 1:5, lwd = 1, pch = NULL, col = 1:6, ...)",
+        |call| matplot(call, "l"),
+    )
+    .invisible()
+    .help("Adds a line for each column of a matrix.")
+    .example("plot(1:3); matlines(cbind(1:3, 3:1))"),
+    Builtin::new(
+        "matpoints(x, y, type = \"p\", lty = 1:5, lwd = 1, pch = NULL, col = 1:6, ...)",
+        |call| matplot(call, "p"),
+    )
+    .invisible()
+    .help("Adds points for each column of a matrix.")
+    .example("plot(1:3); matpoints(cbind(1:3, 3:1))"),
 ];
 
 /// Calls another built-in with this call's `x`, these arguments, and its `...`.

@@ -11,41 +11,182 @@ use crate::value::{Arg, Result, Value};
 use crate::{bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("pdf(file = if (onefile) \"Rplots.pdf\" else \"Rplot%03d.pdf\", width = 7, height = 7, onefile = TRUE, family, title = \"Plots\", fonts, version, paper, encoding, bg = \"transparent\", fg = \"black\", pointsize = 12, pagecentre, colormodel, useDingbats, useKerning, fillOddEven, compress, timestamp, producer, author)", pdf)
-        .invisible().inert(&["onefile", "title", "fonts", "version", "encoding", "pagecentre", "useDingbats", "useKerning", "fillOddEven", "compress", "timestamp", "producer", "author"]).help("Sends the plots that follow to a PDF file, until dev.off(). Sizes are in inches.").example("pdf(\"a.pdf\", 6, 4); plot(1:3); dev.off()"),
-    Builtin::new("cairo_pdf(filename = if (onefile) \"Rplots.pdf\" else \"Rplot%03d.pdf\", width = 7, height = 7, pointsize = 12, onefile = TRUE, family, bg = \"white\", antialias, fallback_resolution, symbolfamily, title = \"Plots\")", pdf)
-        .invisible().inert(&["filename", "onefile", "antialias", "fallback_resolution", "symbolfamily", "title"]).help("The same as pdf.").example("cairo_pdf(\"a.pdf\"); plot(1:3); dev.off()"),
-    Builtin::new("png(filename = \"Rplot%03d.png\", width = 480, height = 480, units = \"px\", pointsize = 12, bg = \"white\", res = NA, ..., type, antialias)", |call| picture(call, Picture::Png))
-        .invisible().inert(&["...", "type", "antialias"]).help("Sends the plots that follow to PNG files, until dev.off().").example("png(\"a.png\", 6, 4, \"in\", res = 150); plot(1:3); dev.off()"),
-    Builtin::new("jpeg(filename = \"Rplot%03d.jpeg\", width = 480, height = 480, units = \"px\", pointsize = 12, quality = 75, bg = \"white\", res = NA, ..., type, antialias)", |call| picture(call, Picture::Jpeg))
-        .invisible().inert(&["...", "quality", "type", "antialias"]).help("Sends the plots that follow to JPEG files, until dev.off(). PNG is sharper.").example("jpeg(\"a.jpg\"); plot(1:3); dev.off()"),
-    Builtin::new("svg(filename = \"Rplot%03d.svg\", width = 7, height = 7, pointsize = 12, onefile = FALSE, family, bg = \"white\", antialias, symbolfamily)", svg)
-        .invisible().unsupported(&["onefile"]).inert(&["antialias", "symbolfamily"]).help("Sends the plots that follow to SVG files, until dev.off().").example("svg(\"a.svg\"); plot(1:3); dev.off()"),
-    Builtin::new("postscript(file = if (onefile) \"Rplots.ps\" else \"Rplot%03d.ps\", onefile = TRUE, family, title, fonts, encoding, bg = \"transparent\", fg = \"black\", width = if (horizontal) 10.5 else 8, height = if (horizontal) 8 else 10.5, horizontal = TRUE, pointsize = 12, paper, pagecentre, print.it = FALSE, command, colormodel, useKerning, fillOddEven)", postscript)
-        .invisible().unsupported(&["print.it"]).inert(&["title", "fonts", "encoding", "horizontal", "pagecentre", "command", "useKerning", "fillOddEven"]).help("Sends the plots that follow to a PostScript file, until dev.off().").example("postscript(\"a.eps\", width = 6, height = 4); plot(1:3); dev.off()"),
-    Builtin::new("dev.copy2eps(..., out.type = postscript)", |call| print(call, "out.type")).help("Saves the current plot in an encapsulated PostScript file.").example("plot(1:3); dev.copy2eps(file = \"a.eps\")"),
-    Builtin::new("dev.new(..., noRStudioGD = FALSE)", new).invisible().inert(&["...", "noRStudioGD"]).help("Opens another device of the usual kind.").example("dev.new()"),
-    Builtin::new("X11(...)", new).invisible().inert(&["..."]).help("Opens another device, as dev.new does. No window appears.").example("X11()"),
-    Builtin::new("x11(...)", new).invisible().inert(&["..."]).help("The same as X11.").example("x11()"),
-    Builtin::new("windows(...)", new).invisible().inert(&["..."]).help("The same as X11.").example("windows()"),
-    Builtin::new("quartz(...)", new).invisible().inert(&["..."]).help("The same as X11.").example("quartz()"),
-    Builtin::new("dev.off(which = dev.cur())", off).help("Closes a device, which finishes its file.").example("plot(1:3); dev.off()"),
-    Builtin::new("graphics.off()", |call| device::close_all(call.session).map(|()| Value::Null)).invisible().help("Closes every device.").example("graphics.off()"),
-    Builtin::new("dev.cur()", |call| Ok(current(call))).help("The device that plots go to.").example("dev.cur()"),
+    Builtin::new(
+        "pdf(file = if (onefile) \"Rplots.pdf\" else \"Rplot%03d.pdf\", width = 7, height = 7, \
+         onefile = TRUE, family, title = \"Plots\", fonts, version, paper, encoding, \
+         bg = \"transparent\", fg = \"black\", pointsize = 12, pagecentre, colormodel, \
+         useDingbats, useKerning, fillOddEven, compress, timestamp, producer, author)",
+        pdf,
+    )
+    .invisible()
+    .inert(&[
+        "onefile",
+        "title",
+        "fonts",
+        "version",
+        "encoding",
+        "pagecentre",
+        "useDingbats",
+        "useKerning",
+        "fillOddEven",
+        "compress",
+        "timestamp",
+        "producer",
+        "author",
+    ])
+    .help("Sends the plots that follow to a PDF file, until dev.off(). Sizes are in inches.")
+    .example("pdf(\"a.pdf\", 6, 4); plot(1:3); dev.off()"),
+    Builtin::new(
+        "cairo_pdf(filename = if (onefile) \"Rplots.pdf\" else \"Rplot%03d.pdf\", width = 7, \
+         height = 7, pointsize = 12, onefile = TRUE, family, bg = \"white\", antialias, \
+         fallback_resolution, symbolfamily, title = \"Plots\")",
+        pdf,
+    )
+    .invisible()
+    .inert(&["filename", "onefile", "antialias", "fallback_resolution", "symbolfamily", "title"])
+    .help("The same as pdf.")
+    .example("cairo_pdf(\"a.pdf\"); plot(1:3); dev.off()"),
+    Builtin::new(
+        "png(filename = \"Rplot%03d.png\", width = 480, height = 480, units = \"px\", \
+         pointsize = 12, bg = \"white\", res = NA, ..., type, antialias)",
+        |call| picture(call, Picture::Png),
+    )
+    .invisible()
+    .inert(&["...", "type", "antialias"])
+    .help("Sends the plots that follow to PNG files, until dev.off().")
+    .example("png(\"a.png\", 6, 4, \"in\", res = 150); plot(1:3); dev.off()"),
+    Builtin::new(
+        "jpeg(filename = \"Rplot%03d.jpeg\", width = 480, height = 480, units = \"px\", \
+         pointsize = 12, quality = 75, bg = \"white\", res = NA, ..., type, antialias)",
+        |call| picture(call, Picture::Jpeg),
+    )
+    .invisible()
+    .inert(&["...", "quality", "type", "antialias"])
+    .help("Sends the plots that follow to JPEG files, until dev.off(). PNG is sharper.")
+    .example("jpeg(\"a.jpg\"); plot(1:3); dev.off()"),
+    Builtin::new(
+        "svg(filename = \"Rplot%03d.svg\", width = 7, height = 7, pointsize = 12, \
+         onefile = FALSE, family, bg = \"white\", antialias, symbolfamily)",
+        svg,
+    )
+    .invisible()
+    .unsupported(&["onefile"])
+    .inert(&["antialias", "symbolfamily"])
+    .help("Sends the plots that follow to SVG files, until dev.off().")
+    .example("svg(\"a.svg\"); plot(1:3); dev.off()"),
+    Builtin::new(
+        "postscript(file = if (onefile) \"Rplots.ps\" else \"Rplot%03d.ps\", onefile = TRUE, \
+         family, title, fonts, encoding, bg = \"transparent\", fg = \"black\", \
+         width = if (horizontal) 10.5 else 8, height = if (horizontal) 8 else 10.5, \
+         horizontal = TRUE, pointsize = 12, paper, pagecentre, print.it = FALSE, command, \
+         colormodel, useKerning, fillOddEven)",
+        postscript,
+    )
+    .invisible()
+    .unsupported(&["print.it"])
+    .inert(&[
+        "title",
+        "fonts",
+        "encoding",
+        "horizontal",
+        "pagecentre",
+        "command",
+        "useKerning",
+        "fillOddEven",
+    ])
+    .help("Sends the plots that follow to a PostScript file, until dev.off().")
+    .example("postscript(\"a.eps\", width = 6, height = 4); plot(1:3); dev.off()"),
+    Builtin::new("dev.copy2eps(..., out.type = postscript)", |call| print(call, "out.type"))
+        .help("Saves the current plot in an encapsulated PostScript file.")
+        .example("plot(1:3); dev.copy2eps(file = \"a.eps\")"),
+    Builtin::new("dev.new(..., noRStudioGD = FALSE)", new)
+        .invisible()
+        .inert(&["...", "noRStudioGD"])
+        .help("Opens another device of the usual kind.")
+        .example("dev.new()"),
+    Builtin::new("X11(...)", new)
+        .invisible()
+        .inert(&["..."])
+        .help("Opens another device, as dev.new does. No window appears.")
+        .example("X11()"),
+    Builtin::new("x11(...)", new)
+        .invisible()
+        .inert(&["..."])
+        .help("The same as X11.")
+        .example("x11()"),
+    Builtin::new("windows(...)", new)
+        .invisible()
+        .inert(&["..."])
+        .help("The same as X11.")
+        .example("windows()"),
+    Builtin::new("quartz(...)", new)
+        .invisible()
+        .inert(&["..."])
+        .help("The same as X11.")
+        .example("quartz()"),
+    Builtin::new("dev.off(which = dev.cur())", off)
+        .help("Closes a device, which finishes its file.")
+        .example("plot(1:3); dev.off()"),
+    Builtin::new("graphics.off()", |call| device::close_all(call.session).map(|()| Value::Null))
+        .invisible()
+        .help("Closes every device.")
+        .example("graphics.off()"),
+    Builtin::new("dev.cur()", |call| Ok(current(call)))
+        .help("The device that plots go to.")
+        .example("dev.cur()"),
     Builtin::new("dev.list()", list).help("The open devices.").example("dev.list()"),
-    Builtin::new("dev.next(which = dev.cur())", |call| neighbour(call, Towards::Next)).help("The open device after this one.").example("dev.next()"),
-    Builtin::new("dev.prev(which = dev.cur())", |call| neighbour(call, Towards::Previous)).help("The open device before this one.").example("dev.prev()"),
-    Builtin::new("dev.set(which = dev.next())", set).help("Makes another open device the current one.").example("pdf(NULL); pdf(NULL); dev.set(2)"),
-    Builtin::new("dev.size(units = c(\"in\", \"cm\", \"px\"))", size).help("The width and height of the current device.").example("dev.size()"),
-    Builtin::new("dev.copy(device, ..., which = dev.next())", copy).inert(&["device", "which"]).help("Copies the current plot to another device, which stays open.").example("plot(1:3); dev.copy(png, \"a.png\"); dev.off()"),
-    Builtin::new("dev.print(device = pdf, ...)", |call| print(call, "device")).help("Saves the current plot in a file.").example("plot(1:3); dev.print(pdf, \"a.pdf\")"),
-    Builtin::new("dev.copy2pdf(..., out.type = pdf)", |call| print(call, "out.type")).help("Saves the current plot in a PDF file.").example("plot(1:3); dev.copy2pdf(file = \"a.pdf\")"),
-    Builtin::new("dev.interactive(orNone = FALSE)", is_screen).help("Whether plots go to the screen.").example("dev.interactive()"),
-    Builtin::new("devAskNewPage(ask = NULL)", |_| Ok(false.into())).invisible().inert(&["ask"]).help("Has nothing to do: every page stays in the terminal.").example("devAskNewPage(FALSE)"),
-    Builtin::new("locator(n = 512, type = \"n\", ...)", |call| unclickable(call, Value::Null)).inert(&["...", "n", "type"]).help("In a script, finds no clicks. At the prompt it is an error: a plot cannot be clicked.").example("plot(1:3); locator(1)"),
-    Builtin::new("identify(x, ...)", |call| unclickable(call, Vec::<i32>::new().into())).dispatching().inert(&["x"]).help("In a script, identifies no points. At the prompt it is an error, like locator.").example("plot(1:3); identify(1:3)"),
-    Builtin::new("dev.hold(level = 1L)", |_| Ok(0.into())).invisible().inert(&["level"]).help("Has nothing to do: a plot is shown only when its statement ends.").example("dev.hold()"),
-    Builtin::new("dev.flush(level = 1L)", |_| Ok(0.into())).invisible().inert(&["level"]).help("Has nothing to do, like dev.hold.").example("dev.flush()"),
+    Builtin::new("dev.next(which = dev.cur())", |call| neighbour(call, Towards::Next))
+        .help("The open device after this one.")
+        .example("dev.next()"),
+    Builtin::new("dev.prev(which = dev.cur())", |call| neighbour(call, Towards::Previous))
+        .help("The open device before this one.")
+        .example("dev.prev()"),
+    Builtin::new("dev.set(which = dev.next())", set)
+        .help("Makes another open device the current one.")
+        .example("pdf(NULL); pdf(NULL); dev.set(2)"),
+    Builtin::new("dev.size(units = c(\"in\", \"cm\", \"px\"))", size)
+        .help("The width and height of the current device.")
+        .example("dev.size()"),
+    Builtin::new("dev.copy(device, ..., which = dev.next())", copy)
+        .inert(&["device", "which"])
+        .help("Copies the current plot to another device, which stays open.")
+        .example("plot(1:3); dev.copy(png, \"a.png\"); dev.off()"),
+    Builtin::new("dev.print(device = pdf, ...)", |call| print(call, "device"))
+        .help("Saves the current plot in a file.")
+        .example("plot(1:3); dev.print(pdf, \"a.pdf\")"),
+    Builtin::new("dev.copy2pdf(..., out.type = pdf)", |call| print(call, "out.type"))
+        .help("Saves the current plot in a PDF file.")
+        .example("plot(1:3); dev.copy2pdf(file = \"a.pdf\")"),
+    Builtin::new("dev.interactive(orNone = FALSE)", is_screen)
+        .help("Whether plots go to the screen.")
+        .example("dev.interactive()"),
+    Builtin::new("devAskNewPage(ask = NULL)", |_| Ok(false.into()))
+        .invisible()
+        .inert(&["ask"])
+        .help("Has nothing to do: every page stays in the terminal.")
+        .example("devAskNewPage(FALSE)"),
+    Builtin::new("locator(n = 512, type = \"n\", ...)", |call| unclickable(call, Value::Null))
+        .inert(&["...", "n", "type"])
+        .help(
+            "In a script, finds no clicks. At the prompt it is an error: a plot cannot be \
+             clicked.",
+        )
+        .example("plot(1:3); locator(1)"),
+    Builtin::new("identify(x, ...)", |call| unclickable(call, Vec::<i32>::new().into()))
+        .dispatching()
+        .inert(&["x"])
+        .help("In a script, identifies no points. At the prompt it is an error, like locator.")
+        .example("plot(1:3); identify(1:3)"),
+    Builtin::new("dev.hold(level = 1L)", |_| Ok(0.into()))
+        .invisible()
+        .inert(&["level"])
+        .help("Has nothing to do: a plot is shown only when its statement ends.")
+        .example("dev.hold()"),
+    Builtin::new("dev.flush(level = 1L)", |_| Ok(0.into()))
+        .invisible()
+        .inert(&["level"])
+        .help("Has nothing to do, like dev.hold.")
+        .example("dev.flush()"),
 ];
 
 fn devices<'a>(call: &'a mut Call) -> &'a mut Devices {
@@ -248,7 +389,10 @@ fn is_screen(call: &mut Call) -> Result<Value> {
 /// `nothing` is what R gives on a device that has no pointer.
 fn unclickable(call: &mut Call, nothing: Value) -> Result<Value> {
     if call.session.interactive {
-        return Err(error!("a plot in the terminal cannot be clicked").hint("label points with text(x, y, labels), and place a legend by name, as in legend(\"topleft\", ...)"));
+        return Err(error!("a plot in the terminal cannot be clicked").hint(
+            "label points with text(x, y, labels), and place a legend by name, \
+             as in legend(\"topleft\", ...)",
+        ));
     }
     Ok(nothing)
 }

@@ -18,11 +18,32 @@ use crate::stats::quantile::quantiles;
 use crate::value::{Arg, Factor, Kind, Result, Text, Value, Vector};
 use crate::{args, bail};
 
-pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("plot.lm(x, which = c(1, 2, 3, 5), caption, panel, sub.caption = NULL, main = \"\", ask, ..., id.n = 3, labels.id = names(residuals(x)), cex.id = 0.75, qqline = TRUE, cook.levels = c(0.5, 1), cook.col = 8, cook.lty = 2, cook.legendChanges, add.smooth = TRUE, iter.smooth = if (isGlm) 0 else 3, label.pos = c(4, 2), cex.caption = 1, cex.oma.main = 1.25, extend.ylim.f = 0.08)", plot_fit)
-        .invisible()
-        .unsupported(&["cook.legendChanges"]).inert(&["caption", "panel", "sub.caption", "id.n", "cex.id", "qqline", "cook.levels", "cook.col", "cook.lty", "add.smooth", "iter.smooth", "cex.caption", "cex.oma.main", "extend.ylim.f"]),
-];
+pub const BUILTINS: &[Builtin] = &[Builtin::new(
+    "plot.lm(x, which = c(1, 2, 3, 5), caption, panel, sub.caption = NULL, main = \"\", ask, \
+     ..., id.n = 3, labels.id = names(residuals(x)), cex.id = 0.75, qqline = TRUE, \
+     cook.levels = c(0.5, 1), cook.col = 8, cook.lty = 2, cook.legendChanges, \
+     add.smooth = TRUE, iter.smooth = if (isGlm) 0 else 3, label.pos = c(4, 2), \
+     cex.caption = 1, cex.oma.main = 1.25, extend.ylim.f = 0.08)",
+    plot_fit,
+)
+.invisible()
+.unsupported(&["cook.legendChanges"])
+.inert(&[
+    "caption",
+    "panel",
+    "sub.caption",
+    "id.n",
+    "cex.id",
+    "qqline",
+    "cook.levels",
+    "cook.col",
+    "cook.lty",
+    "add.smooth",
+    "iter.smooth",
+    "cex.caption",
+    "cex.oma.main",
+    "extend.ylim.f",
+])];
 
 const CAPTIONS: [&str; 6] = [
     "Residuals vs Fitted",

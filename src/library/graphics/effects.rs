@@ -13,12 +13,20 @@ use crate::value::{Arg, Factor, Kind, Matrix, Result, Value, number, sym};
 use crate::{args, bail};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("termplot(model, data = NULL, envir, partial.resid = FALSE, rug = FALSE, terms = NULL, se = FALSE, xlabs = NULL, ylabs = NULL, main = NULL, col.term = 2, lwd.term = 1.5, col.se = \"orange\", lty.se = 2, lwd.se = 1, col.res = \"gray\", cex = 1, pch = par(\"pch\"), col.smth = \"darkred\", lty.smth = 2, span.smth = 2/3, ask, use.factor.levels = TRUE, smooth = NULL, ylim = \"common\", plot = TRUE, transform.x = FALSE, ...)", termplot)
-        .invisible()
-        .unsupported(&["envir", "plot", "transform.x", "use.factor.levels"])
-        .inert(&["data", "rug", "xlabs", "ylabs", "col.res", "span.smth", "smooth"])
-        .help("Plots each term of a fit against its predictor, with partial residuals if wanted.")
-        .example("termplot(lm(mpg ~ wt + hp, mtcars), partial.resid = TRUE, se = TRUE)"),
+    Builtin::new(
+        "termplot(model, data = NULL, envir, partial.resid = FALSE, rug = FALSE, terms = NULL, \
+         se = FALSE, xlabs = NULL, ylabs = NULL, main = NULL, col.term = 2, lwd.term = 1.5, \
+         col.se = \"orange\", lty.se = 2, lwd.se = 1, col.res = \"gray\", cex = 1, \
+         pch = par(\"pch\"), col.smth = \"darkred\", lty.smth = 2, span.smth = 2/3, ask, \
+         use.factor.levels = TRUE, smooth = NULL, ylim = \"common\", plot = TRUE, \
+         transform.x = FALSE, ...)",
+        termplot,
+    )
+    .invisible()
+    .unsupported(&["envir", "plot", "transform.x", "use.factor.levels"])
+    .inert(&["data", "rug", "xlabs", "ylabs", "col.res", "span.smth", "smooth"])
+    .help("Plots each term of a fit against its predictor, with partial residuals if wanted.")
+    .example("termplot(lm(mpg ~ wt + hp, mtcars), partial.resid = TRUE, se = TRUE)"),
     Builtin::new("plot.TukeyHSD(x, ...)", plot_intervals).invisible(),
 ];
 

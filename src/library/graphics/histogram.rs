@@ -13,13 +13,56 @@ use crate::value::{Kind, Result, Value, Vector};
 use crate::{args, bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::generic("hist(x, ...)").help("Draws a histogram, and gives its breaks and counts.").example("hist(faithful$waiting, breaks = 20)"),
-    Builtin::new("hist.default(x, breaks = \"Sturges\", freq = NULL, probability = !freq, include.lowest = TRUE, right = TRUE, fuzz = 1e-07, density = NULL, angle = 45, col = \"lightgray\", border = NULL, main = paste(\"Histogram of\", xname), xlim = range(breaks), ylim = NULL, xlab = xname, ylab, axes = TRUE, plot = TRUE, labels = FALSE, nclass = NULL, warn.unused = TRUE, ...)", hist).inert(&["...", "freq", "probability", "density", "angle", "col", "border", "main", "xlim", "ylim", "xlab", "ylab", "axes", "labels", "warn.unused"]),
-    Builtin::new("plot.histogram(x, freq = equidist, density = NULL, angle = 45, col = \"lightgray\", border = NULL, lty = NULL, main = paste(\"Histogram of\", x$xname), sub = NULL, xlab = x$xname, ylab, xlim = range(x$breaks), ylim = NULL, log = \"\", axes = TRUE, labels = FALSE, add = FALSE, ann = TRUE, ...)", |call| plot(call, Page::New)).invisible(),
-    Builtin::new("lines.histogram(x, freq = equidist, labels = FALSE, add = TRUE, ...)", |call| plot(call, Page::Current)).invisible(),
-    Builtin::new("nclass.Sturges(x)", |call| count_bins(call, "sturges")).help("Sturges's number of bins, from the sample size.").example("nclass.Sturges(precip)"),
-    Builtin::new("nclass.scott(x)", |call| count_bins(call, "scott")).help("Scott's number of bins, from the standard deviation.").example("nclass.scott(precip)"),
-    Builtin::new("nclass.FD(x, digits = 5)", |call| count_bins(call, "fd")).unsupported(&["digits"]).help("Freedman and Diaconis's number of bins, from the quartiles.").example("nclass.FD(precip)"),
+    Builtin::generic("hist(x, ...)")
+        .help("Draws a histogram, and gives its breaks and counts.")
+        .example("hist(faithful$waiting, breaks = 20)"),
+    Builtin::new(
+        "hist.default(x, breaks = \"Sturges\", freq = NULL, probability = !freq, \
+         include.lowest = TRUE, right = TRUE, fuzz = 1e-07, density = NULL, angle = 45, \
+         col = \"lightgray\", border = NULL, main = paste(\"Histogram of\", xname), \
+         xlim = range(breaks), ylim = NULL, xlab = xname, ylab, axes = TRUE, plot = TRUE, \
+         labels = FALSE, nclass = NULL, warn.unused = TRUE, ...)",
+        hist,
+    )
+    .inert(&[
+        "...",
+        "freq",
+        "probability",
+        "density",
+        "angle",
+        "col",
+        "border",
+        "main",
+        "xlim",
+        "ylim",
+        "xlab",
+        "ylab",
+        "axes",
+        "labels",
+        "warn.unused",
+    ]),
+    Builtin::new(
+        "plot.histogram(x, freq = equidist, density = NULL, angle = 45, col = \"lightgray\", \
+         border = NULL, lty = NULL, main = paste(\"Histogram of\", x$xname), sub = NULL, \
+         xlab = x$xname, ylab, xlim = range(x$breaks), ylim = NULL, log = \"\", axes = TRUE, \
+         labels = FALSE, add = FALSE, ann = TRUE, ...)",
+        |call| plot(call, Page::New),
+    )
+    .invisible(),
+    Builtin::new("lines.histogram(x, freq = equidist, labels = FALSE, add = TRUE, ...)", |call| {
+        plot(call, Page::Current)
+    })
+    .invisible(),
+    Builtin::new("nclass.Sturges(x)", |call| count_bins(call, "sturges"))
+        .help("Sturges's number of bins, from the sample size.")
+        .example("nclass.Sturges(precip)"),
+    Builtin::new("nclass.scott(x)", |call| count_bins(call, "scott"))
+        .help("Scott's number of bins, from the standard deviation.")
+        .example("nclass.scott(precip)"),
+    Builtin::new("nclass.FD(x, digits = 5)", |call| count_bins(call, "fd"))
+        .unsupported(&["digits"])
+        .help("Freedman and Diaconis's number of bins, from the quartiles.")
+        .example("nclass.FD(precip)"),
 ];
 
 fn bins_by_rule(x: &[f64], rule: &str) -> Result<f64> {

@@ -9,9 +9,18 @@ use crate::plot::geometry::{Margins, Panels};
 use crate::value::{Matrix, Result, Value, Vector};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("layout(mat, widths = rep.int(1, ncol(mat)), heights = rep.int(1, nrow(mat)), respect = FALSE)", layout)
-        .invisible().help("Divides the page into panels of any size, numbered as in a matrix.").example("layout(matrix(c(1, 1, 2, 3), 2))"),
-    Builtin::new("layout.show(n = 1)", show_layout).invisible().help("Outlines and numbers the next panels.").example("layout.show(layout(matrix(1:2)))"),
+    Builtin::new(
+        "layout(mat, widths = rep.int(1, ncol(mat)), heights = rep.int(1, nrow(mat)), \
+         respect = FALSE)",
+        layout,
+    )
+    .invisible()
+    .help("Divides the page into panels of any size, numbered as in a matrix.")
+    .example("layout(matrix(c(1, 1, 2, 3), 2))"),
+    Builtin::new("layout.show(n = 1)", show_layout)
+        .invisible()
+        .help("Outlines and numbers the next panels.")
+        .example("layout.show(layout(matrix(1:2)))"),
 ];
 
 fn layout(call: &mut Call) -> Result<Value> {
@@ -26,7 +35,8 @@ fn layout(call: &mut Call) -> Result<Value> {
     };
     let Some(cells) = (1..=count.max(1)).map(cover).collect() else {
         bail!(
-            "layout matrix must contain at least one reference\nto each of the values {{1 ... {count}}}"
+            "layout matrix must contain at least one reference\n\
+             to each of the values {{1 ... {count}}}"
         );
     };
     let mut sizes = [vec![1.0; columns], vec![1.0; rows]];

@@ -11,12 +11,37 @@ use crate::plot::label::Label;
 use crate::value::{Kind, Result, Value, Vector};
 use crate::{args, bail};
 
-pub const BUILTINS: &[Builtin] = &[Builtin::new("legend(x, y = NULL, legend, fill = NULL, col = par(\"col\"), border = \"black\", lty, lwd, pch, angle = 45, density = NULL, bty = \"o\", bg = par(\"bg\"), box.lwd = par(\"lwd\"), box.lty = par(\"lty\"), box.col = par(\"fg\"), pt.bg = NA, cex = 1, pt.cex = cex, pt.lwd = lwd, xjust = 0, yjust = 1, x.intersp = 1, y.intersp = 1, adj = c(0, 0.5), text.width = NULL, text.col = par(\"col\"), text.font = NULL, merge = do.lines && has.pch, trace = FALSE, plot = TRUE, ncol = 1, horiz = FALSE, title = NULL, inset = 0, xpd, title.col = text.col[1], title.adj = 0.5, title.cex = cex[1], title.font = text.font[1], seg.len = 2)", legend)
-    .invisible()
-    .unsupported(&["trace"])
-    .inert(&["bty", "box.lwd", "box.lty", "box.col", "pt.bg", "pt.cex", "pt.lwd", "xjust", "yjust", "merge", "ncol", "inset", "title.adj", "seg.len"])
-    .help("Adds a key to the lines, symbols or fills of a plot.")
-    .example("plot(cars); legend(\"topleft\", c(\"data\", \"fit\"), pch = c(1, NA), lty = c(NA, 1))")];
+pub const BUILTINS: &[Builtin] = &[Builtin::new(
+    "legend(x, y = NULL, legend, fill = NULL, col = par(\"col\"), border = \"black\", lty, lwd, \
+     pch, angle = 45, density = NULL, bty = \"o\", bg = par(\"bg\"), box.lwd = par(\"lwd\"), \
+     box.lty = par(\"lty\"), box.col = par(\"fg\"), pt.bg = NA, cex = 1, pt.cex = cex, \
+     pt.lwd = lwd, xjust = 0, yjust = 1, x.intersp = 1, y.intersp = 1, adj = c(0, 0.5), \
+     text.width = NULL, text.col = par(\"col\"), text.font = NULL, merge = do.lines && has.pch, \
+     trace = FALSE, plot = TRUE, ncol = 1, horiz = FALSE, title = NULL, inset = 0, xpd, \
+     title.col = text.col[1], title.adj = 0.5, title.cex = cex[1], title.font = text.font[1], \
+     seg.len = 2)",
+    legend,
+)
+.invisible()
+.unsupported(&["trace"])
+.inert(&[
+    "bty",
+    "box.lwd",
+    "box.lty",
+    "box.col",
+    "pt.bg",
+    "pt.cex",
+    "pt.lwd",
+    "xjust",
+    "yjust",
+    "merge",
+    "ncol",
+    "inset",
+    "title.adj",
+    "seg.len",
+])
+.help("Adds a key to the lines, symbols or fills of a plot.")
+.example("plot(cars); legend(\"topleft\", c(\"data\", \"fit\"), pch = c(1, NA), lty = c(NA, 1))")];
 
 /// In rows from the bottom left.
 const CORNERS: [&str; 9] = [

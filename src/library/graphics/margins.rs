@@ -12,21 +12,68 @@ use crate::value::{Kind, Result, Value, Vector};
 use crate::{args, bail};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("plot.new()", new_plot).invisible().help("Begins an empty plot.").example("plot.new()"),
+    Builtin::new("plot.new()", new_plot)
+        .invisible()
+        .help("Begins an empty plot.")
+        .example("plot.new()"),
     Builtin::new("frame()", new_plot).invisible().help("The same as plot.new.").example("frame()"),
-    Builtin::new("plot.window(xlim, ylim, log = \"\", asp = NA, ...)", window).invisible().help("Sets the ranges that the plot shows.").example("plot.new(); plot.window(c(0, 10), c(0, 1))"),
-    Builtin::new("axis(side, at = NULL, labels = TRUE, tick = TRUE, line = NA, pos = NA, outer = FALSE, font = NA, lty = \"solid\", lwd = 1, lwd.ticks = lwd, col = NULL, col.ticks = NULL, hadj = NA, padj = NA, gap.axis = NA, ...)", axis)
-        .invisible().help("Adds an axis below (side 1), left (2), above (3) or right (4).").example("plot(1:3, xaxt = \"n\"); axis(1, 1:3, c(\"a\", \"b\", \"c\"))"),
-    Builtin::new("axTicks(side, axp = NULL, usr = NULL, log = NULL, nintLog = NULL)", ticks).help("Where an axis has its ticks.").example("plot(cars); axTicks(1)"),
-    Builtin::new("title(main = NULL, sub = NULL, xlab = NULL, ylab = NULL, line = NA, outer = FALSE, ...)", |call| Pen::new(call)?.titles().map(|()| Value::Null))
-        .invisible().help("Adds titles to the plot and its axes.").example("plot(1:3); title(expression(hat(beta)[1]))"),
-    Builtin::new("mtext(text, side = 3, line = 0, outer = FALSE, at = NA, adj = NA, padj = NA, cex = NA, col = NA, font = NA, ...)", mtext)
-        .invisible().help("Writes in a margin.").example("plot(1:3); mtext(\"a note\", side = 4)"),
-    Builtin::new("box(which = \"plot\", lty = \"solid\", ...)", outline).invisible().help("Draws the border of the plot.").example("plot(1:3, axes = FALSE); box()"),
-    Builtin::new("strwidth(s, units = \"user\", cex = NULL, font = NULL, vfont = NULL, ...)", |call| measure(call, 0)).help("The width of labels in a plot.").example("strwidth(\"label\", \"inches\")"),
-    Builtin::new("strheight(s, units = \"user\", cex = NULL, font = NULL, vfont = NULL, ...)", |call| measure(call, 1)).help("The height of labels in a plot.").example("strheight(\"label\", \"inches\")"),
-    Builtin::new("grconvertX(x, from = \"user\", to = \"user\")", |call| convert(call, 0)).help("Converts x between the user's units, inches, and fractions of the plot, figure or page.").example("plot(1:3); grconvertX(0.5, \"npc\")"),
-    Builtin::new("grconvertY(y, from = \"user\", to = \"user\")", |call| convert(call, 1)).help("Like grconvertX, for y.").example("plot(1:3); grconvertY(0.5, \"npc\")"),
+    Builtin::new("plot.window(xlim, ylim, log = \"\", asp = NA, ...)", window)
+        .invisible()
+        .help("Sets the ranges that the plot shows.")
+        .example("plot.new(); plot.window(c(0, 10), c(0, 1))"),
+    Builtin::new(
+        "axis(side, at = NULL, labels = TRUE, tick = TRUE, line = NA, pos = NA, outer = FALSE, \
+         font = NA, lty = \"solid\", lwd = 1, lwd.ticks = lwd, col = NULL, col.ticks = NULL, \
+         hadj = NA, padj = NA, gap.axis = NA, ...)",
+        axis,
+    )
+    .invisible()
+    .help("Adds an axis below (side 1), left (2), above (3) or right (4).")
+    .example("plot(1:3, xaxt = \"n\"); axis(1, 1:3, c(\"a\", \"b\", \"c\"))"),
+    Builtin::new("axTicks(side, axp = NULL, usr = NULL, log = NULL, nintLog = NULL)", ticks)
+        .help("Where an axis has its ticks.")
+        .example("plot(cars); axTicks(1)"),
+    Builtin::new(
+        "title(main = NULL, sub = NULL, xlab = NULL, ylab = NULL, line = NA, outer = FALSE, \
+         ...)",
+        |call| Pen::new(call)?.titles().map(|()| Value::Null),
+    )
+    .invisible()
+    .help("Adds titles to the plot and its axes.")
+    .example("plot(1:3); title(expression(hat(beta)[1]))"),
+    Builtin::new(
+        "mtext(text, side = 3, line = 0, outer = FALSE, at = NA, adj = NA, padj = NA, cex = NA, \
+         col = NA, font = NA, ...)",
+        mtext,
+    )
+    .invisible()
+    .help("Writes in a margin.")
+    .example("plot(1:3); mtext(\"a note\", side = 4)"),
+    Builtin::new("box(which = \"plot\", lty = \"solid\", ...)", outline)
+        .invisible()
+        .help("Draws the border of the plot.")
+        .example("plot(1:3, axes = FALSE); box()"),
+    Builtin::new(
+        "strwidth(s, units = \"user\", cex = NULL, font = NULL, vfont = NULL, ...)",
+        |call| measure(call, 0),
+    )
+    .help("The width of labels in a plot.")
+    .example("strwidth(\"label\", \"inches\")"),
+    Builtin::new(
+        "strheight(s, units = \"user\", cex = NULL, font = NULL, vfont = NULL, ...)",
+        |call| measure(call, 1),
+    )
+    .help("The height of labels in a plot.")
+    .example("strheight(\"label\", \"inches\")"),
+    Builtin::new("grconvertX(x, from = \"user\", to = \"user\")", |call| convert(call, 0))
+        .help(
+            "Converts x between the user's units, inches, and fractions of the plot, \
+             figure or page.",
+        )
+        .example("plot(1:3); grconvertX(0.5, \"npc\")"),
+    Builtin::new("grconvertY(y, from = \"user\", to = \"user\")", |call| convert(call, 1))
+        .help("Like grconvertX, for y.")
+        .example("plot(1:3); grconvertY(0.5, \"npc\")"),
     Builtin::new("as.graphicsAnnot(x)", |call| match call.value("x")? {
         object if object.is_object() && object.as_language().is_none() => {
             call.invoke("as.character", args![object])

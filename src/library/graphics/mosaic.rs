@@ -13,10 +13,25 @@ use crate::value::{Kind, Result, Text, Value, Vector};
 use crate::{args, bail};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::generic("mosaicplot(x, ...)").help("Draws a table as tiles whose areas are its counts.").example("mosaicplot(table(mtcars$cyl, mtcars$gear), color = TRUE)"),
-    Builtin::new("mosaicplot.default(x, main = deparse1(substitute(x)), sub = NULL, xlab = NULL, ylab = NULL, sort = NULL, off = NULL, dir = NULL, color = NULL, shade = FALSE, margin = NULL, cex.axis = 0.66, las = par(\"las\"), border = NULL, type = c(\"pearson\", \"deviance\", \"FT\"), ...)", mosaic)
-        .invisible().inert(&["margin", "type"]),
-    Builtin::new("mosaicplot.formula(formula, data = NULL, ..., main = deparse1(substitute(data)), subset, na.action)", mosaic_formula).lazy().invisible(),
+    Builtin::generic("mosaicplot(x, ...)")
+        .help("Draws a table as tiles whose areas are its counts.")
+        .example("mosaicplot(table(mtcars$cyl, mtcars$gear), color = TRUE)"),
+    Builtin::new(
+        "mosaicplot.default(x, main = deparse1(substitute(x)), sub = NULL, xlab = NULL, \
+         ylab = NULL, sort = NULL, off = NULL, dir = NULL, color = NULL, shade = FALSE, \
+         margin = NULL, cex.axis = 0.66, las = par(\"las\"), border = NULL, \
+         type = c(\"pearson\", \"deviance\", \"FT\"), ...)",
+        mosaic,
+    )
+    .invisible()
+    .inert(&["margin", "type"]),
+    Builtin::new(
+        "mosaicplot.formula(formula, data = NULL, ..., main = deparse1(substitute(data)), \
+         subset, na.action)",
+        mosaic_formula,
+    )
+    .lazy()
+    .invisible(),
 ];
 
 /// A table being cut into tiles, one dimension after another.

@@ -11,10 +11,34 @@ use crate::value::{Arg, DataFrame, Factor, Kind, Matrix, Result, Value, Vector};
 use crate::{args, bail};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::generic("pairs(x, ...)").help("Plots each variable against each other.").example("pairs(trees, panel = panel.smooth)"),
-    Builtin::new("pairs.default(x, labels, panel = points, ..., horInd = 1:nc, verInd = 1:nc, lower.panel = panel, upper.panel = panel, diag.panel = NULL, text.panel, label.pos = 0.5 + has.diag/3, line.main = 3, cex.labels = NULL, font.labels = 1, row1attop = TRUE, gap = 1, log = \"\", horOdd, verOdd)", pairs)
-        .invisible().unsupported(&["text.panel", "horOdd", "verOdd"]).inert(&["panel", "lower.panel", "upper.panel", "diag.panel", "label.pos", "line.main", "cex.labels", "font.labels"]),
-    Builtin::new("pairs.formula(formula, data = NULL, ..., subset, na.action = stats::na.pass)", pairs_formula).lazy().invisible(),
+    Builtin::generic("pairs(x, ...)")
+        .help("Plots each variable against each other.")
+        .example("pairs(trees, panel = panel.smooth)"),
+    Builtin::new(
+        "pairs.default(x, labels, panel = points, ..., horInd = 1:nc, verInd = 1:nc, \
+         lower.panel = panel, upper.panel = panel, diag.panel = NULL, text.panel, \
+         label.pos = 0.5 + has.diag/3, line.main = 3, cex.labels = NULL, font.labels = 1, \
+         row1attop = TRUE, gap = 1, log = \"\", horOdd, verOdd)",
+        pairs,
+    )
+    .invisible()
+    .unsupported(&["text.panel", "horOdd", "verOdd"])
+    .inert(&[
+        "panel",
+        "lower.panel",
+        "upper.panel",
+        "diag.panel",
+        "label.pos",
+        "line.main",
+        "cex.labels",
+        "font.labels",
+    ]),
+    Builtin::new(
+        "pairs.formula(formula, data = NULL, ..., subset, na.action = stats::na.pass)",
+        pairs_formula,
+    )
+    .lazy()
+    .invisible(),
     Builtin::new("plot.data.frame(x, ...)", plot_frame).lazy().invisible(),
 ];
 

@@ -18,11 +18,25 @@ use crate::value::{Matrix, Result, Value, Vector};
 use nalgebra::{Matrix4, RowVector4, Vector3};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::generic("persp(x, ...)").help("Draws a surface in perspective, and gives the matrix of the view.").example("persp(volcano, theta = 30, phi = 20, shade = 0.5)"),
-    Builtin::new("persp.default(x = seq(0, 1, length.out = nrow(z)), y = seq(0, 1, length.out = ncol(z)), z, xlim = range(x), ylim = range(y), zlim = range(z, na.rm = TRUE), xlab = NULL, ylab = NULL, zlab = NULL, main = NULL, sub = NULL, theta = 0, phi = 15, r = sqrt(3), d = 1, scale = TRUE, expand = 1, col = \"white\", border = NULL, ltheta = -135, lphi = 0, shade = NA, box = TRUE, axes = TRUE, nticks = 5, ticktype = \"simple\", ...)", persp).invisible().inert(&["zlab", "nticks", "ticktype"]),
-    Builtin::new("trans3d(x, y, z, pmat, continuous = FALSE, verbose = TRUE)", transform).unsupported(&["continuous"])
+    Builtin::generic("persp(x, ...)")
+        .help("Draws a surface in perspective, and gives the matrix of the view.")
+        .example("persp(volcano, theta = 30, phi = 20, shade = 0.5)"),
+    Builtin::new(
+        "persp.default(x = seq(0, 1, length.out = nrow(z)), y = seq(0, 1, \
+         length.out = ncol(z)), z, xlim = range(x), ylim = range(y), zlim = range(z, \
+         na.rm = TRUE), xlab = NULL, ylab = NULL, zlab = NULL, main = NULL, sub = NULL, \
+         theta = 0, phi = 15, r = sqrt(3), d = 1, scale = TRUE, expand = 1, col = \"white\", \
+         border = NULL, ltheta = -135, lphi = 0, shade = NA, box = TRUE, axes = TRUE, \
+         nticks = 5, ticktype = \"simple\", ...)",
+        persp,
+    )
+    .invisible()
+    .inert(&["zlab", "nticks", "ticktype"]),
+    Builtin::new("trans3d(x, y, z, pmat, continuous = FALSE, verbose = TRUE)", transform)
+        .unsupported(&["continuous"])
         .inert(&["verbose"])
-        .help("Where points in space lie on a plot drawn by persp.").example("view <- persp(volcano); points(trans3d(0.5, 0.5, 190, view))"),
+        .help("Where points in space lie on a plot drawn by persp.")
+        .example("view <- persp(volcano); points(trans3d(0.5, 0.5, 190, view))"),
 ];
 
 /// It multiplies a row of x, y, z and 1.

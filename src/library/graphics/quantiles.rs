@@ -14,11 +14,33 @@ use crate::value::{NA_REAL, Result, Value, Vector};
 use crate::{args, bail};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::generic("qqnorm(y, ...)").help("Plots a sample against the quantiles of the normal distribution.").example("qqnorm(precip); qqline(precip)"),
-    Builtin::new("qqnorm.default(y, ylim, main = \"Normal Q-Q Plot\", xlab = \"Theoretical Quantiles\", ylab = \"Sample Quantiles\", plot.it = TRUE, datax = FALSE, ...)", qqnorm).invisible().inert(&["...", "ylim", "main", "xlab", "ylab"]),
-    Builtin::new("qqline(y, datax = FALSE, distribution = qnorm, probs = c(0.25, 0.75), qtype = 7, ...)", qqline).invisible().help("Adds to a Q-Q plot the line through the quartiles.").example("qqnorm(precip); qqline(precip)"),
-    Builtin::new("qqplot(x, y, plot.it = TRUE, xlab = deparse1(substitute(x)), ylab = deparse1(substitute(y)), ..., conf.level = NULL, conf.args)", qqplot)
-        .invisible().unsupported(&["conf.level", "conf.args"]).inert(&["...", "plot.it", "xlab", "ylab"]).help("Plots the quantiles of two samples against each other.").example("qqplot(cars$speed, cars$dist)"),
+    Builtin::generic("qqnorm(y, ...)")
+        .help("Plots a sample against the quantiles of the normal distribution.")
+        .example("qqnorm(precip); qqline(precip)"),
+    Builtin::new(
+        "qqnorm.default(y, ylim, main = \"Normal Q-Q Plot\", xlab = \"Theoretical Quantiles\", \
+         ylab = \"Sample Quantiles\", plot.it = TRUE, datax = FALSE, ...)",
+        qqnorm,
+    )
+    .invisible()
+    .inert(&["...", "ylim", "main", "xlab", "ylab"]),
+    Builtin::new(
+        "qqline(y, datax = FALSE, distribution = qnorm, probs = c(0.25, 0.75), qtype = 7, ...)",
+        qqline,
+    )
+    .invisible()
+    .help("Adds to a Q-Q plot the line through the quartiles.")
+    .example("qqnorm(precip); qqline(precip)"),
+    Builtin::new(
+        "qqplot(x, y, plot.it = TRUE, xlab = deparse1(substitute(x)), \
+         ylab = deparse1(substitute(y)), ..., conf.level = NULL, conf.args)",
+        qqplot,
+    )
+    .invisible()
+    .unsupported(&["conf.level", "conf.args"])
+    .inert(&["...", "plot.it", "xlab", "ylab"])
+    .help("Plots the quantiles of two samples against each other.")
+    .example("qqplot(cars$speed, cars$dist)"),
 ];
 
 /// For each value, the quantile that its rank stands for. NA stays NA.

@@ -7,9 +7,19 @@ use crate::plot::pretty::{Taste, finite_range};
 use crate::value::{Result, Value, Vector};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::generic("pretty(x, ...)").help("About n + 1 round numbers that cover the range of x.").example("pretty(c(0, 97))"),
-    Builtin::new("pretty.default(x, n = 5L, min.n = n %/% 3L, shrink.sml = 0.75, high.u.bias = 1.5, u5.bias = 0.5 + 1.5 * high.u.bias, eps.correct = 0L, f.min = 2^-20, ...)", pretty).unsupported(&["eps.correct", "f.min"]).inert(&["n", "min.n", "shrink.sml", "high.u.bias", "u5.bias"]),
-    Builtin::new("extendrange(x, r = range(x, na.rm = TRUE), f = 0.05)", extend_range).help("A range, widened by a fraction at each end.").example("extendrange(c(0, 10))"),
+    Builtin::generic("pretty(x, ...)")
+        .help("About n + 1 round numbers that cover the range of x.")
+        .example("pretty(c(0, 97))"),
+    Builtin::new(
+        "pretty.default(x, n = 5L, min.n = n %/% 3L, shrink.sml = 0.75, high.u.bias = 1.5, \
+         u5.bias = 0.5 + 1.5 * high.u.bias, eps.correct = 0L, f.min = 2^-20, ...)",
+        pretty,
+    )
+    .unsupported(&["eps.correct", "f.min"])
+    .inert(&["n", "min.n", "shrink.sml", "high.u.bias", "u5.bias"]),
+    Builtin::new("extendrange(x, r = range(x, na.rm = TRUE), f = 0.05)", extend_range)
+        .help("A range, widened by a fraction at each end.")
+        .example("extendrange(c(0, 10))"),
 ];
 
 /// A number of intervals that the user chose.

@@ -13,21 +13,72 @@ use crate::value::{Arg, DataFrame, Factor, Kind, Result, Text, Value, Vector};
 use crate::{args, bail};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::generic("plot(x, y, ...)").help("Draws a plot that suits the data: points, a formula, a function, a table or a fit.").example("plot(dist ~ speed, data = cars)"),
-    Builtin::new("plot.default(x, y = NULL, type = \"p\", xlim = NULL, ylim = NULL, log = \"\", main = NULL, sub = NULL, xlab = NULL, ylab = NULL, ann = par(\"ann\"), axes = TRUE, frame.plot = axes, panel.first = NULL, panel.last = NULL, asp = NA, xgap.axis = NA, ygap.axis = NA, ...)", plot).lazy().invisible(),
-    Builtin::new("plot.formula(formula, data = parent.frame(), ..., subset, ask)", |call| with_formula(call, "plot")).lazy().invisible().inert(&["ask"]),
-    Builtin::new("spineplot.formula(formula, data = parent.frame(), ..., subset)", |call| with_formula(call, "spineplot")).lazy().invisible(),
-    Builtin::generic("points(x, ...)").help("Adds points to the plot.").example("plot(1:3); points(2, 2.5, pch = 19, col = \"red\")"),
-    Builtin::new("points.default(x, y = NULL, type = \"p\", ...)", |call| add(call, "p")).invisible(),
-    Builtin::new("points.formula(formula, data = parent.frame(), ..., subset)", |call| with_formula(call, "points")).lazy().invisible(),
-    Builtin::generic("lines(x, ...)").help("Adds a line through points to the plot.").example("plot(cars); lines(lowess(cars), col = \"blue\")"),
-    Builtin::new("lines.default(x, y = NULL, type = \"l\", ...)", |call| add(call, "l")).invisible(),
-    Builtin::new("lines.formula(formula, data = parent.frame(), ..., subset)", |call| with_formula(call, "lines")).lazy().invisible(),
-    Builtin::generic("text(x, ...)").help("Adds labels to the plot.").example("plot(1:3); text(1:3, labels = c(\"a\", \"b\", \"c\"), pos = 4)"),
-    Builtin::new("text.default(x, y = NULL, labels = seq_along(x$x), adj = NULL, pos = NULL, offset = 0.5, vfont = NULL, cex = 1, col = NULL, font = NULL, ...)", text).invisible(),
-    Builtin::new("text.formula(formula, data = parent.frame(), ..., subset)", |call| with_formula(call, "text")).lazy().invisible(),
-    Builtin::new("xy.coords(x, y = NULL, xlab = NULL, ylab = NULL, log = NULL, recycle = FALSE, setLab = TRUE)", xy_coords)
-        .unsupported(&["log"]).inert(&["setLab"]).help("The x and y that plot would take from its arguments.").example("xy.coords(c(5, 3, 8))$x"),
+    Builtin::generic("plot(x, y, ...)")
+        .help("Draws a plot that suits the data: points, a formula, a function, a table or a fit.")
+        .example("plot(dist ~ speed, data = cars)"),
+    Builtin::new(
+        "plot.default(x, y = NULL, type = \"p\", xlim = NULL, ylim = NULL, log = \"\", \
+         main = NULL, sub = NULL, xlab = NULL, ylab = NULL, ann = par(\"ann\"), axes = TRUE, \
+         frame.plot = axes, panel.first = NULL, panel.last = NULL, asp = NA, xgap.axis = NA, \
+         ygap.axis = NA, ...)",
+        plot,
+    )
+    .lazy()
+    .invisible(),
+    Builtin::new("plot.formula(formula, data = parent.frame(), ..., subset, ask)", |call| {
+        with_formula(call, "plot")
+    })
+    .lazy()
+    .invisible()
+    .inert(&["ask"]),
+    Builtin::new("spineplot.formula(formula, data = parent.frame(), ..., subset)", |call| {
+        with_formula(call, "spineplot")
+    })
+    .lazy()
+    .invisible(),
+    Builtin::generic("points(x, ...)")
+        .help("Adds points to the plot.")
+        .example("plot(1:3); points(2, 2.5, pch = 19, col = \"red\")"),
+    Builtin::new("points.default(x, y = NULL, type = \"p\", ...)", |call| add(call, "p"))
+        .invisible(),
+    Builtin::new("points.formula(formula, data = parent.frame(), ..., subset)", |call| {
+        with_formula(call, "points")
+    })
+    .lazy()
+    .invisible(),
+    Builtin::generic("lines(x, ...)")
+        .help("Adds a line through points to the plot.")
+        .example("plot(cars); lines(lowess(cars), col = \"blue\")"),
+    Builtin::new("lines.default(x, y = NULL, type = \"l\", ...)", |call| add(call, "l"))
+        .invisible(),
+    Builtin::new("lines.formula(formula, data = parent.frame(), ..., subset)", |call| {
+        with_formula(call, "lines")
+    })
+    .lazy()
+    .invisible(),
+    Builtin::generic("text(x, ...)")
+        .help("Adds labels to the plot.")
+        .example("plot(1:3); text(1:3, labels = c(\"a\", \"b\", \"c\"), pos = 4)"),
+    Builtin::new(
+        "text.default(x, y = NULL, labels = seq_along(x$x), adj = NULL, pos = NULL, \
+         offset = 0.5, vfont = NULL, cex = 1, col = NULL, font = NULL, ...)",
+        text,
+    )
+    .invisible(),
+    Builtin::new("text.formula(formula, data = parent.frame(), ..., subset)", |call| {
+        with_formula(call, "text")
+    })
+    .lazy()
+    .invisible(),
+    Builtin::new(
+        "xy.coords(x, y = NULL, xlab = NULL, ylab = NULL, log = NULL, recycle = FALSE, \
+         setLab = TRUE)",
+        xy_coords,
+    )
+    .unsupported(&["log"])
+    .inert(&["setLab"])
+    .help("The x and y that plot would take from its arguments.")
+    .example("xy.coords(c(5, 3, 8))$x"),
 ];
 
 fn plot(call: &mut Call) -> Result<Value> {

@@ -12,22 +12,76 @@ use crate::value::{Kind, Result, Value, Vector};
 use crate::{args, bail};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("abline(a = NULL, b = NULL, h = NULL, v = NULL, reg = NULL, coef = NULL, untf = FALSE, ...)", abline)
-        .invisible().inert(&["untf"]).help("Adds a straight line: by intercept and slope, from a fit, horizontal or vertical.").example("plot(cars); abline(-17.6, 3.9); abline(h = 40, lty = 2)"),
-    Builtin::new("segments(x0, y0, x1 = x0, y1 = y0, col = par(\"fg\"), lty = par(\"lty\"), lwd = par(\"lwd\"), ...)", segments)
-        .invisible().help("Adds lines between pairs of points.").example("plot(1:3); segments(1, 1, 3, 2)"),
-    Builtin::new("arrows(x0, y0, x1 = x0, y1 = y0, length = 0.25, angle = 30, code = 2, col = par(\"fg\"), lty = par(\"lty\"), lwd = par(\"lwd\"), ...)", arrows)
-        .invisible().help("Adds arrows, or error bars with angle = 90 and code = 3.").example("plot(1:3); arrows(1, 1, 2, 2)"),
-    Builtin::new("rect(xleft, ybottom, xright, ytop, density = NULL, angle = 45, col = NA, border = NULL, lty = par(\"lty\"), lwd = par(\"lwd\"), ...)", rect)
-        .invisible().help("Adds rectangles.").example("plot(1:3); rect(1, 1, 2, 2, col = \"wheat\")"),
-    Builtin::new("polygon(x, y = NULL, density = NULL, angle = 45, border = NULL, col = NA, lty = par(\"lty\"), ..., fillOddEven = FALSE)", polygon)
-        .invisible().unsupported(&["fillOddEven"]).help("Adds a polygon; NA starts another.").example("plot(1:3); polygon(c(1, 2, 3), c(1, 3, 1), col = \"grey\")"),
-    Builtin::new("symbols(x, y = NULL, circles, squares, rectangles, stars, thermometers, boxplots, inches = TRUE, add = FALSE, fg = par(\"col\"), bg = NA, xlab = NULL, ylab = NULL, main = NULL, xlim = NULL, ylim = NULL, ...)", symbols)
-        .invisible().unsupported(&["stars", "thermometers", "boxplots"]).inert(&["squares", "rectangles"]).help("Draws circles, squares or rectangles whose sizes are data: a bubble plot.").example("symbols(trees$Height, trees$Volume, circles = trees$Girth, inches = 0.2)"),
-    Builtin::new("grid(nx = NULL, ny = nx, col = \"lightgray\", lty = \"dotted\", lwd = par(\"lwd\"), equilogs = TRUE, nintLog = NULL)", grid)
-        .invisible().inert(&["equilogs", "nintLog"]).help("Adds faint lines at the ticks, or at nx and ny equal steps.").example("plot(cars); grid()"),
-    Builtin::new("rug(x, ticksize = 0.03, side = 1, lwd = 0.5, col = par(\"fg\"), quiet = FALSE, ...)", rug)
-        .invisible().inert(&["quiet"]).help("Marks each value with a tick along one side.").example("plot(cars); rug(cars$speed)"),
+    Builtin::new(
+        "abline(a = NULL, b = NULL, h = NULL, v = NULL, reg = NULL, coef = NULL, untf = FALSE, \
+         ...)",
+        abline,
+    )
+    .invisible()
+    .inert(&["untf"])
+    .help("Adds a straight line: by intercept and slope, from a fit, horizontal or vertical.")
+    .example("plot(cars); abline(-17.6, 3.9); abline(h = 40, lty = 2)"),
+    Builtin::new(
+        "segments(x0, y0, x1 = x0, y1 = y0, col = par(\"fg\"), lty = par(\"lty\"), \
+         lwd = par(\"lwd\"), ...)",
+        segments,
+    )
+    .invisible()
+    .help("Adds lines between pairs of points.")
+    .example("plot(1:3); segments(1, 1, 3, 2)"),
+    Builtin::new(
+        "arrows(x0, y0, x1 = x0, y1 = y0, length = 0.25, angle = 30, code = 2, \
+         col = par(\"fg\"), lty = par(\"lty\"), lwd = par(\"lwd\"), ...)",
+        arrows,
+    )
+    .invisible()
+    .help("Adds arrows, or error bars with angle = 90 and code = 3.")
+    .example("plot(1:3); arrows(1, 1, 2, 2)"),
+    Builtin::new(
+        "rect(xleft, ybottom, xright, ytop, density = NULL, angle = 45, col = NA, \
+         border = NULL, lty = par(\"lty\"), lwd = par(\"lwd\"), ...)",
+        rect,
+    )
+    .invisible()
+    .help("Adds rectangles.")
+    .example("plot(1:3); rect(1, 1, 2, 2, col = \"wheat\")"),
+    Builtin::new(
+        "polygon(x, y = NULL, density = NULL, angle = 45, border = NULL, col = NA, \
+         lty = par(\"lty\"), ..., fillOddEven = FALSE)",
+        polygon,
+    )
+    .invisible()
+    .unsupported(&["fillOddEven"])
+    .help("Adds a polygon; NA starts another.")
+    .example("plot(1:3); polygon(c(1, 2, 3), c(1, 3, 1), col = \"grey\")"),
+    Builtin::new(
+        "symbols(x, y = NULL, circles, squares, rectangles, stars, thermometers, boxplots, \
+         inches = TRUE, add = FALSE, fg = par(\"col\"), bg = NA, xlab = NULL, ylab = NULL, \
+         main = NULL, xlim = NULL, ylim = NULL, ...)",
+        symbols,
+    )
+    .invisible()
+    .unsupported(&["stars", "thermometers", "boxplots"])
+    .inert(&["squares", "rectangles"])
+    .help("Draws circles, squares or rectangles whose sizes are data: a bubble plot.")
+    .example("symbols(trees$Height, trees$Volume, circles = trees$Girth, inches = 0.2)"),
+    Builtin::new(
+        "grid(nx = NULL, ny = nx, col = \"lightgray\", lty = \"dotted\", lwd = par(\"lwd\"), \
+         equilogs = TRUE, nintLog = NULL)",
+        grid,
+    )
+    .invisible()
+    .inert(&["equilogs", "nintLog"])
+    .help("Adds faint lines at the ticks, or at nx and ny equal steps.")
+    .example("plot(cars); grid()"),
+    Builtin::new(
+        "rug(x, ticksize = 0.03, side = 1, lwd = 0.5, col = par(\"fg\"), quiet = FALSE, ...)",
+        rug,
+    )
+    .invisible()
+    .inert(&["quiet"])
+    .help("Marks each value with a tick along one side.")
+    .example("plot(cars); rug(cars$speed)"),
     Builtin::new("clip(x1, x2, y1, y2)", clip)
         .invisible()
         .help("Keeps what is added to the current plot inside a rectangle.")
@@ -81,7 +135,8 @@ fn advise_on_order(call: &mut Call, line: &Value) {
         |label: &str| INTERCEPTS.contains(&label.trim_matches(['(', ')']).to_lowercase().as_str());
     if is_intercept(second.as_str()) && !is_intercept(first.as_str()) {
         call.advise(&format!(
-            "abline() reads the intercept and then the slope, whatever their names, so it took '{second}' as the slope; turn them round with rev()"
+            "abline() reads the intercept and then the slope, whatever their names, \
+             so it took '{second}' as the slope; turn them round with rev()"
         ));
     }
 }

@@ -12,9 +12,24 @@ use crate::plot::pretty::finite_range;
 use crate::value::{Factor, Kind, Result, Value};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::generic("stripchart(x, ...)").help("Draws each value of each group along a line.").example("stripchart(weight ~ group, PlantGrowth, vertical = TRUE)"),
-    Builtin::new("stripchart.default(x, method = \"overplot\", jitter = 0.1, offset = 1/3, vertical = FALSE, group.names, add = FALSE, at = NULL, xlim = NULL, ylim = NULL, ylab = NULL, xlab = NULL, dlab = \"\", glab = \"\", log = \"\", pch = 0, col = par(\"fg\"), cex = par(\"cex\"), axes = TRUE, frame.plot = axes, ...)", stripchart).invisible().inert(&["group.names"]),
-    Builtin::new("stripchart.formula(x, data = NULL, dlab = NULL, ..., subset, na.action = NULL)", stripchart_formula).lazy().invisible(),
+    Builtin::generic("stripchart(x, ...)")
+        .help("Draws each value of each group along a line.")
+        .example("stripchart(weight ~ group, PlantGrowth, vertical = TRUE)"),
+    Builtin::new(
+        "stripchart.default(x, method = \"overplot\", jitter = 0.1, offset = 1/3, \
+         vertical = FALSE, group.names, add = FALSE, at = NULL, xlim = NULL, ylim = NULL, \
+         ylab = NULL, xlab = NULL, dlab = \"\", glab = \"\", log = \"\", pch = 0, \
+         col = par(\"fg\"), cex = par(\"cex\"), axes = TRUE, frame.plot = axes, ...)",
+        stripchart,
+    )
+    .invisible()
+    .inert(&["group.names"]),
+    Builtin::new(
+        "stripchart.formula(x, data = NULL, dlab = NULL, ..., subset, na.action = NULL)",
+        stripchart_formula,
+    )
+    .lazy()
+    .invisible(),
 ];
 
 /// The elements of a list, or else one group.

@@ -59,8 +59,10 @@ impl Palette {
             None if name.starts_with('#') => bail!("invalid RGB specification"),
             None => match name.parse::<u32>() {
                 Ok(number) => self.numbered(number.into()),
-                Err(_) => Err(error!("invalid color name '{name}'")
-                    .hint("colors() lists the names; to colour by group, give a factor, as in col = factor(group)")),
+                Err(_) => Err(error!("invalid color name '{name}'").hint(
+                    "colors() lists the names; to colour by group, give a factor, \
+                     as in col = factor(group)",
+                )),
             },
         }
     }

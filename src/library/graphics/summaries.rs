@@ -13,12 +13,32 @@ use crate::{args, bail};
 use std::ops::Range;
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("plot.acf(x, ci = 0.95, type = \"h\", xlab = \"Lag\", ylab = NULL, ylim = NULL, main = NULL, ci.col = \"blue\", ci.type = \"white\", ...)", autocorrelations)
-        .invisible().unsupported(&["ci.type"]),
-    Builtin::new("plot.design(x, y = NULL, fun = mean, data = NULL, ..., ylim = NULL, xlab = \"Factors\", ylab = NULL, main = NULL, ask = NULL, xaxt = par(\"xaxt\"), axes = TRUE, xtick = FALSE)", design)
-        .invisible().inert(&["data", "xtick"]).help("Plots the mean response at each level of each factor.").example("plot.design(yield ~ ., data = npk)"),
-    Builtin::new("sunflowerplot(x, y = NULL, number, size = 1/8, seg.col = 2, seg.lwd = 1.5, add = FALSE, ...)", sunflowers)
-        .invisible().dispatching().help("Plots points, with a petal for each of several at one place.").example("sunflowerplot(iris[3:4])"),
+    Builtin::new(
+        "plot.acf(x, ci = 0.95, type = \"h\", xlab = \"Lag\", ylab = NULL, ylim = NULL, \
+         main = NULL, ci.col = \"blue\", ci.type = \"white\", ...)",
+        autocorrelations,
+    )
+    .invisible()
+    .unsupported(&["ci.type"]),
+    Builtin::new(
+        "plot.design(x, y = NULL, fun = mean, data = NULL, ..., ylim = NULL, \
+         xlab = \"Factors\", ylab = NULL, main = NULL, ask = NULL, xaxt = par(\"xaxt\"), \
+         axes = TRUE, xtick = FALSE)",
+        design,
+    )
+    .invisible()
+    .inert(&["data", "xtick"])
+    .help("Plots the mean response at each level of each factor.")
+    .example("plot.design(yield ~ ., data = npk)"),
+    Builtin::new(
+        "sunflowerplot(x, y = NULL, number, size = 1/8, seg.col = 2, seg.lwd = 1.5, \
+         add = FALSE, ...)",
+        sunflowers,
+    )
+    .invisible()
+    .dispatching()
+    .help("Plots points, with a petal for each of several at one place.")
+    .example("sunflowerplot(iris[3:4])"),
 ];
 
 fn autocorrelations(call: &mut Call) -> Result<Value> {

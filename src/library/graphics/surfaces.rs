@@ -17,15 +17,55 @@ use crate::value::{Kind, Matrix, Result, Value, Vector, number};
 use crate::{args, bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::generic("image(x, ...)").help("Draws a matrix as a grid of colours.").example("image(volcano)"),
-    Builtin::new("image.default(x = seq(0, 1, length.out = nrow(z)), y = seq(0, 1, length.out = ncol(z)), z, zlim = range(z[is.finite(z)]), xlim = range(x), ylim = range(y), col = hcl.colors(12, \"YlOrRd\", rev = TRUE), add = FALSE, xaxs = \"i\", yaxs = \"i\", xlab, ylab, breaks, oldstyle = FALSE, useRaster, ...)", image).invisible().unsupported(&["oldstyle"]).inert(&["useRaster"]),
-    Builtin::generic("contour(x, ...)").help("Draws the lines along which a surface is level.").example("contour(volcano)"),
-    Builtin::new("contour.default(x = seq(0, 1, length.out = nrow(z)), y = seq(0, 1, length.out = ncol(z)), z, nlevels = 10, levels = pretty(zlim, nlevels), labels = NULL, xlim = range(x, finite = TRUE), ylim = range(y, finite = TRUE), zlim = range(z, finite = TRUE), labcex = 0.6, drawlabels = TRUE, method = \"flattest\", vfont, axes = TRUE, frame.plot = axes, col = par(\"fg\"), lty = par(\"lty\"), lwd = par(\"lwd\"), add = FALSE, ...)", contour).invisible().inert(&["nlevels", "zlim", "method"]),
-    Builtin::new("filled.contour(x = seq(0, 1, length.out = nrow(z)), y = seq(0, 1, length.out = ncol(z)), z, xlim = range(x, finite = TRUE), ylim = range(y, finite = TRUE), zlim = range(z, finite = TRUE), levels = pretty(zlim, nlevels), nlevels = 20, color.palette, col = color.palette(length(levels) - 1), plot.title, plot.axes, key.title, key.axes, asp = NA, xaxs = \"i\", yaxs = \"i\", las = 1, axes = TRUE, frame.plot = axes, ...)", filled_contour)
-        .lazy().invisible().inert(&["nlevels"]).help("Colours the bands between contour lines, with a key.").example("filled.contour(volcano)"),
-    Builtin::new("contourLines(x = seq(0, 1, length.out = nrow(z)), y = seq(0, 1, length.out = ncol(z)), z, nlevels = 10, levels = pretty(range(z, na.rm = TRUE), nlevels))", contour_lines)
-        .inert(&["nlevels"])
-        .help("The coordinates of the lines along which a surface is level.").example("length(contourLines(volcano))"),
+    Builtin::generic("image(x, ...)")
+        .help("Draws a matrix as a grid of colours.")
+        .example("image(volcano)"),
+    Builtin::new(
+        "image.default(x = seq(0, 1, length.out = nrow(z)), y = seq(0, 1, \
+         length.out = ncol(z)), z, zlim = range(z[is.finite(z)]), xlim = range(x), \
+         ylim = range(y), col = hcl.colors(12, \"YlOrRd\", rev = TRUE), add = FALSE, \
+         xaxs = \"i\", yaxs = \"i\", xlab, ylab, breaks, oldstyle = FALSE, useRaster, ...)",
+        image,
+    )
+    .invisible()
+    .unsupported(&["oldstyle"])
+    .inert(&["useRaster"]),
+    Builtin::generic("contour(x, ...)")
+        .help("Draws the lines along which a surface is level.")
+        .example("contour(volcano)"),
+    Builtin::new(
+        "contour.default(x = seq(0, 1, length.out = nrow(z)), y = seq(0, 1, \
+         length.out = ncol(z)), z, nlevels = 10, levels = pretty(zlim, nlevels), labels = NULL, \
+         xlim = range(x, finite = TRUE), ylim = range(y, finite = TRUE), zlim = range(z, \
+         finite = TRUE), labcex = 0.6, drawlabels = TRUE, method = \"flattest\", vfont, \
+         axes = TRUE, frame.plot = axes, col = par(\"fg\"), lty = par(\"lty\"), \
+         lwd = par(\"lwd\"), add = FALSE, ...)",
+        contour,
+    )
+    .invisible()
+    .inert(&["nlevels", "zlim", "method"]),
+    Builtin::new(
+        "filled.contour(x = seq(0, 1, length.out = nrow(z)), y = seq(0, 1, \
+         length.out = ncol(z)), z, xlim = range(x, finite = TRUE), ylim = range(y, \
+         finite = TRUE), zlim = range(z, finite = TRUE), levels = pretty(zlim, nlevels), \
+         nlevels = 20, color.palette, col = color.palette(length(levels) - 1), plot.title, \
+         plot.axes, key.title, key.axes, asp = NA, xaxs = \"i\", yaxs = \"i\", las = 1, \
+         axes = TRUE, frame.plot = axes, ...)",
+        filled_contour,
+    )
+    .lazy()
+    .invisible()
+    .inert(&["nlevels"])
+    .help("Colours the bands between contour lines, with a key.")
+    .example("filled.contour(volcano)"),
+    Builtin::new(
+        "contourLines(x = seq(0, 1, length.out = nrow(z)), y = seq(0, 1, length.out = ncol(z)), \
+         z, nlevels = 10, levels = pretty(range(z, na.rm = TRUE), nlevels))",
+        contour_lines,
+    )
+    .inert(&["nlevels"])
+    .help("The coordinates of the lines along which a surface is level.")
+    .example("length(contourLines(volcano))"),
 ];
 
 /// The parameters `x`, `y` and `z`. The first may hold the matrix, or a list of all three.

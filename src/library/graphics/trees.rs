@@ -20,7 +20,8 @@ pub const BUILTINS: &[Builtin] = &[
     )
     .invisible()
     .inert(&["check"]),
-    Builtin::new("rect.hclust(tree, k = NULL, which = NULL, x = NULL, h = NULL, border = 2, cluster = NULL)", boxes)
+    Builtin::new("rect.hclust(tree, k = NULL, which = NULL, x = NULL, h = NULL, border = 2, \
+                  cluster = NULL)", boxes)
         .invisible()
         .inert(&["cluster"])
         .help("Draws a box around each of k groups in the plot of a tree.")

@@ -14,12 +14,36 @@ use crate::value::order::{Direction, order};
 use crate::value::{Arg, Factor, Matrix, Result, Text, Value, Vector, as_args};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("panel.smooth(x, y, col = par(\"col\"), bg = NA, pch = par(\"pch\"), cex = 1, col.smooth = 2, span = 2/3, iter = 3, ...)", panel_smooth)
-        .invisible().help("Adds points and a lowess curve through them.").example("pairs(trees, panel = panel.smooth)"),
-    Builtin::new("scatter.smooth(x, y = NULL, span = 2/3, degree = 1, family = c(\"symmetric\", \"gaussian\"), xlab = NULL, ylab = NULL, ylim = range(y, pred$y, na.rm = TRUE), evaluation = 50, ..., lpars = list())", scatter_smooth)
-        .invisible().help("Plots points with a loess curve through them.").example("scatter.smooth(cars$speed, cars$dist)"),
-    Builtin::new("interaction.plot(x.factor, trace.factor, response, fun = mean, type = c(\"l\", \"p\", \"b\", \"o\", \"c\"), legend = TRUE, trace.label = deparse1(substitute(trace.factor)), fixed = FALSE, xlab = deparse1(substitute(x.factor)), ylab = ylabel, ylim = range(cells, na.rm = TRUE), lty = nc:1, col = 1, pch = c(1L:9, 0, letters), xpd = NULL, leg.bg = par(\"bg\"), leg.bty = \"n\", xtick = FALSE, xaxt = par(\"xaxt\"), axes = TRUE, ...)", interaction)
-        .invisible().inert(&["trace.label", "fixed", "leg.bg", "leg.bty"]).help("Plots mean responses over one factor, with a line for each level of another.").example("with(ToothGrowth, interaction.plot(dose, supp, len))"),
+    Builtin::new(
+        "panel.smooth(x, y, col = par(\"col\"), bg = NA, pch = par(\"pch\"), cex = 1, \
+         col.smooth = 2, span = 2/3, iter = 3, ...)",
+        panel_smooth,
+    )
+    .invisible()
+    .help("Adds points and a lowess curve through them.")
+    .example("pairs(trees, panel = panel.smooth)"),
+    Builtin::new(
+        "scatter.smooth(x, y = NULL, span = 2/3, degree = 1, family = c(\"symmetric\", \
+         \"gaussian\"), xlab = NULL, ylab = NULL, ylim = range(y, pred$y, na.rm = TRUE), \
+         evaluation = 50, ..., lpars = list())",
+        scatter_smooth,
+    )
+    .invisible()
+    .help("Plots points with a loess curve through them.")
+    .example("scatter.smooth(cars$speed, cars$dist)"),
+    Builtin::new(
+        "interaction.plot(x.factor, trace.factor, response, fun = mean, type = c(\"l\", \"p\", \
+         \"b\", \"o\", \"c\"), legend = TRUE, trace.label = deparse1(substitute(trace.factor)), \
+         fixed = FALSE, xlab = deparse1(substitute(x.factor)), ylab = ylabel, \
+         ylim = range(cells, na.rm = TRUE), lty = nc:1, col = 1, pch = c(1L:9, 0, letters), \
+         xpd = NULL, leg.bg = par(\"bg\"), leg.bty = \"n\", xtick = FALSE, \
+         xaxt = par(\"xaxt\"), axes = TRUE, ...)",
+        interaction,
+    )
+    .invisible()
+    .inert(&["trace.label", "fixed", "leg.bg", "leg.bty"])
+    .help("Plots mean responses over one factor, with a line for each level of another.")
+    .example("with(ToothGrowth, interaction.plot(dose, supp, len))"),
 ];
 
 impl Pen {

@@ -17,7 +17,10 @@ pub const BUILTINS: &[Builtin] = &[
         .lazy()
         .invisible()
         .inert(&["e1"])
-        .help("?name shows the help on a function, data set or topic, and ??word searches all the help.")
+        .help(
+            "?name shows the help on a function, data set or topic, \
+             and ??word searches all the help.",
+        )
         .example("?abline"),
     Builtin::new("help(topic, package = NULL)", help)
         .lazy()
@@ -31,12 +34,18 @@ pub const BUILTINS: &[Builtin] = &[
     .invisible()
     .help("Lists the guides, functions and data sets whose help holds all the given words.")
     .example("help.search(\"least squares\")"),
-    Builtin::new("example(topic, package = NULL, character.only = FALSE, local = TRUE, echo = TRUE)", example)
-        .lazy()
-        .invisible()
-        .inert(&["topic", "local", "echo"])
-        .help("Runs the example of a help page. It leaves your files alone, and your variables unless local = FALSE.")
-        .example("example(solve)"),
+    Builtin::new(
+        "example(topic, package = NULL, character.only = FALSE, local = TRUE, echo = TRUE)",
+        example,
+    )
+    .lazy()
+    .invisible()
+    .inert(&["topic", "local", "echo"])
+    .help(
+        "Runs the example of a help page. It leaves your files alone, \
+         and your variables unless local = FALSE.",
+    )
+    .example("example(solve)"),
     Builtin::new("apropos(what, where = FALSE, ignore.case = TRUE, mode = \"any\")", apropos)
         .unsupported(&["where", "mode"])
         .help("The names of the variables and functions that match a regular expression.")

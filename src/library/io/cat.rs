@@ -8,17 +8,25 @@ use crate::value::{Arg, Kind, Result, Text, Value, Vector};
 use crate::{bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("cat(..., file = \"\", sep = \" \", fill = FALSE, labels = NULL, append = FALSE)", cat).watching_dots()
-        .invisible()
-        .inert(&["labels"])
-        .help("Writes values one after another, with no quotes and no newline of its own.")
-        .example("cat(\"mean:\", 1 / 3, \"\\n\")"),
-    Builtin::new("capture.output(..., file = NULL, append = FALSE, type = c(\"output\", \"message\"), split = FALSE)", capture_output)
-        .lazy()
-        .unsupported(&["type"])
-        .inert(&["append"])
-        .help("The lines that some code would have printed.")
-        .example("capture.output(print(1:3))"),
+    Builtin::new(
+        "cat(..., file = \"\", sep = \" \", fill = FALSE, labels = NULL, append = FALSE)",
+        cat,
+    )
+    .watching_dots()
+    .invisible()
+    .inert(&["labels"])
+    .help("Writes values one after another, with no quotes and no newline of its own.")
+    .example("cat(\"mean:\", 1 / 3, \"\\n\")"),
+    Builtin::new(
+        "capture.output(..., file = NULL, append = FALSE, type = c(\"output\", \"message\"), \
+         split = FALSE)",
+        capture_output,
+    )
+    .lazy()
+    .unsupported(&["type"])
+    .inert(&["append"])
+    .help("The lines that some code would have printed.")
+    .example("capture.output(print(1:3))"),
 ];
 
 fn cat(call: &mut Call) -> Result<Value> {

@@ -12,39 +12,62 @@ use std::fs::{File, OpenOptions};
 use std::io::Write;
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("file(description = \"\", open = \"\", blocking = TRUE, encoding = \"native.enc\", raw = FALSE, method = \"default\")", |call| connect(call, Compression::None))
-        .unsupported(&["blocking"])
-        .inert(&["raw", "method"])
-        .help("A connection to a file, for reading or writing it a piece at a time.")
-        .example("out <- file(\"a.txt\", \"w\"); writeLines(\"one\", out); close(out)"),
-    Builtin::new("gzfile(description, open = \"\", encoding = \"native.enc\", compression = 6)", |call| connect(call, Compression::Gzip))
-        .unsupported(&["compression"])
-        .help("A connection to a file that is compressed with gzip.")
-        .example("writeLines(\"one\", gzfile(\"a.gz\")); readLines(\"a.gz\")"),
-    Builtin::new("bzfile(description, open = \"\", encoding = \"native.enc\", compression = 9)", |call| connect(call, Compression::Bzip2))
-        .unsupported(&["compression"])
-        .help("A connection to a file that is compressed with bzip2.")
-        .example("writeLines(\"one\", bzfile(\"a.bz2\")); readLines(\"a.bz2\")"),
-    Builtin::new("xzfile(description, open = \"\", encoding = \"native.enc\", compression = 6)", |call| connect(call, Compression::Xz))
-        .unsupported(&["compression"])
-        .help("A connection to a file that is compressed with xz.")
-        .example("writeLines(\"one\", xzfile(\"a.xz\")); readLines(\"a.xz\")"),
-    Builtin::new("url(description, open = \"\", blocking = TRUE, encoding = \"native.enc\", method = \"default\", headers = NULL)", connect_to_address)
-        .unsupported(&["blocking", "headers"])
-        .inert(&["method"])
-        .help("A connection to a web address.")
-        .example("writeLines(\"one\", \"a.txt\"); readLines(url(\"file://a.txt\"))"),
+    Builtin::new(
+        "file(description = \"\", open = \"\", blocking = TRUE, encoding = \"native.enc\", \
+         raw = FALSE, method = \"default\")",
+        |call| connect(call, Compression::None),
+    )
+    .unsupported(&["blocking"])
+    .inert(&["raw", "method"])
+    .help("A connection to a file, for reading or writing it a piece at a time.")
+    .example("out <- file(\"a.txt\", \"w\"); writeLines(\"one\", out); close(out)"),
+    Builtin::new(
+        "gzfile(description, open = \"\", encoding = \"native.enc\", compression = 6)",
+        |call| connect(call, Compression::Gzip),
+    )
+    .unsupported(&["compression"])
+    .help("A connection to a file that is compressed with gzip.")
+    .example("writeLines(\"one\", gzfile(\"a.gz\")); readLines(\"a.gz\")"),
+    Builtin::new(
+        "bzfile(description, open = \"\", encoding = \"native.enc\", compression = 9)",
+        |call| connect(call, Compression::Bzip2),
+    )
+    .unsupported(&["compression"])
+    .help("A connection to a file that is compressed with bzip2.")
+    .example("writeLines(\"one\", bzfile(\"a.bz2\")); readLines(\"a.bz2\")"),
+    Builtin::new(
+        "xzfile(description, open = \"\", encoding = \"native.enc\", compression = 6)",
+        |call| connect(call, Compression::Xz),
+    )
+    .unsupported(&["compression"])
+    .help("A connection to a file that is compressed with xz.")
+    .example("writeLines(\"one\", xzfile(\"a.xz\")); readLines(\"a.xz\")"),
+    Builtin::new(
+        "url(description, open = \"\", blocking = TRUE, encoding = \"native.enc\", \
+         method = \"default\", headers = NULL)",
+        connect_to_address,
+    )
+    .unsupported(&["blocking", "headers"])
+    .inert(&["method"])
+    .help("A connection to a web address.")
+    .example("writeLines(\"one\", \"a.txt\"); readLines(url(\"file://a.txt\"))"),
     Builtin::new("gzcon(con, level = 6, allowNonCompressed = TRUE, text = FALSE)", unpacking)
         .inert(&["level", "allowNonCompressed", "text"])
         .help("A connection that unpacks what it reads, as every connection here does.")
         .example("writeLines(\"one\", gzfile(\"a.gz\")); readLines(gzcon(file(\"a.gz\", \"rb\")))"),
-    Builtin::new("textConnection(object, open = \"r\", local = FALSE, name, encoding)", text_connection)
-        .inert(&["local", "encoding"])
-        .help("A connection that reads strings as lines, or writes lines to a variable.")
-        .example("readLines(textConnection(\"a\\nb\"))"),
+    Builtin::new(
+        "textConnection(object, open = \"r\", local = FALSE, name, encoding)",
+        text_connection,
+    )
+    .inert(&["local", "encoding"])
+    .help("A connection that reads strings as lines, or writes lines to a variable.")
+    .example("readLines(textConnection(\"a\\nb\"))"),
     Builtin::new("textConnectionValue(con)", text_connection_value)
         .help("The lines that a text connection has been given.")
-        .example("out <- textConnection(NULL, \"w\"); writeLines(\"a\", out); textConnectionValue(out)"),
+        .example(
+            "out <- textConnection(NULL, \"w\"); writeLines(\"a\", out); \
+             textConnectionValue(out)",
+        ),
     Builtin::new("stdin()", |_| Ok(handle(STDIN, "terminal")))
         .help("The connection to standard input.")
         .example("class(stdin())"),
@@ -57,7 +80,9 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::generic("open(con, ...)")
         .help("Opens a connection: \"r\" to read, \"w\" to write, \"a\" to append.")
         .example("out <- file(\"a.txt\"); open(out, \"w\"); close(out)"),
-    Builtin::new("open.connection(con, open = \"r\", blocking = TRUE, ...)", open_connection).unsupported(&["blocking"]).invisible(),
+    Builtin::new("open.connection(con, open = \"r\", blocking = TRUE, ...)", open_connection)
+        .unsupported(&["blocking"])
+        .invisible(),
     Builtin::generic("close(con, ...)")
         .help("Finishes with a connection.")
         .example("close(textConnection(\"a\"))"),
@@ -71,7 +96,8 @@ pub const BUILTINS: &[Builtin] = &[
         .example("isOpen(stdout())"),
     Builtin::new("flush(con)", flush)
         .invisible()
-        .dispatching().help("Writes out what a connection holds back.")
+        .dispatching()
+        .help("Writes out what a connection holds back.")
         .example("flush(stdout())"),
     Builtin::new("flush.console()", |call| call.session.console.flush().map(|()| Value::Null))
         .invisible()

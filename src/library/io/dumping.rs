@@ -13,12 +13,16 @@ pub const BUILTINS: &[Builtin] = &[
         .invisible()
         .help("Writes the code that would make a value.")
         .example("dput(c(a = 1, b = 2))"),
-    Builtin::new("dump(list, file = \"dumpdata.R\", append = FALSE, control = \"all\", envir = parent.frame(), evaluate = TRUE)", dump)
-        .unsupported(&["evaluate"])
-        .invisible()
-        .inert(&["control"])
-        .help("Writes the assignments that would make some variables again.")
-        .example("n <- 3; dump(\"n\", \"\")"),
+    Builtin::new(
+        "dump(list, file = \"dumpdata.R\", append = FALSE, control = \"all\", \
+         envir = parent.frame(), evaluate = TRUE)",
+        dump,
+    )
+    .unsupported(&["evaluate"])
+    .invisible()
+    .inert(&["control"])
+    .help("Writes the assignments that would make some variables again.")
+    .example("n <- 3; dump(\"n\", \"\")"),
 ];
 
 fn dput(call: &mut Call) -> Result<Value> {

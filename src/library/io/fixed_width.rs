@@ -4,12 +4,14 @@ use crate::eval::{Builtin, Call};
 use crate::value::{Arg, Result, Text, Value, Vector};
 use crate::{args, bail};
 
-pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("read.fwf(file, widths, header = FALSE, sep = \"\\t\", skip = 0, row.names, col.names, n = -1, buffersize = 2000, fileEncoding = \"\", ...)", read_fixed)
-        .inert(&["buffersize"])
-        .help("Reads a data frame whose columns have the given widths. A negative width skips characters.")
-        .example("read.fwf(textConnection(c(\"1970 12\", \"1971 15\")), c(4, -1, 2))"),
-];
+pub const BUILTINS: &[Builtin] = &[Builtin::new(
+    "read.fwf(file, widths, header = FALSE, sep = \"\\t\", skip = 0, row.names, col.names, \
+     n = -1, buffersize = 2000, fileEncoding = \"\", ...)",
+    read_fixed,
+)
+.inert(&["buffersize"])
+.help("Reads a data frame whose columns have the given widths. A negative width skips characters.")
+.example("read.fwf(textConnection(c(\"1970 12\", \"1971 15\")), c(4, -1, 2))")];
 
 /// The fields of one line. Those past its end are NA.
 fn fields(line: &str, widths: &[i32]) -> Vec<String> {

@@ -16,15 +16,20 @@ pub const BUILTINS: &[Builtin] = &[
     })
     .help("Makes empty files.")
     .example("file.create(\"a.txt\")"),
-    Builtin::new("dir.create(path, showWarnings = TRUE, recursive = FALSE, mode = \"0777\")", create_folder)
-        .unsupported(&["mode"])
-        .invisible()
-        .inert(&["recursive"])
-        .help("Makes a folder.")
-        .example("dir.create(\"results\")"),
+    Builtin::new(
+        "dir.create(path, showWarnings = TRUE, recursive = FALSE, mode = \"0777\")",
+        create_folder,
+    )
+    .unsupported(&["mode"])
+    .invisible()
+    .inert(&["recursive"])
+    .help("Makes a folder.")
+    .example("dir.create(\"results\")"),
     Builtin::new("file.remove(...)", |call| {
         let paths = paths(call)?;
-        attempt(call, &paths, "remove file", true, &mut |_, path| remove(path, |path| fs::remove_dir(path)))
+        attempt(call, &paths, "remove file", true, &mut |_, path| {
+            remove(path, |path| fs::remove_dir(path))
+        })
     })
     .help("Deletes files.")
     .example("file.create(\"a.txt\"); file.remove(\"a.txt\")"),
@@ -36,10 +41,14 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("file.rename(from, to)", rename)
         .help("Gives files other names.")
         .example("file.create(\"a.txt\"); file.rename(\"a.txt\", \"b.txt\")"),
-    Builtin::new("file.copy(from, to, overwrite = FALSE, recursive = FALSE, copy.mode = TRUE, copy.date = FALSE)", copy)
-        .unsupported(&["recursive", "copy.date"])
-        .help("Copies files to other names, or into a folder.")
-        .example("file.create(\"a.txt\"); file.copy(\"a.txt\", \"b.txt\")"),
+    Builtin::new(
+        "file.copy(from, to, overwrite = FALSE, recursive = FALSE, copy.mode = TRUE, \
+         copy.date = FALSE)",
+        copy,
+    )
+    .unsupported(&["recursive", "copy.date"])
+    .help("Copies files to other names, or into a folder.")
+    .example("file.create(\"a.txt\"); file.copy(\"a.txt\", \"b.txt\")"),
 ];
 
 /// Whether `act` succeeds on each path, which it is given with its position.

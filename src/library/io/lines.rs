@@ -16,10 +16,14 @@ pub const BUILTINS: &[Builtin] = &[
         .inert(&["useBytes"])
         .help("Writes strings, one to a line, to the console or a file.")
         .example("writeLines(c(\"one\", \"two\"))"),
-    Builtin::new("readLines(con = stdin(), n = -1L, ok = TRUE, warn = TRUE, encoding = \"unknown\", skipNul = FALSE)", read_lines)
-        .inert(&["ok", "warn", "encoding", "skipNul"])
-        .help("The lines of a file, as strings.")
-        .example("writeLines(c(\"one\", \"two\"), \"a.txt\"); readLines(\"a.txt\")"),
+    Builtin::new(
+        "readLines(con = stdin(), n = -1L, ok = TRUE, warn = TRUE, encoding = \"unknown\", \
+         skipNul = FALSE)",
+        read_lines,
+    )
+    .inert(&["ok", "warn", "encoding", "skipNul"])
+    .help("The lines of a file, as strings.")
+    .example("writeLines(c(\"one\", \"two\"), \"a.txt\"); readLines(\"a.txt\")"),
     Builtin::new("pushBack(data, connection, newLine = TRUE)", push_back)
         .invisible()
         .help("Puts lines back on an open connection, to be read next.")
@@ -30,14 +34,19 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("readline(prompt = \"\")", read_answer)
         .help("Asks for a line at the prompt. In a script the answer is \"\".")
         .example("readline(\"Name: \")"),
-    Builtin::new("sink(file = NULL, append = FALSE, type = c(\"output\", \"message\"), split = FALSE)", sink)
-        .invisible()
-        .inert(&["append", "split"])
-        .help("Sends output to a file until sink() is called with no file.")
-        .example("sink(\"a.txt\"); print(1:3); sink()"),
-    Builtin::new("sink.number(type = c(\"output\", \"message\"))", |call| match call.choice("type")? {
-        "output" => Ok(call.session.console.diversions.len().into()),
-        _ => Ok(STDERR.into()),
+    Builtin::new(
+        "sink(file = NULL, append = FALSE, type = c(\"output\", \"message\"), split = FALSE)",
+        sink,
+    )
+    .invisible()
+    .inert(&["append", "split"])
+    .help("Sends output to a file until sink() is called with no file.")
+    .example("sink(\"a.txt\"); print(1:3); sink()"),
+    Builtin::new("sink.number(type = c(\"output\", \"message\"))", |call| {
+        match call.choice("type")? {
+            "output" => Ok(call.session.console.diversions.len().into()),
+            _ => Ok(STDERR.into()),
+        }
     })
     .help("How many diversions of output are in force.")
     .example("sink.number()"),

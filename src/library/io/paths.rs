@@ -17,11 +17,15 @@ use std::path::{Path, is_separator};
 use std::time::UNIX_EPOCH;
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("file.exists(...)", |call| Ok(about(&paths(call)?, |it| Logical::from(it.is_some()))))
-        .help("Whether each file exists.")
-        .example("file.exists(\"absent.csv\")"),
+    Builtin::new("file.exists(...)", |call| {
+        Ok(about(&paths(call)?, |it| Logical::from(it.is_some())))
+    })
+    .help("Whether each file exists.")
+    .example("file.exists(\"absent.csv\")"),
     Builtin::new("dir.exists(paths)", |call| {
-        Ok(about(&call.arg::<Vector<Text>>("paths")?, |it| Logical::from(it.is_some_and(|it| it.is_dir()))))
+        Ok(about(&call.arg::<Vector<Text>>("paths")?, |it| {
+            Logical::from(it.is_some_and(|it| it.is_dir()))
+        }))
     })
     .help("Whether each folder exists.")
     .example("dir.exists(tempdir())"),
@@ -35,14 +39,22 @@ pub const BUILTINS: &[Builtin] = &[
         .inert(&["extra_cols"])
         .help("Each file's size, whether it is a folder, and when it was last changed.")
         .example("file.info(tempdir())$isdir"),
-    Builtin::new("list.files(path = \".\", pattern = NULL, all.files = FALSE, full.names = FALSE, recursive = FALSE, ignore.case = FALSE, include.dirs = FALSE, no.. = FALSE)", list_files)
-        .inert(&["full.names", "ignore.case"])
-        .help("The names of the files in a folder.")
-        .example("list.files(pattern = \"csv$\")"),
-    Builtin::new("dir(path = \".\", pattern = NULL, all.files = FALSE, full.names = FALSE, recursive = FALSE, ignore.case = FALSE, include.dirs = FALSE, no.. = FALSE)", list_files)
-        .inert(&["full.names", "ignore.case"])
-        .help("The names of the files in a folder.")
-        .example("dir()"),
+    Builtin::new(
+        "list.files(path = \".\", pattern = NULL, all.files = FALSE, full.names = FALSE, \
+         recursive = FALSE, ignore.case = FALSE, include.dirs = FALSE, no.. = FALSE)",
+        list_files,
+    )
+    .inert(&["full.names", "ignore.case"])
+    .help("The names of the files in a folder.")
+    .example("list.files(pattern = \"csv$\")"),
+    Builtin::new(
+        "dir(path = \".\", pattern = NULL, all.files = FALSE, full.names = FALSE, \
+         recursive = FALSE, ignore.case = FALSE, include.dirs = FALSE, no.. = FALSE)",
+        list_files,
+    )
+    .inert(&["full.names", "ignore.case"])
+    .help("The names of the files in a folder.")
+    .example("dir()"),
     Builtin::new("list.dirs(path = \".\", full.names = TRUE, recursive = TRUE)", list_folders)
         .help("A folder, and the folders in it.")
         .example("list.dirs()"),
@@ -59,7 +71,10 @@ pub const BUILTINS: &[Builtin] = &[
         .example("old <- setwd(tempdir()); setwd(old)"),
     Builtin::new("path.expand(path)", |call| {
         let paths: Vector<Text> = call.arg("path")?;
-        Ok(paths.iter().map(|path| Text::from(path.get().map(|path| spelled(&expanded(path))))).collect())
+        Ok(paths
+            .iter()
+            .map(|path| Text::from(path.get().map(|path| spelled(&expanded(path)))))
+            .collect())
     })
     .help("A path with its leading ~ written out.")
     .example("path.expand(\"~\")"),

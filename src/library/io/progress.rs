@@ -8,10 +8,14 @@ use crate::system::memory::room_for;
 use crate::value::{Env, Result, Value};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("txtProgressBar(min = 0, max = 1, initial = 0, char = \"=\", width = NA, title, label, style = 1, file = \"\")", start)
-        .inert(&["title", "label"])
-        .help("Starts a bar that shows how far a loop has come.")
-        .example("bar <- txtProgressBar(0, 3, style = 3); close(bar)"),
+    Builtin::new(
+        "txtProgressBar(min = 0, max = 1, initial = 0, char = \"=\", width = NA, title, label, \
+         style = 1, file = \"\")",
+        start,
+    )
+    .inert(&["title", "label"])
+    .help("Starts a bar that shows how far a loop has come.")
+    .example("bar <- txtProgressBar(0, 3, style = 3); close(bar)"),
     Builtin::new("setTxtProgressBar(pb, value, title = NULL, label = NULL)", |call| {
         let (bar, value) = (Bar::of(call, "pb")?, call.arg("value")?);
         let old = bar.0.get("value".into());

@@ -13,39 +13,56 @@ use crate::{args, bail, error};
 use std::io::{self, Write};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("serialize(object, connection, ascii = FALSE, xdr = TRUE, version = NULL, refhook = NULL)", |call| {
-        Ok(Writer::one_value(&call.value("object")?, version(call)?, call.session)?.into())
-    })
+    Builtin::new(
+        "serialize(object, connection, ascii = FALSE, xdr = TRUE, version = NULL, \
+         refhook = NULL)",
+        |call| Ok(Writer::one_value(&call.value("object")?, version(call)?, call.session)?.into()),
+    )
     .unsupported(&["connection", "ascii", "xdr", "refhook"])
     .help("The bytes that saveRDS would write, before compression. The connection must be NULL.")
     .example("unserialize(serialize(1:3, NULL))"),
-    Builtin::new("unserialize(connection, refhook = NULL)", |call| match call.value("connection")? {
-        Value::Raws(bytes) => rds::read(&bytes, call.session),
-        connection => call.invoke("readRDS", args![connection]),
+    Builtin::new("unserialize(connection, refhook = NULL)", |call| {
+        match call.value("connection")? {
+            Value::Raws(bytes) => rds::read(&bytes, call.session),
+            connection => call.invoke("readRDS", args![connection]),
+        }
     })
     .unsupported(&["refhook"])
     .help("The value that serialize turned into bytes.")
     .example("unserialize(serialize(1:3, NULL))"),
-    Builtin::new("saveRDS(object, file = \"\", ascii = FALSE, version = NULL, compress = TRUE, refhook = NULL)", save_value)
-        .unsupported(&["ascii", "refhook"])
-        .invisible()
-        .help("Saves one value in a file that GNU R can read too.")
-        .example("saveRDS(cars, \"cars.rds\")"),
+    Builtin::new(
+        "saveRDS(object, file = \"\", ascii = FALSE, version = NULL, compress = TRUE, \
+         refhook = NULL)",
+        save_value,
+    )
+    .unsupported(&["ascii", "refhook"])
+    .invisible()
+    .help("Saves one value in a file that GNU R can read too.")
+    .example("saveRDS(cars, \"cars.rds\")"),
     Builtin::new("readRDS(file, refhook = NULL)", read_value)
         .unsupported(&["refhook"])
         .help("The value that saveRDS saved.")
         .example("saveRDS(1:3, \"a.rds\"); readRDS(\"a.rds\")"),
-    Builtin::new("save(..., list = character(), file = stop(\"'file' must be specified\"), ascii = FALSE, version = NULL, envir = parent.frame(), compress = TRUE, compression_level, eval.promises = TRUE, precheck = TRUE)", save)
-        .lazy()
-        .unsupported(&["ascii", "compression_level", "eval.promises"])
-        .invisible()
-        .inert(&["envir", "precheck"])
-        .help("Saves variables, with their names, in a file that GNU R can load too.")
-        .example("x <- 1:3; save(x, file = \"work.RData\")"),
-    Builtin::new("save.image(file = \".RData\", version = NULL, ascii = FALSE, compress = TRUE, safe = TRUE)", |call| {
-        let global = call.session.global.clone();
-        save_variables(call, global.names(), &global)
-    })
+    Builtin::new(
+        "save(..., list = character(), file = stop(\"'file' must be specified\"), \
+         ascii = FALSE, version = NULL, envir = parent.frame(), compress = TRUE, \
+         compression_level, eval.promises = TRUE, precheck = TRUE)",
+        save,
+    )
+    .lazy()
+    .unsupported(&["ascii", "compression_level", "eval.promises"])
+    .invisible()
+    .inert(&["envir", "precheck"])
+    .help("Saves variables, with their names, in a file that GNU R can load too.")
+    .example("x <- 1:3; save(x, file = \"work.RData\")"),
+    Builtin::new(
+        "save.image(file = \".RData\", version = NULL, ascii = FALSE, compress = TRUE, \
+         safe = TRUE)",
+        |call| {
+            let global = call.session.global.clone();
+            save_variables(call, global.names(), &global)
+        },
+    )
     .unsupported(&["ascii"])
     .invisible()
     .inert(&["safe"])

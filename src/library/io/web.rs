@@ -10,7 +10,8 @@ use std::io::{Read, Write};
 use std::time::Duration;
 
 pub const BUILTINS: &[Builtin] = &[Builtin::new(
-    "download.file(url, destfile, method, quiet = FALSE, mode = \"w\", cacheOK = TRUE, extra = NULL, headers = NULL, ...)",
+    "download.file(url, destfile, method, quiet = FALSE, mode = \"w\", cacheOK = TRUE, \
+     extra = NULL, headers = NULL, ...)",
     download,
 )
 .unsupported(&["extra", "headers"])

@@ -24,7 +24,10 @@ pub const BUILTINS: &[Builtin] = &[
         .example("vapply(1:3, function(i) i^2, numeric(1))"),
     Builtin::new("mapply(FUN, ..., MoreArgs = NULL, SIMPLIFY = TRUE, USE.NAMES = TRUE)", mapply)
         .inert(&["USE.NAMES"])
-        .help("Calls a function on the first elements of several vectors, then the second, and so on.")
+        .help(
+            "Calls a function on the first elements of several vectors, then the second, \
+             and so on.",
+        )
         .example("mapply(function(a, b) a * b, 1:3, 4:6)"),
     Builtin::new("Map(f, ..., MoreArgs = NULL, USE.NAMES = TRUE)", |call| in_parallel(call, "f"))
         .inert(&["USE.NAMES"])

@@ -13,17 +13,26 @@ pub const BUILTINS: &[Builtin] = &[
         .inert(&["width.cutoff", "backtick", "control", "nlines"])
         .help("Code or a value as lines of text.")
         .example("deparse(quote(a + b))"),
-    Builtin::new("deparse1(expr, collapse = \" \", width.cutoff = 500L, backtick, control, ...)", deparse_joined)
-        .inert(&["backtick"])
-        .help("Code or a value as one string.")
-        .example("deparse1(y ~ x)"),
-    Builtin::new("parse(file = \"\", n = NULL, text = NULL, prompt = \"?\", keep.source = FALSE, srcfile = NULL, encoding = \"unknown\")", parse)
-        .inert(&["file", "prompt", "keep.source", "srcfile", "encoding"])
-        .help("Reads text as code, without evaluating it.")
-        .example("parse(text = \"1 + 2\")"),
-    Builtin::new("str2expression(text)", |call| statements(&text_source(&call.arg("text")?), usize::MAX))
-        .help("Reads strings as an expression vector.")
-        .example("str2expression(\"1; 2\")"),
+    Builtin::new(
+        "deparse1(expr, collapse = \" \", width.cutoff = 500L, backtick, control, ...)",
+        deparse_joined,
+    )
+    .inert(&["backtick"])
+    .help("Code or a value as one string.")
+    .example("deparse1(y ~ x)"),
+    Builtin::new(
+        "parse(file = \"\", n = NULL, text = NULL, prompt = \"?\", keep.source = FALSE, \
+         srcfile = NULL, encoding = \"unknown\")",
+        parse,
+    )
+    .inert(&["file", "prompt", "keep.source", "srcfile", "encoding"])
+    .help("Reads text as code, without evaluating it.")
+    .example("parse(text = \"1 + 2\")"),
+    Builtin::new("str2expression(text)", |call| {
+        statements(&text_source(&call.arg("text")?), usize::MAX)
+    })
+    .help("Reads strings as an expression vector.")
+    .example("str2expression(\"1; 2\")"),
     Builtin::new("str2lang(s)", string_to_code)
         .help("Reads a string as one call, name or constant.")
         .example("str2lang(\"y ~ x\")"),
@@ -34,25 +43,34 @@ pub const BUILTINS: &[Builtin] = &[
         .dispatching()
         .help("Builds a call from a list: the function, then its arguments.")
         .example("as.call(list(quote(c), 1, 2))"),
-    Builtin::new("as.name(x)", as_name).help("The name that a string spells, as code.").example("as.name(\"x\")"),
+    Builtin::new("as.name(x)", as_name)
+        .help("The name that a string spells, as code.")
+        .example("as.name(\"x\")"),
     Builtin::new("as.symbol(x)", as_name).help("The same as as.name.").example("as.symbol(\"x\")"),
     Builtin::new("expression(...)", |call| Ok(as_expressions(written_dots(call))))
         .lazy()
         .help("A vector of unevaluated code, as plots take for mathematical labels.")
         .example("expression(beta[1], x^2)"),
     Builtin::new("as.expression(x, ...)", |call| Ok(as_expressions(call.value("x")?)))
-        .dispatching().help("A list or some code as an expression vector.")
+        .dispatching()
+        .help("A list or some code as an expression vector.")
         .example("as.expression(quote(a + b))"),
     Builtin::new("alist(...)", |call| Ok(written_dots(call)))
         .lazy()
         .help("A list of unevaluated arguments, which may be empty.")
         .example("alist(x = , y = 2)"),
-    Builtin::new("all.vars(expr, functions = FALSE, max.names = -1L, unique = TRUE)", names_in_code)
-        .help("The variables that code or a formula mentions.")
-        .example("all.vars(y ~ log(x))"),
-    Builtin::new("all.names(expr, functions = TRUE, max.names = -1L, unique = FALSE)", names_in_code)
-        .help("Every name in some code, those of functions included.")
-        .example("all.names(y ~ log(x))"),
+    Builtin::new(
+        "all.vars(expr, functions = FALSE, max.names = -1L, unique = TRUE)",
+        names_in_code,
+    )
+    .help("The variables that code or a formula mentions.")
+    .example("all.vars(y ~ log(x))"),
+    Builtin::new(
+        "all.names(expr, functions = TRUE, max.names = -1L, unique = FALSE)",
+        names_in_code,
+    )
+    .help("Every name in some code, those of functions included.")
+    .example("all.names(y ~ log(x))"),
 ];
 
 /// The deparser that a `control` argument asks for.

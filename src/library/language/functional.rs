@@ -29,10 +29,13 @@ pub const BUILTINS: &[Builtin] = &[
     .inert(&["nomatch"])
     .help("The first element for which a function gives TRUE.")
     .example("Find(function(v) v > 1, c(1, 5, 9))"),
-    Builtin::new("Position(f, x, right = FALSE, nomatch = NA_integer_)", |call| match first_passing(call)? {
-        Some((position, _)) => Ok((position + 1).into()),
-        None => call.value("nomatch"),
-    })
+    Builtin::new(
+        "Position(f, x, right = FALSE, nomatch = NA_integer_)",
+        |call| match first_passing(call)? {
+            Some((position, _)) => Ok((position + 1).into()),
+            None => call.value("nomatch"),
+        },
+    )
     .inert(&["nomatch"])
     .help("Where the first element is for which a function gives TRUE.")
     .example("Position(function(v) v > 1, c(1, 5, 9))"),
@@ -47,16 +50,21 @@ pub const BUILTINS: &[Builtin] = &[
         .help("Makes a function of single values work through vectors.")
         .example("Vectorize(function(a, b) if (a > b) a else b)(1:3, 2)"),
     Builtin::new(".vectorized(settings)", call_vectorized),
-    Builtin::new("rapply(object, f, classes = \"ANY\", deflt = NULL, how = c(\"unlist\", \"replace\", \"list\"), ...)", rapply)
-        .help("Calls a function on each leaf of a nested list.")
-        .example("rapply(list(1, list(2, \"a\")), function(v) -v, \"numeric\", how = \"replace\")"),
+    Builtin::new(
+        "rapply(object, f, classes = \"ANY\", deflt = NULL, how = c(\"unlist\", \"replace\", \
+         \"list\"), ...)",
+        rapply,
+    )
+    .help("Calls a function on each leaf of a nested list.")
+    .example("rapply(list(1, list(2, \"a\")), function(v) -v, \"numeric\", how = \"replace\")"),
     Builtin::new("modifyList(x, val, keep.null = FALSE)", |call| {
         modified(call.take("x")?, &call.value("val")?, call.arg("keep.null")?)
     })
     .help("A list with some named elements replaced, added or removed.")
     .example("modifyList(list(a = 1, b = 2), list(b = NULL, c = 3))"),
     Builtin::new("hasName(x, name)", |call| {
-        let (names, wanted): (_, Vector<Text>) = (call.value("x")?.names().unwrap_or_default(), call.arg("name")?);
+        let (names, wanted): (_, Vector<Text>) =
+            (call.value("x")?.names().unwrap_or_default(), call.arg("name")?);
         Ok(locate(&wanted, &names).into_iter().map(|i| Logical::from(i != NOWHERE)).collect())
     })
     .help("Whether a value has an element of exactly this name.")

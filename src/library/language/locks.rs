@@ -55,7 +55,10 @@ pub const BUILTINS: &[Builtin] = &[
     .example("environmentIsLocked(globalenv())"),
     Builtin::new("makeActiveBinding(sym, fun, env)", make_active)
         .invisible()
-        .help("Makes a variable that calls a function: with no argument to read, and one to assign.")
+        .help(
+            "Makes a variable that calls a function: with no argument to read, \
+             and one to assign.",
+        )
         .example("makeActiveBinding(\"die\", function() sample(6, 1), environment()); die"),
     Builtin::new("bindingIsActive(sym, env)", |call| {
         let (name, env) = variable(call)?;
@@ -68,7 +71,10 @@ pub const BUILTINS: &[Builtin] = &[
         env.active_function(name).ok_or_else(|| error!("no active binding for \"{name}\""))
     })
     .help("The function that a variable calls.")
-    .example("makeActiveBinding(\"one\", function() 1, globalenv()); activeBindingFunction(\"one\", globalenv())"),
+    .example(
+        "makeActiveBinding(\"one\", function() 1, globalenv()); activeBindingFunction(\"one\", \
+         globalenv())",
+    ),
 ];
 
 fn make_active(call: &mut Call) -> Result<Value> {

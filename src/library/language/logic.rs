@@ -6,7 +6,9 @@ use crate::value::{Result, Value};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new(
-        "identical(x, y, num.eq = TRUE, single.NA = TRUE, attrib.as.set = TRUE, ignore.bytecode = TRUE, ignore.environment = FALSE, ignore.srcref = TRUE, extptr.as.ref = FALSE)",
+        "identical(x, y, num.eq = TRUE, single.NA = TRUE, attrib.as.set = TRUE, \
+         ignore.bytecode = TRUE, ignore.environment = FALSE, ignore.srcref = TRUE, \
+         extptr.as.ref = FALSE)",
         identical,
     )
     .unsupported(&["num.eq", "single.NA", "attrib.as.set"])
@@ -16,11 +18,13 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("xor(x, y)", xor)
         .help("Whether exactly one of two is TRUE, element by element.")
         .example("xor(TRUE, c(TRUE, FALSE))"),
-    Builtin::new("%||%(x, y)", |call| call.value("x")?.non_null().map_or_else(|| call.value("y"), Ok))
-        .lazy()
-        .inert(&["y"])
-        .help("Gives x, or y if x is NULL.")
-        .example("NULL %||% 2"),
+    Builtin::new("%||%(x, y)", |call| {
+        call.value("x")?.non_null().map_or_else(|| call.value("y"), Ok)
+    })
+    .lazy()
+    .inert(&["y"])
+    .help("Gives x, or y if x is NULL.")
+    .example("NULL %||% 2"),
 ];
 
 fn identical(call: &mut Call) -> Result<Value> {

@@ -15,7 +15,9 @@ pub const BUILTINS: &[Builtin] = &[
         .help("TRUE if two values are equal but for rounding; else a report of how they differ.")
         .example("all.equal(0.1 + 0.2, 0.3)"),
     Builtin::new(
-        "all.equal.default(target, current, tolerance = 1.490116119384765625e-8, scale = NULL, countEQ = FALSE, formatFUN, ..., check.attributes = TRUE, check.names = TRUE, check.class = TRUE, use.names = TRUE, check.environment = TRUE, giveErr = FALSE)",
+        "all.equal.default(target, current, tolerance = 1.490116119384765625e-8, scale = NULL, \
+         countEQ = FALSE, formatFUN, ..., check.attributes = TRUE, check.names = TRUE, \
+         check.class = TRUE, use.names = TRUE, check.environment = TRUE, giveErr = FALSE)",
         all_equal,
     )
     .unsupported(&["formatFUN"]),

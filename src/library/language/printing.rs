@@ -6,10 +6,21 @@ use crate::print::{Style, environment_label};
 use crate::value::{Arg, Result, Text, Value, sym};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::generic("print(x, ...)").help("Shows a value, in the way that its class has.").example("print(1 / 3, digits = 3)"),
-    Builtin::new("print.default(x, digits = NULL, quote = TRUE, na.print = NULL, print.gap = NULL, right = FALSE, max = NULL, width = NULL, useSource = TRUE, ...)", print_default).invisible().inert(&["useSource"]),
+    Builtin::generic("print(x, ...)")
+        .help("Shows a value, in the way that its class has.")
+        .example("print(1 / 3, digits = 3)"),
+    Builtin::new(
+        "print.default(x, digits = NULL, quote = TRUE, na.print = NULL, print.gap = NULL, \
+         right = FALSE, max = NULL, width = NULL, useSource = TRUE, ...)",
+        print_default,
+    )
+    .invisible()
+    .inert(&["useSource"]),
     Builtin::new("print.formula(x, showEnv, ...)", print_formula).invisible().inert(&["showEnv"]),
-    Builtin::new("noquote(obj, right = FALSE)", noquote).inert(&["right"]).help("Marks strings to be printed without quotes.").example("noquote(\"a\")"),
+    Builtin::new("noquote(obj, right = FALSE)", noquote)
+        .inert(&["right"])
+        .help("Marks strings to be printed without quotes.")
+        .example("noquote(\"a\")"),
     Builtin::new("print.noquote(x, quote = FALSE, right = FALSE, ...)", print_noquote).invisible(),
     Builtin::new("[.noquote(x, ...)", subset_keeping_class),
 ];

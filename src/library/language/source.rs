@@ -9,7 +9,10 @@ use crate::value::{Env, Result, Value, Vector, sym};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new(
-        "source(file, local = FALSE, echo = FALSE, print.eval = echo, exprs, spaced, verbose = FALSE, prompt.echo = \"> \", max.deparse.length = 150, width.cutoff = 60L, deparseCtrl, chdir = FALSE, catch.aborts = FALSE, encoding, continue.echo = \"+ \", skip.echo = 0, keep.source = FALSE)",
+        "source(file, local = FALSE, echo = FALSE, print.eval = echo, exprs, spaced, \
+         verbose = FALSE, prompt.echo = \"> \", max.deparse.length = 150, width.cutoff = 60L, \
+         deparseCtrl, chdir = FALSE, catch.aborts = FALSE, encoding, continue.echo = \"+ \", \
+         skip.echo = 0, keep.source = FALSE)",
         source,
     )
     .invisible()

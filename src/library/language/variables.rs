@@ -7,16 +7,20 @@ use crate::{args, bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new(
-        "assign(x, value, pos = -1, envir = as.environment(pos), inherits = FALSE, immediate = TRUE)",
+        "assign(x, value, pos = -1, envir = as.environment(pos), inherits = FALSE, \
+         immediate = TRUE)",
         assign,
     )
     .invisible()
     .inert(&["immediate"])
     .help("Assigns to the variable that a string names.")
     .example("assign(\"n\", 3)"),
-    Builtin::new("get(x, pos = -1L, envir = as.environment(pos), mode = \"any\", inherits = TRUE)", get)
-        .help("The value of the variable that a string names.")
-        .example("get(\"pi\")"),
+    Builtin::new(
+        "get(x, pos = -1L, envir = as.environment(pos), mode = \"any\", inherits = TRUE)",
+        get,
+    )
+    .help("The value of the variable that a string names.")
+    .example("get(\"pi\")"),
     Builtin::new(
         "get0(x, envir = parent.frame(), mode = \"any\", inherits = TRUE, ifnotfound = NULL)",
         get_or_else,
@@ -36,34 +40,46 @@ pub const BUILTINS: &[Builtin] = &[
         .help("Whether there is a variable of this name.")
         .example("exists(\"pi\")"),
     Builtin::new(
-        "ls(name, pos = -1L, envir = as.environment(pos), all.names = FALSE, pattern, sorted = TRUE)",
+        "ls(name, pos = -1L, envir = as.environment(pos), all.names = FALSE, pattern, \
+         sorted = TRUE)",
         list,
     )
     .inert(&["pos"])
     .help("The names of the variables.")
     .example("x <- 1; ls()"),
     Builtin::new(
-        "objects(name, pos = -1L, envir = as.environment(pos), all.names = FALSE, pattern, sorted = TRUE)",
+        "objects(name, pos = -1L, envir = as.environment(pos), all.names = FALSE, pattern, \
+         sorted = TRUE)",
         list,
     )
     .inert(&["pos"])
     .help("The same as ls.")
     .example("x <- 1; objects()"),
-    Builtin::new("rm(..., list = character(), pos = -1, envir = as.environment(pos), inherits = FALSE)", remove)
-        .lazy()
-        .invisible()
-        .help("Removes variables.")
-        .example("x <- 1; rm(x)"),
-    Builtin::new("remove(..., list = character(), pos = -1, envir = as.environment(pos), inherits = FALSE)", remove)
-        .lazy()
-        .invisible()
-        .help("The same as rm.")
-        .example("x <- 1; remove(x)"),
-    Builtin::new("delayedAssign(x, value, eval.env = parent.frame(1), assign.env = parent.frame(1))", delay)
-        .lazy()
-        .invisible()
-        .help("Makes a variable whose code is evaluated on first use.")
-        .example("delayedAssign(\"late\", print(1))"),
+    Builtin::new(
+        "rm(..., list = character(), pos = -1, envir = as.environment(pos), inherits = FALSE)",
+        remove,
+    )
+    .lazy()
+    .invisible()
+    .help("Removes variables.")
+    .example("x <- 1; rm(x)"),
+    Builtin::new(
+        "remove(..., list = character(), pos = -1, envir = as.environment(pos), \
+         inherits = FALSE)",
+        remove,
+    )
+    .lazy()
+    .invisible()
+    .help("The same as rm.")
+    .example("x <- 1; remove(x)"),
+    Builtin::new(
+        "delayedAssign(x, value, eval.env = parent.frame(1), assign.env = parent.frame(1))",
+        delay,
+    )
+    .lazy()
+    .invisible()
+    .help("Makes a variable whose code is evaluated on first use.")
+    .example("delayedAssign(\"late\", print(1))"),
 ];
 
 /// Sets a variable, unless it is locked.

@@ -32,7 +32,8 @@ pub const BUILTINS: &[Builtin] = &[
         call.write(&format!("{}\nPlatform: {arch}-{os}\n", version_string()))?;
         call.value("x")
     })
-    .invisible().inert(&["..."]),
+    .invisible()
+    .inert(&["..."]),
     Builtin::new("getRversion()", |_| followed())
         .help("The version of R that betahat follows, to compare with another.")
         .example("getRversion() >= \"4.0.0\""),
@@ -42,7 +43,10 @@ pub const BUILTINS: &[Builtin] = &[
         versions(&description.version().into()).map(classed)
     })
     .inert(&["lib.loc"])
-    .help("The version of a package. For one that is built in, that of the real one whose results it gives.")
+    .help(
+        "The version of a package. For one that is built in, that of the real one whose results \
+         it gives.",
+    )
     .example("packageVersion(\"stats\")"),
     Builtin::new("numeric_version(x)", |call| versions(&call.value("x")?).map(classed))
         .help("Version numbers, which compare part by part.")
@@ -66,7 +70,8 @@ pub const BUILTINS: &[Builtin] = &[
         let name: String = call.arg("name")?;
         let position = ["major", "minor", "patchlevel"].iter().position(|part| *part == name);
         let all = versions(&call.value("x")?)?;
-        let part = |i: usize| all.iter().map(move |parts| parts.get(i).copied().unwrap_or(NA_INTEGER));
+        let part =
+            |i: usize| all.iter().map(move |parts| parts.get(i).copied().unwrap_or(NA_INTEGER));
         Ok(position.map(|i| part(i).collect::<Value>()).into())
     }),
     Builtin::new("Ops.numeric_version(e1, e2)", compare),

@@ -103,7 +103,8 @@ fn misfit(length: usize, rows: usize, columns: usize) -> Option<String> {
     };
     Some(match [(rows, "rows"), (columns, "columns")].into_iter().find(is_uneven) {
         Some((extent, noun)) => format!(
-            "data length [{length}] is not a sub-multiple or multiple of the number of {noun} [{extent}]"
+            "data length [{length}] is not a sub-multiple or multiple of the number of {noun} \
+             [{extent}]"
         ),
         None => {
             format!("data length differs from size of matrix: [{length} != {rows} x {columns}]")

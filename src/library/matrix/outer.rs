@@ -44,8 +44,14 @@ fn all_pairs(call: &mut Call, x: &Value, y: &Value) -> Result<Value> {
     args.extend(call.raw_dots().cloned());
     let pairs = call.apply(&function, args)?;
     if pairs.len() != length {
-        return Err(error!("dims [product {length}] do not match the length of object [{}]", pairs.len())
-            .hint("FUN is called once, on two long vectors, and must give a result for each pair; Vectorize() can make it so"));
+        return Err(error!(
+            "dims [product {length}] do not match the length of object [{}]",
+            pairs.len()
+        )
+        .hint(
+            "FUN is called once, on two long vectors, and must give a result for each pair; \
+             Vectorize() can make it so",
+        ));
     }
     let kept = pairs.attributes().without(&[sym::NAMES, sym::DIM, sym::DIMNAMES]);
     Ok(pairs.with_attributes(kept))

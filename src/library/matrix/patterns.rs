@@ -33,9 +33,11 @@ pub const BUILTINS: &[Builtin] = &[
         .help("Whether a matrix equals its transpose, up to rounding.")
         .example("isSymmetric(diag(2))"),
     Builtin::new(
-        "isSymmetric.matrix(object, tol = 100 * .Machine$double.eps, tol1 = 8 * tol, trans = \"C\", ...)",
+        "isSymmetric.matrix(object, tol = 100 * .Machine$double.eps, tol1 = 8 * tol, \
+         trans = \"C\", ...)",
         is_symmetric,
-    ).inert(&["check.attributes", "tol", "tol1", "trans"]),
+    )
+    .inert(&["check.attributes", "tol", "tol1", "trans"]),
     Builtin::new("max.col(m, ties.method = c(\"random\", \"first\", \"last\"))", max_col)
         .help("The column that holds each row's largest value.")
         .example("max.col(rbind(c(1, 5), c(7, 2)))"),

@@ -124,7 +124,11 @@ fn singular(a: &Matrix, why: Singular) -> Error {
     let qr = Qr::new(a.view().into_owned(), TOLERANCE);
     let Some(&dependent) = qr.pivot.get(qr.rank) else { return error };
     let name = a.column_names().map(|names| format!(" ({})", names[dependent])).unwrap_or_default();
-    error.hint(format!("column {}{name} is a combination of those before it, so there is no inverse; drop it, or use MASS::ginv()", dependent + 1))
+    error.hint(format!(
+        "column {}{name} is a combination of those before it, so there is no inverse; drop it, \
+         or use MASS::ginv()",
+        dependent + 1
+    ))
 }
 
 fn cross(call: &mut Call, transpose_first: bool) -> Result<Value> {

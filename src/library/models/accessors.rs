@@ -35,7 +35,8 @@ pub const BUILTINS: &[Builtin] = &[
         .example("head(resid(lm(dist ~ speed, cars)))"),
     Builtin::new("residuals.default(object, ...)", |call| by_row(call, "residuals")),
     Builtin::new(
-        "residuals.lm(object, type = c(\"working\", \"response\", \"deviance\", \"pearson\", \"partial\"), ...)",
+        "residuals.lm(object, type = c(\"working\", \"response\", \"deviance\", \"pearson\", \
+         \"partial\"), ...)",
         residuals,
     ),
     Builtin::new("weighted.residuals(obj, drop0 = TRUE)", weighted_residuals)

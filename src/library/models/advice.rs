@@ -35,7 +35,10 @@ pub fn on_powers(call: &mut Call, formula: &Value) {
     let predictors = formula.as_call_to("~").and_then(|formula| formula.operands().next_back());
     if let Some((power, base)) = predictors.and_then(idle_power) {
         let (power, base) = (one_line(power), one_line(base));
-        call.advise(&format!("in a formula ^ crosses terms, so {power} is just {base}; for the power, write I({power})"));
+        call.advise(&format!(
+            "in a formula ^ crosses terms, so {power} is just {base}; for the power, \
+             write I({power})"
+        ));
     }
 }
 
@@ -51,7 +54,9 @@ pub fn on_intercept(call: &mut Call, frame: &ModelFrame) {
     let width: usize = columns.iter().map(Value::column_count).sum();
     if terms.intercept && is_typed_in && width > 1 && width + 1 == frame.rows() {
         call.advise(&format!(
-            "lm() added an intercept to these {width} columns, so the {} rows are fitted exactly and no residual degrees of freedom are left; to leave it out, write {} - 1",
+            "lm() added an intercept to these {width} columns, \
+             so the {} rows are fitted exactly and no residual degrees of freedom are left; \
+             to leave it out, write {} - 1",
             frame.rows(),
             one_line(&terms.formula.call())
         ));
@@ -79,7 +84,9 @@ pub fn on_type_three(call: &mut Call, fit: &Value, terms: &Terms, tested: impl F
         terms.terms.iter().filter(|it| tested(&it.label)).find_map(at_baseline)
     {
         call.advise(&format!(
-            "with treatment contrasts, this tests {term} only at the baseline level of {factor}; for type III tests, fit again after options(contrasts = c(\"contr.sum\", \"contr.poly\")), or see ?sums_of_squares"
+            "with treatment contrasts, this tests {term} only at the baseline level of \
+             {factor}; for type III tests, fit again after options(contrasts = c(\"contr.sum\", \
+             \"contr.poly\")), or see ?sums_of_squares"
         ));
     }
 }
@@ -91,6 +98,9 @@ pub fn on_default_family(call: &mut Call, frame: &ModelFrame) {
     }
     let response = frame.response().and_then(|y| y.coerce::<f64>().ok());
     if response.is_some_and(|y| y.iter().all(|&y| y == 0.0 || y == 1.0)) {
-        call.advise("with no family, glm() fits by least squares; for a logistic regression, add family = binomial");
+        call.advise(
+            "with no family, glm() fits by least squares; for a logistic regression, \
+             add family = binomial",
+        );
     }
 }

@@ -24,7 +24,10 @@ pub fn given_fits(call: &mut Call) -> Result<Vec<Value>> {
             let name = other.name.map_or_else(|| one_line(other.expr()), |name| name.to_string());
             let error = error!("anova compares fits, and '{name}' is not one");
             return Err(match name.as_str() {
-                "type" | "typ" => error.hint("anova() tests terms in order (type I); for types II and III, use car::Anova(fit, type = 2)"),
+                "type" | "typ" => error.hint(
+                    "anova() tests terms in order (type I); for types II and III, \
+                     use car::Anova(fit, type = 2)",
+                ),
                 _ => error,
             });
         }

@@ -16,10 +16,17 @@ use crate::value::subscript::Positions;
 use crate::value::subset;
 use crate::value::{Matrix, Result, Value, Vector, is_na_real};
 
-pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("printCoefmat(x, digits, signif.stars, signif.legend, dig.tst, cs.ind, tst.ind, zap.ind, P.values = NULL, has.Pvalue, eps.Pvalue = .Machine$double.eps, na.print = \"NA\", quote = FALSE, right = TRUE, ...)", print_coefmat)
-        .invisible().unsupported(&["quote", "right"]).inert(&["digits"]).help("Prints a table of estimates and tests, with significance stars.").example("printCoefmat(coef(summary(lm(dist ~ speed, cars))))"),
-];
+pub const BUILTINS: &[Builtin] = &[Builtin::new(
+    "printCoefmat(x, digits, signif.stars, signif.legend, dig.tst, cs.ind, tst.ind, zap.ind, \
+     P.values = NULL, has.Pvalue, eps.Pvalue = .Machine$double.eps, na.print = \"NA\", \
+     quote = FALSE, right = TRUE, ...)",
+    print_coefmat,
+)
+.invisible()
+.unsupported(&["quote", "right"])
+.inert(&["digits"])
+.help("Prints a table of estimates and tests, with significance stars.")
+.example("printCoefmat(coef(summary(lm(dist ~ speed, cars))))")];
 
 const LEGEND: &str = "0 ‘***’ 0.001 ‘**’ 0.01 ‘*’ 0.05 ‘.’ 0.1 ‘ ’ 1";
 

@@ -41,9 +41,11 @@ pub const BUILTINS: &[Builtin] = &[
     }),
     Builtin::new("terms.terms(x, ...)", |call| call.value("x")),
     Builtin::new(
-        "terms.formula(x, specials = NULL, abb = NULL, data = NULL, neg.out = TRUE, keep.order = FALSE, simplify = FALSE, ..., allowDotAsName = FALSE)",
+        "terms.formula(x, specials = NULL, abb = NULL, data = NULL, neg.out = TRUE, \
+         keep.order = FALSE, simplify = FALSE, ..., allowDotAsName = FALSE)",
         expand,
-    ).inert(&["abb", "neg.out"]),
+    )
+    .inert(&["abb", "neg.out"]),
     Builtin::new("print.terms(x, ...)", print_terms).invisible(),
     Builtin::generic("labels(object, ...)")
         .help("The labels of a model's terms, or the names of a vector.")
@@ -146,7 +148,10 @@ fn update_call(call: &mut Call) -> Result<Value> {
     }
     let refit = call.eval(&updated)?;
     if keeps_rows && has_other_data(call, &object, &refit)? {
-        call.warn("the data in this fit's call have changed since it was made, and update() used them as they are now")?;
+        call.warn(
+            "the data in this fit's call have changed since it was made, \
+             and update() used them as they are now",
+        )?;
     }
     Ok(refit)
 }

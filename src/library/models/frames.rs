@@ -10,21 +10,57 @@ use crate::value::{Argument, Dimnames, Kind, Result, Text, Value};
 use crate::{args, error};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::generic("model.frame(formula, ...)").help("A data frame of the variables in a formula, with the rows that a fit would use.").example("model.frame(y ~ x, list(x = 1:3, y = c(2, 4, 7)))"),
-    Builtin::new("model.frame.default(formula, data = NULL, subset = NULL, na.action, drop.unused.levels = FALSE, xlev = NULL, ...)", model_frame).lazy().inert(&["data", "subset", "drop.unused.levels", "xlev"]),
-    Builtin::generic("model.matrix(object, ...)").help("The design matrix of a formula or of a fit.").example("model.matrix(~ x, list(x = 1:3))"),
-    Builtin::new("model.matrix.default(object, data = environment(object), contrasts.arg = NULL, xlev = NULL, ...)", model_matrix).lazy(),
-    Builtin::new("model.response(data, type = \"any\")", model_response).inert(&["type"]).help("The response in a model frame.").example("model.response(model.frame(y ~ 1, list(y = 1:3)))"),
-    Builtin::new("model.extract(frame, component)", extract).lazy().help("The response, offset or weights in a model frame.").example("model.extract(model.frame(y ~ 1, list(y = 1:3)), \"response\")"),
-    Builtin::new(".getXlevels(Terms, m)", |call| frame_argument(call, "m")?.levels()).inert(&["Terms"]).help("The levels of the factors in a model frame, as a fit keeps them.").example(".getXlevels(NULL, model.frame(len ~ supp, ToothGrowth))"),
+    Builtin::generic("model.frame(formula, ...)")
+        .help("A data frame of the variables in a formula, with the rows that a fit would use.")
+        .example("model.frame(y ~ x, list(x = 1:3, y = c(2, 4, 7)))"),
+    Builtin::new(
+        "model.frame.default(formula, data = NULL, subset = NULL, na.action, \
+         drop.unused.levels = FALSE, xlev = NULL, ...)",
+        model_frame,
+    )
+    .lazy()
+    .inert(&["data", "subset", "drop.unused.levels", "xlev"]),
+    Builtin::generic("model.matrix(object, ...)")
+        .help("The design matrix of a formula or of a fit.")
+        .example("model.matrix(~ x, list(x = 1:3))"),
+    Builtin::new(
+        "model.matrix.default(object, data = environment(object), contrasts.arg = NULL, \
+         xlev = NULL, ...)",
+        model_matrix,
+    )
+    .lazy(),
+    Builtin::new("model.response(data, type = \"any\")", model_response)
+        .inert(&["type"])
+        .help("The response in a model frame.")
+        .example("model.response(model.frame(y ~ 1, list(y = 1:3)))"),
+    Builtin::new("model.extract(frame, component)", extract)
+        .lazy()
+        .help("The response, offset or weights in a model frame.")
+        .example("model.extract(model.frame(y ~ 1, list(y = 1:3)), \"response\")"),
+    Builtin::new(".getXlevels(Terms, m)", |call| frame_argument(call, "m")?.levels())
+        .inert(&["Terms"])
+        .help("The levels of the factors in a model frame, as a fit keeps them.")
+        .example(".getXlevels(NULL, model.frame(len ~ supp, ToothGrowth))"),
     Builtin::new(".checkMFClasses(cl, m, ordNotOK = FALSE)", |call| {
         let (fitted, frame) = (call.value("cl")?, call.arg("m")?);
         check_classes(&fitted, &frame).map(|()| Value::Null)
-    }).invisible().unsupported(&["ordNotOK"]).help("Stops unless each variable of a model frame is of the kind that was fitted.").example(".checkMFClasses(c(speed = \"numeric\"), cars)"),
-    Builtin::new(".MFclass(x)", |call| Ok(data_class(&call.value("x")?).into())).help("The way in which a variable enters a model.").example(".MFclass(iris$Species)"),
-    Builtin::new("get_all_vars(formula, data = NULL)", all_variables).help("A data frame of the names in a formula, before any function is applied to them.").example("head(get_all_vars(log(dist) ~ speed, cars))"),
-    Builtin::new("model.weights(x)", |call| Ok(frame_argument(call, "x")?.weights().into())).help("The weights in a model frame, or NULL.").example("model.weights(model.frame(y ~ 1, list(y = 1:3)))"),
-    Builtin::new("model.offset(x)", |call| Ok(frame_argument(call, "x")?.offset()?.into())).help("The sum of the offsets in a model frame, or NULL.").example("model.offset(model.frame(~ offset(z), list(z = 1:3)))"),
+    })
+    .invisible()
+    .unsupported(&["ordNotOK"])
+    .help("Stops unless each variable of a model frame is of the kind that was fitted.")
+    .example(".checkMFClasses(c(speed = \"numeric\"), cars)"),
+    Builtin::new(".MFclass(x)", |call| Ok(data_class(&call.value("x")?).into()))
+        .help("The way in which a variable enters a model.")
+        .example(".MFclass(iris$Species)"),
+    Builtin::new("get_all_vars(formula, data = NULL)", all_variables)
+        .help("A data frame of the names in a formula, before any function is applied to them.")
+        .example("head(get_all_vars(log(dist) ~ speed, cars))"),
+    Builtin::new("model.weights(x)", |call| Ok(frame_argument(call, "x")?.weights().into()))
+        .help("The weights in a model frame, or NULL.")
+        .example("model.weights(model.frame(y ~ 1, list(y = 1:3)))"),
+    Builtin::new("model.offset(x)", |call| Ok(frame_argument(call, "x")?.offset()?.into()))
+        .help("The sum of the offsets in a model frame, or NULL.")
+        .example("model.offset(model.frame(~ offset(z), list(z = 1:3)))"),
     Builtin::new("expand.model.frame(model, extras, envir, na.expand = FALSE)", expanded)
         .inert(&["envir"])
         .help("A fit's model frame, with more variables from the same data.")

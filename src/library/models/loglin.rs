@@ -9,7 +9,8 @@ use crate::value::subscript::resolve;
 use crate::value::{Result, Text, Value, Vector, number};
 
 pub const BUILTINS: &[Builtin] = &[Builtin::new(
-    "loglin(table, margin, start = rep(1, length(table)), fit = FALSE, eps = 0.1, iter = 20L, param = FALSE, print = TRUE)",
+    "loglin(table, margin, start = rep(1, length(table)), fit = FALSE, eps = 0.1, iter = 20L, \
+     param = FALSE, print = TRUE)",
     loglin,
 )
 .help("Fits a log-linear model to a table, given the margins that it must match.")

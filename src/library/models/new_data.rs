@@ -60,7 +60,12 @@ impl NewData {
                 None => error,
             })?;
         if let Some(variable) = unseen.filter(|_| !is_own_data(call, fit, &data, &frame)) {
-            return Err(error!("'newdata' cannot give new values to {}, so the predictions would be for the old ones", one_line(&variable)).hint(remedy(&variable, &data)));
+            return Err(error!(
+                "'newdata' cannot give new values to {}, so the predictions would be for the \
+                 old ones",
+                one_line(&variable)
+            )
+            .hint(remedy(&variable, &data)));
         }
         check_offset_rows(call, fit, &data, &frame)?;
         check_classes(&terms.classes.clone().into(), &frame.frame)?;
@@ -272,7 +277,8 @@ fn remedy(variable: &Value, data: &Value) -> String {
             Some((Some(sym::DOLLAR), Some(frame), Some(column))) => {
                 let (frame, column) = (one_line(frame), one_line(column));
                 return format!(
-                    "{frame}${column} always means the old data; fit with lm(y ~ {column}, data = {frame}), then predict with data.frame({column} = ...)"
+                    "{frame}${column} always means the old data; fit with lm(y ~ {column}, \
+                     data = {frame}), then predict with data.frame({column} = ...)"
                 );
             }
             _ => pending.extend(call.into_iter().flat_map(|call| call.operands())),
@@ -282,7 +288,8 @@ fn remedy(variable: &Value, data: &Value) -> String {
     let has: Vec<String> =
         data.names().unwrap_or_default().iter().take(12).map(Text::to_string).collect();
     format!(
-        "newdata has {}, but nothing named {name}; write data.frame({name} = ...), or for a matrix list({name} = ...)",
+        "newdata has {}, but nothing named {name}; write data.frame({name} = ...), \
+         or for a matrix list({name} = ...)",
         has.join(", ")
     )
 }

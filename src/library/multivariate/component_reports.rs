@@ -16,14 +16,27 @@ use crate::value::{Matrix, Result, Text, Value, Vector};
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("print.prcomp(x, print.x = FALSE, ...)", print_prcomp).invisible(),
     Builtin::new("summary.prcomp(object, ...)", summarise_prcomp),
-    Builtin::new("print.summary.prcomp(x, digits = max(3L, getOption(\"digits\") - 3L), ...)", print_prcomp_summary).invisible(),
+    Builtin::new(
+        "print.summary.prcomp(x, digits = max(3L, getOption(\"digits\") - 3L), ...)",
+        print_prcomp_summary,
+    )
+    .invisible(),
     Builtin::new("print.princomp(x, ...)", print_princomp).invisible(),
     Builtin::new("summary.princomp(object, loadings = FALSE, cutoff = 0.1, ...)", |call| {
-        let settings = [("cutoff", call.value("cutoff")?), ("print.loadings", call.value("loadings")?)];
+        let settings =
+            [("cutoff", call.value("cutoff")?), ("print.loadings", call.value("loadings")?)];
         Ok(extended(&call.value("object")?, settings).with_class(&["summary.princomp"]))
     }),
-    Builtin::new("print.summary.princomp(x, digits = 3L, loadings = x$print.loadings, cutoff = x$cutoff, ...)", print_princomp_summary).invisible().inert(&["digits", "cutoff"]),
-    Builtin::new("print.loadings(x, digits = 3L, cutoff = 0.1, sort = FALSE, ...)", print_loadings).invisible().inert(&["cutoff"]),
+    Builtin::new(
+        "print.summary.princomp(x, digits = 3L, loadings = x$print.loadings, cutoff = x$cutoff, \
+         ...)",
+        print_princomp_summary,
+    )
+    .invisible()
+    .inert(&["digits", "cutoff"]),
+    Builtin::new("print.loadings(x, digits = 3L, cutoff = 0.1, sort = FALSE, ...)", print_loadings)
+        .invisible()
+        .inert(&["cutoff"]),
 ];
 
 /// A list with more components at its end.

@@ -15,15 +15,42 @@ use crate::value::{
 use crate::{args, bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::generic("prcomp(x, ...)").help("Principal components: the directions in which the rows of x vary most.").example("prcomp(cbind(a = c(1, 2, 4), b = c(2, 5, 6)), scale. = TRUE)$sdev"),
-    Builtin::new("prcomp.default(x, retx = TRUE, center = TRUE, scale. = FALSE, tol = NULL, rank. = NULL, ...)", prcomp),
-    Builtin::new("prcomp.formula(formula, data = NULL, subset, na.action, retx = TRUE, center = TRUE, scale. = FALSE, tol = NULL, rank. = NULL, ...)", prcomp).lazy(),
+    Builtin::generic("prcomp(x, ...)")
+        .help("Principal components: the directions in which the rows of x vary most.")
+        .example("prcomp(cbind(a = c(1, 2, 4), b = c(2, 5, 6)), scale. = TRUE)$sdev"),
+    Builtin::new(
+        "prcomp.default(x, retx = TRUE, center = TRUE, scale. = FALSE, tol = NULL, \
+         rank. = NULL, ...)",
+        prcomp,
+    ),
+    Builtin::new(
+        "prcomp.formula(formula, data = NULL, subset, na.action, retx = TRUE, center = TRUE, \
+         scale. = FALSE, tol = NULL, rank. = NULL, ...)",
+        prcomp,
+    )
+    .lazy(),
     Builtin::new("predict.prcomp(object, newdata, ...)", |call| predict(call, "x", "rotation")),
-    Builtin::generic("princomp(x, ...)").help("Principal components from a covariance matrix with divisor n.").example("princomp(cbind(a = c(1, 2, 4), b = c(2, 5, 6)))$sdev"),
-    Builtin::new("princomp.default(x, cor = FALSE, scores = TRUE, covmat = NULL, subset, fix_sign = TRUE, ...)", princomp).inert(&["scores", "subset"]),
-    Builtin::new("princomp.formula(formula, data = NULL, subset, na.action, cor = FALSE, scores = TRUE, covmat = NULL, fix_sign = TRUE, ...)", princomp).lazy(),
-    Builtin::new("predict.princomp(object, newdata, ...)", |call| predict(call, "scores", "loadings")),
-    Builtin::new("loadings(x, ...)", |call| Ok(call.value("x")?.field("loadings").into())).help("The weights of the variables in each of princomp's components.").example("loadings(princomp(cbind(a = c(1, 2, 4), b = c(2, 5, 6))))"),
+    Builtin::generic("princomp(x, ...)")
+        .help("Principal components from a covariance matrix with divisor n.")
+        .example("princomp(cbind(a = c(1, 2, 4), b = c(2, 5, 6)))$sdev"),
+    Builtin::new(
+        "princomp.default(x, cor = FALSE, scores = TRUE, covmat = NULL, subset, \
+         fix_sign = TRUE, ...)",
+        princomp,
+    )
+    .inert(&["scores", "subset"]),
+    Builtin::new(
+        "princomp.formula(formula, data = NULL, subset, na.action, cor = FALSE, scores = TRUE, \
+         covmat = NULL, fix_sign = TRUE, ...)",
+        princomp,
+    )
+    .lazy(),
+    Builtin::new("predict.princomp(object, newdata, ...)", |call| {
+        predict(call, "scores", "loadings")
+    }),
+    Builtin::new("loadings(x, ...)", |call| Ok(call.value("x")?.field("loadings").into()))
+        .help("The weights of the variables in each of princomp's components.")
+        .example("loadings(princomp(cbind(a = c(1, 2, 4), b = c(2, 5, 6))))"),
 ];
 
 /// The data of an analysis, and the rows that a formula's `na.action` left out.

@@ -9,9 +9,22 @@ use crate::{args, bail};
 use nalgebra::DMatrix;
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("cov2cor(V)", covariance_to_correlation).help("Scales a covariance matrix to correlations.").example("cov2cor(matrix(c(4, 3, 3, 9), 2))"),
-    Builtin::new("cov.wt(x, wt = rep(1/nrow(x), nrow(x)), cor = FALSE, center = TRUE, method = c(\"unbiased\", \"ML\"))", weighted_covariance).help("The means and covariances of columns whose rows have weights.").example("cov.wt(matrix(c(1, 2, 3, 2, 1, 7), 3), wt = 1:3)"),
-    Builtin::new("mahalanobis(x, center, cov, inverted = FALSE, ...)", mahalanobis).help("The squared distance of each row from a centre, in the metric of a covariance matrix.").example("mahalanobis(c(1, 2), c(0, 0), matrix(c(2, 1, 1, 2), 2), inverted = TRUE)"),
+    Builtin::new("cov2cor(V)", covariance_to_correlation)
+        .help("Scales a covariance matrix to correlations.")
+        .example("cov2cor(matrix(c(4, 3, 3, 9), 2))"),
+    Builtin::new(
+        "cov.wt(x, wt = rep(1/nrow(x), nrow(x)), cor = FALSE, center = TRUE, \
+         method = c(\"unbiased\", \"ML\"))",
+        weighted_covariance,
+    )
+    .help("The means and covariances of columns whose rows have weights.")
+    .example("cov.wt(matrix(c(1, 2, 3, 2, 1, 7), 3), wt = 1:3)"),
+    Builtin::new("mahalanobis(x, center, cov, inverted = FALSE, ...)", mahalanobis)
+        .help(
+            "The squared distance of each row from a centre, in the metric of a covariance \
+             matrix.",
+        )
+        .example("mahalanobis(c(1, 2), c(0, 0), matrix(c(2, 1, 1, 2), 2), inverted = TRUE)"),
 ];
 
 pub fn correlations(covariances: &Matrix) -> Matrix {

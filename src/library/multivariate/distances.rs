@@ -13,16 +13,29 @@ use crate::value::{Dimnames, Matrix, NA_REAL, Result, Value, Vector};
 use crate::{args, bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("dist(x, method = \"euclidean\", diag = FALSE, upper = FALSE, p = 2)", distances).help("The distance between each two rows of a matrix.").example("dist(matrix(c(0, 3, 0, 4), 2))"),
-    Builtin::generic("as.dist(m, diag = FALSE, upper = FALSE)").help("Takes the lower triangle of a matrix as distances.").example("as.dist(matrix(c(0, 3, 3, 0), 2))"),
+    Builtin::new("dist(x, method = \"euclidean\", diag = FALSE, upper = FALSE, p = 2)", distances)
+        .help("The distance between each two rows of a matrix.")
+        .example("dist(matrix(c(0, 3, 0, 4), 2))"),
+    Builtin::generic("as.dist(m, diag = FALSE, upper = FALSE)")
+        .help("Takes the lower triangle of a matrix as distances.")
+        .example("as.dist(matrix(c(0, 3, 3, 0), 2))"),
     Builtin::new("as.dist.default(m, diag = FALSE, upper = FALSE)", as_distances),
     Builtin::new("as.matrix.dist(x, ...)", |call| Ok(square(&call.value("x")?)?.into())),
-    Builtin::new("labels.dist(object, ...)", |call| Ok(call.value("object")?.attribute("Labels").into())),
+    Builtin::new("labels.dist(object, ...)", |call| {
+        Ok(call.value("object")?.attribute("Labels").into())
+    }),
     Builtin::new("format.dist(x, ...)", |call| {
         let arguments = [args![call.value("x")?.bare()], call.dots()?].concat();
         call.invoke("format", arguments)
     }),
-    Builtin::new("print.dist(x, diag = NULL, upper = NULL, digits = NULL, justify = \"none\", right = TRUE, ...)", print_distances).invisible().inert(&["diag", "upper", "digits", "justify", "right"]).unsupported(&["..."]),
+    Builtin::new(
+        "print.dist(x, diag = NULL, upper = NULL, digits = NULL, justify = \"none\", \
+         right = TRUE, ...)",
+        print_distances,
+    )
+    .invisible()
+    .inert(&["diag", "upper", "digits", "justify", "right"])
+    .unsupported(&["..."]),
 ];
 
 /// Rows and columns of the lower triangle, by column.

@@ -142,8 +142,10 @@ impl<'a, 'call> UserFunction<'a, 'call> {
         }
         let rise = self.number(&moved(x, i, high))? - self.number(&moved(x, i, low))?;
         if !rise.is_finite() {
-            return Err(error!("non-finite finite-difference value [{}]", i + 1)
-                .hint("the function is not finite just beside the current parameters; bound them or transform them"));
+            return Err(error!("non-finite finite-difference value [{}]", i + 1).hint(
+                "the function is not finite just beside the current parameters; \
+                 bound them or transform them",
+            ));
         }
         // A parameter that its bounds hold still has no slope to follow.
         Ok(if run == 0.0 { 0.0 } else { rise / run })

@@ -18,7 +18,8 @@ pub const BUILTINS: &[Builtin] = &[
         .unsupported(&["replace"])
         .help("Defines how `as` converts from one class to another.")
         .example(
-            "setAs(\"character\", \"Date\", function(from) as.Date(from)); as(\"2024-03-01\", \"Date\")",
+            "setAs(\"character\", \"Date\", function(from) as.Date(from)); as(\"2024-03-01\", \
+             \"Date\")",
         ),
 ];
 

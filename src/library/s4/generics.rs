@@ -19,7 +19,8 @@ pub const BUILTINS: &[Builtin] = &[
     .help("Defines an S4 generic, or makes one of an existing function.")
     .example("setGeneric(\"area\", function(shape, ...) standardGeneric(\"area\"))"),
     Builtin::new(
-        "setMethod(f, signature = character(), definition, where, valueClass = NULL, sealed = FALSE)",
+        "setMethod(f, signature = character(), definition, where, valueClass = NULL, \
+         sealed = FALSE)",
         |call| {
             let generic = generic_argument(call, "f")?;
             set_method(call, generic)
@@ -58,7 +59,9 @@ pub const BUILTINS: &[Builtin] = &[
         Ok(home.remove(generic).is_some().into())
     })
     .help("Removes an S4 generic and its methods.")
-    .example("setGeneric(\"area\", function(x) standardGeneric(\"area\")); removeGeneric(\"area\")"),
+    .example(
+        "setGeneric(\"area\", function(x) standardGeneric(\"area\")); removeGeneric(\"area\")",
+    ),
 ];
 
 /// The built-ins of `methods` that look for S4 methods themselves.

@@ -57,13 +57,15 @@ pub const BUILTINS: &[Builtin] = &[
     .help("Fits an autoregression by least squares.")
     .example("ar.ols(lh)"),
     Builtin::new(
-        "ar.mle(x, aic = TRUE, order.max = NULL, na.action = na.fail, demean = TRUE, series = NULL)",
+        "ar.mle(x, aic = TRUE, order.max = NULL, na.action = na.fail, demean = TRUE, \
+         series = NULL)",
         |call| fit(call, Method::Likelihood),
     )
     .inert(&["na.action"])
     .help("Fits an autoregression by maximum likelihood.")
     .example("ar.mle(lh, order.max = 3)"),
-    Builtin::new("print.ar(x, digits = max(3L, getOption(\"digits\") - 3L), ...)", print).invisible(),
+    Builtin::new("print.ar(x, digits = max(3L, getOption(\"digits\") - 3L), ...)", print)
+        .invisible(),
     Builtin::new("predict.ar(object, newdata, n.ahead = 1L, se.fit = TRUE, ...)", predict),
 ];
 

@@ -15,9 +15,30 @@ pub const BUILTINS: &[Builtin] = &[
         .help("A smooth estimate of the density that a sample came from.")
         .example("density(c(1, 2, 2.5, 4))$bw"),
     Builtin::new(
-        "density.default(x, bw = \"nrd0\", adjust = 1, kernel = c(\"gaussian\", \"epanechnikov\", \"rectangular\", \"triangular\", \"biweight\", \"cosine\", \"optcosine\"), weights = NULL, window = kernel, width, give.Rkern = FALSE, subdensity = FALSE, warnWbw, n = 512, from, to, cut = 3, ext = 4, old.coords = FALSE, na.rm = FALSE, ...)",
+        "density.default(x, bw = \"nrd0\", adjust = 1, kernel = c(\"gaussian\", \
+         \"epanechnikov\", \"rectangular\", \"triangular\", \"biweight\", \"cosine\", \
+         \"optcosine\"), weights = NULL, window = kernel, width, give.Rkern = FALSE, \
+         subdensity = FALSE, warnWbw, n = 512, from, to, cut = 3, ext = 4, old.coords = FALSE, \
+         na.rm = FALSE, ...)",
         density,
-    ).inert(&["x", "bw", "adjust", "weights", "window", "width", "subdensity", "warnWbw", "n", "from", "to", "cut", "ext", "old.coords", "na.rm"]),
+    )
+    .inert(&[
+        "x",
+        "bw",
+        "adjust",
+        "weights",
+        "window",
+        "width",
+        "subdensity",
+        "warnWbw",
+        "n",
+        "from",
+        "to",
+        "cut",
+        "ext",
+        "old.coords",
+        "na.rm",
+    ]),
     Builtin::new("print.density(x, digits = NULL, ...)", print_density).invisible(),
 ];
 

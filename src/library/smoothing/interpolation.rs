@@ -12,11 +12,38 @@ use crate::value::{NA_REAL, Result, Value, Vector};
 use crate::{args, bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("approx(x, y = NULL, xout, method = \"linear\", n = 50, yleft, yright, rule = 1, f = 0, ties = mean, na.rm = TRUE)", approx).inert(&["f"]).help("Interpolates between points, by lines or steps.").example("approx(1:3, c(2, 4, 10), xout = 2.5)"),
-    Builtin::new("approxfun(x, y = NULL, method = \"linear\", yleft, yright, rule = 1, f = 0, ties = mean, na.rm = TRUE)", |call| Polyline::given(call)?.into_function(call, None)).inert(&["f"]).help("The function that interpolates between points, by lines or steps.").example("approxfun(1:3, c(2, 4, 10))(2.5)"),
-    Builtin::new(".approxfun(x, y, v, method, yleft, yright, f, na.rm = TRUE)", evaluate_polyline).inert(&["f", "na.rm"]),
-    Builtin::new("spline(x, y = NULL, n = 3 * length(x), method = \"fmm\", xmin = min(x), xmax = max(x), xout, ties = mean)", spline).help("Interpolates between points by a cubic spline.").example("spline(1:4, c(1, 4, 9, 16), xout = 2.5)"),
-    Builtin::new("splinefun(x, y = NULL, method = c(\"fmm\", \"periodic\", \"natural\", \"monoH.FC\", \"hyman\"), ties = mean)", spline_function).help("The cubic spline through points, as a function that also gives its derivatives.").example("splinefun(1:4, c(1, 4, 9, 16))(2.5, deriv = 1)"),
+    Builtin::new(
+        "approx(x, y = NULL, xout, method = \"linear\", n = 50, yleft, yright, rule = 1, f = 0, \
+         ties = mean, na.rm = TRUE)",
+        approx,
+    )
+    .inert(&["f"])
+    .help("Interpolates between points, by lines or steps.")
+    .example("approx(1:3, c(2, 4, 10), xout = 2.5)"),
+    Builtin::new(
+        "approxfun(x, y = NULL, method = \"linear\", yleft, yright, rule = 1, f = 0, \
+         ties = mean, na.rm = TRUE)",
+        |call| Polyline::given(call)?.into_function(call, None),
+    )
+    .inert(&["f"])
+    .help("The function that interpolates between points, by lines or steps.")
+    .example("approxfun(1:3, c(2, 4, 10))(2.5)"),
+    Builtin::new(".approxfun(x, y, v, method, yleft, yright, f, na.rm = TRUE)", evaluate_polyline)
+        .inert(&["f", "na.rm"]),
+    Builtin::new(
+        "spline(x, y = NULL, n = 3 * length(x), method = \"fmm\", xmin = min(x), xmax = max(x), \
+         xout, ties = mean)",
+        spline,
+    )
+    .help("Interpolates between points by a cubic spline.")
+    .example("spline(1:4, c(1, 4, 9, 16), xout = 2.5)"),
+    Builtin::new(
+        "splinefun(x, y = NULL, method = c(\"fmm\", \"periodic\", \"natural\", \"monoH.FC\", \
+         \"hyman\"), ties = mean)",
+        spline_function,
+    )
+    .help("The cubic spline through points, as a function that also gives its derivatives.")
+    .example("splinefun(1:4, c(1, 4, 9, 16))(2.5, deriv = 1)"),
     Builtin::new(".splinefun(x, z, ...)", evaluate_spline),
 ];
 

@@ -14,11 +14,39 @@ use crate::value::{DataFrame, Error, Logical, Matrix, Result, Text, Value, Vecto
 use crate::{args, bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("loess(formula, data, weights, subset, na.action, model = FALSE, span = 0.75, enp.target, degree = 2L, parametric = FALSE, drop.square = FALSE, normalize = TRUE, family = c(\"gaussian\", \"symmetric\"), method = c(\"loess\", \"model.frame\"), control = loess.control(...), ...)", loess).lazy().inert(&["enp.target"]).help("Fits a smooth surface by local polynomials. A larger span gives a smoother one.").example("loess(dist ~ speed, cars)"),
-    Builtin::new("loess.control(surface = c(\"interpolate\", \"direct\"), statistics = c(\"approximate\", \"exact\", \"none\"), trace.hat = c(\"exact\", \"approximate\"), cell = 0.2, iterations = 4L, iterTrace = FALSE, ...)", control).unsupported(&["iterTrace"]).help("How loess computes. Only a direct surface extrapolates.").example("loess.control(surface = \"direct\")$surface"),
+    Builtin::new(
+        "loess(formula, data, weights, subset, na.action, model = FALSE, span = 0.75, \
+         enp.target, degree = 2L, parametric = FALSE, drop.square = FALSE, normalize = TRUE, \
+         family = c(\"gaussian\", \"symmetric\"), method = c(\"loess\", \"model.frame\"), \
+         control = loess.control(...), ...)",
+        loess,
+    )
+    .lazy()
+    .inert(&["enp.target"])
+    .help("Fits a smooth surface by local polynomials. A larger span gives a smoother one.")
+    .example("loess(dist ~ speed, cars)"),
+    Builtin::new(
+        "loess.control(surface = c(\"interpolate\", \"direct\"), \
+         statistics = c(\"approximate\", \"exact\", \"none\"), trace.hat = c(\"exact\", \
+         \"approximate\"), cell = 0.2, iterations = 4L, iterTrace = FALSE, ...)",
+        control,
+    )
+    .unsupported(&["iterTrace"])
+    .help("How loess computes. Only a direct surface extrapolates.")
+    .example("loess.control(surface = \"direct\")$surface"),
     Builtin::new("model.frame.loess(formula, ...)", frame_of_fit),
-    Builtin::new("predict.loess(object, newdata = NULL, se = FALSE, na.action = na.pass, ...)", predict).inert(&["na.action"]),
-    Builtin::new("loess.smooth(x, y, span = 2/3, degree = 1, family = c(\"symmetric\", \"gaussian\"), evaluation = 50, ...)", smooth_curve).help("A loess curve at evenly spaced points, ready for lines().").example("loess.smooth(cars$speed, cars$dist, evaluation = 3)"),
+    Builtin::new(
+        "predict.loess(object, newdata = NULL, se = FALSE, na.action = na.pass, ...)",
+        predict,
+    )
+    .inert(&["na.action"]),
+    Builtin::new(
+        "loess.smooth(x, y, span = 2/3, degree = 1, family = c(\"symmetric\", \"gaussian\"), \
+         evaluation = 50, ...)",
+        smooth_curve,
+    )
+    .help("A loess curve at evenly spaced points, ready for lines().")
+    .example("loess.smooth(cars$speed, cars$dist, evaluation = 3)"),
 ];
 
 fn control(call: &mut Call) -> Result<Value> {

@@ -14,10 +14,35 @@ use crate::system::memory::room_for;
 use crate::value::{NA_REAL, Result, Value, Vector};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("lowess(x, y = NULL, f = 2/3, iter = 3, delta = 0.01 * diff(range(x)))", lowess).help("A smooth curve through a scatter plot, from local lines that resist outliers.").example("lowess(1:6, c(2, 4, 5, 9, 9, 13))"),
-    Builtin::new("ksmooth(x, y, kernel = c(\"box\", \"normal\"), bandwidth = 0.5, range.x = range(x), n.points = max(100L, length(x)), x.points)", kernel_smooth).inert(&["range.x", "n.points"]).help("A smooth curve of local weighted means.").example("ksmooth(1:5, c(1, 3, 2, 5, 4), \"normal\", 2, n.points = 3)"),
-    Builtin::new("supsmu(x, y, wt = rep(1, n), span = \"cv\", periodic = FALSE, bass = 0, trace = FALSE)", super_smooth).unsupported(&["periodic", "trace"]).inert(&["bass"]).help("Friedman's super smoother: running lines whose span adapts to the data.").example("supsmu(cars$speed, cars$dist)$y"),
-    Builtin::new("runmed(x, k, endrule = c(\"median\", \"keep\", \"constant\"), algorithm = NULL, na.action = c(\"+Big_alternate\", \"-Big_alternate\", \"na.omit\", \"fail\"), print.level = 0)", running_median).unsupported(&["print.level"]).inert(&["algorithm"]).help("The median of each run of k values.").example("runmed(c(1, 9, 2, 3, 4), 3)"),
+    Builtin::new("lowess(x, y = NULL, f = 2/3, iter = 3, delta = 0.01 * diff(range(x)))", lowess)
+        .help("A smooth curve through a scatter plot, from local lines that resist outliers.")
+        .example("lowess(1:6, c(2, 4, 5, 9, 9, 13))"),
+    Builtin::new(
+        "ksmooth(x, y, kernel = c(\"box\", \"normal\"), bandwidth = 0.5, range.x = range(x), \
+         n.points = max(100L, length(x)), x.points)",
+        kernel_smooth,
+    )
+    .inert(&["range.x", "n.points"])
+    .help("A smooth curve of local weighted means.")
+    .example("ksmooth(1:5, c(1, 3, 2, 5, 4), \"normal\", 2, n.points = 3)"),
+    Builtin::new(
+        "supsmu(x, y, wt = rep(1, n), span = \"cv\", periodic = FALSE, bass = 0, trace = FALSE)",
+        super_smooth,
+    )
+    .unsupported(&["periodic", "trace"])
+    .inert(&["bass"])
+    .help("Friedman's super smoother: running lines whose span adapts to the data.")
+    .example("supsmu(cars$speed, cars$dist)$y"),
+    Builtin::new(
+        "runmed(x, k, endrule = c(\"median\", \"keep\", \"constant\"), algorithm = NULL, \
+         na.action = c(\"+Big_alternate\", \"-Big_alternate\", \"na.omit\", \"fail\"), \
+         print.level = 0)",
+        running_median,
+    )
+    .unsupported(&["print.level"])
+    .inert(&["algorithm"])
+    .help("The median of each run of k values.")
+    .example("runmed(c(1, 9, 2, 3, 4), 3)"),
 ];
 
 fn lowess(call: &mut Call) -> Result<Value> {

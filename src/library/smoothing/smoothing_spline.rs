@@ -12,16 +12,28 @@ use crate::value::{Error, Logical, NA_INTEGER, NA_REAL, Result, Value, Vector};
 use crate::{args, bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("smooth.spline(x, y = NULL, w = NULL, df, spar = NULL, lambda = NULL, cv = FALSE, all.knots = FALSE, nknots, keep.data = TRUE, df.offset = 0, penalty = 1, control.spar = list(), tol = 1e-6 * IQR(x), keep.stuff = FALSE)", smooth_spline).unsupported(&["keep.stuff"]).help("A cubic spline that trades fit for smoothness, by df or else by cross-validation.").example("smooth.spline(cars$speed, cars$dist, df = 5)"),
+    Builtin::new(
+        "smooth.spline(x, y = NULL, w = NULL, df, spar = NULL, lambda = NULL, cv = FALSE, \
+         all.knots = FALSE, nknots, keep.data = TRUE, df.offset = 0, penalty = 1, \
+         control.spar = list(), tol = 1e-6 * IQR(x), keep.stuff = FALSE)",
+        smooth_spline,
+    )
+    .unsupported(&["keep.stuff"])
+    .help("A cubic spline that trades fit for smoothness, by df or else by cross-validation.")
+    .example("smooth.spline(cars$speed, cars$dist, df = 5)"),
     Builtin::new("predict.smooth.spline(object, x, deriv = 0L, ...)", predict),
-    Builtin::new("fitted.smooth.spline(object, ...)", |call| Ok(fitted(&call.value("object")?)?.into())),
+    Builtin::new("fitted.smooth.spline(object, ...)", |call| {
+        Ok(fitted(&call.value("object")?)?.into())
+    }),
     Builtin::new("residuals.smooth.spline(object, type = \"working\", ...)", |call| {
         let fit = call.value("object")?;
         let y: Vector<f64> = component(&component(&fit, "data")?, "y")?;
         Ok(y.iter().zip(fitted(&fit)?).map(|(y, fitted)| y - fitted).collect())
-    }).unsupported(&["type"]),
+    })
+    .unsupported(&["type"]),
     Builtin::new("hatvalues.smooth.spline(model, ...)", leverages),
-    Builtin::new("print.smooth.spline(x, digits = getOption(\"digits\"), ...)", print_fit).invisible(),
+    Builtin::new("print.smooth.spline(x, digits = getOption(\"digits\"), ...)", print_fit)
+        .invisible(),
 ];
 
 /// The data, with the responses at each distinct x pooled.

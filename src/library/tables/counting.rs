@@ -20,15 +20,24 @@ use crate::value::{
 use crate::{args, bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("table(..., exclude = if (useNA == \"no\") c(NA, NaN), useNA = c(\"no\", \"ifany\", \"always\"), dnn, deparse.level = 1)", table)
-        .help("Counts how often each value, or each combination of values, occurs.")
-        .example("table(c(\"a\", \"b\", \"a\"))"),
-    Builtin::new("xtabs(formula = ~., data = parent.frame(), subset, sparse = FALSE, na.action, na.rm = FALSE, addNA = FALSE, exclude = if (!addNA) c(NA, NaN), drop.unused.levels = FALSE)", cross_tabulate)
-        .lazy()
-        .unsupported(&["sparse"])
-        .inert(&["na.rm"])
-        .help("A table from a formula: counts, or the sums of the variable on the left.")
-        .example("xtabs(n ~ g, data.frame(g = c(\"a\", \"b\", \"a\"), n = 1:3))"),
+    Builtin::new(
+        "table(..., exclude = if (useNA == \"no\") c(NA, NaN), useNA = c(\"no\", \"ifany\", \
+         \"always\"), dnn, deparse.level = 1)",
+        table,
+    )
+    .help("Counts how often each value, or each combination of values, occurs.")
+    .example("table(c(\"a\", \"b\", \"a\"))"),
+    Builtin::new(
+        "xtabs(formula = ~., data = parent.frame(), subset, sparse = FALSE, na.action, \
+         na.rm = FALSE, addNA = FALSE, exclude = if (!addNA) c(NA, NaN), \
+         drop.unused.levels = FALSE)",
+        cross_tabulate,
+    )
+    .lazy()
+    .unsupported(&["sparse"])
+    .inert(&["na.rm"])
+    .help("A table from a formula: counts, or the sums of the variable on the left.")
+    .example("xtabs(n ~ g, data.frame(g = c(\"a\", \"b\", \"a\"), n = 1:3))"),
     Builtin::new("is.table(x)", |call| Ok(call.value("x")?.inherits("table").into()))
         .help("Whether a value is a table.")
         .example("is.table(table(1))"),
@@ -36,8 +45,21 @@ pub const BUILTINS: &[Builtin] = &[
         .help("Marks an array of counts as a table, with letters for missing labels.")
         .example("as.table(matrix(1:4, 2))"),
     Builtin::new("as.table.default(x, ...)", as_table),
-    Builtin::new("as.data.frame.table(x, row.names = NULL, optional = FALSE, ..., responseName = \"Freq\", stringsAsFactors = TRUE, sep = \"\", base = list(LETTERS))", as_data_frame).unsupported(&["sep", "base"]).inert(&["optional"]),
-    Builtin::new("print.table(x, digits = NULL, quote = FALSE, na.print = \"\", zero.print = \"0\", right = is.numeric(x), justify = \"none\", ...)", print).invisible().unsupported(&["justify"]).inert(&["digits", "quote", "na.print", "zero.print", "right"]),
+    Builtin::new(
+        "as.data.frame.table(x, row.names = NULL, optional = FALSE, ..., \
+         responseName = \"Freq\", stringsAsFactors = TRUE, sep = \"\", base = list(LETTERS))",
+        as_data_frame,
+    )
+    .unsupported(&["sep", "base"])
+    .inert(&["optional"]),
+    Builtin::new(
+        "print.table(x, digits = NULL, quote = FALSE, na.print = \"\", zero.print = \"0\", \
+         right = is.numeric(x), justify = \"none\", ...)",
+        print,
+    )
+    .invisible()
+    .unsupported(&["justify"])
+    .inert(&["digits", "quote", "na.print", "zero.print", "right"]),
 ];
 
 /// Where NA gets a place in a table.

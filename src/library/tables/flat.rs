@@ -22,21 +22,34 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new(
         "ftable.default(..., exclude = c(NA, NaN), row.vars = NULL, col.vars = NULL)",
         flatten,
-    ).inert(&["exclude"]),
-    Builtin::new("ftable.formula(formula, data = NULL, subset, na.action, ...)", by_formula).lazy().inert(&["subset", "na.action"]),
+    )
+    .inert(&["exclude"]),
+    Builtin::new("ftable.formula(formula, data = NULL, subset, na.action, ...)", by_formula)
+        .lazy()
+        .inert(&["subset", "na.action"]),
     Builtin::new("as.table.ftable(x, ...)", |call| unflattened(&call.value("x")?)),
     Builtin::new("as.data.frame.ftable(x, row.names = NULL, optional = FALSE, ...)", |call| {
         let args = args![unflattened(&call.value("x")?)?, call.value("row.names")?];
         call.invoke("as.data.frame", args)
-    }).inert(&["optional"]),
+    })
+    .inert(&["optional"]),
     Builtin::new("format.ftable(x, quote = TRUE, digits = getOption(\"digits\"), ...)", format),
     Builtin::new("head.ftable(x, n = 6L, ...)", |call| one_end(call, End::Head)),
     Builtin::new("tail.ftable(x, n = 6L, ...)", |call| one_end(call, End::Tail)),
-    Builtin::new("print.ftable(x, digits = getOption(\"digits\"), ...)", |call| write(call, &"".into(), None, false)).invisible().unsupported(&["..."]),
-    Builtin::new("write.ftable(x, file = \"\", quote = TRUE, append = FALSE, digits = getOption(\"digits\"))", |call| {
-        let (file, quote, append) = (call.value("file")?, call.arg::<bool>("quote")?, call.arg("append")?);
-        write(call, &file, quote.then_some('"'), append)
+    Builtin::new("print.ftable(x, digits = getOption(\"digits\"), ...)", |call| {
+        write(call, &"".into(), None, false)
     })
+    .invisible()
+    .unsupported(&["..."]),
+    Builtin::new(
+        "write.ftable(x, file = \"\", quote = TRUE, append = FALSE, \
+         digits = getOption(\"digits\"))",
+        |call| {
+            let (file, quote, append) =
+                (call.value("file")?, call.arg::<bool>("quote")?, call.arg("append")?);
+            write(call, &file, quote.then_some('"'), append)
+        },
+    )
     .invisible()
     .help("Writes a flat table to the console or a file.")
     .example("write.ftable(ftable(Titanic), quote = FALSE)"),

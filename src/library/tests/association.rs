@@ -16,9 +16,24 @@ use crate::value::{NA_REAL, Result, Value};
 use crate::{bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::generic("cor.test(x, ...)").help("Tests that the correlation of two variables is zero.").example("cor.test(1:5, c(2, 1, 4, 6, 5))"),
-    Builtin::new("cor.test.default(x, y, alternative = c(\"two.sided\", \"less\", \"greater\"), method = c(\"pearson\", \"kendall\", \"spearman\"), exact = NULL, conf.level = 0.95, continuity = FALSE, ...)", correlation_test).watching_dots().inert(&["exact", "conf.level", "continuity"]),
-    Builtin::new("cor.test.formula(formula, data, subset, na.action, alternative = \"two.sided\", method = \"pearson\", exact = NULL, conf.level = 0.95, continuity = FALSE, ...)", correlation_test).lazy().inert(&["exact", "conf.level", "continuity"]),
+    Builtin::generic("cor.test(x, ...)")
+        .help("Tests that the correlation of two variables is zero.")
+        .example("cor.test(1:5, c(2, 1, 4, 6, 5))"),
+    Builtin::new(
+        "cor.test.default(x, y, alternative = c(\"two.sided\", \"less\", \"greater\"), \
+         method = c(\"pearson\", \"kendall\", \"spearman\"), exact = NULL, conf.level = 0.95, \
+         continuity = FALSE, ...)",
+        correlation_test,
+    )
+    .watching_dots()
+    .inert(&["exact", "conf.level", "continuity"]),
+    Builtin::new(
+        "cor.test.formula(formula, data, subset, na.action, alternative = \"two.sided\", \
+         method = \"pearson\", exact = NULL, conf.level = 0.95, continuity = FALSE, ...)",
+        correlation_test,
+    )
+    .lazy()
+    .inert(&["exact", "conf.level", "continuity"]),
 ];
 
 fn variables(call: &mut Call) -> Result<(Vec<f64>, Vec<f64>, String)> {

@@ -13,10 +13,26 @@ use crate::value::{Result, Value};
 use crate::{args, bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("shapiro.test(x)", shapiro_test).help("Tests that a sample is from a normal distribution.").example("shapiro.test(c(2.1, 3.4, 1.9, 5.6, 2.8))"),
-    Builtin::generic("ks.test(x, ...)").help("Tests that a sample is from a given distribution, or from that of another sample.").example("ks.test(c(0.1, 0.4, 0.45, 0.9), \"punif\")"),
-    Builtin::new("ks.test.default(x, y, ..., alternative = c(\"two.sided\", \"less\", \"greater\"), exact = NULL, simulate.p.value = FALSE, B = 2000)", kolmogorov_test).unsupported(&["simulate.p.value"]).inert(&["B"]),
-    Builtin::new("ks.test.formula(formula, data, subset, na.action, ..., alternative = \"two.sided\", exact = NULL, simulate.p.value = FALSE)", kolmogorov_test).lazy().unsupported(&["simulate.p.value"]),
+    Builtin::new("shapiro.test(x)", shapiro_test)
+        .help("Tests that a sample is from a normal distribution.")
+        .example("shapiro.test(c(2.1, 3.4, 1.9, 5.6, 2.8))"),
+    Builtin::generic("ks.test(x, ...)")
+        .help("Tests that a sample is from a given distribution, or from that of another sample.")
+        .example("ks.test(c(0.1, 0.4, 0.45, 0.9), \"punif\")"),
+    Builtin::new(
+        "ks.test.default(x, y, ..., alternative = c(\"two.sided\", \"less\", \"greater\"), \
+         exact = NULL, simulate.p.value = FALSE, B = 2000)",
+        kolmogorov_test,
+    )
+    .unsupported(&["simulate.p.value"])
+    .inert(&["B"]),
+    Builtin::new(
+        "ks.test.formula(formula, data, subset, na.action, ..., alternative = \"two.sided\", \
+         exact = NULL, simulate.p.value = FALSE)",
+        kolmogorov_test,
+    )
+    .lazy()
+    .unsupported(&["simulate.p.value"]),
 ];
 
 fn sorted(x: &Value) -> Result<Vec<f64>> {

@@ -12,16 +12,42 @@ use crate::value::{Result, Value, Vector};
 use crate::{args, bail};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::generic("t.test(x, ...)").help("Tests a mean, or the difference of two, and gives its confidence interval.").example("t.test(c(5.1, 4.9, 6.2, 5.8), mu = 5)"),
-    Builtin::new("t.test.default(x, y = NULL, alternative = c(\"two.sided\", \"less\", \"greater\"), mu = 0, paired = FALSE, var.equal = FALSE, conf.level = 0.95, ...)", t_test).watching_dots(),
-    Builtin::new("t.test.formula(formula, data, subset, na.action, alternative = \"two.sided\", mu = 0, paired = FALSE, var.equal = FALSE, conf.level = 0.95, ...)", t_test).lazy(),
+    Builtin::generic("t.test(x, ...)")
+        .help("Tests a mean, or the difference of two, and gives its confidence interval.")
+        .example("t.test(c(5.1, 4.9, 6.2, 5.8), mu = 5)"),
+    Builtin::new(
+        "t.test.default(x, y = NULL, alternative = c(\"two.sided\", \"less\", \"greater\"), \
+         mu = 0, paired = FALSE, var.equal = FALSE, conf.level = 0.95, ...)",
+        t_test,
+    )
+    .watching_dots(),
+    Builtin::new(
+        "t.test.formula(formula, data, subset, na.action, alternative = \"two.sided\", mu = 0, \
+         paired = FALSE, var.equal = FALSE, conf.level = 0.95, ...)",
+        t_test,
+    )
+    .lazy(),
     Builtin::new("Pair(x, y)", |call| {
         let columns = args!["x" => call.value("x")?, "y" => call.value("y")?];
         Ok(call.invoke("cbind", columns)?.with_class(&["Pair"]))
-    }).help("Marks two samples as paired, on the left of a test's formula.").example("t.test(Pair(c(5, 7, 9), c(4, 4, 7)) ~ 1)"),
-    Builtin::generic("var.test(x, ...)").help("Tests the ratio of the variances of two normal samples.").example("var.test(c(1, 4, 9, 3), c(2, 3, 3, 4))"),
-    Builtin::new("var.test.default(x, y, ratio = 1, alternative = c(\"two.sided\", \"less\", \"greater\"), conf.level = 0.95, ...)", variance_test).watching_dots(),
-    Builtin::new("var.test.formula(formula, data, subset, na.action, ratio = 1, alternative = \"two.sided\", conf.level = 0.95, ...)", variance_test).lazy(),
+    })
+    .help("Marks two samples as paired, on the left of a test's formula.")
+    .example("t.test(Pair(c(5, 7, 9), c(4, 4, 7)) ~ 1)"),
+    Builtin::generic("var.test(x, ...)")
+        .help("Tests the ratio of the variances of two normal samples.")
+        .example("var.test(c(1, 4, 9, 3), c(2, 3, 3, 4))"),
+    Builtin::new(
+        "var.test.default(x, y, ratio = 1, alternative = c(\"two.sided\", \"less\", \
+         \"greater\"), conf.level = 0.95, ...)",
+        variance_test,
+    )
+    .watching_dots(),
+    Builtin::new(
+        "var.test.formula(formula, data, subset, na.action, ratio = 1, \
+         alternative = \"two.sided\", conf.level = 0.95, ...)",
+        variance_test,
+    )
+    .lazy(),
 ];
 
 /// The mean of `x`, or its difference from that of `y`.

@@ -9,9 +9,29 @@ use crate::value::{Result, Value, Vector};
 use crate::{bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("power.t.test(n = NULL, delta = NULL, sd = 1, sig.level = 0.05, power = NULL, type = c(\"two.sample\", \"one.sample\", \"paired\"), alternative = c(\"two.sided\", \"one.sided\"), strict = FALSE, tol = .Machine$double.eps^0.25)", t_test_power).help("The power of a t test, or the quantity left NULL that gives a stated power.").example("power.t.test(delta = 1, sd = 1.5, power = 0.9)"),
-    Builtin::new("power.prop.test(n = NULL, p1 = NULL, p2 = NULL, sig.level = 0.05, power = NULL, alternative = c(\"two.sided\", \"one.sided\"), strict = FALSE, tol = .Machine$double.eps^0.25)", proportions_power).help("The power to tell two proportions apart, or the quantity left NULL that gives it.").example("power.prop.test(p1 = 0.5, p2 = 0.75, power = 0.9)"),
-    Builtin::new("power.anova.test(groups = NULL, n = NULL, between.var = NULL, within.var = NULL, sig.level = 0.05, power = NULL)", one_way_power).help("The power of a balanced one-way analysis, or the quantity left NULL that gives it.").example("power.anova.test(4, 5, between.var = 1, within.var = 3)"),
+    Builtin::new(
+        "power.t.test(n = NULL, delta = NULL, sd = 1, sig.level = 0.05, power = NULL, \
+         type = c(\"two.sample\", \"one.sample\", \"paired\"), alternative = c(\"two.sided\", \
+         \"one.sided\"), strict = FALSE, tol = .Machine$double.eps^0.25)",
+        t_test_power,
+    )
+    .help("The power of a t test, or the quantity left NULL that gives a stated power.")
+    .example("power.t.test(delta = 1, sd = 1.5, power = 0.9)"),
+    Builtin::new(
+        "power.prop.test(n = NULL, p1 = NULL, p2 = NULL, sig.level = 0.05, power = NULL, \
+         alternative = c(\"two.sided\", \"one.sided\"), strict = FALSE, \
+         tol = .Machine$double.eps^0.25)",
+        proportions_power,
+    )
+    .help("The power to tell two proportions apart, or the quantity left NULL that gives it.")
+    .example("power.prop.test(p1 = 0.5, p2 = 0.75, power = 0.9)"),
+    Builtin::new(
+        "power.anova.test(groups = NULL, n = NULL, between.var = NULL, within.var = NULL, \
+         sig.level = 0.05, power = NULL)",
+        one_way_power,
+    )
+    .help("The power of a balanced one-way analysis, or the quantity left NULL that gives it.")
+    .example("power.anova.test(4, 5, between.var = 1, within.var = 3)"),
     Builtin::new("print.power.htest(x, digits = NULL, ...)", print_power).invisible(),
 ];
 

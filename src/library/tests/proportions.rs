@@ -16,9 +16,32 @@ use crate::value::{Result, Text, Value, Vector};
 use crate::{bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("prop.test(x, n, p = NULL, alternative = c(\"two.sided\", \"less\", \"greater\"), conf.level = 0.95, correct = TRUE)", proportion_test).inert(&["n", "alternative"]).help("Tests that proportions have given values, or are equal, by the chi-squared approximation.").example("prop.test(c(45, 30), c(120, 115))"),
-    Builtin::new("binom.test(x, n, p = 0.5, alternative = c(\"two.sided\", \"less\", \"greater\"), conf.level = 0.95)", binomial_test).inert(&["n"]).help("The exact test of the chance of success, given x successes in n trials.").example("binom.test(7, 25)"),
-    Builtin::new("poisson.test(x, T = 1, r = 1, alternative = c(\"two.sided\", \"less\", \"greater\"), conf.level = 0.95)", poisson_test).help("The exact test of a rate, or of the ratio of two, given x events in time T.").example("poisson.test(10, 2, r = 3)"),
+    Builtin::new(
+        "prop.test(x, n, p = NULL, alternative = c(\"two.sided\", \"less\", \"greater\"), \
+         conf.level = 0.95, correct = TRUE)",
+        proportion_test,
+    )
+    .inert(&["n", "alternative"])
+    .help(
+        "Tests that proportions have given values, or are equal, \
+         by the chi-squared approximation.",
+    )
+    .example("prop.test(c(45, 30), c(120, 115))"),
+    Builtin::new(
+        "binom.test(x, n, p = 0.5, alternative = c(\"two.sided\", \"less\", \"greater\"), \
+         conf.level = 0.95)",
+        binomial_test,
+    )
+    .inert(&["n"])
+    .help("The exact test of the chance of success, given x successes in n trials.")
+    .example("binom.test(7, 25)"),
+    Builtin::new(
+        "poisson.test(x, T = 1, r = 1, alternative = c(\"two.sided\", \"less\", \"greater\"), \
+         conf.level = 0.95)",
+        poisson_test,
+    )
+    .help("The exact test of a rate, or of the ratio of two, given x events in time T.")
+    .example("poisson.test(10, 2, r = 3)"),
 ];
 
 /// Successes and trials in each group, from a table of successes and failures or from `x` and `n`.

@@ -12,9 +12,18 @@ use crate::{args, bail};
 use nalgebra::{DMatrix, DMatrixView, DVector};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("prop.trend.test(x, n, score = seq_along(x))", trend).help("Tests for a linear trend in proportions.").example("prop.trend.test(c(15, 10, 5), c(30, 30, 30))"),
-    Builtin::new("mantelhaen.test(x, y = NULL, z = NULL, alternative = c(\"two.sided\", \"less\", \"greater\"), correct = TRUE, exact = FALSE, conf.level = 0.95)", mantel_haenszel)
-        .unsupported(&["exact"]).inert(&["y", "z", "alternative", "correct", "conf.level"]).help("Tests that two variables are independent within each stratum of a third.").example("mantelhaen.test(UCBAdmissions)"),
+    Builtin::new("prop.trend.test(x, n, score = seq_along(x))", trend)
+        .help("Tests for a linear trend in proportions.")
+        .example("prop.trend.test(c(15, 10, 5), c(30, 30, 30))"),
+    Builtin::new(
+        "mantelhaen.test(x, y = NULL, z = NULL, alternative = c(\"two.sided\", \"less\", \
+         \"greater\"), correct = TRUE, exact = FALSE, conf.level = 0.95)",
+        mantel_haenszel,
+    )
+    .unsupported(&["exact"])
+    .inert(&["y", "z", "alternative", "correct", "conf.level"])
+    .help("Tests that two variables are independent within each stratum of a third.")
+    .example("mantelhaen.test(UCBAdmissions)"),
 ];
 
 fn trend(call: &mut Call) -> Result<Value> {

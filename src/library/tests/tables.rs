@@ -15,9 +15,40 @@ use crate::value::{DataFrame, Dimnames, Logical, Matrix, Result, Text, Value, Ve
 use crate::{args, bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("chisq.test(x, y = NULL, correct = TRUE, p = rep(1/length(x), length(x)), rescale.p = FALSE, simulate.p.value = FALSE, B = 2000)", chi_squared_test).inert(&["y", "correct", "p", "rescale.p", "B"]).help("Pearson's test that counts fit given chances, or that a table's rows and columns are independent.").example("chisq.test(c(18, 31, 27, 24))"),
-    Builtin::new("fisher.test(x, y = NULL, workspace = 200000, hybrid = FALSE, hybridPars, control = list(), or = 1, alternative = \"two.sided\", conf.int = TRUE, conf.level = 0.95, simulate.p.value = FALSE, B = 2000)", fisher_test).unsupported(&["hybrid"]).inert(&["workspace", "hybridPars", "control", "or", "conf.int", "conf.level", "simulate.p.value", "B"]).help("The exact test that a table's rows and columns are independent.").example("fisher.test(matrix(c(9, 3, 4, 11), 2))"),
-    Builtin::new("mcnemar.test(x, y = NULL, correct = TRUE)", mcnemar_test).inert(&["y"]).help("Tests that a square table of paired responses is symmetric.").example("mcnemar.test(matrix(c(20, 3, 12, 15), 2))"),
+    Builtin::new(
+        "chisq.test(x, y = NULL, correct = TRUE, p = rep(1/length(x), length(x)), \
+         rescale.p = FALSE, simulate.p.value = FALSE, B = 2000)",
+        chi_squared_test,
+    )
+    .inert(&["y", "correct", "p", "rescale.p", "B"])
+    .help(
+        "Pearson's test that counts fit given chances, or that a table's rows and columns are \
+         independent.",
+    )
+    .example("chisq.test(c(18, 31, 27, 24))"),
+    Builtin::new(
+        "fisher.test(x, y = NULL, workspace = 200000, hybrid = FALSE, hybridPars, \
+         control = list(), or = 1, alternative = \"two.sided\", conf.int = TRUE, \
+         conf.level = 0.95, simulate.p.value = FALSE, B = 2000)",
+        fisher_test,
+    )
+    .unsupported(&["hybrid"])
+    .inert(&[
+        "workspace",
+        "hybridPars",
+        "control",
+        "or",
+        "conf.int",
+        "conf.level",
+        "simulate.p.value",
+        "B",
+    ])
+    .help("The exact test that a table's rows and columns are independent.")
+    .example("fisher.test(matrix(c(9, 3, 4, 11), 2))"),
+    Builtin::new("mcnemar.test(x, y = NULL, correct = TRUE)", mcnemar_test)
+        .inert(&["y"])
+        .help("Tests that a square table of paired responses is symmetric.")
+        .example("mcnemar.test(matrix(c(20, 3, 12, 15), 2))"),
 ];
 
 /// The counts that a test was given, or those of the two variables that it was given.

@@ -10,9 +10,24 @@ use crate::value::{Result, Value};
 use crate::{bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::generic("wilcox.test(x, ...)").help("Tests a location, or a shift between two samples, by ranks.").example("wilcox.test(c(1.1, 2.3, 4.2), c(3.5, 5.8, 6.1))"),
-    Builtin::new("wilcox.test.default(x, y = NULL, alternative = c(\"two.sided\", \"less\", \"greater\"), mu = 0, paired = FALSE, exact = NULL, correct = TRUE, conf.int = FALSE, conf.level = 0.95, tol.root = 1e-4, digits.rank = Inf, ...)", wilcoxon_test).inert(&["conf.level", "tol.root"]),
-    Builtin::new("wilcox.test.formula(formula, data, subset, na.action, alternative = \"two.sided\", mu = 0, paired = FALSE, exact = NULL, correct = TRUE, conf.int = FALSE, conf.level = 0.95, tol.root = 1e-4, digits.rank = Inf, ...)", wilcoxon_test).lazy().inert(&["conf.level", "tol.root"]),
+    Builtin::generic("wilcox.test(x, ...)")
+        .help("Tests a location, or a shift between two samples, by ranks.")
+        .example("wilcox.test(c(1.1, 2.3, 4.2), c(3.5, 5.8, 6.1))"),
+    Builtin::new(
+        "wilcox.test.default(x, y = NULL, alternative = c(\"two.sided\", \"less\", \
+         \"greater\"), mu = 0, paired = FALSE, exact = NULL, correct = TRUE, conf.int = FALSE, \
+         conf.level = 0.95, tol.root = 1e-4, digits.rank = Inf, ...)",
+        wilcoxon_test,
+    )
+    .inert(&["conf.level", "tol.root"]),
+    Builtin::new(
+        "wilcox.test.formula(formula, data, subset, na.action, alternative = \"two.sided\", \
+         mu = 0, paired = FALSE, exact = NULL, correct = TRUE, conf.int = FALSE, \
+         conf.level = 0.95, tol.root = 1e-4, digits.rank = Inf, ...)",
+        wilcoxon_test,
+    )
+    .lazy()
+    .inert(&["conf.level", "tol.root"]),
 ];
 
 /// A multiple of 2⁻ⁿ such as 0.015625 is often a tie when printed to four digits. R breaks those

@@ -6,12 +6,14 @@ use crate::value::group::Groups;
 use crate::value::{Result, Text, Value, Vector};
 use rustc_hash::FxHashMap;
 
-pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("abbreviate(names.arg, minlength = 4L, use.classes = TRUE, dot = FALSE, strict = FALSE, method = c(\"left.kept\", \"both.sides\"), named = TRUE)", abbreviations)
-        .unsupported(&["use.classes", "method"])
-        .help("Shortens strings to minlength characters, or as many more as keep them distinct.")
-        .example("abbreviate(c(\"statistics\", \"mathematics\"), 5)"),
-];
+pub const BUILTINS: &[Builtin] = &[Builtin::new(
+    "abbreviate(names.arg, minlength = 4L, use.classes = TRUE, dot = FALSE, strict = FALSE, \
+     method = c(\"left.kept\", \"both.sides\"), named = TRUE)",
+    abbreviations,
+)
+.unsupported(&["use.classes", "method"])
+.help("Shortens strings to minlength characters, or as many more as keep them distinct.")
+.example("abbreviate(c(\"statistics\", \"mathematics\"), 5)")];
 
 /// R's `abbreviate(names, length)`, without the result's names.
 pub fn abbreviate(names: &[Text], mut length: usize) -> Vec<Text> {

@@ -6,12 +6,14 @@ use crate::system::interrupt;
 use crate::system::memory::allocate;
 use crate::value::{Dimnames, NA_REAL, Result, Text, Value};
 
-pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("adist(x, y = NULL, costs = NULL, counts = FALSE, fixed = TRUE, partial = FALSE, ignore.case = FALSE, useBytes = FALSE)", edit_distances)
-        .unsupported(&["costs", "counts", "fixed", "partial", "useBytes"])
-        .help("The fewest insertions, deletions and changes that turn each x into each y.")
-        .example("adist(\"kitten\", \"sitting\")"),
-];
+pub const BUILTINS: &[Builtin] = &[Builtin::new(
+    "adist(x, y = NULL, costs = NULL, counts = FALSE, fixed = TRUE, partial = FALSE, \
+     ignore.case = FALSE, useBytes = FALSE)",
+    edit_distances,
+)
+.unsupported(&["costs", "counts", "fixed", "partial", "useBytes"])
+.help("The fewest insertions, deletions and changes that turn each x into each y.")
+.example("adist(\"kitten\", \"sitting\")")];
 
 fn edit_distances(call: &mut Call) -> Result<Value> {
     let x = texts(call, "x")?;

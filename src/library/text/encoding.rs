@@ -33,7 +33,10 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("iconv(x, from = \"\", to = \"\", sub = NA, mark = TRUE, toRaw = FALSE)", iconv)
         .unsupported(&["toRaw"])
         .inert(&["from", "sub", "mark"])
-        .help("Keeps the characters that the encoding `to` has. sub stands in for the others; without it the string is NA.")
+        .help(
+            "Keeps the characters that the encoding `to` has. sub stands in for the others; \
+             without it the string is NA.",
+        )
         .example("iconv(\"caf\\u00e9\", to = \"ASCII\", sub = \"\")"),
     Builtin::new("validUTF8(x)", |call| Ok(vec![Logical::True; strings(call)?.len()].into()))
         .help("TRUE for each string, since every string is UTF-8.")

@@ -9,9 +9,27 @@ use crate::{args, bail};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::generic("format(x, ...)")
-        .help("Values as strings of one width. Takes digits, nsmall, width, justify, big.mark and scientific.")
+        .help(
+            "Values as strings of one width. Takes digits, nsmall, width, justify, \
+             big.mark and scientific.",
+        )
         .example("format(c(1234.5, 2), nsmall = 2, big.mark = \",\")"),
-    Builtin::new("format.default(x, trim = FALSE, digits = NULL, nsmall = 0L, justify = c(\"left\", \"right\", \"centre\", \"none\"), width = NULL, na.encode = TRUE, scientific = NA, big.mark = \"\", big.interval = 3L, small.mark = \"\", small.interval = 5L, decimal.mark = getOption(\"OutDec\"), zero.print = NULL, drop0trailing = FALSE, ...)", format_default).inert(&["big.mark", "big.interval", "small.mark", "small.interval", "decimal.mark", "zero.print", "drop0trailing"]),
+    Builtin::new(
+        "format.default(x, trim = FALSE, digits = NULL, nsmall = 0L, justify = c(\"left\", \
+         \"right\", \"centre\", \"none\"), width = NULL, na.encode = TRUE, scientific = NA, \
+         big.mark = \"\", big.interval = 3L, small.mark = \"\", small.interval = 5L, \
+         decimal.mark = getOption(\"OutDec\"), zero.print = NULL, drop0trailing = FALSE, ...)",
+        format_default,
+    )
+    .inert(&[
+        "big.mark",
+        "big.interval",
+        "small.mark",
+        "small.interval",
+        "decimal.mark",
+        "zero.print",
+        "drop0trailing",
+    ]),
     Builtin::new("format.factor(x, ...)", format_factor),
 ];
 

@@ -8,12 +8,30 @@ use crate::print::text::{Align, checked_width, padded, widest};
 use crate::value::number::{Rounded, non_finite};
 use crate::value::{Kind, Result, Text, Value, sym};
 
-pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("formatC(x, digits = NULL, width = NULL, format = NULL, flag = \"\", mode = NULL, big.mark = \"\", big.interval = 3L, small.mark = \"\", small.interval = 5L, decimal.mark = getOption(\"OutDec\"), preserve.width = \"individual\", zero.print = NULL, replace.zero = TRUE, drop0trailing = FALSE)", format_c)
-        .inert(&["mode", "big.mark", "big.interval", "small.mark", "small.interval", "decimal.mark", "preserve.width", "zero.print", "replace.zero", "drop0trailing"])
-        .help("Each number as text, in one of C's formats: \"d\", \"f\", \"e\", \"g\", or \"fg\" for significant digits.")
-        .example("formatC(c(3.14159, 120), digits = 2, width = 8, format = \"f\")"),
-];
+pub const BUILTINS: &[Builtin] = &[Builtin::new(
+    "formatC(x, digits = NULL, width = NULL, format = NULL, flag = \"\", mode = NULL, \
+     big.mark = \"\", big.interval = 3L, small.mark = \"\", small.interval = 5L, \
+     decimal.mark = getOption(\"OutDec\"), preserve.width = \"individual\", zero.print = NULL, \
+     replace.zero = TRUE, drop0trailing = FALSE)",
+    format_c,
+)
+.inert(&[
+    "mode",
+    "big.mark",
+    "big.interval",
+    "small.mark",
+    "small.interval",
+    "decimal.mark",
+    "preserve.width",
+    "zero.print",
+    "replace.zero",
+    "drop0trailing",
+])
+.help(
+    "Each number as text, in one of C's formats: \"d\", \"f\", \"e\", \"g\", \
+     or \"fg\" for significant digits.",
+)
+.example("formatC(c(3.14159, 120), digits = 2, width = 8, format = \"f\")")];
 
 fn format_c(call: &mut Call) -> Result<Value> {
     const USUAL_DIGITS: i32 = 4;

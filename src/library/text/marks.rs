@@ -5,13 +5,28 @@ use crate::eval::{Builtin, Call};
 use crate::print::marks::Marks;
 use crate::value::{Factor, Kind, Result, Text, Value};
 
-pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("prettyNum(x, big.mark = \"\", big.interval = 3L, small.mark = \"\", small.interval = 5L, decimal.mark = getOption(\"OutDec\"), input.d.mark = decimal.mark, preserve.width = c(\"common\", \"individual\", \"none\"), zero.print = NULL, replace.zero = FALSE, drop0trailing = FALSE, is.cmplx = NA, ...)", pretty_num)
-        .unsupported(&["input.d.mark"])
-        .inert(&["big.mark", "big.interval", "small.mark", "small.interval", "decimal.mark", "preserve.width", "zero.print", "replace.zero", "drop0trailing", "is.cmplx"])
-        .help("Each number as text, with marks such as commas between the thousands.")
-        .example("prettyNum(1234567, big.mark = \",\")"),
-];
+pub const BUILTINS: &[Builtin] = &[Builtin::new(
+    "prettyNum(x, big.mark = \"\", big.interval = 3L, small.mark = \"\", small.interval = 5L, \
+     decimal.mark = getOption(\"OutDec\"), input.d.mark = decimal.mark, \
+     preserve.width = c(\"common\", \"individual\", \"none\"), zero.print = NULL, \
+     replace.zero = FALSE, drop0trailing = FALSE, is.cmplx = NA, ...)",
+    pretty_num,
+)
+.unsupported(&["input.d.mark"])
+.inert(&[
+    "big.mark",
+    "big.interval",
+    "small.mark",
+    "small.interval",
+    "decimal.mark",
+    "preserve.width",
+    "zero.print",
+    "replace.zero",
+    "drop0trailing",
+    "is.cmplx",
+])
+.help("Each number as text, with marks such as commas between the thousands.")
+.example("prettyNum(1234567, big.mark = \",\")")];
 
 fn pretty_num(call: &mut Call) -> Result<Value> {
     let (x, marks) = (Factor::spelled_out(call.value("x")?), marks_of(call)?);

@@ -16,9 +16,13 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("shQuote(string, type = c(\"sh\", \"csh\", \"cmd\", \"cmd2\"))", shell_quote)
         .help("Quotes strings so that a shell takes each as one word.")
         .example("shQuote(\"my data.csv\")"),
-    Builtin::new("encodeString(x, width = 0L, quote = \"\", na.encode = TRUE, justify = c(\"left\", \"right\", \"centre\", \"none\"))", encode_string)
-        .help("Strings as print shows them, with escapes.")
-        .example("encodeString(\"a\\tb\", quote = \"'\")"),
+    Builtin::new(
+        "encodeString(x, width = 0L, quote = \"\", na.encode = TRUE, justify = c(\"left\", \
+         \"right\", \"centre\", \"none\"))",
+        encode_string,
+    )
+    .help("Strings as print shows them, with escapes.")
+    .example("encodeString(\"a\\tb\", quote = \"'\")"),
 ];
 
 /// The single pair and then the double pair, for a value of the option `useFancyQuotes`.

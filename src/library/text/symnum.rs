@@ -7,12 +7,19 @@ use crate::eval::{Builtin, Call};
 use crate::value::number::spell;
 use crate::value::{Kind, Result, Text, Value, Vector};
 
-pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("symnum(x, cutpoints = c(0.3, 0.6, 0.8, 0.9, 0.95), symbols = if (numeric.x) c(\" \", \".\", \",\", \"+\", \"*\", \"B\") else c(\".\", \"|\"), legend = length(symbols) >= 3, na = \"?\", eps = 1e-05, numeric.x = is.numeric(x), corr, show.max, show.min = NULL, abbr.colnames = TRUE, lower.triangular, diag.lower.tri)", symnum)
-        .inert(&["cutpoints", "legend", "abbr.colnames", "lower.triangular", "diag.lower.tri"])
-        .help("Replaces each number by the symbol of the interval that it falls in. By default the numbers are correlations.")
-        .example("symnum(c(0.0004, 0.2), c(0, 0.05, 1), c(\"*\", \" \"))"),
-];
+pub const BUILTINS: &[Builtin] = &[Builtin::new(
+    "symnum(x, cutpoints = c(0.3, 0.6, 0.8, 0.9, 0.95), symbols = if (numeric.x) c(\" \", \
+     \".\", \",\", \"+\", \"*\", \"B\") else c(\".\", \"|\"), legend = length(symbols) >= 3, \
+     na = \"?\", eps = 1e-05, numeric.x = is.numeric(x), corr, show.max, show.min = NULL, \
+     abbr.colnames = TRUE, lower.triangular, diag.lower.tri)",
+    symnum,
+)
+.inert(&["cutpoints", "legend", "abbr.colnames", "lower.triangular", "diag.lower.tri"])
+.help(
+    "Replaces each number by the symbol of the interval that it falls in. By default the \
+     numbers are correlations.",
+)
+.example("symnum(c(0.0004, 0.2), c(0, 0.05, 1), c(\"*\", \" \"))")];
 
 /// Intervals, closed on the right, and a symbol for each.
 struct Scale {

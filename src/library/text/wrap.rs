@@ -6,11 +6,13 @@ use crate::print::text::{checked_width, width};
 use crate::print::wrap::Paragraph;
 use crate::value::{Result, Value};
 
-pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("strwrap(x, width = 0.9 * getOption(\"width\"), indent = 0, exdent = 0, prefix = \"\", simplify = TRUE, initial = prefix)", strwrap)
-        .help("Breaks text between words, into lines shorter than width.")
-        .example("strwrap(\"Least squares makes the squared residuals small.\", 20)"),
-];
+pub const BUILTINS: &[Builtin] = &[Builtin::new(
+    "strwrap(x, width = 0.9 * getOption(\"width\"), indent = 0, exdent = 0, prefix = \"\", \
+     simplify = TRUE, initial = prefix)",
+    strwrap,
+)
+.help("Breaks text between words, into lines shorter than width.")
+.example("strwrap(\"Least squares makes the squared residuals small.\", 20)")];
 
 fn strwrap(call: &mut Call) -> Result<Value> {
     let x = texts(call, "x")?;

@@ -13,7 +13,8 @@ pub const BUILTINS: &[Builtin] = &[
         .help("How often each of 1, 2, ..., nbins occurs.")
         .example("tabulate(c(1, 3, 3))"),
     Builtin::new(
-        "findInterval(x, vec, rightmost.closed = FALSE, all.inside = FALSE, left.open = FALSE, checkSorted = TRUE, checkNA = TRUE)",
+        "findInterval(x, vec, rightmost.closed = FALSE, all.inside = FALSE, left.open = FALSE, \
+         checkSorted = TRUE, checkNA = TRUE)",
         find_interval,
     )
     .inert(&["checkNA"])
@@ -25,7 +26,9 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("inverse.rle(x, ...)", |call| {
         let runs = call.value("x")?;
         match (runs.field("values"), runs.field("lengths")) {
-            (Some(values), Some(lengths)) if values.len() == lengths.len() => Ok(call.invoke("rep", args![values, lengths])?.with_names(None)),
+            (Some(values), Some(lengths)) if values.len() == lengths.len() => {
+                Ok(call.invoke("rep", args![values, lengths])?.with_names(None))
+            }
             _ => bail!("invalid 'rle' structure"),
         }
     })

@@ -8,7 +8,8 @@ use crate::{args, bail};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new(
-        "rank(x, na.last = TRUE, ties.method = c(\"average\", \"first\", \"last\", \"random\", \"max\", \"min\"))",
+        "rank(x, na.last = TRUE, ties.method = c(\"average\", \"first\", \"last\", \"random\", \
+         \"max\", \"min\"))",
         rank,
     )
     .help("Each element's place in sorted order. By default, ties share the average.")
@@ -28,7 +29,8 @@ fn rank(call: &mut Call) -> Result<Value> {
     if is_matrix && call.env == &call.session.global && !call.supplied("ties.method") {
         let x = call.deparsed("x");
         call.advise(&format!(
-            "rank() gives each element's place in sorted order; the rank of a matrix is qr({x})$rank"
+            "rank() gives each element's place in sorted order; \
+             the rank of a matrix is qr({x})$rank"
         ));
     }
     // One row of a data frame is ranked across its columns.

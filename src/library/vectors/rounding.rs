@@ -26,7 +26,8 @@ pub const BUILTINS: &[Builtin] = &[
         "signif(123456, 2)",
     ),
     Builtin::new(
-        "zapsmall(x, digits = getOption(\"digits\"), mFUN = function(x, ina) max(abs(x[!ina])), min.d = 0L)",
+        "zapsmall(x, digits = getOption(\"digits\"), mFUN = function(x, ina) max(abs(x[!ina])), \
+         min.d = 0L)",
         zapsmall,
     )
     .help("Rounds so that numbers tiny beside the largest become zero.")

@@ -12,9 +12,11 @@ pub const BUILTINS: &[Builtin] = &[
         .help("Evenly spaced numbers, given some of from, to, by and length.out.")
         .example("seq(0, 1, by = 0.25)"),
     Builtin::new(
-        "seq.default(from = 1, to = 1, by = ((to - from)/(length.out - 1)), length.out = NULL, along.with = NULL, ...)",
+        "seq.default(from = 1, to = 1, by = ((to - from)/(length.out - 1)), length.out = NULL, \
+         along.with = NULL, ...)",
         seq,
-    ).watching_dots(),
+    )
+    .watching_dots(),
     Builtin::new("seq.int(from, to, by, length.out, along.with, ...)", seq_int)
         .help("Like seq, without looking for a method.")
         .example("seq.int(1, 10, length.out = 4)"),

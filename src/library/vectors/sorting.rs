@@ -14,33 +14,41 @@ pub const BUILTINS: &[Builtin] = &[
         .help("The elements in order, without those that are NA.")
         .example("sort(c(3, 1, 2), decreasing = TRUE)"),
     Builtin::new(
-        "sort.default(x, decreasing = FALSE, na.last = NA, partial = NULL, method = c(\"auto\", \"shell\", \"quick\", \"radix\"), index.return = FALSE, ...)",
+        "sort.default(x, decreasing = FALSE, na.last = NA, partial = NULL, method = c(\"auto\", \
+         \"shell\", \"quick\", \"radix\"), index.return = FALSE, ...)",
         sort,
-    ).watching_dots().inert(&["partial", "index.return"]),
+    )
+    .watching_dots()
+    .inert(&["partial", "index.return"]),
     Builtin::new(
-        "sort.int(x, partial = NULL, na.last = NA, decreasing = FALSE, method = c(\"auto\", \"shell\", \"quick\", \"radix\"), index.return = FALSE)",
+        "sort.int(x, partial = NULL, na.last = NA, decreasing = FALSE, method = c(\"auto\", \
+         \"shell\", \"quick\", \"radix\"), index.return = FALSE)",
         sort,
     )
     .inert(&["partial", "index.return"])
     .help("Like sort, without looking for a method.")
     .example("sort.int(c(3, 1, 2), index.return = TRUE)"),
     Builtin::new(
-        "order(..., na.last = TRUE, decreasing = FALSE, method = c(\"auto\", \"shell\", \"radix\"))",
+        "order(..., na.last = TRUE, decreasing = FALSE, method = c(\"auto\", \"shell\", \
+         \"radix\"))",
         |call| {
             let columns: Vec<Value> = call.dot_values()?.cloned().collect();
             order(call, &columns)
         },
-    ).watching_dots()
+    )
+    .watching_dots()
     .inert(&["na.last", "decreasing", "method"])
     .help("The positions that would sort a vector. Further vectors break ties.")
     .example("x <- c(3, 1, 2); x[order(x)]"),
     Builtin::new(
-        "sort.list(x, partial = NULL, na.last = TRUE, decreasing = FALSE, method = c(\"auto\", \"shell\", \"quick\", \"radix\"))",
+        "sort.list(x, partial = NULL, na.last = TRUE, decreasing = FALSE, method = c(\"auto\", \
+         \"shell\", \"quick\", \"radix\"))",
         |call| call.value("x").and_then(|x| order(call, &[x])),
     )
     .unsupported(&["partial"]),
     Builtin::new("is.unsorted(x, na.rm = FALSE, strictly = FALSE)", is_unsorted)
-        .dispatching().help("Whether any element is smaller than the one before.")
+        .dispatching()
+        .help("Whether any element is smaller than the one before.")
         .example("is.unsorted(c(1, 3, 2))"),
 ];
 

@@ -22,7 +22,8 @@ pub const BUILTINS: &[Builtin] = &[
     .inert(&["scales", "exponentiate", "conf.level", "conf.method", "ddf.method"])
     .unsupported(&["..."]),
     Builtin::new(
-        "tidy.lme(x, effects = c(\"ran_pars\", \"fixed\"), conf.int = FALSE, conf.level = 0.95, ...)",
+        "tidy.lme(x, effects = c(\"ran_pars\", \"fixed\"), conf.int = FALSE, conf.level = 0.95, \
+         ...)",
         |call| tidy_effects(call, nlme_effects),
     )
     .inert(&["conf.level"])

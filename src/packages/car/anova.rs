@@ -15,9 +15,23 @@ use crate::value::{NA_REAL, Result, Text, Value};
 use crate::{args, bail};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::generic("Anova(mod, ...)").help("Tests each term after the others: type II or, with type = 3, type III.").example("Anova(lm(breaks ~ wool * tension, warpbreaks[-1, ]))"),
-    Builtin::new("Anova.lm(mod, error, type = c(\"II\", \"III\", 2, 3), white.adjust = FALSE, vcov. = NULL, singular.ok, ...)", of_linear).unsupported(&["error", "white.adjust", "vcov."]),
-    Builtin::new("Anova.glm(mod, type = c(\"II\", \"III\", 2, 3), test.statistic = c(\"LR\", \"Wald\", \"F\"), error, error.estimate = c(\"pearson\", \"dispersion\", \"deviance\"), vcov., singular.ok, ...)", of_generalised).unsupported(&["error", "vcov."]).inert(&["error.estimate"]),
+    Builtin::generic("Anova(mod, ...)")
+        .help("Tests each term after the others: type II or, with type = 3, type III.")
+        .example("Anova(lm(breaks ~ wool * tension, warpbreaks[-1, ]))"),
+    Builtin::new(
+        "Anova.lm(mod, error, type = c(\"II\", \"III\", 2, 3), white.adjust = FALSE, \
+         vcov. = NULL, singular.ok, ...)",
+        of_linear,
+    )
+    .unsupported(&["error", "white.adjust", "vcov."]),
+    Builtin::new(
+        "Anova.glm(mod, type = c(\"II\", \"III\", 2, 3), test.statistic = c(\"LR\", \"Wald\", \
+         \"F\"), error, error.estimate = c(\"pearson\", \"dispersion\", \"deviance\"), vcov., \
+         singular.ok, ...)",
+        of_generalised,
+    )
+    .unsupported(&["error", "vcov."])
+    .inert(&["error.estimate"]),
 ];
 
 /// For each row of the table, the columns that it tests and those that it is adjusted for.

@@ -14,16 +14,38 @@ use crate::{args, bail, error};
 use nalgebra::{DMatrix, DVector};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::generic("linearHypothesis(model, ...)").help("Tests linear equations in the coefficients, given as text or as a matrix.").example("linearHypothesis(lm(mpg ~ wt + hp + qsec, mtcars), c(\"wt = -4\", \"hp = qsec\"))"),
-    Builtin::new("linearHypothesis.lm(model, hypothesis.matrix, rhs = NULL, test = c(\"F\", \"Chisq\"), vcov. = NULL, white.adjust = FALSE, singular.ok = FALSE, verbose = FALSE, ...)", test).unsupported(&["verbose"]).inert(&["vcov."]),
-    Builtin::new("linearHypothesis.glm(model, hypothesis.matrix, rhs = NULL, test = c(\"Chisq\", \"F\"), vcov. = NULL, singular.ok = FALSE, verbose = FALSE, ...)", test).unsupported(&["verbose"]).inert(&["vcov."]),
-    Builtin::new("hccm(model, type = c(\"hc3\", \"hc0\", \"hc1\", \"hc2\", \"hc4\"), singular.ok = TRUE, ...)", |call| {
-        let (fit, kind) = (LinearFit::single(call, "model")?, call.choice("type")?);
-        if !call.arg::<bool>("singular.ok")? {
-            refuse_aliased(&fit)?;
-        }
-        Ok(sandwich(call, &fit, kind)?.into())
-    }).help("White's covariance matrix of the coefficients, which allows for unequal variances.").example("hccm(lm(dist ~ speed, cars))"),
+    Builtin::generic("linearHypothesis(model, ...)")
+        .help("Tests linear equations in the coefficients, given as text or as a matrix.")
+        .example(
+            "linearHypothesis(lm(mpg ~ wt + hp + qsec, mtcars), c(\"wt = -4\", \"hp = qsec\"))",
+        ),
+    Builtin::new(
+        "linearHypothesis.lm(model, hypothesis.matrix, rhs = NULL, test = c(\"F\", \"Chisq\"), \
+         vcov. = NULL, white.adjust = FALSE, singular.ok = FALSE, verbose = FALSE, ...)",
+        test,
+    )
+    .unsupported(&["verbose"])
+    .inert(&["vcov."]),
+    Builtin::new(
+        "linearHypothesis.glm(model, hypothesis.matrix, rhs = NULL, test = c(\"Chisq\", \"F\"), \
+         vcov. = NULL, singular.ok = FALSE, verbose = FALSE, ...)",
+        test,
+    )
+    .unsupported(&["verbose"])
+    .inert(&["vcov."]),
+    Builtin::new(
+        "hccm(model, type = c(\"hc3\", \"hc0\", \"hc1\", \"hc2\", \"hc4\"), singular.ok = TRUE, \
+         ...)",
+        |call| {
+            let (fit, kind) = (LinearFit::single(call, "model")?, call.choice("type")?);
+            if !call.arg::<bool>("singular.ok")? {
+                refuse_aliased(&fit)?;
+            }
+            Ok(sandwich(call, &fit, kind)?.into())
+        },
+    )
+    .help("White's covariance matrix of the coefficients, which allows for unequal variances.")
+    .example("hccm(lm(dist ~ speed, cars))"),
 ];
 
 fn sandwich(call: &mut Call, fit: &LinearFit, kind: &str) -> Result<Matrix> {
@@ -109,8 +131,14 @@ fn hypothesis(call: &mut Call, names: &[Text]) -> Result<(Matrix, DVector<f64>)>
     let (matrix, constants) = if let Some(equations) = given.elements::<Text>() {
         let parse = |equation: &Text| {
             parse_equation(equation.as_str(), names).ok_or_else(|| {
-                error!("The hypothesis \"{equation}\" is not well formed: contains bad coefficient/variable names.")
-                    .hint(format!("the coefficients are {}", names.iter().take(20).map(Text::as_str).collect::<Vec<_>>().join(", ")))
+                error!(
+                    "The hypothesis \"{equation}\" is not well formed: contains bad \
+                     coefficient/variable names."
+                )
+                .hint(format!(
+                    "the coefficients are {}",
+                    names.iter().take(20).map(Text::as_str).collect::<Vec<_>>().join(", ")
+                ))
             })
         };
         let rows = equations.iter().map(parse).collect::<Result<Vec<_>>>()?;

@@ -13,10 +13,14 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("if_else(condition, true, false, missing = NULL, ..., ptype = NULL)", if_else)
         .help("Like ifelse, but keeps types such as factors and dates, and refuses to mix them.")
         .example("if_else(c(1, -1, NA) > 0, \"up\", \"down\", \"unknown\")"),
-    Builtin::new("case_when(..., .default = NULL, .unmatched = c(\"default\", \"error\"), .ptype = NULL, .size = NULL)", case_when)
-        .lazy()
-        .help("For each element, the right side of the first formula whose left side is TRUE.")
-        .example("x <- 1:4; case_when(x < 2 ~ \"low\", x < 4 ~ \"middle\", .default = \"high\")"),
+    Builtin::new(
+        "case_when(..., .default = NULL, .unmatched = c(\"default\", \"error\"), .ptype = NULL, \
+         .size = NULL)",
+        case_when,
+    )
+    .lazy()
+    .help("For each element, the right side of the first formula whose left side is TRUE.")
+    .example("x <- 1:4; case_when(x < 2 ~ \"low\", x < 4 ~ \"middle\", .default = \"high\")"),
     Builtin::new("replace_when(x, ...)", |call| {
         let x = call.value("x")?;
         let (tests, values) = sides(call)?;
@@ -76,14 +80,18 @@ pub const BUILTINS: &[Builtin] = &[
     })
     .help("Whether numbers are equal, but for rounding.")
     .example("near(sqrt(2)^2, 2)"),
-    Builtin::new("when_any(..., na_rm = FALSE, size = NULL)", |call| when(call, Logical::False, Logical::or))
-        .lazy()
-        .help("For each position, whether any of several conditions is TRUE.")
-        .example("when_any(c(TRUE, FALSE), c(FALSE, FALSE))"),
-    Builtin::new("when_all(..., na_rm = FALSE, size = NULL)", |call| when(call, Logical::True, Logical::and))
-        .lazy()
-        .help("For each position, whether all of several conditions are TRUE.")
-        .example("when_all(c(TRUE, TRUE), c(TRUE, FALSE))"),
+    Builtin::new("when_any(..., na_rm = FALSE, size = NULL)", |call| {
+        when(call, Logical::False, Logical::or)
+    })
+    .lazy()
+    .help("For each position, whether any of several conditions is TRUE.")
+    .example("when_any(c(TRUE, FALSE), c(FALSE, FALSE))"),
+    Builtin::new("when_all(..., na_rm = FALSE, size = NULL)", |call| {
+        when(call, Logical::True, Logical::and)
+    })
+    .lazy()
+    .help("For each position, whether all of several conditions are TRUE.")
+    .example("when_all(c(TRUE, TRUE), c(TRUE, FALSE))"),
 ];
 
 /// For each element, which of the values it takes.

@@ -120,7 +120,10 @@ impl Context {
 
     pub fn current(call: &mut Call) -> Result<Rc<Self>> {
         call.session.state::<Running>().0.last().cloned().ok_or_else(|| {
-            error!("Must only be used inside data-masking verbs like `mutate()`, `filter()`, and `group_by()`.")
+            error!(
+                "Must only be used inside data-masking verbs like `mutate()`, `filter()`, \
+                 and `group_by()`."
+            )
         })
     }
 

@@ -132,7 +132,8 @@ fn summarise(call: &mut Call) -> Result<Value> {
     if asked.is_none() && !kept.is_empty() && informs && is_users_code {
         let names = Vec::from_iter(kept.iter().map(|name| format!("'{name}'"))).join(", ");
         let text = format!(
-            "`summarise()` has grouped output by {names}. You can override using the `.groups` argument."
+            "`summarise()` has grouped output by {names}. You can override using the `.groups` \
+             argument."
         );
         call.invoke("message", args![text])?;
     }

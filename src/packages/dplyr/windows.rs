@@ -18,7 +18,10 @@ use crate::{bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("row_number(x)", |call| ranks(call, Ties::First).map(Value::from))
-        .help("Ranks with ties in order of appearance. With no argument, the numbers of the group's rows.")
+        .help(
+            "Ranks with ties in order of appearance. With no argument, \
+             the numbers of the group's rows.",
+        )
         .example("row_number(c(5, 1, 5))"),
     Builtin::new("min_rank(x)", |call| ranks(call, Ties::Least).map(Value::from))
         .help("Ranks in which ties share the lowest, as in sports.")
@@ -47,9 +50,11 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("last(x, order_by = NULL, default = NULL, na_rm = FALSE)", |call| nth(call, -1))
         .help("The last element.")
         .example("last(5:7)"),
-    Builtin::new("nth(x, n, order_by = NULL, default = NULL, na_rm = FALSE)", |call| call.arg("n").and_then(|n| nth(call, n)))
-        .help("The element at a position, counted from the end if that is negative.")
-        .example("nth(5:7, -2)"),
+    Builtin::new("nth(x, n, order_by = NULL, default = NULL, na_rm = FALSE)", |call| {
+        call.arg("n").and_then(|n| nth(call, n))
+    })
+    .help("The element at a position, counted from the end if that is negative.")
+    .example("nth(5:7, -2)"),
     Builtin::new("cumall(x)", |call| running(call, Logical::True, Logical::and))
         .help("Whether all elements so far are TRUE.")
         .example("cumall(c(TRUE, FALSE, TRUE))"),
@@ -68,7 +73,10 @@ pub const BUILTINS: &[Builtin] = &[
     .example("cummean(1:4)"),
     Builtin::new("n_distinct(..., na.rm = FALSE)", |call| {
         let table = table_of_dots(call)?;
-        let (firsts, is_complete) = (equal_rows(&table.columns, table.rows)?.firsts, complete_rows(&table.columns, table.rows));
+        let (firsts, is_complete) = (
+            equal_rows(&table.columns, table.rows)?.firsts,
+            complete_rows(&table.columns, table.rows),
+        );
         let skips_missing: bool = call.arg("na.rm")?;
         Ok(firsts.into_iter().filter(|&row| !skips_missing || is_complete[row]).count().into())
     })
@@ -78,14 +86,20 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("consecutive_id(...)", |call| {
         let table = table_of_dots(call)?;
         let ids = equal_rows(&table.columns, table.rows)?.ids;
-        Ok(ids.chunk_by(u32::eq).zip(1..).flat_map(|(run, number): (_, i32)| run.iter().map(move |_| number)).collect())
+        Ok(ids
+            .chunk_by(u32::eq)
+            .zip(1..)
+            .flat_map(|(run, number): (_, i32)| run.iter().map(move |_| number))
+            .collect())
     })
     .lazy()
     .help("Numbers the runs of equal values.")
     .example("consecutive_id(c(1, 1, 2, 1))"),
     Builtin::new("with_order(order_by, fun, x, ...)", |call| {
         let (function, x, others) = (call.function("fun")?, call.value("x")?, call.dots()?);
-        in_order(call, &x, &mut |call, sorted| call.apply(&function, [vec![Arg::positional(sorted)], others.clone()].concat()))
+        in_order(call, &x, &mut |call, sorted| {
+            call.apply(&function, [vec![Arg::positional(sorted)], others.clone()].concat())
+        })
     })
     .help("Calls a function on a vector in another order, and puts the result back.")
     .example("with_order(3:1, cumsum, 1:3)"),

@@ -11,6 +11,10 @@ crate::builtin_modules! {
 
 use crate::eval::Package;
 
-pub const PACKAGE: Package = Package::new("GGally", "2.4.0", "Plots of all pairs of variables", BUILTINS)
-    .depending_on(&["ggplot2"])
-    .lacking("ggbivariate ggcoef ggcoef_compare ggcoef_model ggduo ggmatrix ggnet ggnet2 ggnostic ggparcoord ggscatmat ggsurv ggtable ggts");
+pub const PACKAGE: Package =
+    Package::new("GGally", "2.4.0", "Plots of all pairs of variables", BUILTINS)
+        .depending_on(&["ggplot2"])
+        .lacking(
+            "ggbivariate ggcoef ggcoef_compare ggcoef_model ggduo ggmatrix ggnet ggnet2 \
+             ggnostic ggparcoord ggscatmat ggsurv ggtable ggts",
+        );

@@ -67,7 +67,11 @@ impl Layer {
                     .any(|scale| scale.field("aesthetics").and_then(Value::as_str) == Some(name))
             {
                 let colour = code.as_str().unwrap_or_default();
-                call.advise(&format!("inside aes(), \"{colour}\" is the name of a group, not a colour: to paint the layer, write {name} = \"{colour}\" outside aes()"));
+                call.advise(&format!(
+                    "inside aes(), \"{colour}\" is the name of a group, \
+                     not a colour: to paint the layer, write {name} = \"{colour}\" outside \
+                     aes()"
+                ));
             }
         }
         let (table, unscaled) = (Table::default(), Table::default());

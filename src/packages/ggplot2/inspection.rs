@@ -18,7 +18,10 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("ggplot_build(plot, ...)", build)
         .inert(&["..."])
         .help("The tables of all layers, and the ranges of all panels.")
-        .example("ggplot_build(ggplot(cars, aes(speed, dist)) + geom_point())$layout$panel_params[[1]]$x.range"),
+        .example(
+            "ggplot_build(ggplot(cars, aes(speed, dist)) + \
+             geom_point())$layout$panel_params[[1]]$x.range",
+        ),
     Builtin::new("ggplotGrob(x)", |call| call.value("x"))
         .help("Gives the plot back, since grid.arrange and its like take it as it is.")
         .example("ggplotGrob(ggplot(cars))"),

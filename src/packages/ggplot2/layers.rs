@@ -106,7 +106,8 @@ layers! {
     )
     .lazy()
     .help("A line across the panel, by its intercept and slope.")
-    .example("ggplot(cars, aes(speed, dist)) + geom_point() + geom_abline(intercept = -17, slope = 4)"),
+    .example("ggplot(cars, aes(speed, dist)) + geom_point() + geom_abline(intercept = -17, \
+              slope = 4)"),
     Builtin::new(
         "geom_hline(mapping = NULL, data = NULL, stat = \"identity\", position = \"identity\", ..., \
          show.legend = NA, inherit.aes = FALSE)",
@@ -130,7 +131,8 @@ layers! {
     )
     .lazy()
     .help("Adds marks at places that are given as numbers, not as columns.")
-    .example("ggplot(cars, aes(speed, dist)) + annotate(\"text\", 10, 90, label = \"R^2\", parse = TRUE)"),
+    .example("ggplot(cars, aes(speed, dist)) + annotate(\"text\", 10, 90, label = \"R^2\", \
+              parse = TRUE)"),
     Builtin::new("expand_limits(...)", |call| {
         let values = named_dots(call)?;
         constant_layer(call, Settings::from([("geom", "blank".into())]), &values, Settings::default())
@@ -150,7 +152,8 @@ layers! {
         },
     )
     .help("A layer from the names of its geom, statistic and position.")
-    .example("ggplot(cars, aes(speed, dist)) + layer(\"point\", \"identity\", position = \"identity\")"),
+    .example("ggplot(cars, aes(speed, dist)) + layer(\"point\", \"identity\", \
+              position = \"identity\")"),
     Builtin::new("update_geom_defaults(geom, new)", update_defaults)
         .invisible()
         .help("Changes the colour, size and so on that a geom has unless a layer says otherwise.")

@@ -26,7 +26,8 @@ pub const BUILTINS: &[Builtin] = &[
     )
     .invisible()
     .help("Saves a plot as PDF, PNG, JPEG, SVG or PostScript, as the file's name says.")
-    .example("ggsave(\"a.pdf\", ggplot(cars, aes(speed, dist)) + geom_point(), width = 5, height = 4)"),
+    .example("ggsave(\"a.pdf\", ggplot(cars, aes(speed, dist)) + geom_point(), width = 5, \
+              height = 4)"),
 ];
 
 pub fn print(call: &mut Call) -> Result<Value> {

@@ -22,7 +22,8 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::generic("ggplot_add(object, plot, ...)")
         .help("What + calls for an object that it does not know. Other packages give it methods.")
         .example("is.function(ggplot_add)"),
-    Builtin::new("ggplot_add.default(object, plot, object_name = \"object\", ...)", cannot_add).inert(&["plot", "..."]),
+    Builtin::new("ggplot_add.default(object, plot, object_name = \"object\", ...)", cannot_add)
+        .inert(&["plot", "..."]),
     Builtin::new("labs(...)", labs)
         .lazy()
         .help("Sets the title, subtitle, caption and tag, and the titles of axes and legends.")
@@ -57,7 +58,10 @@ pub const BUILTINS: &[Builtin] = &[
         .example("p <- ggplot(cars); is_ggplot(get_last_plot())"),
     Builtin::generic("autoplot(object, ...)")
         .help("A generic for the usual ggplot of an object. Other packages give it methods.")
-        .example("autoplot.mine <- function(object, ...) ggplot(); autoplot(structure(1, class = \"mine\"))"),
+        .example(
+            "autoplot.mine <- function(object, ...) ggplot(); autoplot(structure(1, \
+             class = \"mine\"))",
+        ),
     Builtin::new("autoplot.default(object, ...)", |call| {
         let class = call.value("object")?.class()[0].clone();
         Err(error!("Objects of class <{class}> are not supported by autoplot.")
@@ -69,8 +73,14 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("fortify.lm(model, data = model$model, ...)", fortify_fit).inert(&["..."]),
     Builtin::new("fortify.default(model, data, ...)", fortify).inert(&["data", "..."]),
     Builtin::new("ggproto(`_class` = NULL, `_inherit` = NULL, ...)", |_| {
-        Err(error!("betahat's ggplot2 has no ggproto(), so it cannot be extended with new geoms, statistics or scales")
-            .hint("a package that adds those needs GNU R; one that only combines ggplot2's own layers works"))
+        Err(error!(
+            "betahat's ggplot2 has no ggproto(), so it cannot be extended with new geoms, \
+             statistics or scales"
+        )
+        .hint(
+            "a package that adds those needs GNU R; one that only combines ggplot2's own layers \
+             works",
+        ))
     })
     .lazy()
     .help("Says that extensions of ggplot2 need GNU R.")
@@ -158,8 +168,10 @@ fn ggplot(call: &mut Call) -> Result<Value> {
 
 fn plus(call: &mut Call) -> Result<Value> {
     if !call.supplied("e2") {
-        return Err(error!("Cannot use `+` with a single argument.")
-            .hint("a + at the start of a line begins a new statement: move it to the end of the line above"));
+        return Err(error!("Cannot use `+` with a single argument.").hint(
+            "a + at the start of a line begins a new statement: move it to the end of the line \
+             above",
+        ));
     }
     let (left, right) = (call.value("e1")?, call.value("e2")?);
     if left.inherits("theme") && (right.inherits("theme") || right.is_null()) {
@@ -169,8 +181,10 @@ fn plus(call: &mut Call) -> Result<Value> {
         return Ok(left);
     }
     if !left.inherits("ggplot") && !arrangement::is_arrangement(&left) {
-        return Err(error!("Cannot add <ggproto> objects together.")
-            .hint("these are parts of a plot: begin with ggplot(), and see that the line above ends with +"));
+        return Err(error!("Cannot add <ggproto> objects together.").hint(
+            "these are parts of a plot: begin with ggplot(), and see that the line above ends \
+             with +",
+        ));
     }
     let sum = add(call, &left, &right)?;
     call.session.state::<LastPlot>().0 = sum.clone();
@@ -216,7 +230,8 @@ pub fn add(call: &mut Call, plot: &Value, object: &Value) -> Result<Value> {
             if let Some(old) = scales.iter().position(|old| aesthetic(old) == aesthetic(object)) {
                 let name = aesthetic(&scales.remove(old)).unwrap_or_default();
                 let note = format!(
-                    "Scale for {name} is already present.\nAdding another scale for {name}, which will replace the existing scale."
+                    "Scale for {name} is already present.\nAdding another scale for {name}, \
+                     which will replace the existing scale."
                 );
                 call.invoke("message", args![note])?;
             }
@@ -241,8 +256,14 @@ fn cannot_add(call: &mut Call) -> Result<Value> {
     Err(if object.is_function() {
         error.hint(format!("the parentheses are missing: write {name}()"))
     } else if object.inherits("ggplot") {
-        error.hint("library(patchwork) makes + put plots side by side; or is a + left over on the line above?")
+        error.hint(
+            "library(patchwork) makes + put plots side by side; \
+             or is a + left over on the line above?",
+        )
     } else {
-        error.hint("only layers, scales, coordinates, facets, labels and themes can be added; is a + left over on the line above?")
+        error.hint(
+            "only layers, scales, coordinates, facets, labels and themes can be added; \
+             is a + left over on the line above?",
+        )
     })
 }

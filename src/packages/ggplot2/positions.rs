@@ -18,7 +18,8 @@ macro_rules! positions {
             })
             .help($help)
             .example(concat!(
-                "ggplot(mtcars, aes(factor(cyl), mpg, fill = factor(am))) + geom_point(position = position_",
+                "ggplot(mtcars, aes(factor(cyl), mpg, fill = factor(am))) + geom_point(position \
+                 = position_",
                 $name, "(", $example, "))"
             )),
         )*];
@@ -32,7 +33,8 @@ positions! {
     "dodge"("width = NULL, preserve = \"total\", orientation = \"x\", reverse = FALSE") "Puts groups side by side." "0.5"
     "dodge2"("width = NULL, preserve = \"total\", padding = 0.1, reverse = FALSE") "Puts marks that overlap side by side, with gaps." "0.5"
     "jitter"("width = NULL, height = NULL, seed = NA") "Moves marks a little at random." "0.1, 0"
-    "jitterdodge"("jitter.width = NULL, jitter.height = 0, dodge.width = 0.75, reverse = FALSE, seed = NA") "Puts groups side by side and jitters them." ""
+    "jitterdodge"("jitter.width = NULL, jitter.height = 0, dodge.width = 0.75, reverse = FALSE, \
+                   seed = NA") "Puts groups side by side and jitters them." ""
     "nudge"("x = NULL, y = NULL") "Moves marks by a fixed amount." "x = 0.1"
 }
 

@@ -255,7 +255,8 @@ impl Request {
         let lengths = [("y", self.y.rows), ("weights", self.weights.len())];
         if let Some((name, count)) = lengths.into_iter().chain(offset).find(|it| it.1 != rows) {
             return Err(error!(
-                "number of observations in {name} ({count}) not equal to the number of rows of x ({rows})"
+                "number of observations in {name} ({count}) not equal to the number of rows of \
+                 x ({rows})"
             )
             .hint("model.matrix() leaves out the rows with missing values"));
         } else if self.y.elements().iter().any(|y| !y.is_finite()) {

@@ -75,7 +75,10 @@ fn measure(call: &mut Call, family: Family, rows_per_fold: usize) -> Result<(Mea
         call.warn(format!("{name} is not a type.measure for this family; {usual} used instead"))?;
         name = usual;
     } else if name == "auc" && rows_per_fold < 10 {
-        call.warn("Too few (< 10) observations per fold for type.measure='auc'; changed to type.measure='deviance'. Alternatively, use smaller value for nfolds")?;
+        call.warn(
+            "Too few (< 10) observations per fold for type.measure='auc'; \
+             changed to type.measure='deviance'. Alternatively, use smaller value for nfolds",
+        )?;
         name = usual;
     } else if name == "default" {
         name = usual;

@@ -23,10 +23,19 @@ pub const BUILTINS: &[Builtin] = &[
     })
     .invisible()
     .help("Draws ggplots in rows and columns.")
-    .example("p <- ggplot2::qplot(speed, dist, data = cars); grid.arrange(p, p, ncol = 2, top = \"Twice\")"),
+    .example(
+        "p <- ggplot2::qplot(speed, dist, data = cars); grid.arrange(p, p, ncol = 2, \
+         top = \"Twice\")",
+    ),
     Builtin::new(concat!("arrangeGrob", parameters!()), arrange)
-        .help("Like grid.arrange, but does not draw: for ggsave, or to go inside another arrangement.")
-        .example("p <- ggplot2::qplot(speed, dist, data = cars); grid.arrange(arrangeGrob(p, p), p, ncol = 2)"),
+        .help(
+            "Like grid.arrange, but does not draw: for ggsave, \
+             or to go inside another arrangement.",
+        )
+        .example(
+            "p <- ggplot2::qplot(speed, dist, data = cars); grid.arrange(arrangeGrob(p, p), p, \
+             ncol = 2)",
+        ),
 ];
 
 fn arrange(call: &mut Call) -> Result<Value> {

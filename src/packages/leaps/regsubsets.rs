@@ -14,9 +14,26 @@ use crate::value::{Dimnames, Language, Logical, Matrix, Result, Text, Value, Vec
 use crate::{args, bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::generic("regsubsets(x, ...)").help("Finds the subsets of predictors of each size that fit best.").example("summary(regsubsets(mpg ~ wt + hp + qsec, mtcars))"),
-    Builtin::new("regsubsets.formula(x, data, weights = NULL, nbest = 1, nvmax = 8, force.in = NULL, force.out = NULL, intercept = TRUE, method = c(\"exhaustive\", \"backward\", \"forward\", \"seqrep\"), really.big = FALSE, nested = (nbest == 1), ...)", of_formula).unsupported(&["nested"]).lazy().inert(&["really.big"]),
-    Builtin::new("regsubsets.default(x, y, weights = NULL, nbest = 1, nvmax = 8, force.in = NULL, force.out = NULL, intercept = TRUE, method = c(\"exhaustive\", \"backward\", \"forward\", \"seqrep\"), really.big = FALSE, nested = (nbest == 1), ...)", of_matrix).unsupported(&["nested"]).inert(&["really.big"]),
+    Builtin::generic("regsubsets(x, ...)")
+        .help("Finds the subsets of predictors of each size that fit best.")
+        .example("summary(regsubsets(mpg ~ wt + hp + qsec, mtcars))"),
+    Builtin::new(
+        "regsubsets.formula(x, data, weights = NULL, nbest = 1, nvmax = 8, force.in = NULL, \
+         force.out = NULL, intercept = TRUE, method = c(\"exhaustive\", \"backward\", \
+         \"forward\", \"seqrep\"), really.big = FALSE, nested = (nbest == 1), ...)",
+        of_formula,
+    )
+    .unsupported(&["nested"])
+    .lazy()
+    .inert(&["really.big"]),
+    Builtin::new(
+        "regsubsets.default(x, y, weights = NULL, nbest = 1, nvmax = 8, force.in = NULL, \
+         force.out = NULL, intercept = TRUE, method = c(\"exhaustive\", \"backward\", \
+         \"forward\", \"seqrep\"), really.big = FALSE, nested = (nbest == 1), ...)",
+        of_matrix,
+    )
+    .unsupported(&["nested"])
+    .inert(&["really.big"]),
 ];
 
 /// Past this many predictors, a full search may run for days.

@@ -14,16 +14,29 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("print.regsubsets(x, ...)", |call| {
         let x = call.value("x")?;
         print_search(call, &x).map(|()| x)
-    }).invisible(),
-    Builtin::new("summary.regsubsets(object, all.best = TRUE, matrix = TRUE, matrix.logical = FALSE, df = NULL, ...)", summary).unsupported(&["all.best", "matrix", "df"]),
+    })
+    .invisible(),
+    Builtin::new(
+        "summary.regsubsets(object, all.best = TRUE, matrix = TRUE, matrix.logical = FALSE, \
+         df = NULL, ...)",
+        summary,
+    )
+    .unsupported(&["all.best", "matrix", "df"]),
     Builtin::new("print.summary.regsubsets(x, ...)", |call| {
         let x = call.value("x")?;
         print_search(call, &x.field("obj").into())?;
         call.print(&x.field("outmat").into()).map(|()| x)
-    }).invisible(),
-    Builtin::new("coef.regsubsets(object, id, vcov = FALSE, ...)", |call| of_chosen(call, false)).unsupported(&["vcov"]),
+    })
+    .invisible(),
+    Builtin::new("coef.regsubsets(object, id, vcov = FALSE, ...)", |call| of_chosen(call, false))
+        .unsupported(&["vcov"]),
     Builtin::new("vcov.regsubsets(object, id, ...)", |call| of_chosen(call, true)),
-    Builtin::new("plot.regsubsets(x, labels = NULL, main = NULL, scale = c(\"bic\", \"Cp\", \"adjr2\", \"r2\"), col = gray(seq(0, 0.9, length = 10)), ...)", plot).invisible(),
+    Builtin::new(
+        "plot.regsubsets(x, labels = NULL, main = NULL, scale = c(\"bic\", \"Cp\", \"adjr2\", \
+         \"r2\"), col = gray(seq(0, 0.9, length = 10)), ...)",
+        plot,
+    )
+    .invisible(),
 ];
 
 /// The typed view of a "regsubsets" object.

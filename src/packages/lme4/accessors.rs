@@ -18,15 +18,21 @@ use nalgebra::DMatrix;
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("fixef.merMod(object, add.dropped = FALSE, ...)", fixef),
-    Builtin::new("sigma.merMod(object, ...)", |call| Ok(Fit::of(call, "object")?.estimates.sigma.into())),
-    Builtin::new("vcov.merMod(object, correlation = TRUE, sigm = sigma(object), use.hessian = NULL, \
-         full = FALSE, ...)", vcov)
+    Builtin::new("sigma.merMod(object, ...)", |call| {
+        Ok(Fit::of(call, "object")?.estimates.sigma.into())
+    }),
+    Builtin::new(
+        "vcov.merMod(object, correlation = TRUE, sigm = sigma(object), use.hessian = NULL, \
+         full = FALSE, ...)",
+        vcov,
+    )
     .unsupported(&["sigm", "use.hessian", "full"])
     .inert(&["correlation"]),
     Builtin::new("print.dpoMatrix(x, ...)", print_matrix),
     Builtin::new("as.matrix.dpoMatrix(x, ...)", |call| Ok(plain(&call.value("x")?))),
     Builtin::new("Ops.dpoMatrix(e1, e2)", |call| {
-        let operands = call.all_args().iter().map(|operand| Arg::positional(plain(&operand.value))).collect();
+        let operands =
+            call.all_args().iter().map(|operand| Arg::positional(plain(&operand.value))).collect();
         call.invoke(call.generic().name(), operands)
     }),
     Builtin::new("logLik.merMod(object, REML = NULL, ...)", |call| {
@@ -46,7 +52,9 @@ pub const BUILTINS: &[Builtin] = &[
         Ok(vec![count, fit.estimates.criterion + call.arg::<f64>("k")? * count].into())
     })
     .inert(&["scale"]),
-    Builtin::new("nobs.merMod(object, ...)", |call| Ok(Fit::of(call, "object")?.model.rows().into())),
+    Builtin::new("nobs.merMod(object, ...)", |call| {
+        Ok(Fit::of(call, "object")?.model.rows().into())
+    }),
     Builtin::new("df.residual.merMod(object, ...)", |call| {
         let model = Fit::of(call, "object")?.model;
         Ok((model.rows() as i32 - model.parameters() as i32).into())
@@ -59,7 +67,11 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("weights.merMod(object, type = c(\"prior\", \"working\"), ...)", |call| {
         let fit = Fit::of(call, "object")?;
         let is_prior = call.choice("type")? == "prior";
-        fit.padded(if is_prior { fit.model.outcome.weights_or_ones().into() } else { fit.working_weights()?.into() })
+        fit.padded(if is_prior {
+            fit.model.outcome.weights_or_ones().into()
+        } else {
+            fit.working_weights()?.into()
+        })
     }),
     Builtin::new("getCall.merMod(x, ...)", |call| slot(&call.value("x")?, "call")),
     Builtin::new("formula.merMod(x, fixed.only = FALSE, random.only = FALSE, ...)", |call| {
@@ -76,12 +88,20 @@ pub const BUILTINS: &[Builtin] = &[
     }),
     Builtin::new("model.matrix.merMod(object, type = c(\"fixed\", \"random\"), ...)", |call| {
         let fit = Fit::of(call, "object")?;
-        if call.choice("type")? == "fixed" { Ok(fit.fixed_matrix()) } else { Ok(random_matrix(&fit)?.into()) }
+        if call.choice("type")? == "fixed" {
+            Ok(fit.fixed_matrix())
+        } else {
+            Ok(random_matrix(&fit)?.into())
+        }
     }),
-    Builtin::new("na.action.merMod(object, ...)", |call| Ok(Fit::of(call, "object")?.model.frame.attribute("na.action").into())),
-    Builtin::new("family.merMod(object, ...)", |call| match Fit::of(call, "object")?.model.criterion {
-        Criterion::Generalised(family, _) => Ok(family),
-        Criterion::Linear(_) => call.invoke("gaussian", Vec::new()),
+    Builtin::new("na.action.merMod(object, ...)", |call| {
+        Ok(Fit::of(call, "object")?.model.frame.attribute("na.action").into())
+    }),
+    Builtin::new("family.merMod(object, ...)", |call| {
+        match Fit::of(call, "object")?.model.criterion {
+            Criterion::Generalised(family, _) => Ok(family),
+            Criterion::Linear(_) => call.invoke("gaussian", Vec::new()),
+        }
     }),
     Builtin::new("getData.merMod(object)", |call| {
         let model = Fit::of(call, "object")?.model;
@@ -106,7 +126,10 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("isSingular(x, tol = 1e-4)", |call| {
         Ok(Fit::of(call, "x")?.is_singular(call.given("tol")?.unwrap_or(SINGULAR)).into())
     })
-    .help("Whether a variance is estimated as 0, or a correlation as 1 or -1. Such a fit is valid, but the data cannot support all its random effects.")
+    .help(
+        "Whether a variance is estimated as 0, or a correlation as 1 or -1. Such a fit is \
+         valid, but the data cannot support all its random effects.",
+    )
     .example("isSingular(lmer(Yield ~ (1 | Batch), Dyestuff))"),
     Builtin::new("findbars(term)", |call| {
         let (_, bars) = bars::split(&formula_in(call, "term")?)?;
@@ -222,7 +245,10 @@ fn deviance(call: &mut Call) -> Result<Value> {
     if !fit.model.is_linear() {
         return Ok(fit.residuals("deviance")?.iter().map(|r| r * r).sum::<f64>().into());
     } else if fit.model.is_restricted() && !call.supplied("REML") {
-        call.warn("deviance() is deprecated for REML fits; use REMLcrit for the REML criterion or deviance(.,REML=FALSE) for deviance calculated at the REML fit")?;
+        call.warn(
+            "deviance() is deprecated for REML fits; use REMLcrit for the REML criterion or \
+             deviance(.,REML=FALSE) for deviance calculated at the REML fit",
+        )?;
     }
     Ok(criterion.into())
 }

@@ -94,7 +94,10 @@ fn compare(call: &mut Call, mut fits: Vec<Value>, names: &[Text], refits: bool) 
         .windows(2)
         .any(|pair| pair[0].1.model.fixed.names()[..] != pair[1].1.model.fixed.names()[..])
     {
-        call.warn("restricted likelihoods of models with different fixed effects cannot be compared; leave out refit = FALSE")?;
+        call.warn(
+            "restricted likelihoods of models with different fixed effects cannot be compared; \
+             leave out refit = FALSE",
+        )?;
     }
     let mut candidates = Vec::new();
     for (fit, name) in fits.iter().zip(names) {
@@ -108,8 +111,10 @@ fn compare(call: &mut Call, mut fits: Vec<Value>, names: &[Text], refits: bool) 
         });
     }
     if candidates.iter().any(|it| it.rows != candidates[0].rows) {
-        return Err(error!("models were not all fitted to the same size of dataset")
-            .hint("a variable with missing values is the usual cause; fit every model to the complete rows"));
+        return Err(error!("models were not all fitted to the same size of dataset").hint(
+            "a variable with missing values is the usual cause; \
+             fit every model to the complete rows",
+        ));
     }
     candidates.sort_by(|a, b| a.parameters.total_cmp(&b.parameters));
     let each = |figure: fn(&Candidate) -> f64| candidates.iter().map(figure).collect::<Value>();

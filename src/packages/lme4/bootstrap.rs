@@ -21,16 +21,29 @@ pub const BUILTINS: &[Builtin] = &[
     )
     .unsupported(&["type", "verbose"])
     .inert(&[".progress", "PBargs", "parallel", "ncpus", "cl"])
-    .help("Fits a mixed model again to responses that are simulated from it, and applies FUN to each fit.")
+    .help(
+        "Fits a mixed model again to responses that are simulated from it, \
+         and applies FUN to each fit.",
+    )
     .example("bootMer(lmer(Yield ~ (1 | Batch), Dyestuff), fixef, nsim = 20, seed = 1)"),
     Builtin::new("print.bootMer(x, digits, ...)", print),
     Builtin::new("as.data.frame.bootMer(x, ...)", |call| {
         let draws: Matrix = component(&call.value("x")?, "t")?;
-        let names = draws.column_names().unwrap_or_else(|| (1..=draws.columns).map(|j| format!("V{j}").into()).collect());
-        Ok(DataFrame::new(names, draws.each_column().map(|it| it.to_vec().into()).collect(), draws.rows).into())
+        let names = draws
+            .column_names()
+            .unwrap_or_else(|| (1..=draws.columns).map(|j| format!("V{j}").into()).collect());
+        Ok(DataFrame::new(
+            names,
+            draws.each_column().map(|it| it.to_vec().into()).collect(),
+            draws.rows,
+        )
+        .into())
     }),
-    Builtin::new("confint.bootMer(object, parm, level = 0.95, type = c(\"perc\", \"norm\", \"basic\"), \
-         ...)", confint),
+    Builtin::new(
+        "confint.bootMer(object, parm, level = 0.95, type = c(\"perc\", \"norm\", \"basic\"), \
+         ...)",
+        confint,
+    ),
 ];
 
 const NORMAL: Normal = Normal { mean: 0.0, sd: 1.0 };

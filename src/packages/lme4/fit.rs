@@ -170,7 +170,10 @@ impl Fit {
         if !self.estimates.converged && !is_ignored("check.conv.grad") {
             self.remarks.push(UNCONVERGED.into());
             call.warn(UNCONVERGED)?;
-            call.advise("the likelihood is still rising; try fewer random effects, and look for a predictor that separates the outcomes");
+            call.advise(
+                "the likelihood is still rising; try fewer random effects, \
+                 and look for a predictor that separates the outcomes",
+            );
         }
         Ok(self)
     }
@@ -178,9 +181,11 @@ impl Fit {
     fn remedy(&self) -> &'static str {
         let has_zero = |factor: &DMatrix<f64>| factor.row_iter().any(|row| row.norm() < SINGULAR);
         if self.estimates.factors.iter().any(has_zero) {
-            "a variance is estimated as zero: the groups differ no more than chance would make them, so that effect could be left out"
+            "a variance is estimated as zero: the groups differ no more than chance would make \
+             them, so that effect could be left out"
         } else {
-            "the random effects are estimated to be perfectly correlated; try (x || g), which leaves their correlation out, or fewer of them"
+            "the random effects are estimated to be perfectly correlated; try (x || g), \
+             which leaves their correlation out, or fewer of them"
         }
     }
 

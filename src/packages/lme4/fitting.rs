@@ -25,7 +25,10 @@ pub const LMER: &str = "lmer(formula, data = NULL, REML = TRUE, control = lmerCo
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new(LMER, lmer)
         .lazy()
-        .help("Fits a linear mixed model. Random effects are terms such as (1 | group) or (x | group).")
+        .help(
+            "Fits a linear mixed model. Random effects are terms such as (1 | group) or (x | \
+             group).",
+        )
         .example("lmer(Reaction ~ Days + (Days | Subject), sleepstudy)"),
     Builtin::new(
         "glmer(formula, data = NULL, family = gaussian, control = glmerControl(), start = NULL, \
@@ -44,19 +47,28 @@ pub const BUILTINS: &[Builtin] = &[
     .lazy()
     .help("Fits a negative binomial mixed model, and estimates its shape.")
     .example("fixef(glmer.nb(incidence ~ period + (1 | herd), cbpp))"),
-    Builtin::new("lmerControl(optimizer = \"nloptwrap\", ...)", |call| control(call, "lmerControl"))
-        .help("Chooses which checks lmer() makes. betahat has one optimiser, whichever is named.")
-        .example("lmerControl(check.conv.singular = \"ignore\")$check.conv.singular"),
-    Builtin::new("glmerControl(optimizer = c(\"bobyqa\", \"Nelder_Mead\"), ...)", |call| control(call, "glmerControl"))
+    Builtin::new("lmerControl(optimizer = \"nloptwrap\", ...)", |call| {
+        control(call, "lmerControl")
+    })
+    .help("Chooses which checks lmer() makes. betahat has one optimiser, whichever is named.")
+    .example("lmerControl(check.conv.singular = \"ignore\")$check.conv.singular"),
+    Builtin::new("glmerControl(optimizer = c(\"bobyqa\", \"Nelder_Mead\"), ...)", |call| {
+        control(call, "glmerControl")
+    })
     .help("Chooses which checks glmer() makes. betahat has one optimiser, whichever is named.")
     .example("glmerControl(optimizer = \"bobyqa\")$optimizer"),
-    Builtin::new(".makeCC(action, tol, relTol, ...)", |call| Ok(Value::record([("action", call.value("action")?)])))
+    Builtin::new(".makeCC(action, tol, relTol, ...)", |call| {
+        Ok(Value::record([("action", call.value("action")?)]))
+    })
     .inert(&["tol", "relTol", "..."]),
     Builtin::generic("refit(object, newresp, ...)")
         .help("Fits a mixed model again, to a new response.")
         .example("fit <- lmer(Yield ~ (1 | Batch), Dyestuff); fixef(refit(fit, Dyestuff2$Yield))"),
-    Builtin::new("refit.merMod(object, newresp = NULL, newweights = NULL, rename.response = FALSE, \
-         maxit = 100L, ...)", refit)
+    Builtin::new(
+        "refit.merMod(object, newresp = NULL, newweights = NULL, rename.response = FALSE, \
+         maxit = 100L, ...)",
+        refit,
+    )
     .unsupported(&["newweights", "rename.response"])
     .inert(&["maxit"]),
     Builtin::generic("refitML(x, ...)")
@@ -119,7 +131,8 @@ fn check_identified(call: &mut Call, model: &Model, control: &Value) -> Result<(
             )?;
         } else if model.is_linear() && levels >= rows {
             let fault = error!(
-                "number of levels of each grouping factor must be < number of observations (problems: {name})"
+                "number of levels of each grouping factor must be < number of observations \
+                 (problems: {name})"
             );
             object(
                 "check.nobs.vs.nlev",
@@ -128,7 +141,9 @@ fn check_identified(call: &mut Call, model: &Model, control: &Value) -> Result<(
         } else if count > rows || model.is_linear() && count == rows {
             let (sign, term) = (if model.is_linear() { "<=" } else { "<" }, one_line(&bar.code()));
             let fault = error!(
-                "number of observations (={rows}) {sign} number of random effects (={count}) for term ({term}); the random-effects parameters and the residual variance (or scale parameter) are probably unidentifiable"
+                "number of observations (={rows}) {sign} number of random effects (={count}) \
+                 for term ({term}); the random-effects parameters and the residual variance (or \
+                 scale parameter) are probably unidentifiable"
             );
             object(
                 "check.nobs.vs.nRE",
@@ -209,7 +224,10 @@ fn glmer(call: &mut Call) -> Result<Value> {
     let criterion =
         Criterion::Generalised(Family::of(call, family)?.value, quadrature_points(call)?);
     if criterion.law()? == (Link::Identity, Errors::Gaussian) {
-        call.warn("calling glmer() with family=gaussian (identity link) as a shortcut to lmer() is deprecated; please call lmer() directly")?;
+        call.warn(
+            "calling glmer() with family=gaussian (identity link) as a shortcut to lmer() is \
+             deprecated; please call lmer() directly",
+        )?;
         return fit(call, Criterion::Linear(Method::Restricted));
     }
     fit(call, criterion)
@@ -266,7 +284,8 @@ pub fn with_response(call: &mut Call, fit: &Fit, mut response: Value) -> Result<
     if let Some(frame) = DataFrame::view(&response) {
         let [only] = frame.columns() else {
             bail!(
-                "refit not implemented for 'newresp' lists with length > 1: consider ‘lapply(object, refit)’"
+                "refit not implemented for 'newresp' lists with length > 1: consider \
+                 ‘lapply(object, refit)’"
             )
         };
         response = only.clone();

@@ -308,7 +308,8 @@ impl Model {
             }),
             Criterion::Generalised(_, points) => self.generalised(&design, points)?.fit(start)?.ok_or_else(|| {
                 error!("PIRLS did not converge").hint(
-                    "a predictor may separate the outcomes, or the link may give impossible means; try fewer terms or another link",
+                    "a predictor may separate the outcomes, or the link may give impossible \
+                     means; try fewer terms or another link",
                 )
             }),
         };

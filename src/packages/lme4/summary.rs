@@ -242,7 +242,8 @@ fn write_correlations(call: &mut Call, summary: &Value) -> Result<()> {
     let wanted = call.optional("correlation")?.or(component(summary, "corrSet").ok());
     if wanted.is_none() && names.len() > MOST_CORRELATED {
         let note = format!(
-            "\nCorrelation matrix not shown by default, as p = {} > {MOST_CORRELATED}.\nUse print(x, correlation=TRUE)  or\n    vcov(x)        if you need it\n",
+            "\nCorrelation matrix not shown by default, as p = {} > {MOST_CORRELATED}.\n\
+             Use print(x, correlation=TRUE)  or\n    vcov(x)        if you need it\n",
             names.len()
         );
         return call.invoke("message", args![note]).map(drop);

@@ -22,7 +22,10 @@ pub const BUILTINS: &[Builtin] = &[
         .help("The same as ranova().")
         .example("rand(lmer(Yield ~ (1 | Batch), Dyestuff))"),
     Builtin::generic("step(object, ...)")
-        .help("Takes out the random effects and then the fixed ones that are not significant. Other fits go to R's step().")
+        .help(
+            "Takes out the random effects and then the fixed ones that are not significant. \
+             Other fits go to R's step().",
+        )
         .example("step(lmer(angle ~ recipe + temp + (1 | recipe:replicate), cake))"),
     Builtin::new("step.default(object, ...)", |call| {
         let arguments = call.all_args().to_vec();
@@ -30,12 +33,17 @@ pub const BUILTINS: &[Builtin] = &[
     })
     .lazy()
     .transparent(),
-    Builtin::new("step.lmerModLmerTest(object, ddf, alpha.random = 0.1, alpha.fixed = 0.05, \
-         reduce.fixed = TRUE, reduce.random = TRUE, keep, ...)", step),
+    Builtin::new(
+        "step.lmerModLmerTest(object, ddf, alpha.random = 0.1, alpha.fixed = 0.05, \
+         reduce.fixed = TRUE, reduce.random = TRUE, keep, ...)",
+        step,
+    ),
     Builtin::new("print.step_list(x, ...)", print),
     Builtin::new("get_model(x, ...)", |call| slot(&call.value("x")?, "model"))
         .help("The model that step() ended with.")
-        .example("fixef(get_model(step(lmer(angle ~ recipe + temp + (1 | recipe:replicate), cake))))"),
+        .example(
+            "fixef(get_model(step(lmer(angle ~ recipe + temp + (1 | recipe:replicate), cake))))",
+        ),
 ];
 
 /// A fit with fewer random effects, and its test against the one that it came from.

@@ -130,8 +130,11 @@ impl Hypotheses {
             Type::Sequential => Ok(self.after(term, &|other| other > term)),
             Type::Hierarchical => Ok(self.after(term, &|other| contains(&self.frame, other, term))),
             Type::Marginal => self.marginal(call, fit, term)?.ok_or_else(|| {
-                error!("type III tests are not defined here, because some combinations of levels have no data")
-                    .hint("anova(fit, type = 2) tests each term after those that do not contain it")
+                error!(
+                    "type III tests are not defined here, because some combinations of levels \
+                     have no data"
+                )
+                .hint("anova(fit, type = 2) tests each term after those that do not contain it")
             }),
         }
     }

@@ -126,7 +126,8 @@ fn means(call: &mut Call, are_differences: bool) -> Result<Value> {
         (Fit::of(call, "model")?, confidence_level(call)?, call.optional::<Vector<Text>>("which")?);
     if !fit.model.fixed.dropped.is_null() {
         bail!(
-            "least-squares means need every fixed effect to be estimable; emmeans() shows those that can be found"
+            "least-squares means need every fixed effect to be estimable; \
+             emmeans() shows those that can be found"
         );
     }
     let (grid, factors) = grid(&fit.model.fixed_frame()?)?;
@@ -196,6 +197,9 @@ fn print(call: &mut Call) -> Result<Value> {
     };
     let table = layout.render(&matrix_of(Some(frame.row_labels()), columns), &call.style());
     let percent = figure(call, 100.0 * level);
-    call.write(&format!("Least Squares Means table:\n\n{table}\n  Confidence level: {percent}%\n  Degrees of freedom method: {method} \n"))?;
+    call.write(&format!(
+        "Least Squares Means table:\n\n{table}\n  Confidence level: {percent}%\n  Degrees of \
+         freedom method: {method} \n"
+    ))?;
     call.invisibly(x)
 }

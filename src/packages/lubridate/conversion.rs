@@ -26,7 +26,9 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::constant("origin", |_| Ok(instants(0.0, "UTC")))
         .help("The start of 1970 in UTC.")
         .example("origin"),
-    Builtin::constant("NA_Date_", |_| Ok(dates(NA_REAL))).help("A missing date.").example("NA_Date_"),
+    Builtin::constant("NA_Date_", |_| Ok(dates(NA_REAL)))
+        .help("A missing date.")
+        .example("NA_Date_"),
     Builtin::constant("NA_POSIXct_", |_| Ok(instants(NA_REAL, "UTC")))
         .help("A missing date-time.")
         .example("NA_POSIXct_"),
@@ -51,9 +53,13 @@ pub const BUILTINS: &[Builtin] = &[
     })
     .help("Dates from their parts.")
     .example("make_date(2024, 1:3, 15)"),
-    Builtin::new("make_datetime(year = 1970L, month = 1L, day = 1L, hour = 0L, min = 0L, sec = 0, tz = \"UTC\")", |call| assembled(call, carried_over))
-        .help("Date-times from their parts.")
-        .example("make_datetime(2024, 3, 9, 14, 20)"),
+    Builtin::new(
+        "make_datetime(year = 1970L, month = 1L, day = 1L, hour = 0L, min = 0L, sec = 0, \
+         tz = \"UTC\")",
+        |call| assembled(call, carried_over),
+    )
+    .help("Date-times from their parts.")
+    .example("make_datetime(2024, 3, 9, 14, 20)"),
     Builtin::new("tz(x)", |call| {
         let x = call.value("x")?;
         Ok(if x.inherits("POSIXt") { zone_name(&x).into() } else { "UTC".into() })
@@ -74,14 +80,17 @@ pub const BUILTINS: &[Builtin] = &[
     .example("with_tz(ymd_hms(\"2024-03-09 14:20:30\"), \"Asia/Tokyo\")"),
     Builtin::new("force_tzs(time, tzones, tzone_out = \"UTC\")", |call| {
         let times = Times::arg(call, "time")?;
-        let seconds = in_each_zone(call, &times, "tzones", |time, zone| zone.instant(times.clock.wall(time)))?;
+        let seconds = in_each_zone(call, &times, "tzones", |time, zone| {
+            zone.instant(times.clock.wall(time))
+        })?;
         Ok(instants(seconds, Zone::given(call, "tzone_out")?.name))
     })
     .help("Like force_tz, with a zone for each time.")
     .example("force_tzs(now(), c(\"Asia/Tokyo\", \"Europe/Paris\"))"),
     Builtin::new("local_time(dt, tz = NULL, units = \"secs\")", |call| {
         let times = Times::arg(call, "dt")?.with_time_of_day();
-        let seconds = in_each_zone(call, &times, "tz", |time, zone| zone.wall(time).rem_euclid(DAY))?;
+        let seconds =
+            in_each_zone(call, &times, "tz", |time, zone| zone.wall(time).rem_euclid(DAY))?;
         from_seconds(&seconds, &call.arg::<String>("units")?)
     })
     .help("The time since midnight, in a zone for each time.")
@@ -95,12 +104,24 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("date_decimal(decimal, tz = \"UTC\")", from_decimal_years)
         .help("Times from years with a fraction.")
         .example("date_decimal(2024.5)"),
-    Builtin::new("is.Date(x)", |call| is_any(call, &["Date"])).help("Whether a value holds dates.").example("is.Date(today())"),
-    Builtin::new("is.POSIXt(x)", |call| is_any(call, &["POSIXt"])).help("Whether a value holds date-times.").example("is.POSIXt(now())"),
-    Builtin::new("is.POSIXct(x)", |call| is_any(call, &["POSIXct"])).help("Whether a value is of the class POSIXct.").example("is.POSIXct(now())"),
-    Builtin::new("is.POSIXlt(x)", |call| is_any(call, &["POSIXlt"])).help("Whether a value is of the class POSIXlt.").example("is.POSIXlt(now())"),
-    Builtin::new("is.instant(x)", |call| is_any(call, &["Date", "POSIXt"])).help("Whether a value holds dates or date-times.").example("is.instant(now())"),
-    Builtin::new("is.timepoint(x)", |call| is_any(call, &["Date", "POSIXt"])).help("The same as is.instant.").example("is.timepoint(now())"),
+    Builtin::new("is.Date(x)", |call| is_any(call, &["Date"]))
+        .help("Whether a value holds dates.")
+        .example("is.Date(today())"),
+    Builtin::new("is.POSIXt(x)", |call| is_any(call, &["POSIXt"]))
+        .help("Whether a value holds date-times.")
+        .example("is.POSIXt(now())"),
+    Builtin::new("is.POSIXct(x)", |call| is_any(call, &["POSIXct"]))
+        .help("Whether a value is of the class POSIXct.")
+        .example("is.POSIXct(now())"),
+    Builtin::new("is.POSIXlt(x)", |call| is_any(call, &["POSIXlt"]))
+        .help("Whether a value is of the class POSIXlt.")
+        .example("is.POSIXlt(now())"),
+    Builtin::new("is.instant(x)", |call| is_any(call, &["Date", "POSIXt"]))
+        .help("Whether a value holds dates or date-times.")
+        .example("is.instant(now())"),
+    Builtin::new("is.timepoint(x)", |call| is_any(call, &["Date", "POSIXt"]))
+        .help("The same as is.instant.")
+        .example("is.timepoint(now())"),
 ];
 
 pub fn is_any(call: &mut Call, classes: &[&str]) -> Result<Value> {

@@ -49,7 +49,8 @@ pub const BUILTINS: &[Builtin] = readers! {
     "dmy_hm" "dmyHM" "\"UTC\"" "31.1.2024 14:20";
     "dmy_h" "dmyH" "\"UTC\"" "31.1.2024 14";
     +
-    Builtin::new("parse_date_time(x, orders, tz = \"UTC\", truncated = 0, quiet = FALSE, locale, exact = FALSE, train = TRUE)", several)
+    Builtin::new("parse_date_time(x, orders, tz = \"UTC\", truncated = 0, quiet = FALSE, \
+                  locale, exact = FALSE, train = TRUE)", several)
         .inert(&["truncated", "quiet", "locale", "train"])
         .help("Reads each string in the first of several orders that fits it.")
         .example("parse_date_time(c(\"1/31/2024\", \"2024-01-31 14:20\"), c(\"mdy\", \"ymd HM\"))"),

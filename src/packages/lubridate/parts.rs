@@ -44,7 +44,8 @@ pub const BUILTINS: &[Builtin] = parts! {
         .inert(&["label", "abbr", "locale"])
         .help("The month, as a number or as an ordered factor of names.")
         .example("month(ymd(\"2024-03-09\"), label = TRUE)"),
-    Builtin::new("wday(x, label = FALSE, abbr = TRUE, week_start = getOption(\"lubridate.week.start\", 7), locale)", weekday)
+    Builtin::new("wday(x, label = FALSE, abbr = TRUE, week_start = \
+                  getOption(\"lubridate.week.start\", 7), locale)", weekday)
         .inert(&["abbr", "locale"])
         .help("The day of the week, from 1 for Sunday, or as an ordered factor of names.")
         .example("wday(ymd(\"2024-03-09\"), label = TRUE)"),

@@ -16,17 +16,25 @@ pub const BUILTINS: &[Builtin] = &[
         .help("The doses at which a binomial glm predicts the probabilities p (from MASS).")
         .example("dose.p(glm(am ~ wt, binomial, mtcars))"),
     Builtin::new("print.glm.dose(x, ...)", print_doses).invisible(),
-    Builtin::new("gamma.shape(object, it.lim = 10, eps.max = .Machine$double.eps^0.25, verbose = FALSE, ...)", |call| {
-        let shape = shape(call)?;
-        let parts = [("alpha", shape.estimate.into()), ("SE", shape.standard_error.into())];
-        Ok(Value::record(parts).with_class(&["gamma.shape"]))
-    })
+    Builtin::new(
+        "gamma.shape(object, it.lim = 10, eps.max = .Machine$double.eps^0.25, verbose = FALSE, \
+         ...)",
+        |call| {
+            let shape = shape(call)?;
+            let parts = [("alpha", shape.estimate.into()), ("SE", shape.standard_error.into())];
+            Ok(Value::record(parts).with_class(&["gamma.shape"]))
+        },
+    )
     .unsupported(&["verbose"])
-    .dispatching().help("The shape of a gamma glm's errors, by maximum likelihood (from MASS).")
+    .dispatching()
+    .help("The shape of a gamma glm's errors, by maximum likelihood (from MASS).")
     .example("gamma.shape(glm(mpg ~ wt, Gamma, mtcars))"),
-    Builtin::new("gamma.dispersion(object, it.lim = 10, eps.max = .Machine$double.eps^0.25, ...)", |call| Ok(shape(call)?.estimate.recip().into()))
-        .help("One over gamma.shape, for the dispersion argument of summary (from MASS).")
-        .example("gamma.dispersion(glm(mpg ~ wt, Gamma, mtcars))"),
+    Builtin::new(
+        "gamma.dispersion(object, it.lim = 10, eps.max = .Machine$double.eps^0.25, ...)",
+        |call| Ok(shape(call)?.estimate.recip().into()),
+    )
+    .help("One over gamma.shape, for the dispersion argument of summary (from MASS).")
+    .example("gamma.dispersion(glm(mpg ~ wt, Gamma, mtcars))"),
     Builtin::new("print.gamma.shape(x, ...)", print_shape).invisible(),
 ];
 

@@ -17,10 +17,27 @@ use crate::value::{Arg, Result, Value, Vector};
 use crate::{args, bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("boxcox(object, lambda = seq(-2, 2, 1/10), plotit = TRUE, interp, eps = 1/50, xlab = expression(lambda), ylab = \"log-Likelihood\", ...)", box_cox)
-        .lazy().dispatching().inert(&["eps", "xlab", "ylab"]).help("The likelihood of each power of a model's response, with a plot (from MASS).").example("boxcox(lm(dist ~ speed, cars), lambda = 0:2 / 2, plotit = FALSE)"),
-    Builtin::new("logtrans(object, ..., alpha = seq(0.5, 6, by = 0.25) - min(y), plotit = TRUE, interp, xlab = \"alpha\", ylab = \"log Likelihood\")", shifted_log)
-        .lazy().invisible().dispatching().inert(&["xlab", "ylab"]).help("The likelihood of log(y + alpha) as a model's response, with a plot (from MASS).").example("logtrans(lm(dist ~ speed, cars), alpha = 1:3 * 10, plotit = FALSE)"),
+    Builtin::new(
+        "boxcox(object, lambda = seq(-2, 2, 1/10), plotit = TRUE, interp, eps = 1/50, \
+         xlab = expression(lambda), ylab = \"log-Likelihood\", ...)",
+        box_cox,
+    )
+    .lazy()
+    .dispatching()
+    .inert(&["eps", "xlab", "ylab"])
+    .help("The likelihood of each power of a model's response, with a plot (from MASS).")
+    .example("boxcox(lm(dist ~ speed, cars), lambda = 0:2 / 2, plotit = FALSE)"),
+    Builtin::new(
+        "logtrans(object, ..., alpha = seq(0.5, 6, by = 0.25) - min(y), plotit = TRUE, interp, \
+         xlab = \"alpha\", ylab = \"log Likelihood\")",
+        shifted_log,
+    )
+    .lazy()
+    .invisible()
+    .dispatching()
+    .inert(&["xlab", "ylab"])
+    .help("The likelihood of log(y + alpha) as a model's response, with a plot (from MASS).")
+    .example("logtrans(lm(dist ~ speed, cars), alpha = 1:3 * 10, plotit = FALSE)"),
 ];
 
 fn regression(call: &mut Call) -> Result<Regression> {

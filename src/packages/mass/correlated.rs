@@ -16,7 +16,10 @@ pub const BUILTINS: &[Builtin] = &[Builtin::new(
 )
 .lazy()
 .help("Least squares with a matrix of weights or, if inverse, of covariances (from MASS).")
-.example("lm.gls(weight ~ height, women, W = 0.5^abs(outer(1:15, 1:15, \"-\")), inverse = TRUE)$coefficients")];
+.example(
+    "lm.gls(weight ~ height, women, W = 0.5^abs(outer(1:15, 1:15, \"-\")), \
+     inverse = TRUE)$coefficients",
+)];
 
 fn fit(call: &mut Call) -> Result<Value> {
     let (frame, contrasts, weights): (_, _, Matrix) =

@@ -23,17 +23,30 @@ use crate::value::{Factor, Language, Matrix, Result, Value};
 use crate::{args, bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("loglm(formula, data, subset, na.action, ..., fitted = FALSE, keep.frequencies = fitted, param = TRUE, eps = 0.1, iter = 40)", fit)
-        .lazy().inert(&["eps", "iter"]).help("A log-linear model for a table, or for counts in a data frame (from MASS).").example("loglm(~ Hair * Eye + Sex, HairEyeColor)"),
+    Builtin::new(
+        "loglm(formula, data, subset, na.action, ..., fitted = FALSE, \
+         keep.frequencies = fitted, param = TRUE, eps = 0.1, iter = 40)",
+        fit,
+    )
+    .lazy()
+    .inert(&["eps", "iter"])
+    .help("A log-linear model for a table, or for counts in a data frame (from MASS).")
+    .example("loglm(~ Hair * Eye + Sex, HairEyeColor)"),
     Builtin::new("print.loglm(x, ...)", print).invisible(),
     Builtin::new("coef.loglm(object, ...)", |call| Ok(call.value("object")?.field("param").into())),
-    Builtin::new("fitted.loglm(object, ...)", |call| Ok(with_cells(call, "fitted", "fitted values")?.field("fitted").into())),
-    Builtin::new("residuals.loglm(object, type = c(\"deviance\", \"pearson\", \"response\"), ...)", residuals),
+    Builtin::new("fitted.loglm(object, ...)", |call| {
+        Ok(with_cells(call, "fitted", "fitted values")?.field("fitted").into())
+    }),
+    Builtin::new(
+        "residuals.loglm(object, type = c(\"deviance\", \"pearson\", \"response\"), ...)",
+        residuals,
+    ),
     Builtin::new("extractAIC.loglm(fit, scale, k = 2, ...)", |call| {
         let (fit, penalty): (_, f64) = (call.value("fit")?, call.arg("k")?);
         let count = component::<f64>(&fit, "nobs")? - component::<f64>(&fit, "df")?;
         Ok(vec![count, component::<f64>(&fit, "deviance")? + penalty * count].into())
-    }).inert(&["scale"]),
+    })
+    .inert(&["scale"]),
     Builtin::new("anova.loglm(object, ..., test = c(\"Chisq\", \"chisq\", \"LR\"))", anova),
     Builtin::new("print.anova.loglm(x, ...)", print_anova).invisible(),
 ];

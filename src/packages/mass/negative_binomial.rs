@@ -22,28 +22,52 @@ use crate::value::{Arg, Argument, NA_REAL, Result, Value, Vector, number};
 use crate::{args, bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("glm.nb(formula, data, weights, subset, na.action, start = NULL, etastart, mustart, control = glm.control(...), method = \"glm.fit\", model = TRUE, x = FALSE, y = TRUE, contrasts = NULL, ..., init.theta, link = log)", fit)
-        .lazy().unsupported(&["method"]).help("A regression for counts that vary more than a Poisson's do (from MASS).").example("glm.nb(Days ~ Eth + Age, quine)"),
+    Builtin::new(
+        "glm.nb(formula, data, weights, subset, na.action, start = NULL, etastart, mustart, \
+         control = glm.control(...), method = \"glm.fit\", model = TRUE, x = FALSE, y = TRUE, \
+         contrasts = NULL, ..., init.theta, link = log)",
+        fit,
+    )
+    .lazy()
+    .unsupported(&["method"])
+    .help("A regression for counts that vary more than a Poisson's do (from MASS).")
+    .example("glm.nb(Days ~ Eth + Age, quine)"),
     Builtin::new("negative.binomial(theta, link = \"log\")", |call| {
         let (theta, link) = (call.arg("theta")?, link_argument(call)?);
         negative_binomial(call, theta, &link)
-    }).lazy().help("The family for glm on counts with variance mu + mu^2/theta (from MASS).").example("glm(Days ~ Eth, negative.binomial(1), quine)"),
-    Builtin::new("theta.ml(y, mu, n = sum(weights), weights, limit = 10, eps = .Machine$double.eps^0.25, trace = FALSE)", theta_given_means)
-        .unsupported(&["trace"]).help("The shape of a negative binomial with known means, by maximum likelihood (from MASS).").example("theta.ml(quine$Days, mean(quine$Days))"),
-    Builtin::new("rnegbin(n, mu = n, theta)", draw).help("Negative binomial counts, drawn as a gamma mixture of Poissons (from MASS).").example("set.seed(1); rnegbin(5, 3, 2)"),
+    })
+    .lazy()
+    .help("The family for glm on counts with variance mu + mu^2/theta (from MASS).")
+    .example("glm(Days ~ Eth, negative.binomial(1), quine)"),
+    Builtin::new(
+        "theta.ml(y, mu, n = sum(weights), weights, limit = 10, eps = .Machine$double.eps^0.25, \
+         trace = FALSE)",
+        theta_given_means,
+    )
+    .unsupported(&["trace"])
+    .help("The shape of a negative binomial with known means, by maximum likelihood (from MASS).")
+    .example("theta.ml(quine$Days, mean(quine$Days))"),
+    Builtin::new("rnegbin(n, mu = n, theta)", draw)
+        .help("Negative binomial counts, drawn as a gamma mixture of Poissons (from MASS).")
+        .example("set.seed(1); rnegbin(5, 3, 2)"),
     Builtin::new("summary.negbin(object, dispersion = 1, correlation = FALSE, ...)", summary),
     Builtin::new("print.summary.negbin(x, ...)", print_summary).invisible(),
     Builtin::new("anova.negbin(object, ..., test = \"Chisq\")", anova).inert(&["test"]),
     Builtin::new("logLik.negbin(object, ...)", |call| {
         let fit = call.value("object")?;
         let rows = call.invoke("nobs", args![&fit])?;
-        Ok(log_likelihood((component::<f64>(&fit, "twologlik")? / 2.0).into(), rows, component::<f64>(&fit, "rank")? + 1.0))
+        Ok(log_likelihood(
+            (component::<f64>(&fit, "twologlik")? / 2.0).into(),
+            rows,
+            component::<f64>(&fit, "rank")? + 1.0,
+        ))
     }),
     Builtin::new("extractAIC.negbin(fit, scale, k = 2, ...)", |call| {
         let (fit, penalty): (_, f64) = (call.value("fit")?, call.arg("k")?);
         let count = component::<f64>(&fit, "rank")?;
         Ok(vec![count, penalty * count - component::<f64>(&fit, "twologlik")?].into())
-    }).inert(&["scale"]),
+    })
+    .inert(&["scale"]),
 ];
 
 fn theta(call: &mut Call, data: Fitted, size: f64, limit: usize, tolerance: f64) -> Result<Shape> {
@@ -166,7 +190,8 @@ fn print_summary(call: &mut Call) -> Result<Value> {
             }
         });
     call.write(&format!(
-        "\n              Theta:  {theta} \n          Std. Err.:  {error} \n\n 2 x log-likelihood:  {likelihood} \n"
+        "\n              Theta:  {theta} \n          Std. Err.:  {error} \n\
+         \n 2 x log-likelihood:  {likelihood} \n"
     ))
     .map(|()| summary)
 }

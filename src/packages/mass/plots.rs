@@ -12,12 +12,25 @@ use crate::value::{Matrix, Result, Value, Vector};
 use crate::{args, bail};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("truehist(data, nbins = \"Scott\", h, x0 = -h/1000, breaks, prob = TRUE, xlim, ymax, col = \"cyan\", xlab = deparse(substitute(data)), bty = \"n\", ...)", true_histogram)
-        .invisible().inert(&["nbins", "x0"]).help("A histogram whose area is 1 (from MASS).").example("truehist(precip)"),
+    Builtin::new(
+        "truehist(data, nbins = \"Scott\", h, x0 = -h/1000, breaks, prob = TRUE, xlim, ymax, \
+         col = \"cyan\", xlab = deparse(substitute(data)), bty = \"n\", ...)",
+        true_histogram,
+    )
+    .invisible()
+    .inert(&["nbins", "x0"])
+    .help("A histogram whose area is 1 (from MASS).")
+    .example("truehist(precip)"),
     Builtin::new("eqscplot(x, y = NULL, ratio = 1, tol = 0.04, uin, ...)", equal_scales)
-        .invisible().unsupported(&["uin"]).help("A plot with the same scale on both axes (from MASS).").example("eqscplot(cars$speed, cars$dist)"),
+        .invisible()
+        .unsupported(&["uin"])
+        .help("A plot with the same scale on both axes (from MASS).")
+        .example("eqscplot(cars$speed, cars$dist)"),
     Builtin::new("parcoord(x, col = 1, lty = 1, var.label = FALSE, ...)", parallel_coordinates)
-        .invisible().unsupported(&["var.label"]).help("Draws each row as a line across the variables (from MASS).").example("parcoord(iris[1:4])"),
+        .invisible()
+        .unsupported(&["var.label"])
+        .help("Draws each row as a line across the variables (from MASS).")
+        .example("parcoord(iris[1:4])"),
 ];
 
 fn true_histogram(call: &mut Call) -> Result<Value> {

@@ -17,14 +17,44 @@ use crate::value::{Argument, Language, Result, Value};
 use crate::{args, bail};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("lqs(formula, data, ..., method = c(\"lts\", \"lqs\", \"lms\", \"S\"), subset, na.action, model = TRUE, contrasts = NULL, x, y)", |call| fit(call, None))
-        .lazy().dispatching().inert(&["method", "subset", "contrasts"]).help("A regression through the better half of the points, which outliers cannot move (from MASS).").example("lqs(calls ~ year, phones)"),
-    Builtin::new("lqs.formula(formula, data, ..., method = c(\"lts\", \"lqs\", \"lms\", \"S\"), subset, na.action, model = TRUE, contrasts = NULL, x, y)", |call| fit(call, None)).lazy().inert(&["method", "contrasts"]),
-    Builtin::new("ltsreg(formula, data, ..., subset, na.action, model = TRUE, contrasts = NULL, x, y)", |call| fit(call, Some("lts")))
-        .lazy().inert(&["subset", "contrasts"]).help("Least trimmed squares: lqs with method = \"lts\" (from MASS).").example("ltsreg(calls ~ year, phones)"),
-    Builtin::new("lmsreg(formula, data, ..., subset, na.action, model = TRUE, contrasts = NULL, x, y)", |call| fit(call, Some("lms")))
-        .lazy().inert(&["subset", "contrasts"]).help("Least median of squares: lqs with method = \"lms\" (from MASS).").example("lmsreg(calls ~ year, phones)"),
-    Builtin::new("predict.lqs(object, newdata, na.action = na.pass, ...)", predict).inert(&["na.action"]),
+    Builtin::new(
+        "lqs(formula, data, ..., method = c(\"lts\", \"lqs\", \"lms\", \"S\"), subset, \
+         na.action, model = TRUE, contrasts = NULL, x, y)",
+        |call| fit(call, None),
+    )
+    .lazy()
+    .dispatching()
+    .inert(&["method", "subset", "contrasts"])
+    .help(
+        "A regression through the better half of the points, which outliers cannot move (from \
+         MASS).",
+    )
+    .example("lqs(calls ~ year, phones)"),
+    Builtin::new(
+        "lqs.formula(formula, data, ..., method = c(\"lts\", \"lqs\", \"lms\", \"S\"), subset, \
+         na.action, model = TRUE, contrasts = NULL, x, y)",
+        |call| fit(call, None),
+    )
+    .lazy()
+    .inert(&["method", "contrasts"]),
+    Builtin::new(
+        "ltsreg(formula, data, ..., subset, na.action, model = TRUE, contrasts = NULL, x, y)",
+        |call| fit(call, Some("lts")),
+    )
+    .lazy()
+    .inert(&["subset", "contrasts"])
+    .help("Least trimmed squares: lqs with method = \"lts\" (from MASS).")
+    .example("ltsreg(calls ~ year, phones)"),
+    Builtin::new(
+        "lmsreg(formula, data, ..., subset, na.action, model = TRUE, contrasts = NULL, x, y)",
+        |call| fit(call, Some("lms")),
+    )
+    .lazy()
+    .inert(&["subset", "contrasts"])
+    .help("Least median of squares: lqs with method = \"lms\" (from MASS).")
+    .example("lmsreg(calls ~ year, phones)"),
+    Builtin::new("predict.lqs(object, newdata, na.action = na.pass, ...)", predict)
+        .inert(&["na.action"]),
     Builtin::new("print.lqs(x, digits, ...)", print).invisible(),
 ];
 

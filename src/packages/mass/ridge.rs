@@ -13,12 +13,21 @@ use crate::{args, bail, error};
 use nalgebra::{DMatrix, DVector};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("lm.ridge(formula, data, subset, na.action, lambda = 0, model = FALSE, x = FALSE, y = FALSE, contrasts = NULL, ...)", ridge)
-        .lazy().unsupported(&["model", "x", "y"]).help("Ridge regression, for each penalty in lambda (from MASS).").example("lm.ridge(stack.loss ~ ., stackloss, lambda = c(0, 1, 10))"),
+    Builtin::new(
+        "lm.ridge(formula, data, subset, na.action, lambda = 0, model = FALSE, x = FALSE, \
+         y = FALSE, contrasts = NULL, ...)",
+        ridge,
+    )
+    .lazy()
+    .unsupported(&["model", "x", "y"])
+    .help("Ridge regression, for each penalty in lambda (from MASS).")
+    .example("lm.ridge(stack.loss ~ ., stackloss, lambda = c(0, 1, 10))"),
     Builtin::new("coef.ridgelm(object, ...)", |call| coefficients(&call.value("object")?)),
     Builtin::new("print.ridgelm(x, ...)", print).invisible(),
     Builtin::new("plot.ridgelm(x, ...)", plot).invisible(),
-    Builtin::generic("select(obj, ...)").help("Three choices of the penalty for lm.ridge (from MASS).").example("select(lm.ridge(stack.loss ~ ., stackloss, lambda = 0:10 / 10))"),
+    Builtin::generic("select(obj, ...)")
+        .help("Three choices of the penalty for lm.ridge (from MASS).")
+        .example("select(lm.ridge(stack.loss ~ ., stackloss, lambda = 0:10 / 10))"),
     Builtin::new("select.ridgelm(obj, ...)", select).invisible(),
 ];
 
@@ -142,6 +151,9 @@ fn select(call: &mut Call) -> Result<Value> {
         .map_or(NA_REAL, |best| *best.1);
     let [hkb, lw, best] = [component::<f64>(&fit, "kHKB")?, component::<f64>(&fit, "kLW")?, best]
         .map(|x| number::spell(x, call.style().digits));
-    call.write(&format!("modified HKB estimator is {hkb} \nmodified L-W estimator is {lw} \nsmallest value of GCV  at {best} \n"))?;
+    call.write(&format!(
+        "modified HKB estimator is {hkb} \nmodified L-W estimator is {lw} \n\
+         smallest value of GCV  at {best} \n"
+    ))?;
     Ok(Value::Null)
 }

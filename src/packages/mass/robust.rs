@@ -25,13 +25,30 @@ use crate::value::{
 use crate::{args, bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("rlm(formula, data, weights, ..., subset, na.action, method = c(\"M\", \"MM\"), wt.method = c(\"inv.var\", \"case\"), model = TRUE, contrasts = NULL, init = \"ls\", psi = psi.huber, scale.est = c(\"MAD\", \"Huber\", \"proposal 2\"), k2 = 1.345, maxit = 20, acc = 1e-04, x, y)", rlm)
-        .lazy().unsupported(&["wt.method"]).dispatching().inert(&["na.action", "model", "contrasts", "psi"]).help("A regression that gives less weight to large residuals (from MASS).").example("rlm(stack.loss ~ ., stackloss)"),
-    Builtin::new("summary.rlm(object, method = c(\"XtX\", \"XtWX\"), correlation = FALSE, ...)", summary).unsupported(&["method", "correlation"]),
+    Builtin::new(
+        "rlm(formula, data, weights, ..., subset, na.action, method = c(\"M\", \"MM\"), \
+         wt.method = c(\"inv.var\", \"case\"), model = TRUE, contrasts = NULL, init = \"ls\", \
+         psi = psi.huber, scale.est = c(\"MAD\", \"Huber\", \"proposal 2\"), k2 = 1.345, \
+         maxit = 20, acc = 1e-04, x, y)",
+        rlm,
+    )
+    .lazy()
+    .unsupported(&["wt.method"])
+    .dispatching()
+    .inert(&["na.action", "model", "contrasts", "psi"])
+    .help("A regression that gives less weight to large residuals (from MASS).")
+    .example("rlm(stack.loss ~ ., stackloss)"),
+    Builtin::new(
+        "summary.rlm(object, method = c(\"XtX\", \"XtWX\"), correlation = FALSE, ...)",
+        summary,
+    )
+    .unsupported(&["method", "correlation"]),
     Builtin::new("vcov.rlm(object, ...)", vcov),
     Builtin::new("predict.rlm(object, ...)", predict),
     Builtin::new("print.rlm(x, ...)", print_fit).invisible(),
-    Builtin::new("print.summary.rlm(x, digits, ...)", print_summary).invisible().unsupported(&["..."]),
+    Builtin::new("print.summary.rlm(x, digits, ...)", print_summary)
+        .invisible()
+        .unsupported(&["..."]),
 ];
 
 /// The median size of a standard normal, to the digits of the scale that R's `rlm` reports.

@@ -7,10 +7,32 @@ use crate::library::models::selection::stepwise::step;
 use crate::value::{DataFrame, Result, Text, Value, Vector};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("dropterm(object, scope, scale = 0, test = c(\"none\", \"Chisq\", \"F\"), k = 2, sorted = FALSE, ...)", |call| drop1(call, Origin::Mass).and_then(|table| as_in_mass(call, table))).dispatching().inert(&["sorted"]).help("Like drop1(), with the rows in order of AIC if sorted.").example("dropterm(lm(mpg ~ wt + hp, mtcars), sorted = TRUE)"),
-    Builtin::new("addterm(object, scope, scale = 0, test = c(\"none\", \"Chisq\", \"F\"), k = 2, sorted = FALSE, ...)", |call| add1(call, Origin::Mass).and_then(|table| as_in_mass(call, table))).dispatching().inert(&["sorted"]).help("Like add1(), with the rows in order of AIC if sorted.").example("addterm(lm(mpg ~ wt, mtcars), ~ . + hp + qsec, sorted = TRUE)"),
-    Builtin::new("stepAIC(object, scope, scale = 0, direction = c(\"both\", \"backward\", \"forward\"), trace = 1, keep = NULL, steps = 1000, use.start = FALSE, k = 2, ...)", |call| step(call, Origin::Mass))
-        .unsupported(&["use.start"]).help("Stepwise selection by AIC, as step() does it.").example("stepAIC(lm(mpg ~ wt + drat + hp, mtcars), trace = FALSE)$anova"),
+    Builtin::new(
+        "dropterm(object, scope, scale = 0, test = c(\"none\", \"Chisq\", \"F\"), k = 2, \
+         sorted = FALSE, ...)",
+        |call| drop1(call, Origin::Mass).and_then(|table| as_in_mass(call, table)),
+    )
+    .dispatching()
+    .inert(&["sorted"])
+    .help("Like drop1(), with the rows in order of AIC if sorted.")
+    .example("dropterm(lm(mpg ~ wt + hp, mtcars), sorted = TRUE)"),
+    Builtin::new(
+        "addterm(object, scope, scale = 0, test = c(\"none\", \"Chisq\", \"F\"), k = 2, \
+         sorted = FALSE, ...)",
+        |call| add1(call, Origin::Mass).and_then(|table| as_in_mass(call, table)),
+    )
+    .dispatching()
+    .inert(&["sorted"])
+    .help("Like add1(), with the rows in order of AIC if sorted.")
+    .example("addterm(lm(mpg ~ wt, mtcars), ~ . + hp + qsec, sorted = TRUE)"),
+    Builtin::new(
+        "stepAIC(object, scope, scale = 0, direction = c(\"both\", \"backward\", \"forward\"), \
+         trace = 1, keep = NULL, steps = 1000, use.start = FALSE, k = 2, ...)",
+        |call| step(call, Origin::Mass),
+    )
+    .unsupported(&["use.start"])
+    .help("Stepwise selection by AIC, as step() does it.")
+    .example("stepAIC(lm(mpg ~ wt + drat + hp, mtcars), trace = FALSE)$anova"),
     Builtin::new("print.Anova(x, ...)", print_path).invisible(),
 ];
 

@@ -22,7 +22,11 @@ use nalgebra::DMatrix;
 macro_rules! spatial {
     ($name:literal, $help:literal) => {
         Builtin::new(
-            concat!($name, "(value = numeric(0), form = ~1, nugget = FALSE, metric = c(\"euclidean\", \"maximum\", \"manhattan\"), fixed = FALSE)"),
+            concat!(
+                $name,
+                "(value = numeric(0), form = ~1, nugget = FALSE, metric = c(\"euclidean\", \
+                 \"maximum\", \"manhattan\"), fixed = FALSE)"
+            ),
             |call| make(call, &[$name, "corSpatial"]),
         )
         .help($help)
@@ -199,7 +203,8 @@ impl Correlated {
                 if !all(&|x| x.fract() == 0.0 && (1.0..=order as f64).contains(&x)) =>
             {
                 bail!(
-                    "unique values of the covariate  for \"corSymm\" objects must be a sequence of consecutive integers"
+                    "unique values of the covariate  for \"corSymm\" objects must be a sequence \
+                     of consecutive integers"
                 )
             }
             _ => Ok(()),
@@ -317,8 +322,14 @@ impl Correlated {
                 .any(|i| pattern.positions.row(i) == pattern.positions.row(i - 1))
         };
         if patterns(members, &positions).iter().any(repeats) {
-            return Err(error!("covariate must have unique values within groups for \"{}\" objects", self.class)
-                .hint("two rows of one group have the same time or place; give the groups after a bar, as in form = ~ time | id"));
+            return Err(error!(
+                "covariate must have unique values within groups for \"{}\" objects",
+                self.class
+            )
+            .hint(
+                "two rows of one group have the same time or place; \
+                 give the groups after a bar, as in form = ~ time | id",
+            ));
         }
         Self::read(&structure.with_numbers(structure.free_of(&natural)?))
     }

@@ -18,18 +18,27 @@ pub const BUILTINS: &[Builtin] = &[
         let (object, numbers) = (call.value("object")?, call.arg::<Vector<f64>>("value")?);
         let mut rest = &numbers[..];
         let changed = with_coefficients(&object, &mut rest, 3).filter(|_| rest.is_empty());
-        changed.ok_or_else(|| error!("cannot change the length of the parameter of a \"{}\" object", object.class()[0]))
+        changed.ok_or_else(|| {
+            error!(
+                "cannot change the length of the parameter of a \"{}\" object",
+                object.class()[0]
+            )
+        })
     })
     .help("Sets the free parameters of a correlation structure or a variance function.")
-    .example("weights <- Initialize(varPower(form = ~ speed), cars); coef(weights) <- 0.5; weights"),
+    .example(
+        "weights <- Initialize(varPower(form = ~ speed), cars); coef(weights) <- 0.5; weights",
+    ),
     Builtin::new("coef.modelStruct(object, unconstrained = TRUE, ...)", |call| {
         let (object, are_free) = (call.value("object")?, call.value("unconstrained")?);
-        let of_part = |(name, part): (_, Value)| Ok((name, call.invoke("coef", args![part, &are_free])?));
+        let of_part =
+            |(name, part): (_, Value)| Ok((name, call.invoke("coef", args![part, &are_free])?));
         let parts: Vec<_> = entries(&object).into_iter().map(of_part).collect::<Result<_>>()?;
         call.invoke("unlist", args![Value::record(parts)])
     }),
     Builtin::new("coef.reStruct(object, unconstrained = TRUE, ...)", |call| {
-        let bare = entries(&call.value("object")?).into_iter().map(|(name, form)| (name, form.bare()));
+        let bare =
+            entries(&call.value("object")?).into_iter().map(|(name, form)| (name, form.bare()));
         call.invoke("unlist", args![Value::record(bare)])
     }),
     Builtin::new("getCovariateFormula(object)", |call| {
@@ -40,8 +49,14 @@ pub const BUILTINS: &[Builtin] = &[
     .help("The right side of a formula or of a fit's, without any groups.")
     .example("getCovariateFormula(y ~ x | g)"),
     Builtin::new("glsEstimate(object, conLin)", estimate)
-        .help("Generalised least squares of the last column of conLin$Xy on the others, with a fit's structures held.")
-        .example("fit <- gls(dist ~ speed, cars, corAR1()); glsEstimate(fit$modelStruct, list(Xy = cbind(1, cars$speed, cars$dist)))$beta"),
+        .help(
+            "Generalised least squares of the last column of conLin$Xy on the others, \
+             with a fit's structures held.",
+        )
+        .example(
+            "fit <- gls(dist ~ speed, cars, corAR1()); glsEstimate(fit$modelStruct, \
+             list(Xy = cbind(1, cars$speed, cars$dist)))$beta",
+        ),
 ];
 
 /// The object with the first of `numbers` in place of its own, in lists up to `depth` deep.

@@ -33,14 +33,17 @@ pub const BUILTINS: &[Builtin] = &[
          method = c(\"REML\", \"ML\"), na.action = na.fail, control = list(), contrasts = NULL, \
          keep.data = TRUE)", |call| fit(call, "fixed"))
         .lazy()
-        .help("Fits a linear mixed model with nested random effects, whose errors may be correlated or have unequal variances.")
+        .help("Fits a linear mixed model with nested random effects, \
+               whose errors may be correlated or have unequal variances.")
         .example("lme(distance ~ age, Orthodont, random = ~ 1 | Subject)"),
     Builtin::new(
         "lmeControl(maxIter = 50, msMaxIter = 50, tolerance = 1e-6, niterEM = 25, msMaxEval = 200, \
          msTol = 1e-7, msVerbose = FALSE, returnObject = FALSE, gradHess = TRUE, apVar = TRUE, \
          .relStep = .Machine$double.eps^(1/3), minAbsParApVar = 0.05, opt = c(\"nlminb\", \"optim\"), \
          optimMethod = \"BFGS\", natural = TRUE, sigma = 0, allow.n.lt.q = FALSE, ...)",
-        |call| control(call, "maxIter msMaxIter tolerance niterEM msMaxEval msTol msVerbose returnObject gradHess apVar .relStep opt optimMethod minAbsParApVar natural sigma allow.n.lt.q"),
+        |call| control(call, "maxIter msMaxIter tolerance niterEM msMaxEval msTol msVerbose \
+                              returnObject gradHess apVar .relStep opt optimMethod \
+                              minAbsParApVar natural sigma allow.n.lt.q"),
     )
     .help("Options for lme(). betahat has one optimiser, which those that steer it do not change.")
     .example("lmeControl(msMaxIter = 200)$msMaxIter"),
@@ -49,7 +52,9 @@ pub const BUILTINS: &[Builtin] = &[
          msVerbose = FALSE, singular.ok = FALSE, returnObject = FALSE, apVar = TRUE, \
          .relStep = .Machine$double.eps^(1/3), opt = c(\"nlminb\", \"optim\"), optimMethod = \"BFGS\", \
          minAbsParApVar = 0.05, natural = TRUE, sigma = 0, ...)",
-        |call| control(call, "maxIter msMaxIter tolerance msTol msVerbose singular.ok returnObject apVar minAbsParApVar .relStep opt optimMethod natural sigma"),
+        |call| control(call, "maxIter msMaxIter tolerance msTol msVerbose singular.ok \
+                              returnObject apVar minAbsParApVar .relStep opt optimMethod \
+                              natural sigma"),
     )
     .help("Options for gls(). betahat has one optimiser, which those that steer it do not change.")
     .example("glsControl(opt = \"optim\")$opt"),
@@ -172,7 +177,10 @@ fn correlation_for(call: &mut Call, levels: &[Level]) -> Result<Option<Correlate
         return Ok(Some(structure));
     };
     if !named.is_empty() {
-        call.warn("cannot use smaller level of grouping for 'correlation' than for 'random'. Replacing the former with the latter.")?;
+        call.warn(
+            "cannot use smaller level of grouping for 'correlation' than for 'random'. \
+             Replacing the former with the latter.",
+        )?;
     }
     let formula = Formula { predictors: Language::call("|", [covariate, nest]), ..formula };
     Correlated::read(&given.with_attribute("formula", formula)).map(Some)
@@ -268,7 +276,10 @@ fn fit(call: &mut Call, parameter: &str) -> Result<Value> {
             "the likelihood was still rising when the search ended; try a simpler structure",
         )?;
     } else if estimates.factors.iter().any(|factor| factor.diagonal().min() == 0.0) {
-        call.advise("the fit is singular: a variance is estimated as zero, or a correlation as 1 or -1; try fewer random effects, or pdDiag()");
+        call.advise(
+            "the fit is singular: a variance is estimated as zero, or a correlation as 1 or -1; \
+             try fewer random effects, or pdDiag()",
+        );
     }
     if let Some((correlation, serial)) =
         model.correlation.as_ref().zip(search.structure.serial.as_ref())

@@ -9,10 +9,16 @@ use crate::value::{DataFrame, Result, Value};
 use crate::{args, bail};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("groupedData(formula, data, order.groups = TRUE, FUN = max, outer = NULL, inner = \
-         NULL, labels = NULL, units = NULL)", grouped)
+    Builtin::new(
+        "groupedData(formula, data, order.groups = TRUE, FUN = max, outer = NULL, inner = \
+         NULL, labels = NULL, units = NULL)",
+        grouped,
+    )
     .inert(&["FUN"])
-    .help("A data frame with a formula such as y ~ time | subject, from which lme() takes its groups.")
+    .help(
+        "A data frame with a formula such as y ~ time | subject, \
+         from which lme() takes its groups.",
+    )
     .example("head(groupedData(weight ~ Time | Chick, as.data.frame(ChickWeight)), 3)"),
     Builtin::new("print.groupedData(x, ...)", |call| {
         let x = call.value("x")?;
@@ -23,7 +29,9 @@ pub const BUILTINS: &[Builtin] = &[
         call.invoke("print.data.frame", arguments)?;
         call.invisibly(x)
     }),
-    Builtin::new("formula.groupedData(x, ...)", |call| Ok(call.value("x")?.attribute("formula").into())),
+    Builtin::new("formula.groupedData(x, ...)", |call| {
+        Ok(call.value("x")?.attribute("formula").into())
+    }),
 ];
 
 fn grouped(call: &mut Call) -> Result<Value> {

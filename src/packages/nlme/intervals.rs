@@ -21,13 +21,24 @@ use crate::{args, error};
 use nalgebra::DMatrix;
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("intervals(object, level = 0.95, which = c(\"all\", \"var-cov\", \"fixed\", \
-         \"coef\"), ...)", intervals)
-    .help("Approximate confidence intervals for the coefficients and variance parameters of a fit from gls() or lme().")
+    Builtin::new(
+        "intervals(object, level = 0.95, which = c(\"all\", \"var-cov\", \"fixed\", \
+         \"coef\"), ...)",
+        intervals,
+    )
+    .help(
+        "Approximate confidence intervals for the coefficients and variance parameters of a fit \
+         from gls() or lme().",
+    )
     .example("intervals(lme(travel ~ 1, Rail, ~ 1 | Rail))"),
     Builtin::new("print.intervals.gls(x, ...)", print),
     Builtin::new("print.intervals.lme(x, ...)", print),
-    Builtin::new("confint.lme(object, ...)", |_| Err(error!("not (yet) implemented.  Contributions are welcome; use intervals() instead (for now)"))),
+    Builtin::new("confint.lme(object, ...)", |_| {
+        Err(error!(
+            "not (yet) implemented.  Contributions are welcome; \
+             use intervals() instead (for now)"
+        ))
+    }),
 ];
 
 /// The free parameters of one level's variance: each with its name, if given those of the effects.
@@ -152,8 +163,14 @@ fn of_variances(call: &mut Call, fit: &Fit, level: f64) -> Result<Vec<(&'static 
         .and_then(|it| it.coerce::<f64>().ok())
         .filter(|it| it.len() == count && stored.matrix_shape() == Some((count, count)));
     let Some(estimates) = estimates else {
-        return Err(error!("cannot get confidence intervals on var-cov components: Non-positive definite approximate variance-covariance")
-            .hint("the fit is singular or nearly so; which = \"fixed\" gives the intervals of the coefficients"));
+        return Err(error!(
+            "cannot get confidence intervals on var-cov components: Non-positive definite \
+             approximate variance-covariance"
+        )
+        .hint(
+            "the fit is singular or nearly so; which = \"fixed\" gives the intervals of the \
+             coefficients",
+        ));
     };
     let (variance, quantile) = (
         Matrix::of(&stored)?,

@@ -58,7 +58,8 @@ fn likelihood(call: &mut Call) -> Result<Value> {
     let fit = Fit::of(call, "object")?;
     if call.given("REML")?.is_some_and(|is_restricted: bool| is_restricted != fit.is_restricted) {
         bail!(
-            "betahat gives only the likelihood that the fit maximised; use update() with another method"
+            "betahat gives only the likelihood that the fit maximised; \
+             use update() with another method"
         );
     }
     fit.likelihood()

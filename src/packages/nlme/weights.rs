@@ -12,20 +12,31 @@ use crate::value::{Logical, Matrix, Result, Text, Value, Vector};
 use crate::{bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("varIdent(value = numeric(0), form = ~1, fixed = NULL)", |call| make(call, Law::Constant))
+    Builtin::new("varIdent(value = numeric(0), form = ~1, fixed = NULL)", |call| {
+        make(call, Law::Constant)
+    })
     .help("Errors with a variance of its own for each group.")
     .example("gls(distance ~ age, Orthodont, weights = varIdent(form = ~ 1 | Sex))"),
-    Builtin::new("varPower(value = numeric(0), form = ~ fitted(.), fixed = NULL)", |call| make(call, Law::Power))
+    Builtin::new("varPower(value = numeric(0), form = ~ fitted(.), fixed = NULL)", |call| {
+        make(call, Law::Power)
+    })
     .help("Errors whose standard deviation is a power of a covariate, or of the mean.")
     .example("gls(dist ~ speed, cars, weights = varPower(form = ~ speed))"),
-    Builtin::new("varExp(value = numeric(0), form = ~ fitted(.), fixed = NULL)", |call| make(call, Law::Exponential))
+    Builtin::new("varExp(value = numeric(0), form = ~ fitted(.), fixed = NULL)", |call| {
+        make(call, Law::Exponential)
+    })
     .help("Errors whose standard deviation grows exponentially with a covariate.")
     .example("gls(dist ~ speed, cars, weights = varExp(form = ~ speed))"),
-    Builtin::new("varConstPower(const = numeric(0), power = numeric(0), form = ~ fitted(.), fixed = \
-         NULL)", |call| make(call, Law::ConstantPlusPower))
+    Builtin::new(
+        "varConstPower(const = numeric(0), power = numeric(0), form = ~ fitted(.), fixed = \
+         NULL)",
+        |call| make(call, Law::ConstantPlusPower),
+    )
     .help("Errors whose standard deviation is a constant plus a power of a covariate.")
     .example("varConstPower(1.2, 0.2, form = ~ age)"),
-    Builtin::new("varFixed(value = ~1)", |call| Ok(proportional_to(Formula::of(&call.value("value")?, call.env)?)))
+    Builtin::new("varFixed(value = ~1)", |call| {
+        Ok(proportional_to(Formula::of(&call.value("value")?, call.env)?))
+    })
     .help("Errors whose variance is proportional to a covariate.")
     .example("gls(dist ~ speed, cars, weights = varFixed(~ speed))"),
     Builtin::new("varComb(...)", |call| Ok(combined(call.dot_values()?.cloned().collect())))
@@ -35,16 +46,30 @@ pub const BUILTINS: &[Builtin] = &[
         let (object, data) = (call.value("object")?, call.value("data")?);
         let variables = Variables::of_data(call, &data)?;
         let order = Vec::from_iter(0..variables.rows);
-        let parts: Vec<_> = Weighted::all_in(call, &object)?.iter().map(|it| it.initialised(call, &variables, &order)).collect::<Result<_>>()?;
+        let parts: Vec<_> = Weighted::all_in(call, &object)?
+            .iter()
+            .map(|it| it.initialised(call, &variables, &order))
+            .collect::<Result<_>>()?;
         Ok(as_one(parts.into_iter().map(|it| it.value).collect()))
     }),
     Builtin::new("varWeights(object)", inverse_deviations)
-        .help("One over each error's relative standard deviation, from a variance function that has data.")
+        .help(
+            "One over each error's relative standard deviation, \
+             from a variance function that has data.",
+        )
         .example("head(varWeights(Initialize(varPower(0.5, ~ speed), cars)))"),
     Builtin::new("coef.varFunc(object, unconstrained = TRUE, allCoef = FALSE, ...)", |call| {
-        let (object, are_free, wants_all) = (call.value("object")?, call.arg::<bool>("unconstrained")?, call.arg("allCoef")?);
-        let all = Weighted::all_in(call, &object)?.iter().flat_map(|it| it.coefficients(!are_free, wants_all)).collect::<Vec<_>>();
-        Ok(if are_free && object.inherits("varIdent") { Value::named(all).bare() } else { Value::named(all) })
+        let (object, are_free, wants_all) =
+            (call.value("object")?, call.arg::<bool>("unconstrained")?, call.arg("allCoef")?);
+        let all = Weighted::all_in(call, &object)?
+            .iter()
+            .flat_map(|it| it.coefficients(!are_free, wants_all))
+            .collect::<Vec<_>>();
+        Ok(if are_free && object.inherits("varIdent") {
+            Value::named(all).bare()
+        } else {
+            Value::named(all)
+        })
     }),
     Builtin::new("print.varFunc(x, ...)", print),
 ];
@@ -136,8 +161,14 @@ impl Weighted {
 
     fn read(value: &Value) -> Result<Self> {
         let Some(&(law, ..)) = CLASSES.iter().find(|(_, class, _)| value.inherits(class)) else {
-            return Err(error!("can only construct \"varFunc\" object from another \"varFunc\" object, a formula, or a character string")
-                .hint("weights = ~ v makes the variance proportional to v; lm()'s weights = w is ~ I(1/w) here"));
+            return Err(error!(
+                "can only construct \"varFunc\" object from another \"varFunc\" object, \
+                 a formula, or a character string"
+            )
+            .hint(
+                "weights = ~ v makes the variance proportional to v; \
+                 lm()'s weights = w is ~ I(1/w) here",
+            ));
         };
         let attribute = |name: &str| value.attribute(name).unwrap_or_default();
         let strata = attribute("groupNames").coerce::<Text>()?;

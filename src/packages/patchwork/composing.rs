@@ -15,35 +15,55 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("ggplot_add.gg(object, plot, ...)", plus).inert(&["..."]),
     Builtin::new("|.gg(e1, e2)", |call| in_line(call, "nrow")),
     Builtin::new("/.gg(e1, e2)", |call| in_line(call, "ncol")),
-    Builtin::new("-.gg(e1, e2)", |call| patchwork(whole_of(&[call.value("e1")?, call.value("e2")?]))),
+    Builtin::new("-.gg(e1, e2)", |call| {
+        patchwork(whole_of(&[call.value("e1")?, call.value("e2")?]))
+    }),
     Builtin::new("&.gg(e1, e2)", |call| to_all(call, true)),
     Builtin::new("*.gg(e1, e2)", |call| to_all(call, false)),
-    Builtin::new("plot_layout(ncol, nrow, byrow, widths, heights, guides, tag_level, design, axes, axis_titles)", |call| {
-        Ok(layout(call)?.into_object(&["plot_layout", "gg"]))
-    })
+    Builtin::new(
+        "plot_layout(ncol, nrow, byrow, widths, heights, guides, tag_level, design, axes, \
+         axis_titles)",
+        |call| Ok(layout(call)?.into_object(&["plot_layout", "gg"])),
+    )
     .help("Sets the rows, columns and sizes of a patchwork, and can gather its legends.")
-    .example("p <- ggplot2::qplot(speed, dist, data = cars); p + p + plot_layout(widths = c(2, 1))"),
-    Builtin::new("plot_annotation(title, subtitle, caption, tag_levels, tag_prefix, tag_suffix, tag_sep, theme)", |call| {
-        Ok(Settings::supplied(call)?.into_object(&["plot_annotation", "gg"]))
-    })
+    .example(
+        "p <- ggplot2::qplot(speed, dist, data = cars); p + p + plot_layout(widths = c(2, 1))",
+    ),
+    Builtin::new(
+        "plot_annotation(title, subtitle, caption, tag_levels, tag_prefix, tag_suffix, tag_sep, \
+         theme)",
+        |call| Ok(Settings::supplied(call)?.into_object(&["plot_annotation", "gg"])),
+    )
     .help("Gives a patchwork titles, and tags such as A and B.")
-    .example("p <- ggplot2::qplot(speed, dist, data = cars); p / p + plot_annotation(\"Twice\", tag_levels = \"A\")"),
-    Builtin::new("wrap_plots(..., ncol, nrow, byrow, widths, heights, guides, tag_level, design, axes, axis_titles)", |call| {
-        let mut whole = whole_of(&given_plots(call, "")?);
-        whole.update(&layout(call)?);
-        patchwork(whole)
-    })
+    .example(
+        "p <- ggplot2::qplot(speed, dist, data = cars); p / p + plot_annotation(\"Twice\", \
+         tag_levels = \"A\")",
+    ),
+    Builtin::new(
+        "wrap_plots(..., ncol, nrow, byrow, widths, heights, guides, tag_level, design, axes, \
+         axis_titles)",
+        |call| {
+            let mut whole = whole_of(&given_plots(call, "")?);
+            whole.update(&layout(call)?);
+            patchwork(whole)
+        },
+    )
     .help("A patchwork of some plots, or of a list of them.")
     .example("p <- ggplot2::qplot(speed, dist, data = cars); wrap_plots(list(p, p, p), ncol = 2)"),
     Builtin::new("plot_spacer()", |call| {
-        let (plot, theme) = (call.invoke("ggplot2::ggplot", Vec::new())?, call.invoke("ggplot2::theme_void", Vec::new())?);
+        let (plot, theme) = (
+            call.invoke("ggplot2::ggplot", Vec::new())?,
+            call.invoke("ggplot2::theme_void", Vec::new())?,
+        );
         add(call, &plot, &theme)
     })
     .help("An empty place in a patchwork.")
     .example("ggplot2::qplot(speed, dist, data = cars) + plot_spacer()"),
-    Builtin::new("area(t, l, b = t, r = l)", |call| ["t", "l", "b", "r"].into_iter().map(|edge| call.arg::<f64>(edge)).collect())
-        .help("The cells that a plot covers. Several, joined with c(), are a design.")
-        .example("plot_layout(design = c(area(1, 1, 2), area(1, 2)))"),
+    Builtin::new("area(t, l, b = t, r = l)", |call| {
+        ["t", "l", "b", "r"].into_iter().map(|edge| call.arg::<f64>(edge)).collect()
+    })
+    .help("The cells that a plot covers. Several, joined with c(), are a design.")
+    .example("plot_layout(design = c(area(1, 1, 2), area(1, 2)))"),
 ];
 
 fn layout(call: &mut Call) -> Result<Settings> {

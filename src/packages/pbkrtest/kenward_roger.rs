@@ -17,19 +17,28 @@ use nalgebra::{DMatrix, DVector};
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("vcovAdj(object, details = 0)", adjusted)
         .unsupported(&["details"])
-        .help("The variance of a linear mixed model's coefficients, with Kenward and Roger's adjustment.")
+        .help(
+            "The variance of a linear mixed model's coefficients, \
+             with Kenward and Roger's adjustment.",
+        )
         .example("vcovAdj(lmer(Reaction ~ Days + (1 | Subject), sleepstudy[-1, ]))"),
     Builtin::new("vcovAdj.lmerMod(object, details = 0)", adjusted)
         .unsupported(&["details"])
         .help("The same as vcovAdj().")
         .example("vcovAdj.lmerMod(lmer(Yield ~ (1 | Batch), Dyestuff))"),
     Builtin::new("Lb_ddf(L, V0, Vadj)", degrees_of_freedom)
-        .help("Kenward and Roger's degrees of freedom for contrasts, from the usual and the adjusted variance.")
+        .help(
+            "Kenward and Roger's degrees of freedom for contrasts, \
+             from the usual and the adjusted variance.",
+        )
         .example("fit <- lmer(Yield ~ (1 | Batch), Dyestuff); Lb_ddf(1, vcov(fit), vcovAdj(fit))"),
     Builtin::new("KRmodcomp(largeModel, smallModel, betaH = 0, details = 0)", compare)
         .unsupported(&["details"])
         .help("Kenward and Roger's F test of a smaller model, or of a matrix of restrictions.")
-        .example("fit <- lmer(Reaction ~ Days + (1 | Subject), sleepstudy); KRmodcomp(fit, update(fit, . ~ . - Days))"),
+        .example(
+            "fit <- lmer(Reaction ~ Days + (1 | Subject), sleepstudy); KRmodcomp(fit, \
+             update(fit, . ~ . - Days))",
+        ),
     Builtin::new("print.KRmodcomp(x, digits, ...)", print),
 ];
 

@@ -16,7 +16,8 @@ pub const BUILTINS: &[Builtin] = &[
         .help("Like reduce, with a third argument for each step from a second vector.")
         .example("reduce2(letters[1:3], c(\"-\", \"+\"), ~ paste(..1, ..2, sep = ..3))"),
     Builtin::new(
-        "accumulate(.x, .f, ..., .init, .dir = c(\"forward\", \"backward\"), .simplify = NA, .ptype = NULL)",
+        "accumulate(.x, .f, ..., .init, .dir = c(\"forward\", \"backward\"), .simplify = NA, \
+         .ptype = NULL)",
         accumulate,
     )
     .lazy()

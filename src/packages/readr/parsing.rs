@@ -26,7 +26,10 @@ pub const BUILTINS: &[Builtin] = &[
         .help("Reads strings as numbers.")
         .example("parse_double(\"1.5\")"),
     Builtin::new(parser!("parse_number(x"), |call| parse(call, &Collector::Number))
-        .help("Reads strings as the first number in each string, past any signs for money or thousands.")
+        .help(
+            "Reads strings as the first number in each string, \
+             past any signs for money or thousands.",
+        )
         .example("parse_number(\"$1,200\")"),
     Builtin::new(parser!("parse_character(x"), |call| parse(call, &Collector::Character))
         .help("Reads strings as trimmed text with missing values.")

@@ -57,7 +57,8 @@ formats! {
         .help("A function that labels times in a format.")
         .example("label_time()(Sys.time())"),
     Builtin::new("label_wrap(width)", |call| {
-        let code = "function(x) vapply(strwrap(x, width, simplify = FALSE), paste, \"\", collapse = \"\\n\")";
+        let code = "function(x) vapply(strwrap(x, width, simplify = FALSE), paste, \"\", \
+                    collapse = \"\\n\")";
         let width = call.value("width")?;
         call.session.closure(code, [("width", width)])
     })

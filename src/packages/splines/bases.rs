@@ -9,16 +9,35 @@ use crate::{args, bail};
 use nalgebra::DMatrix;
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("bs(x, df = NULL, knots = NULL, degree = 3, intercept = FALSE, Boundary.knots = range(x), warn.outside = TRUE)", |call| basis(call, Spline::Plain))
-        .inert(&["df", "warn.outside"])
-        .help("A B-spline basis, for a term in a formula (from splines).").example("lm(dist ~ bs(speed, df = 5), cars)"),
-    Builtin::new("ns(x, df = NULL, knots = NULL, intercept = FALSE, Boundary.knots = range(x))", |call| basis(call, Spline::Natural))
-        .inert(&["df"])
-        .help("A basis of cubic splines that are straight beyond the data (from splines).").example("lm(dist ~ ns(speed, df = 3), cars)"),
-    Builtin::new("splineDesign(knots, x, ord = 4L, derivs = 0L, outer.ok = FALSE, sparse = FALSE)", design)
-        .unsupported(&["sparse"]).inert(&["outer.ok"]).help("The B-splines on a whole sequence of knots, or their derivatives (from splines).").example("splineDesign(1:10, 4:7)"),
-    Builtin::new("predict.bs(object, newx, ...)", |call| predict(call, "bs", &["degree", "knots", "Boundary.knots", "intercept"])),
-    Builtin::new("predict.ns(object, newx, ...)", |call| predict(call, "ns", &["knots", "Boundary.knots", "intercept"])),
+    Builtin::new(
+        "bs(x, df = NULL, knots = NULL, degree = 3, intercept = FALSE, \
+         Boundary.knots = range(x), warn.outside = TRUE)",
+        |call| basis(call, Spline::Plain),
+    )
+    .inert(&["df", "warn.outside"])
+    .help("A B-spline basis, for a term in a formula (from splines).")
+    .example("lm(dist ~ bs(speed, df = 5), cars)"),
+    Builtin::new(
+        "ns(x, df = NULL, knots = NULL, intercept = FALSE, Boundary.knots = range(x))",
+        |call| basis(call, Spline::Natural),
+    )
+    .inert(&["df"])
+    .help("A basis of cubic splines that are straight beyond the data (from splines).")
+    .example("lm(dist ~ ns(speed, df = 3), cars)"),
+    Builtin::new(
+        "splineDesign(knots, x, ord = 4L, derivs = 0L, outer.ok = FALSE, sparse = FALSE)",
+        design,
+    )
+    .unsupported(&["sparse"])
+    .inert(&["outer.ok"])
+    .help("The B-splines on a whole sequence of knots, or their derivatives (from splines).")
+    .example("splineDesign(1:10, 4:7)"),
+    Builtin::new("predict.bs(object, newx, ...)", |call| {
+        predict(call, "bs", &["degree", "knots", "Boundary.knots", "intercept"])
+    }),
+    Builtin::new("predict.ns(object, newx, ...)", |call| {
+        predict(call, "ns", &["knots", "Boundary.knots", "intercept"])
+    }),
 ];
 
 fn predict(call: &mut Call, maker: &str, remembered: &[&str]) -> Result<Value> {

@@ -15,11 +15,15 @@ use crate::{bail, error};
 use nalgebra::DMatrix;
 
 pub const BUILTINS: &[Builtin] = &[Builtin::new(
-    "estimable(fit, combination, level = 0.95, adjust = c(\"holm\", \"bonferroni\", \"scheffe\", \"tukey\", \"BH\", \"none\"), vcov = NULL)",
+    "estimable(fit, combination, level = 0.95, adjust = c(\"holm\", \"bonferroni\", \
+     \"scheffe\", \"tukey\", \"BH\", \"none\"), vcov = NULL)",
     estimable,
 )
 .lazy()
-.help("Whether combinations of the coefficients are estimable, with their estimates, intervals and p-values. With none, a basis of all that are.")
+.help(
+    "Whether combinations of the coefficients are estimable, with their estimates, \
+     intervals and p-values. With none, a basis of all that are.",
+)
 .example("estimable(lm(weight ~ group, PlantGrowth), \"grouptrt2 - grouptrt1\")")];
 
 /// The label that it is shown by, and its multiple of each coefficient.
@@ -88,8 +92,14 @@ fn introduce_basis(page: &mut Page, geometry: &Geometry) {
     let (columns, rank) = (counted(geometry.names.len(), "column"), geometry.fit.rank);
     page.say(match (rank, geometry.null_space.ncols()) {
         (0, _) => "X has rank 0, so nothing is estimable.".into(),
-        (_, 0) => format!("X has {columns} and rank {rank}, so every coefficient is estimable, and so is every combination of them."),
-        _ => format!("X has {columns} and rank {rank}. What is estimable is exactly the combinations of the rows of X, and this is a basis of them."),
+        (_, 0) => format!(
+            "X has {columns} and rank {rank}, so every coefficient is estimable, \
+             and so is every combination of them."
+        ),
+        _ => format!(
+            "X has {columns} and rank {rank}. What is estimable is exactly the combinations of \
+             the rows of X, and this is a basis of them."
+        ),
     });
 }
 
@@ -110,7 +120,8 @@ fn give_verdicts(page: &mut Page, geometry: &Geometry, asked: &[Combination]) {
     }
     for (label, (k, change)) in drifts.take(MOST_LISTED) {
         page.say(format!(
-            "{label} is not estimable. Among the columns of X, {}. So a step along n{} of solutions() fits equally well, and changes it by {}.",
+            "{label} is not estimable. Among the columns of X, \
+             {}. So a step along n{} of solutions() fits equally well, and changes it by {}.",
             dependencies[k],
             k + 1,
             figure(change)

@@ -14,7 +14,10 @@ use crate::value::{Matrix, Result, Value};
 use nalgebra::DMatrix;
 
 pub const BUILTINS: &[Builtin] = &[Builtin::new("explain(fit)", explain)
-    .help("A fit step by step: the model, X, the normal equations, the rank, the coefficients and the geometry.")
+    .help(
+        "A fit step by step: the model, X, the normal equations, the rank, \
+         the coefficients and the geometry.",
+    )
     .example("explain(lm(dist ~ speed, cars))")];
 
 const FIRST_ROWS: usize = 6;
@@ -42,7 +45,10 @@ fn model(page: &mut Page, geometry: &Geometry, matrix: &ModelMatrix, response: &
     page.item(format!("y = Xβ + ε, where X is {}{TIE}×{TIE}{count}", matrix.rows()));
     page.say(match fit.weights {
         None => "The errors are taken to be uncorrelated, with mean 0 and one variance σ².",
-        Some(_) => "The errors are taken to be uncorrelated, with mean 0 and variance σ²/w[i]. W is the diagonal matrix of the weights w.",
+        Some(_) => {
+            "The errors are taken to be uncorrelated, with mean 0 and variance σ²/w[i]. W is \
+             the diagonal matrix of the weights w."
+        }
     });
     if fit.offset().is_some() {
         page.say(format!("Here y is {response} minus the offset."));
@@ -114,7 +120,10 @@ fn rank(page: &mut Page, geometry: &Geometry) {
     }
     page.say(format!("X has {columns} but rank {rank}, because"));
     page.items(geometry.dependencies().into_iter());
-    page.say("So the normal equations have infinitely many solutions, all with the same fitted values. See solutions() and estimable().");
+    page.say(
+        "So the normal equations have infinitely many solutions, \
+         all with the same fitted values. See solutions() and estimable().",
+    );
 }
 
 /// The lengths of y, of the fitted vector and of the residual.
@@ -127,7 +136,10 @@ fn lengths(page: &mut Page, geometry: &Geometry) -> [f64; 3] {
     let shown = lengths.map(|length| if length < 1e-14 * whole { 0.0 } else { length });
     let rank = fit.rank as f64;
     page.heading("The geometry");
-    page.say("The fitted vector ŷ = Xb is the point of the column space of X that is nearest to y. The residual y − ŷ is perpendicular to that space, so the squared lengths add up.");
+    page.say(
+        "The fitted vector ŷ = Xb is the point of the column space of X that is nearest to y. \
+         The residual y − ŷ is perpendicular to that space, so the squared lengths add up.",
+    );
     let columns = vec![
         labels("", ["y", "fitted", "residual"]),
         figures("length", shown),
@@ -146,7 +158,10 @@ fn lengths(page: &mut Page, geometry: &Geometry) -> [f64; 3] {
             fit.residual_df
         ));
     } else {
-        page.say("No dimension is left for the residual, so any y is fitted exactly and σ cannot be estimated.");
+        page.say(
+            "No dimension is left for the residual, so any y is fitted exactly and σ cannot be \
+             estimated.",
+        );
     }
     lengths
 }

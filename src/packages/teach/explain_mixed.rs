@@ -21,7 +21,11 @@ fn explain_model(page: &mut Page, lesson: &Lesson) {
         None => format!("y = Xβ{random} + ε, where {sizes}"),
     });
     if count > 0 {
-        page.say("The fixed effects β are the same for every row. The random effects b are drawn afresh for each group from a normal distribution with mean 0, so rows of one group are correlated.");
+        page.say(
+            "The fixed effects β are the same for every row. The random effects b are drawn \
+             afresh for each group from a normal distribution with mean 0, \
+             so rows of one group are correlated.",
+        );
     }
     if !lesson.structures.is_empty() {
         page.say(format!(
@@ -30,8 +34,14 @@ fn explain_model(page: &mut Page, lesson: &Lesson) {
         ));
     }
     page.say(match lesson.is_restricted {
-        true => "The variances were estimated by REML, which allows for β being estimated too. Given them, β is found by generalised least squares.",
-        false => "All was estimated by maximum likelihood, which makes the variances a little too small when groups are few.",
+        true => {
+            "The variances were estimated by REML, which allows for β being estimated too. \
+             Given them, β is found by generalised least squares."
+        }
+        false => {
+            "All was estimated by maximum likelihood, which makes the variances a little too \
+             small when groups are few."
+        }
     });
 }
 
@@ -106,7 +116,11 @@ pub fn explain(call: &mut Call, fit: &Value) -> Result<Value> {
         .collect();
     if is_shared {
         let each = shares.iter().map(|(name, share)| format!("{name}{TIE}{:.0}%", 100.0 * share));
-        page.say(format!("Shares of the variance: {}. A grouping's share is what it adds to the correlation of two of its rows.", listed(each)));
+        page.say(format!(
+            "Shares of the variance: {}. A grouping's share is what it adds to the correlation \
+             of two of its rows.",
+            listed(each)
+        ));
     }
     if !lesson.terms.is_empty() {
         page.say(

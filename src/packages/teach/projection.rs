@@ -15,7 +15,10 @@ use crate::value::{Error, Matrix, Result, Value, Vector};
 use nalgebra::DMatrix;
 
 pub const BUILTINS: &[Builtin] = &[Builtin::new("projection(X, plot = FALSE)", projection)
-    .help("The matrix that projects on the columns of X, of any rank. For a fit, its hat matrix, which plot() draws as the picture of least squares.")
+    .help(
+        "The matrix that projects on the columns of X, of any rank. For a fit, its hat matrix, \
+         which plot() draws as the picture of least squares.",
+    )
     .example("projection(cbind(1, c(1, 1, 0, 0), c(0, 0, 1, 1)))")];
 
 fn projection(call: &mut Call) -> Result<Value> {
@@ -59,7 +62,8 @@ fn of_matrix(x: Matrix) -> Result<Value> {
 fn check_room(rows: usize) -> Result<()> {
     room_for::<f64>(rows.saturating_mul(rows)).map_err(|request| {
         Error::from(request).hint(format!(
-            "the projection is {rows} x {rows}; without making it, fitted() applies it to y, hatvalues() gives its diagonal, and projection(fit, plot = TRUE) draws it"
+            "the projection is {rows} x {rows}; without making it, fitted() applies it to y, \
+             hatvalues() gives its diagonal, and projection(fit, plot = TRUE) draws it"
         ))
     })
 }

@@ -56,7 +56,8 @@ fn solutions(call: &mut Call) -> Result<Value> {
         columns.push(figures("shortest", shortest.iter().copied()));
         page.table(columns, names.len());
         page.say(format!(
-            "b is the solution that lm() gives, with 0 for NA. Its length is {}; the shortest solution has length {}.",
+            "b is the solution that lm() gives, with 0 for NA. Its length is {}; \
+             the shortest solution has length {}.",
             figure(norm(&solution)),
             figure(norm(&shortest))
         ));

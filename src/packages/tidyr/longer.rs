@@ -31,7 +31,8 @@ pub const BUILTINS: &[Builtin] = &[
         .help("Turns some columns into rows: a column of their names, and one of their values.")
     .example("pivot_longer(table4a, -country, names_to = \"year\", values_to = \"cases\")"),
     Builtin::new(
-        "gather(data, key = \"key\", value = \"value\", ..., na.rm = FALSE, convert = FALSE, factor_key = FALSE)",
+        "gather(data, key = \"key\", value = \"value\", ..., na.rm = FALSE, convert = FALSE, \
+         factor_key = FALSE)",
         gather,
     )
     .lazy()
@@ -53,20 +54,23 @@ fn name_parts(call: &mut Call, names: Vec<Text>) -> Result<Tibble> {
         names.into_vector::<Text>()?,
         call.optional::<Vector<Text>>("names_to")?.unwrap_or_default(),
     );
-    let pieces = match (
-        call.optional::<Value>("names_sep")?,
-        call.optional::<String>("names_pattern")?,
-    ) {
-        (None, Some(pattern)) => Cutter::of_groups(call, &pattern)?.all(&names)?,
-        (Some(separator), None) if targets.len() > 1 => {
-            Cutter::of_separator(call, &separator, usize::MAX)?.all(&names)?
-        }
-        (None, None) if targets.len() <= 1 => names.iter().map(|name| vec![name.clone()]).collect(),
-        _ if targets.len() <= 1 => bail!("`names_sep` can't be used with a length 1 `names_to`."),
-        _ => bail!(
-            "If you supply multiple names in `names_to` you must also supply one of `names_sep` or `names_pattern`."
-        ),
-    };
+    let pieces =
+        match (call.optional::<Value>("names_sep")?, call.optional::<String>("names_pattern")?) {
+            (None, Some(pattern)) => Cutter::of_groups(call, &pattern)?.all(&names)?,
+            (Some(separator), None) if targets.len() > 1 => {
+                Cutter::of_separator(call, &separator, usize::MAX)?.all(&names)?
+            }
+            (None, None) if targets.len() <= 1 => {
+                names.iter().map(|name| vec![name.clone()]).collect()
+            }
+            _ if targets.len() <= 1 => {
+                bail!("`names_sep` can't be used with a length 1 `names_to`.")
+            }
+            _ => bail!(
+                "If you supply multiple names in `names_to` you must also supply one of \
+                 `names_sep` or `names_pattern`."
+            ),
+        };
     let mut parts = Tibble::with_rows(names.len());
     for (name, column) in as_columns(&pieces, &targets, false) {
         parts.push(
@@ -145,7 +149,8 @@ fn pivot_longer(call: &mut Call) -> Result<Value> {
             pieces[by_key.ids[j as usize] as usize] =
                 transformed(call, ["values_transform", "values_ptypes"], name, column)?;
         }
-        let hint = "the columns to pivot must have one type: values_transform = as.character gives them that";
+        let hint = "the columns to pivot must have one type: values_transform = as.character \
+                    gives them that";
         values.push(name.clone(), combined(&pieces).map_err(|error| error.hint(hint))?);
     }
     let (is_fastest, drops_missing) =

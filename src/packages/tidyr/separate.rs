@@ -21,7 +21,8 @@ pub const BUILTINS: &[Builtin] = &[
     .serving(FRAMES)
         .help("Splits a column into several, at a pattern or at positions.")
     .example("separate(table3, rate, c(\"cases\", \"population\"), convert = TRUE)"),
-    Builtin::new("extract(data, col, into, regex = \"([[:alnum:]]+)\", remove = TRUE, convert = FALSE, ...)", extract)
+    Builtin::new("extract(data, col, into, regex = \"([[:alnum:]]+)\", remove = TRUE, \
+                  convert = FALSE, ...)", extract)
         .lazy()
         .help("Makes a column of each group in a regular expression.")
         .example("extract(table3, rate, \"cases\", \"([0-9]+)/\")"),
@@ -113,7 +114,8 @@ pub const BUILTINS: &[Builtin] = &[
     )
     .lazy()
     .help("Splits a column into several, by a pattern for each piece.")
-    .example("separate_wider_regex(tibble(x = \"m-12\"), x, c(sex = \".\", \"-\", age = \"[0-9]+\"))"),
+    .example("separate_wider_regex(tibble(x = \"m-12\"), x, c(sex = \".\", \"-\", \
+              age = \"[0-9]+\"))"),
 ];
 
 type Cutting<'a> = &'a dyn Fn(&Text) -> Result<Vec<Text>>;

@@ -172,7 +172,10 @@ fn pivot_wider(call: &mut Call) -> Result<Value> {
         let mut values = match for_column(&call.value("values_fn")?, name) {
             Some(function) => reduced(call, values, &grid.filled, &function)?,
             None if grid.has_repeats() => {
-                call.warn(format!("Values from `{name}` are not uniquely identified; output will contain list-cols.\nUse `values_fn` to summarise duplicates."))?;
+                call.warn(format!(
+                    "Values from `{name}` are not uniquely identified; \
+                     output will contain list-cols.\nUse `values_fn` to summarise duplicates."
+                ))?;
                 (0..grid.filled.count)
                     .map(|cell| rows_at(values, &grid.filled.rows_of(cell)))
                     .collect::<Result<_>>()?
@@ -215,8 +218,13 @@ fn spread(call: &mut Call) -> Result<Value> {
     );
     let grid = Grid::new(&rows, &columns)?;
     if grid.has_repeats() {
-        return Err(error!("Each row of output must be identified by a unique combination of keys.")
-            .hint("some rows differ only in their value: summarise them, or add a column that tells them apart"));
+        return Err(error!(
+            "Each row of output must be identified by a unique combination of keys."
+        )
+        .hint(
+            "some rows differ only in their value: summarise them, \
+             or add a column that tells them apart",
+        ));
     }
     let (mut values, fill) = (table.columns[value].clone(), call.value("fill")?);
     if !fill.any_missing() {

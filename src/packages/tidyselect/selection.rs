@@ -241,7 +241,8 @@ impl Selector<'_, '_> {
                 let numbers = value.coerce::<f64>()?;
                 if let Some(past) = numbers.iter().find(|it| it.abs() > table.width() as f64) {
                     bail!(
-                        "Can't select columns past the end: location {} doesn't exist, and there are only {}.",
+                        "Can't select columns past the end: location {} doesn't exist, \
+                         and there are only {}.",
                         past.abs(),
                         table.width()
                     );

@@ -8,8 +8,11 @@ pub const BUILTINS: &[Builtin] = &[Builtin::new("toTitleCase(text)", title_case)
     .example("toTitleCase(\"the analysis of variance\")")];
 
 /// Found by trying common words in GNU R.
-const SMALL_WORDS: &str = "a an and are as at be but by en for from if in into is nor not of on or per so than that the to v via vs with";
-const LEFT_AS_THEY_ARE: &str = "above after all along also among any both can few it less log many may more over some their then this under until using when where which will without yet you";
+const SMALL_WORDS: &str = "a an and are as at be but by en for from if in into is nor not of on \
+                           or per so than that the to v via vs with";
+const LEFT_AS_THEY_ARE: &str = "above after all along also among any both can few it less log \
+                                many may more over some their then this under until using when \
+                                where which will without yet you";
 
 fn title_case(call: &mut Call) -> Result<Value> {
     let texts: Vector<Text> = call.arg("text")?;

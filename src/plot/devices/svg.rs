@@ -60,7 +60,8 @@ impl Picture {
         if self.defined.insert(id.clone()) {
             _ = writeln!(
                 self.definitions,
-                "<clipPath id=\"{id}\"><rect x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\"/></clipPath>"
+                "<clipPath id=\"{id}\"><rect x=\"{x}\" y=\"{y}\" width=\"{width}\" \
+                 height=\"{height}\"/></clipPath>"
             );
         }
         _ = writeln!(self.body, "</g>\n<g clip-path=\"url(#{id})\">");

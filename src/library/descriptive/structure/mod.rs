@@ -16,13 +16,25 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::generic("str(object, ...)")
         .help("A compact outline of any value: its type, its size and its first elements.")
         .example("str(iris)"),
-    Builtin::new("str.default(object, max.level = NA, vec.len = 4, digits.d = 3, nchar.max = 128, give.attr = TRUE, drop.deparse.attr = TRUE, give.head = TRUE, give.length = give.head, width = getOption(\"width\"), nest.lev = 0, indent.str, comp.str = \"$ \", no.list = FALSE, envir = baseenv(), strict.width = c(\"no\", \"cut\", \"wrap\"), formatNum, list.len = 99, deparse.lines = NULL, ...)", structure)
-        .unsupported(&["drop.deparse.attr", "formatNum", "deparse.lines"])
-        .invisible().inert(&["envir"]),
-    Builtin::new("strOptions(strict.width = \"no\", digits.d = 3L, vec.len = 4L, list.len = 99L, deparse.lines = NULL, drop.deparse.attr = TRUE, formatNum)", preferences)
-        .unsupported(&["drop.deparse.attr", "formatNum", "deparse.lines"])
-        .help("Defaults for str, to be kept in options(str =).")
-        .example("strOptions(strict.width = \"cut\")"),
+    Builtin::new(
+        "str.default(object, max.level = NA, vec.len = 4, digits.d = 3, nchar.max = 128, \
+         give.attr = TRUE, drop.deparse.attr = TRUE, give.head = TRUE, give.length = give.head, \
+         width = getOption(\"width\"), nest.lev = 0, indent.str, comp.str = \"$ \", \
+         no.list = FALSE, envir = baseenv(), strict.width = c(\"no\", \"cut\", \"wrap\"), \
+         formatNum, list.len = 99, deparse.lines = NULL, ...)",
+        structure,
+    )
+    .unsupported(&["drop.deparse.attr", "formatNum", "deparse.lines"])
+    .invisible()
+    .inert(&["envir"]),
+    Builtin::new(
+        "strOptions(strict.width = \"no\", digits.d = 3L, vec.len = 4L, list.len = 99L, \
+         deparse.lines = NULL, drop.deparse.attr = TRUE, formatNum)",
+        preferences,
+    )
+    .unsupported(&["drop.deparse.attr", "formatNum", "deparse.lines"])
+    .help("Defaults for str, to be kept in options(str =).")
+    .example("strOptions(strict.width = \"cut\")"),
 ];
 
 fn preferences(call: &mut Call) -> Result<Value> {

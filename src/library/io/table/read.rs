@@ -16,9 +16,20 @@ use crate::{args, bail, error};
 /// The relatives of `read.table` take its other parameters by name.
 macro_rules! reader {
     ($name_and_defaults:literal) => {
-        Builtin::new(concat!($name_and_defaults, ", numerals = c(\"allow.loss\", \"warn.loss\", \"no.loss\"), row.names, col.names, as.is = !stringsAsFactors, tryLogical = TRUE, na.strings = \"NA\", colClasses = NA, nrows = -1, skip = 0, check.names = TRUE, strip.white = FALSE, blank.lines.skip = TRUE, allowEscapes = FALSE, flush = FALSE, stringsAsFactors = FALSE, fileEncoding = \"\", encoding = \"unknown\", text, skipNul = FALSE)"), read_table)
-            .unsupported(UNSUPPORTED)
-            .inert(INERT)
+        Builtin::new(
+            concat!(
+                $name_and_defaults,
+                ", numerals = c(\"allow.loss\", \"warn.loss\", \"no.loss\"), row.names, \
+                 col.names, as.is = !stringsAsFactors, tryLogical = TRUE, na.strings = \"NA\", \
+                 colClasses = NA, nrows = -1, skip = 0, check.names = TRUE, \
+                 strip.white = FALSE, blank.lines.skip = TRUE, allowEscapes = FALSE, \
+                 flush = FALSE, stringsAsFactors = FALSE, fileEncoding = \"\", \
+                 encoding = \"unknown\", text, skipNul = FALSE)"
+            ),
+            read_table,
+        )
+        .unsupported(UNSUPPORTED)
+        .inert(INERT)
     };
 }
 
@@ -26,23 +37,44 @@ const UNSUPPORTED: &[&str] = &["allowEscapes"];
 const INERT: &[&str] = &["text", "stringsAsFactors"];
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("read.table(file, header = FALSE, sep = \"\", quote = \"\\\"'\", dec = \".\", numerals = c(\"allow.loss\", \"warn.loss\", \"no.loss\"), row.names, col.names, as.is = !stringsAsFactors, tryLogical = TRUE, na.strings = \"NA\", colClasses = NA, nrows = -1, skip = 0, check.names = TRUE, fill = !blank.lines.skip, strip.white = FALSE, blank.lines.skip = TRUE, comment.char = \"#\", allowEscapes = FALSE, flush = FALSE, stringsAsFactors = FALSE, fileEncoding = \"\", encoding = \"unknown\", text, skipNul = FALSE)", read_table)
-        .unsupported(UNSUPPORTED)
-        .inert(INERT)
-        .help("Reads a data frame from a file or an address whose columns are set off by spaces.")
-        .example("read.table(text = \"x y\\n1 2.5\", header = TRUE)"),
-    reader!("read.csv(file, header = TRUE, sep = \",\", quote = \"\\\"\", dec = \".\", fill = TRUE, comment.char = \"\"")
-        .help("Reads a data frame from a file or an address whose columns are set off by commas.")
-        .example("read.csv(text = \"x,y\\n1,2.5\")"),
-    reader!("read.csv2(file, header = TRUE, sep = \";\", quote = \"\\\"\", dec = \",\", fill = TRUE, comment.char = \"\"")
-        .help("Reads a table with semicolons and decimal commas.")
-        .example("read.csv2(text = \"x;y\\n1;2,5\")"),
-    reader!("read.delim(file, header = TRUE, sep = \"\\t\", quote = \"\\\"\", dec = \".\", fill = TRUE, comment.char = \"\"")
-        .help("Reads a table whose columns are set off by tabs.")
-        .example("read.delim(text = \"x\\ty\\n1\\t2.5\")"),
-    reader!("read.delim2(file, header = TRUE, sep = \"\\t\", quote = \"\\\"\", dec = \",\", fill = TRUE, comment.char = \"\"")
-        .help("Reads a table with tabs and decimal commas.")
-        .example("read.delim2(text = \"x\\ty\\n1\\t2,5\")"),
+    Builtin::new(
+        "read.table(file, header = FALSE, sep = \"\", quote = \"\\\"'\", dec = \".\", \
+         numerals = c(\"allow.loss\", \"warn.loss\", \"no.loss\"), row.names, col.names, \
+         as.is = !stringsAsFactors, tryLogical = TRUE, na.strings = \"NA\", colClasses = NA, \
+         nrows = -1, skip = 0, check.names = TRUE, fill = !blank.lines.skip, \
+         strip.white = FALSE, blank.lines.skip = TRUE, comment.char = \"#\", \
+         allowEscapes = FALSE, flush = FALSE, stringsAsFactors = FALSE, fileEncoding = \"\", \
+         encoding = \"unknown\", text, skipNul = FALSE)",
+        read_table,
+    )
+    .unsupported(UNSUPPORTED)
+    .inert(INERT)
+    .help("Reads a data frame from a file or an address whose columns are set off by spaces.")
+    .example("read.table(text = \"x y\\n1 2.5\", header = TRUE)"),
+    reader!(
+        "read.csv(file, header = TRUE, sep = \",\", quote = \"\\\"\", dec = \".\", fill = TRUE, \
+         comment.char = \"\""
+    )
+    .help("Reads a data frame from a file or an address whose columns are set off by commas.")
+    .example("read.csv(text = \"x,y\\n1,2.5\")"),
+    reader!(
+        "read.csv2(file, header = TRUE, sep = \";\", quote = \"\\\"\", dec = \",\", \
+         fill = TRUE, comment.char = \"\""
+    )
+    .help("Reads a table with semicolons and decimal commas.")
+    .example("read.csv2(text = \"x;y\\n1;2,5\")"),
+    reader!(
+        "read.delim(file, header = TRUE, sep = \"\\t\", quote = \"\\\"\", dec = \".\", \
+         fill = TRUE, comment.char = \"\""
+    )
+    .help("Reads a table whose columns are set off by tabs.")
+    .example("read.delim(text = \"x\\ty\\n1\\t2.5\")"),
+    reader!(
+        "read.delim2(file, header = TRUE, sep = \"\\t\", quote = \"\\\"\", dec = \",\", \
+         fill = TRUE, comment.char = \"\""
+    )
+    .help("Reads a table with tabs and decimal commas.")
+    .example("read.delim2(text = \"x\\ty\\n1\\t2,5\")"),
 ];
 
 /// The input, loaded as far as the rows that are asked for, and without nul bytes.
@@ -186,7 +218,8 @@ fn checked_row_names(names: Value, rows: usize) -> Result<Value> {
         bail!("invalid 'row.names' length");
     } else if Groups::of(&names)?.firsts.len() < rows {
         return Err(error!("duplicate 'row.names' are not allowed").hint(
-            "a header with one name too few makes the first column row names; row.names = NULL keeps it as a column",
+            "a header with one name too few makes the first column row names; \
+             row.names = NULL keeps it as a column",
         ));
     } else if names.any_missing() {
         bail!("missing values in 'row.names' are not allowed");

@@ -15,18 +15,34 @@ use crate::{bail, with_element};
 use std::borrow::Cow;
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("scan(file = \"\", what = double(), nmax = -1L, n = -1L, sep = \"\", quote = if (identical(sep, \"\\n\")) \"\" else \"'\\\"\", dec = \".\", skip = 0L, nlines = 0L, na.strings = \"NA\", flush = FALSE, fill = FALSE, strip.white = FALSE, quiet = FALSE, blank.lines.skip = TRUE, multi.line = TRUE, comment.char = \"\", allowEscapes = FALSE, fileEncoding = \"\", encoding = \"unknown\", text, skipNul = FALSE)", scan)
-        .unsupported(&["allowEscapes"])
-        .inert(&["text"])
-        .help("Reads numbers, or other values like `what`, into a vector.")
-        .example("scan(text = \"3 1.5 -2\")"),
-    Builtin::new("count.fields(file, sep = \"\", quote = \"\\\"'\", skip = 0, blank.lines.skip = TRUE, comment.char = \"#\")", count_fields)
-        .help("How many fields each line of a file has.")
-        .example("count.fields(textConnection(\"1 2\\n3\"))"),
+    Builtin::new(
+        "scan(file = \"\", what = double(), nmax = -1L, n = -1L, sep = \"\", \
+         quote = if (identical(sep, \"\\n\")) \"\" else \"'\\\"\", dec = \".\", skip = 0L, \
+         nlines = 0L, na.strings = \"NA\", flush = FALSE, fill = FALSE, strip.white = FALSE, \
+         quiet = FALSE, blank.lines.skip = TRUE, multi.line = TRUE, comment.char = \"\", \
+         allowEscapes = FALSE, fileEncoding = \"\", encoding = \"unknown\", text, \
+         skipNul = FALSE)",
+        scan,
+    )
+    .unsupported(&["allowEscapes"])
+    .inert(&["text"])
+    .help("Reads numbers, or other values like `what`, into a vector.")
+    .example("scan(text = \"3 1.5 -2\")"),
+    Builtin::new(
+        "count.fields(file, sep = \"\", quote = \"\\\"'\", skip = 0, blank.lines.skip = TRUE, \
+         comment.char = \"#\")",
+        count_fields,
+    )
+    .help("How many fields each line of a file has.")
+    .example("count.fields(textConnection(\"1 2\\n3\"))"),
     Builtin::generic("type.convert(x, ...)")
         .help("Makes text logical or numeric where all of it can be.")
         .example("type.convert(c(\"1\", \"2.5\"), as.is = TRUE)"),
-    Builtin::new("type.convert.default(x, na.strings = \"NA\", as.is, dec = \".\", numerals = c(\"allow.loss\", \"warn.loss\", \"no.loss\"), tryLogical = TRUE, ...)", type_convert),
+    Builtin::new(
+        "type.convert.default(x, na.strings = \"NA\", as.is, dec = \".\", \
+         numerals = c(\"allow.loss\", \"warn.loss\", \"no.loss\"), tryLogical = TRUE, ...)",
+        type_convert,
+    ),
 ];
 
 fn scan(call: &mut Call) -> Result<Value> {

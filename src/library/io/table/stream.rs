@@ -16,9 +16,15 @@ use encoding_rs::Encoding;
 use std::time::Instant;
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("stream_csv(files, header = TRUE, sep = \",\", quote = \"\\\"\", dec = \".\", fill = TRUE, comment.char = \"\", col.names, tryLogical = TRUE, na.strings = \"NA\", colClasses = NA, skip = 0, check.names = TRUE, strip.white = FALSE, blank.lines.skip = TRUE, flush = FALSE, fileEncoding = \"\", block = 8e6)", stream_csv)
-        .help("Names files, plain or compressed, that lm() is to read in blocks of so many bytes.")
-        .example("f <- tempfile(); write.csv(cars, f); lm(dist ~ speed, stream_csv(f))"),
+    Builtin::new(
+        "stream_csv(files, header = TRUE, sep = \",\", quote = \"\\\"\", dec = \".\", \
+         fill = TRUE, comment.char = \"\", col.names, tryLogical = TRUE, na.strings = \"NA\", \
+         colClasses = NA, skip = 0, check.names = TRUE, strip.white = FALSE, \
+         blank.lines.skip = TRUE, flush = FALSE, fileEncoding = \"\", block = 8e6)",
+        stream_csv,
+    )
+    .help("Names files, plain or compressed, that lm() is to read in blocks of so many bytes.")
+    .example("f <- tempfile(); write.csv(cars, f); lm(dist ~ speed, stream_csv(f))"),
     Builtin::new("print.csv_stream(x, ...)", print).invisible(),
     Builtin::new("as.data.frame.csv_stream(x, ...)", |_| Err(not_in_memory())),
 ];

@@ -17,22 +17,39 @@ use std::io::Write;
 use std::ops::Range;
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("write.table(x, file = \"\", append = FALSE, quote = TRUE, sep = \" \", eol = \"\\n\", na = \"NA\", dec = \".\", row.names = TRUE, col.names = TRUE, qmethod = c(\"escape\", \"double\"), fileEncoding = \"UTF-8\")", |call| write_table(call, None))
-        .invisible()
-        .help("Writes a data frame or a matrix to a file, as text.")
-        .example("write.table(BOD, sep = \"\\t\", row.names = FALSE)"),
-    Builtin::new("write.csv(x, file = \"\", append, quote = TRUE, sep, eol = \"\\n\", na = \"NA\", dec, row.names = TRUE, col.names, qmethod, fileEncoding = \"UTF-8\")", |call| write_table(call, Some((",", "."))))
-        .invisible()
-        .help("Writes a data frame or a matrix with commas between its columns.")
-        .example("write.csv(BOD, row.names = FALSE)"),
-    Builtin::new("write.csv2(x, file = \"\", append, quote = TRUE, sep, eol = \"\\n\", na = \"NA\", dec, row.names = TRUE, col.names, qmethod, fileEncoding = \"UTF-8\")", |call| write_table(call, Some((";", ","))))
-        .invisible()
-        .help("Writes a table with semicolons and decimal commas.")
-        .example("write.csv2(BOD, row.names = FALSE)"),
-    Builtin::new("write(x, file = \"data\", ncolumns = if (is.character(x)) 1 else 5, append = FALSE, sep = \" \")", write_values)
-        .invisible()
-        .help("Writes a vector to a file, so many values to a line.")
-        .example("write(1:7, \"\", ncolumns = 4)"),
+    Builtin::new(
+        "write.table(x, file = \"\", append = FALSE, quote = TRUE, sep = \" \", eol = \"\\n\", \
+         na = \"NA\", dec = \".\", row.names = TRUE, col.names = TRUE, qmethod = c(\"escape\", \
+         \"double\"), fileEncoding = \"UTF-8\")",
+        |call| write_table(call, None),
+    )
+    .invisible()
+    .help("Writes a data frame or a matrix to a file, as text.")
+    .example("write.table(BOD, sep = \"\\t\", row.names = FALSE)"),
+    Builtin::new(
+        "write.csv(x, file = \"\", append, quote = TRUE, sep, eol = \"\\n\", na = \"NA\", dec, \
+         row.names = TRUE, col.names, qmethod, fileEncoding = \"UTF-8\")",
+        |call| write_table(call, Some((",", "."))),
+    )
+    .invisible()
+    .help("Writes a data frame or a matrix with commas between its columns.")
+    .example("write.csv(BOD, row.names = FALSE)"),
+    Builtin::new(
+        "write.csv2(x, file = \"\", append, quote = TRUE, sep, eol = \"\\n\", na = \"NA\", dec, \
+         row.names = TRUE, col.names, qmethod, fileEncoding = \"UTF-8\")",
+        |call| write_table(call, Some((";", ","))),
+    )
+    .invisible()
+    .help("Writes a table with semicolons and decimal commas.")
+    .example("write.csv2(BOD, row.names = FALSE)"),
+    Builtin::new(
+        "write(x, file = \"data\", ncolumns = if (is.character(x)) 1 else 5, append = FALSE, \
+         sep = \" \")",
+        write_values,
+    )
+    .invisible()
+    .help("Writes a vector to a file, so many values to a line.")
+    .example("write(1:7, \"\", ncolumns = 4)"),
 ];
 
 const DIGITS: usize = 15;

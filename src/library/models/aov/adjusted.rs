@@ -68,7 +68,9 @@ pub fn is_orthogonal(
 pub fn note_adjustment(call: &mut Call, terms: &[&str], results: &str) {
     if !terms.is_empty() {
         call.advise(&format!(
-            "the terms of this fit are not orthogonal, so the {results} for {} are those of the fitted model,\n      with covariates at their means and other factors' levels weighted equally. GNU R's differ.",
+            "the terms of this fit are not orthogonal, so the {results} for {} are those of the \
+             fitted model,\n      with covariates at their means and other factors' levels \
+             weighted equally. GNU R's differ.",
             terms.join(", ")
         ));
     }

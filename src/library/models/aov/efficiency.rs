@@ -36,7 +36,11 @@ pub fn shares(call: &mut Call, strata: &Strata, pooled: &LinearFit) -> Result<DM
         }
         if !information.is_empty() && information.amax() > ROUNDING {
             return Err(error!("design is unbalanced so cannot proceed")
-                .hint(format!("the terms do not share the stratum '{}' evenly, as when a plot is missing or there is a covariate", stratum.name))
+                .hint(format!(
+                    "the terms do not share the stratum '{}' evenly, \
+                     as when a plot is missing or there is a covariate",
+                    stratum.name
+                ))
                 .hint("a mixed model has no need of balance: see lmer() in lme4"));
         }
     }

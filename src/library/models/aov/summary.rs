@@ -14,10 +14,22 @@ use crate::value::{Matrix, NA_REAL, Result, Text, Value, Vector};
 use crate::{bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("summary.aov(object, intercept = FALSE, split, expand.split = TRUE, keep.zero.df = TRUE, ...)", summary)
-        .inert(&["intercept", "expand.split", "keep.zero.df"])
-        .help("The analysis of variance table. split breaks a factor's row into those of its contrasts.").example("summary(aov(breaks ~ tension, warpbreaks), split = list(tension = list(M = 1, H = 2)))"),
-    Builtin::new("print.summary.aov(x, digits, symbolic.cor = FALSE, signif.stars, ...)", print).invisible().inert(&["symbolic.cor", "signif.stars"]),
+    Builtin::new(
+        "summary.aov(object, intercept = FALSE, split, expand.split = TRUE, \
+         keep.zero.df = TRUE, ...)",
+        summary,
+    )
+    .inert(&["intercept", "expand.split", "keep.zero.df"])
+    .help(
+        "The analysis of variance table. split breaks a factor's row into those of its \
+         contrasts.",
+    )
+    .example(
+        "summary(aov(breaks ~ tension, warpbreaks), split = list(tension = list(M = 1, H = 2)))",
+    ),
+    Builtin::new("print.summary.aov(x, digits, symbolic.cor = FALSE, signif.stars, ...)", print)
+        .invisible()
+        .inert(&["symbolic.cor", "signif.stars"]),
 ];
 
 struct Row {

@@ -14,16 +14,27 @@ use crate::value::{Matrix, Result, Text, Value, Vector};
 use crate::{args, bail};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::generic("model.tables(x, ...)").help("The effects or, with type = \"means\", the means of each term of an aov fit.").example("model.tables(aov(weight ~ group, PlantGrowth), \"means\")"),
+    Builtin::generic("model.tables(x, ...)")
+        .help("The effects or, with type = \"means\", the means of each term of an aov fit.")
+        .example("model.tables(aov(weight ~ group, PlantGrowth), \"means\")"),
     Builtin::new("model.tables.aov(x, type = \"effects\", se = FALSE, cterms, ...)", model_tables),
-    Builtin::new("model.tables.aovlist(x, type = \"effects\", se = FALSE, cterms, ...)", model_tables),
+    Builtin::new(
+        "model.tables.aovlist(x, type = \"effects\", se = FALSE, cterms, ...)",
+        model_tables,
+    ),
     Builtin::new("print.tables_aov(x, digits = 4L, ...)", print_tables).invisible(),
     Builtin::new("print.mtable(x, ..., digits = 7L)", |call| {
         let (x, digits) = (call.value("x")?, call.arg("digits")?);
         print_table(call, &x, digits).map(|()| x)
-    }).invisible(),
+    })
+    .invisible(),
     Builtin::new("replications(formula, data = NULL, na.action)", replications)
-        .lazy().help("How many rows each cell of each term has: one number for a term if the design is balanced.").example("replications(~ wool * tension, warpbreaks)"),
+        .lazy()
+        .help(
+            "How many rows each cell of each term has: one number for a term if the design is \
+             balanced.",
+        )
+        .example("replications(~ wool * tension, warpbreaks)"),
 ];
 
 /// One number for each term if all are balanced, and otherwise a list with `uneven` of the others.

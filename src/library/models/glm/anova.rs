@@ -133,7 +133,8 @@ fn of_terms(call: &mut Call, fit: &LinearFit) -> Result<Value> {
     ];
     columns.extend(test.columns(models));
     let heading = format!(
-        "{TITLE}\nModel: {}, link: {}\n\nResponse: {}\n\nTerms added sequentially (first to last)\n\n",
+        "{TITLE}\nModel: {}, link: {}\n\nResponse: {}\n\nTerms added sequentially (first to \
+         last)\n\n",
         model.family.name("family"),
         model.family.name("link"),
         response_of(call, fit)?

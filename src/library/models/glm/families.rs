@@ -257,7 +257,8 @@ fn quasi(call: &mut Call) -> Result<Value> {
     match variance.as_str().unwrap_or_default().replace(' ', "") {
         name if is_known(&name) => family_object(call, "quasi", &name),
         name => bail!(
-            "'variance' \"{name}\" is invalid: possible values are \"mu(1-mu)\", \"mu\", \"mu^2\", \"mu^3\" and \"constant\""
+            "'variance' \"{name}\" is invalid: possible values are \"mu(1-mu)\", \"mu\", \
+             \"mu^2\", \"mu^3\" and \"constant\""
         ),
     }
 }

@@ -22,12 +22,26 @@ use crate::value::{Arg, Argument, Matrix, NA_REAL, Result, Text, Value, Vector};
 use crate::{bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("glm(formula, family = gaussian, data, weights, subset, na.action, start = NULL, etastart, mustart, offset, control = list(...), model = TRUE, method = \"glm.fit\", x = FALSE, y = TRUE, singular.ok = TRUE, contrasts = NULL, ...)", glm)
-        .lazy().help("Fits a generalised linear model, such as a logistic or a Poisson regression.").example("glm(am ~ wt, family = binomial, data = mtcars)"),
-    Builtin::new("glm.fit(x, y, weights = rep.int(1, nobs), start = NULL, etastart = NULL, mustart = NULL, offset = rep.int(0, nobs), family = gaussian(), control = list(), intercept = TRUE, singular.ok = TRUE)", fit_matrix)
-        .help("Fits a generalised linear model to a design matrix.").example("glm.fit(cbind(1, mtcars$wt), mtcars$am, family = binomial())$coefficients"),
+    Builtin::new(
+        "glm(formula, family = gaussian, data, weights, subset, na.action, start = NULL, \
+         etastart, mustart, offset, control = list(...), model = TRUE, method = \"glm.fit\", \
+         x = FALSE, y = TRUE, singular.ok = TRUE, contrasts = NULL, ...)",
+        glm,
+    )
+    .lazy()
+    .help("Fits a generalised linear model, such as a logistic or a Poisson regression.")
+    .example("glm(am ~ wt, family = binomial, data = mtcars)"),
+    Builtin::new(
+        "glm.fit(x, y, weights = rep.int(1, nobs), start = NULL, etastart = NULL, \
+         mustart = NULL, offset = rep.int(0, nobs), family = gaussian(), control = list(), \
+         intercept = TRUE, singular.ok = TRUE)",
+        fit_matrix,
+    )
+    .help("Fits a generalised linear model to a design matrix.")
+    .example("glm.fit(cbind(1, mtcars$wt), mtcars$am, family = binomial())$coefficients"),
     Builtin::new("glm.control(epsilon = 1e-08, maxit = 25, trace = FALSE)", control)
-        .help("When glm stops iterating, and whether it reports each step.").example("glm.control(maxit = 50)"),
+        .help("When glm stops iterating, and whether it reports each step.")
+        .example("glm.control(maxit = 50)"),
 ];
 
 const SETTINGS: [&str; 3] = ["epsilon", "maxit", "trace"];

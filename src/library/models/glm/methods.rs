@@ -15,18 +15,34 @@ use crate::value::{Result, Value, Vector};
 use crate::{args, bail};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("residuals.glm(object, type = c(\"deviance\", \"pearson\", \"working\", \"response\", \"partial\"), ...)", residuals)
-        .help("A glm's residuals, of the chosen type.").example("head(residuals(glm(am ~ wt, binomial, mtcars), \"pearson\"))"),
-    Builtin::new("predict.glm(object, newdata = NULL, type = c(\"link\", \"response\", \"terms\"), se.fit = FALSE, dispersion = NULL, terms = NULL, na.action = na.pass, ...)", predict).watching_dots()
-        .inert(&["dispersion", "terms", "na.action"])
-        .help("Predictions from a glm, on the scale of the link or of the response.").example("predict(glm(am ~ wt, binomial, mtcars), data.frame(wt = 3), type = \"response\")"),
+    Builtin::new(
+        "residuals.glm(object, type = c(\"deviance\", \"pearson\", \"working\", \"response\", \
+         \"partial\"), ...)",
+        residuals,
+    )
+    .help("A glm's residuals, of the chosen type.")
+    .example("head(residuals(glm(am ~ wt, binomial, mtcars), \"pearson\"))"),
+    Builtin::new(
+        "predict.glm(object, newdata = NULL, type = c(\"link\", \"response\", \"terms\"), \
+         se.fit = FALSE, dispersion = NULL, terms = NULL, na.action = na.pass, ...)",
+        predict,
+    )
+    .watching_dots()
+    .inert(&["dispersion", "terms", "na.action"])
+    .help("Predictions from a glm, on the scale of the link or of the response.")
+    .example("predict(glm(am ~ wt, binomial, mtcars), data.frame(wt = 3), type = \"response\")"),
     Builtin::new("weights.glm(object, type = c(\"prior\", \"working\"), ...)", weights),
-    Builtin::new("deviance.glm(object, ...)", |call| Ok(call.value("object")?.field("deviance").into())),
+    Builtin::new("deviance.glm(object, ...)", |call| {
+        Ok(call.value("object")?.field("deviance").into())
+    }),
     Builtin::new("nobs.glm(object, ...)", nobs),
     Builtin::new("logLik.glm(object, ...)", likelihood),
     Builtin::new("extractAIC.glm(fit, scale = 0, k = 2, ...)", extract_aic).inert(&["scale"]),
     Builtin::new("influence.glm(model, do.coef = TRUE, ...)", influence),
-    Builtin::new("rstandard.glm(model, infl, type = c(\"deviance\", \"pearson\"), ...)", standardized),
+    Builtin::new(
+        "rstandard.glm(model, infl, type = c(\"deviance\", \"pearson\"), ...)",
+        standardized,
+    ),
     Builtin::new("rstudent.glm(model, infl, ...)", studentized),
     Builtin::new("cooks.distance.glm(model, infl, res, dispersion, hat, ...)", cooks_distance),
 ];
@@ -101,7 +117,10 @@ fn predict(call: &mut Call) -> Result<Value> {
     let (fit, scale) = (LinearFit::single(call, "object")?, call.choice("type")?);
     let (new, with_errors) = (NewData::for_call(call, &fit)?, call.arg("se.fit")?);
     if call.dot::<Value>("interval")?.is_some() {
-        call.advise("predict gives no intervals for a glm, so 'interval' has no effect.\n      Use se.fit = TRUE on the link's scale, and take the ends through family(fit)$linkinv.");
+        call.advise(
+            "predict gives no intervals for a glm, so 'interval' has no effect.\n      Use \
+             se.fit = TRUE on the link's scale, and take the ends through family(fit)$linkinv.",
+        );
     }
     let mut prediction = match scale {
         "terms" => Prediction::by_term(call, &fit, &new, with_errors)?,

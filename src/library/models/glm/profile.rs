@@ -13,20 +13,35 @@ use crate::stats::glm::scoring::{Scored, Start};
 use crate::value::{Result, Value};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("confint.glm(object, parm, level = 0.95, trace = FALSE, test = c(\"LRT\", \"Rao\"), ...)", |call| {
-        let (fit, level) = (LinearFit::single(call, "object")?, confidence_level(call)?);
-        let critical = standard_normal_quantile((1.0 + level) / 2.0);
-        with_profiler(call, &fit, (1.0 - level) / 4.0, |call, profile| {
-            intervals(call, &fit.names(), critical, interval_headers(level), profile)
-        })
-    })
-    .unsupported(&["trace", "test"]).inert(&["parm"]),
-    Builtin::new("profile.glm(fitted, which, alpha = 0.01, maxsteps = 10, del, trace = FALSE, test = c(\"LRT\", \"Rao\"), ...)", |call| {
-        let (fit, alpha) = (LinearFit::single(call, "fitted")?, call.arg("alpha")?);
-        let header = if Family::of_fit(call, &fit.value)?.fixed_dispersion().is_some() { "z" } else { "tau" };
-        let estimated = Estimates::of(&fit, 0)?.covariance.row_names();
-        with_profiler(call, &fit, alpha, |call, profile| tables(call, (&fit.names(), estimated), ("profile.glm", header), profile))
-    })
+    Builtin::new(
+        "confint.glm(object, parm, level = 0.95, trace = FALSE, test = c(\"LRT\", \"Rao\"), \
+         ...)",
+        |call| {
+            let (fit, level) = (LinearFit::single(call, "object")?, confidence_level(call)?);
+            let critical = standard_normal_quantile((1.0 + level) / 2.0);
+            with_profiler(call, &fit, (1.0 - level) / 4.0, |call, profile| {
+                intervals(call, &fit.names(), critical, interval_headers(level), profile)
+            })
+        },
+    )
+    .unsupported(&["trace", "test"])
+    .inert(&["parm"]),
+    Builtin::new(
+        "profile.glm(fitted, which, alpha = 0.01, maxsteps = 10, del, trace = FALSE, \
+         test = c(\"LRT\", \"Rao\"), ...)",
+        |call| {
+            let (fit, alpha) = (LinearFit::single(call, "fitted")?, call.arg("alpha")?);
+            let header = if Family::of_fit(call, &fit.value)?.fixed_dispersion().is_some() {
+                "z"
+            } else {
+                "tau"
+            };
+            let estimated = Estimates::of(&fit, 0)?.covariance.row_names();
+            with_profiler(call, &fit, alpha, |call, profile| {
+                tables(call, (&fit.names(), estimated), ("profile.glm", header), profile)
+            })
+        },
+    )
     .unsupported(&["maxsteps", "del", "trace", "test"]),
 ];
 

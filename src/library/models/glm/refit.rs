@@ -54,7 +54,9 @@ impl Host for Supervisor<'_, '_> {
     }
 
     fn explain(&self, failure: Failure) -> Error {
-        const HINT: &str = "this link can give means that the family does not allow; give start = a value for each coefficient, or use the family's usual link";
+        const HINT: &str = "this link can give means that the family does not allow; \
+                            give start = a value for each coefficient, \
+                            or use the family's usual link";
         match failure {
             Failure::BadStart => {
                 error!("cannot find valid starting values: please specify some").hint(HINT)
@@ -113,8 +115,10 @@ impl Model {
     pub fn usual_start(&self, call: &mut Call) -> Result<Start> {
         let eta = self.family.predictors(call, &self.response.starting_means)?;
         if eta.iter().any(|eta| !eta.is_finite()) {
-            return Err(error!("cannot find valid starting values: please specify some")
-                .hint("the link is not defined at some values of the response; give start = a value for each coefficient"));
+            return Err(error!("cannot find valid starting values: please specify some").hint(
+                "the link is not defined at some values of the response; \
+                 give start = a value for each coefficient",
+            ));
         }
         Ok(Start::Predictor(eta))
     }
@@ -169,7 +173,11 @@ impl Model {
                 && shortfall.abs() < 0.5 * point.residuals[i].abs()
         };
         if scored.converged && (0..data.y.len()).any(is_running_off) && !reaches_edge(point, top) {
-            call.warn(format!("glm.fit: the predictors separate rows that are {outcome}, so some estimates are really infinite; their z tests mean nothing, but those of drop1(fit, test = \"LRT\") hold"))?;
+            call.warn(format!(
+                "glm.fit: the predictors separate rows that are {outcome}, \
+                 so some estimates are really infinite; their z tests mean nothing, \
+                 but those of drop1(fit, test = \"LRT\") hold"
+            ))?;
         }
         Ok(())
     }

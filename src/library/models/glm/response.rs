@@ -131,7 +131,8 @@ impl Response {
                 (zip(counts.column(0), &trials, share)?.into(), Some(trials.into()))
             }
             _ => bail!(
-                "for the '{name}' family, y must be a vector of 0 and 1's\nor a 2 column matrix where col 1 is no. successes and col 2 is no. failures"
+                "for the '{name}' family, y must be a vector of 0 and 1's\n\
+                 or a 2 column matrix where col 1 is no. successes and col 2 is no. failures"
             ),
         };
         if y.iter().any(|y| !(0.0..=1.0).contains(y)) {

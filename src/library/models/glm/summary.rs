@@ -20,17 +20,27 @@ use crate::value::rounding::signif;
 use crate::value::{Matrix, Result, Value, number};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("summary.glm(object, dispersion = NULL, correlation = FALSE, symbolic.cor = FALSE, ...)", summary)
-        .inert(&["symbolic.cor"])
-        .help("A glm's coefficients with standard errors and tests, and its deviances.").example("summary(glm(am ~ wt, binomial, mtcars))"),
+    Builtin::new(
+        "summary.glm(object, dispersion = NULL, correlation = FALSE, symbolic.cor = FALSE, ...)",
+        summary,
+    )
+    .inert(&["symbolic.cor"])
+    .help("A glm's coefficients with standard errors and tests, and its deviances.")
+    .example("summary(glm(am ~ wt, binomial, mtcars))"),
     Builtin::new("sigma.glm(object, ...)", |call| {
-        LinearFit::single(call, "object").and_then(|fit| Ok(Dispersion::of(call, &fit)?.value.sqrt().into()))
+        LinearFit::single(call, "object")
+            .and_then(|fit| Ok(Dispersion::of(call, &fit)?.value.sqrt().into()))
     }),
     Builtin::new("vcov.glm(object, complete = TRUE, ..., dispersion = NULL)", vcov),
     Builtin::new("vcov.summary.glm(object, complete = TRUE, ...)", vcov_of_summary),
     Builtin::new("print.glm(x, digits, ...)", print_fit).invisible(),
-    Builtin::new("print.summary.glm(x, digits, symbolic.cor = FALSE, signif.stars, show.residuals = FALSE, ...)", print_summary)
-        .invisible().inert(&["symbolic.cor", "signif.stars"]),
+    Builtin::new(
+        "print.summary.glm(x, digits, symbolic.cor = FALSE, signif.stars, \
+         show.residuals = FALSE, ...)",
+        print_summary,
+    )
+    .invisible()
+    .inert(&["symbolic.cor", "signif.stars"]),
 ];
 
 #[derive(Clone, Copy)]

@@ -216,7 +216,14 @@ impl LinearFit {
                     )
                 }),
         };
-        triangle.filter(|triangle| triangle.pivot().len() == columns && triangle.rank() == self.rank).ok_or_else(|| error!("lm object does not have a proper 'qr' component.\n Rank zero or should not have used lm(.., qr=FALSE)."))
+        triangle
+            .filter(|triangle| triangle.pivot().len() == columns && triangle.rank() == self.rank)
+            .ok_or_else(|| {
+                error!(
+                    "lm object does not have a proper 'qr' component.\n Rank zero or should not \
+                     have used lm(.., qr=FALSE)."
+                )
+            })
     }
 
     pub fn terms(&self, call: &Call) -> Result<Terms> {

@@ -19,11 +19,32 @@ use crate::value::sym::DIM;
 use crate::value::{Dimnames, Result, Value, subscript, subset};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("lm(formula, data, subset, weights, na.action, method = \"qr\", model = TRUE, x = FALSE, y = FALSE, qr = TRUE, singular.ok = TRUE, contrasts = NULL, offset, ...)", lm)
-        .lazy().inert(&["model", "x", "y", "qr", "singular.ok"]).help("Fits a linear model by least squares. In the formula, - 1 leaves out the intercept.").example("lm(dist ~ speed, data = cars)"),
-    Builtin::new("lm.fit(x, y, offset = NULL, method = \"qr\", tol = 1e-07, singular.ok = TRUE, ...)", fit_matrix).inert(&["tol"]).help("Least squares of y on the columns of a design matrix.").example("lm.fit(cbind(1, 1:4), c(2, 3, 5, 8))$coefficients"),
-    Builtin::new("lm.wfit(x, y, w, offset = NULL, method = \"qr\", tol = 1e-07, singular.ok = TRUE, ...)", fit_matrix).inert(&["tol"]).help("Weighted least squares on a design matrix.").example("lm.wfit(cbind(1, 1:4), c(2, 3, 5, 8), 4:1)$coefficients"),
-    Builtin::new(".lm.fit(x, y, tol = 1e-07)", fit_bare).help("Least squares on a design matrix, with no names and pivoted coefficients.").example(".lm.fit(cbind(1, 1:4), c(2, 3, 5, 8))$coefficients"),
+    Builtin::new(
+        "lm(formula, data, subset, weights, na.action, method = \"qr\", model = TRUE, \
+         x = FALSE, y = FALSE, qr = TRUE, singular.ok = TRUE, contrasts = NULL, offset, ...)",
+        lm,
+    )
+    .lazy()
+    .inert(&["model", "x", "y", "qr", "singular.ok"])
+    .help("Fits a linear model by least squares. In the formula, - 1 leaves out the intercept.")
+    .example("lm(dist ~ speed, data = cars)"),
+    Builtin::new(
+        "lm.fit(x, y, offset = NULL, method = \"qr\", tol = 1e-07, singular.ok = TRUE, ...)",
+        fit_matrix,
+    )
+    .inert(&["tol"])
+    .help("Least squares of y on the columns of a design matrix.")
+    .example("lm.fit(cbind(1, 1:4), c(2, 3, 5, 8))$coefficients"),
+    Builtin::new(
+        "lm.wfit(x, y, w, offset = NULL, method = \"qr\", tol = 1e-07, singular.ok = TRUE, ...)",
+        fit_matrix,
+    )
+    .inert(&["tol"])
+    .help("Weighted least squares on a design matrix.")
+    .example("lm.wfit(cbind(1, 1:4), c(2, 3, 5, 8), 4:1)$coefficients"),
+    Builtin::new(".lm.fit(x, y, tol = 1e-07)", fit_bare)
+        .help("Least squares on a design matrix, with no names and pivoted coefficients.")
+        .example(".lm.fit(cbind(1, 1:4), c(2, 3, 5, 8))$coefficients"),
 ];
 
 fn lm(call: &mut Call) -> Result<Value> {

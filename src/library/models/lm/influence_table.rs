@@ -16,7 +16,12 @@ use crate::value::{
 use crate::{args, bail};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("influence.measures(model, infl)", measures).help("A table of each row's DFBETAS, DFFITS, covariance ratio, Cook's distance and leverage.").example("summary(influence.measures(lm(dist ~ speed, cars)))"),
+    Builtin::new("influence.measures(model, infl)", measures)
+        .help(
+            "A table of each row's DFBETAS, DFFITS, covariance ratio, \
+             Cook's distance and leverage.",
+        )
+        .example("summary(influence.measures(lm(dist ~ speed, cars)))"),
     Builtin::new("print.infl(x, digits, ...)", print).invisible(),
     Builtin::new("summary.infl(object, digits, ...)", summary).invisible(),
 ];

@@ -110,7 +110,8 @@ fn print(call: &mut Call) -> Result<Value> {
     if call.arg("print.it")? {
         let [sigma, share, f, model_df, df, p] = &spelled;
         call.write(&format!(
-            "Residual Standard Error={sigma}\nR-Square={share}\nF-statistic (df={model_df}, {df})={f}\np-value={p}\n\n"
+            "Residual Standard Error={sigma}\nR-Square={share}\n\
+             F-statistic (df={model_df}, {df})={f}\np-value={p}\n\n"
         ))?;
         let rounded = call.invoke("round", args![table.clone(), decimals])?;
         call.print(&rounded)?;

@@ -14,10 +14,34 @@ use crate::stats::distributions::{Distribution, StudentT, Tail};
 use crate::value::{Matrix, NA_REAL, Result, Value, Vector, subscript};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::generic("predict(object, ...)").help("Predictions from a fit, for its own rows or for newdata.").example("predict(lm(dist ~ speed, cars), data.frame(speed = 21), interval = \"prediction\")"),
-    Builtin::new("predict.lm(object, newdata, se.fit = FALSE, scale = NULL, df = Inf, interval = c(\"none\", \"confidence\", \"prediction\"), level = 0.95, type = c(\"response\", \"terms\"), terms = NULL, na.action = na.pass, pred.var = res.var/weights, weights = 1, rankdeficient = c(\"warnif\", \"simple\", \"non-estim\", \"NA\", \"NAwarn\"), tol = 1e-06, verbose = FALSE, ...)", predict).watching_dots()
-        .inert(&["scale", "df", "level", "terms", "na.action", "pred.var", "weights", "rankdeficient", "tol", "verbose"])
-        .help("Predictions from a linear model, with standard errors or intervals.").example("predict.lm(lm(dist ~ speed, cars), data.frame(speed = 21), se.fit = TRUE)"),
+    Builtin::generic("predict(object, ...)")
+        .help("Predictions from a fit, for its own rows or for newdata.")
+        .example(
+            "predict(lm(dist ~ speed, cars), data.frame(speed = 21), interval = \"prediction\")",
+        ),
+    Builtin::new(
+        "predict.lm(object, newdata, se.fit = FALSE, scale = NULL, df = Inf, \
+         interval = c(\"none\", \"confidence\", \"prediction\"), level = 0.95, \
+         type = c(\"response\", \"terms\"), terms = NULL, na.action = na.pass, \
+         pred.var = res.var/weights, weights = 1, rankdeficient = c(\"warnif\", \"simple\", \
+         \"non-estim\", \"NA\", \"NAwarn\"), tol = 1e-06, verbose = FALSE, ...)",
+        predict,
+    )
+    .watching_dots()
+    .inert(&[
+        "scale",
+        "df",
+        "level",
+        "terms",
+        "na.action",
+        "pred.var",
+        "weights",
+        "rankdeficient",
+        "tol",
+        "verbose",
+    ])
+    .help("Predictions from a linear model, with standard errors or intervals.")
+    .example("predict.lm(lm(dist ~ speed, cars), data.frame(speed = 21), se.fit = TRUE)"),
 ];
 
 /// Predictions, and if they were wanted their variances in units of σ².
@@ -59,7 +83,10 @@ impl Prediction {
                 .collect();
             let (rows, more) =
                 (named.join(", "), if doubtful.len() > named.len() { ", ..." } else { "" });
-            call.warn(format!("prediction from a rank-deficient fit is NA where it is not estimable: rows {rows}{more}"))?;
+            call.warn(format!(
+                "prediction from a rank-deficient fit is NA where it is not estimable: rows \
+                 {rows}{more}"
+            ))?;
         }
         let values = Matrix::new(values, rows, fit.coefficients.columns)
             .labelled(Some(new.matrix.row_names.clone()), fit.coefficients.column_names());
@@ -190,7 +217,8 @@ fn predict(call: &mut Call) -> Result<Value> {
     let with_variances = with_errors || interval != "none";
     if fit.coefficients.columns > 1 && (with_variances || by_term) {
         bail!(
-            "standard errors, intervals and terms are not available for a fit with several responses"
+            "standard errors, intervals and terms are not available for a fit with several \
+             responses"
         );
     }
     let new = NewData::for_call(call, &fit)?;

@@ -31,7 +31,11 @@ impl Regression {
                 frame.terms.column_name(0),
                 if Factor::is(response) { "a factor" } else { "text" },
             );
-            return Err(error!("the response '{name}' is {kind}, and least squares needs numbers").hint("for two categories, use glm(..., family = binomial); for numbers that were read as text, look for a stray word among them"));
+            return Err(error!("the response '{name}' is {kind}, and least squares needs numbers")
+                .hint(
+                    "for two categories, use glm(..., family = binomial); \
+                     for numbers that were read as text, look for a stray word among them",
+                ));
         } else if frame.rows() == 0 {
             return Err(no_cases());
         }
@@ -177,7 +181,9 @@ pub fn check_rank(
     }
     if let Some(&j) = triangle.nearly_dependent.first() {
         call.advise(&format!(
-            "{} is nearly, but not exactly, a combination of the columns before it, so its coefficient is NA.\n      To keep it, give a smaller tol, such as tol = 1e-12; for powers of one variable, use poly().",
+            "{} is nearly, but not exactly, a combination of the columns before it, \
+             so its coefficient is NA.\n      To keep it, give a smaller tol, \
+             such as tol = 1e-12; for powers of one variable, use poly().",
             matrix.names[j]
         ));
     }

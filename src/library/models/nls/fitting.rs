@@ -17,10 +17,23 @@ use crate::value::{Argument, Env, Matrix, Result, Symbol, Text, Value, Vector, n
 use crate::{args, bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("nls(formula, data = parent.frame(), start, control = nls.control(), algorithm = c(\"default\", \"plinear\", \"port\"), trace = FALSE, subset, weights, na.action, model = FALSE, lower = -Inf, upper = Inf, ...)", nls)
-        .lazy().help("Fits a curve by least squares, from starting values for its parameters.").example("nls(dist ~ a * speed^b, cars, start = list(a = 1, b = 1))"),
-    Builtin::new("nls.control(maxiter = 50, tol = 1e-05, minFactor = 1/1024, printEval = FALSE, warnOnly = FALSE, scaleOffset = 0, nDcentral = FALSE)", control)
-        .unsupported(&["printEval"]).help("When nls stops iterating, and how it takes derivatives.").example("nls.control(maxiter = 200)"),
+    Builtin::new(
+        "nls(formula, data = parent.frame(), start, control = nls.control(), \
+         algorithm = c(\"default\", \"plinear\", \"port\"), trace = FALSE, subset, weights, \
+         na.action, model = FALSE, lower = -Inf, upper = Inf, ...)",
+        nls,
+    )
+    .lazy()
+    .help("Fits a curve by least squares, from starting values for its parameters.")
+    .example("nls(dist ~ a * speed^b, cars, start = list(a = 1, b = 1))"),
+    Builtin::new(
+        "nls.control(maxiter = 50, tol = 1e-05, minFactor = 1/1024, printEval = FALSE, \
+         warnOnly = FALSE, scaleOffset = 0, nDcentral = FALSE)",
+        control,
+    )
+    .unsupported(&["printEval"])
+    .help("When nls stops iterating, and how it takes derivatives.")
+    .example("nls.control(maxiter = 200)"),
 ];
 
 fn control(call: &mut Call) -> Result<Value> {
@@ -86,7 +99,8 @@ fn default_start(
     }
     let listed: Vec<String> = unknown.iter().map(|name| format!("‘{name}’")).collect();
     call.warn(format!(
-        "No starting values specified for some parameters.\nInitializing {} to '1.'.\nConsider specifying 'start' or using a selfStart model",
+        "No starting values specified for some parameters.\nInitializing {} to '1.'.\n\
+         Consider specifying 'start' or using a selfStart model",
         listed.join(", ")
     ))?;
     Ok(Value::named(unknown.iter().map(|name| (name.name(), 1.0))))
@@ -261,8 +275,10 @@ fn convergence(call: &mut Call, outcome: &Outcome, control: &Value) -> Result<Va
     let (code, message): (i32, String) = match outcome.stop {
         Stop::Converged => (0, "converged".into()),
         Stop::SingularGradient if outcome.iterations == 0 => {
-            return Err(error!("singular gradient matrix at initial parameter estimates")
-                .hint("at these starting values some parameter has no effect, or the same effect as another"));
+            return Err(error!("singular gradient matrix at initial parameter estimates").hint(
+                "at these starting values some parameter has no effect, \
+                 or the same effect as another",
+            ));
         }
         Stop::SingularGradient => (1, "singular gradient".into()),
         Stop::StepTooSmall(factor) => {

@@ -21,9 +21,13 @@ use crate::value::{NA_REAL, Result, Value, Vector};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("coef.nls(object, ...)", |call| part(&fit_argument(call, "object")?, "getPars")),
-    Builtin::new("deviance.nls(object, ...)", |call| part(&fit_argument(call, "object")?, "deviance")),
+    Builtin::new("deviance.nls(object, ...)", |call| {
+        part(&fit_argument(call, "object")?, "deviance")
+    }),
     Builtin::new("formula.nls(x, ...)", |call| part(&fit_argument(call, "x")?, "formula")),
-    Builtin::new("nobs.nls(object, ...)", |call| Ok(observations(&fit_argument(call, "object")?)?.into())),
+    Builtin::new("nobs.nls(object, ...)", |call| {
+        Ok(observations(&fit_argument(call, "object")?)?.into())
+    }),
     Builtin::new("df.residual.nls(object, ...)", |call| {
         Ok((residual_df(&fit_argument(call, "object")?)? as i32).into())
     }),
@@ -32,9 +36,11 @@ pub const BUILTINS: &[Builtin] = &[
     }),
     Builtin::new("residuals.nls(object, type = c(\"response\", \"pearson\"), ...)", residuals),
     Builtin::new(
-        "predict.nls(object, newdata, se.fit = FALSE, scale = NULL, df = Inf, interval = c(\"none\", \"confidence\", \"prediction\"), level = 0.95, ...)",
+        "predict.nls(object, newdata, se.fit = FALSE, scale = NULL, df = Inf, \
+         interval = c(\"none\", \"confidence\", \"prediction\"), level = 0.95, ...)",
         predict,
-    ).inert(&["newdata", "scale", "df", "interval", "level"]),
+    )
+    .inert(&["newdata", "scale", "df", "interval", "level"]),
     Builtin::new("logLik.nls(object, REML = FALSE, ...)", likelihood).unsupported(&["REML"]),
     Builtin::new("anova.nls(object, ...)", anova),
     Builtin::new("confint.nls(object, parm, level = 0.95, ...)", confint),
@@ -90,7 +96,8 @@ fn predict(call: &mut Call) -> Result<Value> {
     let names = names_in(&model.formula.predictors);
     if names.iter().all(|name| data.position_of(name.name()).is_none()) {
         bail!(
-            "'newdata' has none of the variables in {}, so the predictions would be for the old ones",
+            "'newdata' has none of the variables in {}, so the predictions would be for the old \
+             ones",
             one_line(&model.formula.predictors)
         );
     }

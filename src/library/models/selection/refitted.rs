@@ -24,10 +24,13 @@ pub fn with_change(call: &mut Call, fit: &Value, effect: &Effect, dropping: bool
     let next = refit(call, fit, &call_with(fit, terms.formula.clone())?, &terms)?;
     let mut rows = |fit: &Value| call.invoke("nobs", args![fit]).ok()?.first::<f64>();
     if rows(&next) != rows(fit) {
-        return Err(error!("number of rows in use has changed: remove missing values?").hint(format!(
-            "{} is missing in some rows, and AIC compares only fits to the same rows: use na.omit() of the data",
-            effect.label
-        )));
+        return Err(error!("number of rows in use has changed: remove missing values?").hint(
+            format!(
+                "{} is missing in some rows, and AIC compares only fits to the same rows: use \
+                 na.omit() of the data",
+                effect.label
+            ),
+        ));
     }
     Ok(next)
 }

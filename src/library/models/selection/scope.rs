@@ -79,8 +79,10 @@ pub fn droppable(model: &[Effect], lower: &[Effect]) -> Result<Vec<Effect>> {
 
 pub fn addable(model: &[Effect], upper: &[Effect]) -> Result<Vec<Effect>> {
     if let Some(absent) = outside(model, upper).first().filter(|_| !upper.is_empty()) {
-        return Err(error!("upper scope has term ‘{}’ not included in model", absent.label)
-            .hint("the scope must hold every term of the model too, as in ~ . + x, where . stands for those"));
+        return Err(error!("upper scope has term ‘{}’ not included in model", absent.label).hint(
+            "the scope must hold every term of the model too, as in ~ . + x, \
+             where . stands for those",
+        ));
     }
     let absent = outside(upper, model);
     let must_wait = |effect: &Effect| absent.iter().any(|other| other.is_margin_of(effect));

@@ -14,21 +14,58 @@ use crate::value::{NA_REAL, Result, Text, Value, number};
 use crate::{args, bail};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::generic("extractAIC(fit, scale, k = 2, ...)").help("A fit's number of coefficients and its AIC as step() counts it, which for lm differs from AIC() by a constant.").example("extractAIC(lm(dist ~ speed, cars))"),
+    Builtin::generic("extractAIC(fit, scale, k = 2, ...)")
+        .help(
+            "A fit's number of coefficients and its AIC as step() counts it, \
+             which for lm differs from AIC() by a constant.",
+        )
+        .example("extractAIC(lm(dist ~ speed, cars))"),
     Builtin::new("extractAIC.lm(fit, scale = 0, k = 2, ...)", |call| {
         let fit = LinearFit::single(call, "fit")?;
-        let (criterion, count) = (Criterion::from_call(call, Origin::Stats)?, fit.residuals.rows as f64 - fit.residual_df);
+        let (criterion, count) = (
+            Criterion::from_call(call, Origin::Stats)?,
+            fit.residuals.rows as f64 - fit.residual_df,
+        );
         let misfit = criterion.misfit(fit.residual_sum_of_squares(0), fit.residuals.rows);
         Ok(vec![count, misfit + criterion.penalty * count].into())
     }),
-    Builtin::generic("drop1(object, scope, ...)").help("Compares a fit with those that lack one of its terms.").example("drop1(lm(mpg ~ wt + hp, mtcars), test = \"F\")"),
-    Builtin::new("drop1.lm(object, scope, scale = 0, all.cols = TRUE, test = c(\"none\", \"Chisq\", \"F\"), k = 2, ...)", |call| drop1(call, Origin::Stats)).unsupported(&["all.cols"]),
-    Builtin::new("drop1.glm(object, scope, scale = 0, test = c(\"none\", \"Rao\", \"LRT\", \"Chisq\", \"F\"), k = 2, ...)", |call| drop1(call, Origin::Stats)),
-    Builtin::new("drop1.default(object, scope, scale = 0, test = c(\"none\", \"Chisq\"), k = 2, ...)", |call| drop1(call, Origin::Stats)),
-    Builtin::new("add1.default(object, scope, scale = 0, test = c(\"none\", \"Chisq\"), k = 2, ...)", |call| add1(call, Origin::Stats)),
-    Builtin::generic("add1(object, scope, ...)").help("Compares a fit with those that have one more term from the scope.").example("add1(lm(mpg ~ wt, mtcars), ~ . + hp + qsec, test = \"F\")"),
-    Builtin::new("add1.lm(object, scope, scale = 0, test = c(\"none\", \"Chisq\", \"F\"), x = NULL, k = 2, ...)", |call| add1(call, Origin::Stats)).unsupported(&["x"]),
-    Builtin::new("add1.glm(object, scope, scale = 0, test = c(\"none\", \"Rao\", \"LRT\", \"Chisq\", \"F\"), x = NULL, k = 2, ...)", |call| add1(call, Origin::Stats)).unsupported(&["x"]),
+    Builtin::generic("drop1(object, scope, ...)")
+        .help("Compares a fit with those that lack one of its terms.")
+        .example("drop1(lm(mpg ~ wt + hp, mtcars), test = \"F\")"),
+    Builtin::new(
+        "drop1.lm(object, scope, scale = 0, all.cols = TRUE, test = c(\"none\", \"Chisq\", \
+         \"F\"), k = 2, ...)",
+        |call| drop1(call, Origin::Stats),
+    )
+    .unsupported(&["all.cols"]),
+    Builtin::new(
+        "drop1.glm(object, scope, scale = 0, test = c(\"none\", \"Rao\", \"LRT\", \"Chisq\", \
+         \"F\"), k = 2, ...)",
+        |call| drop1(call, Origin::Stats),
+    ),
+    Builtin::new(
+        "drop1.default(object, scope, scale = 0, test = c(\"none\", \"Chisq\"), k = 2, ...)",
+        |call| drop1(call, Origin::Stats),
+    ),
+    Builtin::new(
+        "add1.default(object, scope, scale = 0, test = c(\"none\", \"Chisq\"), k = 2, ...)",
+        |call| add1(call, Origin::Stats),
+    ),
+    Builtin::generic("add1(object, scope, ...)")
+        .help("Compares a fit with those that have one more term from the scope.")
+        .example("add1(lm(mpg ~ wt, mtcars), ~ . + hp + qsec, test = \"F\")"),
+    Builtin::new(
+        "add1.lm(object, scope, scale = 0, test = c(\"none\", \"Chisq\", \"F\"), x = NULL, \
+         k = 2, ...)",
+        |call| add1(call, Origin::Stats),
+    )
+    .unsupported(&["x"]),
+    Builtin::new(
+        "add1.glm(object, scope, scale = 0, test = c(\"none\", \"Rao\", \"LRT\", \"Chisq\", \
+         \"F\"), x = NULL, k = 2, ...)",
+        |call| add1(call, Origin::Stats),
+    )
+    .unsupported(&["x"]),
 ];
 
 /// AIC with `penalty` for each coefficient or, where the variance `scale` is known, Mallows' Cp.

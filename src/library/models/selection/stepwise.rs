@@ -13,10 +13,13 @@ use crate::value::rounding::round;
 use crate::value::{Arg, DataFrame, NA_REAL, Result, Text, Value, number};
 use crate::{args, bail};
 
-pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("step(object, scope, scale = 0, direction = c(\"both\", \"backward\", \"forward\"), trace = 1, keep = NULL, steps = 1000, k = 2, ...)", |call| step(call, Origin::Stats))
-        .help("Drops or adds one term at a time while AIC falls. With k = log(n) it goes by BIC.").example("step(lm(mpg ~ wt + drat + hp, mtcars))"),
-];
+pub const BUILTINS: &[Builtin] = &[Builtin::new(
+    "step(object, scope, scale = 0, direction = c(\"both\", \"backward\", \"forward\"), \
+     trace = 1, keep = NULL, steps = 1000, k = 2, ...)",
+    |call| step(call, Origin::Stats),
+)
+.help("Drops or adds one term at a time while AIC falls. With k = log(n) it goes by BIC.")
+.example("step(lm(mpg ~ wt + drat + hp, mtcars))")];
 
 /// Rounding must not pass for a worse fit.
 const SLACK: f64 = 1e-7;

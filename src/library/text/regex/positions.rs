@@ -8,20 +8,33 @@ use crate::system::interrupt;
 use crate::value::{Dimnames, Element, NA_INTEGER, Result, Text, Value, Vector};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("regexpr(pattern, text, ignore.case = FALSE, perl = FALSE, fixed = FALSE, useBytes = FALSE)", regexpr)
-        .inert(&["useBytes"])
-        .help("Where the first match in each string starts, or -1.")
-        .example("regexpr(\"[0-9]+\", \"ab123\")"),
-    Builtin::new("gregexpr(pattern, text, ignore.case = FALSE, perl = FALSE, fixed = FALSE, useBytes = FALSE)", gregexpr)
-        .inert(&["useBytes"])
-        .help("A list with where all the matches in each string start.")
-        .example("gregexpr(\"a\", \"banana\")"),
-    Builtin::new("regexec(pattern, text, ignore.case = FALSE, perl = FALSE, fixed = FALSE, useBytes = FALSE)", regexec)
-        .inert(&["useBytes"])
-        .help("A list with where the first match in each string, and each of its groups, start.")
-        .example("regexec(\"(\\\\d+)(mg|g)\", \"25mg\")"),
     Builtin::new(
-        "gregexec(pattern, text, ignore.case = FALSE, perl = FALSE, fixed = FALSE, useBytes = FALSE)",
+        "regexpr(pattern, text, ignore.case = FALSE, perl = FALSE, fixed = FALSE, \
+         useBytes = FALSE)",
+        regexpr,
+    )
+    .inert(&["useBytes"])
+    .help("Where the first match in each string starts, or -1.")
+    .example("regexpr(\"[0-9]+\", \"ab123\")"),
+    Builtin::new(
+        "gregexpr(pattern, text, ignore.case = FALSE, perl = FALSE, fixed = FALSE, \
+         useBytes = FALSE)",
+        gregexpr,
+    )
+    .inert(&["useBytes"])
+    .help("A list with where all the matches in each string start.")
+    .example("gregexpr(\"a\", \"banana\")"),
+    Builtin::new(
+        "regexec(pattern, text, ignore.case = FALSE, perl = FALSE, fixed = FALSE, \
+         useBytes = FALSE)",
+        regexec,
+    )
+    .inert(&["useBytes"])
+    .help("A list with where the first match in each string, and each of its groups, start.")
+    .example("regexec(\"(\\\\d+)(mg|g)\", \"25mg\")"),
+    Builtin::new(
+        "gregexec(pattern, text, ignore.case = FALSE, perl = FALSE, fixed = FALSE, \
+         useBytes = FALSE)",
         gregexec,
     )
     .inert(&["useBytes"])

@@ -9,14 +9,22 @@ use crate::value::{Result, Text, Value};
 use std::ops::Range;
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("sub(pattern, replacement, x, ignore.case = FALSE, perl = FALSE, fixed = FALSE, useBytes = FALSE)", |call| replace(call, false))
-        .inert(&["useBytes"])
-        .help("Replaces the first match in each string. \\\\1 in the replacement is the first group.")
-        .example("sub(\"(\\\\w+) (\\\\w+)\", \"\\\\2, \\\\1\", \"Ada Lovelace\")"),
-    Builtin::new("gsub(pattern, replacement, x, ignore.case = FALSE, perl = FALSE, fixed = FALSE, useBytes = FALSE)", |call| replace(call, true))
-        .inert(&["useBytes"])
-        .help("Replaces every match in each string.")
-        .example("gsub(\"[$,]\", \"\", \"$1,200\")"),
+    Builtin::new(
+        "sub(pattern, replacement, x, ignore.case = FALSE, perl = FALSE, fixed = FALSE, \
+         useBytes = FALSE)",
+        |call| replace(call, false),
+    )
+    .inert(&["useBytes"])
+    .help("Replaces the first match in each string. \\\\1 in the replacement is the first group.")
+    .example("sub(\"(\\\\w+) (\\\\w+)\", \"\\\\2, \\\\1\", \"Ada Lovelace\")"),
+    Builtin::new(
+        "gsub(pattern, replacement, x, ignore.case = FALSE, perl = FALSE, fixed = FALSE, \
+         useBytes = FALSE)",
+        |call| replace(call, true),
+    )
+    .inert(&["useBytes"])
+    .help("Replaces every match in each string.")
+    .example("gsub(\"[$,]\", \"\", \"$1,200\")"),
 ];
 
 #[derive(Clone, Copy)]

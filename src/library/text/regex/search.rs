@@ -8,18 +8,29 @@ use crate::value::subscript::Positions;
 use crate::value::{Element, Logical, NA_INTEGER, Result, Text, Value};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("grepl(pattern, x, ignore.case = FALSE, perl = FALSE, fixed = FALSE, useBytes = FALSE)", grepl)
-        .inert(&["useBytes"])
-        .help("Whether each string contains a match of a regular expression.")
-        .example("grepl(\"^x[0-9]\", c(\"x1\", \"y\"))"),
-    Builtin::new("grep(pattern, x, ignore.case = FALSE, perl = FALSE, value = FALSE, fixed = FALSE, useBytes = FALSE, invert = FALSE)", grep)
-        .inert(&["useBytes", "invert"])
-        .help("The positions of the strings that match, or with value = TRUE the strings.")
-        .example("grep(\"^x\", c(\"x1\", \"y\"), value = TRUE)"),
-    Builtin::new("grepv(pattern, x, ignore.case = FALSE, perl = FALSE, value = TRUE, fixed = FALSE, useBytes = FALSE, invert = FALSE)", grep)
-        .inert(&["useBytes", "invert"])
-        .help("The strings that match a regular expression.")
-        .example("grepv(\"^x\", c(\"x1\", \"y\"))"),
+    Builtin::new(
+        "grepl(pattern, x, ignore.case = FALSE, perl = FALSE, fixed = FALSE, useBytes = FALSE)",
+        grepl,
+    )
+    .inert(&["useBytes"])
+    .help("Whether each string contains a match of a regular expression.")
+    .example("grepl(\"^x[0-9]\", c(\"x1\", \"y\"))"),
+    Builtin::new(
+        "grep(pattern, x, ignore.case = FALSE, perl = FALSE, value = FALSE, fixed = FALSE, \
+         useBytes = FALSE, invert = FALSE)",
+        grep,
+    )
+    .inert(&["useBytes", "invert"])
+    .help("The positions of the strings that match, or with value = TRUE the strings.")
+    .example("grep(\"^x\", c(\"x1\", \"y\"), value = TRUE)"),
+    Builtin::new(
+        "grepv(pattern, x, ignore.case = FALSE, perl = FALSE, value = TRUE, fixed = FALSE, \
+         useBytes = FALSE, invert = FALSE)",
+        grep,
+    )
+    .inert(&["useBytes", "invert"])
+    .help("The strings that match a regular expression.")
+    .example("grepv(\"^x\", c(\"x1\", \"y\"))"),
     Builtin::new("glob2rx(pattern, trim.head = FALSE, trim.tail = TRUE)", glob2rx)
         .help("The regular expression for a pattern with the wildcards * and ?.")
         .example("glob2rx(\"*.csv\")"),

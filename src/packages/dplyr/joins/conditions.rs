@@ -13,11 +13,17 @@ use crate::{args, bail, error};
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("join_by(...)", join_by)
         .lazy()
-        .help("Says how rows match in a join: by ==, by inequalities, or by closest(), between(), within() or overlaps().")
+        .help(
+            "Says how rows match in a join: by ==, by inequalities, or by closest(), between(), \
+             within() or overlaps().",
+        )
         .example("join_by(id, closest(sold >= offered))"),
     Builtin::new("print.dplyr_join_by(x, ...)", |call| {
         let x = call.value("x")?;
-        let lines = component::<Vector<Value>>(&x, "exprs")?.iter().map(|it| format!("- {}", one_line(it))).collect::<Vec<_>>();
+        let lines = component::<Vector<Value>>(&x, "exprs")?
+            .iter()
+            .map(|it| format!("- {}", one_line(it)))
+            .collect::<Vec<_>>();
         call.write(&format!("Join By:\n{}", lines.join("\n"))).map(|()| x)
     })
     .invisible(),

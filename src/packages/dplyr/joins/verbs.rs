@@ -46,26 +46,38 @@ pub const BUILTINS: &[Builtin] = &[
         .serving(FRAMES)
         .help("Joins two data frames, keeping all rows of both.")
         .example("full_join(tibble(id = 1:2), tibble(id = 2:3, y = 5:6), by = \"id\")"),
-    Builtin::new("semi_join(x, y, by = NULL, copy = FALSE, ..., na_matches = c(\"na\", \"never\"))", |call| filter(call, true))
-        .inert(&["copy"])
-        .serving(FRAMES)
-        .help("The rows of x that have a match in y.")
-        .example("semi_join(tibble(id = 1:2), tibble(id = 2:3), by = \"id\")"),
-    Builtin::new("anti_join(x, y, by = NULL, copy = FALSE, ..., na_matches = c(\"na\", \"never\"))", |call| filter(call, false))
-        .inert(&["copy"])
-        .serving(FRAMES)
-        .help("The rows of x that have no match in y.")
-        .example("anti_join(tibble(id = 1:2), tibble(id = 2:3), by = \"id\")"),
+    Builtin::new(
+        "semi_join(x, y, by = NULL, copy = FALSE, ..., na_matches = c(\"na\", \"never\"))",
+        |call| filter(call, true),
+    )
+    .inert(&["copy"])
+    .serving(FRAMES)
+    .help("The rows of x that have a match in y.")
+    .example("semi_join(tibble(id = 1:2), tibble(id = 2:3), by = \"id\")"),
+    Builtin::new(
+        "anti_join(x, y, by = NULL, copy = FALSE, ..., na_matches = c(\"na\", \"never\"))",
+        |call| filter(call, false),
+    )
+    .inert(&["copy"])
+    .serving(FRAMES)
+    .help("The rows of x that have no match in y.")
+    .example("anti_join(tibble(id = 1:2), tibble(id = 2:3), by = \"id\")"),
     Builtin::new("cross_join(x, y, ..., copy = FALSE, suffix = c(\".x\", \".y\"))", cross_join)
         .inert(&["copy"])
         .serving(FRAMES)
         .help("Every row of x beside every row of y.")
         .example("cross_join(tibble(a = 1:2), tibble(b = 3:4))"),
-    Builtin::new("nest_join(x, y, by = NULL, copy = FALSE, keep = NULL, name = NULL, ..., na_matches = c(\"na\", \"never\"))", nest_join)
-        .inert(&["copy"])
-        .serving(FRAMES)
-        .help("Adds to each row of x a data frame of its matches in y.")
-        .example("nest_join(tibble(id = 1:2), tibble(id = 2:3, y = 5:6), by = \"id\", name = \"found\")"),
+    Builtin::new(
+        "nest_join(x, y, by = NULL, copy = FALSE, keep = NULL, name = NULL, ..., \
+         na_matches = c(\"na\", \"never\"))",
+        nest_join,
+    )
+    .inert(&["copy"])
+    .serving(FRAMES)
+    .help("Adds to each row of x a data frame of its matches in y.")
+    .example(
+        "nest_join(tibble(id = 1:2), tibble(id = 2:3, y = 5:6), by = \"id\", name = \"found\")",
+    ),
 ];
 
 /// Whether the rows of each table that have no match are kept.

@@ -131,47 +131,140 @@ impl Geom {
 
 static GEOMS: &[Geom] = &[
     geom("abline", "slope intercept", LINE, lines::sloping, Key::Diagonal),
-    geom("area", "x y", AREA, |panel, it, params| areas::bands(panel, it, params, "upper"), Key::Area).set_up(Along, areas::down_to_zero).taking("outline.type"),
-    geom("bar", "x y", AREA, areas::rectangles, Key::Area).but(&[("fill", Tint(0.35))]).set_up(Along, areas::bars).taking("width just").needing("xmin xmax ymin ymax"),
+    geom(
+        "area",
+        "x y",
+        AREA,
+        |panel, it, params| areas::bands(panel, it, params, "upper"),
+        Key::Area,
+    )
+    .set_up(Along, areas::down_to_zero)
+    .taking("outline.type"),
+    geom("bar", "x y", AREA, areas::rectangles, Key::Area)
+        .but(&[("fill", Tint(0.35))])
+        .set_up(Along, areas::bars)
+        .taking("width just")
+        .needing("xmin xmax ymin ymax"),
     geom("blank", "", &[], |_, _, _| Ok(()), Key::Blank),
     geom("boxplot", "x lower middle upper ymin ymax", AREA, boxes::boxplots, Key::Box)
-        .but(&[("colour", Tint(0.2)), ("fill", Themed("paper")), ("size", Themed("pointsize")), ("shape", Themed("pointshape"))])
+        .but(&[
+            ("colour", Tint(0.2)),
+            ("fill", Themed("paper")),
+            ("size", Themed("pointsize")),
+            ("shape", Themed("pointshape")),
+        ])
         .set_up(Across, boxes::set_up_boxplots)
-        .taking("width outliers outlier. whisker. staple. median. box. notch notchwidth staplewidth varwidth fatten"),
+        .taking(
+            "width outliers outlier. whisker. staple. median. box. notch notchwidth staplewidth \
+             varwidth fatten",
+        ),
     geom("contour", "x y", LINE, lines::paths, Key::Line).but(&[("colour", Themed("accent"))]),
-    geom("crossbar", "x y ymin ymax", LINE, boxes::crossbars, Key::Crossbar).but(&[("fill", Absent)]).set_up(Along, areas::widen).taking("width fatten middle. box."),
+    geom("crossbar", "x y ymin ymax", LINE, boxes::crossbars, Key::Crossbar)
+        .but(&[("fill", Absent)])
+        .set_up(Along, areas::widen)
+        .taking("width fatten middle. box."),
     geom("curve", "x y xend yend", LINE, lines::arcs, Key::Line).taking("curvature angle ncp"),
-    geom("density", "x y", LINE, |panel, it, params| areas::bands(panel, it, params, "upper"), Key::Area).but(&[("fill", Absent)]).set_up(Along, areas::down_to_zero).taking("outline.type"),
-    geom("dotplot", "x", &[("colour", Themed("ink")), ("fill", Themed("ink")), ("alpha", Absent), ("stroke", Scaled("borderwidth", 2.0)), ("linetype", Themed("linetype"))], marks::dots, Key::Dot)
-        .set_up(Fixed, marks::stack_dots)
-        .taking("binaxis stackdir stackratio dotsize stackgroups width"),
-    geom("errorbar", "x ymin ymax", LINE, lines::error_bars, Key::Line).set_up(Along, areas::widen).taking("width height"),
+    geom(
+        "density",
+        "x y",
+        LINE,
+        |panel, it, params| areas::bands(panel, it, params, "upper"),
+        Key::Area,
+    )
+    .but(&[("fill", Absent)])
+    .set_up(Along, areas::down_to_zero)
+    .taking("outline.type"),
+    geom(
+        "dotplot",
+        "x",
+        &[
+            ("colour", Themed("ink")),
+            ("fill", Themed("ink")),
+            ("alpha", Absent),
+            ("stroke", Scaled("borderwidth", 2.0)),
+            ("linetype", Themed("linetype")),
+        ],
+        marks::dots,
+        Key::Dot,
+    )
+    .set_up(Fixed, marks::stack_dots)
+    .taking("binaxis stackdir stackratio dotsize stackgroups width"),
+    geom("errorbar", "x ymin ymax", LINE, lines::error_bars, Key::Line)
+        .set_up(Along, areas::widen)
+        .taking("width height"),
     geom("hex", "x y", AREA, areas::hexagons, Key::Area).but(&[("fill", Tint(0.5))]),
-    geom("hline", "yintercept", LINE, |panel, it, params| lines::across(panel, it, params, 1), Key::Line),
-    geom("label", "x y label", TEXT, marks::boxed_texts, Key::Label).but(&[("fill", Themed("paper")), ("linewidth", Scaled("borderwidth", 0.5)), ("linetype", Themed("bordertype"))]).taking(LETTERING),
+    geom(
+        "hline",
+        "yintercept",
+        LINE,
+        |panel, it, params| lines::across(panel, it, params, 1),
+        Key::Line,
+    ),
+    geom("label", "x y label", TEXT, marks::boxed_texts, Key::Label)
+        .but(&[
+            ("fill", Themed("paper")),
+            ("linewidth", Scaled("borderwidth", 0.5)),
+            ("linetype", Themed("bordertype")),
+        ])
+        .taking(LETTERING),
     geom("line", "x y", LINE, lines::paths, Key::Line).set_up(Along, lines::sort),
     geom("linerange", "x ymin ymax", LINE, lines::intervals, Key::Interval).oriented(),
     geom("path", "x y", LINE, lines::paths, Key::Line),
     geom("point", "x y", POINT, marks::points, Key::Point).needing("size shape colour"),
     geom("pointrange", "x y ymin ymax", LINE, marks::points_with_intervals, Key::PointAndInterval)
-        .but(&[("size", Scaled("pointsize", 1.0 / 3.0)), ("shape", Themed("pointshape")), ("fill", Absent), ("stroke", Scaled("borderwidth", 2.0))])
+        .but(&[
+            ("size", Scaled("pointsize", 1.0 / 3.0)),
+            ("shape", Themed("pointshape")),
+            ("fill", Absent),
+            ("stroke", Scaled("borderwidth", 2.0)),
+        ])
         .oriented()
         .taking("fatten"),
     geom("polygon", "x y", AREA, areas::polygons, Key::Area).taking("rule subgroup"),
-    geom("raster", "x y", AREA, areas::cells, Key::Area).set_up(Fixed, areas::tiles).taking("hjust vjust interpolate"),
-    geom("rect", "xmin xmax ymin ymax", AREA, areas::rectangles, Key::Area).but(&[("fill", Tint(0.35))]),
-    geom("ribbon", "x ymin ymax", AREA, |panel, it, params| areas::bands(panel, it, params, "both"), Key::Area).set_up(Along, areas::ribbons).taking("outline.type"),
+    geom("raster", "x y", AREA, areas::cells, Key::Area)
+        .set_up(Fixed, areas::tiles)
+        .taking("hjust vjust interpolate"),
+    geom("rect", "xmin xmax ymin ymax", AREA, areas::rectangles, Key::Area)
+        .but(&[("fill", Tint(0.35))]),
+    geom(
+        "ribbon",
+        "x ymin ymax",
+        AREA,
+        |panel, it, params| areas::bands(panel, it, params, "both"),
+        Key::Area,
+    )
+    .set_up(Along, areas::ribbons)
+    .taking("outline.type"),
     geom("rug", "", LINE, lines::rug, Key::Line).taking("sides outside length"),
     geom("segment", "x y", LINE, lines::segments, Key::Line).needing("xend yend"),
     geom("smooth", "x y", LINE, areas::curves_with_bands, Key::Smooth)
-        .but(&[("colour", Themed("accent")), ("fill", Tint(0.6)), ("linewidth", Scaled("linewidth", 2.0)), ("alpha", Number(0.4))])
+        .but(&[
+            ("colour", Themed("accent")),
+            ("fill", Tint(0.6)),
+            ("linewidth", Scaled("linewidth", 2.0)),
+            ("alpha", Number(0.4)),
+        ])
         .set_up(Along, lines::sort)
         .taking("se"),
-    geom("step", "x y", LINE, lines::steps, Key::Line).set_up(Along, lines::sort).taking("direction"),
+    geom("step", "x y", LINE, lines::steps, Key::Line)
+        .set_up(Along, lines::sort)
+        .taking("direction"),
     geom("text", "x y label", TEXT, marks::texts, Key::Text).taking(LETTERING),
-    geom("tile", "x y", AREA, areas::rectangles, Key::Area).but(&[("linewidth", Scaled("borderwidth", 0.4))]).set_up(Fixed, areas::tiles).taking("width height"),
-    geom("violin", "x y", AREA, boxes::violins, Key::Area).but(&[("colour", Tint(0.2)), ("fill", Themed("paper"))]).set_up(Across, areas::widen).taking("width quantile. draw_quantiles"),
-    geom("vline", "xintercept", LINE, |panel, it, params| lines::across(panel, it, params, 0), Key::Upright),
+    geom("tile", "x y", AREA, areas::rectangles, Key::Area)
+        .but(&[("linewidth", Scaled("borderwidth", 0.4))])
+        .set_up(Fixed, areas::tiles)
+        .taking("width height"),
+    geom("violin", "x y", AREA, boxes::violins, Key::Area)
+        .but(&[("colour", Tint(0.2)), ("fill", Themed("paper"))])
+        .set_up(Across, areas::widen)
+        .taking("width quantile. draw_quantiles"),
+    geom(
+        "vline",
+        "xintercept",
+        LINE,
+        |panel, it, params| lines::across(panel, it, params, 0),
+        Key::Upright,
+    ),
 ];
 
 impl Geom {

@@ -15,7 +15,8 @@ macro_rules! guides {
             Builtin::new("guides(...)", |call| Ok(named_dots(call)?.into_object(&["Guides", "gg"])))
                 .lazy()
                 .help("Chooses the guide of each aesthetic. \"none\" leaves one out.")
-                .example("ggplot(mtcars, aes(wt, mpg, colour = hp)) + geom_point() + guides(colour = \"none\")"),
+                .example("ggplot(mtcars, aes(wt, mpg, colour = hp)) + geom_point() + \
+                          guides(colour = \"none\")"),
             $(Builtin::new(concat!($name, "(title = waiver(), theme = NULL, ", $parameters, ", ...)"), |call| declare(call, $kind))
                 .help($help)
                 .example(concat!("guides(", $example, ")"))),*

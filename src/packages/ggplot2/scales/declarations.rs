@@ -50,7 +50,8 @@ scales! {
         "_identity" ("..., guide = \"none\"") Discrete "identity" "Takes the data as colours." ""
         "_continuous" ("..., type, low, high") Continuous "gradient" "Sets the title, breaks and limits of the usual colours for numbers." "\"Depth\""
         "_gradient" ("name, ..., low, high, space") Continuous "gradient" "A blend of two colours." "low = \"white\", high = \"red\""
-        "_gradient2" ("name, ..., low = \"#832424\", mid = \"white\", high = \"#3A3A98\", midpoint = 0, space") Continuous "gradient" "A blend of three colours about a midpoint." "midpoint = 1"
+        "_gradient2" ("name, ..., low = \"#832424\", mid = \"white\", high = \"#3A3A98\", \
+                       midpoint = 0, space") Continuous "gradient" "A blend of three colours about a midpoint." "midpoint = 1"
         "_gradientn" ("name, ..., colours, values, space, colors") Continuous "gradient" "A blend of any colours." "colours = terrain.colors(5)"
         "_distiller" ("name, ..., type, palette, direction = -1, values, space") Continuous "brewer" "A blend of a scheme of ColorBrewer." "palette = \"RdBu\""
         "_viridis_c" ("name, ..., alpha, begin, end, direction, option, values, space") Continuous "viridis" "A blend of viridis colours." "option = \"magma\""

@@ -15,10 +15,16 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("ylim(...)", |call| axis_limits(call, "y"))
         .help("Sets the limits of y. Data outside them are dropped; coord_cartesian only zooms.")
         .example("ggplot(cars, aes(speed, dist)) + geom_point() + ylim(0, 150)"),
-    Builtin::new("lims(...)", |call| named_dots(call)?.iter().map(|(name, it)| limited(name, it)).collect::<Result<Vec<_>>>().map(Value::list))
-        .lazy()
-        .help("Sets the limits of any scales.")
-        .example("ggplot(cars, aes(speed, dist)) + lims(x = c(0, 30), y = c(0, 150))"),
+    Builtin::new("lims(...)", |call| {
+        named_dots(call)?
+            .iter()
+            .map(|(name, it)| limited(name, it))
+            .collect::<Result<Vec<_>>>()
+            .map(Value::list)
+    })
+    .lazy()
+    .help("Sets the limits of any scales.")
+    .example("ggplot(cars, aes(speed, dist)) + lims(x = c(0, 30), y = c(0, 150))"),
     Builtin::new("expansion(mult = 0, add = 0)", expansion)
         .help("Room between the data and a panel's edges, for a scale's expand.")
         .example("expansion(mult = c(0, 0.1))"),
@@ -32,9 +38,11 @@ pub const BUILTINS: &[Builtin] = &[
     })
     .help("A second axis, which shows a function of the first.")
     .example("scale_y_continuous(sec.axis = sec_axis(~ . * 0.3048, \"metres\"))"),
-    Builtin::new("dup_axis(transform = identity, name = derive(), breaks = derive(), labels = derive(), guide)", |call| {
-        Ok(Settings::with_defaults(call)?.into_object(&["AxisSecondary"]))
-    })
+    Builtin::new(
+        "dup_axis(transform = identity, name = derive(), breaks = derive(), labels = derive(), \
+         guide)",
+        |call| Ok(Settings::with_defaults(call)?.into_object(&["AxisSecondary"])),
+    )
     .help("A second axis that repeats the first.")
     .example("scale_y_continuous(sec.axis = dup_axis())"),
     Builtin::new("derive()", |_| Ok(Value::list([]).with_class(&["derived"])))

@@ -67,7 +67,10 @@ impl Scale {
             ("viridis", _) => viridis(count, settings)?.into(),
             (_, "shape") => {
                 if count > 6 {
-                    call.warn(format!("The shape palette can deal with a maximum of 6 discrete values, and you have {count}. Use `scale_shape_manual()` for more."))?;
+                    call.warn(format!(
+                        "The shape palette can deal with a maximum of 6 discrete values, \
+                         and you have {count}. Use `scale_shape_manual()` for more."
+                    ))?;
                 }
                 let is_solid = settings.flag("solid") != Some(false);
                 Vec::from(if is_solid { [16, 17, 15, 3, 7, 8] } else { [1, 2, 0, 3, 7, 8] }).into()

@@ -114,8 +114,10 @@ impl Scale {
             )));
         }
         if is_discrete(&column) && column.missing_mask().contains(&false) {
-            return Err(error!("Discrete value supplied to a continuous scale.")
-                .hint(format!("{aesthetic} is mapped to text or a factor, but its scale or an earlier layer has numbers")));
+            return Err(error!("Discrete value supplied to a continuous scale.").hint(format!(
+                "{aesthetic} is mapped to text or a factor, but its scale or an earlier layer \
+                 has numbers"
+            )));
         }
         let numbers = column.into_vector::<f64>()?.bare();
         Ok(match self.transform.changes_numbers() {

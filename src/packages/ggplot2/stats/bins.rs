@@ -296,7 +296,8 @@ pub fn dots(job: &mut Job, panel: &Table) -> Result<Table> {
     if !job.params.has("binwidth") && panel.first("PANEL") == 1.0 {
         message(
             job.call,
-            "Bin width defaults to 1/30 of the range of the data. Pick better value with `binwidth`.",
+            "Bin width defaults to 1/30 of the range of the data. Pick better value with \
+             `binwidth`.",
         )?;
     }
     let mut parts = if job.params.text("binpositions") == Some("all") {

@@ -295,7 +295,8 @@ fn bordered(base: &Base) -> Settings {
 }
 
 pub fn void(base: &Base) -> Settings {
-    let blank = "line axis.title axis.text legend.background legend.frame panel.background strip.background";
+    let blank = "line axis.title axis.text legend.background legend.frame panel.background \
+                 strip.background";
     let above = &base.margin([0.5, 0.0, 0.0, 0.0]);
     let changes = [
         ("rect", of!(rect, fill = Value::NA, colour = Value::NA, linewidth = 0.0, linetype = 1)),

@@ -16,7 +16,8 @@ pub const BUILTINS: &[Builtin] = &[
     .lazy()
     .inert(&["validate"])
     .help("Changes how the parts of a plot that are not data look.")
-    .example("ggplot(cars, aes(speed, dist)) + theme(axis.text.x = element_text(angle = 45, hjust = 1))"),
+    .example("ggplot(cars, aes(speed, dist)) + theme(axis.text.x = element_text(angle = 45, \
+              hjust = 1))"),
     Builtin::new("element_blank()", |_| Ok(element("blank", Settings::default())))
         .help("In a theme, a part that is not drawn and takes no room.")
         .example("theme(panel.grid = element_blank())"),

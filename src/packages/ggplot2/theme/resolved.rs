@@ -19,13 +19,15 @@ const FAMILIES: [(&str, &str); 10] = [
     ("line", "axis.line axis.ticks panel.grid legend.axis.line"),
     (
         "rect",
-        "legend.background legend.frame legend.box.background panel.background panel.border strip.background plot.background",
+        "legend.background legend.frame legend.box.background panel.background panel.border \
+         strip.background plot.background",
     ),
     ("text", "title axis.text strip.text legend.text plot.subtitle plot.caption plot.tag"),
     ("title", "axis.title legend.title plot.title"),
     (
         "spacing",
-        "axis.ticks.length legend.key.size legend.spacing legend.key.spacing legend.box.spacing panel.spacing strip.switch.pad.grid strip.switch.pad.wrap",
+        "axis.ticks.length legend.key.size legend.spacing legend.key.spacing legend.box.spacing \
+         panel.spacing strip.switch.pad.grid strip.switch.pad.wrap",
     ),
     ("margins", "legend.margin legend.box.margin plot.margin"),
     ("panel.background", "legend.key"),

@@ -18,10 +18,31 @@ use crate::{args, bail, error};
 use nalgebra::{DMatrix, RowDVector};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("lda(x, grouping, formula, data, ..., prior, tol = 1e-04, method = \"moment\", CV = FALSE, subset, na.action)", |call| fit(call, Boundary::Linear))
-        .lazy().unsupported(&["method"]).dispatching().inert(&["x", "grouping", "data", "tol", "subset"]).help("Classifies by linear discriminants, from a formula or from a matrix and its groups (from MASS).").example("lda(Species ~ ., iris)"),
-    Builtin::new("qda(x, grouping, formula, data, ..., prior, method = \"moment\", CV = FALSE, subset, na.action)", |call| fit(call, Boundary::Quadratic))
-        .lazy().unsupported(&["method"]).dispatching().inert(&["x", "grouping", "data", "subset"]).help("Like lda, but each group has a covariance matrix of its own (from MASS).").example("qda(Species ~ ., iris)"),
+    Builtin::new(
+        "lda(x, grouping, formula, data, ..., prior, tol = 1e-04, method = \"moment\", \
+         CV = FALSE, subset, na.action)",
+        |call| fit(call, Boundary::Linear),
+    )
+    .lazy()
+    .unsupported(&["method"])
+    .dispatching()
+    .inert(&["x", "grouping", "data", "tol", "subset"])
+    .help(
+        "Classifies by linear discriminants, from a formula or from a matrix and its groups \
+         (from MASS).",
+    )
+    .example("lda(Species ~ ., iris)"),
+    Builtin::new(
+        "qda(x, grouping, formula, data, ..., prior, method = \"moment\", CV = FALSE, subset, \
+         na.action)",
+        |call| fit(call, Boundary::Quadratic),
+    )
+    .lazy()
+    .unsupported(&["method"])
+    .dispatching()
+    .inert(&["x", "grouping", "data", "subset"])
+    .help("Like lda, but each group has a covariance matrix of its own (from MASS).")
+    .example("qda(Species ~ ., iris)"),
     Builtin::new("print.lda(x, ...)", print).invisible(),
     Builtin::new("print.qda(x, ...)", print).invisible(),
     Builtin::new("coef.lda(object, ...)", |call| Ok(call.value("object")?.field("scaling").into())),

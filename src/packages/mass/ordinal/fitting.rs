@@ -23,8 +23,15 @@ use crate::{args, bail, error};
 use nalgebra::DMatrix;
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("polr(formula, data, weights, start, ..., subset, na.action, contrasts = NULL, Hess = FALSE, model = TRUE, method = c(\"logistic\", \"probit\", \"loglog\", \"cloglog\", \"cauchit\"))", fit)
-        .lazy().help("Logistic or probit regression for a response with ordered categories (from MASS).").example("polr(Sat ~ Infl + Cont, housing, weights = Freq)"),
+    Builtin::new(
+        "polr(formula, data, weights, start, ..., subset, na.action, contrasts = NULL, \
+         Hess = FALSE, model = TRUE, method = c(\"logistic\", \"probit\", \"loglog\", \
+         \"cloglog\", \"cauchit\"))",
+        fit,
+    )
+    .lazy()
+    .help("Logistic or probit regression for a response with ordered categories (from MASS).")
+    .example("polr(Sat ~ Infl + Cont, housing, weights = Freq)"),
     Builtin::new("vcov.polr(object, ...)", |call| {
         call.value("object").and_then(|fit| covariance(call, &fit)).map(Value::from)
     }),

@@ -65,7 +65,9 @@ fn remedy(contrasts: &Value, terms: &Terms, at_fault: &[usize]) -> String {
             "Drop or combine predictors that say the same thing; predictions are not harmed.".into()
         }
         Some(x) => format!(
-            "Powers and products do that to a variable far from 0, and it harms no prediction. Centre {} first, as with {x} - mean({x}), or use poly() for powers.",
+            "Powers and products do that to a variable far from 0, \
+             and it harms no prediction. Centre {} first, as with {x} - mean({x}), \
+             or use poly() for powers.",
             listed(uncentred.iter())
         ),
     }

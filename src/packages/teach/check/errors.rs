@@ -37,7 +37,8 @@ pub fn independence(residuals: &[f64], basis: Option<&DMatrix<f64>>, remedy: &st
         ("Durbin-Watson", statistic),
         p,
         format!(
-            "residuals of neighbouring rows {pattern} ({evidence}). If the rows are in order of time or place, the standard errors are wrong: {remedy}."
+            "residuals of neighbouring rows {pattern} ({evidence}). If the rows are in order of \
+             time or place, the standard errors are wrong: {remedy}."
         ),
         format!("no sign that a residual follows the one before ({evidence})."),
     )
@@ -71,7 +72,8 @@ pub fn normality(residuals: &[f64]) -> Finding {
         (test, statistic),
         p,
         format!(
-            "the residuals {shape} ({evidence}); qqnorm(resid(fit)) shows it. {remedy}. With many rows this harms only prediction intervals."
+            "the residuals {shape} ({evidence}); qqnorm(resid(fit)) shows it. {remedy}. With \
+             many rows this harms only prediction intervals."
         ),
         format!("no sign against it ({evidence})."),
     )

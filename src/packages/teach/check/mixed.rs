@@ -104,7 +104,8 @@ fn unequal_variance(lesson: &Lesson) -> Finding {
         ("p", p),
         p,
         format!(
-            "the spread changes with the fitted values ({evidence}). Try the logarithm of the response, or nlme's varPower()."
+            "the spread changes with the fitted values ({evidence}). Try the logarithm of the \
+             response, or nlme's varPower()."
         ),
         format!("the spread does not change with the fitted values ({evidence})."),
     )

@@ -171,7 +171,9 @@ fn separation(fit: &LinearFit, influence: &Influence) -> Result<Option<Finding>>
     let flagged = certain.iter().map(|&i| (points::row_name(influence, i), means[i])).collect();
     let fault = |flagged: &[(Text, f64)]| {
         format!(
-            "the predictors tell the response for certain at rows {}, so some estimates are really infinite and their tests mean nothing. Merge rare levels, drop the predictor, or test with drop1(fit, test = \"LRT\").",
+            "the predictors tell the response for certain at rows {}, \
+             so some estimates are really infinite and their tests mean nothing. Merge rare \
+             levels, drop the predictor, or test with drop1(fit, test = \"LRT\").",
             listed(flagged.iter().map(|(name, _)| name))
         )
     };

@@ -22,7 +22,8 @@ pub fn leverage(influence: &Influence) -> Finding {
     let mean = rough(mean);
     let fault = |flagged: &[_]| {
         format!(
-            "high at {}, against a mean of {mean}. The fit is drawn towards such rows. See that their predictors are right, and try the logarithm of one with a long tail.",
+            "high at {}, against a mean of {mean}. The fit is drawn towards such rows. See that \
+             their predictors are right, and try the logarithm of one with a long tail.",
             rows(flagged)
         )
     };
@@ -49,7 +50,8 @@ pub fn outliers(influence: &Influence, dispersion: Option<f64>) -> Finding {
     let limit = rough(limit);
     let fault = |flagged: &[_]| {
         format!(
-            "the {kind} residual is beyond ±{limit} at {}. Look for a slip in the data; if there is none, report the fit with and without.",
+            "the {kind} residual is beyond ±{limit} at {}. Look for a slip in the data; \
+             if there is none, report the fit with and without.",
             rows(flagged)
         )
     };
@@ -73,7 +75,8 @@ pub fn influential(influence: &Influence, residuals: &[f64], dispersion: f64) ->
     let (flagged, largest) = beyond(LARGE_COOKS_DISTANCE, &distances, |i| row_name(influence, i));
     let fault = |flagged: &[_]| {
         format!(
-            "Cook's distance is over {LARGE_COOKS_DISTANCE} at {}. Fit again without, and see what changes.",
+            "Cook's distance is over {LARGE_COOKS_DISTANCE} at {}. Fit again without, \
+             and see what changes.",
             rows(flagged)
         )
     };

@@ -99,14 +99,16 @@ fn relation(a: &Entry, b: &Entry) -> Relation {
         (
             "no likelihood",
             format!(
-                "A quasi family has no likelihood. If {pair} are nested, anova() with test = \"F\" compares them."
+                "A quasi family has no likelihood. If {pair} are nested, \
+                 anova() with test = \"F\" compares them."
             ),
         )
     } else if a.is_restricted != b.is_restricted || a.is_restricted && !has_same_fixed {
         (
             "restricted",
             format!(
-                "{pair} cannot be compared by these likelihoods: REML's serve only when both fits use it and have the same fixed effects. Fit both by maximum likelihood."
+                "{pair} cannot be compared by these likelihoods: REML's serve only when both \
+                 fits use it and have the same fixed effects. Fit both by maximum likelihood."
             ),
         )
     } else if is_nested {
@@ -129,7 +131,8 @@ fn likelihood_ratio_test(small: &Entry, large: &Entry) -> String {
         false => "",
     };
     format!(
-        "{} has every effect of {} and {} more. If their data and kind of errors agree, the likelihood ratio test applies: {}{TIE}on{TIE}{df}{TIE}df, {}.{caution}",
+        "{} has every effect of {} and {} more. If their data and kind of errors agree, \
+         the likelihood ratio test applies: {}{TIE}on{TIE}{df}{TIE}df, {}.{caution}",
         large.column.label,
         small.column.label,
         counted(df as usize, "parameter"),

@@ -16,7 +16,10 @@ use spaces::Model;
 use tables::Column;
 
 pub const BUILTINS: &[Builtin] = &[Builtin::new("compare(...)", compare)
-    .help("Fits side by side with their standard errors, and whether they are nested, span the same space or used different rows.")
+    .help(
+        "Fits side by side with their standard errors, and whether they are nested, \
+         span the same space or used different rows.",
+    )
     .example("compare(line = lm(dist ~ speed, cars), curve = lm(dist ~ poly(speed, 2), cars))")];
 
 const MEASURES: [&str; 9] =
@@ -122,7 +125,10 @@ fn compare(call: &mut Call) -> Result<Value> {
     let mut components = tables::coefficients(&mut page, &columns);
     components.push(tables::measures(&mut page, &columns, &MEASURES, 4));
     if models.iter().any(|model| model.matrix.intercept != models[0].matrix.intercept) {
-        page.say("Without an intercept, R-squared is measured from 0 and not from the mean, so the two kinds cannot be compared.");
+        page.say(
+            "Without an intercept, R-squared is measured from 0 and not from the mean, \
+             so the two kinds cannot be compared.",
+        );
     }
     let relate = |i: usize, k: usize| spaces::relation(&models[i], &models[k]);
     components.push(relations(&mut page, &columns, relate)?);

@@ -107,14 +107,16 @@ pub fn relation(a: &Model, b: &Model) -> Result<Relation> {
         return Ok((
             "not nested",
             format!(
-                "{pair} are not nested, so no F test compares them. AIC and BIC do: smaller is better."
+                "{pair} are not nested, so no F test compares them. AIC and BIC do: smaller is \
+                 better."
             ),
         ));
     } else if small.fit.rank == large.fit.rank {
         return Ok((
             "same space",
             format!(
-                "{pair} span the same space: they are one model in two forms, with the same fitted values."
+                "{pair} span the same space: they are one model in two forms, \
+                 with the same fitted values."
             ),
         ));
     }

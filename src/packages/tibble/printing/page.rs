@@ -25,7 +25,8 @@ pub const BUILTINS: &[Builtin] = &[
     .inert(&["..."])
     .invisible(),
     Builtin::new(
-        "format.tbl(x, width = NULL, ..., n = NULL, max_extra_cols = NULL, max_footer_lines = NULL)",
+        "format.tbl(x, width = NULL, ..., n = NULL, max_extra_cols = NULL, \
+         max_footer_lines = NULL)",
         |call| page(call).map(Value::texts),
     )
     .inert(&["..."]),

@@ -154,8 +154,11 @@ fn levels_keep_their_order(before: &Value, now: &Value) -> bool {
 }
 
 pub fn not_by_row(what: &str) -> Error {
-    error!("{what} depends on other rows, for all that betahat can tell, and a stream is read a block at a time")
-        .hint("write the numbers that it needs into the formula, or add it to the file as a column")
+    error!(
+        "{what} depends on other rows, for all that betahat can tell, \
+         and a stream is read a block at a time"
+    )
+    .hint("write the numbers that it needs into the formula, or add it to the file as a column")
 }
 
 pub fn too_many_levels(name: &str) -> Error {
