@@ -206,7 +206,7 @@ fn a_homework_has_no_markup_left() {
             "(0.4155)",
         ],
     );
-    for markup in ["\\", "{.", ":::", "$", "```", "<merror"] {
+    for markup in ["\\", "{.", "{-", ":::", "$", "```", "<merror"] {
         assert!(!body.contains(markup), "{markup} is in {body}");
     }
 }

@@ -41,11 +41,22 @@ fn tidied_line(line: &str) -> String {
         "\\newpage".into()
     } else if line.starts_with("[^") && line.contains("]:") {
         format!("\n{line}")
-    } else if line.starts_with('#') && line.trim_start_matches('#').starts_with(' ') {
-        format!("\n{}", tidied_heading(line))
+    } else if let Some((marks, title)) = heading(line) {
+        format!("\n{marks} {}", tidied_heading(title))
     } else {
         line.into()
     }
+}
+
+/// Older notes have no blank after the marks, as in `#1. Model` and `##Data`.
+fn heading(line: &str) -> Option<(&str, &str)> {
+    let (marks, title) = line.split_at(line.len() - line.trim_start_matches('#').len());
+    let after_number = title.trim_start_matches(|it: char| it.is_ascii_digit());
+    let is_numbered = after_number.len() < title.len() && after_number.starts_with('.');
+    let is_title = title.starts_with(' ')
+        || is_numbered
+        || marks.len() > 1 && title.starts_with(char::is_alphanumeric);
+    (is_title && (1..=6).contains(&marks.len())).then_some((marks, title))
 }
 
 /// Attributes may touch the last word, and `-` among them stands for `.unnumbered`.
