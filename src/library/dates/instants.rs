@@ -1,6 +1,6 @@
 //! Instants, of the class `POSIXct`, from text and from numbers.
 
-use super::broken_down::{as_broken_down, assembled};
+use super::broken_down::{self, as_broken_down};
 use super::calendar::{DAY, Day};
 use super::convert::ambiguous;
 use super::layout::{Reading, read, read_standard};
@@ -109,7 +109,7 @@ fn converted(call: &mut Call) -> Result<Value> {
     let zone = Zone::in_session(call, given.as_deref().unwrap_or(usual.as_str()))?;
     let seconds = match x.kind() {
         _ if x.inherits(INSTANT) && given.is_none() => return Ok(x),
-        _ if x.inherits(BROKEN_DOWN) => assembled(&x, &zone)?,
+        _ if x.inherits(BROKEN_DOWN) => broken_down::assembled(&x, &zone)?,
         _ if x.inherits(INSTANT) => numbers(&x),
         _ if x.inherits(DATE) => mapped(&numbers(&x), |days| days * DAY)?,
         kind if kind == Kind::Text || Factor::is(&x) => {
