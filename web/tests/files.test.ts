@@ -56,7 +56,7 @@ test("two tabs that write one file at once keep both versions", async () => {
   const profile = await newProfile();
   const [first, second] = [await Student.arrive(profile), await Student.arrive(profile)];
   await first.start("writeLines('# first', 'weighing.R'); readline('Go on? ')");
-  await first.sees("#transcript .printed", "Go on?");
+  await first.isAsked("Go on?");
   await second.write("# second");
   await first.sees("#editor", "# second");
   await first.start("yes");
@@ -83,6 +83,18 @@ test("notes are rendered, with their data", async () => {
   await student.addFile("größe.Rmd", "# Cars\n\n```{r}\nsum(read.csv('cars.csv')$dist)\n```\n");
   await student.click("Render");
   await student.page.frameLocator("#rendered").getByText("[1] 2149").waitFor();
+});
+
+test("Run all in notes leaves out the chunks that are turned off", async () => {
+  const student = await Student.arrive();
+  await student.addFile(
+    "a.Rmd",
+    "```{r}\nx <- 1\n```\nProse.\n\n```{r, eval = FALSE}\nx <- 2\n```\n",
+  );
+  await student.sees("#editor", "Prose.");
+  await student.click("Run all");
+  await student.wait();
+  assert.equal(await student.enter("x"), "[1] 1\n");
 });
 
 test("an address is read where its server allows it", async (t) => {

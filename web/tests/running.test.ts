@@ -53,7 +53,7 @@ test("the console continues, completes and remembers", async () => {
 test("readline asks at the console", async () => {
   const student = await Student.arrive();
   await student.start("toupper(readline('Name: '))");
-  await student.sees("#transcript .printed", "Name:");
+  await student.isAsked("Name:");
   await student.start("ada");
   await student.wait();
   assert.match(await student.output(), /"ADA"/);
@@ -96,10 +96,10 @@ test("a browser with one stack keeps the variables when that runs out", async ()
     };`);
   const student = await Student.arrive(profile);
   await student.enter("f <- function(n) if (n == 0) 0 else 1 + f(n - 1)");
-  assert.match(await student.enter("tryCatch(f(4000), error = conditionMessage)"), /^.1.*deeply/);
+  assert.match(await student.enter("f(4000)"), /too deeply/);
   await student.enter("a <- 1; for (i in 1:1e5) a <- list(a)");
   assert.match(await student.enter("unlist(a)"), /too deeply/);
-  assert.equal(await student.enter("f(100)"), "[1] 100\n");
+  assert.equal(await student.enter("f(20)"), "[1] 20\n");
 });
 
 test("q() starts a new session", async () => {

@@ -58,6 +58,11 @@ export class Student {
     await this.page.locator("body.started[data-state=ready]").waitFor();
   }
 
+  /** Waits until R wants a line to be typed. */
+  async isAsked(question: string): Promise<void> {
+    await this.sees("[data-state=asking] #transcript .printed", question);
+  }
+
   async reload(): Promise<void> {
     await this.page.reload();
     await this.wait();

@@ -5,7 +5,7 @@ mod running;
 mod statements;
 mod variables;
 
-use super::{completion, fault, report, terminal};
+use super::{completion, fault, notes, report, terminal};
 use crate::eval::{Console, Session, too_deep};
 use crate::library::{self, graphics};
 use crate::system::host::{Host, Process};
@@ -53,6 +53,7 @@ extern "C" fn open_session() -> Box<Session> {
     let mut console = Console::before(Relay::default());
     console.is_live = true;
     let mut session = packages::new_session(console);
+    notes::lend_engine(&mut session);
     session.host = Box::new(Browser);
     session.interactive = true;
     graphics::draw_on_screen(&mut session, PLOT_SIZE);

@@ -16,6 +16,8 @@ export interface Home {
 
 export interface Listener {
   show(output: Output): void;
+  /** Whether `Engine.stop` applies. It cannot in a page that was opened from a file. */
+  mayStop?: boolean;
   /** R is waiting for `Engine.type`. */
   wantsLine?(): void;
 }
@@ -71,7 +73,7 @@ export class Engine {
   }
 
   private async performNow(work: Request | Command, listener: Listener): Promise<number> {
-    const permit = URL.createObjectURL(new Blob());
+    const permit = listener.mayStop ? URL.createObjectURL(new Blob()) : undefined;
     this.permit = permit;
     try {
       const module = await this.module;
@@ -97,7 +99,7 @@ export class Engine {
       await this.home.keep(done.changes);
       return done.status;
     } finally {
-      URL.revokeObjectURL(permit);
+      if (permit) URL.revokeObjectURL(permit);
     }
   }
 

@@ -3,7 +3,7 @@
 import type { Output } from "./protocol";
 
 const MILLISECONDS_BETWEEN = 40;
-const MOST_TEXTS = 1000;
+const MOST_TEXTS = 200;
 
 export class Outbox {
   /** Whether text may be left out that would scroll away before it was seen. */

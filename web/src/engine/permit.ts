@@ -12,7 +12,7 @@ export class Permit {
   private lastTried = Date.now();
   private stride = 1;
 
-  constructor(address: string) {
+  constructor(address: string | undefined) {
     this.address = address;
   }
 

@@ -54,8 +54,8 @@ export interface Change {
 export interface Job {
   work: Request | Command;
   changes: Change[];
-  /** The address of a blob, which the page revokes to stop the work. */
-  permit: string;
+  /** The address of a blob, which the page revokes to stop the work, if it may. */
+  permit: string | undefined;
 }
 
 export type ToWorker =

@@ -55,6 +55,7 @@ export class Runner {
     if (this.isTaskStopped) return 1;
     let hasQuit = false;
     const status = await this.engine.perform(work, {
+      mayStop: true,
       show: (output) => {
         hasQuit ||= output.kind === "quit";
         this.screen.show(output);
@@ -62,6 +63,7 @@ export class Runner {
       },
       wantsLine: () => {
         this.isWaitingForLine = true;
+        this.showState();
         this.screen.wantsLine();
       },
     });
@@ -71,6 +73,7 @@ export class Runner {
 
   type(line: string): void {
     this.isWaitingForLine = false;
+    this.showState();
     this.engine.type(line);
   }
 
@@ -103,7 +106,12 @@ export class Runner {
 
   private count(change: number): void {
     this.pending += change;
-    document.body.dataset.state = this.pending > 0 ? "busy" : "ready";
+    this.showState();
+  }
+
+  private showState(): void {
+    const working = this.isWaitingForLine ? "asking" : "busy";
+    document.body.dataset.state = this.pending > 0 ? working : "ready";
     byId("stop").ariaDisabled = String(this.pending === 0);
   }
 

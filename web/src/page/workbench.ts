@@ -6,11 +6,11 @@ import { byId } from "../dom";
 import { editing } from "../editing";
 import type { Engine } from "../engine/engine";
 import type { Output } from "../engine/protocol";
+import { codeOf } from "./code-of";
 import { Console } from "./console";
-import { Editor } from "./editor";
+import { Editor, isNotes } from "./editor";
 import { Files } from "./files";
 import { linkTo } from "./link";
-import { codeOf } from "./pieces";
 import { Plots } from "./plots";
 import { Runner } from "./runner";
 import type { Store } from "./store";
@@ -98,7 +98,10 @@ export class Workbench {
   }
 
   private runAll(): void {
-    const code = codeOf(this.editor.path, this.editor.view.state.doc).join("\n");
+    const { path, view } = this.editor;
+    // Only the reader of notes knows which chunks their author has turned off.
+    const script = `knitr::purl(${JSON.stringify(path)}, tempfile(), quiet = TRUE, documentation = 0)`;
+    const code = isNotes(path) ? `source(${script}, echo = TRUE)` : view.state.doc.toString();
     this.runner.inTurn(() => this.run("", code));
   }
 

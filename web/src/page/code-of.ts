@@ -1,5 +1,3 @@
-// The pieces of a file that are R code.
-
 import type { Text } from "@codemirror/state";
 import { isNotes } from "./editor";
 
