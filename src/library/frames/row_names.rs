@@ -60,9 +60,11 @@ pub fn checked_row_names(call: &mut Call, names: Value) -> Result<Value> {
 
 pub fn renamed_rows(call: &mut Call, frame: DataFrame, names: Value) -> Result<DataFrame> {
     let rows = frame.rows();
+    // A list that was only given the class has no row names to count yet.
+    let is_unsized = rows == 0 && frame.columns().iter().all(|it| it.row_count() == names.len());
     if names.is_null() {
         return Ok(frame.with_row_names(DataFrame::automatic_row_names(rows)));
-    } else if names.len() != rows && !(rows == 0 && frame.columns().is_empty()) {
+    } else if names.len() != rows && !is_unsized {
         return Err(error!("invalid 'row.names' length")
             .hint(format!("there are {rows} rows and {} names", names.len())));
     }
