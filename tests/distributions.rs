@@ -153,7 +153,7 @@ fn rank_statistics_agree_with_enumeration() {
     for x in 0..=45 {
         let at_most = subsets.clone().filter(|&(_, sum)| sum <= x).count() as f64 / 512.0;
         assert_eq!(signed.probability(x.into(), Tail::LOWER), at_most);
-        assert_eq!(signed.quantile(at_most, Tail::LOWER), x.into());
+        assert_eq!(signed.quantile(at_most, Tail::LOWER), f64::from(x));
         let ways = subsets.clone().filter(|&subset| subset == (4, x + 10)).count();
         assert_eq!(two_sample.density(x.into()), ways as f64 / 126.0);
     }

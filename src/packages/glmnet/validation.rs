@@ -126,7 +126,7 @@ fn cross_validate(call: &mut Call) -> Result<Value> {
     let made_by = call.matched()?;
     let mut for_path = made_by.arguments.clone();
     for_path.retain(|argument| argument.name.is_none_or(|name| !FOR_FOLDS.contains(&name.name())));
-    let path_call = Language::new(&Value::symbol("glmnet"), for_path).into();
+    let path_call = Language::new(Value::symbol("glmnet"), for_path).into();
     let fit = fit_value(call, &request, &found.path, path_call)?;
 
     let choices = choices(&found, measure)?;

@@ -274,7 +274,7 @@ fn column_text(
     let shown = match digits {
         Some(digits) => {
             let rounded = call.invoke("round", args![column, digits])?;
-            call.invoke("format", [&args![rounded], settings].concat())?
+            call.invoke("format", [args![rounded], settings.to_vec()].concat())?
         }
         None if column.kind() == Kind::List || (column.is_object() && !Factor::is(column)) => {
             call.invoke("format", args![column])?
