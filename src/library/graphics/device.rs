@@ -189,8 +189,10 @@ impl Device {
         canvas.refit();
         canvas.scales = [Scale::showing([0.0, 1.0], false, true, 5); 2];
         if extent(canvas.frame.plot).iter().any(|&length| length <= 0.0) {
-            return Err(error!("figure margins too large")
-                .hint("use fewer panels, a larger device, or narrower margins, as with par(mar = c(2, 2, 1, 1))"));
+            return Err(error!("figure margins too large").hint(
+                "use fewer panels, a larger device, or narrower margins, as with par(mar = c(2, \
+                 2, 1, 1))",
+            ));
         }
         Ok(())
     }

@@ -17,15 +17,42 @@ use crate::value::{Arg, Matrix, NA_REAL, Result, Text, Value, Vector};
 use crate::{args, bail};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("p.adjust(p, method = p.adjust.methods, n = length(p))", adjust).help("Adjusts p-values for the number of tests, by default with Holm's method.").example("p.adjust(c(0.01, 0.02, 0.04), \"BH\")"),
-    Builtin::constant("p.adjust.methods", |_| Ok(Value::texts(ADJUSTMENTS.map(|(name, _)| name)))).help("The methods that p.adjust knows.").example("p.adjust.methods"),
-    Builtin::new("pairwise.t.test(x, g, p.adjust.method = p.adjust.methods, pool.sd = !paired, paired = FALSE, alternative = c(\"two.sided\", \"less\", \"greater\"), ...)", pairwise_t).help("A t test for each pair of groups, with adjusted p-values.").example("pairwise.t.test(c(1, 2, 4, 6, 9, 8), gl(3, 2))"),
-    Builtin::new("pairwise.wilcox.test(x, g, p.adjust.method = p.adjust.methods, paired = FALSE, ...)", pairwise_wilcoxon).inert(&["paired"]).help("A rank test for each pair of groups, with adjusted p-values.").example("pairwise.wilcox.test(c(1, 2, 4, 6, 9, 8), gl(3, 2))"),
-    Builtin::new("pairwise.prop.test(x, n, p.adjust.method = p.adjust.methods, ...)", pairwise_proportions).inert(&["n"]).help("A test of equal proportions for each pair of groups, with adjusted p-values.").example("pairwise.prop.test(c(15, 25, 35), c(50, 50, 50))"),
+    Builtin::new("p.adjust(p, method = p.adjust.methods, n = length(p))", adjust)
+        .help("Adjusts p-values for the number of tests, by default with Holm's method.")
+        .example("p.adjust(c(0.01, 0.02, 0.04), \"BH\")"),
+    Builtin::constant("p.adjust.methods", |_| Ok(Value::texts(ADJUSTMENTS.map(|(name, _)| name))))
+        .help("The methods that p.adjust knows.")
+        .example("p.adjust.methods"),
+    Builtin::new(
+        "pairwise.t.test(x, g, p.adjust.method = p.adjust.methods, pool.sd = !paired, \
+         paired = FALSE, alternative = c(\"two.sided\", \"less\", \"greater\"), ...)",
+        pairwise_t,
+    )
+    .help("A t test for each pair of groups, with adjusted p-values.")
+    .example("pairwise.t.test(c(1, 2, 4, 6, 9, 8), gl(3, 2))"),
+    Builtin::new(
+        "pairwise.wilcox.test(x, g, p.adjust.method = p.adjust.methods, paired = FALSE, ...)",
+        pairwise_wilcoxon,
+    )
+    .inert(&["paired"])
+    .help("A rank test for each pair of groups, with adjusted p-values.")
+    .example("pairwise.wilcox.test(c(1, 2, 4, 6, 9, 8), gl(3, 2))"),
+    Builtin::new(
+        "pairwise.prop.test(x, n, p.adjust.method = p.adjust.methods, ...)",
+        pairwise_proportions,
+    )
+    .inert(&["n"])
+    .help("A test of equal proportions for each pair of groups, with adjusted p-values.")
+    .example("pairwise.prop.test(c(15, 25, 35), c(50, 50, 50))"),
     Builtin::new("pairwise.table(compare.levels, level.names, p.adjust.method)", pairwise_table)
         .help("The adjusted p-values that a function of two groups' numbers gives for each pair.")
         .example("pairwise.table(function(i, j) 0.01 * i, c(\"a\", \"b\", \"c\"), \"holm\")"),
-    Builtin::new("print.pairwise.htest(x, digits = max(1L, getOption(\"digits\") - 5L), ...)", print_pairwise).invisible().unsupported(&["..."]),
+    Builtin::new(
+        "print.pairwise.htest(x, digits = max(1L, getOption(\"digits\") - 5L), ...)",
+        print_pairwise,
+    )
+    .invisible()
+    .unsupported(&["..."]),
 ];
 
 const ADJUSTMENTS: [(&str, Adjustment); 8] = [

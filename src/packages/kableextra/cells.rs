@@ -112,7 +112,8 @@ fn column_spec(call: &mut Call) -> Result<Value> {
 }
 
 fn cell_spec(call: &mut Call) -> Result<Value> {
-    const TILE: &str = "border-radius: 4px; padding-right: 4px; padding-left: 4px; background-color: {} !important;";
+    const TILE: &str = "border-radius: 4px; padding-right: 4px; padding-left: 4px; \
+                        background-color: {} !important;";
     if Format::chosen(call, Format::Html)? == Format::Latex {
         bail!("betahat does not support {}() in LaTeX outside a report", call.name());
     }

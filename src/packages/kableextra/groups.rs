@@ -46,7 +46,8 @@ pub const BUILTINS: &[Builtin] = &[
     .help("Indents some rows of a table.")
     .example("add_indent(kbl(head(cars)), 2:3)"),
     Builtin::new(
-        "collapse_rows(kable_input, columns = NULL, valign = c(\"middle\", \"top\", \"bottom\"), ...)",
+        "collapse_rows(kable_input, columns = NULL, valign = c(\"middle\", \"top\", \
+         \"bottom\"), ...)",
         collapse_rows,
     )
     .inert(&["latex_hline", "longtable_clean_cut"])
@@ -168,7 +169,8 @@ fn pack_rows(call: &mut Call) -> Result<Value> {
         let mut openings = table.0[body..].match_indices("<tr>\n   ");
         if let Some((at, _)) = openings.nth(rows.start() - 1) {
             let row = format!(
-                "<tr grouplength=\"{}\"><td colspan=\"{width}\" style=\"{style}\">{label}</td></tr>\n",
+                "<tr grouplength=\"{}\"><td colspan=\"{width}\" \
+                 style=\"{style}\">{label}</td></tr>\n",
                 rows.count()
             );
             table.0.insert_str(body + at, &row);

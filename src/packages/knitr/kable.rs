@@ -353,7 +353,8 @@ fn side_by_side(tables: Vec<Vec<String>>, format: Format, caption: &Caption) -> 
         Format::Html => {
             let cells: String = texts.map(|it| format!("   <td> \n\n{it}\n\n </td>\n")).collect();
             vec![caption.anchored(format!(
-                "<table class=\"kable_wrapper\">\n{}<tbody>\n  <tr>\n{cells}  </tr>\n</tbody>\n</table>",
+                "<table class=\"kable_wrapper\">\n{}<tbody>\n  <tr>\n{cells}  </tr>\n</tbody>\n\
+                 </table>",
                 html_caption(&caption.lines)
             ))]
         }

@@ -15,7 +15,8 @@ pub fn opening(code: &str, figure_size: [f64; 2], is_fixed: bool) -> String {
     let [width, height] = figure_size.map(|points| points / POINTS_PER_INCH);
     let (code, fixed) = (escaped(code), if is_fixed { " data-fixed" } else { "" });
     format!(
-        "<div class=\"live-chunk\" data-code=\"{code}\" data-width=\"{width}\" data-height=\"{height}\"{fixed}>"
+        "<div class=\"live-chunk\" data-code=\"{code}\" data-width=\"{width}\" \
+         data-height=\"{height}\"{fixed}>"
     )
 }
 
@@ -62,7 +63,8 @@ fn embedded(file: &Path, folder: &Path) -> Result<String, String> {
     }
     let bytes = std::fs::read(file).map_err(|cause| cause.to_string())?;
     Ok(format!(
-        "<script type=\"application/octet-stream\" class=\"live-file\" data-path=\"{}\">{}</script>\n",
+        "<script type=\"application/octet-stream\" class=\"live-file\" \
+         data-path=\"{}\">{}</script>\n",
         escaped(&inside.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")),
         BASE64_STANDARD.encode(bytes)
     ))

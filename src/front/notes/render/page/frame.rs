@@ -110,7 +110,8 @@ pub fn head(
     if has_formulas {
         let font = BASE64_STANDARD.encode(include_bytes!("font/Math.woff2"));
         css += &format!(
-            "@font-face {{ font-family: \"Betahat Math\"; src: url(data:font/woff2;base64,{font}); }}\n"
+            "@font-face {{ font-family: \"Betahat Math\"; src: \
+             url(data:font/woff2;base64,{font}); }}\n"
         );
     }
     css.extend(texts(&target.option("css")).iter().map(|file| contents_of(file, warnings)));

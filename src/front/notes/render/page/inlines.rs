@@ -101,7 +101,8 @@ impl Writer<'_> {
         self.footnotes.push(String::new());
         let (number, text) = (self.footnotes.len(), self.unwrapped(blocks));
         self.footnotes[number - 1] = format!(
-            "<li id=\"fn{number}\">{text} <a class=\"back\" href=\"#fnref{number}\">↩\u{fe0e}</a></li>\n"
+            "<li id=\"fn{number}\">{text} <a class=\"back\" \
+             href=\"#fnref{number}\">↩\u{fe0e}</a></li>\n"
         );
         format!("<sup><a id=\"fnref{number}\" href=\"#fn{number}\">{number}</a></sup>")
     }

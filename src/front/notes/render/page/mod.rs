@@ -80,7 +80,8 @@ pub(super) fn of(
     let head = frame::head(woven, target, &preamble, writer.typesetter.has_worked(), warnings);
     let additions = additions.unwrap_or_default();
     Ok(format!(
-        "<!DOCTYPE html>\n<html>\n<head>\n{head}</head>\n<body>\n{body}{additions}</body>\n</html>\n"
+        "<!DOCTYPE html>\n<html>\n<head>\n{head}</head>\n<body>\n{body}{additions}</body>\n\
+         </html>\n"
     ))
 }
 
