@@ -126,7 +126,7 @@ fn slips_that_reach_odd_corners_are_errors() {
             "fit <- loess(dist ~ speed, cars); fit$weights <- 1:99; predict(fit, se = TRUE)",
             "do not match",
         ),
-        ("acf(cars[0], plot = FALSE)", "'lag.max' must be"),
+        ("acf(cars[0], plot = FALSE)", "one or more observations"),
         ("quantile(1:3, fuzz = NA)", "'fuzz' must be"),
     ] {
         assert!(caught(code).contains(complaint), "{code}");

@@ -230,7 +230,7 @@ fn a_saved_function_refers_to_its_namespace_and_outlives_it() {
 fn what_a_package_depends_on_is_installed_and_attached_first() {
     let world = World::new();
     world.publish("figures", "1.0", "", &[("data/primes.R", "primes <- c(2, 3)")]);
-    world.publish("book", "1.0", "Depends: R (>= 3.0), figures, grid", &[]);
+    world.publish("book", "1.0", "Depends: R (>= 3.0), figures, tcltk", &[]);
     let code = "install.packages('book'); library(book); search()[2:3]; exists('primes'); data(primes); primes";
     assert_eq!(
         world.output_of(code),

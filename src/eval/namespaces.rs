@@ -282,7 +282,8 @@ impl Session {
             }
             None => packages.defaults.get(name.into()),
         };
-        found.ok_or_else(|| error!("could not find function \"{name}\""))
+        // An alias is a promise of the function that it stands for.
+        self.force(found.ok_or_else(|| error!("could not find function \"{name}\""))?)
     }
 
     /// The global environment, and then each that is attached, down to base.
@@ -308,7 +309,7 @@ impl Call<'_> {
     /// A built-in of this one's package, or else as [`Session::builtin_named`] finds it.
     pub fn builtin_named(&mut self, name: &str) -> Result<Value> {
         match self.namespace().get(name.into()) {
-            Some(own) => Ok(own),
+            Some(own) => self.session.force(own),
             None => self.session.builtin_named(name),
         }
     }

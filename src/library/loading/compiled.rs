@@ -51,7 +51,7 @@ fn routine(call: &Call) -> String {
 fn refuse(call: &mut Call) -> Result<Value> {
     let routine = routine(call);
     let package = call.env.ancestry().find_map(|env| env.namespace_name());
-    let stand_in = format!("{}:{routine}", package.unwrap_or_default());
+    let stand_in = format!(".{}.{routine}", package.unwrap_or_default());
     if call.session.builtin_named(&stand_in).is_ok() {
         let mut args = call.dots()?;
         args.retain(|arg| arg.name.is_none_or(|name| name.name() != "PACKAGE"));

@@ -1,5 +1,5 @@
 //! Small compiled routines on which a whole package of plain R rests. Each is named
-//! `package:routine`, and does what the real one was seen to do.
+//! `.package.routine`, and does what the real one was seen to do.
 
 use crate::eval::{Builtin, Call};
 use crate::print::text::{Align, padded};
@@ -8,13 +8,13 @@ use crate::value::{Result, Text, Value, Vector};
 use crate::{args, bail};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("plyr:_plyr_split_indices(group, n)", members_by_group),
-    Builtin::new("plyr:loop_apply_(n, f, env)", |call| {
+    Builtin::new(".plyr._plyr_split_indices(group, n)", members_by_group),
+    Builtin::new(".plyr.loop_apply_(n, f, env)", |call| {
         let args = args![Vector::<i32>::counting(call.arg("n")?), call.value("f")?];
         call.invoke("lapply", args)
     })
     .inert(&["env"]),
-    Builtin::new("pander:_pander_tableExpand_cpp(cells, widths, justify, bars, style)", table_row)
+    Builtin::new(".pander._pander_tableExpand_cpp(cells, widths, justify, bars, style)", table_row)
         .inert(&["style"]),
 ];
 

@@ -1,10 +1,13 @@
 //! Defining S4 classes.
 
+use super::naming::{class_argument, class_name, home, object, package_of};
 use super::objects::default_value;
-use super::{class_argument, class_name, home, object, package_of, slots};
+use super::slots;
 use crate::eval::s4::{CLASS_PREFIX, Lineage};
 use crate::eval::{Builtin, Call, Session};
-use crate::value::{Argument, Env, Result, Symbol, Text, Value, Vector};
+use crate::value::{
+    Argument, Definition, Env, Formals, Language, Result, Symbol, Text, Value, Vector, sym,
+};
 use crate::{bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -248,7 +251,6 @@ fn starting_values(call: &mut Call) -> Result<Vec<Argument>> {
 }
 
 fn generator(class: &Class, home: &Env) -> Result<Value> {
-    use crate::value::{Definition, Formals, Language, sym};
     let body = Language::call("new", [class.name().name().into(), sym::DOTS.into()]);
     let function = Definition::new(Formals::new([(sym::DOTS, Value::Missing)]), body);
     let parts = [("className", class.attribute()), ("package", package_of(home).into())];

@@ -2,10 +2,13 @@
 
 use super::classes::Class;
 use super::generics::add_method;
+use super::naming::{class_argument, home};
 use super::queries::methods_for;
-use super::{class_argument, home, slots};
+use super::slots;
 use crate::eval::{Builtin, Call};
-use crate::value::{Definition, Formals, Kind, Language, Result, Symbol, Text, Value, sym};
+use crate::value::{
+    Argument, Definition, Formals, Kind, Language, Result, Symbol, Text, Value, sym,
+};
 use crate::{args, bail};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -76,8 +79,7 @@ fn as_basic(call: &mut Call, x: Value, class: &str) -> Result<Value> {
 fn set_as(call: &mut Call) -> Result<Value> {
     let classes: Vec<Text> = vec![call.arg("from")?, call.arg("to")?];
     let (convert, home) = (call.function("def")?, home(call)?);
-    let body =
-        Language::new(convert, vec![crate::value::Argument::positional(Value::symbol("from"))]);
+    let body = Language::new(convert, vec![Argument::positional(Value::symbol("from"))]);
     let formals = Formals::new(["from", "to"].map(|name| (name.into(), Value::Missing)));
     let method = Definition::new(formals, body.into()).close_over(&home);
     add_method(call, "coerce".into(), &classes.into(), method, &home).map(|()| Value::Null)

@@ -1,6 +1,6 @@
 //! Defining S4 generics and their methods.
 
-use super::{class_name, generic_argument, home, object, package_of};
+use super::naming::{class_name, generic_argument, home, object, package_of};
 use crate::eval::s4::{GROUPS, TABLE_PREFIX};
 use crate::eval::{Builtin, Call};
 use crate::library::language::code::each_name;

@@ -2,7 +2,8 @@
 
 use super::calling::with_methods;
 use super::classes::{Class, DATA_CLASSES};
-use super::{class_argument, slots};
+use super::naming::class_argument;
+use super::slots;
 use crate::eval::{Builtin, Call};
 use crate::value::{Env, Result, Symbol, Text, Value, sym};
 use crate::{args, bail};

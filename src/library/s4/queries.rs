@@ -2,7 +2,7 @@
 
 use super::classes::Class;
 use super::generics::{is_generic, ordered_classes};
-use super::{class_argument, generic_argument};
+use super::naming::{class_argument, generic_argument};
 use crate::bail;
 use crate::eval::s4::{Lineage, Signature};
 use crate::eval::{Builtin, Call, Session};

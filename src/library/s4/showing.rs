@@ -2,7 +2,8 @@
 
 use super::calling::with_methods;
 use super::classes::Class;
-use super::{class_argument, generic_argument, slots};
+use super::naming::{class_argument, generic_argument};
+use super::slots;
 use crate::args;
 use crate::eval::s4::Signature;
 use crate::eval::{Builtin, Call};

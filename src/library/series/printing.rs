@@ -1,12 +1,12 @@
 //! Printing a time series: as a calendar, or under a heading that gives its times.
 
 use super::clock::{Clock, untimed};
-use crate::args;
 use crate::eval::{Builtin, Call};
 use crate::print::format::format_reals;
 use crate::system::memory::filled;
 use crate::value::number::as_text;
 use crate::value::{Dimnames, Result, Text, Value, Vector};
+use crate::{args, bail};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("print.ts(x, calendar, digits = NULL, quote = FALSE, right = !quote, ...)", print)
@@ -30,6 +30,9 @@ fn print(call: &mut Call) -> Result<Value> {
 /// The vector or matrix to print. This writes the heading, if there is one.
 fn laid_out(call: &mut Call) -> Result<Value> {
     let x = call.value("x")?;
+    if !x.is_atomic() {
+        bail!("a time series must be a vector or a matrix");
+    }
     let clock = Clock::of(&x)?;
     let values = untimed(&x).with_attribute("na.action", Value::Null);
     let first = clock.date(clock.start);

@@ -13,8 +13,11 @@ pub const BUILTINS: &[Builtin] = &[
     .inert(&["env", "options", "srcref"])
     .help("The same code: eval compiles it.")
     .example("eval(compile(quote(1 + 2)))"),
-    // A package that kept a copy of R's `compile` gets here from it.
-    Builtin::new("genCode(e, ...)", |call| call.value("e")).lazy().inert(&["..."]),
+    Builtin::new("genCode(e, ...)", |call| call.value("e"))
+        .lazy()
+        .inert(&["..."])
+        .help("The same code. A package that kept a copy of R's compile gets here from it.")
+        .example("genCode(quote(1 + 2))"),
     Builtin::new("enableJIT(level)", |_| Ok(3.into()))
         .inert(&["level"])
         .help("Changes nothing, and gives R's highest level: code is always compiled.")
