@@ -1,6 +1,7 @@
 //! Subsetting, combining and summarising times: done on the numbers, keeping the class.
 
-use super::spans::{DAYS, Unit, from_seconds};
+use super::calendar::DAY;
+use super::spans::{Unit, from_seconds, mapped};
 use super::zones::{TZONE, zone_name};
 use super::{DATE, INSTANT, as_dates, as_instants, as_times, dates, instants, like, numbers};
 use crate::eval::{Builtin, Call};
@@ -24,8 +25,8 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("mean.POSIXct(x, ...)", on_numbers),
     Builtin::new("mean.difftime(x, ...)", on_numbers),
     Builtin::new("diff.difftime(x, ...)", on_numbers),
-    Builtin::new("diff.Date(x, ...)", |call| Ok(DAYS.spans(numbers(&on_numbers(call)?)))),
-    Builtin::new("diff.POSIXt(x, ...)", |call| from_seconds(&numbers(&on_numbers(call)?), "auto")),
+    Builtin::new("diff.Date(x, ..., units = \"days\")", |call| steps(call, DAY)),
+    Builtin::new("diff.POSIXt(x, ..., units = \"auto\")", |call| steps(call, 1.0)),
     Builtin::new("[<-.Date(x, ..., value)", replace),
     Builtin::new("[<-.POSIXct(x, ..., value)", replace),
     Builtin::new("[<-.difftime(x, ..., value)", replace),
@@ -137,4 +138,9 @@ fn summary(call: &mut Call) -> Result<Value> {
     let classes =
         Value::texts(["summaryDefault".into()].into_iter().chain(x.class().iter().cloned()));
     Ok(like(call.invoke("summary", args)?, &x).with_attribute(sym::CLASS, classes))
+}
+
+fn steps(call: &mut Call, seconds_each: f64) -> Result<Value> {
+    let seconds = mapped(&numbers(&on_numbers(call)?), |step| step * seconds_each)?;
+    from_seconds(&seconds, &call.arg::<String>("units")?)
 }

@@ -1,6 +1,6 @@
 //! Taking rows and columns out of a data frame: `[`, `[[` and `subset`.
 
-use crate::eval::{Builtin, Call};
+use crate::eval::{Builtin, Call, converted};
 use crate::library::language::subscripts::subscripts;
 use crate::print::text::counted;
 use crate::value::group::make_unique;
@@ -41,6 +41,10 @@ fn select(call: &mut Call) -> Result<Value> {
             Ok(chosen.reclassed().into())
         }
         [rows, columns] => select_block(frame, rows, columns, call.given("drop")?),
+        [rows, columns, drop] if !call.supplied("drop") => {
+            let drop = (!drop.is_missing()).then(|| converted(drop.clone(), "drop"));
+            select_block(frame, rows, columns, drop.transpose()?)
+        }
         _ => {
             Err(error!("incorrect number of dimensions").hint("a data frame takes [rows, columns]"))
         }

@@ -3,6 +3,7 @@
 use super::autocorrelation::{by_lag, centred};
 use super::clock::{Clock, complete, single_series};
 use super::forecasts::{forecasts, steps_ahead};
+use super::vector_autoregression;
 use crate::eval::{Builtin, Call, component};
 use crate::library::models::heading::heading;
 use crate::stats::missing::present;
@@ -154,6 +155,9 @@ impl Candidate {
 }
 
 fn fit(call: &mut Call, method: Method) -> Result<Value> {
+    if method == Method::LeastSquares && call.value("x")?.column_count() > 1 {
+        return vector_autoregression::fit(call);
+    }
     let (x, clock) = single_series(call, "x")?;
     let ((x, centre), known) = (centred(call, &x)?, present(&x).len());
     let usual = if method == Method::Likelihood { 12.0 } else { 10.0 * (known as f64).log10() };
@@ -261,6 +265,9 @@ fn print(call: &mut Call) -> Result<Value> {
     let (x, digits) = (call.value("x")?, call.digits()?.unwrap_or(4));
     let weights: Vector<f64> = component(&x, "ar")?;
     call.write(&format!("\n{}\n", heading(&x)))?;
+    if x.field("var.pred").is_some_and(|variance| variance.len() > 1) {
+        return vector_autoregression::print_coefficients(call, &x, digits).map(|()| x);
+    }
     if !weights.is_empty() {
         call.write("Coefficients:\n")?;
         let rounded = call.invoke("round", args![weights.to_vec(), digits])?;

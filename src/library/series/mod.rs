@@ -2,6 +2,7 @@
 
 pub mod clock;
 mod forecasts;
+mod vector_autoregression;
 
 crate::builtin_modules! {
     help { "help.md" }

@@ -43,6 +43,8 @@ use crate::eval::Package;
 pub const PACKAGE: Package =
     Package::new("ggplot2", "4.0.3", "Plots from layers, scales and facets", BUILTINS)
         .reexporting(&[
+            // Its data sets are tibbles, and print as such.
+            ("tibble", &[]),
             ("scales", &["alpha"]),
             (
                 "rlang",

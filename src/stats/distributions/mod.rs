@@ -53,6 +53,11 @@ pub trait Formulas {
         self.ln_density_at(x).exp()
     }
 
+    /// The probability of the very least value, for a distribution that is otherwise continuous.
+    fn mass_at_least(&self) -> f64 {
+        0.0
+    }
+
     /// For an `x` at which neither tail is empty.
     fn tail_at(&self, x: f64, tail: Tail) -> f64;
 
@@ -85,8 +90,10 @@ pub trait Distribution: Formulas {
         let x = if self.is_discrete() && x >= 0.0 { (x + 1e-7).floor() } else { x };
         if x >= greatest {
             tail.of_lower(1.0)
-        } else if x < least || x == least && !self.is_discrete() {
+        } else if x < least {
             tail.of_lower(0.0)
+        } else if x == least && !self.is_discrete() {
+            tail.of_lower(self.mass_at_least())
         } else {
             self.tail_at(x, tail)
         }

@@ -52,6 +52,12 @@ impl<D: ChiSquaredBased> Formulas for Noncentral<D> {
         })
     }
 
+    fn mass_at_least(&self) -> f64 {
+        // With no degrees of freedom of its own, it is 0 whenever J is.
+        let has_none = self.central.probability(f64::MIN_POSITIVE, Tail::LOWER) == 1.0;
+        if has_none && self.ncp > 0.0 { (-0.5 * self.ncp).exp() } else { 0.0 }
+    }
+
     fn tail_at(&self, x: f64, tail: Tail) -> f64 {
         tail_from_logs(tail, &|tail| {
             over_poisson(0.5 * self.ncp, &|j| {
