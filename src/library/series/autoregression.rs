@@ -5,7 +5,7 @@ use super::clock::{Clock, complete, single_series};
 use super::forecasts::{forecasts, steps_ahead};
 use super::vector_autoregression;
 use crate::eval::{Builtin, Call, component};
-use crate::library::models::heading::heading;
+use crate::library::models::heading::call_text;
 use crate::stats::missing::present;
 use crate::stats::serial::arma::Arma;
 use crate::stats::serial::autoregression::{burg, from_partials, partial_autocorrelations};
@@ -264,7 +264,7 @@ fn fit(call: &mut Call, method: Method) -> Result<Value> {
 fn print(call: &mut Call) -> Result<Value> {
     let (x, digits) = (call.value("x")?, call.digits()?.unwrap_or(4));
     let weights: Vector<f64> = component(&x, "ar")?;
-    call.write(&format!("\n{}\n", heading(&x)))?;
+    call.write(&format!("\nCall:\n{}\n\n", call_text(&x).replace('\n', "")))?;
     if x.field("var.pred").is_some_and(|variance| variance.len() > 1) {
         return vector_autoregression::print_coefficients(call, &x, digits).map(|()| x);
     }
