@@ -241,6 +241,19 @@ fn what_a_package_depends_on_is_installed_and_attached_first() {
 }
 
 #[test]
+fn a_method_serves_only_the_generic_that_it_was_written_for() {
+    let world = World::new();
+    for name in ["first", "second"] {
+        let code = format!("rev <- function(x) UseMethod('rev')\nown <- function(x) '{name}'");
+        let namespace = "export(rev)\nS3method(rev, default, own)";
+        world.publish(name, "1.0", "", &[("R/code.R", &code), ("NAMESPACE", namespace)]);
+    }
+    let code = "install.packages(c('first', 'second')); library(first); library(second)
+        c(rev(1), first::rev(1), base::rev(1:2))";
+    assert_eq!(world.output_of(code), "[1] \"second\" \"first\"  \"2\"      \"1\"     \n");
+}
+
+#[test]
 fn only_a_call_that_reaches_compiled_code_fails() {
     let world = World::new();
     let code = "plain <- function() 1; quick <- function(x) .Call(C_sum, x); table <- quick(1)

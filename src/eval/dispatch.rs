@@ -11,6 +11,8 @@ use smallvec::{SmallVec, smallvec};
 #[derive(Clone)]
 pub struct Method {
     pub generic: Symbol,
+    /// The label of the namespace that defines the generic, if that is written in R.
+    pub home: Option<Symbol>,
     pub group: Option<&'static str>,
     pub object: Value,
     /// How many of the object's classes have been tried.
@@ -24,7 +26,15 @@ pub struct Method {
 impl Method {
     /// Where dispatch on `object` starts.
     pub fn first(generic: Symbol, group: Option<&'static str>, object: &Value) -> Self {
-        Self { generic, group, object: object.clone(), tried: 0, name: None, last: None }
+        Self {
+            generic,
+            home: None,
+            group,
+            object: object.clone(),
+            tried: 0,
+            name: None,
+            last: None,
+        }
     }
 
     /// R's `.Method`: the method's name, which for an operator is given for each operand that has
@@ -60,6 +70,15 @@ fn classes<'a>(object: &Value, explicit: Option<&'a Value>) -> SmallVec<[&'a str
     classes
 }
 
+/// The label of the namespace in which a generic is defined. Built-in and S4 generics share their
+/// methods with all others.
+pub fn home_of(generic: &Value) -> Option<Symbol> {
+    match generic {
+        Value::Closure(closure) if !generic.is_s4() => closure.env.top_label(),
+        _ => None,
+    }
+}
+
 /// R's `.class2`.
 pub fn dispatch_classes(object: &Value) -> Value {
     Value::texts(classes(object, object.attribute(sym::CLASS).as_ref()))
@@ -71,20 +90,22 @@ impl Session {
         &mut self,
         generic: &str,
         class: &str,
+        home: Option<Symbol>,
         env: &Env,
     ) -> Result<Option<(Symbol, Value)>> {
         self.scratch.clear();
         self.scratch.extend([generic, ".", class]);
         let Some(name) = Symbol::existing(&self.scratch) else { return Ok(None) };
-        let found = self.method_binding(name, env).map(|method| self.force(method)).transpose()?;
+        let found =
+            self.method_binding(name, home, env).map(|method| self.force(method)).transpose()?;
         Ok(found.filter(Value::is_function).map(|function| (name, function)))
     }
 
     /// As in R, the registry comes after the caller's own namespace or the global environment, and
     /// what is attached plays no part.
-    fn method_binding(&self, name: Symbol, env: &Env) -> Option<Value> {
+    fn method_binding(&self, name: Symbol, home: Option<Symbol>, env: &Env) -> Option<Value> {
         if !name.is_shadowed() {
-            return self.packages.method(name);
+            return self.packages.method_at(home, name);
         }
         let may_be_function = |it: &Value| it.at_hand().is_none_or(Value::is_function);
         let mut scopes = env.ancestry().take_while(|env| *env != self.packages.first_default);
@@ -95,15 +116,16 @@ impl Session {
                 break;
             }
         }
-        self.packages.method(name).or_else(|| self.global.get(name))
+        self.packages.method_at(home, name).or_else(|| self.global.get(name))
     }
 
     /// The method for the first class after those that `from` has tried.
     fn class_method(&mut self, from: &Method, env: &Env) -> Result<Chosen> {
-        let mut explicit = from.object.attribute(sym::CLASS);
-        if explicit.as_ref().is_some_and(|class| !class.attributes().is_empty()) {
-            explicit = Some(self.inherited_classes(&from.object)?.into());
-        }
+        let explicit = if from.object.is_s4() {
+            Some(self.inherited_classes(&from.object)?.into())
+        } else {
+            from.object.attribute(sym::CLASS)
+        };
         for (position, class) in
             classes(&from.object, explicit.as_ref()).into_iter().enumerate().skip(from.tried)
         {
@@ -111,7 +133,7 @@ impl Session {
                 break;
             }
             for generic in [from.generic.name()].into_iter().chain(from.group) {
-                if let Some((name, function)) = self.method_named(generic, class, env)? {
+                if let Some((name, function)) = self.method_named(generic, class, from.home, env)? {
                     return Ok(Some((
                         function,
                         Method { tried: position + 1, name: Some(name), ..from.clone() },
@@ -129,9 +151,9 @@ impl Session {
         } else if let Some((id, _)) = from.last {
             return Ok(Some((Value::Builtin(id), Method { tried: usize::MAX, ..from })));
         }
-        Ok(self.method_named(from.generic.name(), "default", env)?.map(|(name, function)| {
-            (function, Method { tried: usize::MAX, name: Some(name), ..from })
-        }))
+        Ok(self.method_named(from.generic.name(), "default", from.home, env)?.map(
+            |(name, function)| (function, Method { tried: usize::MAX, name: Some(name), ..from }),
+        ))
     }
 
     /// The method of `generic` for a value that has a class attribute.
@@ -234,7 +256,7 @@ impl Session {
             Some(object) => object,
             None => self.leading_argument(env)?,
         };
-        let start = Method::first(generic, None, &object);
+        let start = Method { home: env.top_label(), ..Method::first(generic, None, &object) };
         let chosen = match self.method_or_default(start.clone(), &caller)? {
             None => self.method_or_default(start, env)?,
             found => found,

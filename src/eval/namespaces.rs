@@ -44,8 +44,14 @@ pub struct Packages {
     /// The built-ins of each package that has been needed so far.
     tables: Vec<(&'static Package, Env)>,
     loaded: Vec<Rc<Namespace>>,
-    /// By their full names, such as `print.tbl`.
-    methods: FxHashMap<Symbol, Value>,
+    /// By their full names, such as `print.tbl`, the latest last.
+    methods: FxHashMap<Symbol, Vec<Registered>>,
+}
+
+struct Registered {
+    method: Value,
+    /// The label of the namespace whose generic alone it serves: car and faraway each have a `vif`.
+    home: Option<Symbol>,
 }
 
 /// An environment on the search path.
@@ -226,15 +232,30 @@ impl Packages {
         holder.map_or("stats", |label| label.name().trim_start_matches("package:"))
     }
 
+    /// Registers a method for any generic of its name.
     pub fn register_method(&mut self, name: Symbol, method: Value) {
-        self.methods.insert(name, method);
+        self.register_method_at(None, name, method);
     }
 
-    /// The S3 method with this full name, which may be a promise of one.
+    pub fn register_method_at(&mut self, home: Option<Symbol>, name: Symbol, method: Value) {
+        let registered = self.methods.entry(name).or_default();
+        registered.retain(|earlier| earlier.home != home);
+        registered.push(Registered { method, home });
+    }
+
+    /// The S3 method with this full name for a generic defined at `home`. It may be a promise.
     #[inline]
-    pub fn method(&self, name: Symbol) -> Option<Value> {
-        let registered = self.methods.get(&name).cloned();
+    pub fn method_at(&self, home: Option<Symbol>, name: Symbol) -> Option<Value> {
+        let serves = |it: &&Registered| it.home.is_none() || it.home == home;
+        let registered = self.methods.get(&name).and_then(|all| all.iter().rfind(serves));
+        let registered = registered.map(|it| it.method.clone());
         registered.or_else(|| self.defaults.get(name)).or_else(|| Some(self.last_resort(name)?.1))
+    }
+
+    /// The same, for whichever generic has one.
+    pub fn method(&self, name: Symbol) -> Option<Value> {
+        let latest = self.methods.get(&name).and_then(|all| all.last());
+        self.method_at(latest.and_then(|it| it.home), name)
     }
 
     /// Every name that [`Self::method`] answers to.

@@ -94,6 +94,10 @@ impl Slots {
         }
     }
 
+    pub fn get_mut(&mut self, name: Symbol) -> Option<&mut Value> {
+        self.values[self.layout.slot(name)?].as_mut()
+    }
+
     pub fn reserve(&mut self, name: Symbol) -> usize {
         self.layout.slot(name).unwrap_or_else(|| {
             self.values.push(None);
@@ -150,6 +154,11 @@ impl Env {
     /// The name of the package whose namespace this is.
     pub fn namespace_name(&self) -> Option<&'static str> {
         self.label()?.name().strip_prefix("namespace:")
+    }
+
+    /// The label of the nearest ancestor that has one: a namespace, or the global environment.
+    pub fn top_label(&self) -> Option<Symbol> {
+        self.ancestry().find_map(|env| env.label())
     }
 
     pub fn address(&self) -> usize {

@@ -320,7 +320,7 @@ impl Value {
     /// An S4 object has its slots as attributes, and a class that says which package defined it.
     /// One that holds nothing but slots is an empty list.
     pub fn is_s4(&self) -> bool {
-        self.attribute(sym::CLASS).is_some_and(|class| class.attribute("package").is_some())
+        self.attribute(sym::CLASS).is_some_and(|class| class.attribute(sym::PACKAGE).is_some())
     }
 
     /// The string, if this is exactly one.

@@ -38,6 +38,7 @@ well_known! {
     TSP "tsp" ROW_NAMES "row.names" CONTRASTS "contrasts" COMMENT "comment" ENVIRONMENT ".Environment"
     DOTS "..." VALUE "value" EXACT "exact" TEMPORARY "*tmp*" GENERIC ".Generic" METHOD ".Method"
     DIGITS "digits" WIDTH "width" SCIPEN "scipen" MAX_PRINT "max.print"
+    PACKAGE "package" RANDOM_SEED ".Random.seed"
 }
 
 /// A set of the names that the compiler inlines.

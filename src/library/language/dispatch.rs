@@ -1,6 +1,6 @@
 //! Writing generic functions and methods.
 
-use crate::eval::dispatch::{Method, dispatch_classes};
+use crate::eval::dispatch::{Method, dispatch_classes, home_of};
 use crate::eval::{Builtin, Call};
 use crate::print::Style;
 use crate::value::order::collate;
@@ -77,12 +77,14 @@ fn called_directly(call: &mut Call, written: &Value) -> Result<Method> {
     });
     let (guessed, tried) = own_class.unwrap_or((name.split('.').next().unwrap_or(name), 0));
     let generic = call.optional("generic")?.unwrap_or(guessed.into());
-    Ok(Method { tried, ..Method::first(generic, None, &object) })
+    Ok(Method { tried, home: call.env.top_label(), ..Method::first(generic, None, &object) })
 }
 
 fn get_method(call: &mut Call) -> Result<Value> {
     let (generic, class): (String, String) = (call.arg("f")?, call.arg("class")?);
-    match call.session.method_named(&generic, &class, call.env)? {
+    let function = call.session.function(generic.as_str().into(), call.env);
+    let home = function.ok().as_ref().and_then(home_of);
+    match call.session.method_named(&generic, &class, home, call.env)? {
         None if !call.arg::<bool>("optional")? => {
             Err(error!("S3 method '{generic}.{class}' not found"))
         }

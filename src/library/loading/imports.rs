@@ -1,7 +1,8 @@
-//! What a package takes from others. Each of those is loaded when one of its names is first used.
+//! What a package takes from others. An installed one is loaded when one of its names is first used.
 
 use super::directives::{Directives, Import, Imported};
 use super::libraries::installed_copy;
+use super::loader::load_namespace;
 use crate::eval::{Session, is_default_package};
 use crate::value::{Env, Language, Promise, Result, Symbol, Value, sym};
 
@@ -14,6 +15,11 @@ pub fn imports_of(session: &mut Session, name: &str, directives: &Directives) ->
     let imports = Env::labelled(&format!("imports:{name}"), Some(&session.packages.base_namespace));
     imports.attributes().borrow_mut().set("name".into(), format!("imports:{name}").into());
     for Import { package, names } in &directives.imports {
+        // One that replaces the real package costs next to nothing, and its methods may be needed.
+        if session.packages.built_in_named(package.name()).is_some_and(|it| it.stand_ins.is_none())
+        {
+            load_namespace(session, package.name())?;
+        }
         let names = match names {
             Imported::Only(names) => names.clone(),
             Imported::AllBut(excepted) => {

@@ -5,7 +5,7 @@ use super::hooks::run_user_hooks;
 use super::imports::{WRAPPERS, imports_of};
 use super::installed::Installed;
 use super::libraries::{Libraries, installed_copy, packages_in};
-use crate::eval::{Namespace, Package, Session, default_packages, nearest};
+use crate::eval::{Namespace, Package, Session, default_packages, dispatch, nearest};
 use crate::library::io::disk::spelled;
 use crate::value::{Env, Error, Language, Result, Symbol, Value};
 use crate::{args, error};
@@ -81,13 +81,6 @@ fn load_installed(
             env.set(name, table.get(name.into()).unwrap_or_default());
         }
     }
-    for method in &copy.directives(session)?.methods {
-        let name = method.full_name();
-        let function = env.find(method.function.unwrap_or(name));
-        if let Some(function) = function.filter(|_| !stays_built_in(session, name)) {
-            session.packages.register_method(name, function);
-        }
-    }
     for name in env.names() {
         session.enter_s4_definition(&env, name);
     }
@@ -100,12 +93,27 @@ fn load_installed(
     });
     // Once before, since `.onLoad` may reach code that uses them, and once after it has had its say.
     export(session, copy, &namespace)?;
-    let set_up = run_own_hook(session, copy, &namespace.env, ".onLoad");
+    let set_up = register_methods(session, copy, &namespace.env)
+        .and_then(|()| run_own_hook(session, copy, &namespace.env, ".onLoad"));
     set_up.inspect_err(|_| session.packages.unload(&copy.name))?;
     export(session, copy, &namespace)?;
     namespace.env.freeze();
     run_user_hooks(session, copy, "onLoad")?;
     Ok(namespace)
+}
+
+fn register_methods(session: &mut Session, copy: &Installed, env: &Env) -> Result<()> {
+    for method in &copy.directives(session)?.methods {
+        let name = method.full_name();
+        let own_generic = env.get(method.generic.as_str().into()).unwrap_or_default();
+        let home = dispatch::home_of(&session.force(own_generic)?);
+        if let Some(function) = env.find(method.function.unwrap_or(name))
+            && (home.is_some() || !stays_built_in(session, name))
+        {
+            session.packages.register_method_at(home, name, function);
+        }
+    }
+    Ok(())
 }
 
 /// Whether this is a method of a package that replaces the real one. Real packages split such

@@ -33,7 +33,7 @@ pub const BUILTINS: &[Builtin] = &[
 fn show(call: &mut Call) -> Result<Value> {
     let object = call.value("object")?;
     // A built-in package prints its own S4 objects, even if the real one is loaded too.
-    let own = call.session.method_named("print", object.class()[0].as_str(), call.env)?;
+    let own = call.session.method_named("print", object.class()[0].as_str(), None, call.env)?;
     if let Some((_, Value::Builtin(_))) = own {
         return call.invoke("print", args![object]).map(|_| Value::Null);
     }
