@@ -4,7 +4,7 @@ use super::conditions::Handler;
 use super::{Console, Diversion, FastPaths, Folder, Frame, Package, Packages};
 use crate::print::{self, Style};
 use crate::system::host::{Host, Process};
-use crate::system::interrupt;
+use crate::system::{interrupt, memory};
 use crate::value::{
     Arg, BuiltinId, Env, Error, Jump, NameSet, Result, Source, Span, Symbol, Value, number, sym,
 };
@@ -90,20 +90,10 @@ impl Session {
 
     /// Evaluates one statement at top level, and prints its value if that is visible.
     pub fn run_statement(&mut self, expr: &Value, span: Span) -> Result<()> {
-        self.run_statement_showing(expr, span, Self::print)
+        self.run_statement_in(&self.global.clone(), expr, span, Self::print)
     }
 
-    /// The same, for a front end that has its own way to `show` a visible value.
-    pub fn run_statement_showing(
-        &mut self,
-        expr: &Value,
-        span: Span,
-        show: impl FnOnce(&mut Self, &Value, &Env) -> Result<()>,
-    ) -> Result<()> {
-        self.run_statement_in(&self.global.clone(), expr, span, show)
-    }
-
-    /// The same, for notes whose top level is `env`.
+    /// The same, for a front end with its own top level, or its own way to `show` a visible value.
     pub fn run_statement_in(
         &mut self,
         env: &Env,
@@ -123,6 +113,7 @@ impl Session {
             }
             if self.visible { show(self, &value, env) } else { Ok(()) }
         });
+        memory::free_spare();
         let stray = |error: Error| match error.target() {
             Some(Jump::Return(_)) => error!("no function to return from, jumping to top level"),
             Some(Jump::Break(_) | Jump::Next(_)) => {

@@ -137,13 +137,14 @@ pub fn report_fatal_refusals() {
 }
 
 /// Has glibc reuse blocks of up to 32 MB from the start. Left alone, it maps fresh pages for each
-/// block that is larger than any before, as those of a growing matrix all are.
+/// block that is larger than any before, as those of a growing matrix all are, and gives back after
+/// each step of a pipeline what the next will ask for.
 pub fn keep_freed_blocks() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    // SAFETY: these only set thresholds, to the largest values that glibc would reach by itself.
+    // SAFETY: these only set thresholds.
     unsafe {
         libc::mallopt(libc::M_MMAP_THRESHOLD, 32 << 20);
-        libc::mallopt(libc::M_TRIM_THRESHOLD, 64 << 20);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, 256 << 20);
     }
 }
 

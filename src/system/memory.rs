@@ -1,6 +1,8 @@
 //! Asking for memory, and refusing what cannot be had.
 
 use super::interrupt;
+use std::any::Any;
+use std::cell::Cell;
 use std::fmt;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard};
@@ -14,6 +16,12 @@ const ALWAYS_GRANTED: usize = 32 << 20;
 /// Address space that is never touched, and is given up when small requests have used the rest.
 static RESERVE: Mutex<Vec<u8>> = Mutex::new(Vec::new());
 static RAN_OUT: AtomicBool = AtomicBool::new(false);
+
+thread_local! {
+    /// The last large buffer that was given back. A fresh one would cost more in page faults than
+    /// the arithmetic that fills it.
+    static SPARE: Cell<Option<Box<dyn Any>>> = const { Cell::new(None) };
+}
 
 /// A request that the machine cannot meet.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -37,6 +45,7 @@ impl fmt::Display for OutOfMemory {
 pub fn room_for<T>(length: usize) -> Result<(), OutOfMemory> {
     let fits = length.saturating_mul(size_of::<T>().max(1)) <= ALWAYS_GRANTED
         || length <= MAX_LENGTH && {
+            free_spare();
             // The probe is never touched, so it costs address space only.
             let mut probe = Vec::<T>::new();
             let granted = probe.try_reserve_exact(length).is_ok();
@@ -54,6 +63,34 @@ pub fn allocate<T>(length: usize) -> Result<Vec<T>, OutOfMemory> {
 /// A buffer of `length` copies of `element`.
 pub fn filled<T: Clone>(length: usize, element: T) -> Result<Vec<T>, OutOfMemory> {
     room_for::<T>(length).map(|()| vec![element; length])
+}
+
+/// A buffer of `length` elements that are all about to be overwritten.
+pub fn overwritable<T: Clone + Default + 'static>(length: usize) -> Result<Vec<T>, OutOfMemory> {
+    if length.saturating_mul(size_of::<T>()) > ALWAYS_GRANTED
+        && let Some(Ok(spare)) = SPARE.take().map(<Box<dyn Any>>::downcast::<Vec<T>>)
+        && spare.len() == length
+    {
+        return Ok(*spare);
+    }
+    filled(length, T::default())
+}
+
+/// Frees a buffer, unless it is large enough to keep for [`overwritable`].
+#[inline]
+pub fn give_back<T: 'static>(buffer: Vec<T>) {
+    if size_of_val(&buffer[..]) > ALWAYS_GRANTED {
+        keep_spare(Some(Box::new(buffer)));
+    }
+}
+
+pub fn free_spare() {
+    keep_spare(None);
+}
+
+fn keep_spare(buffer: Option<Box<dyn Any>>) {
+    // Values may be dropped while the thread is ending.
+    _ = SPARE.try_with(|spare| spare.set(buffer));
 }
 
 /// Sets the reserve aside, if that leaves as much again for the command that frees memory.

@@ -2,7 +2,7 @@
 //! of the result, for every operator and mathematical function.
 
 use super::{Attributes, Element, Result, Value, Vector, Warnings, sym};
-use crate::system::memory::filled;
+use crate::system::memory::overwritable;
 use crate::system::threads::for_each_piece;
 use crate::{bail, error};
 use std::ops::Deref;
@@ -61,7 +61,7 @@ impl<T: Element> Deref for Operand<T> {
 
 /// `f` of each element, with no attributes.
 pub fn map<A: Plain, R: Plain>(x: &[A], f: impl Fn(A) -> R + Sync) -> Result<Vec<R>> {
-    let mut result = filled(x.len(), R::default())?;
+    let mut result = overwritable(x.len())?;
     for_each_piece(&mut result, &|offset, piece| {
         piece.iter_mut().zip(&x[offset..]).for_each(|(out, &a)| *out = f(a))
     });
@@ -91,7 +91,7 @@ pub fn zip<A: Plain, B: Plain, R: Plain>(
     f: impl Fn(A, B) -> R + Sync,
 ) -> Result<Vec<R>> {
     let length = common_length([x.len(), y.len()]);
-    let mut result = filled(length, R::default())?;
+    let mut result = overwritable(length)?;
     for_each_piece(&mut result, &|offset, piece| {
         if x.len() == length {
             alongside(piece.iter_mut().zip(&x[offset..]), y, offset, |(out, &a), b| *out = f(a, b));

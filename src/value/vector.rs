@@ -1,7 +1,7 @@
 //! Shared, copy-on-write vectors, whose elements may be deferred until someone reads them.
 
 use super::{Attributes, Element, Kind, Text, Value, collector};
-use crate::system::with_stack;
+use crate::system::{memory, with_stack};
 use rustc_hash::FxHashMap;
 use std::any::Any;
 use std::cell::OnceCell;
@@ -102,6 +102,13 @@ impl<T: Element> Vector<T> {
             Deferred::Alias(other) => other.recipe(),
             Deferred::Run(_) | Deferred::Indexed(_) | Deferred::Paired => None,
         }
+    }
+
+    /// The recipe, if it can be changed without anyone seeing it: nothing shares or has run it.
+    pub fn unread_recipe<R: Recipe<T>>(&mut self) -> Option<&mut R> {
+        let inner = Rc::get_mut(&mut self.0).filter(|inner| inner.elements.get().is_none())?;
+        let Some(Deferred::Recipe(_, recipe)) = &mut inner.deferred else { return None };
+        (Rc::get_mut(recipe)? as &mut dyn Any).downcast_mut()
     }
 
     #[inline]
@@ -278,6 +285,10 @@ impl<T: Element> Drop for Inner<T> {
     fn drop(&mut self) {
         if T::KIND == Kind::List {
             with_stack(|| drop(self.elements.take()));
+        } else if T::KIND == Kind::Real
+            && let Some(elements) = self.elements.take()
+        {
+            memory::give_back(elements);
         }
     }
 }

@@ -21,9 +21,12 @@ pub fn run(session: &mut Session, notebook: &Notebook, name: &str, code: &str) -
             let (expr, span) = statement?;
             let size = plot_size(session);
             graphics::draw_on_screen(session, size);
-            session.run_statement_showing(&expr, span, |session, value, env| {
-                show(session, notebook, value, env)
-            })?;
+            session.run_statement_in(
+                &session.global.clone(),
+                &expr,
+                span,
+                |session, value, env| show(session, notebook, value, env),
+            )?;
         }
         Ok(())
     });

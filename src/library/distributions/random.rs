@@ -2,7 +2,7 @@
 
 use crate::eval::{Builtin, Call, Session};
 use crate::stats::random::{Generator, OlderKind};
-use crate::value::{Result, Symbol, Text, Value, Vector};
+use crate::value::{Recipe, Result, Text, Value, Vector, sym};
 use crate::{bail, error};
 use std::hash::{BuildHasher, RandomState};
 
@@ -36,15 +36,15 @@ fn seeded(code: usize, seed: u32) -> Generator {
     Generator::of_kind(OlderKind::ALL.get(code).copied(), seed)
 }
 
-struct Stream {
-    variable: Symbol,
-    /// The generator, and the value of the variable that shows it.
-    current: Option<(Generator, Vector<i32>)>,
-}
+/// The elements of `.Random.seed` are deferred, so a draw does not pay for copying them.
+struct Seed(Generator);
 
-impl Default for Stream {
-    fn default() -> Self {
-        Self { variable: Symbol::from_static(".Random.seed"), current: None }
+impl Recipe<i32> for Seed {
+    fn compute(&self) -> Vec<i32> {
+        let Self(generator) = self;
+        let methods = if generator.rounds_indices { WITH_ROUNDING } else { WITH_REJECTION };
+        let code = methods + generator_code(generator) as i32;
+        std::iter::once(code).chain(generator.state()).collect()
     }
 }
 
@@ -53,27 +53,30 @@ pub fn with_generator<T>(
     session: &mut Session,
     work: impl FnOnce(&mut Generator) -> T,
 ) -> Result<T> {
-    let mut generator = take_generator(session)?;
+    if let Some(Value::Integers(seed)) = session.global.slots_mut().get_mut(sym::RANDOM_SEED)
+        && let Some(Seed(generator)) = seed.unread_recipe()
+    {
+        return Ok(work(generator));
+    }
+    let mut generator = current_generator(session)?;
     let result = work(&mut generator);
     store(session, generator);
     Ok(result)
 }
 
-fn take_generator(session: &mut Session) -> Result<Generator> {
-    let Stream { variable, current } = session.state();
-    let (variable, current) = (*variable, current.take());
-    match (session.global.get(variable), current) {
-        (Some(Value::Integers(seen)), Some((generator, shown)))
-            if seen.identity().0 == shown.identity().0 =>
-        {
-            Ok(generator)
-        }
-        (Some(assigned), _) => restored(&assigned).ok_or_else(|| {
-            error!("'.Random.seed' is not a state of any generator that betahat has")
-                .hint("set.seed() starts afresh")
-        }),
-        (None, _) => Ok(Generator::seeded(unpredictable_seed())),
+fn current_generator(session: &Session) -> Result<Generator> {
+    let Some(seed) = session.global.get(sym::RANDOM_SEED) else {
+        return Ok(Generator::seeded(unpredictable_seed()));
+    };
+    if let Value::Integers(seed) = &seed
+        && let Some(Seed(generator)) = seed.recipe()
+    {
+        return Ok(generator.clone());
     }
+    restored(&seed).ok_or_else(|| {
+        error!("'.Random.seed' is not a state of any generator that betahat has")
+            .hint("set.seed() starts afresh")
+    })
 }
 
 fn restored(saved: &Value) -> Option<Generator> {
@@ -85,18 +88,10 @@ fn restored(saved: &Value) -> Option<Generator> {
     [WITH_REJECTION, WITH_ROUNDING].contains(&methods).then_some(generator)
 }
 
-/// The variable's elements are deferred, so a draw does not pay for copying them.
-fn store(session: &mut Session, generator: Generator) {
-    let snapshot = generator.clone();
+fn store(session: &Session, generator: Generator) {
     let length = generator.older.map_or(626, |older| 1 + older.words().len());
-    let shown = Vector::from_recipe(length, move || {
-        let code = if snapshot.rounds_indices { WITH_ROUNDING } else { WITH_REJECTION };
-        std::iter::once(code + generator_code(&snapshot) as i32).chain(snapshot.state()).collect()
-    });
-    let stream = session.state::<Stream>();
-    stream.current = Some((generator, shown.clone()));
-    let variable = stream.variable;
-    session.global.set(variable, Value::Integers(shown));
+    let seed = Vector::from_recipe(length, Seed(generator));
+    session.global.set(sym::RANDOM_SEED, Value::Integers(seed));
 }
 
 fn unpredictable_seed() -> u32 {
@@ -147,7 +142,7 @@ fn set_seed(call: &mut Call) -> Result<Value> {
         }
     };
     let (code, rounds) = (asked_generator(call)?, asks_for_rounding(call)?);
-    let old = take_generator(call.session).ok();
+    let old = current_generator(call.session).ok();
     let mut generator = seeded(code.or(old.as_ref().map(generator_code)).unwrap_or(TWISTER), seed);
     generator.rounds_indices = rounds.unwrap_or(old.is_some_and(|old| old.rounds_indices));
     store(call.session, generator);
@@ -156,16 +151,16 @@ fn set_seed(call: &mut Call) -> Result<Value> {
 
 /// Gives the names of the methods in use until now. Naming a generator reseeds from the stream.
 fn switch(call: &mut Call, code: Option<usize>, rounds: Option<bool>) -> Result<Value> {
-    with_generator(call.session, |generator| {
-        let rounded = generator.rounds_indices;
-        let name = GENERATORS[generator_code(generator)];
-        if let Some(code) = code {
-            *generator = seeded(code, (generator.uniform() * f64::from(u32::MAX)) as u32);
-        }
-        generator.rounds_indices = rounds.unwrap_or(rounded);
-        let sampler = if rounded { "Rounding" } else { "Rejection" };
-        Value::texts([name, "Inversion", sampler])
-    })
+    let mut generator = current_generator(call.session)?;
+    let rounded = generator.rounds_indices;
+    let name = GENERATORS[generator_code(&generator)];
+    if let Some(code) = code {
+        generator = seeded(code, (generator.uniform() * f64::from(u32::MAX)) as u32);
+    }
+    generator.rounds_indices = rounds.unwrap_or(rounded);
+    store(call.session, generator);
+    let sampler = if rounded { "Rounding" } else { "Rejection" };
+    Ok(Value::texts([name, "Inversion", sampler]))
 }
 
 fn kinds(call: &mut Call) -> Result<Value> {

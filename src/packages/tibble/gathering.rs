@@ -45,7 +45,14 @@ pub fn fetched<T: Copy + Default + Send + Sync>(
     rows: &[impl Row],
     missing: T,
 ) -> Vec<T> {
-    tabulated(rows.len(), |i| elements.get(rows[i].position()).copied().unwrap_or(missing))
+    let mut all = vec![T::default(); rows.len()];
+    // The shorter this loop, the more reads from far away in memory are under way at once.
+    for_each_piece(&mut all, &move |offset, piece| {
+        for (place, row) in piece.iter_mut().zip(&rows[offset..]) {
+            *place = elements.get(row.position()).copied().unwrap_or(missing);
+        }
+    });
+    all
 }
 
 /// Strings that are still in their source. A position past its end stands for NA.
