@@ -2,6 +2,7 @@
 //! other side.
 #![allow(unsafe_code)]
 
+use std::cmp::Ordering;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
@@ -12,6 +13,8 @@ unsafe extern "C" {
     fn take_parcel(into: *mut u8);
     /// Leaves a parcel of what the address holds or, if it gives false, of the cause.
     fn fetch(address: *const u8, length: usize, milliseconds: f64) -> bool;
+    /// Negative, zero or positive.
+    fn compare(a: *const u8, a_length: usize, b: *const u8, b_length: usize) -> i32;
     /// Leaves a parcel of the line that the user types.
     safe fn await_line();
     /// How many polls may pass before it is asked again. None if the user wants to stop.
@@ -46,6 +49,12 @@ pub fn download(address: &str, limit: Duration) -> Result<Vec<u8>, String> {
     let arrived = unsafe { fetch(address.as_ptr(), address.len(), limit.as_secs_f64() * 1e3) };
     let parcel = receive();
     if arrived { Ok(parcel) } else { Err(String::from_utf8_lossy(&parcel).into()) }
+}
+
+/// The order of two strings by the browser's own tables, which then need no download.
+pub fn collate(a: &str, b: &str) -> Ordering {
+    // SAFETY: as in `send`.
+    unsafe { compare(a.as_ptr(), a.len(), b.as_ptr(), b.len()) }.cmp(&0)
 }
 
 pub fn typed_line() -> Vec<u8> {

@@ -1,9 +1,7 @@
 //! The order of strings in an English locale: by letter, then accent, then case.
 //!
-//! feruca knows all of Unicode. Printable ASCII, which most strings are, needs only one table.
+//! feruca knows all of Unicode, and so does a browser. Printable ASCII, which most strings are, needs only one table.
 
-use feruca::{Collator, Tailoring};
-use std::cell::RefCell;
 use std::cmp::Ordering;
 
 const ASCII_IN_ORDER: &[u8] =
@@ -37,9 +35,20 @@ pub fn collate(a: &str, b: &str) -> Ordering {
     by_unicode(a, b)
 }
 
+#[cfg(not(target_family = "wasm"))]
 fn by_unicode(a: &str, b: &str) -> Ordering {
-    thread_local!(static COLLATOR: RefCell<Collator> = RefCell::new(Collator::new(Tailoring::default(), false, true)));
+    use feruca::{Collator, Tailoring};
+    use std::cell::RefCell;
+    thread_local! {
+        static COLLATOR: RefCell<Collator> =
+            RefCell::new(Collator::new(Tailoring::default(), false, true));
+    }
     COLLATOR.with_borrow_mut(|collator| collator.collate(a, b))
+}
+
+#[cfg(target_family = "wasm")]
+fn by_unicode(a: &str, b: &str) -> Ordering {
+    crate::system::page::collate(a, b).then_with(|| a.cmp(b))
 }
 
 /// A string with the ranks of its first bytes beside it, so that a sort seldom has to fetch it.

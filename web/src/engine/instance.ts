@@ -131,6 +131,8 @@ export class Instance {
           return false;
         }
       },
+      compare: (a: number, aLength: number, b: number, bLength: number) =>
+        text(a, aLength).localeCompare(text(b, bLength), "en"),
       polls_allowed: () => surroundings.pollsAllowed(),
       await_line: Suspending ? new Suspending(awaitLine) : () => {},
       has_fresh_stacks: () => Suspending !== undefined,
