@@ -90,9 +90,9 @@ pub fn print_vector(x: &Value, style: &Style) -> String {
     let cells = spell(&x.gather(&shown), style);
     let mut out = match x.names() {
         Some(names) => {
-            let text = named_lines(&spell_labels(&shown.gather(&names)), &cells, style);
             // R leaves no gap after the last complex number of a line.
-            if x.kind() == Kind::Complex { without_gaps_after_values(&text) } else { text }
+            let last_gap = if x.kind() == Kind::Complex { 0 } else { style.gap };
+            named_lines(&spell_labels(&shown.gather(&names)), &cells, last_gap, style)
         }
         None => numbered_lines(&cells, alignment(x, style), style),
     };
@@ -100,13 +100,6 @@ pub fn print_vector(x: &Value, style: &Style) -> String {
         out += &omitted(x.len() - shown.len(), "entry", "entries");
     }
     out
-}
-
-fn without_gaps_after_values(text: &str) -> String {
-    let lines = text.lines().zip([false, true].into_iter().cycle());
-    lines
-        .flat_map(|(line, is_values)| [if is_values { line.trim_end() } else { line }, "\n"])
-        .collect()
 }
 
 fn numbered_lines(cells: &[String], align: Align, style: &Style) -> String {
@@ -125,16 +118,18 @@ fn numbered_lines(cells: &[String], align: Align, style: &Style) -> String {
     out
 }
 
-pub fn named_lines(names: &[String], cells: &[String], style: &Style) -> String {
+fn named_lines(names: &[String], cells: &[String], last_gap: usize, style: &Style) -> String {
     let width = widest(names.iter().chain(cells));
     let per_line = (style.width / (width + style.gap).max(1)).max(1);
     let mut out = String::new();
-    for line in names.chunks(per_line).zip(cells.chunks(per_line)).flat_map(<[_; 2]>::from) {
-        for text in line {
-            push_padded(&mut out, text, width, Align::Right);
-            push_blanks(&mut out, style.gap);
+    for (names, cells) in names.chunks(per_line).zip(cells.chunks(per_line)) {
+        for (line, last_gap) in [(names, style.gap), (cells, last_gap)] {
+            for (count, text) in (1..).zip(line) {
+                push_padded(&mut out, text, width, Align::Right);
+                push_blanks(&mut out, if count == line.len() { last_gap } else { style.gap });
+            }
+            out.push('\n');
         }
-        out.push('\n');
     }
     out
 }

@@ -107,8 +107,11 @@ impl Positions {
 
     /// Recycles `source` into these positions of `elements`, passing over those past the end.
     pub fn scatter<T: Element>(&self, source: &[T], elements: &mut [T]) {
-        let mut put =
-            |i: usize, new: &T| elements.get_mut(i).into_iter().for_each(|old| old.clone_from(new));
+        let mut put = |i: usize, new: &T| {
+            if let Some(old) = elements.get_mut(i) {
+                old.clone_from(new);
+            }
+        };
         match (self, source) {
             (Self::Listed(listed), [only]) => listed.iter().for_each(|&i| put(i, only)),
             (Self::Listed(listed), [_, ..]) => {

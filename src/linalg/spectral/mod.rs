@@ -272,11 +272,9 @@ fn large_singular_values(
     for (j, mut vector) in v.column_iter_mut().enumerate() {
         if vector.iter().find(|x| x.abs() > TIE).is_some_and(|&x| x > 0.0) {
             vector.neg_mut();
-            u.column_iter_mut()
-                .take(least)
-                .skip(j)
-                .take(1)
-                .for_each(|mut partner| partner.neg_mut());
+            if j < least.min(u.ncols()) {
+                u.column_mut(j).neg_mut();
+            }
         }
     }
     Ok(Svd { values, u, v })
