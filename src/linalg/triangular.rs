@@ -32,34 +32,25 @@ pub fn above_diagonal(order: usize, mut visit: impl FnMut(usize, usize)) {
     }
 }
 
-/// Transposes one triangle into the place of the other, and leaves zeros where it was.
-fn move_across_diagonal(square: &mut DMatrix<f64>, downwards: bool) {
-    let n = square.nrows();
-    let elements = square.as_mut_slice();
-    above_diagonal(n, |i, j| {
-        let (above, below) = (j * n + i, i * n + j);
-        let (from, to) = if downwards { (above, below) } else { (below, above) };
-        elements[to] = std::mem::take(&mut elements[from]);
-    });
-}
-
 /// The upper triangular R with R'R = `symmetric`, of which only the upper triangle is read.
 pub fn cholesky(symmetric: DMatrixView<f64>) -> Result<DMatrix<f64>, NotPositive> {
     let n = symmetric.nrows();
-    let (mut lower, threads) = (copy_of(symmetric), parallelism(n * n * n / 6));
-    move_across_diagonal(&mut lower, true);
+    let threads = parallelism(n * n * n / 6);
+    let mut upper = copy_of(symmetric);
     let mut scratch =
         MemBuffer::new(cholesky_in_place_scratch::<f64>(n, threads, Default::default()));
     cholesky_in_place(
-        as_faer_mut(&mut lower),
+        as_faer_mut(&mut upper).transpose_mut(),
         Default::default(),
         threads,
         MemStack::new(&mut scratch),
         Default::default(),
     )
     .map_err(|LltError::NonPositivePivot { index }| NotPositive(index + 1))?;
-    move_across_diagonal(&mut lower, false);
-    Ok(lower)
+    for (j, column) in upper.as_mut_slice().chunks_mut(n.max(1)).enumerate() {
+        column[j + 1..].fill(0.0);
+    }
+    Ok(upper)
 }
 
 /// A triangle in the top left corner of a matrix. The rest of the matrix is never read.
