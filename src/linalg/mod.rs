@@ -13,6 +13,7 @@ pub mod householder;
 mod kernels;
 pub mod least_squares;
 pub mod lu;
+mod narrow;
 pub mod penalised;
 pub mod pivoted;
 pub mod polynomial;

@@ -1,7 +1,7 @@
 //! The product of two matrices, either of which may be transposed where it lies.
 
 use super::bridge::{as_faer_mut, parallelism, worth_sharing, zeros};
-use super::small;
+use super::{narrow, small};
 use crate::system::memory::OutOfMemory;
 use crate::system::threads::map_tasks;
 use faer::linalg::matmul::matmul;
@@ -141,7 +141,12 @@ pub(super) fn accumulate(
     threads: Par,
 ) {
     use BlockStructure::{Rectangular, TriangularLower};
-    if symmetric {
+    if cfg!(target_family = "wasm")
+        && let Some(x) = narrow::columns_of(left.transpose())
+        && let Some(y) = narrow::columns_of(right)
+    {
+        narrow::add_cross_product(sum, &x, &y, symmetric);
+    } else if symmetric {
         triangular::matmul(
             as_faer_mut(sum),
             TriangularLower,
@@ -158,24 +163,18 @@ pub(super) fn accumulate(
     }
 }
 
-/// X'Y for tall X and Y, summed over blocks of rows that fit in the cache.
+/// X'Y for tall X and Y, summed over blocks of rows. Long blocks are read from memory soonest.
 fn by_row_blocks(left: MatRef<f64>, right: MatRef<f64>, symmetric: bool) -> DMatrix<f64> {
-    const BLOCK: usize = 2048;
+    const LEAST_HEIGHT: usize = 2048;
     const TASKS: usize = 16;
     let (inner, zero) = (left.ncols(), DMatrix::zeros(left.nrows(), right.ncols()));
-    let per_task = inner.div_ceil(TASKS).next_multiple_of(BLOCK);
-    let partial_sums = map_tasks(inner.div_ceil(per_task), true, &|task| {
+    let height = inner.div_ceil(TASKS).next_multiple_of(LEAST_HEIGHT);
+    let partial_sums = map_tasks(inner.div_ceil(height), true, &|task| {
+        let start = task * height;
+        let height = height.min(inner - start);
+        let (left, right) = (left.subcols(start, height), right.subrows(start, height));
         let mut sum = zero.clone();
-        for start in (task * per_task..inner.min((task + 1) * per_task)).step_by(BLOCK) {
-            let height = BLOCK.min(inner - start);
-            accumulate(
-                &mut sum,
-                left.subcols(start, height),
-                right.subrows(start, height),
-                symmetric,
-                Par::Seq,
-            );
-        }
+        accumulate(&mut sum, left, right, symmetric, Par::Seq);
         sum
     });
     partial_sums.into_iter().fold(zero.clone(), |total, part| total + part)
