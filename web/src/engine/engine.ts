@@ -32,10 +32,10 @@ export class Engine {
   private abandon: (() => void) | undefined;
 
   /** `site` is the address of any file of the built page. */
-  constructor(site: string, home: Home) {
+  constructor(site: string, home: Home, module = loadProgram(site)) {
     this.site = site;
     this.home = home;
-    this.module = compile(new URL(PROGRAM_ADDRESS, site));
+    this.module = module;
   }
 
   /** Does the work after all that was asked for before it, and gives a command's exit status. */
@@ -121,7 +121,8 @@ export function remote(site: string, folder: string, path: string, size: number)
 }
 
 /** The program is stored compressed, since a plain host may neither compress it nor know its type. */
-async function compile(address: URL): Promise<WebAssembly.Module> {
+export async function loadProgram(site: string): Promise<WebAssembly.Module> {
+  const address = new URL(PROGRAM_ADDRESS, site);
   const response = await fetch(address).catch(() => undefined);
   if (!response?.ok || !response.body) throw new Error(`cannot load betahat from ${address}`);
   const bytes = response.body.pipeThrough(new DecompressionStream("gzip"));

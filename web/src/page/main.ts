@@ -2,7 +2,7 @@
 
 import example from "../../../examples/weighing.R";
 import { byId } from "../dom";
-import { Engine } from "../engine/engine";
+import { Engine, loadProgram } from "../engine/engine";
 import { takeLinkedScript } from "./link";
 import { Store } from "./store";
 import { StoredHome } from "./stored-home";
@@ -10,9 +10,12 @@ import { setUpTabs, showTab } from "./tabs";
 import { Workbench } from "./workbench";
 
 async function start(): Promise<void> {
+  // The program takes longest, so it is asked for first.
+  const program = loadProgram(location.href);
   setUpTabs();
   const store = await Store.open();
-  const engine = new Engine(location.href, new StoredHome(store, (note) => bench.tell(note)));
+  const home = new StoredHome(store, (note) => bench.tell(note));
+  const engine = new Engine(location.href, home, program);
   const bench: Workbench = new Workbench(engine, store);
   addEventListener("unhandledrejection", ({ reason }) => bench.console.write("error", `${reason}`));
   // An empty task has the session ready before it is needed.
