@@ -217,7 +217,7 @@ impl Call<'_> {
     }
 
     #[inline]
-    fn formal(&self, name: &str) -> usize {
+    pub(super) fn formal(&self, name: &str) -> usize {
         let position = self.signature.names.iter().position(|&formal| formal == name);
         let formal =
             position.unwrap_or_else(|| panic!("{} declares no parameter {name}", self.name()));

@@ -217,7 +217,8 @@ impl Compiler<'_> {
         let jump = self.here();
         let instruction = match self.open_loops.last_mut() {
             Some(OpenLoop { breaks, nexts }) => {
-                if resume { nexts } else { breaks }.push(jump);
+                let jumps = if resume { nexts } else { breaks };
+                jumps.push(jump);
                 Instruction::Jump(UNKNOWN)
             }
             None => Instruction::LeaveLoop { resume },

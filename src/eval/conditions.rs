@@ -1,6 +1,7 @@
 //! Signalling errors, warnings and messages to the handlers that are in force.
 
 use super::{Event, Remark, Session};
+use crate::print::text::printable;
 use crate::value::{Env, Error, Jump, Logical, Result, Span, Symbol, Text, Value};
 use crate::{args, bail};
 
@@ -120,7 +121,7 @@ impl Session {
         if self.option("betahat.hints").first() == Some(Logical::False) {
             return;
         }
-        let advice = Event::Advice(self.remark(advice, place));
+        let advice = Event::Advice(self.remark(&printable(advice), place));
         if self.advised.insert(advice.text()) {
             self.console.show_aside(advice);
         }

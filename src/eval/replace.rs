@@ -166,7 +166,7 @@ impl Machine<'_> {
         }
         let has_methods = self.session.has_method(step.setter, x, self.env)?
             || !inner.is_empty() && self.session.has_method(step.getter, x, self.env)?;
-        if has_methods && !keeps_frame_whole(x, inner) {
+        if has_methods && (value.is_null() || !keeps_frame_whole(x, inner)) {
             let is_cells =
                 inner.is_empty() && matches!(step.access, Access::Brackets { double: false, .. });
             let assign = if Factor::is(x) { assign_label } else { assign_in_row };
@@ -215,9 +215,15 @@ impl Machine<'_> {
         x: Value,
         value: Option<Value>,
     ) -> Result<Value> {
-        let function = self
-            .session
-            .function(if value.is_some() { step.setter } else { step.getter }, self.env)?;
+        let name = if value.is_some() { step.setter } else { step.getter };
+        let function = match step.call.function.as_call_to(sym::NAMESPACE) {
+            Some(qualified) => {
+                let package = qualified.arguments[0].value.clone();
+                let code = Language::call(sym::NAMESPACE, [package, Value::Symbol(name)]);
+                self.session.eval(&code, self.env)?
+            }
+            None => self.session.function(name, self.env)?,
+        };
         let mut args = self.session.spare_args();
         args.push(Arg::positional(x).written_as(sym::TEMPORARY.into()));
         match &step.access {

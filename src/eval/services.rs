@@ -1,13 +1,10 @@
 //! What a built-in can ask of the session: to warn, to write, and to call other functions.
 
 use super::builtin::Visibility;
-use super::{Call, Session, nearest};
+use super::{Call, Session};
 use crate::print::{Style, deparse};
-use crate::system::interrupt;
-use crate::value::subset::partial_match;
 use crate::value::{
-    Arg, Argument, Env, Factor, Kind, Language, Promise, Result, Symbol, Text, Value, Vector,
-    Warnings,
+    Arg, Argument, Env, Factor, Kind, Language, Result, Text, Value, Vector, Warnings,
 };
 use crate::{args, bail, error};
 
@@ -97,7 +94,7 @@ impl Call<'_> {
         self.session.invoke_as(name, &function, args, self.env)
     }
 
-    /// Calls a function once. To call one many times, use a [`Callback`].
+    /// Calls a function once. To call one many times, use a [`super::Callback`].
     pub fn apply(&mut self, function: &Value, args: Vec<Arg>) -> Result<Value> {
         let expr = call_showing(Value::symbol("FUN"), &args);
         self.session.call_function(function, args, &expr, self.env)
@@ -113,34 +110,6 @@ impl Call<'_> {
                 .find_function(named, self.env)?
                 .ok_or_else(|| error!("object '{named}' of mode 'function' was not found")),
             None => bail!("'{}' is not a function, character or symbol", self.deparsed(name)),
-        }
-    }
-
-    /// The function argument `name`, ready to be called with what `...` took after its own
-    /// arguments.
-    pub fn callback(&mut self, name: &str) -> Result<Callback> {
-        Ok(Callback::new(self.function(name)?, self.raw_dots().cloned().collect(), self.env))
-    }
-
-    /// R's `match.arg`, for a parameter whose default lists its choices.
-    pub fn choice(&mut self, name: &str) -> Result<&'static str> {
-        let position =
-            self.signature.names.iter().position(|&formal| formal == name).unwrap_or_default();
-        let listed = self.signature.formals.defaults[position]
-            .as_language()
-            .into_iter()
-            .flat_map(|call| call.operands());
-        let choices: Vec<&'static str> =
-            listed.filter_map(Value::as_symbol).map(Symbol::name).collect();
-        self.choice_among(name, &choices)
-    }
-
-    /// The one of `choices` that an argument abbreviates; if it was not given, the first.
-    pub fn choice_among(&mut self, name: &str, choices: &[&'static str]) -> Result<&'static str> {
-        match self.given::<Vector<Text>>(name)?.as_deref() {
-            Some([given]) => Ok(choices[choose(given.as_str(), choices)?]),
-            Some(given) if given.len() != choices.len() => bail!("'arg' must be of length 1"),
-            _ => Ok(choices[0]),
         }
     }
 
@@ -171,7 +140,9 @@ impl Call<'_> {
                 let env = Env::new(enclosure);
                 // In reverse, so that of two columns with one name the first wins.
                 for Argument { name, value } in Argument::from_list(data)?.into_iter().rev() {
-                    name.into_iter().for_each(|name| env.set(name, value.clone()));
+                    if let Some(name) = name {
+                        env.set(name, value);
+                    }
                 }
                 Ok(env)
             }
@@ -190,20 +161,6 @@ pub fn spelled(value: &Value) -> Result<Vector<Text>> {
         Value::Missing => Ok(vec![Text::default()].into()),
         _ => Ok(Factor::spelled_out(value.clone()).into_vector()?.bare()),
     }
-}
-
-/// The position of the choice that `given` is, or is the start of.
-pub fn choose(given: &str, choices: &[&str]) -> Result<usize> {
-    partial_match(given, &choices.iter().map(|&choice| choice.into()).collect()).ok_or_else(|| {
-        let listed: Vec<String> = choices.iter().map(|choice| format!("“{choice}”")).collect();
-        let error = error!(
-            "'arg' should be {}{}",
-            if choices.len() > 1 { "one of " } else { "" },
-            listed.join(", ")
-        );
-        let near = nearest(Symbol::new(given), choices.iter().copied().map(Symbol::new));
-        near.iter().fold(error, |error, meant| error.hint(format!("did you mean \"{meant}\"?")))
-    })
 }
 
 fn call_showing(function: Value, args: &[Arg]) -> Value {
@@ -237,56 +194,5 @@ impl Session {
         let env = Env::new(&self.packages.defaults);
         captured.into_iter().for_each(|(name, value)| env.set(name, value));
         self.eval(&Value::parse(code)?, &env)
-    }
-}
-
-/// A function that a built-in calls again and again, as `lapply` does.
-pub struct Callback {
-    function: Value,
-    extra: Vec<Arg>,
-    env: Env,
-    expr: Value,
-    /// What `substitute` sees for each leading argument.
-    element: Value,
-}
-
-impl Callback {
-    /// `extra` follow the arguments of each call.
-    pub fn new(function: Value, extra: Vec<Arg>, env: &Env) -> Self {
-        let element = Language::call("[[", [Value::symbol("X"), Value::symbol("i")]);
-        Self { function, extra, env: env.clone(), expr: Self::call_on(&element), element }
-    }
-
-    /// Has the leading arguments stand as `element`, where R does not write `X[[i]]`.
-    pub fn showing(self, element: Value) -> Self {
-        Self { expr: Self::call_on(&element), element, ..self }
-    }
-
-    fn call_on(element: &Value) -> Value {
-        Language::call("FUN", [element.clone(), Value::symbol("...")])
-    }
-
-    pub fn call(
-        &self,
-        session: &mut Session,
-        values: impl IntoIterator<Item = Value>,
-    ) -> Result<Value> {
-        self.call_named(session, values.into_iter().map(|value| (None, value)))
-    }
-
-    pub fn call_named(
-        &self,
-        session: &mut Session,
-        values: impl IntoIterator<Item = (Option<Symbol>, Value)>,
-    ) -> Result<Value> {
-        interrupt::poll()?;
-        let mut args = session.spare_args();
-        args.extend(values.into_iter().map(|(name, value)| match value {
-            // Bare, the empty symbol would be an argument that was left out.
-            Value::Missing => Arg::new(name, Promise::kept(self.element.clone(), value)),
-            _ => Arg::new(name, value).written_as(self.element.clone()),
-        }));
-        args.extend(self.extra.iter().cloned());
-        session.call_function(&self.function, args, &self.expr, &self.env)
     }
 }

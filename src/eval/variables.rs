@@ -38,13 +38,13 @@ impl Session {
 
     #[inline]
     pub(super) fn keep<'p>(&mut self, promise: &'p Promise) -> Result<&'p Value> {
-        let Some(env) = promise.env.borrow().clone().filter(|_| !promise.evaluating.replace(true))
-        else {
+        let Some(env) = promise.env.borrow().clone().filter(|_| !promise.evaluating.get()) else {
             bail!(
                 "promise already under evaluation: recursive default argument reference or \
                  earlier problems?"
             );
         };
+        promise.evaluating.set(true);
         let evaluating = Lowered(&promise.evaluating);
         let result = match promise.compiled.as_ref().and_then(|code| code.downcast_ref::<Code>()) {
             Some(code) => self.run(code, &env),

@@ -1,6 +1,7 @@
 //! Errors as users see them: the message, the place in the source, and hints.
 
 use crate::eval::{Console, Event};
+use crate::print::text::printable;
 use crate::value::{Error, Failure, Span};
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use std::rc::Rc;
@@ -20,11 +21,6 @@ pub fn render(error: &Error, colour: bool) -> String {
         failure.hints.iter().map(|hint| Level::HELP.with_name("hint").message(printable(hint))),
     );
     if colour { Renderer::styled() } else { Renderer::plain() }.render(&[report]) + "\n"
-}
-
-/// Hints quote users' names and data, which must not reach a terminal as control codes.
-pub fn printable(text: &str) -> String {
-    text.replace(|character: char| character.is_control() && character != '\n', "\u{fffd}")
 }
 
 fn excerpt<'a>(

@@ -34,14 +34,14 @@ pub fn run(session: &mut Session, input: &Input, echo: bool) -> Result<()> {
     let source = input.read()?;
     // Code on the command line leaves standard input free for data.
     let holds_data = !matches!(input, Input::Code(_));
-    let (mut statements, mut line_end, mut unread) = (source.statements_in(0..0), 0, 0);
-    let mut resumes = true;
+    let mut statements = source.statements_in(0..source.text.len());
+    let mut line_end = 0;
+    // Where the code goes on, after data that were read from the script itself.
+    let mut after_data = None;
     loop {
         let Some(statement) = statements.next() else {
-            if !std::mem::take(&mut resumes) {
-                return Ok(());
-            }
-            statements = source.statements_in(unread..source.text.len());
+            let Some(start) = after_data.take() else { return Ok(()) };
+            statements = source.statements_in(start..source.text.len());
             continue;
         };
         let (expr, span) = statement?;
@@ -54,10 +54,11 @@ pub fn run(session: &mut Session, input: &Input, echo: bool) -> Result<()> {
             ScriptLines::offer(session, &source, line_end);
         }
         session.run_statement(&expr, span)?;
-        unread = session.state::<ScriptLines>().position();
+        let unread = session.state::<ScriptLines>().position();
         if unread > line_end {
             // Data were read from the lines below: finish this line, then go on after them.
-            (statements, resumes) = (source.statements_in(end..line_end), true);
+            statements = source.statements_in(end..line_end);
+            after_data = Some(unread);
         }
     }
 }

@@ -1,5 +1,7 @@
 //! Splitting code into tokens while it is half typed, when the grammar would refuse it.
 
+use crate::syntax::is_name_character;
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
     Name,
@@ -61,7 +63,7 @@ fn unbalanced<'a>(mut tokens: impl Iterator<Item = &'a Token<'a>>, wanted: Kind)
 
 fn first_token(code: &str) -> Option<(Kind, usize)> {
     let run = |belongs: fn(char) -> bool| code.find(|c| !belongs(c)).unwrap_or(code.len());
-    let in_word = |c: char| c.is_alphanumeric() || matches!(c, '.' | '_');
+
     let is_number =
         code.strip_prefix('.').unwrap_or(code).starts_with(|c: char| c.is_ascii_digit());
     Some(match code.chars().next()? {
@@ -69,8 +71,8 @@ fn first_token(code: &str) -> Option<(Kind, usize)> {
         quote @ ('"' | '\'' | '`') => quoted(code, quote),
         '(' | '[' | '{' => (Kind::Open, 1),
         ')' | ']' | '}' => (Kind::Close, 1),
-        _ if is_number => (Kind::Number, run(in_word)),
-        first if in_word(first) => (Kind::Name, run(in_word)),
+        _ if is_number => (Kind::Number, run(is_name_character)),
+        first if is_name_character(first) => (Kind::Name, run(is_name_character)),
         first if first.is_whitespace() => (Kind::Blank, run(char::is_whitespace)),
         first => (Kind::Other, first.len_utf8()),
     })

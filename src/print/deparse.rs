@@ -85,7 +85,10 @@ impl Deparser {
     /// Ends a line that is too long. The first time for one list, what follows is indented.
     pub(super) fn break_if_long(&mut self, indented: &mut bool) {
         if self.line.len() > self.cutoff {
-            self.indent += usize::from(!std::mem::replace(indented, true));
+            if !*indented {
+                self.indent += 1;
+                *indented = true;
+            }
             self.end_line();
         }
     }

@@ -181,11 +181,27 @@ fn binding(value: &Value) -> Binding {
 fn needs_brackets_on_left(operand: &Value, outer: Precedence) -> bool {
     match binding(operand) {
         Binding::Whole => false,
-        Binding::Prefix(inner) => inner < outer,
+        _ if would_swallow(operand, outer) => true,
+        Binding::Prefix(_) => false,
         Binding::Infix(inner) if inner == outer => {
             outer.groups_to_the_right() || outer == Precedence::Comparison
         }
         Binding::Infix(inner) => inner < outer,
+    }
+}
+
+/// Whether the code ends in a prefix, as `a * !b` does, that would take in an operator after it.
+fn would_swallow(mut code: &Value, operator: Precedence) -> bool {
+    loop {
+        match binding(code) {
+            Binding::Whole => return false,
+            Binding::Prefix(inner) if inner < operator => return true,
+            _ => {}
+        }
+        match code.as_language().and_then(|call| call.arguments.last()) {
+            Some(last) => code = &last.value,
+            None => return false,
+        }
     }
 }
 

@@ -70,6 +70,11 @@ pub fn escaped(text: &str, quote: Option<char>) -> String {
     out
 }
 
+/// Hints quote users' names and data, which must not reach a terminal as control codes.
+pub fn printable(text: &str) -> String {
+    text.replace(|character: char| character.is_control() && character != '\n', "\u{fffd}")
+}
+
 /// A name as it is written in code.
 pub fn backticked(name: &str) -> String {
     if is_syntactic_name(name) || name.is_empty() { name.into() } else { escaped(name, Some('`')) }

@@ -79,8 +79,7 @@ impl SyntaxError {
 
 /// R's name for the token that `text` starts with, and its length in bytes.
 fn token(text: &str) -> (String, usize) {
-    let word =
-        text.find(|c: char| !c.is_alphanumeric() && c != '.' && c != '_').unwrap_or(text.len());
+    let word = text.find(|c: char| !super::is_name_character(c)).unwrap_or(text.len());
     let first = text.chars().next().unwrap_or_default();
     let pair = ["==", "!=", "<=", ">=", "&&", "||", "[[", "::", "|>", "->"]
         .into_iter()

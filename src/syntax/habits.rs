@@ -1,5 +1,7 @@
 //! Hints for what is good mathematics, Python or MATLAB, but not R.
 
+use super::is_name_character;
+
 const VECTOR: &str = "join values with c(), as in c(1, 2, 3)";
 const FUNCTION: &str = "define a function as in f <- function(x) { x + 1 }";
 const LOGIC: &str = "write & for \"and\", | for \"or\", and ! for \"not\"";
@@ -15,10 +17,6 @@ pub struct Stop<'a> {
     pub open: Option<char>,
 }
 
-fn is_in_name(character: char) -> bool {
-    character.is_alphanumeric() || character == '.' || character == '_'
-}
-
 impl Stop<'_> {
     pub fn hint(&self) -> Option<String> {
         (self.on_keywords().map(String::from))
@@ -30,7 +28,7 @@ impl Stop<'_> {
     /// The name or number that comes just before the token.
     fn previous_word(&self) -> &str {
         let before = self.before.trim_end();
-        &before[before.trim_end_matches(is_in_name).len()..]
+        &before[before.trim_end_matches(is_name_character).len()..]
     }
 
     fn follows(&self, text: &str) -> bool {
@@ -38,7 +36,7 @@ impl Stop<'_> {
     }
 
     fn follows_operand(&self) -> bool {
-        self.before.trim_end().ends_with(|last| is_in_name(last) || ")]\"'".contains(last))
+        self.before.trim_end().ends_with(|last| is_name_character(last) || ")]\"'".contains(last))
     }
 
     fn after_token(&self) -> &str {
@@ -94,7 +92,7 @@ impl Stop<'_> {
             ("]" | ",", Some('[')) if self.follows(":") => {
                 "a range needs both ends, as in x[2:length(x)]"
             }
-            ("{", _) if self.before.ends_with(is_in_name) => {
+            ("{", _) if self.before.ends_with(is_name_character) => {
                 "braces only group statements; call a function with ( ), and index with [ ]"
             }
             _ => return None,

@@ -11,6 +11,10 @@ pub fn is_reserved(word: &str) -> bool {
     KEYWORDS.contains(&word) || constant(word).is_some()
 }
 
+pub fn is_name_character(character: char) -> bool {
+    character.is_alphanumeric() || character == '.' || character == '_'
+}
+
 /// Whether `name` can be written without backticks.
 pub fn is_syntactic_name(name: &str) -> bool {
     let mut characters = name.chars();
@@ -18,9 +22,7 @@ pub fn is_syntactic_name(name: &str) -> bool {
         Some('.') => !characters.clone().next().is_some_and(|c| c.is_ascii_digit()),
         first => first.is_some_and(char::is_alphabetic),
     };
-    starts_well
-        && characters.all(|c| c.is_alphanumeric() || c == '.' || c == '_')
-        && !is_reserved(name)
+    starts_well && characters.all(is_name_character) && !is_reserved(name)
 }
 
 pub(super) fn constant(word: &str) -> Option<NodeKind> {

@@ -7,7 +7,7 @@ mod literal;
 pub mod operators;
 
 pub use error::SyntaxError;
-pub use literal::{is_reserved, is_syntactic_name, parse_hexadecimal};
+pub use literal::{is_name_character, is_reserved, is_syntactic_name, parse_hexadecimal};
 
 use pest::Parser;
 use std::ops::Range;

@@ -248,7 +248,8 @@ pub const RANGE_FUZZ: f64 = 1e-10;
 
 /// From `from` towards `to` in steps of one: integers if they can be, and then deferred.
 pub fn stepping_by_one(from: f64, to: f64) -> Result<Value> {
-    let steps = ((to - from).abs() + RANGE_FUZZ).floor();
+    // Fitted to R's output: `:` allows more than `seq` with a step does.
+    let steps = ((to - from).abs() + f64::from(f32::EPSILON)).floor();
     if !steps.is_finite() {
         bail!("result would be too long a vector");
     }

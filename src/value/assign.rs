@@ -128,7 +128,7 @@ fn store(
         positions.scatter(source, target.make_mut());
         *x = target.into();
     }, _ => {});
-    if let (true, Value::List(list)) = (is_expression, &x) {
+    if is_expression && let Value::List(list) = &*x {
         *x = Value::Expressions(list.clone());
     }
     Ok(())

@@ -141,7 +141,7 @@ pub fn parse_real(text: &str) -> Option<f64> {
     fast_float2::parse(text).ok().or_else(|| match text.strip_prefix('-') {
         Some(magnitude) => syntax::parse_hexadecimal(magnitude).map(|x| -x),
         None if text == "NA" => Some(NA_REAL),
-        None => syntax::parse_hexadecimal(text),
+        None => syntax::parse_hexadecimal(text.strip_prefix('+').unwrap_or(text)),
     })
 }
 

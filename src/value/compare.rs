@@ -52,7 +52,7 @@ impl Comparison {
     }
 
     #[inline(always)]
-    pub fn on_numbers<T: Element + PartialOrd>(self, a: T, b: T) -> Logical {
+    fn on_numbers<T: Element + PartialOrd>(self, a: T, b: T) -> Logical {
         if a.is_na() | b.is_na() { Logical::Na } else { self.holds(a, b).into() }
     }
 

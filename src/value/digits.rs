@@ -114,6 +114,8 @@ pub fn push_scientific(out: &mut String, x: f64, decimals: usize) {
         exponent.parse().unwrap_or(0)
     };
     out.push_str(if exponent < 0 { "e-" } else { "e+" });
-    out.extend((exponent.abs() < 10).then_some('0'));
+    if exponent.abs() < 10 {
+        out.push('0');
+    }
     push_integer(out, exponent.abs());
 }

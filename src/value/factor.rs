@@ -28,7 +28,7 @@ impl Factor {
         codes.attributes_mut().set(sym::LEVELS, levels.clone().into());
         codes.attributes_mut().set(
             sym::CLASS,
-            Value::texts(["ordered", "factor"].into_iter().skip(usize::from(!ordered))),
+            if ordered { Value::texts(["ordered", "factor"]) } else { Value::texts(["factor"]) },
         );
         Self { codes, levels }
     }
@@ -133,7 +133,9 @@ impl Factor {
     pub fn first_members(&self) -> Positions {
         let mut firsts = vec![NOWHERE; self.levels.len()];
         for (position, index) in self.indices().enumerate() {
-            index.into_iter().for_each(|index| firsts[index] = firsts[index].min(position));
+            if let Some(index) = index {
+                firsts[index] = firsts[index].min(position);
+            }
         }
         firsts.into()
     }

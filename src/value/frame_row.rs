@@ -10,7 +10,8 @@ pub fn assign_in_row(x: &mut Value, subscripts: &[Value], value: &Value) -> Resu
     let Some(Edit { row, is_new, cells }) = Edit::planned(x, subscripts, value) else {
         return Ok(false);
     };
-    let (Value::List(columns), place) = (x, [Value::from(row)]) else { return Ok(false) };
+    let Value::List(columns) = x else { return Ok(false) };
+    let place = [Value::from(row)];
     if is_new {
         columns.attributes_mut().set(sym::ROW_NAMES, Value::Integers(Vector::counting(row)));
         columns

@@ -7,6 +7,7 @@ use super::{
     Complex, Element, Factor, Kind, Logical, NA_REAL, Result, Text, Value, Vector, is_na_real,
 };
 use crate::system::memory::room_for;
+use crate::system::with_stack;
 use crate::{bail, with_element};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::hash::{Hash, Hasher};
@@ -143,9 +144,13 @@ impl Eq for Whole<'_> {}
 impl Hash for Whole<'_> {
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.0.len().hash(state);
-        if self.0.is_atomic() {
-            with_element!(self.0.kind(), T => self.0.elements::<T>().unwrap_or_default().iter().for_each(|x| x.key().hash(state)), _ => {});
-        }
+        with_stack(|| {
+            with_element!(self.0.kind(), T => {
+                for element in self.0.elements::<T>().unwrap_or_default() {
+                    element.key().hash(state);
+                }
+            }, _ => {})
+        });
     }
 }
 

@@ -36,7 +36,7 @@ well_known! {
     AND "&" OR "|" TILDE "~" AT "@" NAMESPACE "::" NAMESPACE_INTERNAL ":::"
     NAMES "names" DIM "dim" DIMNAMES "dimnames" CLASS "class" LEVELS "levels"
     TSP "tsp" ROW_NAMES "row.names" CONTRASTS "contrasts" COMMENT "comment" ENVIRONMENT ".Environment"
-    DOTS "..." VALUE "value" EXACT "exact" TEMPORARY "*tmp*" GENERIC ".Generic" METHOD ".Method"
+    DOTS "..." VALUE "value" TEMPORARY "*tmp*" GENERIC ".Generic" METHOD ".Method"
     DIGITS "digits" WIDTH "width" SCIPEN "scipen" MAX_PRINT "max.print"
     PACKAGE "package" RANDOM_SEED ".Random.seed"
 }

@@ -129,9 +129,11 @@ impl Cells {
             if let Some((number, kind)) = value.as_ref().and_then(as_cell) {
                 (cells.numbers[i], cells.kinds[i]) = (number, kind);
             }
-            let array = value
-                .filter(is_array)
-                .inspect(|_| (cells.kinds[i], cells.homes[i]) = (ARRAY, i as Id));
+            let array = value.filter(is_array);
+            if array.is_some() {
+                cells.kinds[i] = ARRAY;
+                cells.homes[i] = i as Id;
+            }
             cells.arrays.push(array.map(Array::new).unwrap_or_default());
         }
         cells

@@ -39,7 +39,8 @@ impl Cells {
                 self.set(to, Some(self.get(from)).filter(|&(_, kind)| kind != OTHER)?);
                 self.homes[usize::from(to)] = from;
             }
-            Op::Force(cell) => _ = Some(self.get(cell)).filter(|&(_, kind)| kind != OTHER)?,
+            Op::Force(cell) if self.get(cell).1 == OTHER => return None,
+            Op::Force(_) => {}
             Op::ExpectArray(cell) => _ = self.array(cell)?,
             Op::Null(to) => self.set(to, (0.0, NULL)),
             Op::Get { to, ref element, ignores_names } => {

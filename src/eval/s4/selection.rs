@@ -17,7 +17,8 @@ pub const GROUPS: &[(&str, &str)] = &[
     (
         "Math",
         "abs sign sqrt ceiling floor trunc cummax cummin cumprod cumsum log log10 log2 log1p exp \
-         expm1 cos sin tan acos asin atan cosh sinh tanh gamma lgamma digamma trigamma",
+         expm1 cos sin tan acos asin atan cosh sinh tanh acosh asinh atanh cospi sinpi tanpi \
+         gamma lgamma digamma trigamma",
     ),
 ];
 

@@ -4,10 +4,11 @@ use super::missing::MissingPackages;
 use super::{Chunk, Notes, Options, Recorder, Shown, Statement, enter_folder_of};
 use crate::error;
 use crate::eval::{Event, Session};
-use crate::front::report::{self, printable};
+use crate::front::report;
 use crate::front::script::Input;
 use crate::library::graphics;
 use crate::packages::knitr::documents::has_exited;
+use crate::print::text::printable;
 use crate::value::{Error, Jump, Result, Value};
 use std::path::Path;
 

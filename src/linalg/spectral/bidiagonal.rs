@@ -44,7 +44,9 @@ impl Bidiagonal {
                 return Ok(self.sorted());
             }
             let gap = (0..last).rfind(|&i| self.above[i].abs() <= negligible);
-            gap.into_iter().for_each(|i| self.above[i] = 0.0);
+            if let Some(i) = gap {
+                self.above[i] = 0.0;
+            }
             let first = gap.map_or(0, |i| i + 1);
             if last - first < 2 {
                 if first < last {

@@ -101,7 +101,10 @@ impl Similar {
             }
             if last - first >= 2 {
                 sweeps += 1;
-                (sweeps < 30).then(|| self.sweep(first, last))?;
+                if sweeps >= 30 {
+                    return None;
+                }
+                self.sweep(first, last);
                 continue;
             } else if first < last {
                 self.finish_pair(first)?;

@@ -9,10 +9,10 @@ mod weave;
 
 use super::{Notes, absolute, enter_folder_of};
 use crate::eval::{Event, Remark, Session};
-use crate::front::report::printable;
 use crate::library::{graphics, io};
 use crate::packages::knitr::documents::{Knitting, Request};
 use crate::packages::knitr::settings::Stores;
+use crate::print::text::printable;
 use crate::value::{Jump, Result, Value};
 use crate::{bail, error};
 use std::path::{Path, PathBuf};

@@ -89,7 +89,8 @@ impl<'a> Editor<'a> {
     fn follow_width(&mut self) {
         let Some((columns, _)) = self.lines.dimensions() else { return };
         let session = self.session();
-        if std::mem::replace(&mut session.state::<Columns>().0, columns) != columns {
+        if session.state::<Columns>().0 != columns {
+            session.state::<Columns>().0 = columns;
             session.options.insert(sym::WIDTH, i32::from(columns.max(NARROWEST)).into());
         }
     }
