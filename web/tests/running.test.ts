@@ -23,6 +23,17 @@ test("Ctrl+Enter runs one whole statement and moves on, past a mistake too", asy
   assert.match(await student.output(), /unexpected symbol.*weighing.R:5.*\] 4\n\[1\] "both"\n$/s);
 });
 
+test("accents sort, and tall products sum, as they do in the terminal", async () => {
+  const student = await Student.arrive();
+  const sorted = await student.enter(
+    'cat(sort(c("zoo", "Été", "ete", "été", "Eve", "ä b", "ab")))',
+  );
+  assert.equal(sorted, "ä b ab ete été Été Eve zoo");
+  const code = `X <- matrix(1:7007 %% 13, 1001)
+    all(crossprod(X) == outer(1:7, 1:7, Vectorize(function(i, j) sum(X[, i] * X[, j]))))`;
+  assert.equal(await student.enter(code), "[1] TRUE\n");
+});
+
 test("a selection runs alone", async () => {
   const student = await Student.arrive();
   await student.write("1 + 2 * 3");
