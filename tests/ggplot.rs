@@ -47,6 +47,63 @@ fn a_patchwork_gathers_equal_legends_and_tags_its_plots() {
     assert_eq!(["Species", "Petal.Width", "A", "C"].map(|text| count(&texts, text)), [1, 3, 1, 1]);
 }
 
+const COLOURED: &str = "p <- qplot(wt, mpg, colour = hp, data = mtcars)";
+
+#[test]
+fn plots_share_a_page_with_grobs_insets_and_legends() {
+    for (code, axes, legends, notes) in [
+        (
+            "p + annotation_custom(ggplotGrob(p), 3, 5) + annotation_custom(grid::textGrob('note'))",
+            2,
+            2,
+            1,
+        ),
+        ("gridExtra::grid.arrange(p, gridExtra::tableGrob(data.frame(note = 'note')))", 1, 1, 2),
+        ("library(cowplot); plot_grid(p, get_legend(p), ggdraw() + draw_label('note'))", 1, 2, 1),
+        ("library(patchwork); p + p + guide_area() + plot_layout(guides = 'collect')", 2, 1, 0),
+        ("p + patchwork::inset_element(p, 0.3, 0.3, 1, 1)", 2, 2, 0),
+        ("ggpubr::ggarrange(p, p, p, common.legend = TRUE, labels = 'note')", 3, 1, 1),
+        (
+            "library(grid); grid.newpage(); pushViewport(viewport(layout = grid.layout(1, 2))); \
+             for (j in 1:2) print(p, vp = viewport(layout.pos.row = 1, layout.pos.col = j))",
+            2,
+            2,
+            0,
+        ),
+    ] {
+        let texts = texts(&format!("{COLOURED}; {code}"));
+        assert_eq!(
+            ["wt", "hp", "note"].map(|text| count(&texts, text)),
+            [axes, legends, notes],
+            "{code}"
+        );
+    }
+}
+
+#[test]
+fn a_fit_that_fails_is_a_warning_even_under_a_handler() {
+    let code = "library(ggplot2); pdf(NULL); \
+                p <- qplot(speed, -dist, data = cars) + \
+                geom_smooth(method = 'glm', method.args = list(family = poisson)); \
+                tryCatch({ print(p); cat('drawn') }, error = function(e) cat('failed'))";
+    let outcome = run(code);
+    assert_eq!(outcome.output, "drawn");
+    assert!(outcome.errors.contains("Failed to fit group"), "{}", outcome.errors);
+}
+
+#[test]
+fn a_statistic_from_a_package_runs_its_own_code() {
+    let texts = texts(
+        "stat <- structure(new.env(), class = c('StatTop', 'Stat')); \
+         stat$default_aes <- aes(label = after_stat(top)); \
+         stat$compute_group <- function(data, scales, prefix) \
+           data.frame(x = scales$x$dimension()[1], y = 0, top = paste(prefix, max(data$y))); \
+         ggplot(cars, aes(speed, dist)) + \
+           layer('text', stat, position = 'identity', params = list(prefix = 'most'))",
+    );
+    assert_eq!(count(&texts, "most 120"), 1);
+}
+
 #[test]
 fn pairs_show_correlations_with_their_stars() {
     let texts = texts("GGally::ggpairs(trees)");

@@ -212,6 +212,17 @@ fn a_homework_has_no_markup_left() {
 }
 
 #[test]
+fn a_tabset_shows_its_first_section_and_ends_at_the_next_heading() {
+    let notes = "# Fits {.tabset}\n\n## One\n\n`r\u{a0}1 + 1`\n\n## Two\n\nb\n\n# After\n";
+    let (body, _) = body_of("a.Rmd", notes, &[], &[]);
+    let first = "name=\"tabs-one\" checked>One</label>\n<div>\n<p>2</p>";
+    assert_has(
+        &body,
+        &[first, "name=\"tabs-one\">Two</label>", "</div>\n</div>\n<h1 id=\"after\""],
+    );
+}
+
+#[test]
 fn hooks_write_the_parts_of_a_chunk() {
     let notes = "```{r, include = FALSE}\nusual <- knitr::knit_hooks$get('output')\n\
         knitr::knit_hooks$set(output = function(x, options) usual(toupper(x), options),\n\

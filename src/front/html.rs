@@ -7,6 +7,7 @@ use crate::eval::{Event, Session};
 use crate::library::io::expanded;
 use crate::packages::teach::page;
 use crate::plot::devices::svg;
+pub use crate::plot::devices::svg::escaped;
 use crate::print::grid::Grid;
 use crate::print::table::Column;
 use crate::print::text::{Align, counted};
@@ -20,10 +21,6 @@ pub const MOST_ROWS: usize = 60;
 const MOST_COLUMNS: usize = 100;
 /// Any other class of frame, such as `anova`, has more to say when it is printed.
 const PLAIN_FRAMES: [&str; 3] = ["data.frame", "tbl_df", "spec_tbl_df"];
-
-pub fn escaped(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
-}
 
 /// A data frame or a teaching page. Any other value is best printed as R prints it.
 pub fn of_value(session: &mut Session, value: &Value) -> Result<Option<String>> {

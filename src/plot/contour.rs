@@ -58,7 +58,7 @@ impl Surface<'_> {
         // Each piece keeps the high ground on one side, so it ends where the next begins.
         let mut pieces: Vec<(Crossing, Crossing)> = Vec::new();
         for (_, nodes) in self.cells() {
-            let is_high = |corner: usize| self.z[nodes[corner % 4]] > level;
+            let is_high = |corner: usize| self.z[nodes[corner % 4]] >= level;
             let crossing = |side: usize| {
                 [
                     nodes[side % 4].min(nodes[(side + 1) % 4]),

@@ -60,6 +60,7 @@ pub enum Format {
     PostScript,
     Png { pixels_per_point: f32 },
     Jpeg { pixels_per_point: f32, quality: u8 },
+    Tiff { pixels_per_point: f32 },
 }
 
 impl Output {
@@ -72,6 +73,7 @@ impl Output {
             Self::Files { format: Format::Svg, .. } => "svg",
             Self::Files { format: Format::Png { .. }, .. } => "png",
             Self::Files { format: Format::Jpeg { .. }, .. } => "jpeg",
+            Self::Files { format: Format::Tiff { .. }, .. } => "tiff",
             Self::Screen { .. } => "screen",
         }
     }
@@ -80,7 +82,10 @@ impl Output {
     pub fn pixels_per_point(&self) -> f64 {
         match *self {
             Self::Files {
-                format: Format::Png { pixels_per_point } | Format::Jpeg { pixels_per_point, .. },
+                format:
+                    Format::Png { pixels_per_point }
+                    | Format::Jpeg { pixels_per_point, .. }
+                    | Format::Tiff { pixels_per_point },
                 ..
             } => pixels_per_point.into(),
             _ => 1.0,
@@ -92,7 +97,13 @@ impl Output {
         let unit = self.pixels_per_point().recip();
         let counts_downwards = matches!(
             self,
-            Self::Files { format: Format::Svg | Format::Png { .. } | Format::Jpeg { .. }, .. }
+            Self::Files {
+                format: Format::Svg
+                    | Format::Png { .. }
+                    | Format::Jpeg { .. }
+                    | Format::Tiff { .. },
+                ..
+            }
         );
         if direction == 1 && counts_downwards { [height, height - unit] } else { [0.0, unit] }
     }
@@ -127,6 +138,7 @@ impl Format {
         match self {
             Self::PostScript => postscript::document(std::slice::from_ref(page)).into_bytes(),
             Self::Svg => svg::render(page).into_bytes(),
+            Self::Tiff { pixels_per_point } => raster::tiff(page, pixels_per_point),
             Self::Png { pixels_per_point } => raster::png(page, pixels_per_point),
             Self::Jpeg { pixels_per_point, quality } => {
                 raster::jpeg(page, pixels_per_point, quality)

@@ -9,6 +9,7 @@ use crate::plot::devices::raster::LARGEST_SIDE;
 use crate::plot::geometry::{Geometry, POINTS_PER_INCH};
 use crate::value::{Arg, Result, Value};
 use crate::{bail, error};
+use std::collections::BTreeMap;
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new(
@@ -64,6 +65,19 @@ pub const BUILTINS: &[Builtin] = &[
     .inert(&["...", "quality", "type", "antialias"])
     .help("Sends the plots that follow to JPEG files, until dev.off(). PNG is sharper.")
     .example("jpeg(\"a.jpg\"); plot(1:3); dev.off()"),
+    Builtin::new(
+        "tiff(filename = \"Rplot%03d.tiff\", width = 480, height = 480, units = \"px\", \
+         pointsize = 12, compression = \"none\", bg = \"white\", res = NA, ..., type, antialias)",
+        |call| picture(call, Picture::Tiff),
+    )
+    .invisible()
+    .inert(&["...", "compression", "type", "antialias"])
+    .help("Sends the plots that follow to uncompressed TIFF files, until dev.off().")
+    .example("tiff(\"a.tiff\"); plot(1:3); dev.off()"),
+    Builtin::new("pdf.options(..., reset = FALSE)", pdf_options)
+        .invisible()
+        .help("Sets the width, height and pointsize that pdf takes unless it is given them.")
+        .example("pdf.options(width = 5, height = 4)"),
     Builtin::new(
         "svg(filename = \"Rplot%03d.svg\", width = 7, height = 7, pointsize = 12, \
          onefile = FALSE, family, bg = \"white\", antialias, symbolfamily)",
@@ -206,10 +220,37 @@ fn current(call: &mut Call) -> Value {
     described(devices, [devices.current.unwrap_or(1)])
 }
 
+/// The sizes that `pdf.options` was given.
+#[derive(Default)]
+struct PdfOptions(BTreeMap<&'static str, f64>);
+
+fn pdf_options(call: &mut Call) -> Result<Value> {
+    if call.arg("reset")? {
+        call.session.state::<PdfOptions>().0.clear();
+    }
+    for option in call.dots()? {
+        match (option.name.map(|name| name.name()), option.value.first()) {
+            (Some(name @ ("width" | "height" | "pointsize")), Some(size)) => {
+                call.session.state::<PdfOptions>().0.insert(name, size);
+            }
+            (name, _) => call.warn(format!("betahat ignores '{}'", name.unwrap_or_default()))?,
+        }
+    }
+    Ok(Value::Null)
+}
+
+/// A size that a device was given, or its default.
+fn measure(call: &mut Call, name: &str) -> Result<f64> {
+    let preset = call.session.state::<PdfOptions>().0.get(name).copied();
+    preset
+        .filter(|_| call.name() == "pdf" && !call.supplied(name))
+        .map_or_else(|| call.arg(name), Ok)
+}
+
 /// `width` and `height` in points, given how many of their unit make an inch.
 fn page_size(call: &mut Call, per_inch: f64) -> Result<[f64; 2]> {
     const LARGEST_INCHES: f64 = 200.0;
-    let inches = [call.arg::<f64>("width")? / per_inch, call.arg::<f64>("height")? / per_inch];
+    let inches = [measure(call, "width")? / per_inch, measure(call, "height")? / per_inch];
     if !inches.iter().all(|side| *side > 0.0 && *side <= LARGEST_INCHES) {
         return Err(error!("invalid width or height").hint(format!(
             "a side is at most {LARGEST_INCHES} inches; pdf() and svg() count inches, png() pixels"
@@ -219,7 +260,7 @@ fn page_size(call: &mut Call, per_inch: f64) -> Result<[f64; 2]> {
 }
 
 fn open(call: &mut Call, size: [f64; 2], output: Output) -> Result<Value> {
-    let point_size: f64 = call.arg("pointsize")?;
+    let point_size = measure(call, "pointsize")?;
     if !(0.1..1e4).contains(&point_size) {
         bail!("invalid 'pointsize' argument");
     }
@@ -287,6 +328,7 @@ fn svg(call: &mut Call) -> Result<Value> {
 enum Picture {
     Png,
     Jpeg,
+    Tiff,
 }
 
 fn picture(call: &mut Call, picture: Picture) -> Result<Value> {
@@ -307,6 +349,7 @@ fn picture(call: &mut Call, picture: Picture) -> Result<Value> {
     let pixels_per_point = zoom as f32;
     let format = match picture {
         Picture::Png => Format::Png { pixels_per_point },
+        Picture::Tiff => Format::Tiff { pixels_per_point },
         Picture::Jpeg => Format::Jpeg {
             pixels_per_point,
             quality: call.arg::<usize>("quality")?.clamp(1, 100) as u8,

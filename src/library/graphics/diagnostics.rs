@@ -27,7 +27,6 @@ pub const BUILTINS: &[Builtin] = &[Builtin::new(
     plot_fit,
 )
 .invisible()
-.unsupported(&["cook.legendChanges"])
 .inert(&[
     "caption",
     "panel",
@@ -38,6 +37,7 @@ pub const BUILTINS: &[Builtin] = &[Builtin::new(
     "cook.levels",
     "cook.col",
     "cook.lty",
+    "cook.legendChanges",
     "add.smooth",
     "iter.smooth",
     "cex.caption",
@@ -111,8 +111,12 @@ fn from_zero(values: &[f64], headroom: f64) -> Limits {
 impl Diagnostics<'_, '_> {
     /// What a function of the fit gives for each observation that is used.
     fn measure(&mut self, function: &str, kind: Option<&str>) -> Result<Vec<f64>> {
-        let arguments =
-            args![&self.fit].into_iter().chain(kind.map(|kind| Arg::named("type", kind))).collect();
+        let mut arguments = args![&self.fit];
+        arguments.extend(kind.map(|kind| Arg::named("type", kind)));
+        // A robust fit has a scale of its own, and no degrees of freedom to work one out.
+        if self.fit.inherits("rlm") && ["rstandard", "cooks.distance"].contains(&function) {
+            arguments.extend(args!["sd" => self.fit.field("s")]);
+        }
         let values = numbers(&self.call.invoke(function, arguments)?)?;
         let is_complete = values.len() > self.used.len();
         Ok((0..self.used.len())

@@ -5,6 +5,9 @@ use super::labels::labels_of;
 use super::pen::Pen;
 use super::ranges::{checked_intervals, round_values};
 use crate::eval::{Builtin, Call, choose, component, describe};
+use crate::library::dates::clock::Clock;
+use crate::library::dates::steps::Step;
+use crate::library::dates::{as_times, like};
 use crate::plot::pretty::{Taste, finite_range};
 use crate::stats::covariance::standard_deviation;
 use crate::stats::quantile::{median, quantiles};
@@ -53,6 +56,16 @@ pub const BUILTINS: &[Builtin] = &[
         plot(call, Page::Current)
     })
     .invisible(),
+    Builtin::new(
+        "hist.Date(x, breaks, ..., plot = TRUE, freq = FALSE, format, right = TRUE)",
+        of_times,
+    )
+    .inert(&["...", "freq", "format"]),
+    Builtin::new(
+        "hist.POSIXt(x, breaks, ..., plot = TRUE, freq = FALSE, format, right = TRUE)",
+        of_times,
+    )
+    .inert(&["...", "freq", "format"]),
     Builtin::new("nclass.Sturges(x)", |call| count_bins(call, "sturges"))
         .help("Sturges's number of bins, from the sample size.")
         .example("nclass.Sturges(precip)"),
@@ -135,7 +148,9 @@ fn tally(x: &[f64], edges: &[f64], closed_on_right: bool) -> Vec<i32> {
             } else {
                 edges.partition_point(|&edge| is_past(edge, x)).wrapping_sub(1)
             };
-            counts.get_mut(bin).into_iter().for_each(|count| *count += 1);
+            if let Some(count) = counts.get_mut(bin) {
+                *count += 1;
+            }
         }
         counts
     };
@@ -209,6 +224,47 @@ fn hist(call: &mut Call) -> Result<Value> {
     let shows_counts =
         call.given("freq")?.or(call.given::<bool>("probability")?.map(|probability| !probability));
     draw(call, &histogram, shows_counts, Page::New)?;
+    call.invisibly(histogram)
+}
+
+/// The edges for `breaks = "months"` and its like.
+fn calendar_breaks(call: &mut Call, times: &Value, step: &str) -> Result<Value> {
+    let Some([low, high]) = finite_range(numbers(times)?.iter().copied()) else {
+        bail!("invalid specification of 'breaks'");
+    };
+    let (clock, step) = (Clock::of(call, times)?, Step::of_breaks(step)?);
+    // A bin that is closed on the right ends on the last day of its month.
+    let shift = f64::from(
+        call.arg::<bool>("right")? && clock.counts_days && step.seconds() > 28.0 * 86400.0,
+    );
+    Ok(clock.breaks([low, high + shift.max(1e-3)], step).iter().map(|edge| edge - shift).collect())
+}
+
+fn of_times(call: &mut Call) -> Result<Value> {
+    let times = call.value("x").and_then(|x| as_times(call, x))?;
+    let mut breaks = call.value("breaks")?;
+    if let Some(step) = breaks.as_str() {
+        breaks = calendar_breaks(call, &times, step)?;
+    }
+    let arguments = args![times.clone().bare(), breaks.bare(), "right" => call.value("right")?, "plot" => false];
+    let mut histogram = call.invoke("hist", arguments)?;
+    histogram.set_field("xname", &call.title("x").into())?;
+    histogram.set_field("equidist", &true.into())?;
+    if !call.arg::<bool>("plot")? {
+        return Ok(histogram);
+    }
+    let (pen, further) = (Pen::quietly(call)?, call.dots()?);
+    let mut arguments = args![&histogram, "freq" => call.value("freq")?];
+    if pen.given("xaxt").is_none() {
+        arguments.extend(args!["xaxt" => "n"]);
+    }
+    call.invoke("plot", [arguments, further].concat())?;
+    if pen.is_on("axes") && pen.given("xaxt").is_none() {
+        let edges = like(component::<Value>(&histogram, "breaks")?, &times);
+        let style =
+            args!["format" => call.optional::<Value>("format")?, "las" => pen.setting("las")];
+        call.invoke("Axis", [args![&edges, &edges, "side" => 1], style].concat())?;
+    }
     call.invisibly(histogram)
 }
 

@@ -22,14 +22,17 @@ crate::builtin_modules! {
         mod boxplot;
         mod categories;
         mod charts;
+        mod colorspace;
         mod colours;
         mod components;
         mod conditioning;
         mod curves;
+        mod dendrograms;
         mod devices;
         mod diagnostics;
         mod effects;
         mod geometry;
+        mod heatmap;
         mod histogram;
         mod layout;
         mod legend;
@@ -43,8 +46,10 @@ crate::builtin_modules! {
         pub mod ranges;
         mod ramps;
         mod scatter;
+        mod screens;
         mod series;
         mod shapes;
+        mod shares;
         mod spatial;
         mod stem;
         mod stripchart;

@@ -22,12 +22,13 @@ pub const BUILTINS: &[Builtin] = &[
         pairs,
     )
     .invisible()
-    .unsupported(&["text.panel", "horOdd", "verOdd"])
+    .unsupported(&["horOdd", "verOdd"])
     .inert(&[
         "panel",
         "lower.panel",
         "upper.panel",
         "diag.panel",
+        "text.panel",
         "label.pos",
         "line.main",
         "cex.labels",
@@ -119,7 +120,7 @@ fn panels(
     further.retain(|arg| {
         arg.name.is_none_or(|name| !["main", "font.main", "cex.main", "oma"].contains(&name.name()))
     });
-    let labels = labels_of(labels)?;
+    let (names, labels) = (labels, labels_of(labels)?);
     for (row, column) in
         (0..down.len()).flat_map(|row| (0..across.len()).map(move |column| (row, column)))
     {
@@ -173,6 +174,16 @@ fn panels(
             } else {
                 0.5
             });
+            if call.supplied("text.panel") {
+                if let Some(function) = call.optional::<Value>("text.panel")? {
+                    call.invoke("par", args!["usr" => vec![0.0, 1.0, 0.0, 1.0]])?;
+                    call.apply(
+                        &function,
+                        args![0.5, height, names.element(i), "cex" => size, "font" => font],
+                    )?;
+                }
+                continue;
+            }
             let lettering = pen.lettering(size, font, colour);
             pen.canvas()?.label(
                 [plot[0][0].midpoint(plot[0][1]), plot[1][0] + height * extent(plot)[1]],

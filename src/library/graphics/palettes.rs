@@ -60,7 +60,7 @@ pub const BUILTINS: &[Builtin] = &[
     )
     .help("Colours along a path that looks even to the eye.")
     .example("hcl.colors(5, \"Blues\")"),
-    Builtin::new("hcl.pals()", |_| Ok(Value::texts(PATHS.iter().map(|(name, _)| *name))))
+    Builtin::new("hcl.pals(type = NULL)", path_names)
         .help("The palettes that hcl.colors has.")
         .example("hcl.pals()"),
 ];
@@ -118,8 +118,33 @@ const PATHS: &[(&str, Path)] = &[
     ("Blues",    Path::Sequential(ramp([260.0, 220.0], [45.0, 70.0, 5.0],   [25.0, 98.0], [1.2, 1.3]))),
     ("Reds",     Path::Sequential(ramp([0.0, 35.0],    [65.0, 150.0, 5.0],  [20.0, 97.0], [1.1, 1.3]))),
     ("Greens",   Path::Sequential(ramp([135.0, 115.0], [35.0, 70.0, 5.0],   [25.0, 98.0], [1.0, 1.5]))),
+    ("Rocket",   Path::Sequential(ramp([-70.0, 60.0], [0.0, 130.0, 10.0], [2.0, 97.0], [0.8, 0.8]))),
+    ("Mako",     Path::Sequential(ramp([325.0, 130.0], [0.0, 70.0, 18.0], [2.0, 95.0], [1.0, 1.0]))),
+    ("YlOrBr",   Path::Sequential(ramp([20.0, 85.0], [50.0, 150.0, 20.0], [25.0, 99.0], [1.3, 1.5]))),
+    ("OrRd",     Path::Sequential(ramp([0.0, 60.0], [90.0, 135.0, 10.0], [25.0, 97.0], [1.0, 1.5]))),
+    ("Oranges",  Path::Sequential(ramp([20.0, 55.0], [70.0, 150.0, 10.0], [30.0, 97.0], [1.2, 1.3]))),
+    ("YlGn",     Path::Sequential(ramp([160.0, 85.0], [25.0, 70.0, 20.0], [25.0, 99.0], [1.2, 1.6]))),
+    ("YlGnBu",   Path::Sequential(ramp([270.0, 90.0], [40.0, 90.0, 25.0], [15.0, 99.0], [2.0, 1.5]))),
+    ("Purples",  Path::Sequential(ramp([275.0, 270.0], [55.0, 70.0, 5.0], [20.0, 99.0], [1.3, 1.3]))),
+    ("BuPu",     Path::Sequential(ramp([320.0, 200.0], [40.0, 65.0, 5.0], [15.0, 98.0], [1.2, 1.3]))),
     ("Blue-Red", Path::Diverging(ramp([260.0, 0.0],    [80.0, 0.0, 0.0],    [30.0, 90.0], [1.5, 1.5]))),
+    ("Blue-Red 2", Path::Diverging(ramp([260.0, 0.0], [100.0, 0.0, 0.0], [50.0, 90.0], [1.0, 1.0]))),
+    ("Blue-Red 3", Path::Diverging(ramp([255.0, 12.0], [50.0, 80.0, 0.0], [20.0, 97.0], [1.0, 1.3]))),
+    ("Green-Brown", Path::Diverging(ramp([180.0, 55.0], [40.0, 65.0, 0.0], [25.0, 97.0], [0.8, 1.4]))),
 ];
+
+fn path_names(call: &mut Call) -> Result<Value> {
+    let kinds = ["qualitative", "sequential", "diverging", "divergingx"];
+    let wanted =
+        call.optional::<String>("type")?.map(|_| call.choice_among("type", &kinds)).transpose()?;
+    let kind_of = |path: &Path| match path {
+        Path::Qualitative(..) => kinds[0],
+        Path::Sequential(_) => kinds[1],
+        Path::Diverging(_) => kinds[2],
+    };
+    let paths = PATHS.iter().filter(|(_, path)| wanted.is_none_or(|kind| kind == kind_of(path)));
+    Ok(Value::texts(paths.map(|(name, _)| *name)))
+}
 
 impl Ramp {
     /// Hue, chroma and luminance, from a `strength` of 1 at the start to 0 at the end.

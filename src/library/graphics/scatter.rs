@@ -36,6 +36,24 @@ pub const BUILTINS: &[Builtin] = &[
     })
     .lazy()
     .invisible(),
+    Builtin::new("cdplot.formula(formula, data = parent.frame(), ..., subset)", |call| {
+        let (model, further) = variables(call, "formula")?;
+        if model.frame.columns().len() != 2 {
+            bail!("'formula' should specify exactly two variables");
+        }
+        let pair = [1, 0].map(|j| titled(&model, j, model.frame.columns()[j].clone()));
+        call.invoke("cdplot", [pair.to_vec(), further].concat())
+    })
+    .lazy()
+    .invisible(),
+    Builtin::new("plot.xy(xy, type, ...)", |call| {
+        let points = call.value("xy")?;
+        let [x, y] = ["x", "y"].map(|name| numbers(points.field(name).unwrap_or(&Value::Null)));
+        Pen::new(call)?.data(&x?, &y?).map(|()| Value::Null)
+    })
+    .invisible()
+    .help("Adds what xy.coords gave to the plot, as points or lines.")
+    .example("plot(1:3); plot.xy(xy.coords(1:3, 3:1), \"l\")"),
     Builtin::generic("points(x, ...)")
         .help("Adds points to the plot.")
         .example("plot(1:3); points(2, 2.5, pch = 19, col = \"red\")"),
@@ -206,6 +224,13 @@ pub fn variables(call: &mut Call, parameter: &str) -> Result<(ModelFrame, Vec<Ar
     Ok((model, further))
 }
 
+/// A variable of a formula as an argument, whose code gives its axis a title.
+fn titled(model: &ModelFrame, column: usize, values: Value) -> Arg {
+    let name = &model.frame.names()[column];
+    Arg::positional(values)
+        .written_as(Value::parse(name.as_str()).unwrap_or_else(|_| Value::symbol(name.as_str())))
+}
+
 /// Draws the response against each predictor with the function `generic`.
 fn with_formula(call: &mut Call, generic: &str) -> Result<Value> {
     let (model, further) = variables(call, "formula")?;
@@ -214,9 +239,7 @@ fn with_formula(call: &mut Call, generic: &str) -> Result<Value> {
         let column = &model.frame.columns()[j];
         let is_grouping = generic == "plot" && column.kind() == Kind::Text;
         let values = if is_grouping { Factor::of(column)?.into() } else { column.clone() };
-        Ok(Arg::positional(values).written_as(
-            Value::parse(names[j].as_str()).unwrap_or_else(|_| Value::symbol(names[j].as_str())),
-        ))
+        Ok(titled(&model, j, values))
     };
     let plots: Vec<Vec<Arg>> = match (model.response().is_some(), names.len()) {
         (_, 0) => bail!("must have a response variable"),

@@ -5,7 +5,7 @@ use super::frame::Side;
 use super::labels::labels_of;
 use super::pen::Pen;
 use crate::eval::{Builtin, Call, component};
-use crate::library::series::clock::{Clock, complete, series_names};
+use crate::library::series::clock::{Clock, complete, series_names, single_series};
 use crate::plot::geometry::Panels;
 use crate::print::deparse::one_line;
 use crate::value::{Arg, Kind, Logical, Matrix, Result, Text, Value, Vector, as_args};
@@ -34,6 +34,11 @@ pub const BUILTINS: &[Builtin] = &[
     .inert(&["lags", "ask", "diag.col"])
     .help("Plots a series against itself at each lag.")
     .example("lag.plot(lh, 4, do.lines = FALSE)"),
+    Builtin::new("monthplot(x, labels = NULL, ylab = deparse1(substitute(x)), base = mean, ...)", by_season)
+        .dispatching()
+        .invisible()
+        .help("Plots the values of each month or quarter together, about their mean.")
+        .example("monthplot(AirPassengers)"),
     Builtin::new("plot.decomposed.ts(x, ...)", parts).invisible(),
     Builtin::generic("tsdiag(object, gof.lag, ...)")
         .help("Plots a model's residuals, their autocorrelations, and tests of those.")
@@ -43,6 +48,30 @@ pub const BUILTINS: &[Builtin] = &[
 
 /// Up to this many points are joined and numbered, when one series is plotted against another.
 const FEW: usize = 150;
+
+fn by_season(call: &mut Call) -> Result<Value> {
+    let (values, clock) = single_series(call, "x")?;
+    let count = clock.frequency.clamp(1.0, 1000.0) as usize;
+    let labels = match (call.optional::<Value>("labels")?, count) {
+        (Some(labels), _) => labels,
+        (None, 12) => Value::texts("JFMAMJJASOND".chars().map(String::from)),
+        (None, 4) => Value::texts(["Q1", "Q2", "Q3", "Q4"]),
+        (None, _) => counting(count).into(),
+    };
+    let (pen, summary) = (Pen::new(call)?.or("ylab", call.title("x")), call.function("base")?);
+    pen.start([Some([0.55, count as f64 + 0.45]), pen.range(1, &values)?])?;
+    for season in counting(count) {
+        let rows = (0..values.len()).filter(|&row| clock.period(row) + 1.0 == season);
+        let place = |row: usize| season - 0.45 + 0.9 * row as f64 / values.len() as f64;
+        let (x, y): (Vec<f64>, Vec<f64>) = rows.map(|row| (place(row), values[row])).unzip();
+        let level = call.apply(&summary, args![y.clone()])?.first().unwrap_or(f64::NAN);
+        pen.lines(&x, &y)?;
+        pen.segments([[[season - 0.45, level], [season + 0.45, level]]])?;
+    }
+    pen.labelled_axis(Side::Bottom, &counting(count), Some(&labels_of(&labels)?))?;
+    pen.usual_axis(Side::Left)?;
+    pen.enclose().map(|()| Value::Null)
+}
 
 fn series(call: &mut Call, name: &str) -> Result<(Matrix, Vec<f64>)> {
     let given = call.value(name)?;

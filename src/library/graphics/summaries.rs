@@ -15,11 +15,10 @@ use std::ops::Range;
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new(
         "plot.acf(x, ci = 0.95, type = \"h\", xlab = \"Lag\", ylab = NULL, ylim = NULL, \
-         main = NULL, ci.col = \"blue\", ci.type = \"white\", ...)",
+         main = NULL, ci.col = \"blue\", ci.type = c(\"white\", \"ma\"), ...)",
         autocorrelations,
     )
-    .invisible()
-    .unsupported(&["ci.type"]),
+    .invisible(),
     Builtin::new(
         "plot.design(x, y = NULL, fun = mean, data = NULL, ..., ylim = NULL, \
          xlab = \"Factors\", ylab = NULL, main = NULL, ask = NULL, xaxt = par(\"xaxt\"), \
@@ -57,12 +56,26 @@ fn autocorrelations(call: &mut Call) -> Result<Value> {
         _ => "ACF",
     };
     let (pen, colour) = (Pen::new(call)?.or("type", "h").or("xlab", "Lag"), call.value("ci.col")?);
-    let limits = pen.range(1, &[&values[..], &bounds].concat())?.map(Vec::from);
+    // Bartlett's bounds at each lag, for a moving average whose order is one less.
+    let mut widening = Vec::new();
+    if call.choice("ci.type")? == "ma" && kind == "correlation" && !bounds.is_empty() {
+        let mut sum = -1.0;
+        for value in &values[..values.len().saturating_sub(1)] {
+            sum += 2.0 * value * value;
+            widening.push(reach * sum.sqrt());
+        }
+    }
+    let mirrored: Vec<f64> = widening.iter().map(|bound| -bound).collect();
+    let limits = pen.range(1, &[&values[..], &bounds, &mirrored].concat())?.map(Vec::from);
     let pen = pen.or("ylab", title).or("ylim", limits);
     let draw = |pen: Pen, part: Range<usize>| {
-        pen.plot(&lags[part.clone()], &values[part])?;
+        pen.plot(&lags[part.clone()], &values[part.clone()])?;
         pen.guide(pen.setting("fg"), 1, &[0.0])?;
-        pen.guide(colour.clone(), 2, &bounds)
+        if widening.is_empty() || part.len() < lags.len() {
+            return pen.guide(colour.clone(), 2, &bounds);
+        }
+        let dashed = pen.plain().with("col", &colour).with("lty", 2);
+        [&widening, &mirrored].into_iter().try_for_each(|bounds| dashed.lines(&lags[1..], bounds))
     };
     let names = component::<Vector<Text>>(&x, "snames").unwrap_or_default();
     let count = names.len();

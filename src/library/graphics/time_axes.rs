@@ -22,7 +22,23 @@ pub const BUILTINS: &[Builtin] = &[
     .invisible()
     .help("Adds an axis of date-times.")
     .example("plot(Sys.time() + 1:9, 1:9, xaxt = \"n\"); axis.POSIXct(1, format = \"%T\")"),
+    Builtin::new("Axis(x = NULL, at = NULL, ..., side, labels = NULL)", suited_axis)
+        .invisible()
+        .help("Adds an axis that suits the class of x.")
+        .example("plot(Sys.Date() + 1:9, 1:9, xaxt = \"n\"); Axis(Sys.Date(), side = 1)"),
 ];
+
+fn suited_axis(call: &mut Call) -> Result<Value> {
+    let (x, at) = (call.value("x")?, call.value("at")?);
+    let labels = call.optional("labels")?.unwrap_or(Value::from(true));
+    let mut arguments = args![call.value("side")?, "at" => &at, "labels" => labels];
+    arguments.extend(call.dots()?);
+    let Some(times) = [x, at].into_iter().find(is_on_calendar) else {
+        return call.invoke("axis", arguments);
+    };
+    let function = if times.inherits("Date") { "axis.Date" } else { "axis.POSIXct" };
+    call.invoke(function, [arguments, args!["x" => times]].concat())
+}
 
 pub fn is_on_calendar(values: &Value) -> bool {
     values.inherits("Date") || values.inherits("POSIXt")

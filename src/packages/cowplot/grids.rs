@@ -1,10 +1,9 @@
-//! `plot_grid` and `theme_cowplot`.
+//! `plot_grid` and `save_plot`.
 
+use crate::args;
 use crate::eval::{Builtin, Call};
 use crate::packages::ggplot2::arrangement::{arrangement, given_plots};
-use crate::packages::ggplot2::theme::complete::theme_element as of;
-use crate::packages::ggplot2::theme::complete::{Base, changed, finished, grey, rel, void};
-use crate::packages::ggplot2::units::unit;
+use crate::packages::ggplot2::theme::complete::{Base, finished, void};
 use crate::packages::scales::settings::Settings;
 use crate::value::{Result, Value};
 
@@ -18,14 +17,14 @@ pub const BUILTINS: &[Builtin] = &[
     )
     .help("Puts ggplots in a grid, with labels such as A and B.")
     .example("p <- ggplot2::qplot(speed, dist, data = cars); plot_grid(p, p, labels = \"AUTO\")"),
-    Builtin::new("theme_cowplot(font_size = 14, font_family = \"\", line_size = 0.5)", theme)
-        .inert(&["font_family"])
-        .help("Axis lines, no grid and large text.")
-        .example("ggplot2::qplot(speed, dist, data = cars) + theme_cowplot(12)"),
-    Builtin::new("theme_half_open(font_size = 14, font_family = \"\", line_size = 0.5)", theme)
-        .inert(&["font_family"])
-        .help("The same as theme_cowplot.")
-        .example("ggplot2::qplot(speed, dist, data = cars) + theme_half_open()"),
+    Builtin::new(
+        "save_plot(filename, plot, ncol = 1, nrow = 1, base_height = 3.71, base_asp = 1.618, \
+         base_width = NULL, ...)",
+        save,
+    )
+    .invisible()
+    .help("Saves a grid of plots, at a size that is given for one of them.")
+    .example("save_plot(\"a.pdf\", ggplot2::qplot(speed, dist, data = cars))"),
 ];
 
 fn plot_grid(call: &mut Call) -> Result<Value> {
@@ -67,48 +66,14 @@ fn plot_grid(call: &mut Call) -> Result<Value> {
     )
 }
 
-fn theme(call: &mut Call) -> Result<Value> {
-    let (base, width) = (Base::sized(call.arg("font_size")?), call.arg::<f64>("line_size")?);
-    let (small, none) = (&rel(12.0 / 14.0), &Value::NA);
-    let changes = [
-        ("line", of!(line, colour = "black", linewidth = width, linetype = 1, lineend = "butt")),
-        ("rect", of!(rect, fill = none, colour = none, linewidth = width, linetype = 1)),
-        ("axis.line", of!(line, lineend = "square")),
-        ("axis.text", of!(text, size = small)),
-        ("axis.text.x", of!(text, vjust = 1.0, margin = base.margin([3.0 / 14.0, 0.0, 0.0, 0.0]))),
-        ("axis.text.y", of!(text, hjust = 1.0, margin = base.margin([0.0, 3.0 / 14.0, 0.0, 0.0]))),
-        ("axis.ticks", of!(line)),
-        ("legend.margin", base.margin([0.0; 4])),
-        ("legend.key.size", unit(&[1.1 * base.size], "points")),
-        ("legend.text", of!(text, size = small)),
-        ("legend.justification", Value::texts(["left", "center"])),
-        (
-            "plot.title",
-            of!(
-                text,
-                face = "bold",
-                size = rel(16.0 / 14.0),
-                hjust = 0.0,
-                vjust = 1.0,
-                margin = base.margin([0.0, 0.0, 0.5, 0.0])
-            ),
-        ),
-        (
-            "plot.subtitle",
-            of!(
-                text,
-                size = small,
-                hjust = 0.0,
-                vjust = 1.0,
-                margin = base.margin([0.0, 0.0, 0.5, 0.0])
-            ),
-        ),
-        ("strip.background", of!(rect, fill = "grey80")),
-        ("strip.text", of!(text, size = small, margin = base.margin([0.25; 4]))),
-    ];
-    Ok(finished(changed(
-        grey(&base),
-        "legend.background legend.key panel.background panel.grid plot.background",
-        &changes,
-    )))
+fn save(call: &mut Call) -> Result<Value> {
+    let (aspect, width) = (call.arg::<f64>("base_asp")?, call.optional::<f64>("base_width")?);
+    let height =
+        call.optional("base_height")?.or(width.map(|width| width / aspect)).unwrap_or(3.71);
+    let width = width.unwrap_or(height * aspect) * call.arg::<f64>("ncol")?;
+    let height = height * call.arg::<f64>("nrow")?;
+    let own =
+        args![call.value("filename")?, call.value("plot")?, "width" => width, "height" => height];
+    let arguments = [own, call.dots()?].concat();
+    call.invoke("ggplot2::ggsave", arguments)
 }

@@ -2,14 +2,16 @@
 //!
 //! It is a list with `plots`, and with any of these:
 //! - `nrow`, `ncol` and `byrow`, or `cells`: the top, left, bottom and right of each plot from 1
-//! - `widths` and `heights`, which are relative
-//! - `align`: "h", "v" or "hv" to line panels up in equal cells, or "panels" to make them equal
+//! - `widths` and `heights`, which are relative, and `scale`, the share of its cell that each fills
+//! - `align`: "h", "v" or "hv" to line panels up in equal cells, or "panels" to make them equal,
+//!   and `axis`, the first letters of the only sides to line up
 //! - `labels` and `theme`, for titles around it all, and `guides = "collect"`
 //! - `corner_labels`: text for each cell, with its size and place
 //! - `strips`, which name the columns and rows of a matrix, and `member_themes`, which are added
 //!   to its plots last
 
 use super::facets::grid_shape;
+use super::grobs::Grob;
 use super::guides::axis::Side;
 use super::guides::legends::Legend;
 use super::layout::{Band, Bands, Layout, Surround};
@@ -26,21 +28,31 @@ use crate::value::{Result, Value};
 use crate::{bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("print.ggarrangement(x, ...)", super::output::print).inert(&["..."]).invisible(),
-    Builtin::new("plot.ggarrangement(x, ...)", super::output::print).inert(&["..."]).invisible(),
+    Builtin::new(
+        "print.ggarrangement(x, newpage = is.null(vp), vp = NULL, ...)",
+        super::output::print,
+    )
+    .inert(&["..."])
+    .invisible(),
+    Builtin::new(
+        "plot.ggarrangement(x, newpage = is.null(vp), vp = NULL, ...)",
+        super::output::print,
+    )
+    .inert(&["..."])
+    .invisible(),
 ];
 
 pub fn is_arrangement(value: &Value) -> bool {
     value.inherits("ggarrangement")
 }
 
+pub fn is_figure(value: &Value) -> bool {
+    value.inherits("ggplot") || value.inherits("grob") || is_arrangement(value)
+}
+
 /// `classes` come before those that all arrangements have.
 pub fn arrangement(settings: Settings, classes: &[&str]) -> Result<Value> {
-    if let Some(other) = settings
-        .list("plots")
-        .iter()
-        .find(|it| !it.is_null() && !it.inherits("ggplot") && !is_arrangement(it))
-    {
+    if let Some(other) = settings.list("plots").iter().find(|it| !it.is_null() && !is_figure(it)) {
         return Err(error!(
             "Only ggplots can be arranged, and one of these is {}.",
             describe(other)
@@ -88,7 +100,7 @@ pub fn add_to_members(call: &mut Call, whole: &Value, part: &Value) -> Result<Va
     if part.inherits("theme") && settings.is_true("adds_to_all") {
         settings.set("theme", super::theme::added(&settings.value("theme"), part));
     }
-    for plot in plots.iter_mut().skip(skipped).filter(|plot| !plot.is_null()) {
+    for plot in plots.iter_mut().skip(skipped).filter(|plot| plot.inherits("gg")) {
         *plot = with_stack(|| add(call, plot, part))?;
     }
     settings.set("plots", Value::list(plots));
@@ -98,12 +110,13 @@ pub fn add_to_members(call: &mut Call, whole: &Value, part: &Value) -> Result<Va
 /// Anything that can be drawn in a rectangle.
 pub enum Figure {
     Empty,
+    Grob(Grob),
     Plot(Box<Layout>),
     Several(Box<Several>),
 }
 
 /// The first and last column, and the first and last row.
-type Tracks = [[usize; 2]; 2];
+pub type Tracks = [[usize; 2]; 2];
 
 /// A figure and its tracks, with rows counted from the bottom.
 struct Member {
@@ -129,13 +142,14 @@ impl Figure {
             _ if is_arrangement(value) => Self::Several(Box::new(with_stack(|| {
                 Several::new(call, Settings::of(value), shows_legends)
             })?)),
+            _ if value.inherits("grob") => Self::Grob(Grob::new(call, value)?),
             _ => Self::Plot(Box::new(Layout::new(call, value, shows_legends)?)),
         })
     }
 
     pub fn bands(&self) -> Bands {
         match self {
-            Self::Empty => Bands::default(),
+            Self::Empty | Self::Grob(_) => Bands::default(),
             Self::Plot(layout) => layout.surround.bands,
             Self::Several(several) if several.settings.is_true("is_nested") => several.edge_bands(),
             Self::Several(_) => Bands::default(),
@@ -144,7 +158,7 @@ impl Figure {
 
     fn legends(&self) -> &[Legend] {
         match self {
-            Self::Empty => &[],
+            Self::Empty | Self::Grob(_) => &[],
             Self::Plot(layout) => &layout.legends,
             Self::Several(several) => &several.legends,
         }
@@ -153,6 +167,10 @@ impl Figure {
     pub fn draw(&self, canvas: &mut Canvas, whole: Region, bands: &Bands) -> Result<()> {
         match self {
             Self::Empty => Ok(()),
+            Self::Grob(grob) => {
+                grob.draw(canvas, whole);
+                Ok(())
+            }
             Self::Plot(layout) => layout.draw(canvas, whole, bands),
             Self::Several(several) => with_stack(|| several.draw(canvas, whole, bands)),
         }
@@ -160,7 +178,7 @@ impl Figure {
 }
 
 /// The columns and the rows from the top that each plot covers.
-fn cells(settings: &Settings) -> Result<(Vec<Tracks>, [usize; 2])> {
+pub fn cells(settings: &Settings) -> Result<(Vec<Tracks>, [usize; 2])> {
     let count = settings.list("plots").len();
     if let Some(given) = settings.numbers("cells") {
         if given.len() < 4 * count || given.iter().any(|edge| !(1.0..1000.0).contains(edge)) {
@@ -218,8 +236,12 @@ impl Several {
         });
         weights[1].reverse();
         let (theme, labels) = (Theme::of(call, &settings.value("theme")), settings.part("labels"));
-        let mut surround =
-            Surround::new(&theme, &labels, if gathers && shows_legends { &legends } else { &[] })?;
+        let mut gathered: &[Legend] = if gathers && shows_legends { &legends } else { &[] };
+        if let Some(area) = settings.list("plots").iter().position(|it| it.inherits("guide_area")) {
+            members[area].figure = Figure::Grob(Grob::legends(gathered, &theme)?);
+            gathered = &[];
+        }
+        let mut surround = Surround::new(&theme, &labels, gathered)?;
         for side in Side::ALL {
             let text = labels
                 .get(side.name())
@@ -251,9 +273,10 @@ impl Several {
 
     /// Whether a side of the panels is lined up with those of other plots.
     fn aligns(&self, side: Side) -> bool {
-        self.settings
-            .text("align")
-            .is_some_and(|it| it == "panels" || it.contains(["v", "h"][side.direction]))
+        let align = self.settings.text("align").unwrap_or_default();
+        let axis = self.settings.text("axis").filter(|axis| *axis != "none");
+        let is_chosen = axis.is_none_or(|letters| letters.contains(&side.name()[..1]));
+        align == "panels" || align.contains(["v", "h"][side.direction]) && is_chosen
     }
 
     /// The bands on one side of a column or a row: the thickest of those that end there.
@@ -326,6 +349,7 @@ impl Several {
             weights.iter().enumerate().map(span).collect::<Vec<_>>()
         });
 
+        let scales = self.settings.numbers("scale").filter(|scales| !scales.is_empty());
         for (i, Member { figure, tracks }) in self.members.iter().enumerate() {
             let (cell, mut bands) = (
                 [0, 1].map(|d| [spans[d][tracks[d][0]][0], spans[d][tracks[d][1]][1]]),
@@ -334,7 +358,12 @@ impl Several {
             for side in Side::ALL.into_iter().filter(|&side| self.aligns(side)) {
                 bands.cover(side, &bands_at(side, tracks[side.direction][side.end]));
             }
-            figure.draw(canvas, cell, &bands)?;
+            let scale = scales.as_ref().map_or(1.0, |scales| scales.cycled(i));
+            let filled = cell.map(|[from, to]| {
+                let margin = (to - from) * (1.0 - scale) / 2.0;
+                [from + margin, to - margin]
+            });
+            figure.draw(canvas, filled, &bands)?;
             self.draw_corner_label(canvas, cell, i)?;
         }
         if !is_nested {

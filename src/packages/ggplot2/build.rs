@@ -264,9 +264,9 @@ impl Built {
                     .or(declared(d))
             };
             let scales = [0, 1].map(|d| scale(d ^ usize::from(is_flipped)));
-            results.push(
-                compute(&mut Job { call, params: &params, scales }, &panel)?.inheriting(&panel),
-            );
+            let mut job = Job { call, params: &params, scales };
+            let failure = format!("Computation failed in `{function}()`");
+            results.push(job.attempt(&failure, &|job| compute(job, &panel))?.inheriting(&panel));
         }
         self.layers[i].table = Table::bind(results)?.flipped(is_flipped);
         Ok(())

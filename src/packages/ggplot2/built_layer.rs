@@ -47,7 +47,11 @@ impl Layer {
         let settings = Settings::of(object);
         let geom = Geom::named(settings.text("geom").unwrap_or_default())?;
         let stat = Stat::named(settings.text("stat").unwrap_or_default())?;
-        let (params, mut mapping) = (settings.part("params"), settings.part("mapping"));
+        let (mut params, mut mapping) = (settings.part("params"), settings.part("mapping"));
+        // Scripts change a finished layer under ggplot2's own names for its parameters.
+        for changes in ["aes_params", "geom_params", "stat_params"] {
+            params.update(&settings.part(changes));
+        }
         let inherits = settings.flag("inherit.aes") != Some(false);
         for (name, code) in plot
             .part("mapping")

@@ -2,9 +2,11 @@
 
 use super::build::Built;
 use super::built_layer::Orientation;
+use super::grobs::legend_of;
+use super::stats::extensions::described;
 use super::view::Ruler;
 use crate::bail;
-use crate::eval::{Builtin, Call};
+use crate::eval::{Builtin, Call, component};
 use crate::packages::scales::settings::Settings;
 use crate::value::{Factor, Result, Value};
 
@@ -22,13 +24,33 @@ pub const BUILTINS: &[Builtin] = &[
             "ggplot_build(ggplot(cars, aes(speed, dist)) + \
              geom_point())$layout$panel_params[[1]]$x.range",
         ),
-    Builtin::new("ggplotGrob(x)", |call| call.value("x"))
-        .help("Gives the plot back, since grid.arrange and its like take it as it is.")
-        .example("ggplotGrob(ggplot(cars))"),
+    Builtin::new("ggplotGrob(x)", |call| Ok(with_grobs(&call.value("x")?)))
+        .help("The plot, which grid.arrange takes as it is, with its legends among its grobs.")
+        .example("ggplotGrob(ggplot(cars))$grobs[[1]]$name"),
+    Builtin::new("ggplot_gtable(data)", |call| {
+        Ok(with_grobs(&component(&call.value("data")?, "plot")?))
+    })
+    .help("As ggplotGrob, from what ggplot_build gave.")
+    .example("ggplot_gtable(ggplot_build(ggplot(cars)))$layout$name"),
+    Builtin::new("layer_scales(plot = get_last_plot(), i = 1L, j = 1L)", layer_scales)
+        .unsupported(&["i", "j"])
+        .help("The scales of x and y, each with the range of its data.")
+        .example("layer_scales(ggplot(cars, aes(speed, dist)) + geom_point())$x$range$range"),
     Builtin::new("get_labs(plot = get_last_plot())", |call| Ok(built(call)?.labels.into()))
         .help("A plot's titles.")
         .example("get_labs(ggplot(cars, aes(speed, log(dist))))$y"),
 ];
+
+fn with_grobs(plot: &Value) -> Value {
+    let parts = Settings::of(plot).with("grobs", Value::list([legend_of(plot.clone())]));
+    Value::from(parts.with("layout", Value::record([("name", "guide-box".into())])))
+        .with_marks_of(plot)
+}
+
+fn layer_scales(call: &mut Call) -> Result<Value> {
+    let [x, y] = built(call)?.axes;
+    Ok(Value::record([("x", described(call, &x[0])?), ("y", described(call, &y[0])?)]))
+}
 
 fn built(call: &mut Call) -> Result<Built> {
     let plot = call.value("plot")?;

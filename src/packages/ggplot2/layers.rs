@@ -1,16 +1,17 @@
 //! The `geom_` and `stat_` functions. Each makes a layer: a geom, a statistic and a position.
 
 use super::geoms::Geom;
+use super::layout::insets::inset;
 use super::mapping::{given_mapping, mapping_object, standardised};
 use super::plot::{data_of, named_dots};
 use super::positions::position_of;
-use super::stats::Stat;
+use super::stats::{Stat, extensions};
 use super::table::direction_of;
-use crate::bail;
 use crate::eval::{Builtin, Call};
 use crate::packages::rlang::Quosure;
 use crate::packages::scales::settings::Settings;
 use crate::value::{Result, Value};
+use crate::{args, bail};
 
 /// A line gives the function, the geom or statistic that it stands for, the parameter that names
 /// the other of the two with its default, and the default position.
@@ -142,15 +143,10 @@ layers! {
     .example("ggplot(cars, aes(speed, dist)) + geom_point() + expand_limits(x = 0)"),
     Builtin::new(
         "layer(geom = NULL, stat = NULL, data = NULL, mapping = NULL, position = NULL, \
-         params = list(), inherit.aes = TRUE, show.legend = NA, key_glyph = NULL)",
-        |call| {
-            let (mut layer, mut params) = (common_arguments(call)?, standardised(&Settings::of(&call.value("params")?)));
-            layer.set("geom", call.value("geom")?);
-            layer.set("stat", call.value("stat")?);
-            params.set("key_glyph", call.value("key_glyph")?);
-            assemble(call, layer, params)
-        },
+         params = list(), inherit.aes = TRUE, show.legend = NA, check.aes = TRUE, check.param = TRUE, key_glyph = NULL)",
+        layer,
     )
+    .inert(&["check.aes", "check.param"])
     .help("A layer from the names of its geom, statistic and position.")
     .example("ggplot(cars, aes(speed, dist)) + layer(\"point\", \"identity\", \
               position = \"identity\")"),
@@ -158,12 +154,22 @@ layers! {
         .invisible()
         .help("Changes the colour, size and so on that a geom has unless a layer says otherwise.")
         .example("update_geom_defaults(\"point\", list(size = 3))"),
-    Builtin::new("annotation_logticks(...)", |call| {
-        call.warn("betahat does not draw the small ticks of annotation_logticks().").map(|()| Value::Null)
+    Builtin::new("annotation_logticks(base = 10, sides = \"bl\", ...)", |call| {
+        let mut params = Settings::with_defaults(call)?;
+        params.update(&named_dots(call)?);
+        let layer = Settings::from([("geom", "logticks".into())]);
+        constant_layer(call, layer, &[("group", 1.into())].into(), params)
     })
-    .inert(&["..."])
-    .help("Warns that the small ticks of a logarithmic axis are not drawn.")
-    .example("p <- ggplot(cars) + suppressWarnings(annotation_logticks())"),
+    .lazy()
+    .help("Ticks at 1, 2, 3 and so on in each decade of a logarithmic axis.")
+    .example("ggplot(cars, aes(speed, dist)) + geom_point() + scale_y_log10() + \
+              annotation_logticks(sides = \"l\")"),
+    Builtin::new("annotation_custom(grob, xmin = -Inf, xmax = Inf, ymin = -Inf, ymax = Inf)", |call| {
+        let edges = [call.value("xmin")?, call.value("xmax")?, call.value("ymin")?, call.value("ymax")?];
+        Ok(inset(call.value("grob")?, edges, "data"))
+    })
+    .help("Draws another plot, a table or some text over each panel.")
+    .example("p <- qplot(speed, dist, data = cars); p + annotation_custom(ggplotGrob(p), 5, 14, 70)"),
     Builtin::new("print.Layer(x, ...)", print).inert(&["..."]).invisible()
 }
 
@@ -189,6 +195,55 @@ fn common_arguments(call: &mut Call) -> Result<Settings> {
         ("show.legend", call.value("show.legend")?),
         ("inherit.aes", call.value("inherit.aes")?),
     ]))
+}
+
+/// Geoms of installed packages, by class, each with the built-in one that draws in its place.
+const FOREIGN_GEOMS: [(&str, &str); 4] = [
+    ("GeomTextRepel", "text"),
+    ("GeomLabelRepel", "label"),
+    ("GeomSignif", "bracket"),
+    ("GeomBracket", "bracket"),
+];
+
+fn layer(call: &mut Call) -> Result<Value> {
+    let mut layer = common_arguments(call)?;
+    let mut params = standardised(&Settings::of(&call.value("params")?));
+    let (mut geom, mut stat) = (call.value("geom")?, call.value("stat")?);
+    params.set("key_glyph", call.value("key_glyph")?);
+    if geom.inherits("Geom") {
+        let Some(&(class, name)) = FOREIGN_GEOMS.iter().find(|(class, _)| geom.inherits(class))
+        else {
+            bail!(
+                "betahat cannot draw the geom {}, which needs ggproto() and grid",
+                geom.class()[0]
+            );
+        };
+        let own = Geom::named(name)?;
+        if class.ends_with("Repel") {
+            params = params
+                .iter()
+                .filter(|it| own.takes(it.0))
+                .map(|(name, it)| (name, it.clone()))
+                .collect();
+            params.set("repel", true);
+            layer.set("position", "identity");
+        }
+        geom = name.into();
+    }
+    // A package may give a statistic of its own by name: "signif" is its `StatSignif`.
+    if let Some(name) = stat.as_str().filter(|name| Stat::named(name).is_err()) {
+        let (initial, rest) = name.split_at_checked(1).unwrap_or_default();
+        let object = format!("Stat{}{rest}", initial.to_uppercase());
+        stat = call.invoke("get0", args![object])?.non_null().unwrap_or(stat);
+    }
+    if stat.inherits("Stat") {
+        let mut mapping = Settings::of(&extensions::member(call, &stat, "default_aes")?);
+        mapping.update(&layer.part("mapping"));
+        layer.set("mapping", mapping_object(mapping));
+        params.set(extensions::OBJECT, stat);
+        stat = "extension".into();
+    }
+    assemble(call, layer.with("geom", geom).with("stat", stat), params)
 }
 
 /// The layer and the parameters that a `geom_` or `stat_` function was given.

@@ -1,7 +1,8 @@
 //! Putting a plot on the current device, or in a file.
 
-use super::arrangement::Figure;
+use super::arrangement::{Figure, is_figure};
 use super::plot::LastPlot;
+use super::viewports::{Viewports, region};
 use crate::eval::{Builtin, Call};
 use crate::library::graphics::device::{self, Device};
 use crate::library::graphics::styles::Palette;
@@ -14,10 +15,10 @@ use crate::{args, bail, error};
 use std::path::Path;
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("print.ggplot(x, newpage = TRUE, vp = NULL, ...)", print).unsupported(&["newpage", "vp"]).inert(&["..."]).invisible(),
+    Builtin::new("print.ggplot(x, newpage = is.null(vp), vp = NULL, ...)", print).inert(&["..."]).invisible(),
     Builtin::new("@.ggplot(object, name)", property).lazy(),
     Builtin::new("@.element(object, name)", property).lazy(),
-    Builtin::new("plot.ggplot(x, newpage = TRUE, vp = NULL, ...)", print).unsupported(&["newpage", "vp"]).inert(&["..."]).invisible(),
+    Builtin::new("plot.ggplot(x, newpage = is.null(vp), vp = NULL, ...)", print).inert(&["..."]).invisible(),
     Builtin::new(
         "ggsave(filename, plot = get_last_plot(), device = NULL, path = NULL, scale = 1, width = NA, \
          height = NA, units = c(\"in\", \"cm\", \"mm\", \"px\"), dpi = 300, limitsize = TRUE, bg = NULL, \
@@ -25,26 +26,40 @@ pub const BUILTINS: &[Builtin] = &[
         save,
     )
     .invisible()
-    .help("Saves a plot as PDF, PNG, JPEG, SVG or PostScript, as the file's name says.")
+    .help("Saves a plot as PDF, PNG, JPEG, TIFF, SVG or PostScript, as the file's name says.")
     .example("ggsave(\"a.pdf\", ggplot(cars, aes(speed, dist)) + geom_point(), width = 5, \
               height = 4)"),
 ];
 
 pub fn print(call: &mut Call) -> Result<Value> {
     let plot = call.value("x")?;
-    show(call, &plot)?;
+    let viewport: Option<Value> = call.given("vp")?;
+    if call.given("newpage")?.unwrap_or(viewport.is_none()) {
+        *call.session.state() = Viewports { pushed: Vec::new(), is_page_due: true };
+    }
+    draw_in(call, &plot, viewport)?;
     call.session.state::<LastPlot>().0 = plot.clone();
     Ok(plot)
 }
 
 /// Draws a plot or an arrangement on a page of its own.
 pub fn show(call: &mut Call, plot: &Value) -> Result<()> {
+    *call.session.state() = Viewports { pushed: Vec::new(), is_page_due: true };
+    draw_in(call, plot, None)
+}
+
+fn draw_in(call: &mut Call, plot: &Value, viewport: Option<Value>) -> Result<()> {
     let figure = Figure::new(call, plot, true)?;
     let device = device::current(call.session)?;
-    begin_page(&device, &call.session.state::<Palette>().clone())?;
+    let Viewports { pushed, is_page_due } = call.session.state();
+    let path: Vec<Value> = pushed.iter().cloned().chain(viewport).collect();
+    if std::mem::take(is_page_due) || device.canvas.borrow().page.is_none() {
+        begin_page(&device, &call.session.state::<Palette>().clone())?;
+    }
     let mut canvas = device.canvas.borrow_mut();
     let page = canvas.frame.page;
-    figure.draw(&mut canvas, page, &figure.bands())
+    canvas.clip_to(page);
+    figure.draw(&mut canvas, region(page, &path), &figure.bands())
 }
 
 /// Starts a page, however `par` has divided it, and leaves it full for the next base plot.
@@ -102,8 +117,7 @@ fn save(call: &mut Call) -> Result<Value> {
         _ => call.arg("dpi")?,
     };
     let [width, height] = size(call, &given, resolution)?;
-    let figure_is_sound = plot.inherits("ggplot") || super::arrangement::is_arrangement(&plot);
-    if !figure_is_sound {
+    if !is_figure(&plot) {
         bail!("`plot` must be a ggplot, and there is none to save.");
     }
     if let Some(folder) = Path::new(&file).parent().filter(|_| given.is_true("create.dir")) {
@@ -115,10 +129,11 @@ fn save(call: &mut Call) -> Result<Value> {
         None => call.builtin_named(match given.text("device").unwrap_or(&ending) {
             "eps" | "ps" => "postscript",
             "jpg" => "jpeg",
+            "tif" | "tiff" => "tiff",
             known @ ("pdf" | "png" | "jpeg" | "svg") => known,
             other => {
                 return Err(error!("Unknown graphics device \"{other}\"")
-                    .hint("end the file's name in .pdf, .png, .jpg, .svg or .eps"));
+                    .hint("end the file's name in .pdf, .png, .jpg, .tiff, .svg or .eps"));
             }
         })?,
     };

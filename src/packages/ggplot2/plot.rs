@@ -192,7 +192,8 @@ fn plus(call: &mut Call) -> Result<Value> {
 }
 
 /// The classes of what can be added to a plot, each with the component that it goes into.
-const PARTS: [(&str, &str); 9] = [
+const PARTS: [(&str, &str); 10] = [
+    ("Inset", "insets"),
     ("Layer", "layers"),
     ("Scale", "scales"),
     ("Coord", "coordinates"),
@@ -222,6 +223,10 @@ pub fn add(call: &mut Call, plot: &Value, object: &Value) -> Result<Value> {
     let mut parts = Settings::of(plot);
     match component {
         "layers" => parts.append(component, object.clone()),
+        "insets" => {
+            let inset = Settings::of(object).with("depth", parts.list("layers").len());
+            parts.append(component, inset.into());
+        }
         "scales" => {
             let aesthetic = |scale: &Value| {
                 Settings::of(scale).value("aesthetics").first::<crate::value::Text>()

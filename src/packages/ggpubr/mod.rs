@@ -1,7 +1,8 @@
-//! What courses take from the package ggpubr, whose own quantile plot needs `ggproto`.
+//! The parts of the package ggpubr that need `ggproto` or grid. An installed copy supplies the rest.
 
 crate::builtin_modules! {
     files {
+        mod arranging;
         mod plots;
     }
 }
@@ -9,9 +10,9 @@ crate::builtin_modules! {
 use crate::eval::Package;
 
 pub const PACKAGE: Package =
-    Package::new("ggpubr", "0.6.3", "A quantile plot with a band, and its theme", BUILTINS)
+    Package::new("ggpubr", "0.6.3", "Grids of plots, and a quantile plot with a band", BUILTINS)
         .depending_on(&["ggplot2"])
         .lacking(
-            "ggarrange ggbarplot ggboxplot ggdensity gghistogram ggline ggpaired ggscatter \
-             ggviolin stat_compare_means stat_cor stat_regline_equation",
+            "ggbarplot ggboxplot ggdensity gghistogram ggline ggpaired ggscatter ggviolin \
+         stat_compare_means stat_cor stat_regline_equation",
         );

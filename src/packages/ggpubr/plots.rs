@@ -1,27 +1,26 @@
 //! `ggqqplot` and `theme_pubr`.
 
-use crate::eval::{Builtin, Call, component};
-use crate::packages::ggplot2::mapping::mapping_object;
+use crate::args;
+use crate::eval::{Builtin, Call};
 use crate::packages::ggplot2::plot::{add, labels, new_plot};
 use crate::packages::ggplot2::theme::complete::theme_element as of;
 use crate::packages::ggplot2::theme::complete::{Base, black_and_white, changed, finished};
 use crate::packages::rlang::Quosure;
 use crate::packages::scales::settings::Settings;
-use crate::stats::distributions::standard_normal_quantile;
-use crate::value::{DataFrame, Result, Value, Vector};
-use crate::{args, bail};
+use crate::value::{DataFrame, Result, Value};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new(
-        "ggqqplot(data, x, color = \"black\", size = NULL, shape = NULL, conf.int = TRUE, \
-         conf.int.level = 0.95, title = NULL, xlab = \"Theoretical\", ylab = \"Sample\", \
-         facet.by = NULL, ggtheme = NULL)",
+        "ggqqplot(data, x, color = \"black\", palette = NULL, size = NULL, shape = NULL, \
+         add = \"qqline\", conf.int = TRUE, conf.int.level = 0.95, title = NULL, xlab = \"Theoretical\", \
+         ylab = \"Sample\", facet.by = NULL, ggtheme = NULL, main = title)",
         quantile_plot,
     )
-    .unsupported(&["facet.by"])
     .help("A normal quantile plot with a pointwise confidence band.")
     .example("ggqqplot(residuals(lm(dist ~ speed, cars)))"),
-    Builtin::new("theme_pubr(base_size = 12, base_family = \"\", legend = \"top\")", theme)
+    Builtin::new("theme_pubr(base_size = 12, base_family = \"\", border = FALSE, margin = TRUE, \
+ legend = \"top\", x.text.angle = 0)", theme)
+.unsupported(&["border", "margin", "x.text.angle"])
         .inert(&["base_family"])
         .help("Axis lines, no grid, and the legend on top.")
         .example("ggplot(cars, aes(speed, dist)) + geom_point() + theme_pubr()"),
@@ -42,62 +41,50 @@ fn theme(call: &mut Call) -> Result<Value> {
     )))
 }
 
-/// The band is the line through the quartiles, give or take the standard error of each order
-/// statistic (Fox, 2016, "Applied Regression Analysis", section 3.1.3).
 fn quantile_plot(call: &mut Call) -> Result<Value> {
     let given = Settings::with_defaults(call)?;
-    let sample: Vector<f64> = match given.text("x") {
-        Some(column) => component(&given.value("data"), column)?,
-        None => call.arg("data")?,
+    let (data, sample) = match given.text("x") {
+        Some(code) => (given.value("data"), code),
+        None => (DataFrame::from_columns([("x", given.value("data").bare())]).into(), "x"),
     };
-    let mut sample: Vec<f64> = sample.iter().copied().filter(|x| x.is_finite()).collect();
-    sample.sort_by(f64::total_cmp);
-    let (size, level) = (sample.len(), call.arg::<f64>("conf.int.level")?);
-    if size < 2 || !(0.0..1.0).contains(&level) {
-        bail!("ggqqplot() needs at least two numbers, and a level between 0 and 1.");
-    }
-    let quartiles: Vector<f64> =
-        call.invoke("quantile", args![sample.clone(), vec![0.25, 0.75]])?.into_vector()?;
-    let slope = (quartiles[1] - quartiles[0]) / (2.0 * standard_normal_quantile(0.75));
-    let shares: Vector<f64> = call.invoke("ppoints", args![size])?.into_vector()?;
-    let band = |multiple: f64| {
-        let at = |&share: &f64| {
-            let z = standard_normal_quantile(share);
-            let density = (-z * z / 2.0).exp() / std::f64::consts::TAU.sqrt();
-            let error = (share * (1.0 - share) / size as f64).sqrt() / density;
-            quartiles[0].midpoint(quartiles[1]) + slope * (z + multiple * error)
-        };
-        shares.iter().map(at).collect::<Value>()
-    };
-    let multiple = standard_normal_quantile(0.5 + level / 2.0);
-    let theoretical = shares.iter().map(|&share| standard_normal_quantile(share)).collect();
-    let data = DataFrame::from_columns([
-        ("x", theoretical),
-        ("y", sample.into()),
-        ("line", band(0.0)),
-        ("ymin", band(-multiple)),
-        ("ymax", band(multiple)),
-    ]);
-
     let base = call.session.base.clone();
-    let mapped = |pairs: &[(&'static str, &str)]| -> Settings {
-        pairs
-            .iter()
-            .map(|&(name, column)| (name, Quosure::new(Value::symbol(column), &base).into()))
-            .collect()
-    };
-    let colour = &given.value("color");
-    let mut parts = vec![
-        call.invoke("ggplot2::geom_point", args!["colour" => colour, "size" => given.value("size"), "shape" => given.value("shape")])?,
-        call.invoke("ggplot2::geom_line", args![mapping_object(mapped(&[("y", "line")])), "colour" => colour])?,
-        labels([("title", given.value("title")), ("x", given.value("xlab")), ("y", given.value("ylab"))].into()),
-        given.get("ggtheme").cloned().map_or_else(|| call.invoke("theme_pubr", Vec::new()), Ok)?,
-    ];
-    if given.is_true("conf.int") {
-        let edges = mapping_object(mapped(&[("ymin", "ymin"), ("ymax", "ymax")]));
+    let column = |name: &str| Value::from(Quosure::new(Value::symbol(name), &base));
+    let mut mapping = Settings::from([("sample", column(sample))]);
+    let mut colour = given.value("color");
+    if let Some(groups) = given.text("color").filter(|name| data.field(name).is_some()) {
+        mapping = mapping.with("colour", column(groups)).with("fill", column(groups));
+        colour = Value::Null;
+    }
+    let points =
+        args!["colour" => &colour, "size" => given.value("size"), "shape" => given.value("shape")];
+    let titles =
+        [("title", given.value("main")), ("x", given.value("xlab")), ("y", given.value("ylab"))];
+    let mut parts = vec![call.invoke("ggplot2::geom_qq", points)?, labels(titles.into())];
+    if given.text("add") != Some("none") {
         parts.push(
-            call.invoke("ggplot2::geom_ribbon", args![edges, "fill" => colour, "alpha" => 0.2])?,
+            call.invoke("ggplot2::geom_line", args!["stat" => "qq_band", "colour" => &colour])?,
         );
     }
-    add(call, &new_plot(data.into(), mapped(&[("x", "x"), ("y", "y")])), &Value::list(parts))
+    if given.is_true("conf.int") {
+        let band = args![
+            "stat" => "qq_band",
+            "level" => given.value("conf.int.level"),
+            "fill" => colour,
+            "colour" => Value::NA,
+            "alpha" => 0.2,
+        ];
+        parts.push(call.invoke("ggplot2::geom_ribbon", band)?);
+    }
+    if let Some(variables) = given.get("facet.by") {
+        parts.push(call.invoke("ggplot2::facet_wrap", args![variables])?);
+    }
+    match given.get("ggtheme") {
+        Some(theme) => parts.push(theme.clone()),
+        None => parts.push(call.invoke("theme_pubr", Vec::new())?),
+    }
+    let plot = add(call, &new_plot(data, mapping), &Value::list(parts))?;
+    match given.get("palette") {
+        Some(palette) => call.invoke("ggpubr::set_palette", args![plot, palette]),
+        None => Ok(plot),
+    }
 }

@@ -1,18 +1,22 @@
 //! `grid.arrange` and `arrangeGrob`.
 
+use crate::args;
 use crate::eval::{Builtin, Call};
-use crate::packages::ggplot2::arrangement::{arrangement, cells_of_design, given_plots};
+use crate::packages::ggplot2::arrangement::{
+    Tracks, arrangement, cells, cells_of_design, given_plots,
+};
 use crate::packages::ggplot2::facets::grid_shape;
 use crate::packages::ggplot2::output::show;
 use crate::packages::ggplot2::theme::complete::theme_element;
 use crate::packages::ggplot2::theme::complete::{Base, finished, void};
 use crate::packages::scales::settings::Settings;
-use crate::value::{Result, Value};
+use crate::value::{DataFrame, Result, Value};
 
 macro_rules! parameters {
     () => {
         "(..., grobs, layout_matrix, as.table = TRUE, nrow = NULL, ncol = NULL, widths = NULL, \
-         heights = NULL, top = NULL, bottom = NULL, left = NULL, right = NULL)"
+         heights = NULL, top = NULL, bottom = NULL, left = NULL, right = NULL, \
+         padding = NULL, clip = \"off\", name = \"arrange\", newpage = TRUE)"
     };
 }
 
@@ -36,7 +40,28 @@ pub const BUILTINS: &[Builtin] = &[
             "p <- ggplot2::qplot(speed, dist, data = cars); grid.arrange(arrangeGrob(p, p), p, \
              ncol = 2)",
         ),
+    Builtin::new("print.gtable(x, ...)", print).inert(&["..."]).invisible(),
 ];
+
+/// As in gridExtra, printing lists the cells and draws nothing.
+fn print(call: &mut Call) -> Result<Value> {
+    let x = call.value("x")?;
+    let settings = Settings::of(&x);
+    let (plots, (tracks, [columns, rows])) = (settings.list("plots"), cells(&settings)?);
+    let count = plots.len();
+    call.write(&format!("TableGrob ({rows} x {columns}) \"arrange\": {count} grobs\n"))?;
+    let span = |[first, last]: [usize; 2]| format!("{}-{}", first + 1, last + 1);
+    let cell = |&[across, down]: &Tracks| format!("({},{})", span(down), span(across));
+    let kind =
+        |plot: &Value| if plot.inherits("gtable") { "gtable[arrange]" } else { "gtable[layout]" };
+    let listing = DataFrame::from_columns([
+        ("z", (1..=count as i32).collect()),
+        ("cells", Value::texts(tracks.iter().take(count).map(cell))),
+        ("name", Value::texts(vec!["arrange"; count])),
+        ("grob", Value::texts(plots.iter().map(kind))),
+    ]);
+    call.invoke("print", args![listing]).map(|_| x)
+}
 
 fn arrange(call: &mut Call) -> Result<Value> {
     let mut settings = Settings::supplied(call)?;
@@ -69,7 +94,9 @@ fn arrange(call: &mut Call) -> Result<Value> {
         let title = settings.value(side);
         let margin = base.margin([0.19; 4]);
         let mut look: Value = theme_element!(text, angle = angle, vjust = 0.5, margin = margin);
-        for (ours, grids) in [("size", "fontsize"), ("face", "fontface"), ("colour", "col")] {
+        for (ours, grids) in
+            [("size", "fontsize"), ("face", "font"), ("face", "fontface"), ("colour", "col")]
+        {
             if let Some(style) = title.field("gp").and_then(|styles| styles.field(grids)) {
                 look.set_field(ours, style)?;
             }

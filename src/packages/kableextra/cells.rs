@@ -1,7 +1,8 @@
 //! Styles for rows, columns and single cells.
 
+use super::formats::restyle;
+use super::latex;
 use super::markup::{Markup, colours, declared, nth, side, type_styles};
-use crate::bail;
 use crate::eval::{Builtin, Call};
 use crate::packages::knitr::documents::is_on_page;
 use crate::packages::knitr::formats::for_html;
@@ -16,11 +17,11 @@ macro_rules! cell_spec {
                 $name,
                 "(x, format, bold = FALSE, italic = FALSE, monospace = FALSE, underline = FALSE, \
                  strikeout = FALSE, color = NULL, background = NULL, align = NULL, \
-                 font_size = NULL, extra_css = NULL, escape = TRUE)"
+                 font_size = NULL, extra_css = NULL, escape = TRUE, background_as_tile = TRUE)"
             ),
             cell_spec,
         )
-        .help("Values as styled HTML, for a table with escape = FALSE.")
+        .help("Values as styled HTML or LaTeX, for a table with escape = FALSE.")
         .example(concat!($name, "(1:2, bold = c(TRUE, FALSE))"))
     };
 }
@@ -31,10 +32,8 @@ pub const BUILTINS: &[Builtin] = &[
          underline = FALSE, strikeout = FALSE, color = NULL, background = NULL, align = NULL, \
          font_size = NULL, angle = NULL, extra_css = NULL, hline_after = FALSE, \
          extra_latex_after = NULL)",
-        row_spec,
+        |call| restyle(call, row_spec, latex::cells::row_spec),
     )
-    .unsupported(&["angle"])
-    .inert(&["hline_after", "extra_latex_after"])
     .help("Styles rows of a table. The headings are row 0.")
     .example("row_spec(kbl(head(cars)), 1, bold = TRUE)"),
     Builtin::new(
@@ -43,9 +42,8 @@ pub const BUILTINS: &[Builtin] = &[
          background = NULL, border_left = FALSE, border_right = FALSE, width_min = NULL, \
          width_max = NULL, extra_css = NULL, include_thead = FALSE, latex_column_spec = NULL, \
          latex_valign = \"p\")",
-        column_spec,
+        |call| restyle(call, column_spec, latex::cells::column_spec),
     )
-    .inert(&["latex_column_spec", "latex_valign"])
     .help("Styles columns of a table, with one value or one for each row.")
     .example("column_spec(kbl(head(cars)), 2, width = \"5em\", color = \"red\")"),
     cell_spec!("cell_spec"),
@@ -59,8 +57,10 @@ pub const BUILTINS: &[Builtin] = &[
     .example("linebreak(\"a\\nb\")"),
 ];
 
-fn row_spec(call: &mut Call) -> Result<Value> {
-    let mut table = Markup::given(call, "kable_input")?;
+fn row_spec(call: &mut Call, table: &mut Markup) -> Result<()> {
+    const TURN: &str = "-webkit-transform: rotate({}deg); -moz-transform: rotate({}deg); \
+                        -ms-transform: rotate({}deg); -o-transform: rotate({}deg); \
+                        transform: rotate({}deg);";
     let rows = Markup::places(call, "row", table.shape().0)?;
     let align = call.optional::<String>("align")?;
     let style = [
@@ -68,6 +68,7 @@ fn row_spec(call: &mut Call) -> Result<Value> {
         colours(call, 0)?,
         align.map(|letter| format!("text-align: {};", side(&letter))).unwrap_or_default(),
         declared(call, "font_size", 0, "font-size: {}px;")?,
+        declared(call, "angle", 0, TURN)?,
         declared(call, "extra_css", 0, "{}")?,
     ]
     .concat();
@@ -76,7 +77,7 @@ fn row_spec(call: &mut Call) -> Result<Value> {
             cell.add_style(&style);
         }
     });
-    Ok(table.into_value())
+    Ok(())
 }
 
 fn column_style(call: &mut Call, position: usize) -> Result<String> {
@@ -97,8 +98,7 @@ fn column_style(call: &mut Call, position: usize) -> Result<String> {
     Ok(style + &declared(call, "extra_css", position, "{}")?)
 }
 
-fn column_spec(call: &mut Call) -> Result<Value> {
-    let mut table = Markup::given(call, "kable_input")?;
+fn column_spec(call: &mut Call, table: &mut Markup) -> Result<()> {
     let (height, width) = table.shape();
     let columns = Markup::places(call, "column", width)?;
     let first = usize::from(!call.arg::<bool>("include_thead")?);
@@ -108,22 +108,25 @@ fn column_spec(call: &mut Call) -> Result<Value> {
             cell.add_style(&styles[cell.row - first]);
         }
     });
-    Ok(table.into_value())
+    Ok(())
 }
 
 fn cell_spec(call: &mut Call) -> Result<Value> {
     const TILE: &str = "border-radius: 4px; padding-right: 4px; padding-left: 4px; \
                         background-color: {} !important;";
-    if Format::chosen(call, Format::Html)? == Format::Latex {
-        bail!("betahat does not support {}() in LaTeX outside a report", call.name());
-    }
     let (x, escapes) = (call.value("x")?, call.arg::<bool>("escape")?);
+    let texts = call.as_texts(&x)?;
+    if Format::chosen(call, Format::Html)? == Format::Latex {
+        return latex::cells::cell_spec(call, &texts.into());
+    }
+    let background =
+        if call.arg("background_as_tile")? { TILE } else { "background-color: {} !important;" };
     let mut spans = Vec::new();
-    for (at, text) in call.as_texts(&x)?.iter().enumerate() {
+    for (at, text) in texts.iter().enumerate() {
         let style = [
             type_styles(call, at)?.join(" "),
             declared(call, "color", at, "color: {} !important;")?,
-            declared(call, "background", at, TILE)?,
+            declared(call, "background", at, background)?,
             declared(call, "extra_css", at, "{}")?,
             declared(call, "align", at, "text-align: {};")?,
             declared(call, "font_size", at, "font-size: {}px;")?,

@@ -1,10 +1,12 @@
 //! Labels over groups of columns and of rows.
 
+use super::formats::restyle;
+use super::latex;
 use super::markup::{Markup, colours, declared, side, type_styles, words};
 use crate::bail;
 use crate::eval::{Builtin, Call};
 use crate::packages::knitr::kable::strings;
-use crate::value::{Result, Value};
+use crate::value::{DataFrame, Result, Value};
 use std::ops::RangeInclusive;
 
 /// Declares `pack_rows` under one of its names.
@@ -17,9 +19,8 @@ macro_rules! pack_rows {
                  label_row_css = NULL, latex_gap_space = \"0.3em\", escape = TRUE, bold = TRUE, \
                  italic = FALSE, indent = TRUE, color = NULL, background = NULL, ...)"
             ),
-            pack_rows,
+            |call| restyle(call, pack_rows, latex::groups::pack_rows),
         )
-        .inert(&["latex_gap_space", "latex_align", "latex_wrap_text", "hline_before", "hline_after"])
         .help("Puts a label over some rows of a table.")
         .example(concat!($name, "(kbl(head(cars)), \"Slowest\", 1, 2)"))
     };
@@ -30,34 +31,36 @@ pub const BUILTINS: &[Builtin] = &[
         "add_header_above(kable_input, header = NULL, bold = FALSE, italic = FALSE, \
          monospace = FALSE, underline = FALSE, strikeout = FALSE, align = \"c\", color = NULL, \
          background = NULL, font_size = NULL, escape = TRUE, line = TRUE, line_sep = 3, \
-         extra_css = NULL)",
-        add_header_above,
+         extra_css = NULL, include_empty = FALSE)",
+        |call| restyle(call, add_header_above, latex::groups::add_header_above),
     )
     .help("Puts labels over the headings, each across the number of columns that it names.")
     .example("add_header_above(kbl(head(cars)), c(\"Measured\" = 2))"),
     pack_rows!("pack_rows"),
     pack_rows!("group_rows"),
     Builtin::new("add_indent(kable_input, positions)", |call| {
-        let mut table = Markup::given(call, "kable_input")?;
-        let rows = Markup::places(call, "positions", table.shape().0)?;
-        indent(&mut table, |row| rows.contains(&row));
-        Ok(table.into_value())
+        restyle(call, add_indent, latex::groups::add_indent)
     })
     .help("Indents some rows of a table.")
     .example("add_indent(kbl(head(cars)), 2:3)"),
     Builtin::new(
         "collapse_rows(kable_input, columns = NULL, valign = c(\"middle\", \"top\", \
          \"bottom\"), ...)",
-        collapse_rows,
+        |call| restyle(call, collapse_rows, latex::groups::collapse_rows),
     )
-    .inert(&["latex_hline", "longtable_clean_cut"])
     .help("Merges equal cells that stand one under another.")
     .example("collapse_rows(kbl(head(cars)), 1)"),
 ];
 
+/// Makes an author's words fit for the table's format.
+type Words = fn(&mut Call, &Value) -> Result<Vec<String>>;
+
 /// Labels with their spans, from `c("a", b = 2)`.
-fn spans(call: &mut Call, name: &str) -> Result<Vec<(String, usize)>> {
-    let given = call.value(name)?;
+fn spans(call: &mut Call, name: &str, words: Words) -> Result<Vec<(String, usize)>> {
+    let mut given = call.value(name)?;
+    if let Some([labels, counts]) = DataFrame::view(&given).as_ref().map(DataFrame::columns) {
+        given = counts.clone().with_names(Some(call.as_texts(labels)?));
+    }
     let names = words(call, &given.names().unwrap_or_default().into())?;
     let mut spans = Vec::new();
     for (at, value) in words(call, &given.bare())?.into_iter().enumerate() {
@@ -72,14 +75,17 @@ fn spans(call: &mut Call, name: &str) -> Result<Vec<(String, usize)>> {
     Ok(spans)
 }
 
-fn add_header_above(call: &mut Call) -> Result<Value> {
-    let mut table = Markup::given(call, "kable_input")?;
-    let spans = spans(call, "header")?;
+pub fn header_spans(call: &mut Call, words: Words, width: usize) -> Result<Vec<(String, usize)>> {
+    let spans = spans(call, "header", words)?;
     let covered = spans.iter().fold(0, |sum: usize, (_, span)| sum.saturating_add(*span));
-    let width = table.shape().1;
     if covered != width {
         bail!("the new header row spans {covered} columns, and the table has {width}");
     }
+    Ok(spans)
+}
+
+fn add_header_above(call: &mut Call, table: &mut Markup) -> Result<()> {
+    let spans = header_spans(call, words, table.shape().1)?;
     let (border, line) = match table.has_class("lightable") {
         true => ("", "border-bottom: 1px solid #111111; margin-bottom: -1px; "),
         false => ("border-bottom:hidden;", "border-bottom: 1px solid #ddd; padding-bottom: 5px; "),
@@ -97,7 +103,7 @@ fn add_header_above(call: &mut Call) -> Result<Value> {
         style += &colours(call, at)?;
         style += &declared(call, "font_size", at, "font-size: {}px;")?;
         style += &declared(call, "extra_css", at, "{}")?;
-        cells.push(if label.trim().is_empty() {
+        cells.push(if label.trim().is_empty() && !call.arg::<bool>("include_empty")? {
             format!("<th style=\"empty-cells: hide;{border}\" colspan=\"{span}\"></th>")
         } else {
             format!(
@@ -110,7 +116,7 @@ fn add_header_above(call: &mut Call) -> Result<Value> {
         Some((before, after)) => format!("{before}<thead>{row}{after}"),
         None => table.0.replacen("<tbody>", &format!("<thead>{row}</thead>\n<tbody>"), 1),
     };
-    Ok(table.into_value())
+    Ok(())
 }
 
 /// The children of an element. A lone one stays on its parent's line.
@@ -130,40 +136,52 @@ fn indent(table: &mut Markup, is_chosen: impl Fn(usize) -> bool) {
     });
 }
 
-fn groups(call: &mut Call) -> Result<Vec<(String, RangeInclusive<usize>)>> {
+fn add_indent(call: &mut Call, table: &mut Markup) -> Result<()> {
+    let rows = Markup::places(call, "positions", table.shape().0)?;
+    indent(table, |row| rows.contains(&row));
+    Ok(())
+}
+
+/// The labels that `pack_rows` was given, each with its rows.
+pub fn groups(
+    call: &mut Call,
+    words: Words,
+    height: usize,
+) -> Result<Vec<(String, RangeInclusive<usize>)>> {
+    let (mut groups, mut done) = (Vec::new(), 0_usize);
     if call.value("index")?.is_null() {
         let label = call.value("group_label")?;
         let rows = call.arg("start_row")?..=call.arg("end_row")?;
-        return Ok(vec![(words(call, &label)?.concat(), rows)]);
+        groups.push((words(call, &label)?.concat(), rows));
     }
-    let (mut groups, mut done) = (Vec::new(), 0_usize);
-    for (label, span) in spans(call, "index")? {
+    for (label, span) in spans(call, "index", words)? {
         let rows = done.saturating_add(1)..=done.saturating_add(span);
         done = *rows.end();
         if !label.trim().is_empty() {
             groups.push((label, rows));
         }
     }
+    for (label, rows) in &groups {
+        if rows.is_empty() || *rows.start() == 0 || *rows.end() > height {
+            bail!("the group '{label}' must lie within the {height} rows of the table");
+        }
+    }
     Ok(groups)
 }
 
-fn pack_rows(call: &mut Call) -> Result<Value> {
-    let mut table = Markup::given(call, "kable_input")?;
+fn pack_rows(call: &mut Call, table: &mut Markup) -> Result<()> {
     let (height, width) = table.shape();
     let usual = if table.has_class("lightable") { "0" } else { "1px solid" };
     let style = call.optional("label_row_css")?.unwrap_or(format!("border-bottom: {usual};"));
     let style = style + &colours(call, 0)?;
-    for (mut label, rows) in groups(call)? {
-        if rows.is_empty() || *rows.start() == 0 || *rows.end() > height {
-            bail!("the group '{label}' must lie within the {height} rows of the table");
-        }
+    for (mut label, rows) in groups(call, words, height)? {
         for (name, tag) in [("bold", "strong"), ("italic", "em")] {
             if call.arg(name)? {
                 label = format!("<{tag}>{label}</{tag}>");
             }
         }
         if call.arg("indent")? {
-            indent(&mut table, |row| rows.contains(&row));
+            indent(table, |row| rows.contains(&row));
         }
         let body = table.0.find("<tbody>").unwrap_or(0);
         let mut openings = table.0[body..].match_indices("<tr>\n   ");
@@ -176,11 +194,10 @@ fn pack_rows(call: &mut Call) -> Result<Value> {
             table.0.insert_str(body + at, &row);
         }
     }
-    Ok(table.into_value())
+    Ok(())
 }
 
-fn collapse_rows(call: &mut Call) -> Result<Value> {
-    let mut table = Markup::given(call, "kable_input")?;
+fn collapse_rows(call: &mut Call, table: &mut Markup) -> Result<()> {
     let width = table.shape().1;
     let columns = match call.value("columns")? {
         Value::Null => (1..=width).collect(),
@@ -211,5 +228,5 @@ fn collapse_rows(call: &mut Call) -> Result<Value> {
             }
         });
     }
-    Ok(table.into_value())
+    Ok(())
 }

@@ -1,12 +1,12 @@
 //! The HTML of a table, and the changes that styles make to it. `kable` gives each cell a line.
 
+use crate::bail;
 use crate::eval::Call;
 use crate::packages::knitr::documents::is_on_page;
 use crate::packages::knitr::formats::for_html;
-use crate::packages::knitr::kable::{Format, as_html, strings};
+use crate::packages::knitr::kable::{Format, strings};
 use crate::plot::colour::Colour;
 use crate::value::{Result, Value, Vector};
-use crate::{bail, error};
 
 const CELL_INDENT: &str = "   ";
 
@@ -20,14 +20,6 @@ pub struct Cell {
 }
 
 impl Markup {
-    pub fn given(call: &mut Call, name: &str) -> Result<Self> {
-        let html = as_html(&call.value(name)?)?;
-        html.map(Self).ok_or_else(|| {
-            error!("betahat supports {}() only on tables in HTML or in pipes", call.name())
-                .hint("leave out the format of kable(); a report takes such a table, as PDF too")
-        })
-    }
-
     pub fn into_value(self) -> Value {
         Format::Html.value(vec![self.0]).with_class(&["kableExtra", "knitr_kable"])
     }

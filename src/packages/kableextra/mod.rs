@@ -8,6 +8,8 @@ crate::builtin_modules! {
         mod styling;
     }
 }
+mod formats;
+mod latex;
 mod markup;
 
 use crate::eval::Package;
@@ -16,6 +18,5 @@ pub const PACKAGE: Package = Package::new("kableExtra", "1.4.0", "Styles for tab
     .reexporting(&[("knitr", &["kable"]), ("magrittr", &["%>%"])])
     .lacking(
         "save_kable as_image spec_color spec_font_size spec_plot spec_hist spec_boxplot \
-         remove_column header_separate xtable2kable footnote_marker_symbol \
-         footnote_marker_number footnote_marker_alphabet",
+         remove_column header_separate xtable2kable",
     );

@@ -1,10 +1,12 @@
 //! Styles for a whole table.
 
+use super::formats::restyle;
+use super::latex;
 use super::markup::{Markup, declared};
+use crate::args;
 use crate::eval::{Builtin, Call};
 use crate::packages::knitr::kable::{FORMAT_ARGUMENTS, Format, kable, show_laid_out, strings};
 use crate::value::{Result, Value};
-use crate::{args, bail};
 
 /// Declares a theme, which is a class of table and a font.
 macro_rules! theme {
@@ -43,21 +45,8 @@ pub const BUILTINS: &[Builtin] = &[
         "kable_styling(kable_input, bootstrap_options = \"basic\", latex_options = \"basic\", \
          full_width = NULL, position = \"center\", font_size = NULL, fixed_thead = FALSE, \
          htmltable_class = NULL, html_font = NULL, ...)",
-        styling,
+        |call| restyle(call, styling, latex::styling::kable_styling),
     )
-    .inert(&[
-        "bootstrap_options",
-        "latex_options",
-        "fixed_thead",
-        "htmltable_class",
-        "html_font",
-        "row_label_position",
-        "repeat_header_text",
-        "repeat_header_method",
-        "repeat_header_continued",
-        "stripe_color",
-        "protect_latex",
-    ])
     .help("Stripes, width, position and type size for a table.")
     .example("kable_styling(kbl(head(cars)), \"striped\", full_width = FALSE)"),
     theme!("kable_classic", "classic", "\"Arial Narrow\", \"Source Sans Pro\", sans-serif"),
@@ -69,15 +58,13 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new(
         "scroll_box(kable_input, height = NULL, width = NULL, \
          box_css = \"border: 1px solid #ddd; padding: 5px; \", extra_css = NULL, fixed_thead = TRUE)",
-        scroll_box,
+        |call| restyle(call, scroll_box, |_, _| Ok(())),
     )
-    .inert(&["fixed_thead"])
     .help("Puts a table in a box that scrolls.")
     .example("scroll_box(kbl(cars), height = \"200px\")"),
     Builtin::new("landscape(kable_input, margin = NULL)", |call| {
-        Markup::given(call, "kable_input").map(Markup::into_value)
+        restyle(call, |_, _| Ok(()), latex::styling::landscape)
     })
-    .inert(&["margin"])
     .help("Turns the page in LaTeX. A table in HTML stays as it is.")
     .example("landscape(kbl(head(cars)))"),
 ];
@@ -90,12 +77,9 @@ fn print(call: &mut Call) -> Result<Value> {
     Ok(x)
 }
 
-fn styling(call: &mut Call) -> Result<Value> {
-    let input = call.value("kable_input")?;
-    if Format::of(&input)? == Format::Latex {
-        return latex_styling(call, strings(&input)?.concat());
-    }
-    let mut table = Markup::given(call, "kable_input")?;
+pub const POSITIONS: [&str; 5] = ["center", "left", "right", "float_left", "float_right"];
+
+fn styling(call: &mut Call, table: &mut Markup) -> Result<()> {
     let options = strings(&call.value("bootstrap_options")?)?;
     if let Some(class) = call.optional::<String>("htmltable_class")? {
         table.extend_attribute("class", "", &format!(" {class}"));
@@ -112,8 +96,7 @@ fn styling(call: &mut Call) -> Result<Value> {
     let font = declared(call, "html_font", 0, "font-family: {}; ")?;
     let is_full = call.optional("full_width")?.unwrap_or(true);
     let width = if is_full { "" } else { "width: auto !important; " };
-    let positions = ["center", "left", "right", "float_left", "float_right"];
-    let position = match call.choice_among("position", &positions)? {
+    let position = match call.choice_among("position", &POSITIONS)? {
         "center" => "margin-left: auto; margin-right: auto;",
         "right" => "margin-right: 0; margin-left: auto",
         "float_left" => "float: left; margin-right: 10px;",
@@ -122,38 +105,9 @@ fn styling(call: &mut Call) -> Result<Value> {
     };
     table.extend_attribute("style", " ", &format!("{size}{font}{width}{position}"));
     if call.arg("fixed_thead")? {
-        fix_headings(&mut table);
+        fix_headings(table);
     }
-    Ok(table.into_value())
-}
-
-fn latex_styling(call: &mut Call, latex: String) -> Result<Value> {
-    let mut latex = match latex.strip_prefix('\n') {
-        Some(bare) => format!("\\begin{{table}}\n\\centering\n{bare}\n\\end{{table}}"),
-        None => latex.replacen("\n\n", "\n\\centering\n", 1),
-    };
-    let mut before_cells = String::new();
-    for option in strings(&call.value("latex_options")?)? {
-        match option.as_str() {
-            "basic" => {}
-            "hold_position" => latex = latex.replacen("{table}\n", "{table}[!h]\n", 1),
-            "HOLD_position" => latex = latex.replacen("{table}\n", "{table}[H]\n", 1),
-            "scale_down" => {
-                before_cells +=
-                    "\\resizebox{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}{!}{\n";
-                latex = latex.replace("\\end{tabular}", "\\end{tabular}}");
-            }
-            _ => bail!("betahat does not support latex_options = \"{option}\" outside a report"),
-        }
-    }
-    if let Some(size) = call.optional::<f64>("font_size")? {
-        before_cells += &format!("\\fontsize{{{size}}}{{{}}}\\selectfont\n", size + 2.0);
-    }
-    if call.optional("full_width")? == Some(true) || latex.contains("{longtable}") {
-        bail!("betahat does not support full or long tables in LaTeX outside a report");
-    }
-    let latex = latex.replacen("\\begin{tabular}", &(before_cells + "\\begin{tabular}"), 1);
-    Ok(Format::Latex.value(vec![latex]))
+    Ok(())
 }
 
 fn themed(call: &mut Call, theme: &str) -> Result<Value> {
@@ -178,16 +132,15 @@ fn fix_headings(table: &mut Markup) {
     });
 }
 
-fn scroll_box(call: &mut Call) -> Result<Value> {
-    let mut table = Markup::given(call, "kable_input")?;
+fn scroll_box(call: &mut Call, table: &mut Markup) -> Result<()> {
     let height = declared(call, "height", 0, "overflow-y: scroll; height:{}; ")?;
     let width = declared(call, "width", 0, "overflow-x: scroll; width:{}; ")?;
     let mut frame: String = call.arg("box_css")?;
     if !height.is_empty() && call.arg("fixed_thead")? {
-        fix_headings(&mut table);
+        fix_headings(table);
         frame = frame.replace("padding: 5px", "padding: 0px");
     }
     let extra = declared(call, "extra_css", 0, "{}")?;
-    Ok(Markup(format!("<div style=\"{frame}{height}{width}{extra}\">{}</div>", table.0))
-        .into_value())
+    table.0 = format!("<div style=\"{frame}{height}{width}{extra}\">{}</div>", table.0);
+    Ok(())
 }

@@ -316,6 +316,7 @@ fn latex(call: &mut Call, table: &Table, caption: &Caption) -> Result<String> {
     let is_long = call.dot("longtable")?.unwrap_or(false);
     let is_centred = call.dot("centering")?.unwrap_or(true);
     let has_caption = !table.caption.is_empty();
+    let is_at_top = has_caption || call.name() == "kbl";
     let between = match call.dot::<Value>("linesep")? {
         Some(given) => strings(&given)?,
         None if is_booktabs => ["", "", "", "", "\\addlinespace"].map(String::from).into(),
@@ -326,7 +327,7 @@ fn latex(call: &mut Call, table: &Table, caption: &Caption) -> Result<String> {
     let rule = |of_booktabs| if is_booktabs { of_booktabs } else { "\\hline" };
     let rules = Rules {
         tabular: text("tabular", if is_long { "longtable" } else { "tabular" })?,
-        valign: optional(&text("valign", if has_caption { "t" } else { "" })?),
+        valign: optional(&text("valign", if is_at_top { "t" } else { "" })?),
         vertical: text("vline", if is_booktabs { "" } else { "|" })?,
         top: text("toprule", rule("\\toprule"))?,
         middle: text("midrule", rule("\\midrule"))?,

@@ -4,8 +4,10 @@ use crate::eval::{Builtin, Call};
 use crate::packages::ggplot2::arrangement::{
     arrangement, cells_of_design, given_plots, is_arrangement,
 };
+use crate::packages::ggplot2::layout::insets::inset;
 use crate::packages::ggplot2::plot::{add, labels};
 use crate::packages::ggplot2::theme;
+use crate::packages::ggplot2::theme::complete::{Base, finished, void};
 use crate::packages::scales::settings::Settings;
 use crate::system::with_stack;
 use crate::value::{Result, Value};
@@ -13,6 +15,7 @@ use crate::{args, error};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("ggplot_add.gg(object, plot, ...)", plus).inert(&["..."]),
+    Builtin::new("ggplot_add.grob(object, plot, ...)", plus).inert(&["..."]),
     Builtin::new("|.gg(e1, e2)", |call| in_line(call, "nrow")),
     Builtin::new("/.gg(e1, e2)", |call| in_line(call, "ncol")),
     Builtin::new("-.gg(e1, e2)", |call| {
@@ -59,12 +62,48 @@ pub const BUILTINS: &[Builtin] = &[
     })
     .help("An empty place in a patchwork.")
     .example("ggplot2::qplot(speed, dist, data = cars) + plot_spacer()"),
+    Builtin::new("guide_area()", |_| {
+        Ok(Value::list([]).with_class(&["null", "guide_area", "grob"]))
+    })
+    .help("The place in a patchwork for the legends that it gathers.")
+    .example(
+        "ggplot2::qplot(wt, mpg, colour = hp, data = mtcars) + guide_area() + \
+                  plot_layout(guides = \"collect\")",
+    ),
+    Builtin::new(
+        "inset_element(p, left, bottom, right, top, align_to = c(\"panel\", \"plot\", \"full\"))",
+        |call| {
+            let edges = [
+                call.value("left")?,
+                call.value("right")?,
+                call.value("bottom")?,
+                call.value("top")?,
+            ];
+            Ok(inset(call.value("p")?, edges, call.choice("align_to")?))
+        },
+    )
+    .help("Draws a plot over the last one, between shares of its width and height.")
+    .example("p <- ggplot2::qplot(speed, dist, data = cars); p + inset_element(p, 0, 0.6, 0.4, 1)"),
+    Builtin::new("wrap_elements(panel = NULL, plot = NULL, full = NULL)", apart)
+        .help("A plot or a grob as a member of a patchwork that is not lined up with the others.")
+        .example(
+            "ggplot2::qplot(speed, dist, data = cars) + wrap_elements(grid::textGrob(\"Cars\"))",
+        ),
+    Builtin::new("free(x)", apart)
+        .help("A plot whose panel is not lined up with the others.")
+        .example("p <- ggplot2::qplot(speed, dist, data = cars); p / free(p)"),
     Builtin::new("area(t, l, b = t, r = l)", |call| {
         ["t", "l", "b", "r"].into_iter().map(|edge| call.arg::<f64>(edge)).collect()
     })
     .help("The cells that a plot covers. Several, joined with c(), are a design.")
     .example("plot_layout(design = c(area(1, 1, 2), area(1, 2)))"),
 ];
+
+fn apart(call: &mut Call) -> Result<Value> {
+    let given = Settings::supplied(call)?;
+    let plots = Value::list(given.iter().map(|(_, plot)| plot.clone()));
+    arrangement([("plots", plots), ("theme", finished(void(&Base::default())))].into(), &[])
+}
 
 fn layout(call: &mut Call) -> Result<Settings> {
     let mut layout = Settings::supplied(call)?;

@@ -9,7 +9,5 @@ crate::builtin_modules! {
 use crate::eval::Package;
 
 pub const PACKAGE: Package =
-    Package::new("patchwork", "1.3.2", "Plots put together with +, | and /", BUILTINS).lacking(
-        "align_patches free get_dim guide_area inset_element patchworkGrob set_dim \
-         wrap_elements wrap_table",
-    );
+    Package::new("patchwork", "1.3.2", "Plots put together with +, | and /", BUILTINS)
+        .lacking("align_patches get_dim patchworkGrob set_dim wrap_table");

@@ -33,6 +33,16 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("date_breaks(width = \"1 month\")", |call| deferred(call, ".width_breaks"))
         .help("The same as breaks_width, for dates.")
         .example("date_breaks()(as.Date(c(\"2020-01-10\", \"2020-03-10\")))"),
+    Builtin::new("trans_breaks(trans, inv, n = 5)", |call| {
+        let captured = [
+            ("trans", call.function("trans")?),
+            ("inv", call.function("inv")?),
+            ("n", call.value("n")?),
+        ];
+        call.session.closure("function(x) inv(pretty(trans(x), n))", captured)
+    })
+    .help("A function that finds breaks that are round once they are transformed.")
+    .example("trans_breaks(\"log10\", function(x) 10^x)(c(1, 1e4))"),
     Builtin::new(".extended_breaks(x, n)", |call| {
         let (range, count) = (range_of(call)?, call.arg("n")?);
         Ok(range.map(|range| extended(range, count)).unwrap_or_default().into())

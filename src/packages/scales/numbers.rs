@@ -67,11 +67,42 @@ formats! {
     Builtin::new("label_parse()", |call| call.session.closure("function(x) parse(text = as.character(x))", []))
         .help("A function that sets labels as mathematics.")
         .example("label_parse()(\"alpha\")"),
+    Builtin::new("unit_format(accuracy = NULL, scale = 1, prefix = \"\", unit = \"m\", sep = \" \", \
+                  suffix = paste0(sep, unit), big.mark = \" \", decimal.mark = \".\")", |call| deferred(call, "number"))
+        .help("A function that labels breaks with a unit.")
+        .example("unit_format(unit = \"km\", scale = 1e-3)(2000)"),
+    Builtin::new("label_math(expr = 10^.x, format = force)", mathematics)
+        .lazy()
+        .help("A function that sets each break in an expression, in the place of .x.")
+        .example("label_math()(1:2)"),
+    Builtin::new("math_format(expr = 10^.x, format = force)", mathematics)
+        .lazy()
+        .help("The same as label_math.")
+        .example("math_format(e^.x)(1:2)"),
+    Builtin::new("label_log(base = 10, digits = 3)", |call| {
+        let captured = [("base", call.value("base")?), ("digits", call.value("digits")?)];
+        call.session.closure("function(x) parse(text = paste0(base, \"^\", signif(log(x, base), digits)))", captured)
+    })
+    .help("A function that labels breaks as powers.")
+    .example("label_log()(c(10, 100))"),
+    Builtin::new("trans_format(trans, format = scales::scientific_format())", |call| {
+        let captured = [("trans", call.function("trans")?), ("format", call.function("format")?)];
+        call.session.closure("function(x) format(trans(x))", captured)
+    })
+    .help("A function that labels breaks once they are transformed.")
+    .example("trans_format(\"log10\", math_format())(c(10, 100))"),
     Builtin::new("cut_short_scale()", |_| {
         Ok(Value::named([("", 0.0), ("K", 1e3), ("M", 1e6), ("B", 1e9), ("T", 1e12)]))
     })
     .help("Suffixes for thousands, millions and so on, for scale_cut.")
     .example("number(2e6, scale_cut = cut_short_scale())")
+}
+
+fn mathematics(call: &mut Call) -> Result<Value> {
+    let code = "function(x) as.expression(lapply(format(x), function(.x) \
+                do.call(substitute, list(expr, list(.x = .x)))))";
+    let captured = [("expr", call.expr("expr")), ("format", call.function("format")?)];
+    call.session.closure(code, captured)
 }
 
 /// The power of ten that tells the numbers apart, and at most 1.

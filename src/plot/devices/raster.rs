@@ -37,6 +37,42 @@ pub fn png(page: &Page, zoom: f32) -> Vec<u8> {
     bytes
 }
 
+/// Baseline TIFF 6.0: a header, one uncompressed strip of pixels, and a directory of tags.
+pub fn tiff(page: &Page, zoom: f32) -> Vec<u8> {
+    const SHORT: u16 = 3;
+    const LONG: u16 = 4;
+    const RATIO: u16 = 5;
+    let pixmap = render(page, zoom);
+    let (width, height, length) = (pixmap.width(), pixmap.height(), pixmap.data().len() as u32);
+    let (depths_at, resolution_at, pixels_at) = (8, 16, 24);
+    let tags: [(u16, u16, u32, u32); 12] = [
+        (256, LONG, 1, width),
+        (257, LONG, 1, height),
+        (258, SHORT, 4, depths_at),
+        (259, SHORT, 1, 1), // no compression
+        (262, SHORT, 1, 2), // RGB
+        (273, LONG, 1, pixels_at),
+        (277, SHORT, 1, 4), // samples in a pixel
+        (278, LONG, 1, height),
+        (279, LONG, 1, length),
+        (282, RATIO, 1, resolution_at),
+        (283, RATIO, 1, resolution_at),
+        (338, SHORT, 1, 1), // premultiplied alpha
+    ];
+    let mut bytes = [*b"II*\0", (pixels_at + length).to_le_bytes()].concat();
+    bytes.extend([8_u16; 4].into_iter().flat_map(u16::to_le_bytes));
+    bytes.extend([(zoom * 72.0).round() as u32, 1].into_iter().flat_map(u32::to_le_bytes));
+    bytes.extend(pixmap.data());
+    bytes.extend((tags.len() as u16).to_le_bytes());
+    for (tag, kind, count, value) in tags {
+        bytes.extend([tag, kind].into_iter().flat_map(u16::to_le_bytes));
+        bytes.extend([count, value].into_iter().flat_map(u32::to_le_bytes));
+    }
+    // No directory follows.
+    bytes.extend([0; 4]);
+    bytes
+}
+
 /// `quality` goes from 1 to 100. JPEG has no transparency, so white stands for it.
 pub fn jpeg(page: &Page, zoom: f32, quality: u8) -> Vec<u8> {
     let mut pixmap = render(page, zoom);

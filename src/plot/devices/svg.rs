@@ -105,8 +105,8 @@ impl Picture {
     }
 }
 
-/// Text for a quoted attribute. XML has no way to write the last two characters.
-fn escaped(text: &str) -> String {
+/// Text between tags or in a quoted attribute. XML has no way to write the last two characters.
+pub fn escaped(text: &str) -> String {
     let text = text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
     text.replace('"', "&quot;").replace(['\u{FFFE}', '\u{FFFF}'], "\u{FFFD}")
 }

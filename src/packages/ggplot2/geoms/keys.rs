@@ -126,6 +126,7 @@ impl Key {
             }
             Self::Text | Self::Label => {
                 let letter = at(&middle, &[("hjust", 0.5), ("vjust", 0.5)]).with("label", "a");
+                let params = &params.clone().with("repel", false);
                 if matches!(self, Self::Text) {
                     marks::texts(panel, &letter, params)
                 } else {

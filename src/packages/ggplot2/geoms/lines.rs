@@ -116,22 +116,58 @@ pub fn error_bars(panel: &mut Panel, table: &Table, params: &Settings) -> Result
     Ok(())
 }
 
-pub fn rug(panel: &mut Panel, table: &Table, params: &Settings) -> Result<()> {
+/// Ticks inside the edges that `sides` names. `ticks` gives a direction's places and lengths.
+fn edge_ticks(
+    panel: &mut Panel,
+    table: &Table,
+    params: &Settings,
+    ticks: &dyn Fn(&Panel, usize, f64) -> Vec<[f64; 2]>,
+) -> Result<()> {
     let (looks, sides) = (panel.looks(table, params)?, params.text("sides").unwrap_or("bl"));
     for (side, direction, end) in [('b', 0, 0), ('t', 0, 1), ('l', 1, 0), ('r', 1, 1)] {
         if !sides.contains(side) {
             continue;
         }
         let breadth = extent(panel.region)[panel.projection.along(1 - direction)];
-        let length = params.get("length").map_or(0.03, |it| points(it, 0, breadth) / breadth);
-        let inwards = if (end == 0) == params.is_true("outside") { -length } else { length };
-        for (i, &place) in table.numbers(["x", "y"][direction]).iter().enumerate() {
+        let inwards = if (end == 0) == params.is_true("outside") { -1.0 } else { 1.0 };
+        for (i, [place, length]) in ticks(panel, direction, breadth).into_iter().enumerate() {
             let share = panel.span(direction).share(place);
-            let ends = [0.0, inwards].map(|depth| f64::from(end) + depth).map(|depth| {
-                panel.at_shares(if direction == 0 { [share, depth] } else { [depth, share] })
-            });
+            let ends = [0.0, inwards * length / breadth].map(|depth| f64::from(end) + depth).map(
+                |depth| {
+                    panel.at_shares(if direction == 0 { [share, depth] } else { [depth, share] })
+                },
+            );
             panel.canvas.line(&ends, looks.line(i));
         }
     }
     Ok(())
+}
+
+pub fn rug(panel: &mut Panel, table: &Table, params: &Settings) -> Result<()> {
+    edge_ticks(panel, table, params, &|_, direction, breadth| {
+        let length = params.get("length").map_or(0.03 * breadth, |it| points(it, 0, breadth));
+        table.numbers(["x", "y"][direction]).iter().map(|&place| [place, length]).collect()
+    })
+}
+
+pub fn log_ticks(panel: &mut Panel, table: &Table, params: &Settings) -> Result<()> {
+    const MILLIMETRE: f64 = 72.0 / 25.4;
+    let base = params.number("base").unwrap_or(10.0).clamp(2.0, 100.0);
+    edge_ticks(panel, table, params, &|panel, direction, _| {
+        let [low, high] = panel.span(direction).range().map(|power| power.clamp(-300.0, 300.0));
+        let mut ticks = Vec::new();
+        for power in (low.floor() as i32..=high as i32).map(f64::from) {
+            for multiple in (1..base as i32).map(f64::from) {
+                let length = if multiple == 1.0 {
+                    3.0
+                } else if multiple == base / 2.0 {
+                    2.0
+                } else {
+                    1.0
+                };
+                ticks.push([power + multiple.log(base), length * MILLIMETRE]);
+            }
+        }
+        ticks
+    })
 }

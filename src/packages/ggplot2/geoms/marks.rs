@@ -221,7 +221,56 @@ fn captions(
         };
         Some((i, place, Caption { label: label?, style }))
     };
-    Ok(table.pairs("x", "y").into_iter().zip(labels).enumerate().filter_map(caption).collect())
+    let mut captions: Vec<_> =
+        table.pairs("x", "y").into_iter().zip(labels).enumerate().filter_map(caption).collect();
+    if params.is_true("repel") {
+        repel(&mut captions, panel.region);
+    }
+    Ok(captions)
+}
+
+/// Moves each label to the first place beside its point where it is clear of the others so far.
+fn repel(captions: &mut [(usize, Place, Caption)], panel: Region) {
+    const GAP: f64 = 3.0;
+    const MOST_LABELS: usize = 2000;
+    const STEPS: [[f64; 2]; 8] = [
+        [0.0, 1.0],
+        [0.0, -1.0],
+        [1.0, 0.0],
+        [-1.0, 0.0],
+        [1.0, 1.0],
+        [-1.0, 1.0],
+        [1.0, -1.0],
+        [-1.0, -1.0],
+    ];
+    let mut taken: Vec<Region> = Vec::new();
+    for (_, place, caption) in captions.iter_mut().take(MOST_LABELS) {
+        let size = caption.bare_size().map(|length| length + GAP);
+        let places = STEPS.map(|step| [0, 1].map(|d| place[d] + step[d] * (size[d] / 2.0 + GAP)));
+        let room = |place: Place| about(place, size, [0.5; 2]);
+        let is_inside =
+            |own: Region| (0..2).all(|d| panel[d][0] <= own[d][0] && own[d][1] <= panel[d][1]);
+        let is_free = |&place: &Place| is_inside(room(place)) && !overlaps(room(place), &taken);
+        *place = places.into_iter().find(is_free).unwrap_or(places[0]);
+        caption.style.justification = [0.5; 2];
+        taken.push(room(*place));
+    }
+}
+
+fn overlaps(own: Region, others: &[Region]) -> bool {
+    others.iter().any(|other| (0..2).all(|d| own[d][0] < other[d][1] && other[d][0] < own[d][1]))
+}
+
+/// Segments that join compared groups, with the `annotation` above each level one.
+pub fn brackets(panel: &mut Panel, table: &Table, params: &Settings) -> Result<()> {
+    lines::segments(panel, table, params)?;
+    let ends = table.pairs("x", "xend");
+    let mut notes = table.clone().with("label", table.stored("annotation"));
+    notes.compute("x", &|i| ends[i][0].midpoint(ends[i][1]));
+    for (name, usual) in [("size", 3.88), ("hjust", 0.5), ("vjust", -0.3), ("lineheight", 1.2)] {
+        notes.set(name, usual);
+    }
+    texts(panel, &notes.filter(&|i| ends[i][0] != ends[i][1]), params)
 }
 
 /// The rectangle of a size that is justified about a place.
@@ -234,10 +283,7 @@ pub fn texts(panel: &mut Panel, table: &Table, params: &Settings) -> Result<()> 
     for (_, place, caption) in captions(panel, table, params)? {
         if params.is_true("check_overlap") {
             let own = about(place, caption.bare_size(), caption.style.justification);
-            if taken
-                .iter()
-                .any(|other| (0..2).all(|d| own[d][0] < other[d][1] && other[d][0] < own[d][1]))
-            {
+            if overlaps(own, &taken) {
                 continue;
             }
             taken.push(own);

@@ -81,7 +81,7 @@ const TEXT: Defaults = &[
     ("lineheight", Number(1.2)),
 ];
 const LETTERING: &str =
-    "parse check_overlap size.unit family nudge_x nudge_y label.padding label.r label.size";
+    "parse repel check_overlap size.unit family nudge_x nudge_y label.padding label.r label.size";
 
 const fn geom(
     name: &'static str,
@@ -158,6 +158,7 @@ static GEOMS: &[Geom] = &[
             "width outliers outlier. whisker. staple. median. box. notch notchwidth staplewidth \
              varwidth fatten",
         ),
+    geom("bracket", "x y xend yend", LINE, marks::brackets, Key::Blank),
     geom("contour", "x y", LINE, lines::paths, Key::Line).but(&[("colour", Themed("accent"))]),
     geom("crossbar", "x y ymin ymax", LINE, boxes::crossbars, Key::Crossbar)
         .but(&[("fill", Absent)])
@@ -209,6 +210,7 @@ static GEOMS: &[Geom] = &[
         .taking(LETTERING),
     geom("line", "x y", LINE, lines::paths, Key::Line).set_up(Along, lines::sort),
     geom("linerange", "x ymin ymax", LINE, lines::intervals, Key::Interval).oriented(),
+    geom("logticks", "", LINE, lines::log_ticks, Key::Blank).taking("base sides outside"),
     geom("path", "x y", LINE, lines::paths, Key::Line),
     geom("point", "x y", POINT, marks::points, Key::Point).needing("size shape colour"),
     geom("pointrange", "x y ymin ymax", LINE, marks::points_with_intervals, Key::PointAndInterval)
@@ -270,6 +272,7 @@ static GEOMS: &[Geom] = &[
 impl Geom {
     pub fn named(name: &str) -> Result<&'static Self> {
         let spelled = match name {
+            "signif" => "bracket",
             "col" | "histogram" => "bar",
             "function" | "freqpoly" => "path",
             "errorbarh" => "errorbar",

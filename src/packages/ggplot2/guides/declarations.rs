@@ -28,6 +28,9 @@ guides! {
     "guide_legend" "legend"("position, direction, override.aes, nrow, ncol, reverse, order") "A legend with a key for each break." "colour = guide_legend(nrow = 1)"
     "guide_colourbar" "colourbar"("nbin, position, direction, reverse, order") "A bar of blended colours." "fill = guide_colourbar(reverse = TRUE)"
     "guide_colorbar" "colourbar"("nbin, position, direction, reverse, order") "The same as guide_colourbar." "fill = guide_colorbar(barwidth = 0.5)"
+    "guide_coloursteps" "colourbar"("position, direction, reverse, order") "A bar of colours, in steps if the scale has them." "fill = guide_coloursteps()"
+    "guide_colorsteps" "colourbar"("position, direction, reverse, order") "The same as guide_coloursteps." "fill = guide_colorsteps()"
+    "guide_bins" "legend"("position, direction, override.aes, reverse, order") "A legend for a scale in steps." "size = guide_bins()"
     "guide_axis" "axis"("check.overlap, angle, n.dodge, position") "An axis, whose labels can be turned or staggered." "x = guide_axis(n.dodge = 2)"
     "guide_none" "none"("position") "No guide." "colour = guide_none()"
 }

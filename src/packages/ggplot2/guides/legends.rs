@@ -173,7 +173,7 @@ pub fn justification(given: &Value) -> [f64; 2] {
 
 /// The legends of one side, next to each other.
 pub struct LegendBox {
-    picture: Page,
+    pub picture: Page,
     side: Option<Side>,
     justification: [f64; 2],
     /// Where it goes if it is inside the panels.

@@ -1,6 +1,7 @@
 //! Laying a built plot out on the page: its panels in a grid, and bands of other things around it.
 
 mod grid;
+pub mod insets;
 mod painting;
 
 use super::build::Built;
@@ -14,6 +15,7 @@ use crate::plot::canvas::Canvas;
 use crate::plot::geometry::{Region, extent};
 use crate::value::{Result, Value};
 pub use grid::Grid;
+use insets::Inset;
 
 /// What lies around the panels, from the inside out.
 #[derive(Clone, Copy)]
@@ -152,7 +154,7 @@ impl Surround {
         Ok(())
     }
 
-    /// Draws the legends beside the panels, , at the distance that each side is given.
+    /// Draws the legends beside the panels, at the distance that each side is given.
     pub fn draw_legends(
         &self,
         canvas: &mut Canvas,
@@ -201,6 +203,7 @@ pub struct Layout {
     pub grid: Grid,
     pub surround: Surround,
     pub legends: Vec<Legend>,
+    insets: Vec<Inset>,
 }
 
 impl Layout {
@@ -211,6 +214,8 @@ impl Layout {
         let legends = legends(call, &built)?;
         let mut surround =
             Surround::new(&built.theme, &built.labels, if shows_legends { &legends } else { &[] })?;
+        let insets = built.plot.list("insets").iter().map(|it| Inset::new(call, it));
+        let insets = insets.collect::<Result<_>>()?;
         let grid = Grid::new(call, built)?;
         for side in Side::ALL {
             surround.add(
@@ -224,15 +229,16 @@ impl Layout {
             surround.bands.widen(side, Band::Strips, strips);
             surround.bands.widen(side, Band::Axis, axis);
         }
-        Ok(Self { grid, surround, legends })
+        Ok(Self { grid, surround, legends, insets })
     }
 
     pub fn draw(&self, canvas: &mut Canvas, whole: Region, bands: &Bands) -> Result<()> {
         self.surround.draw_background(canvas, whole)?;
         let panels = self.grid.fitted(bands.inside(whole));
-        self.grid.draw(canvas, panels)?;
+        self.grid.draw(canvas, panels, &self.insets)?;
         self.surround.draw_captions(canvas, panels, bands);
         self.surround.draw_legends(canvas, panels, &|side| bands.distance(side, Band::Legends));
-        Ok(())
+        let mut overlays = self.insets.iter().filter(|inset| !inset.is_on_scales());
+        overlays.try_for_each(|inset| inset.draw_over(canvas, whole, panels))
     }
 }

@@ -1,6 +1,7 @@
 //! Drawing the panels: backgrounds, grid lines, layers, borders, strips and axes.
 
 use super::Grid;
+use super::insets::Inset;
 use crate::packages::ggplot2::guides::axis::Side;
 use crate::packages::ggplot2::panel::Panel;
 use crate::packages::ggplot2::table::Table;
@@ -23,7 +24,7 @@ struct Backdrop {
 }
 
 impl Grid {
-    pub fn draw(&self, canvas: &mut Canvas, whole: Region) -> Result<()> {
+    pub fn draw(&self, canvas: &mut Canvas, whole: Region, insets: &[Inset]) -> Result<()> {
         let (theme, regions) = (&self.built.theme, self.regions(whole));
         let lines = |kind: &str| {
             Ok::<_, crate::value::Error>([
@@ -48,7 +49,8 @@ impl Grid {
             .collect();
         for (i, &region) in regions.iter().enumerate() {
             interrupt::poll()?;
-            canvas.clip_to(if is_clipped { region } else { canvas.frame.page });
+            let clip = if is_clipped { region } else { canvas.frame.page };
+            canvas.clip_to(clip);
             let spans = [0, 1].map(|direction| &self.ruler(i, direction).span);
             let mut panel = Panel {
                 canvas,
@@ -61,13 +63,22 @@ impl Grid {
             if !is_on_top {
                 self.draw_backdrop(&mut panel, i, &backdrop);
             }
-            for (layer, tables) in self.built.layers.iter().zip(&tables) {
+            let draw_insets = |canvas: &mut Canvas, depth: usize| {
+                for inset in insets.iter().filter(|it| it.is_on_scales() && it.depth == depth) {
+                    inset.draw_in_panel(canvas, self, i, region)?;
+                    canvas.clip_to(clip);
+                }
+                Ok::<_, crate::value::Error>(())
+            };
+            draw_insets(panel.canvas, 0)?;
+            for (depth, (layer, tables)) in (1..).zip(self.built.layers.iter().zip(&tables)) {
                 if let Some(table) =
                     tables.iter().find(|table| table.first("PANEL") == (i + 1) as f64)
                 {
                     panel.is_flipped = layer.is_flipped;
                     (layer.geom.draw)(&mut panel, table, &layer.params)?;
                 }
+                draw_insets(panel.canvas, depth)?;
             }
             if is_on_top {
                 self.draw_backdrop(&mut panel, i, &backdrop);

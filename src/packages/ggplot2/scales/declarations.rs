@@ -57,6 +57,8 @@ scales! {
         "_viridis_c" ("name, ..., alpha, begin, end, direction, option, values, space") Continuous "viridis" "A blend of viridis colours." "option = \"magma\""
         "_binned" ("..., type, low, high") Binned "gradient" "The usual colours for numbers, in steps." ""
         "_steps" ("name, ..., low, high, space") Binned "gradient" "Steps between two colours." "high = \"red\""
+        "_steps2" ("name, ..., low = \"#832424\", mid = \"white\", high = \"#3A3A98\", space") Binned "gradient" "Steps through three colours." "mid = \"grey\""
+        "_stepsn" ("name, ..., colours, values, space, colors") Binned "gradient" "Steps through any colours." "colours = terrain.colors(5)"
         "_fermenter" ("name, ..., type, palette, direction = -1") Binned "brewer" "Steps through a scheme of ColorBrewer." "palette = \"Reds\""
         "_viridis_b" ("name, ..., alpha, begin, end, direction, option, values, space") Binned "viridis" "Steps through viridis colours." ""
     }
@@ -114,7 +116,7 @@ pub fn scale_object(aesthetic: &str, kind: Kind, mut settings: Settings) -> Valu
     settings.into_object(&[kind.class(), "Scale", "ggproto", "gg"])
 }
 
-fn declare(call: &mut Call, aesthetic: &str, kind: Kind, family: &str) -> Result<Value> {
+pub fn declare(call: &mut Call, aesthetic: &str, kind: Kind, family: &str) -> Result<Value> {
     let mut settings = Settings::with_defaults(call)?;
     let known: Vec<&'static str> = COMMON.split_whitespace().collect();
     let spellings: Vector<Text> = known.iter().map(|&name| name.into()).collect();
@@ -134,6 +136,7 @@ fn declare(call: &mut Call, aesthetic: &str, kind: Kind, family: &str) -> Result
         };
         settings.set(name, &arg.value);
     }
+    settings.remove("scale_name");
     settings.rename("trans", "transform");
     settings.rename("colors", "colours");
     match family {

@@ -7,6 +7,7 @@ mod training;
 crate::builtin_modules! {
     files {
         mod declarations;
+        mod general;
         pub mod limits;
     }
 }

@@ -36,7 +36,14 @@ pub fn applied(call: &mut Call, setting: &Value, input: Value) -> Result<Value> 
 
 impl Scale {
     pub fn new(object: &Value) -> Result<Self> {
-        let settings = Settings::of(object);
+        let mut settings = Settings::of(object);
+        for (name, of_transform) in [("breaks", "breaks"), ("labels", "format")] {
+            if let Some(function) =
+                settings.part("transform").get(of_transform).filter(|_| !settings.has(name))
+            {
+                settings.set(name, function);
+            }
+        }
         let names = settings.value("aesthetics").into_vector::<Text>()?;
         let kind =
             [Kind::Discrete, Kind::Binned].into_iter().find(|kind| object.inherits(kind.class()));

@@ -2,6 +2,7 @@
 
 mod bins;
 mod densities;
+pub mod extensions;
 mod penalised;
 mod quantiles;
 mod smooth;
@@ -16,9 +17,10 @@ crate::builtin_modules! {
 use super::built_layer::Orientation::{self, Across, Along, Fixed, OneVariable};
 use super::scales::Scale;
 use super::table::Table;
-use crate::eval::Call;
+use crate::eval::conditions::Handler;
+use crate::eval::{Call, component};
 use crate::packages::scales::settings::Settings;
-use crate::value::{Result, Vector};
+use crate::value::{Jump, Result, Vector};
 use crate::{args, error};
 
 /// What a statistic has besides its rows. In a flipped layer, x and y are exchanged for it.
@@ -146,6 +148,7 @@ static STATS: &[Stat] = &[
     stat("ellipse", "x y", Fixed, "type level segments", |job, it| {
         job.by_group(it, surfaces::ellipse)
     }),
+    Stat { prepare: extensions::prepare, ..stat("extension", "", Fixed, "", extensions::compute) },
     Stat {
         titles: &[("x", "x"), ("y", "y")],
         ..stat("function", "", Fixed, "fun xlim n args", |job, it| {
@@ -160,6 +163,7 @@ static STATS: &[Stat] = &[
         titles: &[("x", "x"), ("y", "y")],
         ..stat("qq_line", "sample", Fixed, QUANTILES, |job, it| job.by_group(it, quantiles::line))
     },
+    stat("qq_band", "sample", Fixed, "level", |job, it| job.by_group(it, quantiles::band)),
     Stat {
         prepare: smooth::prepare,
         ..stat(
@@ -203,7 +207,7 @@ impl Stat {
     }
 
     pub fn takes(&self, parameter: &str) -> bool {
-        self.parameters.split(' ').any(|name| name == parameter)
+        self.name == "extension" || self.parameters.split(' ').any(|name| name == parameter)
     }
 }
 
@@ -215,6 +219,22 @@ impl Job<'_, '_> {
             .into_iter()
             .map(|group| Ok(compute(self, &group)?.inheriting(&group)));
         Table::bind(results.collect::<Result<_>>()?)
+    }
+
+    /// As in ggplot2, an error in the R code that `work` calls is a warning, and leaves no rows.
+    pub fn attempt(
+        &mut self,
+        what: &str,
+        work: &dyn Fn(&mut Job) -> Result<Table>,
+    ) -> Result<Table> {
+        let position = self.call.session.handlers.len();
+        self.call.session.handlers.push(Handler { class: "error".into(), calling: None });
+        let outcome = work(self);
+        self.call.session.handlers.truncate(position);
+        outcome.or_else(|error| {
+            let cause: String = component(&error.land(&Jump::Handler(position))?, "message")?;
+            self.call.warn(format!("{what}: {cause}")).map(|()| Table::default())
+        })
     }
 
     /// The range of the scale of x (direction 0) or y (1).

@@ -4,6 +4,7 @@ use super::{Job, weights};
 use crate::args;
 use crate::packages::ggplot2::table::Table;
 use crate::packages::rlang::as_function;
+use crate::stats::distributions::standard_normal_quantile;
 use crate::stats::interpolation::evenly_spaced;
 use crate::value::{Result, Value, Vector, as_args};
 
@@ -41,6 +42,30 @@ pub fn line(job: &mut Job, group: &Table) -> Result<Table> {
         ("y", heights.to_vec().into()),
         ("slope", slope.into()),
         ("intercept", intercept.into()),
+    ]))
+}
+
+/// The line through the quartiles, give or take the standard error of each normal order statistic
+/// (Fox, 2016, "Applied Regression Analysis", section 3.1.3).
+pub fn band(job: &mut Job, group: &Table) -> Result<Table> {
+    let level = job.params.number("level").unwrap_or(0.95).clamp(0.0, 1.0);
+    let (through, size) = (line(job, group)?, group.rows() as f64);
+    let shares: Vector<f64> = job.call.invoke("ppoints", args![size])?.into_vector()?;
+    let heights = |multiple: f64| {
+        let at = |&share: &f64| {
+            let z = standard_normal_quantile(share);
+            let density = (-z * z / 2.0).exp() / std::f64::consts::TAU.sqrt();
+            let error = (share * (1.0 - share) / size).sqrt() / density;
+            through.first("intercept") + through.first("slope") * (z + multiple * error)
+        };
+        shares.iter().map(at).collect::<Value>()
+    };
+    let multiple = standard_normal_quantile(0.5 + level / 2.0);
+    Ok(Table::of([
+        ("x", shares.iter().map(|&share| standard_normal_quantile(share)).collect()),
+        ("y", heights(0.0)),
+        ("ymin", heights(-multiple)),
+        ("ymax", heights(multiple)),
     ]))
 }
 

@@ -36,6 +36,10 @@ pub fn prepare(call: &mut Call, params: &mut Settings, table: &Table, _: bool) -
         params.set("formula", call.eval(&code?)?);
     }
     match params.text("method") {
+        // With no smooth term, an additive model is a generalised linear one.
+        Some("gam") if !has_smooth_term(call, &params.value("formula"))? => {
+            params.set("method", call.builtin_named("glm")?)
+        }
         Some("gam") => penalised::check_formula(&params.value("formula"))?,
         Some(name @ ("lm" | "glm" | "loess")) => params.set("method", call.builtin_named(name)?),
         _ => params.set("method", as_function(call, &params.value("method"))?),
@@ -45,6 +49,11 @@ pub fn prepare(call: &mut Call, params: &mut Settings, table: &Table, _: bool) -
     } else {
         message(call, &format!("`geom_smooth()` using {}", choices.join(" and ")))
     }
+}
+
+fn has_smooth_term(call: &mut Call, formula: &Value) -> Result<bool> {
+    let names = crate::eval::spelled(&call.invoke("all.names", args![formula])?)?;
+    Ok(names.iter().any(|name| ["s", "te", "ti"].contains(&name.as_str())))
 }
 
 pub fn curve(job: &mut Job, group: &Table) -> Result<Table> {
@@ -57,15 +66,9 @@ pub fn curve(job: &mut Job, group: &Table) -> Result<Table> {
         None if job.is_discrete(0) => group.split("x").iter().map(|it| it.first("x")).collect(),
         None => evenly_spaced(from, to, job.count("n", 80)?),
     };
-    fitted(job, group, &Table::of([("x", places.into())])).or_else(|error| {
-        let Some(failure) = error.failure() else { return Err(error) };
-        job.call.warn(format!(
-            "Failed to fit group {}: {}",
-            group.first("group"),
-            failure.message
-        ))?;
-        Ok(Table::default())
-    })
+    let grid = Table::of([("x", places.into())]);
+    let failure = format!("Failed to fit group {}", group.first("group"));
+    job.attempt(&failure, &|job| fitted(job, group, &grid))
 }
 
 fn fitted(job: &mut Job, group: &Table, grid: &Table) -> Result<Table> {

@@ -5,7 +5,7 @@ pub mod resolved;
 crate::builtin_modules! {
     files {
         pub mod complete;
-        mod elements;
+        pub mod elements;
     }
 }
 

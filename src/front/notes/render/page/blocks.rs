@@ -6,6 +6,7 @@ use super::divisions::{has_class, value_of};
 use super::frame::{style_element, styles_in};
 use super::markdown;
 use super::references::Kind;
+use super::tabs::tabbed;
 use crate::front::html::escaped;
 use crate::front::tags;
 use carta_ast::{Attr, Block, Inline, ListAttributes, ListNumberDelim, ListNumberStyle};
@@ -37,7 +38,16 @@ fn length(given: &str) -> Option<String> {
 
 impl Writer<'_> {
     pub(super) fn blocks(&mut self, blocks: &[Block]) -> String {
-        carta_core::with_stack(|| blocks.iter().map(|block| self.block(block)).collect())
+        let (mut html, mut rest) = (String::new(), blocks);
+        while let Some((block, later)) = rest.split_first() {
+            html += &carta_core::with_stack(|| self.block(block));
+            rest = later;
+            if let Some(section) = tabbed(block, later) {
+                html += &self.tabs(section);
+                rest = &later[section.len()..];
+            }
+        }
+        html
     }
 
     /// Blocks that stand where a lone paragraph needs no tags.

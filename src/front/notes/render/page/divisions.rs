@@ -103,6 +103,7 @@ impl Writer<'_> {
                 let summary = self.unwrapped(std::slice::from_ref(summary));
                 self.disclosure("folded", has_class(attr, "open"), &summary, rest)
             }
+            _ if has_class(attr, "panel-tabset") => self.tabs(blocks),
             _ if attr.id == "refs" => self.listed_works(),
             _ => format!("<div{}>\n{}</div>\n", attributes(attr), self.in_columns(attr, blocks)),
         }

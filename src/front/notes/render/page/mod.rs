@@ -14,6 +14,7 @@ mod markdown;
 mod mathematics;
 mod references;
 mod tables;
+mod tabs;
 mod tex;
 mod tidying;
 

@@ -143,11 +143,11 @@ impl Weaver<'_> {
         for (at, _) in text.match_indices('`') {
             let after = &text[at + 1..];
             let code = after.strip_prefix("{r}").or(after.strip_prefix('r'));
-            let code = code.filter(|code| at >= done && code.starts_with([' ', '\n']));
+            let code = code.filter(|code| at >= done && code.starts_with(char::is_whitespace));
             if let Some((code, rest)) = code.and_then(|code| code.split_once('`'))
                 && !code.contains("\n\n")
             {
-                let value = self.inline(code);
+                let value = self.inline(code.trim_start());
                 filled += &text[done..at];
                 filled += &value.map_err(|error| blame(error, text[..at].matches('\n').count()))?;
                 done = text.len() - rest.len();
