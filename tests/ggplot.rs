@@ -61,6 +61,7 @@ fn plots_share_a_page_with_grobs_insets_and_legends() {
         ("gridExtra::grid.arrange(p, gridExtra::tableGrob(data.frame(note = 'note')))", 1, 1, 2),
         ("library(cowplot); plot_grid(p, get_legend(p), ggdraw() + draw_label('note'))", 1, 2, 1),
         ("library(patchwork); p + p + guide_area() + plot_layout(guides = 'collect')", 2, 1, 0),
+        ("library(patchwork); w <- p + p; w[[1]] <- w[[2]] + ggtitle('note'); w", 2, 2, 1),
         ("p + patchwork::inset_element(p, 0.3, 0.3, 1, 1)", 2, 2, 0),
         ("ggpubr::ggarrange(p, p, p, common.legend = TRUE, labels = 'note')", 3, 1, 1),
         (

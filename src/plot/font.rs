@@ -86,8 +86,8 @@ impl Font {
             // Helvetica's widths are whole thousandths.
             let thousandths =
                 f32::from(face.glyph_hor_advance(id).unwrap_or(0)) * 1000.0 / UNITS_PER_EM;
-            let (start, advance) =
-                (*position, thousandths.round() * UNITS_PER_EM / 1000.0 + kerning);
+            let start = *position;
+            let advance = thousandths.round() * UNITS_PER_EM / 1000.0 + kerning;
             *position += advance;
             Some(Glyph { id, character, start, advance, kerning })
         })

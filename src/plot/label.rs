@@ -123,8 +123,9 @@ impl Label {
             }
             Self::Limits { operator, below, above } => {
                 let small = font.scaled(SCRIPT_SIZE);
-                let (operator, below, above) =
-                    (operator.set(font), below.set(small), above.set(small));
+                let operator = operator.set(font);
+                let below = below.set(small);
+                let above = above.set(small);
                 line.width = operator.width.max(below.width).max(above.width);
                 let lowered = operator.descent + 0.12 * em + below.ascent;
                 let raised = -operator.ascent - 0.12 * em - above.descent;
@@ -146,7 +147,9 @@ impl Decoration {
             Self::Scaled(factor) => font.scaled(factor),
             _ => font,
         });
-        let (width, over, under) = (line.width, -line.ascent - 0.12 * em, line.descent + 0.12 * em);
+        let width = line.width;
+        let over = -line.ascent - 0.12 * em;
+        let under = line.descent + 0.12 * em;
         match self {
             Self::Face { .. } | Self::Scaled(_) => {}
             Self::Phantom => (line.runs, line.spelled, line.rules) = Default::default(),

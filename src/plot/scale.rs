@@ -103,7 +103,9 @@ impl Scale {
 
 fn even_ticks(low: f64, high: f64, intervals: usize) -> [f64; 3] {
     let cover = Taste::of_axes(intervals).cover(low, high);
-    let (step, mut first, mut last) = (cover.step, cover.first, cover.last);
+    let step = cover.step;
+    let mut first = cover.first;
+    let mut last = cover.last;
     if last > first && first * step < low - 1e-10 * step {
         first += 1.0;
     }

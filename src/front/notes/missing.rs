@@ -36,7 +36,8 @@ impl MissingPackages {
         }
     }
 
-    /// Takes note of a statement that failed, and says whether that follows from an earlier failure.
+    /// Takes note of a statement that failed, and says whether that follows from an earlier
+    /// failure.
     pub fn explains(&mut self, code: &Value, failure: &Failure, line: usize) -> bool {
         let mut names = Vec::new();
         each_name(code, true, &mut |name| names.push(name));

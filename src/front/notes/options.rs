@@ -16,9 +16,9 @@ const HONOURED: &str = "label eval echo include results warning message error co
     class.warning class.message class.error code.fold code.summary layout.ncol fig.ncol purl type \
     name lang";
 /// These tune a cache, files of figures or LaTeX's floats, and a page has none of those.
-const IDLE: &str = "cache cache.path cache.vars cache.lazy cache.extra cache.rebuild cache.comments \
-    dependson autodep fig.path dev dev.args dpi fig.dpi fig.format fig.ext fig.retina fig.env fig.pos \
-    fig.lp fig.scap tbl.pos external sanitize size tidy.opts";
+const IDLE: &str = "cache cache.path cache.vars cache.lazy cache.extra cache.rebuild \
+    cache.comments dependson autodep fig.path dev dev.args dpi fig.dpi fig.format fig.ext \
+    fig.retina fig.env fig.pos fig.lp fig.scap tbl.pos external sanitize size tidy.opts";
 /// These would change what runs or shows.
 const REFUSED: &str = "render opts.label R.options split fig.process engine.path engine.opts";
 /// A caption may use what its chunk works out.

@@ -232,8 +232,8 @@ fn barplot_formula(call: &mut Call) -> Result<Value> {
     let [x_title, y_title] =
         oriented(is_horizontal.into(), [names[groups.len()].clone(), names[0].clone()])
             .map(Value::from);
-    let (x_title, y_title) =
-        (call.optional("xlab")?.unwrap_or(x_title), call.optional("ylab")?.unwrap_or(y_title));
+    let x_title = call.optional("xlab")?.unwrap_or(x_title);
+    let y_title = call.optional("ylab")?.unwrap_or(y_title);
     call.invoke(
         "barplot.default",
         [args![heights, "horiz" => is_horizontal, "xlab" => x_title, "ylab" => y_title], further]

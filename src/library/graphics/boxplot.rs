@@ -147,7 +147,9 @@ fn boxplot(call: &mut Call) -> Result<Value> {
         bail!("invalid first argument");
     }
     let (reach, count) = (call.arg("range")?, groups.len());
-    let (mut summaries, mut outliers, mut owners) = (Vec::new(), Vec::new(), Vec::new());
+    let mut summaries = Vec::new();
+    let mut outliers = Vec::new();
+    let mut owners = Vec::new();
     for (i, group) in groups.coerce::<Value>()?.iter().enumerate() {
         if group.kind() > Kind::Real {
             return Err(error!("non-numeric argument to binary operator")
@@ -269,13 +271,17 @@ impl BoxShape {
 fn draw_boxes(call: &mut Call, statistics: &Value, fill: Value) -> Result<Vec<f64>> {
     let [marks, counts, notches, outliers, owners] = ["stats", "n", "conf", "out", "group"]
         .map(|name| numbers(statistics.field(name).unwrap_or(&Value::Null)));
-    let (marks, counts, notches, outliers, owners) =
-        (marks?, counts?, notches?, outliers?, owners?);
+    let marks = marks?;
+    let counts = counts?;
+    let notches = notches?;
+    let outliers = outliers?;
+    let owners = owners?;
     let boxes = marks.as_chunks::<5>().0;
-    let (at, is_notched, shows_outliers) =
-        (positions(call, boxes.len())?, call.arg::<bool>("notch")?, call.arg::<bool>("outline")?);
-    let (mut pen, pars) =
-        (Pen::taking(call, PART_STYLES)?.or("boxfill", fill), call.value("pars")?);
+    let at = positions(call, boxes.len())?;
+    let is_notched = call.arg::<bool>("notch")?;
+    let shows_outliers = call.arg::<bool>("outline")?;
+    let mut pen = Pen::taking(call, PART_STYLES)?.or("boxfill", fill);
+    let pars = call.value("pars")?;
     for Argument { name, value } in Argument::from_list(&pars)? {
         if let Some(name) = name {
             pen = pen.or(name.name(), value);
@@ -361,8 +367,8 @@ fn boxplot_formula(call: &mut Call) -> Result<Value> {
     let (groups, titles, further) = split_response(call, "formula", splitting)?;
     let is_horizontal: bool = call.arg("horizontal")?;
     let [x_title, y_title] = oriented(is_horizontal.into(), titles).map(Value::from);
-    let (x_title, y_title) =
-        (call.given("xlab")?.unwrap_or(x_title), call.given("ylab")?.unwrap_or(y_title));
+    let x_title = call.given("xlab")?.unwrap_or(x_title);
+    let y_title = call.given("ylab")?.unwrap_or(y_title);
     call.invoke(
         "boxplot.default",
         [

@@ -45,8 +45,8 @@ fn pie(call: &mut Call) -> Result<Value> {
     let labels =
         labels_of(&call.optional("labels")?.unwrap_or_else(|| counting(sizes.len()).into()))?;
     let (radius, edges): (f64, f64) = (call.arg("radius")?, call.arg("edges")?);
-    let (turn, total) =
-        (if call.arg("clockwise")? { -TAU } else { TAU }, sizes.iter().sum::<f64>());
+    let turn = if call.arg("clockwise")? { -TAU } else { TAU };
+    let total = sizes.iter().sum::<f64>();
     let pen = Pen::new(call)?.with("asp", 1).or(
         "col",
         Value::texts(["white", "lightblue", "mistyrose", "lightcyan", "lavender", "cornsilk"]),
@@ -67,8 +67,8 @@ fn pie(call: &mut Call) -> Result<Value> {
         if let Some(label) =
             labels.get(i).filter(|label| label.as_ref().is_some_and(|label| *label != "".into()))
         {
-            let ([x, y], plain) =
-                (rim(0.5, 1.1), pen.plain().in_margins().with("cex", pen.given("cex").cloned()));
+            let [x, y] = rim(0.5, 1.1);
+            let plain = pen.plain().in_margins().with("cex", pen.given("cex").cloned());
             plain.segments([[rim(0.5, 1.0), rim(0.5, 1.05)]])?;
             plain.with("adj", x < 0.0).text(&[x], &[y], std::slice::from_ref(label))?;
         }
@@ -101,8 +101,9 @@ fn dotchart(call: &mut Call) -> Result<Value> {
         (groups, _) => groups,
     };
     // Groups go from the top, each under its heading, and within one the values go from the bottom.
-    let (mut rows, mut headings, mut top) =
-        (counting(values.len()), Vec::new(), values.len() as f64 + 1.0);
+    let mut rows = counting(values.len());
+    let mut headings = Vec::new();
+    let mut top = values.len() as f64 + 1.0;
     if let Some(groups) = &groups {
         (rows, top) = (vec![f64::NAN; values.len()], 0.0);
         for members in groups.members().iter().rev() {
@@ -120,8 +121,8 @@ fn dotchart(call: &mut Call) -> Result<Value> {
         .or("cex.axis", cex)
         .or("cex.lab", cex)
         .with("cex", call.given::<Value>("pt.cex")?.unwrap_or(cex.into()));
-    let (lettering, line) =
-        (pen.lettering(cex, 1.0, pen.colours("fg")?[0]), pen.view().geometry.frame().line);
+    let lettering = pen.lettering(cex, 1.0, pen.colours("fg")?[0]);
+    let line = pen.view().geometry.frame().line;
     let widest = |labels: &[Option<Label>]| {
         labels
             .iter()
@@ -145,10 +146,8 @@ fn dotchart(call: &mut Call) -> Result<Value> {
             pen.margin_text(margin, position, label, Lettering { along: 0.0, colour, ..lettering })
         })
     };
-    let (dots, group_dots) = (
-        pen.with("col", call.given::<Value>("color")?),
-        pen.with("col", call.given::<Value>("gcolor")?),
-    );
+    let dots = pen.with("col", call.given::<Value>("color")?);
+    let group_dots = pen.with("col", call.given::<Value>("gcolor")?);
     pen.plain().with("lty", "dotted").with("col", call.value("lcolor")?).rules(1, &rows)?;
     labels
         .iter()

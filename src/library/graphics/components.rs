@@ -47,17 +47,17 @@ pub const BUILTINS: &[Builtin] = &[
 
 fn biplot_components(call: &mut Call, scores: &str, loadings: &str) -> Result<Value> {
     let analysis = call.value("x")?;
-    let (scores, loadings): (Matrix, Matrix) =
-        (component(&analysis, scores)?, component(&analysis, loadings)?);
-    let (deviations, choices): (Vector<f64>, Vector<i32>) =
-        (component(&analysis, "sdev")?, call.arg("choices")?);
+    let scores: Matrix = component(&analysis, scores)?;
+    let loadings: Matrix = component(&analysis, loadings)?;
+    let deviations: Vector<f64> = component(&analysis, "sdev")?;
+    let choices: Vector<i32> = call.arg("choices")?;
     let available = deviations.len().min(scores.columns).min(loadings.columns);
     if choices.len() != 2 || choices.iter().any(|&j| j < 1 || j as usize > available) {
         bail!("length of choices must be 2, and each must be a component");
     }
     let root = (scores.rows as f64).sqrt();
-    let (power, divisor): (f64, f64) =
-        (call.arg("scale")?, if call.arg("pc.biplot")? { root } else { 1.0 });
+    let power: f64 = call.arg("scale")?;
+    let divisor: f64 = if call.arg("pc.biplot")? { root } else { 1.0 };
     let scaled = |matrix: &Matrix, sign: i32| {
         let chosen = choices.iter().map(|&j| j as usize - 1);
         let factor = |j: usize| ((deviations[j] * root).powf(power) / divisor).powi(sign);
@@ -103,7 +103,9 @@ fn biplot(call: &mut Call) -> Result<Value> {
         bail!("need finite 'xlim' values");
     }
     pen.window(limits)?;
-    let (second, x, y) = (pen.nth(1), variables.column(0), variables.column(1));
+    let second = pen.nth(1);
+    let x = variables.column(0);
+    let y = variables.column(1);
     for side in [Side::Top, Side::Right] {
         second.with("col.ticks", second.setting("col")).usual_axis(side)?;
     }

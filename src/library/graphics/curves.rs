@@ -113,10 +113,8 @@ fn curve(call: &mut Call) -> Result<Value> {
         code if names_in(&code).contains(&variable) => code,
         _ => bail!("'expr' must be a function, or a call or an expression containing '{variable}'"),
     };
-    let (pen, scope) = (
-        Pen::new(call)?.or("xlab", variable.name()).or("ylab", one_line(&code)),
-        Env::new(&call.env_of("expr")),
-    );
+    let pen = Pen::new(call)?.or("xlab", variable.name()).or("ylab", one_line(&code));
+    let scope = Env::new(&call.env_of("expr"));
     let ends = [call.optional("from")?, call.optional("to")?];
     let (count, is_added) = (call.arg("n")?, wants_adding(&call.value("add")?));
     trace(call, &pen, ends, count, is_added, &mut |call, x| {
@@ -179,10 +177,10 @@ fn trace(
 
 fn plot_density(call: &mut Call) -> Result<Value> {
     let estimate = call.value("x")?;
-    let (x, y): (Vector<f64>, Vector<f64>) =
-        (component(&estimate, "x")?, component(&estimate, "y")?);
-    let (count, bandwidth): (usize, f64) =
-        (component(&estimate, "n")?, component(&estimate, "bw")?);
+    let x: Vector<f64> = component(&estimate, "x")?;
+    let y: Vector<f64> = component(&estimate, "y")?;
+    let count: usize = component(&estimate, "n")?;
+    let bandwidth: f64 = component(&estimate, "bw")?;
     let title =
         estimate.field("call").map(|made_by| one_line(made_by).replacen(".default(", "(", 1));
     let pen = Pen::new(call)?.or("type", "l").or("ylab", "Density").or("main", title);
@@ -199,7 +197,12 @@ fn plot_ecdf(call: &mut Call) -> Result<Value> {
     if !x.is_function() {
         x = call.invoke("ecdf", vec![Arg::positional(x).written_as(call.expr("x"))])?;
     }
-    let own = args![x, "ylab" => call.value("ylab")?, "verticals" => call.value("verticals")?, "pch" => call.value("pch")?];
+    let own = args![
+        x,
+        "ylab" => call.value("ylab")?,
+        "verticals" => call.value("verticals")?,
+        "pch" => call.value("pch")?,
+    ];
     let arguments = [own, call.dots()?].concat();
     call.invoke("plot.stepfun", arguments)?;
     Pen::bare(call.session)?.guide(call.value("col.01line")?, 2, &[0.0, 1.0]).map(|()| Value::Null)
@@ -227,10 +230,8 @@ fn plot_steps(call: &mut Call) -> Result<Value> {
     let beyond = (to - from).abs().max(1.0);
     let edges = [&[first.min(from) - beyond], &knots[..], &[last.max(to) + beyond]].concat();
     let mut at = |x: Vec<f64>| numbers(&call.apply(&function, args![x])?);
-    let (levels, at_knots) = (
-        at(edges.windows(2).map(|pair| pair[0].midpoint(pair[1])).collect())?,
-        at(knots.to_vec())?,
-    );
+    let levels = at(edges.windows(2).map(|pair| pair[0].midpoint(pair[1])).collect())?;
+    let at_knots = at(knots.to_vec())?;
     if !call.arg::<bool>("add")? {
         pen.start([Some([from, to]), pen.range(1, &levels)?])?;
         pen.decorate()?;

@@ -73,7 +73,12 @@ fn plot_fit(call: &mut Call) -> Result<Value> {
         bail!("'which' must be in 1:6");
     }
     // Rows that were left out need no place kept for them.
-    let fit = call.invoke("[[<-", args![fit, "na.action", Value::Null])?;
+    let mut fit = call.invoke("[[<-", args![fit, "na.action", Value::Null])?;
+    if fit.inherits("rlm") {
+        let size = |name| fit.field(name).map_or(0.0, |part| part.len() as f64);
+        let freedom = size("residuals") - size("coefficients");
+        fit.set_field("df.residual", freedom)?;
+    }
     let (residuals, is_glm) = (call.invoke("residuals", args![&fit])?, fit.inherits("glm"));
     let weights = numbers(
         fit.field(if is_glm { "prior.weights" } else { "weights" }).unwrap_or(&Value::Null),
@@ -113,7 +118,7 @@ impl Diagnostics<'_, '_> {
     fn measure(&mut self, function: &str, kind: Option<&str>) -> Result<Vec<f64>> {
         let mut arguments = args![&self.fit];
         arguments.extend(kind.map(|kind| Arg::named("type", kind)));
-        // A robust fit has a scale of its own, and no degrees of freedom to work one out.
+        // A robust fit has a scale of its own.
         if self.fit.inherits("rlm") && ["rstandard", "cooks.distance"].contains(&function) {
             arguments.extend(args!["sd" => self.fit.field("s")]);
         }
@@ -161,10 +166,8 @@ impl Diagnostics<'_, '_> {
     /// The points, and a smooth curve through them.
     fn panel(&mut self, x: &[f64], y: &[f64]) -> Result<()> {
         if self.call.supplied("panel") {
-            let (function, arguments) = (
-                self.call.function("panel")?,
-                [args![x.to_vec(), y.to_vec()], self.pen.styles()].concat(),
-            );
+            let function = self.call.function("panel")?;
+            let arguments = [args![x.to_vec(), y.to_vec()], self.pen.styles()].concat();
             return self.call.apply(&function, arguments).map(drop);
         }
         self.pen.points(x, y)?;
@@ -209,8 +212,8 @@ impl Diagnostics<'_, '_> {
             None => (!self.call.supplied("caption"))
                 .then(|| special.unwrap_or(CAPTIONS[position]).into()),
         };
-        let (plot, is_alone) =
-            (self.pen.view().frame.plot, self.pen.view().geometry.panels.cells.len() == 1);
+        let plot = self.pen.view().frame.plot;
+        let is_alone = self.pen.view().geometry.panels.cells.len() == 1;
         let margin = Margin { side: Side::Top, edge: plot[1][1], line: 0.25, is_parallel: true };
         let size = self.call.arg::<f64>("cex.caption")? / self.pen.view().geometry.cex;
         let lettering = margin.align(self.pen.lettering(size, 1.0, self.pen.colours("fg")?[0]));
@@ -248,8 +251,8 @@ impl Diagnostics<'_, '_> {
     }
 
     fn residuals_against_fitted(&mut self) -> Result<()> {
-        let ((x, title), y) =
-            (self.fitted()?, self.measure("residuals", self.is_glm.then_some("pearson"))?);
+        let (x, title) = self.fitted()?;
+        let y = self.measure("residuals", self.is_glm.then_some("pearson"))?;
         let limits = [range(&x), self.roomy(&y)?];
         self.start(limits, title, if self.is_glm { "Pearson Residuals" } else { "Residuals" })?;
         self.pen.guide("gray", 3, &[0.0])?;
@@ -335,8 +338,8 @@ impl Diagnostics<'_, '_> {
             .with("col", self.call.value("cook.col")?)
             .with("lty", self.call.value("cook.lty")?);
         let edge = self.pen.view().scales[0].value(1.0).min(1.0);
-        let (x, levels): (_, Vector<f64>) =
-            (evenly_spaced(edge / 100.0, edge, 101), self.call.arg("cook.levels")?);
+        let x = evenly_spaced(edge / 100.0, edge, 101);
+        let levels: Vector<f64> = self.call.arg("cook.levels")?;
         for (&level, sign) in levels.iter().flat_map(|level| [(level, 1.0), (level, -1.0)]) {
             let residual =
                 |leverage: &f64| sign * (level * rank * (1.0 - leverage) / leverage).sqrt();
@@ -354,7 +357,16 @@ impl Diagnostics<'_, '_> {
         }
         if !levels.is_empty() {
             let (colour, line_type) = (pen.setting("col"), pen.setting("lty"));
-            let key = args!["bottomleft", "Cook's distance", "lty" => line_type, "col" => &colour, "text.col" => colour, "bty" => "n", "x.intersp" => 0.25, "y.intersp" => 0.125];
+            let key = args![
+                "bottomleft",
+                "Cook's distance",
+                "lty" => line_type,
+                "col" => &colour,
+                "text.col" => colour,
+                "bty" => "n",
+                "x.intersp" => 0.25,
+                "y.intersp" => 0.125,
+            ];
             self.call.invoke("legend", key)?;
         }
         self.panel(&leverages, &y)?;
@@ -403,8 +415,8 @@ impl Diagnostics<'_, '_> {
 
     /// Against the odds of the leverage, the points of one standardized residual lie on a ray.
     fn distances_against_leverage(&mut self) -> Result<()> {
-        let (y, leverages) =
-            (self.measure("cooks.distance", None)?, self.measure("hatvalues", None)?);
+        let y = self.measure("cooks.distance", None)?;
+        let leverages = self.measure("hatvalues", None)?;
         let odds = |leverages: &[f64]| {
             leverages.iter().map(|leverage| leverage / (1.0 - leverage)).collect::<Vec<_>>()
         };
@@ -424,8 +436,8 @@ impl Diagnostics<'_, '_> {
         let rank = self.fit.field("rank").and_then(Value::first::<f64>).unwrap_or(1.0);
         let sizes: Vec<f64> =
             x.iter().zip(&y).map(|(odds, distance)| (rank * distance / odds).sqrt()).collect();
-        let ([right, top], sizes) =
-            (self.pen.view().scales.map(|scale| scale.value(1.0)), pretty(range(&sizes)));
+        let [right, top] = self.pen.view().scales.map(|scale| scale.value(1.0));
+        let sizes = pretty(range(&sizes));
         let pen = self
             .pen
             .plain()

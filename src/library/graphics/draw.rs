@@ -61,8 +61,9 @@ impl Pen {
 
     /// Lines between points that stop short of them.
     fn links(&self, x: &[f64], y: &[f64]) -> Result<()> {
-        let (places, stroke, gap) =
-            (self.places(x, y), self.strokes("col")?.at(0), self.character(0.5)[1]);
+        let places = self.places(x, y);
+        let stroke = self.strokes("col")?.at(0);
+        let gap = self.character(0.5)[1];
         let mut canvas = self.canvas()?;
         for (from, to) in places.iter().zip(places.iter().skip(1)) {
             interrupt::poll()?;
@@ -96,7 +97,9 @@ impl Pen {
         let count = x.len().min(y.len());
 
         // Points that look alike share a mark. `None` is a point that is not drawn as one.
-        let (mut marks, mut known, mut lettered) = (Vec::new(), FxHashMap::default(), Vec::new());
+        let mut marks = Vec::new();
+        let mut known = FxHashMap::default();
+        let mut lettered = Vec::new();
         let mut mark_of = |i: usize| match symbols[i] {
             Symbol::Shape(shape) if sizes[i] > 0.0 => {
                 let look =
@@ -199,8 +202,8 @@ impl Pen {
 
     /// Fills each with `col`, or shades it if there is a `density`, and outlines it with `border`.
     pub fn polygons(&self, outlines: impl IntoIterator<Item = Vec<[f64; 2]>>) -> Result<()> {
-        let (densities, angles) =
-            (self.numbers("density", f64::NAN)?, self.numbers("angle", 45.0)?);
+        let densities = self.numbers("density", f64::NAN)?;
+        let angles = self.numbers("angle", 45.0)?;
         let follows_shading = match self.given("border") {
             Some(border) => {
                 border.kind() == Kind::Logical && border.is_true() && densities[0] > 0.0
@@ -225,8 +228,9 @@ impl Pen {
     /// Labels at points, or beside them if there is a `pos`. Whichever are fewer are recycled.
     pub fn text(&self, x: &[f64], y: &[f64], labels: &[Option<Label>]) -> Result<()> {
         let (places, colours) = (self.places(x, y), self.colours("col")?);
-        let (sizes, fonts, sides) =
-            (self.numbers("cex", 1.0)?, self.numbers("font", 1.0)?, self.numbers("pos", f64::NAN)?);
+        let sizes = self.numbers("cex", 1.0)?;
+        let fonts = self.numbers("font", 1.0)?;
+        let sides = self.numbers("pos", f64::NAN)?;
         let (adjustment, degrees) = (self.numbers("adj", 0.5)?, self.number("srt").unwrap_or(0.0));
         let [along, up] = [0, 1].map(|d| {
             Some(adjustment[d]).filter(|share| share.is_finite() && d < adjustment.period())

@@ -80,8 +80,8 @@ fn terms(call: &mut Call) -> Result<Vec<Term>> {
     let mut arguments = args![&fit, "type" => "terms", "se.fit" => true];
     arguments.extend(call.optional::<Value>("terms")?.map(|terms| Arg::named("terms", terms)));
     let predicted = call.invoke("predict", arguments)?;
-    let (effects, errors): (Matrix, Matrix) =
-        (component(&predicted, "fit")?, component(&predicted, "se.fit")?);
+    let effects: Matrix = component(&predicted, "fit")?;
+    let errors: Matrix = component(&predicted, "se.fit")?;
     let residuals = match call.arg("partial.resid")? {
         true => numbers(&call.invoke("residuals", args![&fit, "type" => "working"])?)?,
         false => Default::default(),
@@ -144,7 +144,9 @@ fn termplot(call: &mut Call) -> Result<Value> {
         }
         Result::Ok(styled)
     };
-    let (line, band, smooth) = (styled(call, "term")?, styled(call, "se")?, styled(call, "smth")?);
+    let line = styled(call, "term")?;
+    let band = styled(call, "se")?;
+    let smooth = styled(call, "smth")?;
     for (i, term) in terms.iter().enumerate() {
         let is_factor = Factor::is(&term.predictor)
             || matches!(term.predictor.kind(), Kind::Text | Kind::Logical);
@@ -192,7 +194,14 @@ fn termplot(call: &mut Call) -> Result<Value> {
             }
         }
         if !is_factor && !term.partial_residuals.is_empty() && !call.value("smooth")?.is_null() {
-            let arguments = args![x.clone(), term.partial_residuals.clone(), "pch" => Value::NA, "lty" => smooth.setting("lty"), "col.smooth" => smooth.setting("col"), "span" => call.value("span.smth")?];
+            let arguments = args![
+                x.clone(),
+                term.partial_residuals.clone(),
+                "pch" => Value::NA,
+                "lty" => smooth.setting("lty"),
+                "col.smooth" => smooth.setting("col"),
+                "span" => call.value("span.smth")?,
+            ];
             let function = call.function("smooth")?;
             call.apply(&function, arguments)?;
         }

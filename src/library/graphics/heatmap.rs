@@ -9,10 +9,10 @@ use crate::{args, bail};
 
 pub const BUILTINS: &[Builtin] = &[Builtin::new(
     "heatmap(x, Rowv = NULL, Colv = if (symm) \"Rowv\" else NULL, distfun = dist, \
-     hclustfun = hclust, symm = FALSE, revC = identical(Colv, \"Rowv\"), \
-     scale = c(\"row\", \"column\", \"none\"), na.rm = TRUE, margins = c(5, 5), ColSideColors, \
-     RowSideColors, cexRow = 0.2 + 1/log10(nrow(x)), cexCol = 0.2 + 1/log10(ncol(x)), \
-     labRow = NULL, labCol = NULL, main = NULL, xlab = NULL, ylab = NULL, keep.dendro = FALSE, ...)",
+     hclustfun = hclust, symm = FALSE, revC = identical(Colv, \"Rowv\"), scale = c(\"row\", \
+     \"column\", \"none\"), na.rm = TRUE, margins = c(5, 5), ColSideColors, RowSideColors, \
+     cexRow = 0.2 + 1/log10(nrow(x)), cexCol = 0.2 + 1/log10(ncol(x)), labRow = NULL, \
+     labCol = NULL, main = NULL, xlab = NULL, ylab = NULL, keep.dendro = FALSE, ...)",
     heatmap,
 )
 .invisible()
@@ -175,7 +175,11 @@ fn draw(call: &mut Call, x: &Value, columns: &Ordering, rows: &Ordering) -> Resu
         let margins =
             if is_sideways { vec![below, 0.0, 0.0, 0.0] } else { vec![0.0, 0.0, 0.0, right] };
         call.invoke("par", args!["mar" => margins])?;
-        let style = args!["horiz" => is_sideways, "leaflab" => "none", if is_sideways { "yaxs" } else { "xaxs" } => "i"];
+        let style = args![
+            "horiz" => is_sideways,
+            "leaflab" => "none",
+            if is_sideways { "yaxs" } else { "xaxs" } => "i",
+        ];
         match &ordering.tree {
             Some(tree) => call.invoke("plot", [args![tree], style, bare.clone()].concat())?,
             None => call.invoke("plot.new", Vec::new())?,

@@ -246,10 +246,15 @@ fn of_times(call: &mut Call) -> Result<Value> {
     if let Some(step) = breaks.as_str() {
         breaks = calendar_breaks(call, &times, step)?;
     }
-    let arguments = args![times.clone().bare(), breaks.bare(), "right" => call.value("right")?, "plot" => false];
+    let arguments = args![
+        times.clone().bare(),
+        breaks.bare(),
+        "right" => call.value("right")?,
+        "plot" => false,
+    ];
     let mut histogram = call.invoke("hist", arguments)?;
-    histogram.set_field("xname", &call.title("x").into())?;
-    histogram.set_field("equidist", &true.into())?;
+    histogram.set_field("xname", call.title("x"))?;
+    histogram.set_field("equidist", true)?;
     if !call.arg::<bool>("plot")? {
         return Ok(histogram);
     }
@@ -261,8 +266,8 @@ fn of_times(call: &mut Call) -> Result<Value> {
     call.invoke("plot", [arguments, further].concat())?;
     if pen.is_on("axes") && pen.given("xaxt").is_none() {
         let edges = like(component::<Value>(&histogram, "breaks")?, &times);
-        let style =
-            args!["format" => call.optional::<Value>("format")?, "las" => pen.setting("las")];
+        let usual = times.inherits("Date").then_some("%Y-%m-%d".into());
+        let style = args!["format" => call.optional::<Value>("format")?.or(usual), "las" => pen.setting("las")];
         call.invoke("Axis", [args![&edges, &edges, "side" => 1], style].concat())?;
     }
     call.invisibly(histogram)
@@ -289,8 +294,8 @@ fn draw(call: &mut Call, histogram: &Value, shows_counts: Option<bool>, page: Pa
     } else {
         ("density", "Density")
     };
-    let (breaks, heights): (Vector<f64>, Vector<f64>) =
-        (component(histogram, "breaks")?, component(histogram, part)?);
+    let breaks: Vector<f64> = component(histogram, "breaks")?;
+    let heights: Vector<f64> = component(histogram, part)?;
     let name = histogram.field("xname").and_then(Value::as_str).unwrap_or_default();
     let pen = Pen::taking(call, &["add"])?
         .or_if_absent(call, "main", format!("Histogram of {name}"))

@@ -9,8 +9,8 @@ use crate::value::{Language, Result, Text, Value};
 
 const DEEPEST: usize = 200;
 
-const GREEK: &str = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho \
-    varsigma sigma tau upsilon phi chi psi omega";
+const GREEK: &str = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi \
+    omicron pi rho varsigma sigma tau upsilon phi chi psi omega";
 
 /// One label for each element. NA has none.
 pub fn labels_of(value: &Value) -> Result<Vec<Option<Label>>> {

@@ -85,10 +85,8 @@ fn first(call: &mut Call, name: &str) -> Result<f64> {
 fn corner(call: &mut Call, pen: &Pen, y: Value, [width, height]: [f64; 2]) -> Result<Place> {
     let (x, plot) = (call.value("x")?, pen.view().frame.plot);
     if let Some(keyword) = x.as_str() {
-        let (corner, inset) = (
-            choose(keyword, &CORNERS)?,
-            pen.with("inset", call.value("inset")?).numbers("inset", 0.0)?,
-        );
+        let corner = choose(keyword, &CORNERS)?;
+        let inset = pen.with("inset", call.value("inset")?).numbers("inset", 0.0)?;
         let [left, bottom] =
             [(0, corner % 3, width), (1, corner / 3, height)].map(|(d, third, size)| {
                 let (share, room) = (third as f64 / 2.0, extent(plot)[d]);
@@ -279,7 +277,8 @@ fn draw(call: &mut Call, pen: &Pen, contents: &Contents, layout: &Layout) -> Res
     Ok(())
 }
 
-/// Where the box and the labels are. On a logarithmic axis these are logarithms, as in `par("usr")`.
+/// Where the box and the labels are. On a logarithmic axis these are logarithms, as in
+/// `par("usr")`.
 fn positions(pen: &Pen, contents: &Contents, layout: &Layout) -> Value {
     let reported = |d: usize, place: Place| {
         let value = in_units(pen, place)[d];

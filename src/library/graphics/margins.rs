@@ -208,7 +208,8 @@ fn convert(call: &mut Call, direction: usize) -> Result<Value> {
     let (from, to) = (call.choice_among("from", UNITS)?, call.choice_among("to", UNITS)?);
     let (values, pen) = (numbers(&call.value(["x", "y"][direction])?)?, Pen::new(call)?);
     let canvas = pen.view();
-    // Where 0 and 1 lie on the page. The user's units may be logarithmic, so they have no such span.
+    // Where 0 and 1 lie on the page. The user's units may be logarithmic, so they have no such
+    // span.
     let span = |Canvas { frame, .. }: &Canvas, unit| match unit {
         "user" => None,
         "inches" => Some([0.0, POINTS_PER_INCH]),

@@ -31,6 +31,7 @@ crate::builtin_modules! {
         mod devices;
         mod diagnostics;
         mod effects;
+        mod file_devices;
         mod geometry;
         mod heatmap;
         mod histogram;

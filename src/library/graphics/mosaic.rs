@@ -121,8 +121,9 @@ fn mosaic(call: &mut Call) -> Result<Value> {
     if let Some(order) = call.optional::<Value>("sort")? {
         table = call.invoke("aperm", args![table, order])?;
     }
-    let (counts, extents, names) =
-        (numbers(&table)?, table.extents().unwrap_or(vec![table.len()]), table.dimnames());
+    let counts = numbers(&table)?;
+    let extents = table.extents().unwrap_or(vec![table.len()]);
+    let names = table.dimnames();
     if counts.is_empty()
         || extents.len() > MOST_DIMENSIONS
         || !counts.iter().all(|count| count.is_finite() && *count >= 0.0)

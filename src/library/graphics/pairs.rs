@@ -64,8 +64,8 @@ fn columns(x: &Value) -> Result<Vec<Vector<f64>>> {
 fn pairs(call: &mut Call) -> Result<Value> {
     const MOST_COLUMNS: usize = 200;
     let x = call.value("x")?;
-    let (columns, names) =
-        (columns(&x)?, if DataFrame::is(&x) { x.names() } else { x.dimnames().along(1) });
+    let columns = columns(&x)?;
+    let names = if DataFrame::is(&x) { x.names() } else { x.dimnames().along(1) };
     match columns.len() {
         ..2 => bail!("only one column in the argument to 'pairs'"),
         count if count > MOST_COLUMNS => bail!("figure margins too large"),
@@ -114,8 +114,9 @@ fn panels(
         false if name == "diag.panel" => Ok(None),
         false => call.supplied("panel").then(|| call.function("panel")).transpose().map(Some),
     };
-    let (lower, upper, diagonal) =
-        (function("lower.panel")?, function("upper.panel")?, function("diag.panel")?);
+    let lower = function("lower.panel")?;
+    let upper = function("upper.panel")?;
+    let diagonal = function("diag.panel")?;
     let mut further = call.dots()?;
     further.retain(|arg| {
         arg.name.is_none_or(|name| !["main", "font.main", "cex.main", "oma"].contains(&name.name()))
@@ -158,8 +159,9 @@ fn panels(
             None => {}
         }
         if let Some(Some(label)) = labels.get(i).filter(|_| i == j) {
-            let (plot, colour, font) =
-                (pen.view().frame.plot, pen.colours("fg")?[0], call.arg("font.labels")?);
+            let plot = pen.view().frame.plot;
+            let colour = pen.colours("fg")?[0];
+            let font = call.arg("font.labels")?;
             let usual = pen.lettering(1.0, font, colour);
             let longest = labels
                 .iter()

@@ -87,6 +87,8 @@ enum Path {
     Sequential(Ramp),
     /// From the ramp's first hue to a neutral middle, and back out at its second.
     Diverging(Ramp),
+    /// Two ramps, each from one end to the middle.
+    TwoArmed(Ramp, Ramp),
 }
 
 struct Ramp {
@@ -131,6 +133,30 @@ const PATHS: &[(&str, Path)] = &[
     ("Blue-Red 2", Path::Diverging(ramp([260.0, 0.0], [100.0, 0.0, 0.0], [50.0, 90.0], [1.0, 1.0]))),
     ("Blue-Red 3", Path::Diverging(ramp([255.0, 12.0], [50.0, 80.0, 0.0], [20.0, 97.0], [1.0, 1.3]))),
     ("Green-Brown", Path::Diverging(ramp([180.0, 55.0], [40.0, 65.0, 0.0], [25.0, 97.0], [0.8, 1.4]))),
+    ("RdBu", Path::TwoArmed(
+        ramp([20.0, 20.0], [60.0, 125.0, 0.0], [20.0, 98.0], [1.4, 1.2]),
+        ramp([230.0, 230.0], [50.0, 90.0, 0.0], [15.0, 98.0], [1.5, 1.5]),
+    )),
+    ("RdYlBu", Path::TwoArmed(
+        ramp([10.0, 85.0], [105.0, 150.0, 45.0], [35.0, 98.0], [1.5, 1.2]),
+        ramp([260.0, 85.0], [70.0, 10.0, 45.0], [35.0, 98.0], [0.6, 1.2]),
+    )),
+    ("RdYlGn", Path::TwoArmed(
+        ramp([10.0, 85.0], [105.0, 150.0, 45.0], [35.0, 98.0], [1.5, 1.2]),
+        ramp([140.0, 85.0], [50.0, 75.0, 45.0], [35.0, 98.0], [0.8, 1.2]),
+    )),
+    ("Spectral", Path::TwoArmed(
+        ramp([0.0, 85.0], [90.0, 120.0, 45.0], [37.0, 98.0], [1.0, 1.2]),
+        ramp([270.0, 85.0], [65.0, 0.0, 45.0], [37.0, 98.0], [1.0, 1.2]),
+    )),
+    ("Zissou 1", Path::TwoArmed(
+        ramp([218.0, 71.0], [46.0, 33.0, 88.0], [59.0, 82.0], [0.2, 1.0]),
+        ramp([12.0, 71.0], [165.0, 0.0, 88.0], [52.0, 82.0], [3.0, 1.0]),
+    )),
+    ("Temps", Path::TwoArmed(
+        ramp([191.0, 80.0], [43.0, 57.0, 50.0], [55.0, 89.0], [1.6, 1.0]),
+        ramp([-4.0, 80.0], [78.0, 85.0, 50.0], [54.0, 89.0], [1.0, 1.0]),
+    )),
 ];
 
 fn path_names(call: &mut Call) -> Result<Value> {
@@ -141,6 +167,7 @@ fn path_names(call: &mut Call) -> Result<Value> {
         Path::Qualitative(..) => kinds[0],
         Path::Sequential(_) => kinds[1],
         Path::Diverging(_) => kinds[2],
+        Path::TwoArmed(..) => kinds[3],
     };
     let paths = PATHS.iter().filter(|(_, path)| wanted.is_none_or(|kind| kind == kind_of(path)));
     Ok(Value::texts(paths.map(|(name, _)| *name)))
@@ -223,8 +250,9 @@ fn hsv_line(from: [f64; 3], to: [f64; 3], count: usize) -> impl Iterator<Item = 
 
 fn rainbow(call: &mut Call) -> Result<Value> {
     let count = count(call)?;
-    let (saturation, value, start): (f64, f64, f64) =
-        (call.arg("s")?, call.arg("v")?, call.arg("start")?);
+    let saturation: f64 = call.arg("s")?;
+    let value: f64 = call.arg("v")?;
+    let start: f64 = call.arg("start")?;
     let end = call.given("end")?.unwrap_or((count.max(2) - 1) as f64 / count.max(1) as f64);
     if start == end || ![start, end].iter().all(|hue| (0.0..=1.0).contains(hue)) {
         bail!("'start' and 'end' must be distinct and in [0, 1].");
@@ -295,6 +323,10 @@ fn hcl_colours(call: &mut Call) -> Result<Value> {
         }
         Path::Sequential(ramp) => {
             evenly_spaced(1.0, 0.0, count).into_iter().map(|strength| ramp.at(strength)).collect()
+        }
+        Path::TwoArmed(left, right) => {
+            let at = |strength: f64| if strength < 0.0 { right } else { left }.at(strength.abs());
+            evenly_spaced(1.0, -1.0, count).into_iter().map(at).collect()
         }
         Path::Diverging(ramp) => {
             let at = |strength: f64| {

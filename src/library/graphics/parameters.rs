@@ -17,10 +17,11 @@ pub const BUILTINS: &[Builtin] = &[Builtin::new("par(..., no.readonly = FALSE)",
     .example("par(mfrow = c(1, 2)); par(\"mar\")")];
 
 /// In the order in which `par()` lists them.
-const NAMES: &str = "xlog ylog adj ann ask bg bty cex cex.axis cex.lab cex.main cex.sub cin col col.axis \
-    col.lab col.main col.sub cra crt csi cxy din err family fg fig fin font font.axis font.lab font.main \
-    font.sub lab las lend lheight ljoin lmitre lty lwd mai mar mex mfcol mfg mfrow mgp mkh new oma omd omi \
-    page pch pin plt ps pty smo srt tck tcl usr xaxp xaxs xaxt xpd yaxp yaxs yaxt ylbias";
+const NAMES: &str = "xlog ylog adj ann ask bg bty cex cex.axis cex.lab cex.main cex.sub cin col \
+    col.axis col.lab col.main col.sub cra crt csi cxy din err family fg fig fin font font.axis \
+    font.lab font.main font.sub lab las lend lheight ljoin lmitre lty lwd mai mar mex mfcol mfg \
+    mfrow mgp mkh new oma omd omi page pch pin plt ps pty smo srt tck tcl usr xaxp xaxs xaxt xpd \
+    yaxp yaxs yaxt ylbias";
 
 const READ_ONLY: [&str; 6] = ["cin", "cra", "csi", "cxy", "din", "page"];
 
@@ -191,8 +192,8 @@ impl Request<'_> {
             "oma" => geometry.outer_margins = Margins::Lines(self.numbers(0.0)?),
             "omi" => geometry.outer_margins = Margins::Points(self.points()?),
             "omd" => {
-                let ([[left, right], [bottom, top]], [width, height]) =
-                    (self.region()?, geometry.size);
+                let [[left, right], [bottom, top]] = self.region()?;
+                let [width, height] = geometry.size;
                 geometry.outer_margins = Margins::Points([
                     bottom * height,
                     left * width,

@@ -18,9 +18,9 @@ use std::cell::{Ref, RefMut};
 use std::rc::Rc;
 
 /// What plots take besides the parameters of `par`.
-const ARGUMENTS: &str = "type xlim ylim log asp main sub xlab ylab axes frame.plot xgap.axis ygap.axis \
-    border density angle line outer pos offset tick lwd.ticks col.ticks hadj padj gap.axis vfont \
-    show.given bar.bg axlabels";
+const ARGUMENTS: &str = "type xlim ylim log asp main sub xlab ylab axes frame.plot xgap.axis \
+    ygap.axis border density angle line outer pos offset tick lwd.ticks col.ticks hadj padj \
+    gap.axis vfont show.given bar.bg axlabels";
 
 /// These style the data, and not the axes and titles around them.
 const OF_THE_DATA: [&str; 11] =

@@ -155,8 +155,9 @@ fn facets(
     surface: Surface,
     scales: [f64; 3],
 ) -> Result<()> {
-    let (fills, borders, shade) =
-        (pen.or("col", "white").fills("col")?, pen.strokes("border")?, call.arg::<f64>("shade")?);
+    let fills = pen.or("col", "white").fills("col")?;
+    let borders = pen.strokes("border")?;
+    let shade = call.arg::<f64>("shade")?;
     let [theta, phi] = [call.arg::<f64>("ltheta")?, call.arg("lphi")?]
         .map(|degrees| degrees.to_radians().sin_cos());
     let light = Vector3::new(theta.0 * phi.1, -theta.1 * phi.1, phi.0);
@@ -198,10 +199,10 @@ fn axis(
         point[d] = value;
         view.place(&pen, point)
     };
-    let ([from, to], centre) =
-        (bounds[d].map(at), view.place(&pen, bounds.map(|[low, high]| low.midpoint(high))));
-    let (middle, angle) =
-        ([0, 1].map(|i| from[i].midpoint(to[i])), ((to[1] - from[1]) / (to[0] - from[0])).atan());
+    let [from, to] = bounds[d].map(at);
+    let centre = view.place(&pen, bounds.map(|[low, high]| low.midpoint(high)));
+    let middle = [0, 1].map(|i| from[i].midpoint(to[i]));
+    let angle = ((to[1] - from[1]) / (to[0] - from[0])).atan();
     let normal = [-angle.sin(), angle.cos()];
     let line =
         pen.character(1.0)[1].copysign((0..2).map(|i| normal[i] * (middle[i] - centre[i])).sum());

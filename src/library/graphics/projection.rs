@@ -44,7 +44,9 @@ impl RightTriangle {
         let whole = self.fitted.hypot(self.residual);
         let unit = if whole > 0.0 { whole } else { 1.0 };
         let (across, up) = (self.fitted / unit, self.residual / unit);
-        let (origin, foot, top) = ([0.0, 0.0], [across, 0.0], [across, up]);
+        let origin = [0.0, 0.0];
+        let foot = [across, 0.0];
+        let top = [across, up];
         call.invoke("plot.new", args![])?;
         let (xlim, ylim) = (vec![-0.35, across + 0.6], vec![-0.3, up.max(0.2) + 0.1]);
         call.invoke("plot.window", args![xlim, ylim, "asp" => 1.0])?;
@@ -76,7 +78,9 @@ impl RightTriangle {
 
     /// A plane, a line, or nothing but the origin.
     fn draw_space(self, call: &mut Call, across: f64) -> Result<()> {
-        let (left, right, depth) = (-0.2, across + 0.35, 0.15);
+        let left = -0.2;
+        let right = across + 0.35;
+        let depth = 0.15;
         if self.rank > 1 {
             let x = vec![left - depth, right - depth, right + depth, left + depth];
             let y = vec![-depth, -depth, depth, depth];

@@ -61,8 +61,8 @@ fn qqnorm(call: &mut Call) -> Result<Value> {
     if values.iter().all(|value| value.is_nan()) {
         bail!("y is empty or has only NAs");
     }
-    let (scores, turned) =
-        (scores(&values, standard_normal_quantile)?, usize::from(call.arg::<bool>("datax")?));
+    let scores = scores(&values, standard_normal_quantile)?;
+    let turned = usize::from(call.arg::<bool>("datax")?);
     if call.arg("plot.it")? {
         let [x_title, y_title] = oriented(turned, [call.value("xlab")?, call.value("ylab")?]);
         let (pen, [x, y]) = (Pen::new(call)?, oriented(turned, [&scores[..], &values]));

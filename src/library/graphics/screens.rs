@@ -73,8 +73,8 @@ fn split(call: &mut Call) -> Result<Value> {
 }
 
 fn close(call: &mut Call) -> Result<Value> {
-    let (chosen, closes_all) =
-        (call.optional::<Vector<i32>>("n")?, call.arg::<bool>("all.screens")?);
+    let chosen = call.optional::<Vector<i32>>("n")?;
+    let closes_all = call.arg::<bool>("all.screens")?;
     let open = &mut call.session.state::<Screens>().open;
     open.retain(|number, _| {
         !closes_all && chosen.as_ref().is_none_or(|chosen| !chosen.contains(number))
@@ -83,5 +83,5 @@ fn close(call: &mut Call) -> Result<Value> {
         return Ok(open.keys().copied().collect());
     }
     call.invoke("par", args!["mfrow" => vec![1, 1], "new" => false])?;
-    Ok(false.into())
+    call.invisibly(Value::Null)
 }

@@ -14,11 +14,21 @@ use crate::{args, bail};
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new(
         "plot.ts(x, y = NULL, plot.type = c(\"multiple\", \"single\"), xy.labels, xy.lines, \
-         panel = lines, nc, yax.flip = FALSE, mar.multi, oma.multi = c(6, 0, 5, 0), axes = TRUE, ...)",
+         panel = lines, nc, yax.flip = FALSE, mar.multi, oma.multi = c(6, 0, 5, 0), axes = TRUE, \
+         ...)",
         plot,
     )
     .invisible()
-    .inert(&["plot.type", "xy.labels", "xy.lines", "panel", "nc", "yax.flip", "mar.multi", "oma.multi"])
+    .inert(&[
+        "plot.type",
+        "xy.labels",
+        "xy.lines",
+        "panel",
+        "nc",
+        "yax.flip",
+        "mar.multi",
+        "oma.multi",
+    ])
     .help("Plots a series against time, or one series against another.")
     .example("plot.ts(cumsum(rnorm(100)))"),
     Builtin::new("ts.plot(..., gpars = list())", together)
@@ -27,18 +37,22 @@ pub const BUILTINS: &[Builtin] = &[
         .example("ts.plot(mdeaths, fdeaths, lty = 1:2)"),
     Builtin::new(
         "lag.plot(x, lags = 1, layout = NULL, set.lags = 1L:lags, main = NULL, asp = 1, \
-         diag = TRUE, diag.col = \"gray\", type = \"p\", oma = NULL, ask = NULL, do.lines, labels, ...)",
+         diag = TRUE, diag.col = \"gray\", type = \"p\", oma = NULL, ask = NULL, do.lines, \
+         labels, ...)",
         against_lags,
     )
     .invisible()
     .inert(&["lags", "ask", "diag.col"])
     .help("Plots a series against itself at each lag.")
     .example("lag.plot(lh, 4, do.lines = FALSE)"),
-    Builtin::new("monthplot(x, labels = NULL, ylab = deparse1(substitute(x)), base = mean, ...)", by_season)
-        .dispatching()
-        .invisible()
-        .help("Plots the values of each month or quarter together, about their mean.")
-        .example("monthplot(AirPassengers)"),
+    Builtin::new(
+        "monthplot(x, labels = NULL, ylab = deparse1(substitute(x)), base = mean, ...)",
+        by_season,
+    )
+    .dispatching()
+    .invisible()
+    .help("Plots the values of each month or quarter together, about their mean.")
+    .example("monthplot(AirPassengers)"),
     Builtin::new("plot.decomposed.ts(x, ...)", parts).invisible(),
     Builtin::generic("tsdiag(object, gof.lag, ...)")
         .help("Plots a model's residuals, their autocorrelations, and tests of those.")

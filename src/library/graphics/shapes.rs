@@ -260,14 +260,12 @@ fn grid(call: &mut Call) -> Result<Value> {
 }
 
 fn rug(call: &mut Call) -> Result<Value> {
-    let (mut values, side) =
-        (numbers(&call.value("x")?)?.into_vec(), Side::numbered(call.arg("side")?)?);
+    let mut values = numbers(&call.value("x")?)?.into_vec();
+    let side = Side::numbered(call.arg("side")?)?;
     values.retain(|value| value.is_finite());
-    let (pen, share, direction) = (
-        Pen::new(call)?.or("lwd", 0.5).in_margins(),
-        call.arg::<f64>("ticksize")?,
-        side.direction(),
-    );
+    let pen = Pen::new(call)?.or("lwd", 0.5).in_margins();
+    let share = call.arg::<f64>("ticksize")?;
+    let direction = side.direction();
     if !values.iter().all(|&value| pen.view().scales[direction].shows(value))
         && !call.arg::<bool>("quiet")?
     {
@@ -277,8 +275,8 @@ fn rug(call: &mut Call) -> Result<Value> {
     let (edge, [width, height]) = (side.edge_of(canvas.frame.plot), extent(canvas.frame.plot));
     let scale = canvas.scales[direction];
     for &value in values.iter().filter(|&&value| scale.shows(value)) {
-        let (at, tip) =
-            (canvas.position(direction, value), edge - side.outwards() * share * width.min(height));
+        let at = canvas.position(direction, value);
+        let tip = edge - side.outwards() * share * width.min(height);
         canvas.line(&[edge, tip].map(|across| oriented(direction, [at, across])), stroke);
     }
     values.sort_by(f64::total_cmp);

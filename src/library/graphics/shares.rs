@@ -22,7 +22,7 @@ pub const BUILTINS: &[Builtin] = &[
     .inert(&["col", "border", "main", "xlab", "ylab", "xlim", "ylim", "..."]),
 ];
 
-/// The levels' numbers from 0, from the bottom of the plot. The first level is usually on top.
+/// The levels' numbers from 0, from the bottom of the plot. `ylevels` goes from the top.
 fn upwards(call: &mut Call, y: &Factor) -> Result<Vec<usize>> {
     let Some(given) = call.optional::<Value>("ylevels")? else {
         return Ok((0..y.levels().len()).rev().collect());
@@ -33,7 +33,7 @@ fn upwards(call: &mut Call, y: &Factor) -> Result<Vec<usize>> {
         call.invoke("match", args![given, y.levels().clone()])?
     };
     let order: Vec<usize> =
-        given.into_vector::<f64>()?.iter().map(|&level| (level as usize).wrapping_sub(1)).collect();
+        given.into_vector::<f64>()?.iter().rev().map(|&level| (level as usize).wrapping_sub(1)).collect();
     if order.is_empty() || order.iter().any(|&level| level >= y.levels().len()) {
         bail!("'ylevels' must name levels of 'y'");
     }
@@ -60,9 +60,14 @@ fn cdplot(call: &mut Call) -> Result<Value> {
     let (all, count) = (sample(&order), call.value("n")?);
     let arguments = args![all.clone(), "bw" => call.value("bw")?, "n" => &count];
     let whole = call.invoke("density", arguments)?;
-    let (grid, total): (Vector<f64>, Vector<f64>) =
-        (component(&whole, "x")?, component(&whole, "y")?);
-    let alike = args!["bw" => whole.field("bw"), "n" => count, "from" => grid[0], "to" => grid[grid.len() - 1]];
+    let grid: Vector<f64> = component(&whole, "x")?;
+    let total: Vector<f64> = component(&whole, "y")?;
+    let alike = args![
+        "bw" => whole.field("bw"),
+        "n" => count,
+        "from" => grid[0],
+        "to" => grid[grid.len() - 1],
+    ];
     // Bayes's rule gives the share of the levels up to each one.
     let mut tops = Vec::new();
     for level in 1..order.len() {

@@ -30,8 +30,9 @@ fn stem(call: &mut Call) -> Result<Value> {
     let mut x = call.arg::<Vector<f64>>("x").map_err(|_| error!("'x' must be numeric"))?.into_vec();
     x.retain(|x| x.is_finite());
     x.sort_unstable_by(f64::total_cmp);
-    let (scale, width, atom): (f64, usize, f64) =
-        (call.arg("scale")?, call.arg("width")?, call.arg("atom")?);
+    let scale: f64 = call.arg("scale")?;
+    let width: usize = call.arg("width")?;
+    let atom: f64 = call.arg("atom")?;
     let Some((&low, &high)) = x.first().zip(x.last()) else {
         bail!("no finite and non-missing values")
     };

@@ -229,10 +229,8 @@ fn filled_contour(call: &mut Call) -> Result<Value> {
     };
     let pen = Pen::new(call)?.or("xaxs", "i").or("yaxs", "i").or("las", 1).with("col", colours);
     let line = pen.view().geometry.frame().line;
-    let ([bottom, left, top, right], width) = (
-        pen.view().geometry.margins.in_lines(line),
-        extent(pen.view().geometry.frame().figure)[0] / line,
-    );
+    let [bottom, left, top, right] = pen.view().geometry.margins.in_lines(line);
+    let width = extent(pen.view().geometry.frame().figure)[0] / line;
     // The code that the user gave for a part draws it in place of the usual one.
     let part = |call: &mut Call, name, usual: &dyn Fn() -> Result<()>| {
         if call.supplied(name) { call.value(name).map(drop) } else { usual() }
@@ -285,15 +283,19 @@ fn room_for_label(
 
 fn contour(call: &mut Call) -> Result<Value> {
     let grid = Grid::of(call)?;
-    let (surface, levels, pen) = (grid.surface()?, levels(call, &grid)?, Pen::new(call)?);
+    let surface = grid.surface()?;
+    let levels = levels(call, &grid)?;
+    let pen = Pen::new(call)?;
     if !call.arg::<bool>("add")? {
         pen.start([pen.range(0, surface.x)?, pen.range(1, surface.y)?])?;
         pen.decorate()?;
     }
-    let (labels, is_labelled, size) =
-        (labels_of(&call.value("labels")?)?, call.arg::<bool>("drawlabels")?, call.arg("labcex")?);
-    let (strokes, colours, plot) =
-        (pen.strokes("col")?, pen.colours("col")?, pen.view().frame.plot);
+    let labels = labels_of(&call.value("labels")?)?;
+    let is_labelled = call.arg::<bool>("drawlabels")?;
+    let size = call.arg("labcex")?;
+    let strokes = pen.strokes("col")?;
+    let colours = pen.colours("col")?;
+    let plot = pen.view().frame.plot;
     let mut taken: Vec<Place> = Vec::new();
     for (i, &level) in levels.iter().enumerate() {
         interrupt::poll()?;

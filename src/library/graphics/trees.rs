@@ -14,18 +14,22 @@ use crate::{args, bail};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new(
-        "plot.hclust(x, labels = NULL, hang = 0.1, check = TRUE, axes = TRUE, frame.plot = FALSE, \
-         ann = TRUE, main = \"Cluster Dendrogram\", sub = NULL, xlab = NULL, ylab = \"Height\", ...)",
+        "plot.hclust(x, labels = NULL, hang = 0.1, check = TRUE, axes = TRUE, \
+         frame.plot = FALSE, ann = TRUE, main = \"Cluster Dendrogram\", sub = NULL, xlab = NULL, \
+         ylab = \"Height\", ...)",
         dendrogram,
     )
     .invisible()
     .inert(&["check"]),
-    Builtin::new("rect.hclust(tree, k = NULL, which = NULL, x = NULL, h = NULL, border = 2, \
-                  cluster = NULL)", boxes)
-        .invisible()
-        .inert(&["cluster"])
-        .help("Draws a box around each of k groups in the plot of a tree.")
-        .example("tree <- hclust(dist(USArrests)); plot(tree); rect.hclust(tree, k = 3)"),
+    Builtin::new(
+        "rect.hclust(tree, k = NULL, which = NULL, x = NULL, h = NULL, border = 2, \
+                  cluster = NULL)",
+        boxes,
+    )
+    .invisible()
+    .inert(&["cluster"])
+    .help("Draws a box around each of k groups in the plot of a tree.")
+    .example("tree <- hclust(dist(USArrests)); plot(tree); rect.hclust(tree, k = 3)"),
 ];
 
 /// The place of each leaf along the axis.
@@ -55,7 +59,9 @@ fn dendrogram(call: &mut Call) -> Result<Value> {
     let Some([lowest, highest]) = finite_range(tree.heights.iter().copied()) else {
         bail!("invalid dendrogram input");
     };
-    let (mut lines, mut middles, mut tips) = (Vec::new(), Vec::<f64>::new(), vec![0.0; count]);
+    let mut lines = Vec::new();
+    let mut middles = Vec::<f64>::new();
+    let mut tips = vec![0.0; count];
     for (pair, &height) in tree.joins.iter().zip(&tree.heights) {
         let [left, right] = pair.map(|branch| match branch {
             Branch::Leaf(leaf) => {

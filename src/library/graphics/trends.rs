@@ -131,9 +131,12 @@ fn interaction(call: &mut Call) -> Result<Value> {
         order(&ends, Direction { decreasing: true, ..Direction::default() })?
     };
     let mut key = args![
-        "topright", "inset" => vec![0.0, 0.04], "bty" => call.value("leg.bty")?, "bg" => call.value("leg.bg")?,
+        "topright",
+        "inset" => vec![0.0, 0.04],
+        "bty" => call.value("leg.bty")?,
+        "bg" => call.value("leg.bg")?,
         "legend" => Value::from(traces.levels().clone()).gather(&listed.clone().into()),
-        "title" => call.given("trace.label")?.unwrap_or(Value::from(call.title("trace.factor")))
+        "title" => call.given("trace.label")?.unwrap_or(Value::from(call.title("trace.factor"))),
     ];
     let kind = pen.letter("type");
     for (style, is_shown) in [

@@ -100,7 +100,8 @@ impl Pen {
                 return Err(error!("need finite '{name}' values").hint(hint));
             };
             if logs[direction] && from.min(to) <= 0.0 {
-                // A limit of zero is usually a default, as of a bar's foot; show some decades below the other.
+                // A limit of zero is usually a default, as of a bar's foot; show some decades below
+                // the other.
                 let other = Some(from.max(to)).filter(|other| *other > 0.0 && from.min(to) == 0.0);
                 let other =
                     other.ok_or_else(|| error!("Logarithmic axis must have positive limits"))?;
@@ -125,8 +126,8 @@ impl Pen {
             let room = [width * aspect, height];
             let unit = (0..2).map(|d| extent(limits)[d].abs() / room[d]).fold(0.0, f64::max);
             for (span, room) in limits.iter_mut().zip(room).filter(|_| unit.is_finite()) {
-                let (middle, half) =
-                    (span[0].midpoint(span[1]), (unit * room / 2.0).copysign(span[1] - span[0]));
+                let middle = span[0].midpoint(span[1]);
+                let half = (unit * room / 2.0).copysign(span[1] - span[0]);
                 *span = [middle - half, middle + half].map(|limit| limit.clamp(f64::MIN, f64::MAX));
             }
         }

@@ -9,10 +9,10 @@ use crate::value::{Result, Value};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new(
-        "plot_grid(..., plotlist = NULL, align = \"none\", axis = \"none\", nrow = NULL, ncol = NULL, \
-         rel_widths = 1, rel_heights = 1, labels = NULL, label_size = 14, label_fontfamily = NULL, \
-         label_fontface = \"bold\", label_colour = NULL, label_x = 0, label_y = 1, hjust = -0.5, \
-         vjust = 1.5, scale = 1, greedy = TRUE, byrow = TRUE)",
+        "plot_grid(..., plotlist = NULL, align = \"none\", axis = \"none\", nrow = NULL, \
+         ncol = NULL, rel_widths = 1, rel_heights = 1, labels = NULL, label_size = 14, \
+         label_fontfamily = NULL, label_fontface = \"bold\", label_colour = NULL, label_x = 0, \
+         label_y = 1, hjust = -0.5, vjust = 1.5, scale = 1, greedy = TRUE, byrow = TRUE)",
         plot_grid,
     )
     .help("Puts ggplots in a grid, with labels such as A and B.")

@@ -9,45 +9,66 @@ use crate::packages::scales::settings::Settings;
 use crate::value::{Result, Value};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("theme_cowplot(font_size = 14, font_family = \"\", line_size = 0.5)", |call| half_open(call).map(finished))
-        .inert(&["font_family"])
-        .help("Axis lines, no grid and large text.")
-        .example("ggplot2::qplot(speed, dist, data = cars) + theme_cowplot(12)"),
-    Builtin::new("theme_half_open(font_size = 14, font_family = \"\", line_size = 0.5)", |call| half_open(call).map(finished))
-        .inert(&["font_family"])
-        .help("The same as theme_cowplot.")
-        .example("ggplot2::qplot(speed, dist, data = cars) + theme_half_open()"),
-    Builtin::new("theme_minimal_grid(font_size = 14, font_family = \"\", line_size = 0.5, color = \"grey85\")", |call| ruled(call, ""))
-        .inert(&["font_family"])
-        .help("Light grid lines and large text.")
-        .example("ggplot2::qplot(speed, dist, data = cars) + theme_minimal_grid()"),
-    Builtin::new("theme_minimal_hgrid(font_size = 14, font_family = \"\", line_size = 0.5, color = \"grey85\")", |call| ruled(call, "panel.grid.major.x"))
-        .inert(&["font_family"])
-        .help("Level grid lines only.")
-        .example("ggplot2::qplot(speed, dist, data = cars) + theme_minimal_hgrid()"),
-    Builtin::new("theme_minimal_vgrid(font_size = 14, font_family = \"\", line_size = 0.5, color = \"grey85\")", |call| ruled(call, "panel.grid.major.y"))
-        .inert(&["font_family"])
-        .help("Upright grid lines only.")
-        .example("ggplot2::qplot(speed, dist, data = cars) + theme_minimal_vgrid()"),
-    Builtin::new("theme_map(font_size = 14, font_family = \"\", line_size = 0.5)", |call| without_axes(call).map(finished))
-        .inert(&["font_family"])
-        .help("Titles and legends, and no axes.")
-        .example("ggplot2::qplot(speed, dist, data = cars) + theme_map()"),
+    Builtin::new("theme_cowplot(font_size = 14, font_family = \"\", line_size = 0.5)", |call| {
+        half_open(call).map(finished)
+    })
+    .inert(&["font_family"])
+    .help("Axis lines, no grid and large text.")
+    .example("ggplot2::qplot(speed, dist, data = cars) + theme_cowplot(12)"),
+    Builtin::new("theme_half_open(font_size = 14, font_family = \"\", line_size = 0.5)", |call| {
+        half_open(call).map(finished)
+    })
+    .inert(&["font_family"])
+    .help("The same as theme_cowplot.")
+    .example("ggplot2::qplot(speed, dist, data = cars) + theme_half_open()"),
+    Builtin::new(
+        "theme_minimal_grid(font_size = 14, font_family = \"\", line_size = 0.5, \
+         color = \"grey85\")",
+        |call| ruled(call, ""),
+    )
+    .inert(&["font_family"])
+    .help("Light grid lines and large text.")
+    .example("ggplot2::qplot(speed, dist, data = cars) + theme_minimal_grid()"),
+    Builtin::new(
+        "theme_minimal_hgrid(font_size = 14, font_family = \"\", line_size = 0.5, \
+         color = \"grey85\")",
+        |call| ruled(call, "panel.grid.major.x"),
+    )
+    .inert(&["font_family"])
+    .help("Level grid lines only.")
+    .example("ggplot2::qplot(speed, dist, data = cars) + theme_minimal_hgrid()"),
+    Builtin::new(
+        "theme_minimal_vgrid(font_size = 14, font_family = \"\", line_size = 0.5, \
+         color = \"grey85\")",
+        |call| ruled(call, "panel.grid.major.y"),
+    )
+    .inert(&["font_family"])
+    .help("Upright grid lines only.")
+    .example("ggplot2::qplot(speed, dist, data = cars) + theme_minimal_vgrid()"),
+    Builtin::new("theme_map(font_size = 14, font_family = \"\", line_size = 0.5)", |call| {
+        without_axes(call).map(finished)
+    })
+    .inert(&["font_family"])
+    .help("Titles and legends, and no axes.")
+    .example("ggplot2::qplot(speed, dist, data = cars) + theme_map()"),
     Builtin::new("theme_nothing(font_size = 14, font_family = \"\", line_size = 0.5)", nothing)
         .inert(&["font_family"])
         .help("The panel alone, with no margin.")
         .example("ggplot2::qplot(speed, dist, data = cars) + theme_nothing()"),
     Builtin::new(
-        "background_grid(major = c(\"xy\", \"x\", \"y\", \"only_minor\", \"none\"), minor = \"none\", \
-         size.major = 0.5, size.minor = 0.2, color.major = \"grey85\", color.minor = \"grey85\", \
-         colour.major = color.major, colour.minor = color.minor)",
+        "background_grid(major = c(\"xy\", \"x\", \"y\", \"only_minor\", \"none\"), \
+         minor = \"none\", size.major = 0.5, size.minor = 0.2, color.major = \"grey85\", \
+         color.minor = \"grey85\", colour.major = color.major, colour.minor = color.minor)",
         background_grid,
     )
     .help("Adds grid lines to a theme.")
     .example("ggplot2::qplot(speed, dist, data = cars) + theme_cowplot() + background_grid(\"y\")"),
-    Builtin::new("panel_border(color = \"grey85\", size = 1, linetype = 1, remove = FALSE, colour = color)", panel_border)
-        .help("Adds a border around each panel.")
-        .example("ggplot2::qplot(speed, dist, data = cars) + theme_cowplot() + panel_border()"),
+    Builtin::new(
+        "panel_border(color = \"grey85\", size = 1, linetype = 1, remove = FALSE, colour = color)",
+        panel_border,
+    )
+    .help("Adds a border around each panel.")
+    .example("ggplot2::qplot(speed, dist, data = cars) + theme_cowplot() + panel_border()"),
 ];
 
 fn half_open(call: &mut Call) -> Result<Settings> {
@@ -108,7 +129,8 @@ fn ruled(call: &mut Call, hidden: &'static str) -> Result<Value> {
 }
 
 fn without_axes(call: &mut Call) -> Result<Settings> {
-    let axes = "axis.line axis.ticks axis.text axis.text.x axis.text.y axis.title axis.title.x axis.title.y";
+    let axes = "axis.line axis.ticks axis.text axis.text.x axis.text.y axis.title axis.title.x \
+         axis.title.y";
     Ok(changed(half_open(call)?, axes, &[]))
 }
 

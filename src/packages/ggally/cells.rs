@@ -157,8 +157,8 @@ impl Cell {
             "cor.test",
             args![x.bare(), y.bare(), "method" => self.options.text("method").unwrap_or("pearson")],
         )?;
-        let (estimate, p_value): (f64, f64) =
-            (component(&test, "estimate")?, component(&test, "p.value")?);
+        let estimate: f64 = component(&test, "estimate")?;
+        let p_value: f64 = component(&test, "p.value")?;
         let stars = [(0.001, "***"), (0.01, "**"), (0.05, "*"), (0.1, ".")]
             .into_iter()
             .find(|it| p_value < it.0 && self.options.flag("stars") != Some(false));
@@ -195,11 +195,16 @@ impl Cell {
         let heights: Value = (0..lines.len())
             .map(|i| up[1] - (up[1] - up[0]) * (i as f64 + 0.5) / lines.len() as f64)
             .collect();
-        let text = args!["text", across[0].midpoint(across[1]), heights, "label" => Value::texts(lines), "colour" => colours, "size" => cell.options.value("size")];
-        let (blank, border) = (
-            part(call, "element_blank", Vec::new())?,
-            part(call, "element_rect", args!["colour" => "grey92"])?,
-        );
+        let text = args![
+            "text",
+            across[0].midpoint(across[1]),
+            heights,
+            "label" => Value::texts(lines),
+            "colour" => colours,
+            "size" => cell.options.value("size"),
+        ];
+        let blank = part(call, "element_blank", Vec::new())?;
+        let border = part(call, "element_rect", args!["colour" => "grey92"])?;
         let theme =
             args!["panel.background" => &blank, "panel.grid" => &blank, "panel.border" => border];
         let reach = mapping_object(cell.mapping.clone());

@@ -11,11 +11,11 @@ use crate::value::{Arg, DataFrame, Result, Text, Value, Vector};
 use crate::{args, bail};
 
 pub const BUILTINS: &[Builtin] = &[Builtin::new(
-    "ggcorr(data, method = c(\"pairwise\", \"pearson\"), cor_matrix = NULL, nbreaks = NULL, digits = 2, \
-     name = \"\", low = \"#3B9AB2\", mid = \"#EEEEEE\", high = \"#F21A00\", midpoint = 0, palette = NULL, \
-     geom = \"tile\", min_size = 2, max_size = 6, label = FALSE, label_alpha = FALSE, \
-     label_color = \"black\", label_round = 1, label_size = 4, limits = c(-1, 1), layout.exp = 0, \
-     legend.position = \"right\", legend.size = 9, ...)",
+    "ggcorr(data, method = c(\"pairwise\", \"pearson\"), cor_matrix = NULL, nbreaks = NULL, \
+     digits = 2, name = \"\", low = \"#3B9AB2\", mid = \"#EEEEEE\", high = \"#F21A00\", \
+     midpoint = 0, palette = NULL, geom = \"tile\", min_size = 2, max_size = 6, label = FALSE, \
+     label_alpha = FALSE, label_color = \"black\", label_round = 1, label_size = 4, \
+     limits = c(-1, 1), layout.exp = 0, legend.position = \"right\", legend.size = 9, ...)",
     picture,
 )
 .help("The correlations of a data frame's columns, as coloured tiles.")
@@ -83,7 +83,18 @@ fn picture(call: &mut Call) -> Result<Value> {
     if given.is_true("label") {
         let digits = call.arg("label_round")?;
         let labels = column(&|i, j| round(numbers[j * size + i], digits));
-        parts.push(part(call, "annotate", args!["text", x, y, "label" => labels, "colour" => given.value("label_color"), "size" => given.value("label_size")])?);
+        parts.push(part(
+            call,
+            "annotate",
+            args![
+                "text",
+                x,
+                y,
+                "label" => labels,
+                "colour" => given.value("label_color"),
+                "size" => given.value("label_size"),
+            ],
+        )?);
     }
     let diagonal: Value = (1..=size).map(|i| i as f64).collect();
     let names =
@@ -101,10 +112,8 @@ fn picture(call: &mut Call) -> Result<Value> {
     let edges = [0.4 - given.number("layout.exp").unwrap_or(0.0), 0.4]
         .map(|low| vec![low, size as f64 + 0.6]);
     parts.push(part(call, "coord_fixed", args![1.0, edges[0].clone(), edges[1].clone(), false])?);
-    let (blank, text) = (
-        part(call, "element_blank", Vec::new())?,
-        part(call, "element_text", args!["size" => given.value("legend.size")])?,
-    );
+    let blank = part(call, "element_blank", Vec::new())?;
+    let text = part(call, "element_text", args!["size" => given.value("legend.size")])?;
     let hidden = ["axis.text", "axis.ticks", "axis.title", "panel.grid", "panel.background"]
         .map(|name| Arg::named(name, &blank));
     parts.push(part(

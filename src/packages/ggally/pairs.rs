@@ -13,28 +13,30 @@ use crate::{args, bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new(
-        "ggpairs(data, mapping = NULL, columns = 1:ncol(data), title = NULL, upper = list(), lower = list(), \
-         diag = list(), ..., xlab = NULL, ylab = NULL, axisLabels = c(\"show\", \"internal\", \"none\"), \
-         columnLabels = NULL, labeller = \"label_value\", switch = NULL, showStrips = NULL, legend = NULL, \
-         cardinality_threshold = 15, progress = NULL, proportions = NULL)",
+        "ggpairs(data, mapping = NULL, columns = 1:ncol(data), title = NULL, upper = list(), \
+         lower = list(), diag = list(), ..., xlab = NULL, ylab = NULL, axisLabels = c(\"show\", \
+         \"internal\", \"none\"), columnLabels = NULL, labeller = \"label_value\", \
+         switch = NULL, showStrips = NULL, legend = NULL, cardinality_threshold = 15, \
+         progress = NULL, proportions = NULL)",
         pairs,
     )
     .inert(&["progress"])
     .help("A plot of each pair of columns, with correlations above the diagonal.")
     .example("ggpairs(iris, aes(colour = Species), columns = 1:3)"),
-    Builtin::new("wrap(funcVal, ...)", |call| Ok(Settings::from([("cell", call.value("funcVal")?), ("options", call.dots_list()?)]).into_object(&["ggmatrix_fn_with_params"])))
-        .help("A kind of cell for ggpairs, with arguments for its layer.")
-        .example("ggpairs(trees, lower = list(continuous = wrap(\"points\", alpha = 0.3)))"),
-    Builtin::new("[.ggmatrix(x, i, j)", |call| {
-        let (matrix, at) = cell_position(call)?;
-        Ok(matrix.list("plots")[at].clone())
-    }),
-    Builtin::new("[<-.ggmatrix(x, i, j, value)", |call| {
-        let (matrix, at) = cell_position(call)?;
-        let mut plots = matrix.list("plots").to_vec();
-        plots[at] = call.value("value")?;
-        arrangement(matrix.with("plots", Value::list(plots)), &["ggmatrix"])
-    }),
+    Builtin::new("wrap(funcVal, ...)", |call| {
+        Ok(Settings::from([("cell", call.value("funcVal")?), ("options", call.dots_list()?)])
+            .into_object(&["ggmatrix_fn_with_params"]))
+    })
+    .help("A kind of cell for ggpairs, with arguments for its layer.")
+    .example("ggpairs(trees, lower = list(continuous = wrap(\"points\", alpha = 0.3)))"),
+    Builtin::new("[.ggmatrix(pm, i, j)", get_cell),
+    Builtin::new("[<-.ggmatrix(pm, i, j, value)", set_cell),
+    Builtin::new("getPlot(pm, i, j)", get_cell)
+        .help("The plot in a row and column of ggpairs.")
+        .example("getPlot(ggpairs(trees), 2, 1)"),
+    Builtin::new("putPlot(pm, value, i, j)", set_cell)
+        .help("Replaces the plot in a row and column of ggpairs.")
+        .example("putPlot(ggpairs(trees), qplot(Girth, Volume, data = trees), 1, 2)"),
 ];
 
 /// For each part of the matrix, the usual cell when neither variable has levels, one has, or both.
@@ -45,13 +47,26 @@ const USUAL: [(&str, [&str; 3]); 3] = [
 ];
 
 fn cell_position(call: &mut Call) -> Result<(Settings, usize)> {
-    let (matrix, row, column): (_, usize, usize) =
-        (Settings::of(&call.value("x")?), call.arg("i")?, call.arg("j")?);
+    let matrix = Settings::of(&call.value("pm")?);
+    let row: usize = call.arg("i")?;
+    let column: usize = call.arg("j")?;
     let size = matrix.list("plots").len().isqrt();
     if ![row, column].iter().all(|at| (1..=size).contains(at)) {
         bail!("`i` and `j` must be from 1 to {size}.");
     }
     Ok((matrix, (row - 1) * size + column - 1))
+}
+
+fn get_cell(call: &mut Call) -> Result<Value> {
+    let (matrix, at) = cell_position(call)?;
+    Ok(matrix.list("plots")[at].clone())
+}
+
+fn set_cell(call: &mut Call) -> Result<Value> {
+    let (matrix, at) = cell_position(call)?;
+    let mut plots = matrix.list("plots").to_vec();
+    plots[at] = call.value("value")?;
+    arrangement(matrix.with("plots", Value::list(plots)), &["ggmatrix"])
 }
 
 /// The plot for a cell, from the name of its kind, a function, or what `wrap` gave.
@@ -113,8 +128,8 @@ fn pairs(call: &mut Call) -> Result<Value> {
     else {
         bail!("`data` must have from 1 to 100 columns.")
     };
-    let (names, most) =
-        (chosen.names(), call.optional::<usize>("cardinality_threshold")?.unwrap_or(usize::MAX));
+    let names = chosen.names();
+    let most = call.optional::<usize>("cardinality_threshold")?.unwrap_or(usize::MAX);
     for (name, column) in chosen.named_columns().filter(|(_, column)| has_levels(column)) {
         let count = Factor::of(column)?.levels().len();
         if count > most {

@@ -337,10 +337,8 @@ impl Several {
             let weights = &self.weights[direction];
             let taken =
                 (0..weights.len()).map(fixed).sum::<f64>() + gap * (weights.len() - 1) as f64;
-            let (unit, mut start) = (
-                (extent(room)[direction] - taken) / weights.iter().sum::<f64>(),
-                room[direction][0],
-            );
+            let unit = (extent(room)[direction] - taken) / weights.iter().sum::<f64>();
+            let mut start = room[direction][0];
             let span = |(track, weight): (usize, &f64)| {
                 let span = [start, start + fixed(track) + unit * weight];
                 start = span[1] + gap;
@@ -351,10 +349,8 @@ impl Several {
 
         let scales = self.settings.numbers("scale").filter(|scales| !scales.is_empty());
         for (i, Member { figure, tracks }) in self.members.iter().enumerate() {
-            let (cell, mut bands) = (
-                [0, 1].map(|d| [spans[d][tracks[d][0]][0], spans[d][tracks[d][1]][1]]),
-                figure.bands(),
-            );
+            let cell = [0, 1].map(|d| [spans[d][tracks[d][0]][0], spans[d][tracks[d][1]][1]]);
+            let mut bands = figure.bands();
             for side in Side::ALL.into_iter().filter(|&side| self.aligns(side)) {
                 bands.cover(side, &bands_at(side, tracks[side.direction][side.end]));
             }
@@ -384,8 +380,8 @@ impl Several {
         spans: &[Vec<[f64; 2]>; 2],
     ) -> Result<()> {
         for side in [Side::RIGHT, Side::TOP] {
-            let (captions, start) =
-                (&self.strips[side.direction], Side { direction: 1 - side.direction, end: 0 });
+            let captions = &self.strips[side.direction];
+            let start = Side { direction: 1 - side.direction, end: 0 };
             let mut strip = side.band(room, 0.0, text::widest(captions, side.direction));
             for (track, (caption, &[from, to])) in
                 captions.iter().zip(&spans[start.direction]).enumerate()

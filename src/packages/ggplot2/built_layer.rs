@@ -257,10 +257,8 @@ impl Layer {
         }
         let lost = is_lost.iter().filter(|it| **it).count();
         if lost > 0 && !self.params.is_true("na.rm") {
-            let (rows, what) = (
-                if lost == 1 { "row" } else { "rows" },
-                if must_be_finite { "non-finite" } else { "missing values or values" },
-            );
+            let rows = if lost == 1 { "row" } else { "rows" };
+            let what = if must_be_finite { "non-finite" } else { "missing values or values" };
             call.warn(format!(
                 "Removed {lost} {rows} containing {what} outside the scale range (`{function}()`)."
             ))?;
@@ -282,7 +280,8 @@ impl Layer {
         self.drop_rows(call, &names, false, &function)
     }
 
-    /// Gives a table the layer's fixed aesthetics, the geom's defaults, and what `after_scale` asks.
+    /// Gives a table the layer's fixed aesthetics, the geom's defaults, and what `after_scale`
+    /// asks.
     pub fn complete(
         &self,
         call: &mut Call,

@@ -1,22 +1,22 @@
 //! The `geom_` and `stat_` functions. Each makes a layer: a geom, a statistic and a position.
 
 use super::geoms::Geom;
-use super::layout::insets::inset;
 use super::mapping::{given_mapping, mapping_object, standardised};
 use super::plot::{data_of, named_dots};
 use super::positions::position_of;
-use super::stats::{Stat, extensions};
-use super::table::direction_of;
+use super::stats::Stat;
 use crate::eval::{Builtin, Call};
-use crate::packages::rlang::Quosure;
 use crate::packages::scales::settings::Settings;
 use crate::value::{Result, Value};
-use crate::{args, bail};
 
 /// A line gives the function, the geom or statistic that it stands for, the parameter that names
 /// the other of the two with its default, and the default position.
 macro_rules! layers {
-    ($($name:literal $own:literal $other:ident $default:literal $position:literal $help:literal $example:literal)* + $($more:expr),*) => {
+    (
+        $($name:literal $own:literal $other:ident $default:literal $position:literal
+          $help:literal $example:literal)*
+        + $($more:expr),*
+    ) => {
         pub const BUILTINS: &[Builtin] = &[$(
             Builtin::new(
                 concat!(
@@ -100,76 +100,10 @@ layers! {
     "stat_unique" "unique" geom "point" "identity" "The data without repeated rows." "aes(cyl, gear)"
     "stat_ydensity" "ydensity" geom "violin" "dodge" "The densities of violins." "aes(factor(cyl), mpg)"
     +
-    Builtin::new(
-        "geom_abline(mapping = NULL, data = NULL, stat = \"identity\", position = \"identity\", ..., \
-         show.legend = NA, inherit.aes = FALSE)",
-        |call| reference_line(call, "abline", &["intercept", "slope"]),
-    )
-    .lazy()
-    .help("A line across the panel, by its intercept and slope.")
-    .example("ggplot(cars, aes(speed, dist)) + geom_point() + geom_abline(intercept = -17, \
-              slope = 4)"),
-    Builtin::new(
-        "geom_hline(mapping = NULL, data = NULL, stat = \"identity\", position = \"identity\", ..., \
-         show.legend = NA, inherit.aes = FALSE)",
-        |call| reference_line(call, "hline", &["yintercept"]),
-    )
-    .lazy()
-    .help("A level line across the panel.")
-    .example("ggplot(cars, aes(speed, dist)) + geom_hline(yintercept = 40, linetype = \"dashed\")"),
-    Builtin::new(
-        "geom_vline(mapping = NULL, data = NULL, stat = \"identity\", position = \"identity\", ..., \
-         show.legend = NA, inherit.aes = FALSE)",
-        |call| reference_line(call, "vline", &["xintercept"]),
-    )
-    .lazy()
-    .help("An upright line across the panel.")
-    .example("ggplot(cars, aes(speed, dist)) + geom_vline(xintercept = c(10, 20))"),
-    Builtin::new(
-        "annotate(geom, x = NULL, y = NULL, xmin = NULL, xmax = NULL, ymin = NULL, ymax = NULL, \
-         xend = NULL, yend = NULL, ...)",
-        annotate,
-    )
-    .lazy()
-    .help("Adds marks at places that are given as numbers, not as columns.")
-    .example("ggplot(cars, aes(speed, dist)) + annotate(\"text\", 10, 90, label = \"R^2\", \
-              parse = TRUE)"),
-    Builtin::new("expand_limits(...)", |call| {
-        let values = named_dots(call)?;
-        constant_layer(call, Settings::from([("geom", "blank".into())]), &values, Settings::default())
-    })
-    .lazy()
-    .help("Widens scales to take in some values.")
-    .example("ggplot(cars, aes(speed, dist)) + geom_point() + expand_limits(x = 0)"),
-    Builtin::new(
-        "layer(geom = NULL, stat = NULL, data = NULL, mapping = NULL, position = NULL, \
-         params = list(), inherit.aes = TRUE, show.legend = NA, check.aes = TRUE, check.param = TRUE, key_glyph = NULL)",
-        layer,
-    )
-    .inert(&["check.aes", "check.param"])
-    .help("A layer from the names of its geom, statistic and position.")
-    .example("ggplot(cars, aes(speed, dist)) + layer(\"point\", \"identity\", \
-              position = \"identity\")"),
     Builtin::new("update_geom_defaults(geom, new)", update_defaults)
         .invisible()
         .help("Changes the colour, size and so on that a geom has unless a layer says otherwise.")
         .example("update_geom_defaults(\"point\", list(size = 3))"),
-    Builtin::new("annotation_logticks(base = 10, sides = \"bl\", ...)", |call| {
-        let mut params = Settings::with_defaults(call)?;
-        params.update(&named_dots(call)?);
-        let layer = Settings::from([("geom", "logticks".into())]);
-        constant_layer(call, layer, &[("group", 1.into())].into(), params)
-    })
-    .lazy()
-    .help("Ticks at 1, 2, 3 and so on in each decade of a logarithmic axis.")
-    .example("ggplot(cars, aes(speed, dist)) + geom_point() + scale_y_log10() + \
-              annotation_logticks(sides = \"l\")"),
-    Builtin::new("annotation_custom(grob, xmin = -Inf, xmax = Inf, ymin = -Inf, ymax = Inf)", |call| {
-        let edges = [call.value("xmin")?, call.value("xmax")?, call.value("ymin")?, call.value("ymax")?];
-        Ok(inset(call.value("grob")?, edges, "data"))
-    })
-    .help("Draws another plot, a table or some text over each panel.")
-    .example("p <- qplot(speed, dist, data = cars); p + annotation_custom(ggplotGrob(p), 5, 14, 70)"),
     Builtin::new("print.Layer(x, ...)", print).inert(&["..."]).invisible()
 }
 
@@ -186,7 +120,7 @@ fn update_defaults(call: &mut Call) -> Result<Value> {
     Ok(Value::Null)
 }
 
-fn common_arguments(call: &mut Call) -> Result<Settings> {
+pub fn common_arguments(call: &mut Call) -> Result<Settings> {
     let (mapping, data) = (given_mapping(call)?, call.value("data")?);
     Ok(Settings::from([
         ("mapping", mapping_object(mapping)),
@@ -197,57 +131,8 @@ fn common_arguments(call: &mut Call) -> Result<Settings> {
     ]))
 }
 
-/// Geoms of installed packages, by class, each with the built-in one that draws in its place.
-const FOREIGN_GEOMS: [(&str, &str); 4] = [
-    ("GeomTextRepel", "text"),
-    ("GeomLabelRepel", "label"),
-    ("GeomSignif", "bracket"),
-    ("GeomBracket", "bracket"),
-];
-
-fn layer(call: &mut Call) -> Result<Value> {
-    let mut layer = common_arguments(call)?;
-    let mut params = standardised(&Settings::of(&call.value("params")?));
-    let (mut geom, mut stat) = (call.value("geom")?, call.value("stat")?);
-    params.set("key_glyph", call.value("key_glyph")?);
-    if geom.inherits("Geom") {
-        let Some(&(class, name)) = FOREIGN_GEOMS.iter().find(|(class, _)| geom.inherits(class))
-        else {
-            bail!(
-                "betahat cannot draw the geom {}, which needs ggproto() and grid",
-                geom.class()[0]
-            );
-        };
-        let own = Geom::named(name)?;
-        if class.ends_with("Repel") {
-            params = params
-                .iter()
-                .filter(|it| own.takes(it.0))
-                .map(|(name, it)| (name, it.clone()))
-                .collect();
-            params.set("repel", true);
-            layer.set("position", "identity");
-        }
-        geom = name.into();
-    }
-    // A package may give a statistic of its own by name: "signif" is its `StatSignif`.
-    if let Some(name) = stat.as_str().filter(|name| Stat::named(name).is_err()) {
-        let (initial, rest) = name.split_at_checked(1).unwrap_or_default();
-        let object = format!("Stat{}{rest}", initial.to_uppercase());
-        stat = call.invoke("get0", args![object])?.non_null().unwrap_or(stat);
-    }
-    if stat.inherits("Stat") {
-        let mut mapping = Settings::of(&extensions::member(call, &stat, "default_aes")?);
-        mapping.update(&layer.part("mapping"));
-        layer.set("mapping", mapping_object(mapping));
-        params.set(extensions::OBJECT, stat);
-        stat = "extension".into();
-    }
-    assemble(call, layer.with("geom", geom).with("stat", stat), params)
-}
-
 /// The layer and the parameters that a `geom_` or `stat_` function was given.
-fn arguments(call: &mut Call, own: &str) -> Result<(Settings, Settings)> {
+pub fn arguments(call: &mut Call, own: &str) -> Result<(Settings, Settings)> {
     let mut layer = common_arguments(call)?;
     let (fixed, chosen) =
         if call.has_parameter("stat") { ("geom", "stat") } else { ("stat", "geom") };
@@ -299,66 +184,6 @@ pub fn assemble(call: &mut Call, mut layer: Settings, mut params: Settings) -> R
     layer.set("position", position);
     layer.set("params", params);
     Ok(layer.into_object(&["LayerInstance", "Layer", "ggproto", "gg"]))
-}
-
-/// A layer whose data are `values`, each mapped to the aesthetic of its name.
-fn constant_layer(
-    call: &mut Call,
-    mut layer: Settings,
-    values: &Settings,
-    params: Settings,
-) -> Result<Value> {
-    let lengths = values
-        .iter()
-        .chain(params.iter())
-        .filter(|(name, it)| it.is_atomic() && (values.has(name) || *name == "label"));
-    let rows = lengths.map(|(_, it)| it.len()).max().unwrap_or(0);
-    if values.iter().any(|(_, it)| it.len() != 1 && it.len() != rows)
-        && layer.text("geom") != Some("blank")
-    {
-        bail!("Unequal parameter lengths: each must have 1 value or {rows}.");
-    }
-    let mut data = super::table::Table::new(rows);
-    let mut mapping = Settings::default();
-    for (name, column) in values.iter() {
-        data.set(name, column);
-        mapping.set(name, Quosure::new(Value::symbol(name), &call.session.base));
-    }
-    layer.set("data", data.to_frame());
-    layer.set("mapping", mapping_object(mapping));
-    layer.set("inherit.aes", false);
-    layer.set("is_annotation", true);
-    if layer.flag("show.legend").is_none() {
-        layer.set("show.legend", false);
-    }
-    assemble(call, layer, params)
-}
-
-fn reference_line(call: &mut Call, geom: &str, coefficients: &[&'static str]) -> Result<Value> {
-    let (layer, mut params) = arguments(call, geom)?;
-    let mut values: Settings =
-        coefficients.iter().filter_map(|&name| Some((name, params.remove(name)?))).collect();
-    if values.is_empty() && (geom != "abline" || !layer.part("mapping").is_empty()) {
-        return assemble(call, layer, params);
-    }
-    if geom == "abline" {
-        values.fill("intercept", 0.0);
-        values.fill("slope", 1.0);
-    }
-    constant_layer(call, layer, &values, params)
-}
-
-fn annotate(call: &mut Call) -> Result<Value> {
-    let mut given = Settings::supplied(call)?;
-    given.update(&named_dots(call)?);
-    let layer = Settings::from([("geom", given.remove("geom").unwrap_or_default())]);
-    let of_kind = |are_places: bool| -> Settings {
-        let wanted = given
-            .iter()
-            .filter(|(name, it)| !it.is_null() && direction_of(name).is_some() == are_places);
-        wanted.map(|(name, it)| (name, it.clone())).collect()
-    };
-    constant_layer(call, layer, &of_kind(true), of_kind(false))
 }
 
 fn print(call: &mut Call) -> Result<Value> {

@@ -15,20 +15,26 @@ use crate::{args, bail, error};
 use std::path::Path;
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("print.ggplot(x, newpage = is.null(vp), vp = NULL, ...)", print).inert(&["..."]).invisible(),
+    Builtin::new("print.ggplot(x, newpage = is.null(vp), vp = NULL, ...)", print)
+        .inert(&["..."])
+        .invisible(),
     Builtin::new("@.ggplot(object, name)", property).lazy(),
     Builtin::new("@.element(object, name)", property).lazy(),
-    Builtin::new("plot.ggplot(x, newpage = is.null(vp), vp = NULL, ...)", print).inert(&["..."]).invisible(),
+    Builtin::new("plot.ggplot(x, newpage = is.null(vp), vp = NULL, ...)", print)
+        .inert(&["..."])
+        .invisible(),
     Builtin::new(
-        "ggsave(filename, plot = get_last_plot(), device = NULL, path = NULL, scale = 1, width = NA, \
-         height = NA, units = c(\"in\", \"cm\", \"mm\", \"px\"), dpi = 300, limitsize = TRUE, bg = NULL, \
-         create.dir = FALSE, ...)",
+        "ggsave(filename, plot = get_last_plot(), device = NULL, path = NULL, scale = 1, \
+         width = NA, height = NA, units = c(\"in\", \"cm\", \"mm\", \"px\"), dpi = 300, \
+         limitsize = TRUE, bg = NULL, create.dir = FALSE, ...)",
         save,
     )
     .invisible()
     .help("Saves a plot as PDF, PNG, JPEG, TIFF, SVG or PostScript, as the file's name says.")
-    .example("ggsave(\"a.pdf\", ggplot(cars, aes(speed, dist)) + geom_point(), width = 5, \
-              height = 4)"),
+    .example(
+        "ggsave(\"a.pdf\", ggplot(cars, aes(speed, dist)) + geom_point(), width = 5, \
+              height = 4)",
+    ),
 ];
 
 pub fn print(call: &mut Call) -> Result<Value> {
@@ -83,8 +89,8 @@ fn size(call: &mut Call, given: &Settings, resolution: f64) -> Result<[f64; 2]> 
         "px" => resolution,
         _ => 1.0,
     };
-    let (wanted, scale) =
-        (["width", "height"].map(|name| given.number(name)), call.arg::<f64>("scale")?);
+    let wanted = ["width", "height"].map(|name| given.number(name));
+    let scale = call.arg::<f64>("scale")?;
     let devices = call.session.state::<device::Devices>();
     let usual = devices
         .current
@@ -121,7 +127,14 @@ fn save(call: &mut Call) -> Result<Value> {
         bail!("`plot` must be a ggplot, and there is none to save.");
     }
     if let Some(folder) = Path::new(&file).parent().filter(|_| given.is_true("create.dir")) {
-        call.invoke("dir.create", args![folder.to_string_lossy().into_owned(), "showWarnings" => false, "recursive" => true])?;
+        call.invoke(
+            "dir.create",
+            args![
+                folder.to_string_lossy().into_owned(),
+                "showWarnings" => false,
+                "recursive" => true,
+            ],
+        )?;
     }
     let ending = Path::new(&file).extension().unwrap_or_default().to_string_lossy().to_lowercase();
     let opener = match given.get("device").filter(|it| it.is_function()) {

@@ -75,10 +75,8 @@ impl Panel<'_> {
         let mut places: Vec<Place> =
             path.first().map(|&data| self.place(data)).into_iter().collect();
         for pair in path.windows(2) {
-            let ([from, to], [a, b]) = (
-                [bounded(pair[0]), bounded(pair[1])],
-                [self.shares(pair[0]), self.shares(pair[1])],
-            );
+            let [from, to] = [bounded(pair[0]), bounded(pair[1])];
+            let [a, b] = [self.shares(pair[0]), self.shares(pair[1])];
             let steps = ((100.0 * (a[0] - b[0]).hypot(a[1] - b[1])).ceil() as usize).clamp(1, 200);
             let between = |step: usize| {
                 [0, 1].map(|d| from[d] + (to[d] - from[d]) * step as f64 / steps as f64)

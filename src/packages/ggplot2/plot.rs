@@ -67,6 +67,9 @@ pub const BUILTINS: &[Builtin] = &[
         Err(error!("Objects of class <{class}> are not supported by autoplot.")
             .hint("its methods come from other packages; plot() draws fits and time series"))
     }),
+    Builtin::generic("autolayer(object, ...)")
+        .help("A generic for the usual layer of an object. Other packages give it methods.")
+        .example("autolayer.mine <- function(object, ...) geom_point(); is.function(autolayer)"),
     Builtin::generic("fortify(model, data, ...)")
         .help("Turns an object into a data frame to plot. A linear model gains its diagnostics.")
         .example("head(fortify(lm(dist ~ speed, cars)))"),
@@ -131,7 +134,11 @@ fn fortify(call: &mut Call) -> Result<Value> {
 fn fortify_fit(call: &mut Call) -> Result<Value> {
     let fit = call.value("model")?;
     let sigma = call.invoke("influence", args![&fit])?.field("sigma").cloned();
-    let mut columns = args![call.value("data")?, ".hat" => call.invoke("hatvalues", args![&fit])?, ".sigma" => sigma];
+    let mut columns = args![
+        call.value("data")?,
+        ".hat" => call.invoke("hatvalues", args![&fit])?,
+        ".sigma" => sigma,
+    ];
     for (name, function) in [
         (".cooksd", "cooks.distance"),
         (".fitted", "predict"),
@@ -255,8 +262,8 @@ pub fn add(call: &mut Call, plot: &Value, object: &Value) -> Result<Value> {
 }
 
 fn cannot_add(call: &mut Call) -> Result<Value> {
-    let (object, name) =
-        (call.value("object")?, call.optional::<String>("object_name")?.unwrap_or_default());
+    let object = call.value("object")?;
+    let name = call.optional::<String>("object_name")?.unwrap_or_default();
     let error = error!("Can't add `{name}` to a <ggplot> object.");
     Err(if object.is_function() {
         error.hint(format!("the parentheses are missing: write {name}()"))

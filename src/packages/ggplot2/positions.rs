@@ -136,8 +136,8 @@ fn stack(table: &mut Table, position: &Settings, is_filled: bool) {
         return;
     }
     let groups = table.numbers("group");
-    let (lows, highs) =
-        (table.numbers("ymin"), table.numbers(if table.has("ymax") { "ymax" } else { "y" }));
+    let lows = table.numbers("ymin");
+    let highs = table.numbers(if table.has("ymax") { "ymax" } else { "y" });
     let height = |i: usize| if highs[i] == 0.0 && lows[i] < 0.0 { lows[i] } else { highs[i] };
     let mut spans = vec![[f64::NAN; 2]; table.rows()];
     for mut pile in table.rows_by(if table.has("xmin") { "xmin" } else { "x" }) {

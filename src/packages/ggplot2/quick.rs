@@ -20,8 +20,9 @@ pub const BUILTINS: &[Builtin] = &[Builtin::new(
 .example("qplot(wt, mpg, data = mtcars, colour = factor(cyl))")];
 
 /// The names in `...` that are mapped. The others are parameters of the layers.
-const AESTHETICS: &str = "x y z colour fill size linewidth alpha shape linetype group label weight sample width \
-    xmin xmax ymin ymax xend yend xintercept yintercept slope intercept lower middle upper angle hjust vjust";
+const AESTHETICS: &str = "x y z colour fill size linewidth alpha shape linetype group label \
+    weight sample width xmin xmax ymin ymax xend yend xintercept yintercept slope intercept lower \
+    middle upper angle hjust vjust";
 
 fn quick_plot(call: &mut Call) -> Result<Value> {
     let data = call.given("data")?.unwrap_or_default();

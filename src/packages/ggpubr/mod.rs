@@ -1,4 +1,5 @@
-//! The parts of the package ggpubr that need `ggproto` or grid. An installed copy supplies the rest.
+//! The parts of the package ggpubr that need `ggproto` or grid. An installed copy supplies the
+//! rest.
 
 crate::builtin_modules! {
     files {

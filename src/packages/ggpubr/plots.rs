@@ -12,18 +12,22 @@ use crate::value::{DataFrame, Result, Value};
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new(
         "ggqqplot(data, x, color = \"black\", palette = NULL, size = NULL, shape = NULL, \
-         add = \"qqline\", conf.int = TRUE, conf.int.level = 0.95, title = NULL, xlab = \"Theoretical\", \
-         ylab = \"Sample\", facet.by = NULL, ggtheme = NULL, main = title)",
+         add = \"qqline\", conf.int = TRUE, conf.int.level = 0.95, title = NULL, \
+         xlab = \"Theoretical\", ylab = \"Sample\", facet.by = NULL, ggtheme = NULL, \
+         main = title)",
         quantile_plot,
     )
     .help("A normal quantile plot with a pointwise confidence band.")
     .example("ggqqplot(residuals(lm(dist ~ speed, cars)))"),
-    Builtin::new("theme_pubr(base_size = 12, base_family = \"\", border = FALSE, margin = TRUE, \
- legend = \"top\", x.text.angle = 0)", theme)
-.unsupported(&["border", "margin", "x.text.angle"])
-        .inert(&["base_family"])
-        .help("Axis lines, no grid, and the legend on top.")
-        .example("ggplot(cars, aes(speed, dist)) + geom_point() + theme_pubr()"),
+    Builtin::new(
+        "theme_pubr(base_size = 12, base_family = \"\", border = FALSE, margin = TRUE, \
+ legend = \"top\", x.text.angle = 0)",
+        theme,
+    )
+    .unsupported(&["border", "margin", "x.text.angle"])
+    .inert(&["base_family"])
+    .help("Axis lines, no grid, and the legend on top.")
+    .example("ggplot(cars, aes(speed, dist)) + geom_point() + theme_pubr()"),
 ];
 
 fn theme(call: &mut Call) -> Result<Value> {

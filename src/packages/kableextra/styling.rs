@@ -56,8 +56,8 @@ pub const BUILTINS: &[Builtin] = &[
     theme!("kable_material", "material", "\"Source Sans Pro\", helvetica, sans-serif"),
     theme!("kable_material_dark", "material-dark", "\"Source Sans Pro\", helvetica, sans-serif"),
     Builtin::new(
-        "scroll_box(kable_input, height = NULL, width = NULL, \
-         box_css = \"border: 1px solid #ddd; padding: 5px; \", extra_css = NULL, fixed_thead = TRUE)",
+        "scroll_box(kable_input, height = NULL, width = NULL, box_css = \"border: 1px solid \
+         #ddd; padding: 5px; \", extra_css = NULL, fixed_thead = TRUE)",
         |call| restyle(call, scroll_box, |_, _| Ok(())),
     )
     .help("Puts a table in a box that scrolls.")

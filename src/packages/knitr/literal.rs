@@ -14,7 +14,9 @@ pub fn phrase(text: &str) -> String {
 }
 
 fn outside_formulas(text: &str, is_markup: fn(char, &str) -> bool) -> String {
-    let (mut literal, mut rest, mut is_in_word) = (String::new(), text, false);
+    let mut literal = String::new();
+    let mut rest = text;
+    let mut is_in_word = false;
     while let Some(character) = rest.chars().next() {
         // `data$x` opens no formula.
         if let Some(formula) = leading_formula(rest).filter(|_| !is_in_word) {

@@ -19,6 +19,6 @@ pub const PACKAGE: Package =
     Package::new("knitr", "1.52", "Tables and options for notes", BUILTINS)
         .when_unattached(Unattached::FoundWithHint)
         .lacking(
-            "knit knit_child knit_expand knit2html knit2pdf spin stitch write_bib read_chunk knit_theme knit_engines \
-             opts_template opts_hooks fig_chunk fig_path include_app",
+            "knit knit_child knit_expand knit2html knit2pdf spin stitch write_bib read_chunk \
+             knit_theme knit_engines opts_template opts_hooks fig_chunk fig_path include_app",
         );

@@ -118,7 +118,9 @@ impl Settings {
     }
 
     pub fn extend(&mut self, others: Self) {
-        others.0.into_iter().for_each(|(name, value)| self.set(&name, value));
+        for (name, value) in others.0 {
+            self.set(&name, value);
+        }
     }
 
     pub fn to_list(&self) -> Value {

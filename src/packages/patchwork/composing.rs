@@ -16,6 +16,21 @@ use crate::{args, error};
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("ggplot_add.gg(object, plot, ...)", plus).inert(&["..."]),
     Builtin::new("ggplot_add.grob(object, plot, ...)", plus).inert(&["..."]),
+    Builtin::new("[[.patchwork(x, i)", |call| {
+        let (whole, index) = (call.value("x")?, call.value("i")?);
+        let list = if index.is_numeric() {
+            Settings::of(&whole).value("plots")
+        } else {
+            whole.unclassed()
+        };
+        call.invoke("[[", args![list, index])
+    }),
+    Builtin::new("[[<-.patchwork(x, i, value)", |call| {
+        let whole = Settings::of(&call.value("x")?);
+        let arguments =
+            args![whole.value("plots"), call.arg::<f64>("i")?, member(&call.value("value")?)];
+        patchwork(whole.with("plots", call.invoke("[[<-", arguments)?))
+    }),
     Builtin::new("|.gg(e1, e2)", |call| in_line(call, "nrow")),
     Builtin::new("/.gg(e1, e2)", |call| in_line(call, "ncol")),
     Builtin::new("-.gg(e1, e2)", |call| {
@@ -54,10 +69,8 @@ pub const BUILTINS: &[Builtin] = &[
     .help("A patchwork of some plots, or of a list of them.")
     .example("p <- ggplot2::qplot(speed, dist, data = cars); wrap_plots(list(p, p, p), ncol = 2)"),
     Builtin::new("plot_spacer()", |call| {
-        let (plot, theme) = (
-            call.invoke("ggplot2::ggplot", Vec::new())?,
-            call.invoke("ggplot2::theme_void", Vec::new())?,
-        );
+        let plot = call.invoke("ggplot2::ggplot", Vec::new())?;
+        let theme = call.invoke("ggplot2::theme_void", Vec::new())?;
         add(call, &plot, &theme)
     })
     .help("An empty place in a patchwork.")

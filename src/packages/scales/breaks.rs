@@ -48,7 +48,9 @@ pub const BUILTINS: &[Builtin] = &[
         Ok(range.map(|range| extended(range, count)).unwrap_or_default().into())
     }),
     Builtin::new(".log_breaks(x, n, base)", |call| {
-        let (range, count, base) = (range_of(call)?, call.arg("n")?, call.arg("base")?);
+        let range = range_of(call)?;
+        let count = call.arg("n")?;
+        let base = call.arg("base")?;
         Ok(range.map(|range| logarithmic(range, count, base)).unwrap_or_default().into())
     }),
     Builtin::new(".pretty_breaks(x, n, ...)", pretty_breaks),
@@ -72,7 +74,9 @@ fn pretty_breaks(call: &mut Call) -> Result<Value> {
 }
 
 fn width_breaks(call: &mut Call) -> Result<Value> {
-    let (x, width, offset) = (call.value("x")?, call.value("width")?, call.arg::<f64>("offset")?);
+    let x = call.value("x")?;
+    let width = call.value("width")?;
+    let offset = call.arg::<f64>("offset")?;
     let Some(range) = range_of(call)? else { return Ok(x) };
     let breaks = match width.as_str() {
         Some(step) => Clock::of(call, &x)?.breaks(range, Step::of_breaks(step)?),

@@ -44,7 +44,9 @@ fn alpha(call: &mut Call) -> Result<Value> {
 }
 
 fn muted(call: &mut Call) -> Result<Value> {
-    let (given, luminance, chroma) = (call.value("colour")?, call.arg("l")?, call.arg("c")?);
+    let given = call.value("colour")?;
+    let luminance = call.arg("l")?;
+    let chroma = call.arg("c")?;
     let uv = |[x, y, z]: [f64; 3]| [4.0 * x, 9.0 * y].map(|part| part / (x + 15.0 * y + 3.0 * z));
     let space = Space::new(STANDARD);
     let mute = |colour: Colour| {

@@ -19,12 +19,11 @@ pub const PACKAGE: Package =
     Package::new("scales", "1.4.0", "Breaks, labels and palettes for axes and legends", BUILTINS)
         .lacking(LACKING);
 
-const LACKING: &str = "breaks_exp breaks_timespan col_bin col_darker col_factor col_lighter col_mix \
-         col_numeric col_quantile col_saturate col_shift cut_long_scale cut_si cut_time_scale \
-         label_bytes label_date_short label_dictionary label_glue label_number_auto \
-         label_number_si label_ordinal label_timespan oob_censor_any oob_discard \
-         oob_squish_any oob_squish_infinite ordinal ordinal_english ordinal_format \
-         ordinal_french ordinal_spanish pal_area pal_dichromat pal_identity pal_linetype \
-         pal_manual pal_rescale pal_shape show_col trans_range transform_asinh transform_asn \
-         transform_atanh transform_compose transform_date transform_hms transform_modulus \
-         transform_probability transform_time transform_timespan transform_yj";
+const LACKING: &str = "breaks_exp breaks_timespan col_bin col_darker col_factor col_lighter \
+    col_mix col_numeric col_quantile col_saturate col_shift cut_long_scale cut_si cut_time_scale \
+    label_bytes label_date_short label_dictionary label_glue label_number_auto label_number_si \
+    label_ordinal label_timespan oob_censor_any oob_discard oob_squish_any oob_squish_infinite \
+    ordinal ordinal_english ordinal_format ordinal_french ordinal_spanish pal_area pal_dichromat \
+    pal_identity pal_linetype pal_manual pal_rescale pal_shape show_col trans_range \
+    transform_asinh transform_asn transform_atanh transform_compose transform_date transform_hms \
+    transform_modulus transform_probability transform_time transform_timespan transform_yj";

@@ -64,11 +64,15 @@ formats! {
     })
     .help("A function that breaks long labels into lines.")
     .example("label_wrap(8)(\"a rather long label\")"),
-    Builtin::new("label_parse()", |call| call.session.closure("function(x) parse(text = as.character(x))", []))
+    Builtin::new("label_parse()", |call| {
+        call.session.closure("function(x) parse(text = as.character(x))", [])
+    })
         .help("A function that sets labels as mathematics.")
         .example("label_parse()(\"alpha\")"),
-    Builtin::new("unit_format(accuracy = NULL, scale = 1, prefix = \"\", unit = \"m\", sep = \" \", \
-                  suffix = paste0(sep, unit), big.mark = \" \", decimal.mark = \".\")", |call| deferred(call, "number"))
+    Builtin::new(
+        "unit_format(accuracy = NULL, scale = 1, prefix = \"\", unit = \"m\", sep = \" \", \
+                  suffix = paste0(sep, unit), big.mark = \" \", decimal.mark = \".\")",
+        |call| deferred(call, "number"))
         .help("A function that labels breaks with a unit.")
         .example("unit_format(unit = \"km\", scale = 1e-3)(2000)"),
     Builtin::new("label_math(expr = 10^.x, format = force)", mathematics)
@@ -81,7 +85,8 @@ formats! {
         .example("math_format(e^.x)(1:2)"),
     Builtin::new("label_log(base = 10, digits = 3)", |call| {
         let captured = [("base", call.value("base")?), ("digits", call.value("digits")?)];
-        call.session.closure("function(x) parse(text = paste0(base, \"^\", signif(log(x, base), digits)))", captured)
+        let code = "function(x) parse(text = paste0(base, '^', signif(log(x, base), digits)))";
+        call.session.closure(code, captured)
     })
     .help("A function that labels breaks as powers.")
     .example("label_log()(c(10, 100))"),
@@ -146,8 +151,8 @@ fn number(call: &mut Call) -> Result<Value> {
         let has_cents = finite().all(|x| x.abs() <= largest) && finite().any(|x| x.fract() != 0.0);
         accuracy = accuracy.or(Some(if has_cents { 0.01 } else { 1.0 }));
     }
-    let (cuts, units) =
-        (settings.numbers("scale_cut").unwrap_or_default(), settings.value("scale_cut").names());
+    let cuts = settings.numbers("scale_cut").unwrap_or_default();
+    let units = settings.value("scale_cut").names();
     let cut_of = |x: f64| cuts.iter().rposition(|&cut| cut > 0.0 && x.abs() >= cut);
     let shrunk = |x: f64| cut_of(x).map_or(x, |cut| x / cuts[cut]);
     let accuracies: Vec<f64> = (0..=cuts.len())
@@ -180,7 +185,12 @@ fn scientific(call: &mut Call) -> Result<Value> {
     let (numbers, settings) = arguments(call)?;
     let digits = call.arg("digits")?;
     let short: Value = numbers.iter().map(|&x| signif(x, digits)).collect();
-    let options = args![short, "scientific" => true, "trim" => true, "decimal.mark" => settings.value("decimal.mark")];
+    let options = args![
+        short,
+        "scientific" => true,
+        "trim" => true,
+        "decimal.mark" => settings.value("decimal.mark"),
+    ];
     let texts: Vector<Text> = call.invoke("format", options)?.into_vector()?;
     let [prefix, suffix] = ["prefix", "suffix"].map(|name| settings.text(name).unwrap_or_default());
     let label = |(text, x): (&Text, &f64)| (!x.is_nan()).then(|| format!("{prefix}{text}{suffix}"));

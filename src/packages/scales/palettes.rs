@@ -74,8 +74,8 @@ pub fn hues(count: usize, settings: &Settings) -> Result<Vec<Text>> {
     if (to - from).rem_euclid(360.0) < 1.0 {
         to -= 360.0 / count as f64;
     }
-    let (chroma, luminance) =
-        (settings.read("c")?.unwrap_or(100.0), settings.read("l")?.unwrap_or(65.0));
+    let chroma = settings.read("c")?.unwrap_or(100.0);
+    let luminance = settings.read("l")?.unwrap_or(65.0);
     let turn = settings.number("h.start").unwrap_or(0.0);
     let colour =
         |hue: f64| code(Colour::from_rgb(Colour::hcl_intensities(hue + turn, chroma, luminance)));
@@ -84,8 +84,8 @@ pub fn hues(count: usize, settings: &Settings) -> Result<Vec<Text>> {
 
 pub fn greys(count: usize, settings: &Settings) -> Result<Vec<Text>> {
     const GAMMA: f64 = 2.2;
-    let (start, end): (f64, f64) =
-        (settings.read("start")?.unwrap_or(0.2), settings.read("end")?.unwrap_or(0.8));
+    let start: f64 = settings.read("start")?.unwrap_or(0.2);
+    let end: f64 = settings.read("end")?.unwrap_or(0.8);
     let lights = evenly_spaced(start.powf(GAMMA), end.powf(GAMMA), count);
     Ok(lights.iter().map(|light| code(Colour::from_rgb([light.powf(1.0 / GAMMA); 3]))).collect())
 }
@@ -129,8 +129,8 @@ pub fn viridis(count: usize, settings: &Settings) -> Result<Vec<Text>> {
     let table = settings.text("option").and_then(named).or(named("D")).unwrap_or_default().2;
     let stops: Vec<Colour> =
         table.split(' ').filter_map(|code| Colour::parse(&format!("#{code}"))).collect();
-    let (begin, end) =
-        (settings.read("begin")?.unwrap_or(0.0), settings.read("end")?.unwrap_or(1.0));
+    let begin = settings.read("begin")?.unwrap_or(0.0);
+    let end = settings.read("end")?.unwrap_or(1.0);
     if ![begin, end].iter().all(|place| (0.0..=1.0).contains(place)) {
         bail!("begin and end must be in [0,1]");
     }

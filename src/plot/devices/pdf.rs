@@ -265,7 +265,9 @@ impl Content<'_> {
         self.set(Paint { stroke: None, fill: Some(text.colour) });
         let (sin, cos) = text.degrees.to_radians().sin_cos();
         for run in &text.runs {
-            let (face, size, start) = (run.font.face(), run.font.size, text.locate(run.offset));
+            let face = run.font.face();
+            let size = run.font.size;
+            let start = text.locate(run.offset);
             _ = write!(self.code, "BT /F{face} 1 Tf ");
             self.operator(
                 &[size * cos, -size * sin, -size * sin, -size * cos, start.x, start.y],

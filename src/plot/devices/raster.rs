@@ -43,8 +43,12 @@ pub fn tiff(page: &Page, zoom: f32) -> Vec<u8> {
     const LONG: u16 = 4;
     const RATIO: u16 = 5;
     let pixmap = render(page, zoom);
-    let (width, height, length) = (pixmap.width(), pixmap.height(), pixmap.data().len() as u32);
-    let (depths_at, resolution_at, pixels_at) = (8, 16, 24);
+    let width = pixmap.width();
+    let height = pixmap.height();
+    let length = pixmap.data().len() as u32;
+    let depths_at = 8;
+    let resolution_at = 16;
+    let pixels_at = 24;
     let tags: [(u16, u16, u32, u32); 12] = [
         (256, LONG, 1, width),
         (257, LONG, 1, height),
@@ -79,7 +83,9 @@ pub fn jpeg(page: &Page, zoom: f32, quality: u8) -> Vec<u8> {
     for pixel in pixmap.data_mut().as_chunks_mut::<4>().0 {
         *pixel = over(u32::from_le_bytes(*pixel), u32::MAX).to_le_bytes();
     }
-    let (mut bytes, width, height) = (Vec::new(), pixmap.width() as u16, pixmap.height() as u16);
+    let mut bytes = Vec::new();
+    let width = pixmap.width() as u16;
+    let height = pixmap.height() as u16;
     let encoder = jpeg_encoder::Encoder::new(&mut bytes, quality);
     encoder
         .encode(pixmap.data(), width, height, jpeg_encoder::ColorType::Rgba)

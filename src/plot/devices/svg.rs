@@ -1,6 +1,7 @@
 //! SVG. Letters are outlines, so a viewer needs no font, and each label carries its text as well.
 //!
-//! An id spells out what it stands for, so that pictures in one HTML page cannot disturb each other.
+//! An id spells out what it stands for, so that pictures in one HTML page cannot disturb each
+//! other.
 
 use super::{Outline, push_number, trace, until_interrupted};
 use crate::plot::colour::Colour;
@@ -30,8 +31,8 @@ pub fn render(page: &Page) -> String {
             Shape::Text(text) => picture.text(text),
         }
     }
-    let (Picture { definitions, body, .. }, [width, height]) =
-        (picture, [page.width, page.height].map(|x| numbers(&[x])));
+    let Picture { definitions, body, .. } = picture;
+    let [width, height] = [page.width, page.height].map(|x| numbers(&[x]));
     format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}pt\" height=\"{height}pt\" \
          viewBox=\"0 0 {width} {height}\" fill=\"none\" stroke-linecap=\"round\" stroke-linejoin=\"round\">\n\
@@ -88,7 +89,9 @@ impl Picture {
         let (spelled, fill) = (escaped(&text.spelled), coloured("fill", text.colour));
         _ = write!(self.body, "<g role=\"img\" aria-label=\"{spelled}\"{fill}>");
         for run in &text.runs {
-            let (start, unit, face) = (text.locate(run.offset), run.font.unit(), run.font.face());
+            let start = text.locate(run.offset);
+            let unit = run.font.unit();
+            let face = run.font.face();
             let (start, turn) = (numbers(&[start.x, start.y]), numbers(&[-text.degrees]));
             _ = write!(
                 self.body,

@@ -11,8 +11,8 @@ use crate::{bail, error};
 use std::path::{Path, PathBuf};
 
 const PAGES: &str = "html html_document html_document2 html_notebook html_vignette html_pretty \
-    html_book gitbook bs4_book tufte_html tufte_html2 distill_article readthedown downcute robobook \
-    material html_clean";
+    html_book gitbook bs4_book tufte_html tufte_html2 distill_article readthedown downcute \
+    robobook material html_clean";
 const PDFS: &str = "pdf pdf_document pdf_document2 pdf_book tufte_handout tufte_handout2 typst";
 /// The options of a format that take effect, or that are for tools which have no part here.
 const HEEDED: &str = "toc toc_depth toc_float toc_title toc_location number_sections df_print css \

@@ -9,25 +9,27 @@ use crate::value::{Argument, Env, Result, Text, Value, sym};
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new(
         "facet_wrap(facets, nrow = NULL, ncol = NULL, scales = \"fixed\", space = \"fixed\", \
-         shrink = TRUE, labeller = \"label_value\", as.table = TRUE, switch, drop = TRUE, dir = \"h\", \
-         strip.position = \"top\", axes = \"margins\", axis.labels = \"all\")",
+         shrink = TRUE, labeller = \"label_value\", as.table = TRUE, switch, drop = TRUE, \
+         dir = \"h\", strip.position = \"top\", axes = \"margins\", axis.labels = \"all\")",
         wrap,
     )
     .unsupported(&["shrink"])
     .help("A panel for each group, in rows that wrap.")
     .example("ggplot(mtcars, aes(wt, mpg)) + geom_point() + facet_wrap(~cyl, scales = \"free_x\")"),
     Builtin::new(
-        "facet_grid(rows = NULL, cols = NULL, scales = \"fixed\", space = \"fixed\", shrink = TRUE, \
-         labeller = \"label_value\", as.table = TRUE, switch = NULL, drop = TRUE, margins = FALSE, \
-         axes = \"margins\", axis.labels = \"all\", facets)",
+        "facet_grid(rows = NULL, cols = NULL, scales = \"fixed\", space = \"fixed\", \
+         shrink = TRUE, labeller = \"label_value\", as.table = TRUE, switch = NULL, drop = TRUE, \
+         margins = FALSE, axes = \"margins\", axis.labels = \"all\", facets)",
         grid,
     )
     .unsupported(&["shrink"])
     .help("Panels in rows by some variables and in columns by others.")
     .example("ggplot(mtcars, aes(wt, mpg)) + geom_point() + facet_grid(am ~ cyl)"),
-    Builtin::new("facet_null()", |_| Ok(Settings::default().into_object(&["FacetNull", "Facet", "gg"])))
-        .help("Takes a plot's facets away.")
-        .example("ggplot(cars) + facet_null()"),
+    Builtin::new("facet_null()", |_| {
+        Ok(Settings::default().into_object(&["FacetNull", "Facet", "gg"]))
+    })
+    .help("Takes a plot's facets away.")
+    .example("ggplot(cars) + facet_null()"),
 ];
 
 fn terms(code: &Value, env: &Env, found: &mut Vec<Argument>) {

@@ -177,8 +177,10 @@ fn quoting(call: &mut Call) -> Result<Value> {
 }
 
 fn quoted(call: &mut Call) -> Result<Value> {
-    let (labels, rows, columns, env) =
-        (call.value("labels")?, call.value("rows")?, call.value("cols")?, call.arg::<Env>("env")?);
+    let labels = call.value("labels")?;
+    let rows = call.value("rows")?;
+    let columns = call.value("cols")?;
+    let env = call.arg::<Env>("env")?;
     let code = match labels.attribute("type").as_ref().and_then(Value::as_str) {
         Some("rows") => rows,
         Some("cols") => columns,

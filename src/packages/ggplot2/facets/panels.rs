@@ -8,7 +8,7 @@ use crate::packages::scales::settings::Settings;
 use crate::plot::label::Label;
 use crate::value::combine::concatenate;
 use crate::value::group::{Groups, distinct, locate};
-use crate::value::{DataFrame, Factor, Result, Text, Value};
+use crate::value::{DataFrame, Factor, Result, Symbol, Text, Value};
 use crate::{args, bail, error};
 
 /// The level of a panel in the margins, which takes all rows.
@@ -60,7 +60,10 @@ impl Variable {
                 data.position_of(name).is_none()
                     && sets.iter().any(|it| it.position_of(name).is_some())
             };
-            let is_unknown = matches!(code.expr, Value::Symbol(name) if data.position_of(name.name()).is_none() && code.env.find(name).is_none());
+            let is_absent = |name: Symbol| {
+                data.position_of(name.name()).is_none() && code.env.find(name).is_none()
+            };
+            let is_unknown = matches!(code.expr, Value::Symbol(name) if is_absent(name));
             let mut column = None;
             if !data.is_null() && !is_unknown && !mentions(&code.expr, &is_elsewhere) {
                 let value = Mask::new(call, data)?.eval(call, code)?;
@@ -268,8 +271,8 @@ impl Facets {
             Some("v") => "tl",
             Some(corner) => corner,
         };
-        let (given_rows, given_columns) =
-            (self.settings.read("nrow")?, self.settings.read("ncol")?);
+        let given_rows = self.settings.read("nrow")?;
+        let given_columns = self.settings.read("ncol")?;
         let [mut rows, mut columns] = grid_shape(keys.len(), given_rows, given_columns)?;
         if self.settings.text("dir") == Some("v") && given_rows.or(given_columns).is_none() {
             (rows, columns) = (columns, rows);
@@ -316,10 +319,8 @@ impl Facets {
         if self.settings.flag("as.table") == Some(false) {
             rows.reverse();
         }
-        let (beside, above) = (
-            self.strips(call, of_rows, &rows, "rows")?,
-            self.strips(call, of_columns, &columns, "cols")?,
-        );
+        let beside = self.strips(call, of_rows, &rows, "rows")?;
+        let above = self.strips(call, of_columns, &columns, "cols")?;
         let [go_below, go_left] = ["x", "y"]
             .map(|axis| self.settings.text("switch").is_some_and(|it| it == axis || it == "both"));
         let mut cells = Vec::new();

@@ -108,8 +108,8 @@ pub fn hexagons(panel: &mut Panel, table: &Table, params: &Settings) -> Result<(
 
 /// For each group, the space between `ymin` and `ymax`, with a line along the edges that are named.
 pub fn bands(panel: &mut Panel, table: &Table, params: &Settings, usual_edges: &str) -> Result<()> {
-    let (looks, edges) =
-        (panel.looks(table, params)?, params.text("outline.type").unwrap_or(usual_edges));
+    let looks = panel.looks(table, params)?;
+    let edges = params.text("outline.type").unwrap_or(usual_edges);
     let (lows, highs) = (table.pairs("x", "ymin"), table.pairs("x", "ymax"));
     for rows in table.rows_by("group") {
         for unbroken in
@@ -137,6 +137,17 @@ pub fn curves_with_bands(panel: &mut Panel, table: &Table, params: &Settings) ->
         lines::paths(panel, &group.with("alpha", Value::NA), params)?;
     }
     Ok(())
+}
+
+/// The rows that have a `level` are its interval's band, and the others are the line.
+pub fn forecasts(panel: &mut Panel, table: &Table, params: &Settings) -> Result<()> {
+    let levels = table.numbers("level");
+    for interval in table.filter(&|i| !levels[i].is_nan()).split("level") {
+        let colours = interval.stored("colour");
+        let shaded = interval.with("fill", colours).with("alpha", 0.25);
+        bands(panel, &shaded, params, "none")?;
+    }
+    lines::paths(panel, &table.filter(&|i| levels[i].is_nan()), params)
 }
 
 /// Twice the area of a ring, negative if it runs clockwise.

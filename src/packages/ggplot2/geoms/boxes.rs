@@ -66,8 +66,9 @@ fn boxes(
     } else {
         1.0
     };
-    let (ends, notches, middles) =
-        (table.pairs(bottom, top), table.pairs("notchlower", "notchupper"), table.numbers(middle));
+    let ends = table.pairs(bottom, top);
+    let notches = table.pairs("notchlower", "notchupper");
+    let middles = table.numbers(middle);
     for (i, [left, right]) in table.pairs("xmin", "xmax").into_iter().enumerate() {
         let mut side = vec![[1.0, ends[i][0]], [1.0, ends[i][1]]];
         if waist != 1.0 {

@@ -64,8 +64,8 @@ pub fn segments(panel: &mut Panel, table: &Table, params: &Settings) -> Result<(
 
 /// Arcs of circles. A curvature of 1 is a half circle that bends to the right.
 pub fn arcs(panel: &mut Panel, table: &Table, params: &Settings) -> Result<()> {
-    let (looks, curvature) =
-        (panel.looks(table, params)?, params.number("curvature").unwrap_or(0.5));
+    let looks = panel.looks(table, params)?;
+    let curvature = params.number("curvature").unwrap_or(0.5);
     let half = 2.0 * if curvature == 0.0 { 1e-6 } else { curvature }.atan();
     for (i, (from, to)) in
         table.pairs("x", "y").into_iter().zip(table.pairs("xend", "yend")).enumerate()
@@ -74,8 +74,8 @@ pub fn arcs(panel: &mut Panel, table: &Table, params: &Settings) -> Result<()> {
         let chord = [to[0] - from[0], to[1] - from[1]];
         let at = |step: i32| {
             let (sin, cos) = (half * f64::from(step) / 20.0).sin_cos();
-            let (along, aside) =
-                (0.5 + sin / half.sin() / 2.0, (cos - half.cos()) / half.sin() / 2.0);
+            let along = 0.5 + sin / half.sin() / 2.0;
+            let aside = (cos - half.cos()) / half.sin() / 2.0;
             [
                 from[0] + along * chord[0] + aside * chord[1],
                 from[1] + along * chord[1] - aside * chord[0],

@@ -17,9 +17,10 @@ use crate::value::{Result, Text, Value};
 use rustc_hash::FxHashMap;
 
 /// The names of the symbols 0 to 25.
-const SHAPES: &str = "square open,circle open,triangle open,plus,cross,diamond open,triangle down open,square cross,\
-    asterisk,diamond plus,circle plus,star,square plus,circle cross,square triangle,square,circle small,triangle,diamond,\
-    circle,bullet,circle filled,square filled,diamond filled,triangle filled,triangle down filled";
+const SHAPES: &str = "square open,circle open,triangle open,plus,cross,diamond open,triangle down \
+    open,square cross,asterisk,diamond plus,circle plus,star,square plus,circle cross,square \
+    triangle,square,circle small,triangle,diamond,circle,bullet,circle filled,square \
+    filled,diamond filled,triangle filled,triangle down filled";
 
 fn shapes(column: &Value) -> Result<Vec<Symbol>> {
     let Some(names) = column.elements::<Text>() else { return symbols(column) };
@@ -41,18 +42,17 @@ fn shapes(column: &Value) -> Result<Vec<Symbol>> {
 pub fn points(panel: &mut Panel, table: &Table, params: &Settings) -> Result<()> {
     // A stroke of 1 is half of a millimetre's worth of line units.
     const STROKE: f64 = 96.0 / 25.4 / 2.0;
-    let (looks, shapes) =
-        (panel.looks(table, params)?, Cycle::new(shapes(&table.stored("shape"))?, Symbol::None));
+    let looks = panel.looks(table, params)?;
+    let shapes = Cycle::new(shapes(&table.stored("shape"))?, Symbol::None);
     let (sizes, strokes) = (numbers(table, "size", 1.5)?, numbers(table, "stroke", 0.5)?);
-    let (mut marks, mut known, mut places) =
-        (Vec::new(), FxHashMap::default(), Vec::with_capacity(table.rows()));
+    let mut marks = Vec::new();
+    let mut known = FxHashMap::default();
+    let mut places = Vec::with_capacity(table.rows());
     for (i, data) in table.pairs("x", "y").into_iter().enumerate() {
         let edge = if strokes[i].is_nan() { 0.0 } else { STROKE * strokes[i].max(0.0) };
-        let (size, colour, fill) = (
-            sizes[i] * POINTS_PER_MM + edge,
-            looks.colour(i).unwrap_or(Colour::TRANSPARENT),
-            looks.fill(i),
-        );
+        let size = sizes[i] * POINTS_PER_MM + edge;
+        let colour = looks.colour(i).unwrap_or(Colour::TRANSPARENT);
+        let fill = looks.fill(i);
         match shapes[i] {
             _ if !(size > 0.0 && size < 1e4) => {}
             Symbol::None => {}
@@ -135,17 +135,15 @@ pub fn stack_dots(table: &mut Table, params: &Settings, _: [bool; 2]) {
 }
 
 pub fn dots(panel: &mut Panel, table: &Table, params: &Settings) -> Result<()> {
-    let (looks, binned) =
-        (panel.looks(table, params)?, usize::from(params.text("binaxis") == Some("y")));
+    let looks = panel.looks(table, params)?;
+    let binned = usize::from(params.text("binaxis") == Some("y"));
     let along = panel.projection.along(binned);
     let share = params.number("dotsize").unwrap_or(1.0) * table.first("binwidth")
         / panel.span(binned).length();
     let diameter = share * (panel.region[along][1] - panel.region[along][0]);
-    let (ratio, heights, strokes) = (
-        params.number("stackratio").unwrap_or(1.0),
-        table.numbers("stackpos"),
-        table.numbers("stroke"),
-    );
+    let ratio = params.number("stackratio").unwrap_or(1.0);
+    let heights = table.numbers("stackpos");
+    let strokes = table.numbers("stroke");
     let rests = !params.text("stackdir").is_some_and(|it| it.starts_with("center"));
     let (mut marks, mut places) = (Vec::new(), Vec::new());
     for (i, data) in
@@ -197,18 +195,16 @@ fn captions(
     } else {
         given
     })?;
-    let (looks, sizes, angles, heights) = (
-        panel.looks(table, params)?,
-        table.numbers("size"),
-        table.numbers("angle"),
-        table.numbers("lineheight"),
-    );
+    let looks = panel.looks(table, params)?;
+    let sizes = table.numbers("size");
+    let angles = table.numbers("angle");
+    let heights = table.numbers("lineheight");
     let unit = if params.text("size.unit") == Some("pt") { 1.0 } else { POINTS_PER_MM };
-    let (faces, justifications) =
-        (table.stored("fontface"), [table.stored("hjust"), table.stored("vjust")]);
+    let faces = table.stored("fontface");
+    let justifications = [table.stored("hjust"), table.stored("vjust")];
     let caption = |(i, (data, label)): (usize, ([f64; 2], Option<Label>))| {
-        let (place, size) =
-            (panel.place(data), Some(sizes[i] * unit).filter(|it| (0.0..1e4).contains(it))?);
+        let place = panel.place(data);
+        let size = Some(sizes[i] * unit).filter(|it| (0.0..1e4).contains(it))?;
         let share =
             |d: usize| (place[d] - panel.region[d][0]) / (panel.region[d][1] - panel.region[d][0]);
         let style = TextStyle {

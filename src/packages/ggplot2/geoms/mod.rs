@@ -193,6 +193,7 @@ static GEOMS: &[Geom] = &[
     geom("errorbar", "x ymin ymax", LINE, lines::error_bars, Key::Line)
         .set_up(Along, areas::widen)
         .taking("width height"),
+    geom("forecast", "x", LINE, areas::forecasts, Key::Line).but(&[("colour", Themed("accent"))]),
     geom("hex", "x y", AREA, areas::hexagons, Key::Area).but(&[("fill", Tint(0.5))]),
     geom(
         "hline",
@@ -347,8 +348,8 @@ impl Geom {
                     (factor * element.number(property).unwrap_or(1.0)).into()
                 }
                 Tint(share) => {
-                    let (ink, paper) =
-                        (theme.colour(&element, "ink")?, theme.colour(&element, "paper")?);
+                    let ink = theme.colour(&element, "ink")?;
+                    let paper = theme.colour(&element, "paper")?;
                     mixed(
                         ink.unwrap_or(Colour([0, 0, 0, 255])),
                         paper.unwrap_or(Colour::WHITE),

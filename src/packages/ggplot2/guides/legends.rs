@@ -245,10 +245,8 @@ impl LegendBox {
 
     /// Draws it `distance` outside the panels, or else inside them.
     pub fn draw(&self, canvas: &mut Canvas, panels: Region, distance: f64) {
-        let (size, shares) = (
-            self.picture.size(),
-            if self.side.is_some() { self.justification } else { self.place },
-        );
+        let size = self.picture.size();
+        let shares = if self.side.is_some() { self.justification } else { self.place };
         let mut corner = [0, 1].map(|d| {
             panels[d][0] + shares[d] * extent(panels)[d] - self.justification[d] * size[d]
         });

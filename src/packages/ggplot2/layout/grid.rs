@@ -187,10 +187,8 @@ impl Grid {
         for panel in
             (0..cells.len()).filter(|&panel| !self.edges[panel][side.index()].strips.is_empty())
         {
-            let (track, gap) = (
-                self.track_of(panel, side.direction),
-                self.strip_offset(panel, side).map_or(0.0, |it| it[1]),
-            );
+            let track = self.track_of(panel, side.direction);
+            let gap = self.strip_offset(panel, side).map_or(0.0, |it| it[1]);
             self.tracks[side.direction][track].strips[side.end] =
                 gap + self.strip_lines[side.index()].iter().sum::<f64>();
         }

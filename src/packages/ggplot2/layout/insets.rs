@@ -49,7 +49,13 @@ impl Inset {
     }
 
     /// Draws it at its places on the scales of one panel.
-    pub fn draw_in_panel(&self, canvas: &mut Canvas, grid: &Grid, panel: usize, room: Region) -> Result<()> {
+    pub fn draw_in_panel(
+        &self,
+        canvas: &mut Canvas,
+        grid: &Grid,
+        panel: usize,
+        room: Region,
+    ) -> Result<()> {
         let shares = [0, 1].map(|across| {
             let direction = grid.projection.along(across);
             let transform = &grid.built.axes[direction][0].transform;

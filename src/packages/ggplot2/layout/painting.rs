@@ -36,10 +36,8 @@ impl Grid {
             background: theme.rect("panel.background")?,
             lines: [lines("minor")?, lines("major")?],
         };
-        let (border, is_on_top) = (
-            Paint { fill: None, ..theme.rect("panel.border")? },
-            theme.value("panel.ontop").is_true(),
-        );
+        let border = Paint { fill: None, ..theme.rect("panel.border")? };
+        let is_on_top = theme.value("panel.ontop").is_true();
         let is_clipped = self.built.plot.part("coordinates").text("clip") != Some("off");
         let tables: Vec<Vec<Table>> = self
             .built
@@ -148,8 +146,8 @@ impl Grid {
             self.built.theme.rect(["strip.background.y", "strip.background.x"][side.direction])?
         };
         for (panel, &region) in regions.iter().enumerate() {
-            let (edge, outside) =
-                (&self.edges[panel][side.index()], self.strip_offset(panel, side));
+            let edge = &self.edges[panel][side.index()];
+            let outside = self.strip_offset(panel, side);
             let mut distance = outside.map_or(0.0, |[axis, gap]| axis + gap);
             for (caption, &thickness) in edge.strips.iter().zip(lines) {
                 let strip = side.band(region, distance, thickness);

@@ -104,9 +104,9 @@ impl Kind {
 }
 
 /// What every scale takes in `...`. The first three may come without names.
-const COMMON: &str = "name breaks minor_breaks labels limits expand n.breaks oob na.value trans transform guide \
-    position sec.axis drop na.translate aesthetics palette rescaler date_breaks date_labels date_minor_breaks \
-    timezone nice.breaks show.limits right";
+const COMMON: &str = "name breaks minor_breaks labels limits expand n.breaks oob na.value trans \
+    transform guide position sec.axis drop na.translate aesthetics palette rescaler date_breaks \
+    date_labels date_minor_breaks timezone nice.breaks show.limits right";
 
 pub fn scale_object(aesthetic: &str, kind: Kind, mut settings: Settings) -> Value {
     let given =

@@ -164,8 +164,8 @@ impl Bins {
 
     /// The interval of a number. One that misses an edge by mere rounding counts as on it.
     pub fn of(&self, x: f64) -> Option<usize> {
-        let (last, slack) =
-            (self.edges.len() - 1, 1e-8 * (self.edges[1] - self.edges[0]).min(f64::MAX));
+        let last = self.edges.len() - 1;
+        let slack = 1e-8 * (self.edges[1] - self.edges[0]).min(f64::MAX);
         let nudged = if self.is_closed_left { x + slack } else { x - slack };
         let is_inside = x >= self.edges[0] - slack && x <= self.edges[last] + slack;
         is_inside.then(|| self.edges.partition_point(|&edge| edge < nudged).clamp(1, last) - 1)

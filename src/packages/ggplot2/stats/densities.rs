@@ -32,7 +32,9 @@ fn estimate(
     let (sample, weights) = (group.numbers(name), weights(group));
     let (total, width) = (weights.iter().sum::<f64>(), bandwidth(job, &sample)?);
     let bounds = job.params.pair("bounds").unwrap_or([f64::NEG_INFINITY, f64::INFINITY]);
-    let (from, to, count) = (from.max(bounds[0]), to.min(bounds[1]), job.count("n", 512)?);
+    let from = from.max(bounds[0]);
+    let to = to.min(bounds[1]);
+    let count = job.count("n", 512)?;
     let mut over = |from: f64, to: f64| -> Result<[Vector<f64>; 2]> {
         let mut arguments =
             args![sample.clone(), "bw" => width, "n" => count, "from" => from, "to" => to];

@@ -35,8 +35,8 @@ pub fn prepare(call: &mut Call, params: &mut Settings, table: &Table, _: bool) -
 
 /// As much of a scale's object as statistics ask for.
 pub fn described(call: &mut Call, scale: &Scale) -> Result<Value> {
-    let (range, levels) =
-        (Value::from(scale.extent(call)?.to_vec()), Value::from(scale.levels(call)?));
+    let range = Value::from(scale.extent(call)?.to_vec());
+    let levels = Value::from(scale.levels(call)?);
     let seen = if scale.is_discrete() { levels.clone() } else { range.clone() };
     let place = "function(x) if (is.numeric(x)) x else match(x, levels)";
     Ok(Value::record([

@@ -88,8 +88,10 @@ pub fn spline(
     );
     let (rows, weights) = (group.pairs("x", "y"), weights(group));
     let mean = rows.iter().map(|row| row[1]).sum::<f64>() / rows.len() as f64;
-    let (mut products, mut moments, mut sums, mut squares) =
-        (DMatrix::zeros(size, size), DVector::zeros(size), DVector::zeros(size), 0.0);
+    let mut products = DMatrix::zeros(size, size);
+    let mut moments = DVector::zeros(size);
+    let mut sums = DVector::zeros(size);
+    let mut squares = 0.0;
     for (&[x, y], &weight) in rows.iter().zip(&weights) {
         let row = basis.at(x, 0);
         products.ger(weight, &row, &row, 1.0);

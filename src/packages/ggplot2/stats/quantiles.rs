@@ -34,8 +34,8 @@ pub fn line(job: &mut Job, group: &Table) -> Result<Table> {
     ]);
     let [[x0, y0], [x1, y1]] = through.pairs("x", "y")[..] else { return Ok(Table::default()) };
     let slope = (y1 - y0) / (x1 - x0);
-    let (intercept, ends) =
-        (y0 - slope * x0, points(job, group)?.range("theoretical").unwrap_or_default());
+    let intercept = y0 - slope * x0;
+    let ends = points(job, group)?.range("theoretical").unwrap_or_default();
     let heights = ends.map(|x| intercept + slope * x);
     Ok(Table::of([
         ("x", ends.to_vec().into()),

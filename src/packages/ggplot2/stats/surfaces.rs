@@ -135,8 +135,8 @@ pub fn contours(job: &mut Job, panel: &Table, is_filled: bool) -> Result<Table> 
 }
 
 fn joint_density(job: &mut Job, group: &Table) -> Result<Table> {
-    let (count, limits) =
-        (job.count("n", 100)?.min(2000), [job.extent(0)?, job.extent(1)?].concat());
+    let count = job.count("n", 100)?.min(2000);
+    let limits = [job.extent(0)?, job.extent(1)?].concat();
     let mut widths = Vec::new();
     for (d, name) in ["x", "y"].into_iter().enumerate() {
         let setting =
@@ -201,8 +201,8 @@ pub fn ellipse(job: &mut Job, group: &Table) -> Result<Table> {
         job.call.warn("Too few points to calculate an ellipse")?;
         return Ok(Table::default());
     }
-    let (kind, level) =
-        (job.params.text("type").unwrap_or("t"), job.params.read("level")?.unwrap_or(0.95));
+    let kind = job.params.text("type").unwrap_or("t");
+    let level = job.params.read("level")?.unwrap_or(0.95);
     let (centre, mut spread) = scatter(&group.pairs("x", "y"), kind == "t");
     let mut radius = (2.0
         * job.call.invoke("qf", args![level, 2.0, group.rows() - 1])?.first().unwrap_or(f64::NAN))

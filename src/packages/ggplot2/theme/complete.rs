@@ -41,7 +41,10 @@ themes! {
 /// An element of a kind, from its properties.
 macro_rules! theme_element {
     ($kind:ident $(, $property:ident = $value:expr)*) => {
-        $crate::packages::ggplot2::theme::complete::made(stringify!($kind), &[$((stringify!($property), $value.into())),*])
+        $crate::packages::ggplot2::theme::complete::made(
+            stringify!($kind),
+            &[$((stringify!($property), $value.into())),*],
+        )
     };
 }
 pub(crate) use theme_element;
@@ -133,7 +136,9 @@ pub fn changed(
 }
 
 pub fn grey(base: &Base) -> Settings {
-    let (ink, paper, none) = (&base.ink(), &base.paper(), &Value::NA);
+    let ink = &base.ink();
+    let paper = &base.paper();
+    let none = &Value::NA;
     let geom = of!(
         geom,
         ink = ink,

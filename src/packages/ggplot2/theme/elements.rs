@@ -16,8 +16,10 @@ pub const BUILTINS: &[Builtin] = &[
     .lazy()
     .inert(&["validate"])
     .help("Changes how the parts of a plot that are not data look.")
-    .example("ggplot(cars, aes(speed, dist)) + theme(axis.text.x = element_text(angle = 45, \
-              hjust = 1))"),
+    .example(
+        "ggplot(cars, aes(speed, dist)) + theme(axis.text.x = element_text(angle = 45, \
+              hjust = 1))",
+    ),
     Builtin::new("element_blank()", |_| Ok(element("blank", Settings::default())))
         .help("In a theme, a part that is not drawn and takes no room.")
         .example("theme(panel.grid = element_blank())"),
@@ -31,7 +33,8 @@ pub const BUILTINS: &[Builtin] = &[
     .example("theme(plot.title = element_text(face = \"bold\", hjust = 0.5))"),
     Builtin::new(
         "element_line(colour = NULL, linewidth = NULL, linetype = NULL, lineend = NULL, \
-         color = NULL, linejoin = NULL, arrow = NULL, arrow.fill = NULL, inherit.blank = FALSE, size, ...)",
+         color = NULL, linejoin = NULL, arrow = NULL, arrow.fill = NULL, inherit.blank = FALSE, \
+         size, ...)",
         |call| given_element(call, "line"),
     )
     .help("In a theme, how some lines look.")
@@ -44,16 +47,18 @@ pub const BUILTINS: &[Builtin] = &[
     .help("In a theme, how a background or a border looks.")
     .example("theme(panel.background = element_rect(\"white\", \"grey50\"))"),
     Builtin::new(
-        "element_geom(ink = NULL, paper = NULL, accent = NULL, linewidth = NULL, borderwidth = NULL, \
-         linetype = NULL, bordertype = NULL, family = NULL, fontsize = NULL, pointsize = NULL, \
-         pointshape = NULL, colour = NULL, color = NULL, fill = NULL, ...)",
+        "element_geom(ink = NULL, paper = NULL, accent = NULL, linewidth = NULL, \
+         borderwidth = NULL, linetype = NULL, bordertype = NULL, family = NULL, fontsize = NULL, \
+         pointsize = NULL, pointshape = NULL, colour = NULL, color = NULL, fill = NULL, ...)",
         |call| given_element(call, "geom"),
     )
     .help("In a theme, the colours and sizes that layers have unless they are given others.")
     .example("theme(geom = element_geom(ink = \"navy\"))"),
-    Builtin::new("%+replace%(e1, e2)", |call| Ok(replaced(&theme_argument(call, "e1")?, &theme_argument(call, "e2")?)))
-        .help("A theme with some elements replaced whole, where + would merge them.")
-        .example("mine <- theme_bw() %+replace% theme(panel.grid = element_blank())"),
+    Builtin::new("%+replace%(e1, e2)", |call| {
+        Ok(replaced(&theme_argument(call, "e1")?, &theme_argument(call, "e2")?))
+    })
+    .help("A theme with some elements replaced whole, where + would merge them.")
+    .example("mine <- theme_bw() %+replace% theme(panel.grid = element_blank())"),
     Builtin::new("theme_get()", |call| Ok(current(call)))
         .help("The theme that plots start from.")
         .example("theme_get()$text$size"),
@@ -64,7 +69,10 @@ pub const BUILTINS: &[Builtin] = &[
         .invisible()
         .help("Sets the theme that plots start from, and gives the one before.")
         .example("theme_set(theme_bw())"),
-    Builtin::new("set_theme(new = NULL)", set).invisible().help("The same as theme_set.").example("set_theme(theme_bw())"),
+    Builtin::new("set_theme(new = NULL)", set)
+        .invisible()
+        .help("The same as theme_set.")
+        .example("set_theme(theme_bw())"),
     Builtin::new("theme_update(...)", |call| change(call, added))
         .lazy()
         .invisible()

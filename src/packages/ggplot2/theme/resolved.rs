@@ -35,11 +35,13 @@ const FAMILIES: [(&str, &str); 10] = [
     ("legend.axis.line", "legend.ticks"),
     (
         "",
-        "line rect text point polygon geom spacing margins aspect.ratio axis.minor.ticks axis.minor.ticks.length legend.position \
-        legend.position.inside legend.direction legend.justification legend.byrow legend.location legend.box legend.box.just \
-        legend.text.position legend.title.position legend.text.align legend.title.align legend.key.justification panel.ontop \
-        strip.clip strip.placement plot.title.position plot.caption.position plot.tag.position plot.tag.location \
-        palette.colour.discrete palette.colour.continuous palette.fill.discrete palette.fill.continuous",
+        "line rect text point polygon geom spacing margins aspect.ratio axis.minor.ticks \
+         axis.minor.ticks.length legend.position legend.position.inside legend.direction \
+         legend.justification legend.byrow legend.location legend.box legend.box.just \
+         legend.text.position legend.title.position legend.text.align legend.title.align \
+         legend.key.justification panel.ontop strip.clip strip.placement plot.title.position \
+         plot.caption.position plot.tag.position plot.tag.location palette.colour.discrete \
+         palette.colour.continuous palette.fill.discrete palette.fill.continuous",
     ),
 ];
 

@@ -18,8 +18,10 @@ fn add_lines(table: &mut Latex, notes: &[String]) {
     table.gaps[last] += &lines;
 }
 
-fn listed(items: &[String]) -> String {
-    items.iter().map(|item| format!("\\item{item}\n")).collect()
+/// The list of notes that ends a `threeparttable`. `setting` follows the list's opening.
+fn closing_notes(setting: &str, items: &[String]) -> String {
+    let items: String = items.iter().map(|item| format!("\\item{item}\n")).collect();
+    format!("\n\\begin{{tablenotes}}{setting}\n{items}\\end{{tablenotes}}\n\\end{{threeparttable}}")
 }
 
 pub fn footnote(call: &mut Call, table: &mut Latex) -> Result<()> {
@@ -48,11 +50,8 @@ pub fn footnote(call: &mut Call, table: &mut Latex) -> Result<()> {
     if is_boxed {
         let spaced =
             |line: &String| if line.starts_with('[') { line.clone() } else { format!(" {line}") };
-        let items = listed(&lines.iter().map(spaced).collect::<Vec<_>>());
-        let layout = if is_chunk { "[para]" } else { "" };
-        let notes = format!(
-            "\n\\begin{{tablenotes}}{layout}\n{items}\\end{{tablenotes}}\n\\end{{threeparttable}}"
-        );
+        let items: Vec<String> = lines.iter().map(spaced).collect();
+        let notes = closing_notes(if is_chunk { "[para]" } else { "" }, &items);
         table.enclose("\\begin{threeparttable}\n", &notes);
     } else {
         let lines: Vec<_> =
@@ -70,8 +69,7 @@ pub fn add_footnote(call: &mut Call, table: &mut Latex) -> Result<()> {
         let items: Vec<_> = notes.map(|(mark, note)| format!(" [{mark}] {note}")).collect();
         let start = table.before.find("\\caption").unwrap_or(table.before.len());
         table.before.insert_str(start, "\\begin{threeparttable}\n");
-        let items = listed(&items);
-        table.enclose("", &format!("\n\\begin{{tablenotes}}\n\\small\n{items}\\end{{tablenotes}}\n\\end{{threeparttable}}"));
+        table.enclose("", &closing_notes("\n\\small", &items));
     } else {
         let lines: Vec<_> =
             notes.map(|(mark, note)| format!("\\textsuperscript{{{mark}}} {note}")).collect();

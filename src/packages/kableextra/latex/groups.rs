@@ -9,7 +9,9 @@ use crate::value::{Result, Value};
 
 pub fn add_header_above(call: &mut Call, table: &mut Latex) -> Result<()> {
     let (spans, gap) = (header_spans(call, words, table.width())?, call.arg::<f64>("line_sep")?);
-    let (mut cells, mut rules, mut last) = (Vec::new(), Vec::new(), 0);
+    let mut cells = Vec::new();
+    let mut rules = Vec::new();
+    let mut last = 0;
     for (at, (label, span)) in spans.iter().enumerate() {
         let first = last + 1;
         last += span;

@@ -68,7 +68,9 @@ impl Latex {
         let Some((before, (placement, types), body, after)) = parts() else {
             bail!("the table must come from kable() or kbl()");
         };
-        let (mut rows, mut gaps, mut gap) = (Vec::new(), Vec::new(), String::new());
+        let mut rows = Vec::new();
+        let mut gaps = Vec::new();
+        let mut gap = String::new();
         for line in body.lines() {
             match line.strip_suffix("\\\\").filter(|_| !line.starts_with("\\caption")) {
                 Some(row) => {

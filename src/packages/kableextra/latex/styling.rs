@@ -23,8 +23,8 @@ pub fn kable_styling(call: &mut Call, table: &mut Latex) -> Result<()> {
         let given = call.dot::<String>("repeat_header_text")?;
         table.continued = given.or(Some("\\textit{(continued)}".into()));
     }
-    let (size, is_floating) =
-        (call.optional("font_size")?.map(font_size), table.before.contains(FLOAT));
+    let size = call.optional("font_size")?.map(font_size);
+    let is_floating = table.before.contains(FLOAT);
     if let Some(size) = size.as_ref().filter(|_| !is_floating) {
         table.before.insert_str(0, &format!("\\begingroup{size}\n"));
         table.after += "\n\\endgroup{}";

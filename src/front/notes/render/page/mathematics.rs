@@ -110,8 +110,9 @@ impl Writer<'_> {
         let has_mark = label.is_some() || tex.contains("\\label") || tex.contains("\\tag");
         // As in knitr, only LaTeX numbers every row.
         let is_numbered = has_mark || self.target.is_pdf;
-        let (mut out, mut tokens, mut shape) =
-            (String::new(), Tokens(tex.trim()), Shape::default());
+        let mut out = String::new();
+        let mut tokens = Tokens(tex.trim());
+        let mut shape = Shape::default();
         while let Some(token) = tokens.next() {
             match token {
                 "\\begin" | "\\end" => {

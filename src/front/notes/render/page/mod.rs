@@ -77,7 +77,9 @@ pub(super) fn of(
     if writer.references.need_another_pass() {
         (body, writer) = write(writer.references.for_another_pass());
     }
-    writer.warnings.0.into_iter().for_each(|warning| warnings.add(warning));
+    for warning in writer.warnings.0 {
+        warnings.add(warning);
+    }
     let head = frame::head(woven, target, &preamble, writer.typesetter.has_worked(), warnings);
     let additions = additions.unwrap_or_default();
     Ok(format!(

@@ -151,7 +151,8 @@ fn span_at<'a>(line: &str, text: &'a str) -> Option<Span<'a>> {
     }
 }
 
-/// `rest` follows a `$`. LaTeX allows blanks inside the signs, so what is plainly TeX may have them.
+/// `rest` follows a `$`. LaTeX allows blanks inside the signs, so what is plainly TeX may have
+/// them.
 fn inline_formula<'a>(line: &str, rest: &'a str) -> Option<Span<'a>> {
     let (mut tokens, mut depth) = (Tokens(rest.split("\n\n").next()?), 0);
     let paragraph = tokens.0.len();

@@ -41,7 +41,9 @@ impl Weaver<'_> {
             || columns.is_some()
             || options.word("fig.subcap").is_some();
         let is_alone = is_held || (1..=count).filter(|&number| kept.takes(number)).count() == 1;
-        let (mut placed, mut images, mut number) = (Vec::new(), Vec::new(), 0);
+        let mut placed = Vec::new();
+        let mut images = Vec::new();
+        let mut number = 0;
         for output in outputs {
             let Output::Figure(figure) = output else {
                 placed.push(output);
