@@ -200,7 +200,7 @@ fn a_homework_has_no_markup_left() {
             "callout-tip",
             "A child with 6.",
             "## [1] 42",
-            "<h2 id=\"made\"",
+            "<label id=\"made\"",
             "(Author <a href=\"#ref-a\">2001</a>, p.",
             "<em>Lines</em>",
             "(0.4155)",

@@ -60,7 +60,7 @@ fn autocorrelations(call: &mut Call) -> Result<Value> {
     let mut widening = Vec::new();
     if call.choice("ci.type")? == "ma" && kind == "correlation" && !bounds.is_empty() {
         let mut sum = -1.0;
-        for value in &values[..values.len().saturating_sub(1)] {
+        for value in &values {
             sum += 2.0 * value * value;
             widening.push(reach * sum.sqrt());
         }
@@ -75,7 +75,9 @@ fn autocorrelations(call: &mut Call) -> Result<Value> {
             return pen.guide(colour.clone(), 2, &bounds);
         }
         let dashed = pen.plain().with("col", &colour).with("lty", 2);
-        [&widening, &mirrored].into_iter().try_for_each(|bounds| dashed.lines(&lags[1..], bounds))
+        [&widening, &mirrored]
+            .into_iter()
+            .try_for_each(|bounds| dashed.lines(&lags[1..], &bounds[..lags.len() - 1]))
     };
     let names = component::<Vector<Text>>(&x, "snames").unwrap_or_default();
     let count = names.len();

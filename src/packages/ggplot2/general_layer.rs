@@ -1,26 +1,45 @@
-//! `layer`, from which other packages make their layers.
+//! `layer`, from which other packages make their layers, and what their statistics call.
 
 use super::geoms::Geom;
 use super::layers::{assemble, common_arguments};
 use super::mapping::{mapping_object, standardised};
 use super::stats::{Stat, extensions};
+use super::table::twin;
 use crate::eval::{Builtin, Call};
 use crate::packages::scales::settings::Settings;
 use crate::value::{Result, Value};
 use crate::{args, bail};
 
-pub const BUILTINS: &[Builtin] = &[Builtin::new(
-    "layer(geom = NULL, stat = NULL, data = NULL, mapping = NULL, position = NULL, \
+pub const BUILTINS: &[Builtin] = &[
+    Builtin::new(
+        "layer(geom = NULL, stat = NULL, data = NULL, mapping = NULL, position = NULL, \
          params = list(), inherit.aes = TRUE, show.legend = NA, check.aes = TRUE, \
          check.param = TRUE, key_glyph = NULL)",
-    layer,
-)
-.inert(&["check.aes", "check.param"])
-.help("A layer from the names of its geom, statistic and position.")
-.example(
-    "ggplot(cars, aes(speed, dist)) + layer(\"point\", \"identity\", \
+        layer,
+    )
+    .inert(&["check.aes", "check.param"])
+    .help("A layer from the names of its geom, statistic and position.")
+    .example(
+        "ggplot(cars, aes(speed, dist)) + layer(\"point\", \"identity\", \
               position = \"identity\")",
-)];
+    ),
+    Builtin::new("has_flipped_aes(data, params = list(), ...)", |call| {
+        Ok((Settings::of(&call.value("params")?).text("orientation") == Some("y")).into())
+    })
+    .inert(&["data", "..."])
+    .help("Whether a layer was given orientation = \"y\", for the statistics of other packages.")
+    .example("has_flipped_aes(cars, list(orientation = \"y\"))"),
+    Builtin::new("flip_data(data, flip = NULL)", |call| {
+        let data = call.value("data")?;
+        if !call.value("flip")?.is_true() {
+            return Ok(data);
+        }
+        let names = Settings::of(&data).names().into_iter().map(|name| twin(name).into());
+        Ok(data.with_names(Some(names.collect())))
+    })
+    .help("A layer's data with x and y exchanged.")
+    .example("flip_data(data.frame(x = 1, ymin = 2), TRUE)"),
+];
 
 /// Geoms of installed packages, by class, each with the built-in one that draws in its place.
 const FOREIGN_GEOMS: [(&str, &str); 5] = [

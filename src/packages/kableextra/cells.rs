@@ -1,7 +1,7 @@
 //! Styles for rows, columns and single cells.
 
 use super::formats::restyle;
-use super::latex;
+use super::latex::cells as latex;
 use super::markup::{Markup, colours, declared, nth, side, type_styles};
 use crate::eval::{Builtin, Call};
 use crate::packages::knitr::documents::is_on_page;
@@ -32,7 +32,7 @@ pub const BUILTINS: &[Builtin] = &[
          underline = FALSE, strikeout = FALSE, color = NULL, background = NULL, align = NULL, \
          font_size = NULL, angle = NULL, extra_css = NULL, hline_after = FALSE, \
          extra_latex_after = NULL)",
-        |call| restyle(call, row_spec, latex::cells::row_spec),
+        |call| restyle(call, row_spec, latex::row_spec),
     )
     .help("Styles rows of a table. The headings are row 0.")
     .example("row_spec(kbl(head(cars)), 1, bold = TRUE)"),
@@ -42,7 +42,7 @@ pub const BUILTINS: &[Builtin] = &[
          background = NULL, border_left = FALSE, border_right = FALSE, width_min = NULL, \
          width_max = NULL, extra_css = NULL, include_thead = FALSE, latex_column_spec = NULL, \
          latex_valign = \"p\")",
-        |call| restyle(call, column_spec, latex::cells::column_spec),
+        |call| restyle(call, column_spec, latex::column_spec),
     )
     .help("Styles columns of a table, with one value or one for each row.")
     .example("column_spec(kbl(head(cars)), 2, width = \"5em\", color = \"red\")"),
@@ -117,7 +117,7 @@ fn cell_spec(call: &mut Call) -> Result<Value> {
     let (x, escapes) = (call.value("x")?, call.arg::<bool>("escape")?);
     let texts = call.as_texts(&x)?;
     if Format::chosen(call, Format::Html)? == Format::Latex {
-        return latex::cells::cell_spec(call, &texts.into());
+        return latex::cell_spec(call, &texts.into());
     }
     let background =
         if call.arg("background_as_tile")? { TILE } else { "background-color: {} !important;" };

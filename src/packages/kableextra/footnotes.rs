@@ -2,7 +2,7 @@
 
 use super::formats::restyle;
 use super::groups::on_lines;
-use super::latex;
+use super::latex::footnotes as latex;
 use super::markup::{Markup, words};
 use crate::eval::{Builtin, Call};
 use crate::packages::knitr::kable::{Format, strings};
@@ -15,7 +15,7 @@ pub const BUILTINS: &[Builtin] = &[
          footnote_as_chunk = FALSE, escape = TRUE, threeparttable = FALSE, \
          fixed_small_size = FALSE, general_title = \"Note: \", number_title = \"\", \
          alphabet_title = \"\", symbol_title = \"\", title_format = \"italic\")",
-        |call| restyle(call, footnote, latex::footnotes::footnote),
+        |call| restyle(call, footnote, latex::footnote),
     )
     .help("Puts notes under a table.")
     .example("footnote(kbl(head(cars)), general = \"From the 1920s.\")"),
@@ -44,7 +44,7 @@ fn marker(call: &mut Call, notation: &str) -> Result<Value> {
     let position = call.arg::<usize>("x")?.clamp(1, 1000) - 1;
     let text = match Format::chosen(call, Format::Html)? {
         Format::Latex => {
-            format!("\\textsuperscript{{{}}}", latex::footnotes::marker(notation, position))
+            format!("\\textsuperscript{{{}}}", latex::marker(notation, position))
         }
         _ => format!("<sup>{}</sup>", mark(notation, position)),
     };
@@ -122,7 +122,7 @@ fn add_footnote(call: &mut Call) -> Result<Value> {
         let foot = [String::new(), "__Note:__".into(), notes.join(" ")];
         return Ok(format.value([strings(&input)?, foot.into()].concat()));
     }
-    restyle(call, add_marked_notes, latex::footnotes::add_footnote)
+    restyle(call, add_marked_notes, latex::add_footnote)
 }
 
 fn add_marked_notes(call: &mut Call, table: &mut Markup) -> Result<()> {

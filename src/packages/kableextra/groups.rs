@@ -1,7 +1,7 @@
 //! Labels over groups of columns and of rows.
 
 use super::formats::restyle;
-use super::latex;
+use super::latex::groups as latex;
 use super::markup::{Markup, colours, declared, side, type_styles, words};
 use crate::bail;
 use crate::eval::{Builtin, Call};
@@ -19,7 +19,7 @@ macro_rules! pack_rows {
                  label_row_css = NULL, latex_gap_space = \"0.3em\", escape = TRUE, bold = TRUE, \
                  italic = FALSE, indent = TRUE, color = NULL, background = NULL, ...)"
             ),
-            |call| restyle(call, pack_rows, latex::groups::pack_rows),
+            |call| restyle(call, pack_rows, latex::pack_rows),
         )
         .help("Puts a label over some rows of a table.")
         .example(concat!($name, "(kbl(head(cars)), \"Slowest\", 1, 2)"))
@@ -32,21 +32,21 @@ pub const BUILTINS: &[Builtin] = &[
          monospace = FALSE, underline = FALSE, strikeout = FALSE, align = \"c\", color = NULL, \
          background = NULL, font_size = NULL, escape = TRUE, line = TRUE, line_sep = 3, \
          extra_css = NULL, include_empty = FALSE)",
-        |call| restyle(call, add_header_above, latex::groups::add_header_above),
+        |call| restyle(call, add_header_above, latex::add_header_above),
     )
     .help("Puts labels over the headings, each across the number of columns that it names.")
     .example("add_header_above(kbl(head(cars)), c(\"Measured\" = 2))"),
     pack_rows!("pack_rows"),
     pack_rows!("group_rows"),
     Builtin::new("add_indent(kable_input, positions)", |call| {
-        restyle(call, add_indent, latex::groups::add_indent)
+        restyle(call, add_indent, latex::add_indent)
     })
     .help("Indents some rows of a table.")
     .example("add_indent(kbl(head(cars)), 2:3)"),
     Builtin::new(
         "collapse_rows(kable_input, columns = NULL, valign = c(\"middle\", \"top\", \
          \"bottom\"), ...)",
-        |call| restyle(call, collapse_rows, latex::groups::collapse_rows),
+        |call| restyle(call, collapse_rows, latex::collapse_rows),
     )
     .help("Merges equal cells that stand one under another.")
     .example("collapse_rows(kbl(head(cars)), 1)"),

@@ -1,7 +1,7 @@
 //! Styles for a whole table.
 
 use super::formats::restyle;
-use super::latex;
+use super::latex::styling as latex;
 use super::markup::{Markup, declared};
 use crate::args;
 use crate::eval::{Builtin, Call};
@@ -45,7 +45,7 @@ pub const BUILTINS: &[Builtin] = &[
         "kable_styling(kable_input, bootstrap_options = \"basic\", latex_options = \"basic\", \
          full_width = NULL, position = \"center\", font_size = NULL, fixed_thead = FALSE, \
          htmltable_class = NULL, html_font = NULL, ...)",
-        |call| restyle(call, styling, latex::styling::kable_styling),
+        |call| restyle(call, styling, latex::kable_styling),
     )
     .help("Stripes, width, position and type size for a table.")
     .example("kable_styling(kbl(head(cars)), \"striped\", full_width = FALSE)"),
@@ -63,7 +63,7 @@ pub const BUILTINS: &[Builtin] = &[
     .help("Puts a table in a box that scrolls.")
     .example("scroll_box(kbl(cars), height = \"200px\")"),
     Builtin::new("landscape(kable_input, margin = NULL)", |call| {
-        restyle(call, |_, _| Ok(()), latex::styling::landscape)
+        restyle(call, |_, _| Ok(()), latex::landscape)
     })
     .help("Turns the page in LaTeX. A table in HTML stays as it is.")
     .example("landscape(kbl(head(cars)))"),

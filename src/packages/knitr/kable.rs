@@ -69,7 +69,10 @@ impl Format {
 
     /// On a page, and in the PDF that is printed from it, every table is HTML.
     pub fn chosen(call: &mut Call, usual: Self) -> Result<Self> {
-        let preferred = call.session.option("knitr.table.format");
+        let preferred = match call.name() {
+            "kbl" => Value::Null,
+            _ => call.session.option("knitr.table.format"),
+        };
         let given = call.optional::<String>("format")?;
         let format = given.as_deref().or(preferred.as_str()).map_or(Ok(usual), Self::named)?;
         Ok(if is_on_page(call.session) { Self::Html } else { format })

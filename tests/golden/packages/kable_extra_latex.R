@@ -43,3 +43,7 @@ captioned %>%
   column_spec(1, italic = TRUE) %>%
   add_footnote("All at once", notation = "symbol")
 suppressWarnings(row_spec(kable(d, "simple"), 1, bold = TRUE))
+kable(d, "latex", booktabs = TRUE, col.names = NULL) %>%
+  kable_styling(latex_options = "striped", stripe_index = 2) %>%
+  row_spec(1, bold = TRUE)
+add_header_above(booked, c(" ", "$\\\\beta$" = 2), escape = FALSE)

@@ -1,6 +1,6 @@
 //! Notes under a table.
 
-use super::{Latex, words};
+use super::{Latex, doubled_words, words};
 use crate::eval::Call;
 use crate::packages::kableextra::footnotes::{NOTATIONS, kinds, mark};
 use crate::packages::knitr::kable::strings;
@@ -38,7 +38,7 @@ pub fn footnote(call: &mut Call, table: &mut Latex) -> Result<()> {
         if !title.is_empty() {
             parts.push(formats.iter().fold(title, styled) + if is_boxed { " " } else { "" });
         }
-        for (at, note) in words(call, &notes)?.into_iter().enumerate() {
+        for (at, note) in doubled_words(call, &notes)?.into_iter().enumerate() {
             parts.push(match kind {
                 "general" => note,
                 _ if is_boxed => format!("[{}] {note}", marker(kind, at)),

@@ -1,14 +1,15 @@
 //! Labels over groups of columns and of rows.
 
 use super::cells::{SHORT_GROUP, Style};
-use super::{Latex, TAB, ragged, words};
+use super::{Latex, TAB, doubled_words, ragged};
 use crate::eval::Call;
 use crate::packages::kableextra::groups::{groups, header_spans};
 use crate::packages::kableextra::markup::{Markup, nth};
 use crate::value::{Result, Value};
 
 pub fn add_header_above(call: &mut Call, table: &mut Latex) -> Result<()> {
-    let (spans, gap) = (header_spans(call, words, table.width())?, call.arg::<f64>("line_sep")?);
+    let (spans, gap) =
+        (header_spans(call, doubled_words, table.width())?, call.arg::<f64>("line_sep")?);
     let mut cells = Vec::new();
     let mut rules = Vec::new();
     let mut last = 0;
@@ -56,7 +57,7 @@ pub fn pack_rows(call: &mut Call, table: &mut Latex) -> Result<()> {
     let rule = |is_wanted| if is_wanted { "\\hline\n" } else { "" };
     let above = rule(call.dot("hline_before")? == Some(true));
     let below = rule(call.dot("hline_after")? == Some(true) || is_plain);
-    for (mut label, rows) in groups(call, words, table.height())? {
+    for (mut label, rows) in groups(call, doubled_words, table.height())? {
         for (name, command) in [("bold", "\\textbf"), ("italic", "\\textit")] {
             if call.arg(name)? {
                 label = format!("{command}{{{label}}}");

@@ -27,7 +27,7 @@ pub struct Latex {
     columns: Vec<String>,
     /// Between the types of columns.
     bar: String,
-    /// The headings, and then the body.
+    /// The headings, which are empty if there are none, and then the body.
     rows: Vec<String>,
     /// The whole lines before each row, and those after the last.
     gaps: Vec<String>,
@@ -81,6 +81,10 @@ impl Latex {
             }
         }
         gaps.push(gap);
+        if body.contains("\\toprule") && !body.contains("\\midrule") {
+            rows.insert(0, String::new());
+            gaps.insert(1, String::new());
+        }
         let columns = column_types(types);
         let latex = Self {
             before: before.into(),
@@ -124,7 +128,10 @@ impl Latex {
 
     fn text(&self) -> String {
         let Self { before, after, environment, placement, rows, gaps, .. } = self;
-        let line = |row: usize| format!("{}\\\\\n{}", rows[row], gaps[row + 1]);
+        let line = |row: usize| match rows[row].as_str() {
+            "" if row == 0 => gaps[1].clone(),
+            cells => format!("{cells}\\\\\n{}", gaps[row + 1]),
+        };
         let mut cells = format!("{}{}", gaps[0], line(0));
         let mut body: String = (1..rows.len()).map(line).collect();
         if let Some(continued) = &self.continued {
@@ -197,11 +204,23 @@ fn column_types(text: &str) -> Vec<String> {
     types
 }
 
-/// An author's words for a label or a note.
+/// An author's words for a cell or a note.
 pub fn words(call: &mut Call, given: &Value) -> Result<Vec<String>> {
     let escapes: bool = call.arg("escape")?;
     let texts = strings(given)?.into_iter();
     Ok(texts.map(|text| if escapes { for_latex(&text) } else { text }).collect())
+}
+
+/// Like [`words`], where kableExtra has authors write each backslash of their own LaTeX twice.
+pub fn doubled_words(call: &mut Call, given: &Value) -> Result<Vec<String>> {
+    if call.arg("escape")? {
+        return words(call, given);
+    }
+    let halved = |text: &String| {
+        let parts = text.split("\\\\").map(|part| part.replace('\\', ""));
+        parts.collect::<Vec<_>>().join("\\")
+    };
+    Ok(strings(given)?.iter().map(halved).collect())
 }
 
 /// The command that sets a paragraph on a side of its column.

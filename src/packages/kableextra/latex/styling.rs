@@ -5,7 +5,7 @@ use super::{Latex, font_size, ragged};
 use crate::eval::Call;
 use crate::packages::kableextra::styling::POSITIONS;
 use crate::packages::knitr::kable::strings;
-use crate::value::Result;
+use crate::value::{Result, Vector};
 
 const FLOAT: &str = "\\begin{table}";
 
@@ -15,7 +15,11 @@ pub fn kable_styling(call: &mut Call, table: &mut Latex) -> Result<()> {
     if wants("striped") {
         let colour = call.dot::<String>("stripe_color")?.unwrap_or("gray!10".into());
         let command = coloured("\\cellcolor", &colour);
-        for row in (1..=table.height()).step_by(2) {
+        let chosen = call.dot::<Vector<f64>>("stripe_index")?;
+        let is_striped = |row: &usize| {
+            chosen.as_ref().map_or(row % 2 == 1, |rows| rows.contains(&(*row as f64)))
+        };
+        for row in (1..=table.height()).filter(is_striped) {
             table.edit_row(row, &mut |_, cell| format!("{command}{{{cell}}}"));
         }
     }
