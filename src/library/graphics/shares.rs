@@ -62,11 +62,12 @@ fn cdplot(call: &mut Call) -> Result<Value> {
     let whole = call.invoke("density", arguments)?;
     let grid: Vector<f64> = component(&whole, "x")?;
     let total: Vector<f64> = component(&whole, "y")?;
+    let [first, .., last] = grid[..] else { bail!("'n' must be at least 2") };
     let alike = args![
         "bw" => whole.field("bw"),
         "n" => count,
-        "from" => grid[0],
-        "to" => grid[grid.len() - 1],
+        "from" => first,
+        "to" => last,
     ];
     // Bayes's rule gives the share of the levels up to each one.
     let mut tops = Vec::new();
