@@ -200,7 +200,7 @@ fn a_homework_has_no_markup_left() {
             "callout-tip",
             "A child with 6.",
             "## [1] 42",
-            "<h2 id=\"made\"",
+            "<label id=\"made\"",
             "(Author <a href=\"#ref-a\">2001</a>, p.",
             "<em>Lines</em>",
             "(0.4155)",
@@ -209,6 +209,17 @@ fn a_homework_has_no_markup_left() {
     for markup in ["\\", "{.", "{-", ":::", "$", "```", "<merror"] {
         assert!(!body.contains(markup), "{markup} is in {body}");
     }
+}
+
+#[test]
+fn a_tabset_shows_its_first_section_and_ends_at_the_next_heading() {
+    let notes = "# Fits {.tabset}\n\n## One\n\n`r\u{a0}1 + 1`\n\n## Two\n\nb\n\n# After\n";
+    let (body, _) = body_of("a.Rmd", notes, &[], &[]);
+    let first = "name=\"tabs-one\" checked>One</label>\n<div>\n<p>2</p>";
+    assert_has(
+        &body,
+        &[first, "name=\"tabs-one\">Two</label>", "</div>\n</div>\n<h1 id=\"after\""],
+    );
 }
 
 #[test]

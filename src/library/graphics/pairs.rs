@@ -22,12 +22,13 @@ pub const BUILTINS: &[Builtin] = &[
         pairs,
     )
     .invisible()
-    .unsupported(&["text.panel", "horOdd", "verOdd"])
+    .unsupported(&["horOdd", "verOdd"])
     .inert(&[
         "panel",
         "lower.panel",
         "upper.panel",
         "diag.panel",
+        "text.panel",
         "label.pos",
         "line.main",
         "cex.labels",
@@ -63,8 +64,8 @@ fn columns(x: &Value) -> Result<Vec<Vector<f64>>> {
 fn pairs(call: &mut Call) -> Result<Value> {
     const MOST_COLUMNS: usize = 200;
     let x = call.value("x")?;
-    let (columns, names) =
-        (columns(&x)?, if DataFrame::is(&x) { x.names() } else { x.dimnames().along(1) });
+    let columns = columns(&x)?;
+    let names = if DataFrame::is(&x) { x.names() } else { x.dimnames().along(1) };
     match columns.len() {
         ..2 => bail!("only one column in the argument to 'pairs'"),
         count if count > MOST_COLUMNS => bail!("figure margins too large"),
@@ -113,13 +114,14 @@ fn panels(
         false if name == "diag.panel" => Ok(None),
         false => call.supplied("panel").then(|| call.function("panel")).transpose().map(Some),
     };
-    let (lower, upper, diagonal) =
-        (function("lower.panel")?, function("upper.panel")?, function("diag.panel")?);
+    let lower = function("lower.panel")?;
+    let upper = function("upper.panel")?;
+    let diagonal = function("diag.panel")?;
     let mut further = call.dots()?;
     further.retain(|arg| {
         arg.name.is_none_or(|name| !["main", "font.main", "cex.main", "oma"].contains(&name.name()))
     });
-    let labels = labels_of(labels)?;
+    let (names, labels) = (labels, labels_of(labels)?);
     for (row, column) in
         (0..down.len()).flat_map(|row| (0..across.len()).map(move |column| (row, column)))
     {
@@ -157,8 +159,9 @@ fn panels(
             None => {}
         }
         if let Some(Some(label)) = labels.get(i).filter(|_| i == j) {
-            let (plot, colour, font) =
-                (pen.view().frame.plot, pen.colours("fg")?[0], call.arg("font.labels")?);
+            let plot = pen.view().frame.plot;
+            let colour = pen.colours("fg")?[0];
+            let font = call.arg("font.labels")?;
             let usual = pen.lettering(1.0, font, colour);
             let longest = labels
                 .iter()
@@ -173,6 +176,16 @@ fn panels(
             } else {
                 0.5
             });
+            if call.supplied("text.panel") {
+                if let Some(function) = call.optional::<Value>("text.panel")? {
+                    call.invoke("par", args!["usr" => vec![0.0, 1.0, 0.0, 1.0]])?;
+                    call.apply(
+                        &function,
+                        args![0.5, height, names.element(i), "cex" => size, "font" => font],
+                    )?;
+                }
+                continue;
+            }
             let lettering = pen.lettering(size, font, colour);
             pen.canvas()?.label(
                 [plot[0][0].midpoint(plot[0][1]), plot[1][0] + height * extent(plot)[1]],

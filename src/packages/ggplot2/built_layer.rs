@@ -47,7 +47,11 @@ impl Layer {
         let settings = Settings::of(object);
         let geom = Geom::named(settings.text("geom").unwrap_or_default())?;
         let stat = Stat::named(settings.text("stat").unwrap_or_default())?;
-        let (params, mut mapping) = (settings.part("params"), settings.part("mapping"));
+        let (mut params, mut mapping) = (settings.part("params"), settings.part("mapping"));
+        // Scripts change a finished layer under ggplot2's own names for its parameters.
+        for changes in ["aes_params", "geom_params", "stat_params"] {
+            params.update(&settings.part(changes));
+        }
         let inherits = settings.flag("inherit.aes") != Some(false);
         for (name, code) in plot
             .part("mapping")
@@ -253,10 +257,8 @@ impl Layer {
         }
         let lost = is_lost.iter().filter(|it| **it).count();
         if lost > 0 && !self.params.is_true("na.rm") {
-            let (rows, what) = (
-                if lost == 1 { "row" } else { "rows" },
-                if must_be_finite { "non-finite" } else { "missing values or values" },
-            );
+            let rows = if lost == 1 { "row" } else { "rows" };
+            let what = if must_be_finite { "non-finite" } else { "missing values or values" };
             call.warn(format!(
                 "Removed {lost} {rows} containing {what} outside the scale range (`{function}()`)."
             ))?;
@@ -278,7 +280,8 @@ impl Layer {
         self.drop_rows(call, &names, false, &function)
     }
 
-    /// Gives a table the layer's fixed aesthetics, the geom's defaults, and what `after_scale` asks.
+    /// Gives a table the layer's fixed aesthetics, the geom's defaults, and what `after_scale`
+    /// asks.
     pub fn complete(
         &self,
         call: &mut Call,

@@ -5,17 +5,18 @@ use super::mapping::{given_mapping, mapping_object, standardised};
 use super::plot::{data_of, named_dots};
 use super::positions::position_of;
 use super::stats::Stat;
-use super::table::direction_of;
-use crate::bail;
 use crate::eval::{Builtin, Call};
-use crate::packages::rlang::Quosure;
 use crate::packages::scales::settings::Settings;
 use crate::value::{Result, Value};
 
 /// A line gives the function, the geom or statistic that it stands for, the parameter that names
 /// the other of the two with its default, and the default position.
 macro_rules! layers {
-    ($($name:literal $own:literal $other:ident $default:literal $position:literal $help:literal $example:literal)* + $($more:expr),*) => {
+    (
+        $($name:literal $own:literal $other:ident $default:literal $position:literal
+          $help:literal $example:literal)*
+        + $($more:expr),*
+    ) => {
         pub const BUILTINS: &[Builtin] = &[$(
             Builtin::new(
                 concat!(
@@ -99,71 +100,10 @@ layers! {
     "stat_unique" "unique" geom "point" "identity" "The data without repeated rows." "aes(cyl, gear)"
     "stat_ydensity" "ydensity" geom "violin" "dodge" "The densities of violins." "aes(factor(cyl), mpg)"
     +
-    Builtin::new(
-        "geom_abline(mapping = NULL, data = NULL, stat = \"identity\", position = \"identity\", ..., \
-         show.legend = NA, inherit.aes = FALSE)",
-        |call| reference_line(call, "abline", &["intercept", "slope"]),
-    )
-    .lazy()
-    .help("A line across the panel, by its intercept and slope.")
-    .example("ggplot(cars, aes(speed, dist)) + geom_point() + geom_abline(intercept = -17, \
-              slope = 4)"),
-    Builtin::new(
-        "geom_hline(mapping = NULL, data = NULL, stat = \"identity\", position = \"identity\", ..., \
-         show.legend = NA, inherit.aes = FALSE)",
-        |call| reference_line(call, "hline", &["yintercept"]),
-    )
-    .lazy()
-    .help("A level line across the panel.")
-    .example("ggplot(cars, aes(speed, dist)) + geom_hline(yintercept = 40, linetype = \"dashed\")"),
-    Builtin::new(
-        "geom_vline(mapping = NULL, data = NULL, stat = \"identity\", position = \"identity\", ..., \
-         show.legend = NA, inherit.aes = FALSE)",
-        |call| reference_line(call, "vline", &["xintercept"]),
-    )
-    .lazy()
-    .help("An upright line across the panel.")
-    .example("ggplot(cars, aes(speed, dist)) + geom_vline(xintercept = c(10, 20))"),
-    Builtin::new(
-        "annotate(geom, x = NULL, y = NULL, xmin = NULL, xmax = NULL, ymin = NULL, ymax = NULL, \
-         xend = NULL, yend = NULL, ...)",
-        annotate,
-    )
-    .lazy()
-    .help("Adds marks at places that are given as numbers, not as columns.")
-    .example("ggplot(cars, aes(speed, dist)) + annotate(\"text\", 10, 90, label = \"R^2\", \
-              parse = TRUE)"),
-    Builtin::new("expand_limits(...)", |call| {
-        let values = named_dots(call)?;
-        constant_layer(call, Settings::from([("geom", "blank".into())]), &values, Settings::default())
-    })
-    .lazy()
-    .help("Widens scales to take in some values.")
-    .example("ggplot(cars, aes(speed, dist)) + geom_point() + expand_limits(x = 0)"),
-    Builtin::new(
-        "layer(geom = NULL, stat = NULL, data = NULL, mapping = NULL, position = NULL, \
-         params = list(), inherit.aes = TRUE, show.legend = NA, key_glyph = NULL)",
-        |call| {
-            let (mut layer, mut params) = (common_arguments(call)?, standardised(&Settings::of(&call.value("params")?)));
-            layer.set("geom", call.value("geom")?);
-            layer.set("stat", call.value("stat")?);
-            params.set("key_glyph", call.value("key_glyph")?);
-            assemble(call, layer, params)
-        },
-    )
-    .help("A layer from the names of its geom, statistic and position.")
-    .example("ggplot(cars, aes(speed, dist)) + layer(\"point\", \"identity\", \
-              position = \"identity\")"),
     Builtin::new("update_geom_defaults(geom, new)", update_defaults)
         .invisible()
         .help("Changes the colour, size and so on that a geom has unless a layer says otherwise.")
         .example("update_geom_defaults(\"point\", list(size = 3))"),
-    Builtin::new("annotation_logticks(...)", |call| {
-        call.warn("betahat does not draw the small ticks of annotation_logticks().").map(|()| Value::Null)
-    })
-    .inert(&["..."])
-    .help("Warns that the small ticks of a logarithmic axis are not drawn.")
-    .example("p <- ggplot(cars) + suppressWarnings(annotation_logticks())"),
     Builtin::new("print.Layer(x, ...)", print).inert(&["..."]).invisible()
 }
 
@@ -180,7 +120,7 @@ fn update_defaults(call: &mut Call) -> Result<Value> {
     Ok(Value::Null)
 }
 
-fn common_arguments(call: &mut Call) -> Result<Settings> {
+pub fn common_arguments(call: &mut Call) -> Result<Settings> {
     let (mapping, data) = (given_mapping(call)?, call.value("data")?);
     Ok(Settings::from([
         ("mapping", mapping_object(mapping)),
@@ -192,7 +132,7 @@ fn common_arguments(call: &mut Call) -> Result<Settings> {
 }
 
 /// The layer and the parameters that a `geom_` or `stat_` function was given.
-fn arguments(call: &mut Call, own: &str) -> Result<(Settings, Settings)> {
+pub fn arguments(call: &mut Call, own: &str) -> Result<(Settings, Settings)> {
     let mut layer = common_arguments(call)?;
     let (fixed, chosen) =
         if call.has_parameter("stat") { ("geom", "stat") } else { ("stat", "geom") };
@@ -244,66 +184,6 @@ pub fn assemble(call: &mut Call, mut layer: Settings, mut params: Settings) -> R
     layer.set("position", position);
     layer.set("params", params);
     Ok(layer.into_object(&["LayerInstance", "Layer", "ggproto", "gg"]))
-}
-
-/// A layer whose data are `values`, each mapped to the aesthetic of its name.
-fn constant_layer(
-    call: &mut Call,
-    mut layer: Settings,
-    values: &Settings,
-    params: Settings,
-) -> Result<Value> {
-    let lengths = values
-        .iter()
-        .chain(params.iter())
-        .filter(|(name, it)| it.is_atomic() && (values.has(name) || *name == "label"));
-    let rows = lengths.map(|(_, it)| it.len()).max().unwrap_or(0);
-    if values.iter().any(|(_, it)| it.len() != 1 && it.len() != rows)
-        && layer.text("geom") != Some("blank")
-    {
-        bail!("Unequal parameter lengths: each must have 1 value or {rows}.");
-    }
-    let mut data = super::table::Table::new(rows);
-    let mut mapping = Settings::default();
-    for (name, column) in values.iter() {
-        data.set(name, column);
-        mapping.set(name, Quosure::new(Value::symbol(name), &call.session.base));
-    }
-    layer.set("data", data.to_frame());
-    layer.set("mapping", mapping_object(mapping));
-    layer.set("inherit.aes", false);
-    layer.set("is_annotation", true);
-    if layer.flag("show.legend").is_none() {
-        layer.set("show.legend", false);
-    }
-    assemble(call, layer, params)
-}
-
-fn reference_line(call: &mut Call, geom: &str, coefficients: &[&'static str]) -> Result<Value> {
-    let (layer, mut params) = arguments(call, geom)?;
-    let mut values: Settings =
-        coefficients.iter().filter_map(|&name| Some((name, params.remove(name)?))).collect();
-    if values.is_empty() && (geom != "abline" || !layer.part("mapping").is_empty()) {
-        return assemble(call, layer, params);
-    }
-    if geom == "abline" {
-        values.fill("intercept", 0.0);
-        values.fill("slope", 1.0);
-    }
-    constant_layer(call, layer, &values, params)
-}
-
-fn annotate(call: &mut Call) -> Result<Value> {
-    let mut given = Settings::supplied(call)?;
-    given.update(&named_dots(call)?);
-    let layer = Settings::from([("geom", given.remove("geom").unwrap_or_default())]);
-    let of_kind = |are_places: bool| -> Settings {
-        let wanted = given
-            .iter()
-            .filter(|(name, it)| !it.is_null() && direction_of(name).is_some() == are_places);
-        wanted.map(|(name, it)| (name, it.clone())).collect()
-    };
-    constant_layer(call, layer, &of_kind(true), of_kind(false))
 }
 
 fn print(call: &mut Call) -> Result<Value> {

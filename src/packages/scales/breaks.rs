@@ -33,12 +33,24 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("date_breaks(width = \"1 month\")", |call| deferred(call, ".width_breaks"))
         .help("The same as breaks_width, for dates.")
         .example("date_breaks()(as.Date(c(\"2020-01-10\", \"2020-03-10\")))"),
+    Builtin::new("trans_breaks(trans, inv, n = 5)", |call| {
+        let captured = [
+            ("trans", call.function("trans")?),
+            ("inv", call.function("inv")?),
+            ("n", call.value("n")?),
+        ];
+        call.session.closure("function(x) inv(pretty(trans(x), n))", captured)
+    })
+    .help("A function that finds breaks that are round once they are transformed.")
+    .example("trans_breaks(\"log10\", function(x) 10^x)(c(1, 1e4))"),
     Builtin::new(".extended_breaks(x, n)", |call| {
         let (range, count) = (range_of(call)?, call.arg("n")?);
         Ok(range.map(|range| extended(range, count)).unwrap_or_default().into())
     }),
     Builtin::new(".log_breaks(x, n, base)", |call| {
-        let (range, count, base) = (range_of(call)?, call.arg("n")?, call.arg("base")?);
+        let range = range_of(call)?;
+        let count = call.arg("n")?;
+        let base = call.arg("base")?;
         Ok(range.map(|range| logarithmic(range, count, base)).unwrap_or_default().into())
     }),
     Builtin::new(".pretty_breaks(x, n, ...)", pretty_breaks),
@@ -62,7 +74,9 @@ fn pretty_breaks(call: &mut Call) -> Result<Value> {
 }
 
 fn width_breaks(call: &mut Call) -> Result<Value> {
-    let (x, width, offset) = (call.value("x")?, call.value("width")?, call.arg::<f64>("offset")?);
+    let x = call.value("x")?;
+    let width = call.value("width")?;
+    let offset = call.arg::<f64>("offset")?;
     let Some(range) = range_of(call)? else { return Ok(x) };
     let breaks = match width.as_str() {
         Some(step) => Clock::of(call, &x)?.breaks(range, Step::of_breaks(step)?),

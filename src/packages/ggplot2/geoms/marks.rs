@@ -17,9 +17,10 @@ use crate::value::{Result, Text, Value};
 use rustc_hash::FxHashMap;
 
 /// The names of the symbols 0 to 25.
-const SHAPES: &str = "square open,circle open,triangle open,plus,cross,diamond open,triangle down open,square cross,\
-    asterisk,diamond plus,circle plus,star,square plus,circle cross,square triangle,square,circle small,triangle,diamond,\
-    circle,bullet,circle filled,square filled,diamond filled,triangle filled,triangle down filled";
+const SHAPES: &str = "square open,circle open,triangle open,plus,cross,diamond open,triangle down \
+    open,square cross,asterisk,diamond plus,circle plus,star,square plus,circle cross,square \
+    triangle,square,circle small,triangle,diamond,circle,bullet,circle filled,square \
+    filled,diamond filled,triangle filled,triangle down filled";
 
 fn shapes(column: &Value) -> Result<Vec<Symbol>> {
     let Some(names) = column.elements::<Text>() else { return symbols(column) };
@@ -41,18 +42,17 @@ fn shapes(column: &Value) -> Result<Vec<Symbol>> {
 pub fn points(panel: &mut Panel, table: &Table, params: &Settings) -> Result<()> {
     // A stroke of 1 is half of a millimetre's worth of line units.
     const STROKE: f64 = 96.0 / 25.4 / 2.0;
-    let (looks, shapes) =
-        (panel.looks(table, params)?, Cycle::new(shapes(&table.stored("shape"))?, Symbol::None));
+    let looks = panel.looks(table, params)?;
+    let shapes = Cycle::new(shapes(&table.stored("shape"))?, Symbol::None);
     let (sizes, strokes) = (numbers(table, "size", 1.5)?, numbers(table, "stroke", 0.5)?);
-    let (mut marks, mut known, mut places) =
-        (Vec::new(), FxHashMap::default(), Vec::with_capacity(table.rows()));
+    let mut marks = Vec::new();
+    let mut known = FxHashMap::default();
+    let mut places = Vec::with_capacity(table.rows());
     for (i, data) in table.pairs("x", "y").into_iter().enumerate() {
         let edge = if strokes[i].is_nan() { 0.0 } else { STROKE * strokes[i].max(0.0) };
-        let (size, colour, fill) = (
-            sizes[i] * POINTS_PER_MM + edge,
-            looks.colour(i).unwrap_or(Colour::TRANSPARENT),
-            looks.fill(i),
-        );
+        let size = sizes[i] * POINTS_PER_MM + edge;
+        let colour = looks.colour(i).unwrap_or(Colour::TRANSPARENT);
+        let fill = looks.fill(i);
         match shapes[i] {
             _ if !(size > 0.0 && size < 1e4) => {}
             Symbol::None => {}
@@ -135,17 +135,15 @@ pub fn stack_dots(table: &mut Table, params: &Settings, _: [bool; 2]) {
 }
 
 pub fn dots(panel: &mut Panel, table: &Table, params: &Settings) -> Result<()> {
-    let (looks, binned) =
-        (panel.looks(table, params)?, usize::from(params.text("binaxis") == Some("y")));
+    let looks = panel.looks(table, params)?;
+    let binned = usize::from(params.text("binaxis") == Some("y"));
     let along = panel.projection.along(binned);
     let share = params.number("dotsize").unwrap_or(1.0) * table.first("binwidth")
         / panel.span(binned).length();
     let diameter = share * (panel.region[along][1] - panel.region[along][0]);
-    let (ratio, heights, strokes) = (
-        params.number("stackratio").unwrap_or(1.0),
-        table.numbers("stackpos"),
-        table.numbers("stroke"),
-    );
+    let ratio = params.number("stackratio").unwrap_or(1.0);
+    let heights = table.numbers("stackpos");
+    let strokes = table.numbers("stroke");
     let rests = !params.text("stackdir").is_some_and(|it| it.starts_with("center"));
     let (mut marks, mut places) = (Vec::new(), Vec::new());
     for (i, data) in
@@ -197,18 +195,16 @@ fn captions(
     } else {
         given
     })?;
-    let (looks, sizes, angles, heights) = (
-        panel.looks(table, params)?,
-        table.numbers("size"),
-        table.numbers("angle"),
-        table.numbers("lineheight"),
-    );
+    let looks = panel.looks(table, params)?;
+    let sizes = table.numbers("size");
+    let angles = table.numbers("angle");
+    let heights = table.numbers("lineheight");
     let unit = if params.text("size.unit") == Some("pt") { 1.0 } else { POINTS_PER_MM };
-    let (faces, justifications) =
-        (table.stored("fontface"), [table.stored("hjust"), table.stored("vjust")]);
+    let faces = table.stored("fontface");
+    let justifications = [table.stored("hjust"), table.stored("vjust")];
     let caption = |(i, (data, label)): (usize, ([f64; 2], Option<Label>))| {
-        let (place, size) =
-            (panel.place(data), Some(sizes[i] * unit).filter(|it| (0.0..1e4).contains(it))?);
+        let place = panel.place(data);
+        let size = Some(sizes[i] * unit).filter(|it| (0.0..1e4).contains(it))?;
         let share =
             |d: usize| (place[d] - panel.region[d][0]) / (panel.region[d][1] - panel.region[d][0]);
         let style = TextStyle {
@@ -221,7 +217,56 @@ fn captions(
         };
         Some((i, place, Caption { label: label?, style }))
     };
-    Ok(table.pairs("x", "y").into_iter().zip(labels).enumerate().filter_map(caption).collect())
+    let mut captions: Vec<_> =
+        table.pairs("x", "y").into_iter().zip(labels).enumerate().filter_map(caption).collect();
+    if params.is_true("repel") {
+        repel(&mut captions, panel.region);
+    }
+    Ok(captions)
+}
+
+/// Moves each label to the first place beside its point where it is clear of the others so far.
+fn repel(captions: &mut [(usize, Place, Caption)], panel: Region) {
+    const GAP: f64 = 3.0;
+    const MOST_LABELS: usize = 2000;
+    const STEPS: [[f64; 2]; 8] = [
+        [0.0, 1.0],
+        [0.0, -1.0],
+        [1.0, 0.0],
+        [-1.0, 0.0],
+        [1.0, 1.0],
+        [-1.0, 1.0],
+        [1.0, -1.0],
+        [-1.0, -1.0],
+    ];
+    let mut taken: Vec<Region> = Vec::new();
+    for (_, place, caption) in captions.iter_mut().take(MOST_LABELS) {
+        let size = caption.bare_size().map(|length| length + GAP);
+        let places = STEPS.map(|step| [0, 1].map(|d| place[d] + step[d] * (size[d] / 2.0 + GAP)));
+        let room = |place: Place| about(place, size, [0.5; 2]);
+        let is_inside =
+            |own: Region| (0..2).all(|d| panel[d][0] <= own[d][0] && own[d][1] <= panel[d][1]);
+        let is_free = |&place: &Place| is_inside(room(place)) && !overlaps(room(place), &taken);
+        *place = places.into_iter().find(is_free).unwrap_or(places[0]);
+        caption.style.justification = [0.5; 2];
+        taken.push(room(*place));
+    }
+}
+
+fn overlaps(own: Region, others: &[Region]) -> bool {
+    others.iter().any(|other| (0..2).all(|d| own[d][0] < other[d][1] && other[d][0] < own[d][1]))
+}
+
+/// Segments that join compared groups, with the `annotation` above each level one.
+pub fn brackets(panel: &mut Panel, table: &Table, params: &Settings) -> Result<()> {
+    lines::segments(panel, table, params)?;
+    let ends = table.pairs("x", "xend");
+    let mut notes = table.clone().with("label", table.stored("annotation"));
+    notes.compute("x", &|i| ends[i][0].midpoint(ends[i][1]));
+    for (name, usual) in [("size", 3.88), ("hjust", 0.5), ("vjust", -0.3), ("lineheight", 1.2)] {
+        notes.set(name, usual);
+    }
+    texts(panel, &notes.filter(&|i| ends[i][0] != ends[i][1]), params)
 }
 
 /// The rectangle of a size that is justified about a place.
@@ -234,10 +279,7 @@ pub fn texts(panel: &mut Panel, table: &Table, params: &Settings) -> Result<()> 
     for (_, place, caption) in captions(panel, table, params)? {
         if params.is_true("check_overlap") {
             let own = about(place, caption.bare_size(), caption.style.justification);
-            if taken
-                .iter()
-                .any(|other| (0..2).all(|d| own[d][0] < other[d][1] && other[d][0] < own[d][1]))
-            {
+            if overlaps(own, &taken) {
                 continue;
             }
             taken.push(own);

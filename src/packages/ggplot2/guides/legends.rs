@@ -173,7 +173,7 @@ pub fn justification(given: &Value) -> [f64; 2] {
 
 /// The legends of one side, next to each other.
 pub struct LegendBox {
-    picture: Page,
+    pub picture: Page,
     side: Option<Side>,
     justification: [f64; 2],
     /// Where it goes if it is inside the panels.
@@ -245,10 +245,8 @@ impl LegendBox {
 
     /// Draws it `distance` outside the panels, or else inside them.
     pub fn draw(&self, canvas: &mut Canvas, panels: Region, distance: f64) {
-        let (size, shares) = (
-            self.picture.size(),
-            if self.side.is_some() { self.justification } else { self.place },
-        );
+        let size = self.picture.size();
+        let shares = if self.side.is_some() { self.justification } else { self.place };
         let mut corner = [0, 1].map(|d| {
             panels[d][0] + shares[d] * extent(panels)[d] - self.justification[d] * size[d]
         });
