@@ -576,3 +576,31 @@ fn text_is_written_in_a_named_encoding_or_the_file_is_kept() {
         assert_eq!(run_on("old\n", &code("雪")).output, "4 old");
     }
 }
+
+fn zipped(files: &[(&str, &str)]) -> Vec<u8> {
+    let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for (name, text) in files {
+        archive.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
+        archive.write_all(text.as_bytes()).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
+}
+
+#[test]
+fn a_zip_archive_is_listed_and_unpacked() {
+    let code = "to <- file.path(dirname(path), 'out'); unzip(path, exdir = to)
+        cat(list.files(to, recursive = TRUE), readLines(file.path(to, 'd/b.txt')), '')
+        cat(basename(unzip(path, 'd/b.txt', junkpaths = TRUE, exdir = to)), '')
+        cat(unzip(path, list = TRUE)$Length, readLines(unz(path, 'a.txt')))";
+    let outcome = run_on(zipped(&[("a.txt", "1\n"), ("d/b.txt", "two\n")]), code);
+    assert_eq!(outcome.output, "a.txt d/b.txt two b.txt 2 4 1", "{}", outcome.errors);
+}
+
+#[test]
+fn a_zip_archive_that_leads_outside_writes_nothing() {
+    let code = "try(unzip(path, exdir = file.path(dirname(path), 'out'))); cat(dir(dirname(path)))";
+    let outcome = run_on(zipped(&[("a.txt", "1"), ("../b.txt", "2")]), code);
+    assert!(outcome.errors.contains("outside the folder"), "{}", outcome.errors);
+    assert_eq!(outcome.output, "data");
+    assert!(run_on("text", "unzip(path)").errors.contains("cannot be read"));
+}

@@ -356,3 +356,51 @@ fn a_missing_package_is_named_with_the_line_that_installs_it() {
     );
     assert!(world.run("install.packages('shpaes')").errors.contains("did you mean shapes?"));
 }
+
+#[test]
+fn a_data_table_is_a_data_frame_to_a_package_that_does_not_import_it() {
+    let world = World::new();
+    let code = ("R/a.R", "lead <- function(d) dim(d[1])");
+    world.publish("unaware", "1.0", "", &[code]);
+    world.publish("aware", "1.0", "", &[code, ("NAMESPACE", "export(lead)\nimport(data.table)")]);
+    assert!(world.install("unaware").succeeded && world.install("aware").succeeded);
+    let code = "d <- data.table::as.data.table(cars); cat(unaware::lead(d), aware::lead(d))";
+    assert_eq!(world.output_of(code), "50 1 1 2");
+}
+
+#[test]
+fn a_missing_binding_in_a_hook_is_a_fault_unless_betahat_lacks_it() {
+    let world = World::new();
+    let hook = |env| format!(".onLoad <- function(...) unlockBinding('absent', {env})");
+    world.publish("faulty", "1.0", "", &[("R/a.R", &hook("new.env()"))]);
+    world.publish("patching", "1.0", "", &[("R/a.R", &hook("asNamespace('rlang')"))]);
+    assert!(!world.install("faulty").succeeded);
+    assert!(world.install("patching").succeeded);
+    assert!(world.run("library(patching)").errors.contains("only partly set up"));
+}
+
+#[test]
+fn the_contents_of_a_package_are_listed() {
+    let world = World::new();
+    assert!(world.output_of("help(package = splines)").contains(" ns "));
+    assert!(world.output_of("library(help = 'datasets')").contains("mtcars"));
+}
+
+#[test]
+fn stand_ins_serve_a_package_that_calls_their_routines() {
+    let world = World::new();
+    let hmisc = "middle <- function(x) .Fortran(F_hlqest, x, 0, length(x), result = 0)$result
+        pairs <- function(x) .Fortran(F_rcorr, x, 4L, 2L, itype = 1L, hmatrix = 0)";
+    world.publish("Hmisc", "1.0", "", &[("R/a.R", hmisc)]);
+    let proc = "places <- function(curve) .Call(`_pROC_delongPlacementsCpp`, curve)";
+    world.publish("pROC", "1.0", "", &[("R/a.R", proc)]);
+    let pander = "wrap <- function(x) .Call(`_pander_splitLine_cpp`, x, 5, FALSE, NULL)";
+    world.publish("pander", "1.0", "", &[("R/a.R", pander)]);
+    assert!(["Hmisc", "pROC", "pander"].iter().all(|name| world.install(name).succeeded));
+    let said = |code: &str| world.output_of(&format!("cat(unlist({code}))"));
+    assert_eq!(said("Hmisc::middle(c(1, 2, 7, 20))"), "5.75");
+    assert_eq!(said("Hmisc::pairs(cbind(c(1, 2, 3, 1e50), c(1, 3, 2, 9)))"), "1 0.5 0.5 1 3 3 3 4");
+    let curve = "list(cases = c(2, 5), controls = c(1, 3, 2), direction = '<')";
+    assert_eq!(said(&format!("pROC::places({curve})")), "0.75 0.5 1 1 0.5 0.75");
+    assert_eq!(said("pander::wrap('ab cd  ef')"), "ab cd\nef");
+}

@@ -26,13 +26,16 @@ packages! {
     vctrs
     purrr
     reshape2
+    datatable
     tools
     parallel
     compiler
     splines
+    matrix
     mass
     car
     lmtest
+    fixest
     mvtnorm
     leaps
     glmnet

@@ -72,6 +72,28 @@ pub fn trigamma(x: f64) -> f64 {
     }
 }
 
+/// The derivative of digamma of the given order (Abramowitz and Stegun, 6.4.6, 6.4.10 and 6.4.11).
+pub fn polygamma(x: f64, order: f64) -> f64 {
+    const MOST_STEPS: f64 = 1e6;
+    let n = order.round();
+    if n == 0.0 {
+        return digamma(x);
+    } else if n == 1.0 {
+        return trigamma(x);
+    } else if !(0.0..=100.0).contains(&n) || x < -MOST_STEPS {
+        return f64::NAN;
+    } else if is_pole(x) {
+        return if n % 2.0 == 1.0 { f64::INFINITY } else { f64::NAN };
+    }
+    let steps = (ASYMPTOTIC + 2.0 * n - x).ceil().max(0.0);
+    let near: f64 = (0..steps as u32).rev().map(|k| (x + f64::from(k)).powf(-n - 1.0)).sum();
+    let far = x + steps;
+    let series = bernoulli_series(far, |k| choose(k + n - 1.0, k) / n);
+    let rest = (1.0 / n + (0.5 + series / far) / far) * far.powf(-n);
+    let sign = if n % 2.0 == 1.0 { 1.0 } else { -1.0 };
+    sign * factorial(n) * (near + rest)
+}
+
 pub fn ln_beta(a: f64, b: f64) -> f64 {
     thread_local!(static RECENT: Recent = const { Recent::new() });
     match a.min(b) {

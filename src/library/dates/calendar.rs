@@ -101,7 +101,12 @@ pub struct Moment {
 impl Moment {
     /// From the seconds since that clock showed the start of 1970.
     pub fn at(wall: f64) -> Option<Self> {
-        Some(Self { day: Day::from_number(wall.div_euclid(DAY))?, seconds: wall.rem_euclid(DAY) })
+        // `div_euclid` is far slower. The quotient may round up to the next day.
+        let mut days = (wall / DAY).floor();
+        if days * DAY > wall {
+            days -= 1.0;
+        }
+        Some(Self { day: Day::from_number(days)?, seconds: wall - days * DAY })
     }
 
     pub fn wall(self) -> f64 {

@@ -110,7 +110,11 @@ fn without_missing(call: &mut Call, x: &Value) -> Result<Vec<f64>> {
 
 fn quantiles(call: &mut Call) -> Result<Value> {
     const SLACK: f64 = 100.0 * f64::EPSILON;
-    let (x, mut kind) = (call.value("x")?, quantile_type(call)?);
+    let (mut x, mut kind) = (call.value("x")?, quantile_type(call)?);
+    // In R, leaving out what is missing happens to make a data frame a vector.
+    if DataFrame::is(&x) && call.arg("na.rm")? {
+        x = call.invoke("as.matrix", args![x])?;
+    }
     kind.fuzz = call.optional("fuzz")?.unwrap_or(kind.fuzz);
     if !kind.fuzz.is_finite() {
         bail!("'fuzz' must be a finite number");

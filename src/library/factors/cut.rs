@@ -80,8 +80,9 @@ fn cut(call: &mut Call) -> Result<Value> {
     } else if breaks.len() < 2 {
         bail!("invalid 'breaks' argument");
     }
-    let (right, closed, count): (bool, bool, _) =
-        (call.arg("right")?, call.arg("include.lowest")?, breaks.len() - 1);
+    let right: bool = call.arg("right")?;
+    let closed: bool = call.arg("include.lowest")?;
+    let count = breaks.len() - 1;
     let code = |x: f64| match breaks.partition_point(|&edge| edge < x || edge == x && !right) {
         k if (1..=count).contains(&k) => k as i32,
         _ if closed && x == breaks[0] => 1,

@@ -11,7 +11,7 @@ use crate::library::matrix::transposing::transposed;
 use crate::value::combine::concatenate;
 use crate::value::subscript::{NOWHERE, Positions};
 use crate::value::{
-    Arg, DataFrame, Dimnames, Factor, Kind, Language, Result, Text, Value, is_time, sym,
+    Arg, DataFrame, Dimnames, Factor, Kind, Language, Result, Text, Value, Vector, is_time, sym,
 };
 use crate::{args, bail, error};
 
@@ -112,15 +112,20 @@ fn aggregate(call: &mut Call, variables: &DataFrame, keys: Vec<(Text, Value)>) -
         _ => crossing.occupied_cells()?,
     };
     let examples = groups.first_members();
-    let (key_rows, result_rows) = if call.arg("drop")? || keys.is_empty() {
-        (vec![examples.clone(); keys.len()], Positions::all(examples.len()))
-    } else {
-        every_combination(&crossing, &examples)?
-    };
     let mut columns = Vec::new();
-    for ((name, key), rows) in keys.iter().zip(&key_rows) {
-        columns.push((name.clone(), key.select_rows(rows)?.with_names(None)));
-    }
+    let result_rows = if call.arg("drop")? || keys.is_empty() {
+        for (name, key) in keys {
+            columns.push((name, key.select_rows(&examples)?.with_names(None)));
+        }
+        Positions::all(examples.len())
+    } else {
+        let extents = crossing.extents();
+        for (d, ((name, key), factor)) in keys.into_iter().zip(&crossing.factors).enumerate() {
+            let levels = Positions::from(Vec::from_iter(indices_along(&extents, d)));
+            columns.push((name, value_of_each_level(&key, factor)?.select_rows(&levels)?));
+        }
+        group_of_each_cell(&crossing, &examples)?
+    };
     for (name, variable) in variables.named_columns() {
         columns.push((
             name,
@@ -130,24 +135,22 @@ fn aggregate(call: &mut Call, variables: &DataFrame, keys: Vec<(Text, Value)>) -
     Ok(Value::from(DataFrame::from_columns(columns).reclassed()))
 }
 
-/// For every combination of the keys' values: a row where each key has its value, and its group.
-fn every_combination(
-    crossing: &Crossing,
-    examples: &Positions,
-) -> Result<(Vec<Positions>, Positions)> {
-    let factors = crossing.factors.iter().map(Factor::without_unused_levels).collect();
-    let crossing = Crossing { factors, titles: None };
-    let (cells, extents) = (crossing.cells()?, crossing.extents());
+fn value_of_each_level(key: &Value, factor: &Factor) -> Result<Value> {
+    if !Factor::is(key) {
+        return Ok(key.select_rows(&factor.first_members())?.with_names(None));
+    }
+    let codes = Vector::<i32>::counting(factor.levels().len()).into_vec();
+    Ok(Factor::new(codes, factor.levels().clone(), factor.is_ordered()).into())
+}
+
+/// `examples` has a row of each group. A cell that has no rows has no group.
+fn group_of_each_cell(crossing: &Crossing, examples: &Positions) -> Result<Positions> {
+    let cells = crossing.cells()?;
     let mut groups = vec![NOWHERE; cells.levels().len()];
-    examples
-        .iter()
-        .enumerate()
-        .for_each(|(group, row)| groups[cells.codes()[row] as usize - 1] = group);
-    let rows_for = |(d, factor): (usize, &Factor)| {
-        let firsts = Vec::from_iter(factor.first_members().iter());
-        Positions::from(Vec::from_iter(indices_along(&extents, d).map(|level| firsts[level])))
-    };
-    Ok((crossing.factors.iter().enumerate().map(rows_for).collect(), groups.into()))
+    for (group, row) in examples.iter().enumerate() {
+        groups[cells.codes()[row] as usize - 1] = group;
+    }
+    Ok(groups.into())
 }
 
 /// The results for one variable: a vector, a matrix with a row for each group, or else a list.

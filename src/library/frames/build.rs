@@ -87,7 +87,9 @@ impl Assembly {
         let pieces: Vec<DataFrame> =
             parts.iter().map(|part| self.piece(call, &part.value)).collect::<Result<_>>()?;
         let rows = pieces.iter().map(DataFrame::rows).max().unwrap_or(0);
-        let (mut names, mut columns, mut row_names) = (Vec::new(), Vec::new(), None);
+        let mut names = Vec::new();
+        let mut columns = Vec::new();
+        let mut row_names = None;
         for (part, piece) in parts.iter().zip(&pieces) {
             names.extend(self.column_names(part, piece));
             if piece.rows() == rows {
@@ -112,7 +114,10 @@ impl Assembly {
         }
         let names = if self.check_names { make_names(&names, true) } else { names };
         let frame = DataFrame::new(names.into(), columns, rows);
-        Ok(row_names.into_iter().fold(frame, DataFrame::with_row_names))
+        Ok(match row_names {
+            Some(names) => frame.with_row_names(names),
+            None => frame,
+        })
     }
 
     /// One argument as a frame, whose columns have empty names unless it brought its own.
@@ -201,7 +206,10 @@ fn lone_column(column: Value, names: Option<Vector<Text>>) -> DataFrame {
     let frame = DataFrame::from_columns([("", column)]);
     let usable =
         |names: &Vector<Text>| repeated_names(names).is_empty() && !names.iter().any(Text::is_na);
-    names.filter(usable).into_iter().fold(frame, DataFrame::with_row_names)
+    match names.filter(usable) {
+        Some(names) => frame.with_row_names(names),
+        None => frame,
+    }
 }
 
 fn names_its_rows(piece: &DataFrame) -> bool {

@@ -36,7 +36,9 @@ fn expand_grid(call: &mut Call) -> Result<Value> {
         .iter()
         .fold(usize::from(!extents.is_empty()), |rows, &extent| rows.saturating_mul(extent));
     room_for::<Value>(rows.saturating_mul(extents.len()))?;
-    let (mut names, mut columns, mut labels) = (Vec::new(), Vec::new(), Vec::new());
+    let mut names = Vec::new();
+    let mut columns = Vec::new();
+    let mut labels = Vec::new();
     let keeps_labels: bool = call.arg("KEEP.OUT.ATTRS")?;
     for (d, mut values) in variables.iter().cloned().enumerate() {
         let name = given.names().map(|names| names[d].clone()).filter(|name| !name.is_empty());

@@ -8,7 +8,7 @@ use crate::library::vectors::sets::comparable;
 use crate::system::interrupt;
 use crate::system::memory::room_for;
 use crate::value::combine::concatenate;
-use crate::value::group::{Groups, match_values};
+use crate::value::group::{Groups, locate, match_values};
 use crate::value::order::{Direction, order_by, sort_keys};
 use crate::value::rounding::signif;
 use crate::value::subscript::{NOWHERE, Positions, counted_from_one, resolve};
@@ -105,8 +105,12 @@ impl Pairs {
 fn by_key(keys: &[u32], key_count: usize) -> Result<Vec<(u32, u32)>> {
     let mut rows: Vec<(u32, u32)> = keys.iter().copied().zip(0..).collect();
     let mut placed = vec![(0, u32::MAX); key_count + 1];
-    if rows.iter().all(|&row| std::mem::replace(&mut placed[row.0 as usize], row).1 == u32::MAX) {
-        placed.retain(|row| row.1 != u32::MAX);
+    for &row in &rows {
+        placed[row.0 as usize] = row;
+    }
+    placed.retain(|row| row.1 != u32::MAX);
+    let has_no_ties = placed.len() == rows.len();
+    if has_no_ties {
         return Ok(placed);
     }
     let mut gap = 1;
@@ -167,9 +171,14 @@ fn first_given(call: &mut Call, names: [&str; 2]) -> Result<Option<Value>> {
     names.into_iter().find(|name| call.supplied(name)).map(|name| call.value(name)).transpose()
 }
 
+fn are_among(names: &[Text], others: &[Text]) -> Vec<bool> {
+    locate(names, others).into_iter().map(|position| position != NOWHERE).collect()
+}
+
 fn merge(call: &mut Call) -> Result<Value> {
     let (x, y) = (side(call, "x")?, side(call, "y")?);
-    let common = Value::texts(x.names().iter().filter(|name| y.names().contains(name)).cloned());
+    let common =
+        Value::from(Positions::of_true(are_among(&x.names(), &y.names())).gather(&x.names()));
     let left = Side::new(&x, &first_given(call, ["by.x", "by"])?.unwrap_or(common.clone()))?;
     let right = Side::new(&y, &first_given(call, ["by.y", "by"])?.unwrap_or(common))?;
     if left.keys.columns().len() != right.keys.columns().len() {
@@ -231,11 +240,15 @@ fn join(call: &mut Call, left: &DataFrame, right: &DataFrame) -> Result<(Vec<Val
         Ok(first_given(call, [name, "all"])?.is_some_and(|all| all.first() == Some(1)))
     };
     if keeps("all.x")? {
-        lone_left.into_iter().for_each(|i| pairs.push(i, NOWHERE));
+        for i in lone_left {
+            pairs.push(i, NOWHERE);
+        }
     }
     let from_left = pairs.left.len();
     if keeps("all.y")? {
-        lone_right.into_iter().for_each(|j| pairs.push(NOWHERE, j));
+        for j in lone_right {
+            pairs.push(NOWHERE, j);
+        }
     }
     let (left_rows, right_rows) = (
         pairs.left[..from_left].to_vec().into(),
@@ -283,19 +296,23 @@ fn as_one_label(keys: &[Value]) -> Result<Value> {
 }
 
 fn column_names(call: &mut Call, left: &Side, right: &Side) -> Result<Vector<Text>> {
-    let (keys, ours, theirs) = (left.keys.names(), left.others.names(), right.others.names());
+    let keys = left.keys.names();
+    let ours = left.others.names();
+    let theirs = right.others.names();
     let suffixes = call
         .given::<Vector<Text>>("suffixes")?
         .unwrap_or_else(|| vec![".x".into(), ".y".into()].into());
     let apart_from_keys: bool = call.arg("no.dups")?;
-    let marked = |name: &Text, clashes: bool, side: usize| match clashes {
-        true => format!("{name}{}", suffixes.cycled(side)).into(),
-        false => name.clone(),
-    };
     let mut names = keys.to_vec();
-    names.extend(ours.iter().map(|name| marked(name, theirs.contains(name), 0)));
-    names.extend(theirs.iter().map(|name| {
-        marked(name, ours.contains(name) || apart_from_keys && keys.contains(name), 1)
-    }));
+    let taken = if apart_from_keys { [&ours[..], &keys].concat() } else { ours.to_vec() };
+    for (side, (own, others)) in [(&ours, &theirs[..]), (&theirs, &taken)].into_iter().enumerate() {
+        for (name, clashes) in own.iter().zip(are_among(own, others)) {
+            names.push(if clashes {
+                format!("{name}{}", suffixes.cycled(side)).into()
+            } else {
+                name.clone()
+            });
+        }
+    }
     Ok(names.into())
 }

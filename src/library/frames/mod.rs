@@ -5,7 +5,7 @@ crate::builtin_modules! {
     files {
         mod aggregate;
         mod as_matrix;
-        mod bind;
+        pub mod bind;
         mod build;
         mod duplicates;
         mod grouped;
@@ -13,7 +13,7 @@ crate::builtin_modules! {
         mod merge;
         mod missing;
         mod operators;
-        mod printing;
+        pub mod printing;
         mod replace;
         mod reshape;
         pub mod row_names;

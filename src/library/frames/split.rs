@@ -56,7 +56,9 @@ pub fn parts_of(call: &mut Call, x: &Value, groups: &Factor, by_rows: bool) -> R
             let mut parts: Vec<Vec<T>> = groups.counts().into_iter().map(Vec::with_capacity).collect();
             let elements = x.elements::<T>().unwrap_or_default();
             for (element, level) in elements.iter().zip(groups.indices()) {
-                level.into_iter().for_each(|level| parts[level].push(element.to_owned()));
+                if let Some(level) = level {
+                    parts[level].push(element.to_owned());
+                }
             }
             parts.into_iter().map(Value::from).collect()
         }, _ => bail!("first argument must be a vector")));
@@ -145,7 +147,9 @@ fn unsplit(call: &mut Call) -> Result<Value> {
 }
 
 fn average(call: &mut Call) -> Result<Value> {
-    let (x, index, function) = (call.value("x")?, call.dots_list()?, call.function("FUN")?);
+    let x = call.value("x")?;
+    let index = call.dots_list()?;
+    let function = call.function("FUN")?;
     if index.is_empty() {
         let whole = call.apply(&function, args![&x])?;
         return call.invoke("[<-", args![x, "value" => whole]);

@@ -96,7 +96,18 @@ fn question(call: &mut Call) -> Result<Value> {
     }
 }
 
+/// What `help(package = )` shows.
+fn contents(call: &mut Call, package: Symbol) -> Result<Value> {
+    let exports = call.invoke("getNamespaceExports", args![package.name()])?;
+    let exports = call.invoke("sort", args![exports])?;
+    call.write(&format!("The package {package} has these names. ?name shows the help on one.\n"))?;
+    call.invoke("cat", args![exports, "fill" => true])
+}
+
 fn help(call: &mut Call) -> Result<Value> {
+    if let Some(package) = call.expr("package").as_symbol().filter(|_| !call.supplied("topic")) {
+        return contents(call, package);
+    }
     let code = if call.raw("topic").is_some() { call.expr("topic") } else { "help".into() };
     let topic = topic_of(&code)?;
     // A variable may hold the name of the topic.

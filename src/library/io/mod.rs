@@ -12,6 +12,7 @@ mod watch;
 crate::builtin_modules! {
     help { "help.md" }
     files {
+        pub mod archives;
         mod cat;
         mod connections;
         mod dumping;

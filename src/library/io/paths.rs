@@ -85,6 +85,9 @@ pub const BUILTINS: &[Builtin] = &[
         .inert(&["check"])
         .help("A private folder that is removed when betahat ends.")
         .example("tempdir()"),
+    Builtin::new("nullfile()", |_| Ok(if cfg!(windows) { "nul:" } else { "/dev/null" }.into()))
+        .help("The name of the file that discards what is written to it.")
+        .example("nullfile()"),
     Builtin::new("tempfile(pattern = \"file\", tmpdir = tempdir(), fileext = \"\")", scratch_names)
         .help("A name for a temporary file.")
         .example("tempfile(fileext = \".csv\")"),

@@ -128,8 +128,9 @@ fn has_argument(call: &mut Call) -> Result<Value> {
 }
 
 fn on_exit(call: &mut Call) -> Result<Value> {
-    let (expr, add, after) =
-        (call.expr("expr"), call.arg::<bool>("add")?, call.arg::<bool>("after")?);
+    let expr = call.expr("expr");
+    let add = call.arg::<bool>("add")?;
+    let after = call.arg::<bool>("after")?;
     if let Some(position) = call.session.position_in(call.env) {
         let pending = &mut call.session.frames[position].on_exit;
         if !add {
@@ -268,7 +269,9 @@ pub(super) fn parent_frame(call: &mut Call) -> Result<Env> {
 }
 
 fn do_call(call: &mut Call) -> Result<Value> {
-    let (what, list, env) = (call.value("what")?, call.value("args")?, call.arg("envir")?);
+    let what = call.value("what")?;
+    let list = call.value("args")?;
+    let env = call.arg("envir")?;
     if list.elements::<Value>().is_none() {
         bail!("second argument must be a list");
     }

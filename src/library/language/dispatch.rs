@@ -17,7 +17,7 @@ pub const BUILTINS: &[Builtin] = &[
         .inert(&["generic", "object"])
         .help("Calls the method for the next class, with the same arguments.")
         .example("print.loud <- function(x) { cat(\"!\\n\"); NextMethod() }"),
-    Builtin::new("getS3method(f, class, optional = FALSE)", get_method)
+    Builtin::new("getS3method(f, class, optional = FALSE, envir)", get_method)
         .inert(&["optional"])
         .help("The method of a generic for a class.")
         .example("getS3method(\"print\", \"default\")"),
@@ -52,8 +52,9 @@ fn next_method(call: &mut Call) -> Result<Value> {
     let Some((_, frame)) = call.session.frame_of(call.env) else {
         bail!("NextMethod called from outside a method dispatch")
     };
-    let (mut args, written, method) =
-        (frame.current_arguments()?, frame.call.clone(), frame.method.clone());
+    let mut args = frame.current_arguments()?;
+    let written = frame.call.clone();
+    let method = frame.method.clone();
     for extra in call.raw_dots() {
         match args.iter_mut().find(|arg| arg.name.is_some() && arg.name == extra.name) {
             Some(replaced) => *replaced = extra.clone(),
@@ -82,7 +83,8 @@ fn called_directly(call: &mut Call, written: &Value) -> Result<Method> {
 
 fn get_method(call: &mut Call) -> Result<Value> {
     let (generic, class): (String, String) = (call.arg("f")?, call.arg("class")?);
-    match call.session.method_named(&generic, &class, call.env)? {
+    let env = call.given("envir")?.unwrap_or_else(|| call.env.clone());
+    match call.session.method_named(&generic, &class, &env)? {
         None if !call.arg::<bool>("optional")? => {
             Err(error!("S3 method '{generic}.{class}' not found"))
         }

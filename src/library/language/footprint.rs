@@ -86,8 +86,9 @@ fn spell_size(call: &mut Call) -> Result<String> {
         ("IEC", 1024.0, ["B", "KiB", "MiB", "GiB", "TiB"]),
         ("SI", 1000.0, ["B", "kB", "MB", "GB", "TB"]),
     ];
-    let (bytes, units, standard): (f64, String, String) =
-        (call.arg("x")?, call.arg("units")?, call.arg("standard")?);
+    let bytes: f64 = call.arg("x")?;
+    let units: String = call.arg("units")?;
+    let standard: String = call.arg("standard")?;
     let implied = match units.as_str() {
         _ if standard != "auto" => standard.as_str(),
         "kB" => "SI",

@@ -160,7 +160,9 @@ fn call_vectorized(call: &mut Call) -> Result<Value> {
     let (formals, given) = (frame.function.definition.formals.clone(), frame.args.clone());
     let mut matched: Vec<_> = match_arguments(&formals, &given)?.into_iter().zip(given).collect();
     matched.sort_by_key(|(formal, _)| *formal);
-    let (over, mut vectors, mut fixed) = (over.coerce::<Text>()?, Vec::new(), Vec::new());
+    let over = over.coerce::<Text>()?;
+    let mut vectors = Vec::new();
+    let mut fixed = Vec::new();
     for (formal, arg) in matched {
         let (formal, value) = (formals.names[formal as usize], call.session.force(arg.value)?);
         if over.contains(&formal.into()) {

@@ -92,8 +92,12 @@ fn make_active(call: &mut Call) -> Result<Value> {
 
 fn variable(call: &mut Call) -> Result<(Symbol, Env)> {
     let (name, env): (Symbol, Env) = (call.arg("sym")?, call.arg("env")?);
-    if env.get(name).is_none() {
-        bail!("no binding for \"{name}\"");
+    if env.get(name).is_some() {
+        return Ok((name, env));
     }
-    Ok((name, env))
+    let built_in = env.namespace_name().and_then(|it| call.session.packages.built_in_named(it));
+    match built_in.filter(|package| package.stand_ins.is_none()) {
+        Some(package) => bail!("no binding for \"{name}\" in betahat's own {}", package.name),
+        None => bail!("no binding for \"{name}\""),
+    }
 }

@@ -13,6 +13,8 @@ pub const BUILTINS: &[Builtin] = &[
         .inert(&["default"])
         .help("The value of one option.")
         .example("getOption(\"digits\")"),
+    Builtin::constant(".Options", |call| call.invoke("options", Vec::new()))
+        .help("The options, as they were when this was first used."),
 ];
 
 pub fn set_defaults(session: &mut Session) {
@@ -21,6 +23,7 @@ pub fn set_defaults(session: &mut Session) {
         ("ordered", "contr.poly".into()),
     ]);
     let defaults: [(&str, Value); _] = [
+        ("add.smooth", true.into()),
         ("continue", "+ ".into()),
         ("contrasts", contrasts),
         (
@@ -38,10 +41,14 @@ pub fn set_defaults(session: &mut Session) {
         ("repos", Value::named([("CRAN", Text::from("@CRAN@"))])),
         ("scipen", 0.into()),
         ("show.coef.Pvalues", true.into()),
+        ("show.error.messages", true.into()),
         ("show.signif.stars", true.into()),
+        ("timeout", 60.into()),
+        ("ts.eps", 1e-5.into()),
         ("useFancyQuotes", true.into()),
         ("verbose", false.into()),
         ("warn", 0.into()),
+        ("warning.length", 1000.into()),
         ("width", 80.into()),
     ];
     session.options.extend(defaults.map(|(name, value)| (Symbol::from_static(name), value)));

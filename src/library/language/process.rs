@@ -21,6 +21,18 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("interactive()", |call| Ok(call.session.interactive.into()))
         .help("Whether someone is typing at the prompt.")
         .example("interactive()"),
+    Builtin::new("isatty(con)", |call| {
+        Ok((call.value("con")?.inherits("terminal") && call.session.interactive).into())
+    })
+    .help("Whether a connection leads to someone at the prompt.")
+    .example("isatty(stdin())"),
+    Builtin::new("memory.limit(size = NA)", |call| {
+        call.warn("'memory.limit()' is Windows-specific")?;
+        Ok(f64::INFINITY.into())
+    })
+    .inert(&["size"])
+    .help("Gives Inf with a warning: there is no such limit to set.")
+    .example("memory.limit()"),
     Builtin::new("warnings(...)", |_| Ok(Value::Null))
         .invisible()
         .help("Shows nothing more: betahat reports each warning when it arises.")

@@ -110,7 +110,9 @@ fn replace_element(call: &mut Call) -> Result<Value> {
 }
 
 fn replace_member(call: &mut Call) -> Result<Value> {
-    let (mut x, name, value) = (call.take("x")?, member_name(call)?, call.value("value")?);
+    let mut x = call.take("x")?;
+    let name = member_name(call)?;
+    let value = call.value("value")?;
     if let Value::Environment(env) = &x {
         return bind(call, env, name, value).map(|()| x.clone());
     }

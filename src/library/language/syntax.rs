@@ -51,6 +51,10 @@ pub const BUILTINS: &[Builtin] = &[
         .lazy()
         .help("Gives its argument as code, unevaluated.")
         .example("quote(a + b)"),
+    Builtin::new("Quote(expr)", |call| Ok(call.expr("expr")))
+        .lazy()
+        .help("The same as quote.")
+        .example("Quote(a + b)"),
     Builtin::new("~(...)", formula)
         .lazy()
         .help("Makes a formula, which remembers where it was written.")

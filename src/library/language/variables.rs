@@ -110,8 +110,9 @@ fn variable_name(call: &mut Call) -> Result<Symbol> {
 }
 
 fn assign(call: &mut Call) -> Result<Value> {
-    let (name, value, mut env) =
-        (variable_name(call)?, call.value("value")?, chosen_env(call, "pos")?);
+    let name = variable_name(call)?;
+    let value = call.value("value")?;
+    let mut env = chosen_env(call, "pos")?;
     if call.arg("inherits")? {
         env = env.holder(name).unwrap_or(call.session.global.clone());
     }

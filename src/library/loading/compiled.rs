@@ -27,8 +27,7 @@ const fn entry(signature: &'static str) -> Builtin {
 }
 
 pub fn is_beyond_betahat(condition: &Value, message: &str) -> bool {
-    const SIGNS: [&str; 4] =
-        ["could not find function", "is not an exported object", "no binding for", "betahat"];
+    const SIGNS: [&str; 3] = ["could not find function", "is not an exported object", "betahat"];
     condition.inherits(CLASS)
         || condition.inherits("packageNotFoundError")
         || SIGNS.iter().any(|sign| message.contains(sign))

@@ -5,6 +5,7 @@ use super::hooks::run_user_hooks;
 use super::imports::{WRAPPERS, imports_of};
 use super::installed::Installed;
 use super::libraries::{Libraries, installed_copy, packages_in};
+use super::stand_ins::prefer_plain_r;
 use crate::eval::{Namespace, Package, Session, default_packages, nearest};
 use crate::library::io::disk::spelled;
 use crate::value::{Env, Error, Language, Result, Symbol, Value};
@@ -27,7 +28,11 @@ pub fn load_namespace(session: &mut Session, name: &str) -> Result<Rc<Namespace>
     {
         return load_installed(session, &copy, built_in);
     }
-    session.packages.namespace(name).ok_or_else(|| not_found(session, name))
+    let namespace = session.packages.namespace(name).ok_or_else(|| not_found(session, name))?;
+    if let Some(hook) = namespace.env.get(".onLoad".into()) {
+        session.call_function(&hook, Vec::new(), &Value::Null, &namespace.env)?;
+    }
+    Ok(namespace)
 }
 
 /// The names of the packages that can be loaded.
@@ -100,6 +105,7 @@ fn load_installed(
     });
     // Once before, since `.onLoad` may reach code that uses them, and once after it has had its say.
     export(session, copy, &namespace)?;
+    prefer_plain_r(session, &copy.name);
     let set_up = run_own_hook(session, copy, &namespace.env, ".onLoad");
     set_up.inspect_err(|_| session.packages.unload(&copy.name))?;
     export(session, copy, &namespace)?;

@@ -53,6 +53,13 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("getNamespace(name)", |call| environment_of(call, "name"))
         .help("The same as asNamespace.")
         .example("getNamespace(\"stats\")"),
+    Builtin::new(".getNamespace(name)", |call| {
+        let name: Symbol = call.arg("name")?;
+        match loaded(call.session).iter().any(|known| known == name.name()) {
+            true => call.invoke("getNamespace", args![name.name()]),
+            false => Ok(Value::Null),
+        }
+    }),
     Builtin::constant(".BaseNamespaceEnv", |call| {
         Ok(call.session.packages.base_namespace.clone().into())
     })

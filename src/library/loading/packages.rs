@@ -21,7 +21,6 @@ pub const BUILTINS: &[Builtin] = &[
     )
     .lazy()
     .invisible()
-    .unsupported(&["help"])
     .inert(&[
         "pos",
         "lib.loc",
@@ -175,6 +174,9 @@ fn package_name(call: &mut Call) -> Result<String> {
 fn library(call: &mut Call) -> Result<Value> {
     if call.arg("logical.return")? {
         return require(call);
+    } else if call.supplied("help") {
+        let package = call.expr("help").as_symbol().map(Text::from);
+        return call.invoke("help", args!["package" => package]);
     } else if !call.supplied("package") {
         let listing = available(call.session).join("\n");
         return call.write(&(listing + "\n")).map(|()| Value::Null);

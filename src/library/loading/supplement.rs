@@ -1,11 +1,11 @@
 //! What an installed copy adds to a built-in package that replaces it: the functions that the
 //! built-in one lacks. The copy is not touched until one of them is needed.
 
-use super::directives::Imported;
+use super::directives::{Directives, Import, Imported};
 use super::libraries::installed_copy;
 use super::loader::environment_of;
 use crate::eval::s4::CLASS_PREFIX;
-use crate::eval::{Package, Session};
+use crate::eval::{Builtin, Package, Session};
 use crate::value::{Env, Result, Symbol, Value};
 use rustc_hash::FxHashMap;
 
@@ -23,12 +23,11 @@ pub fn supplement(session: &mut Session, package: &str) -> Result<Option<Env>> {
     }
     let Some(copy) = installed_copy(session, package.name)? else { return Ok(None) };
     let directives = copy.directives(session)?;
-    let rests_on = |package: &str| {
-        let mut imports = directives.imports.iter();
-        imports.any(|it| it.package.name() == package && matches!(it.names, Imported::AllBut(_)))
-    };
-    // Nothing that is written in rlang runs without its compiled code.
-    if rests_on("rlang") {
+    let is_all_of_rlang =
+        |it: &Import| it.package.name() == "rlang" && matches!(it.names, Imported::AllBut(_));
+    // Nothing that is written in rlang runs without its compiled code. All of fixest reads the
+    // inside of its own fits, and would misread the built-in's.
+    if directives.imports.iter().any(is_all_of_rlang) || package.name == "fixest" {
         return Ok(None);
     }
     let env = environment_of(session, &copy)?;
@@ -36,25 +35,39 @@ pub fn supplement(session: &mut Session, package: &str) -> Result<Option<Env>> {
     for name in table.names() {
         env.set(name, table.get(name).unwrap_or_default());
     }
-    // Methods that expect Matrix's objects or the copy's S4 ones would misread the built-in's.
-    for method in directives.methods.iter().filter(|_| !rests_on("Matrix")) {
-        let name = method.full_name();
-        let function = env.get(method.function.unwrap_or(name));
-        let is_free = session.packages.method(name).is_none()
-            && env.get(Symbol::new(&format!("{CLASS_PREFIX}{}", method.class))).is_none()
-            && !has_methods_for(package, method.class.as_str());
-        if let Some(function) = function.filter(|_| is_free) {
-            session.packages.register_method(name, function);
-        }
+    // glmnet's fits have classes such as "elnet" before their own, for which only the copy has
+    // methods. Those expect Matrix's objects.
+    if package.name != "glmnet" {
+        register_free_methods(session, package, &directives, &env);
     }
     session.state::<Supplements>().0.insert(package.name, env.clone());
     Ok(Some(env))
 }
 
-/// The objects of such a class are the built-in package's, which the copy's methods may misread.
-fn has_methods_for(package: &Package, class: &str) -> bool {
+/// Those of the copy's S3 methods that cannot meet an object of the built-in package.
+fn register_free_methods(
+    session: &mut Session,
+    package: &Package,
+    directives: &Directives,
+    env: &Env,
+) {
+    for method in &directives.methods {
+        let name = method.full_name();
+        let function = env.get(method.function.unwrap_or(name));
+        let is_free = session.packages.method(name).is_none()
+            && env.get(Symbol::new(&format!("{CLASS_PREFIX}{}", method.class))).is_none()
+            && !is_own_class(package, method.class.as_str());
+        if let Some(function) = function.filter(|_| is_free) {
+            session.packages.register_method(name, function);
+        }
+    }
+}
+
+/// Whether the built-in package makes this class or has methods for it. The copy's may misread it.
+fn is_own_class(package: &Package, class: &str) -> bool {
     let ending = format!(".{class}");
-    package.builtins.builtins().iter().any(|builtin| builtin.name().ends_with(&ending))
+    let mut names = package.builtins.builtins().into_iter().map(Builtin::name);
+    names.any(|name| name == class || name.ends_with(&ending))
 }
 
 /// An export of the installed copy of a replaced package.

@@ -116,7 +116,9 @@ fn spread(slices: &Slices, values: &Value) -> Result<Value> {
 }
 
 fn sweep(call: &mut Call) -> Result<Value> {
-    let (x, function, slices) = (call.value("x")?, call.function("FUN")?, slices(call, "x")?);
+    let x = call.value("x")?;
+    let function = call.function("FUN")?;
+    let slices = slices(call, "x")?;
     let statistics = Factor::spelled_out(call.value("STATS")?);
     if call.arg("check.margin")?
         && let Some(complaint) = misfit(&statistics, &slices)

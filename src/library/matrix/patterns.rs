@@ -2,7 +2,7 @@
 
 use super::dimensions::dim_of;
 use super::transposing::transposed;
-use crate::eval::{Builtin, Call};
+use crate::eval::{Builtin, Call, converted};
 use crate::system::memory::allocate;
 use crate::value::combine::concatenate;
 use crate::value::subscript::Positions;
@@ -146,30 +146,39 @@ fn max_col(call: &mut Call) -> Result<Value> {
     /// When ties are broken at random, values this close, relative to the row's largest, are tied.
     const NEARLY: f64 = 1e-5;
     let (m, ties): (Matrix, _) = (call.arg("m")?, call.choice("ties.method")?);
-    let mut best_in = |row: Vec<f64>| -> Result<i32> {
+    let (is_random, takes_last) = (ties == "random", ties == "last");
+    let mut best_in = |row: &[f64]| -> Result<i32> {
         if row.is_empty() || row.iter().any(|x| x.is_nan()) {
             return Ok(NA_INTEGER);
         }
-        let largest =
-            row.iter().filter(|x| x.is_finite()).fold(0.0, |largest, x| x.abs().max(largest));
-        let slack = if ties == "random" { NEARLY * largest } else { 0.0 };
-        let (mut top, mut best, mut tied) = (row[0], 1, 1.0);
+        let finite = row.iter().filter(|x| x.is_finite());
+        let slack =
+            if is_random { NEARLY * finite.fold(0.0, |most, x| x.abs().max(most)) } else { 0.0 };
+        let mut top = row[0];
+        let mut best = 1;
+        let mut tied = 1.0;
         for (&x, column) in row[1..].iter().zip(2..) {
             if x > top + slack {
                 (top, best, tied) = (x, column, 1.0);
-            } else if x >= top - slack && ties != "first" {
+            } else if x >= top - slack {
                 tied += 1.0;
-                if ties == "last"
-                    || call
-                        .invoke("runif", args![1])?
-                        .first::<f64>()
-                        .is_some_and(|draw| tied * draw < 1.0)
-                {
+                if takes_last || is_random && tied * uniform_draw(call)? < 1.0 {
                     best = column;
                 }
             }
         }
         Ok(best)
     };
-    (0..m.rows).map(|i| best_in(m.each_column().map(|column| column[i]).collect())).collect()
+    let (cells, mut row) = (&m.elements()[..], Vec::with_capacity(m.columns));
+    let mut columns = Vec::with_capacity(m.rows);
+    for i in 0..m.rows {
+        row.clear();
+        row.extend(cells.iter().skip(i).step_by(m.rows));
+        columns.push(best_in(&row)?);
+    }
+    Ok(columns.into())
+}
+
+fn uniform_draw(call: &mut Call) -> Result<f64> {
+    converted(call.invoke("runif", args![1])?, "runif")
 }

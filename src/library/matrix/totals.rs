@@ -70,8 +70,9 @@ fn margin_totals(call: &mut Call, side: Side, finish: fn(&Total) -> f64) -> Resu
     if let Some(totals) = part_by_part(call)? {
         return Ok(totals);
     }
-    let (x, skip_missing, dims): (_, _, usize) =
-        (array_argument(call, "x")?, call.arg("na.rm")?, call.arg("dims")?);
+    let x = array_argument(call, "x")?;
+    let skip_missing = call.arg("na.rm")?;
+    let dims: usize = call.arg("dims")?;
     let extents = x.extents().unwrap_or_default();
     if extents.len() < 2 {
         return Err(error!("'x' must be an array of at least two dimensions")
@@ -105,7 +106,9 @@ fn each_column(x: &Matrix, statistic: &(dyn Fn(&[f64]) -> f64 + Sync)) -> Result
 fn row_totals(x: &Matrix, skip_missing: bool, finish: fn(&Total) -> f64) -> Result<Vec<f64>> {
     const BAND: usize = 512;
     room_for::<f64>(x.rows)?;
-    let (elements, rows, columns) = (&x.elements()[..], x.rows, x.columns);
+    let elements = &x.elements()[..];
+    let rows = x.rows;
+    let columns = x.columns;
     let band = |band: usize| {
         let (top, height) = (band * BAND, BAND.min(rows - band * BAND));
         let (mut sums, mut counts) = (vec![Sum::default(); height], vec![columns; height]);
@@ -136,8 +139,9 @@ fn row_totals(x: &Matrix, skip_missing: bool, finish: fn(&Total) -> f64) -> Resu
 }
 
 fn rowsum(call: &mut Call) -> Result<Value> {
-    let (x, group, skip_missing): (_, _, bool) =
-        (call.value("x")?, call.value("group")?, call.arg("na.rm")?);
+    let x = call.value("x")?;
+    let group = call.value("group")?;
+    let skip_missing: bool = call.arg("na.rm")?;
     if group.len() != x.row_count() {
         bail!("incorrect length for 'group'");
     } else if group.any_missing() {

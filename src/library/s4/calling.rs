@@ -67,7 +67,9 @@ fn standard_generic(call: &mut Call) -> Result<Value> {
         bail!("call to standardGeneric(\"{name}\") apparently not from the body of that generic")
     };
     let generic = Value::Closure(frame.function.clone());
-    let (args, written, caller) = (frame.args.clone(), frame.call.clone(), frame.caller.clone());
+    let args = frame.args.clone();
+    let written = frame.call.clone();
+    let caller = frame.caller.clone();
     let best = call.session.applicable_methods(name, &args)?.into_iter().next();
     match best.map_or_else(|| default_of(call, name, &generic), |best| Ok(Some(best)))? {
         Some(method) => call.session.call_s4_method(name, &method, args, &written, &caller),

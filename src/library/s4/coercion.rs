@@ -47,6 +47,7 @@ fn coerce(call: &mut Call) -> Result<Value> {
         Some(child) if call.session.lineage_of_class(class)?.iter().any(|it| it.0 == own) => {
             call.invoke("new", args![child.0, x])
         }
+        _ if x.is_s4() && x.inherits(class.name()) => Ok(as_listed_parent(x, class)),
         _ if is_one && x.is_s4() => slots::read(&x, ".Data".into()),
         _ => as_basic(call, x, class.name()),
     }
@@ -59,6 +60,14 @@ fn as_parent(x: &Value, parent: &Class) -> Result<Value> {
         part = slots::with_slot(part, slot, slots::read(x, slot)?);
     }
     Ok(part.with_attribute(sym::CLASS, parent.attribute()))
+}
+
+/// An object of a built-in package has no definition, and lists its parents in its class.
+fn as_listed_parent(x: Value, parent: Symbol) -> Value {
+    let listed = x.attribute(sym::CLASS).unwrap_or_default();
+    let classes = listed.elements::<Text>().unwrap_or_default().iter();
+    let kept = Value::from_iter(classes.skip_while(|&own| own != parent.name()).cloned());
+    x.with_attribute(sym::CLASS, kept.with_attributes(listed.all_attributes()))
 }
 
 fn as_basic(call: &mut Call, x: Value, class: &str) -> Result<Value> {

@@ -186,8 +186,9 @@ fn cross_tabulate(call: &mut Call) -> Result<Value> {
 
 /// The sums of `response` in each cell. The columns of a matrix make one more dimension.
 fn totals(call: &mut Call, response: &Value, crossing: &Crossing) -> Result<Value> {
-    let (rows, sum, skip_missing) =
-        (response.row_count(), call.builtin_named("sum")?, call.value("na.rm")?);
+    let rows = response.row_count();
+    let sum = call.builtin_named("sum")?;
+    let skip_missing = call.value("na.rm")?;
     let (cells, sum) =
         (crossing.cells()?, Callback::new(sum, args!["na.rm" => skip_missing], call.env));
     let mut sums = Vec::new();

@@ -45,8 +45,9 @@ pub const BUILTINS: &[Builtin] = &[
         "write.ftable(x, file = \"\", quote = TRUE, append = FALSE, \
          digits = getOption(\"digits\"))",
         |call| {
-            let (file, quote, append) =
-                (call.value("file")?, call.arg::<bool>("quote")?, call.arg("append")?);
+            let file = call.value("file")?;
+            let quote = call.arg::<bool>("quote")?;
+            let append = call.arg("append")?;
             write(call, &file, quote.then_some('"'), append)
         },
     )

@@ -73,7 +73,7 @@ fn print_test(call: &mut Call) -> Result<Value> {
         out += &format!(
             "Test for independence of all factors:\n\tChisq = {statistic}, df = {}, p-value = {}\n",
             spelled("parameter", 7),
-            spelled("p.value", digits)
+            spelled("p.value", digits).replace("NaN", "NA")
         );
         if !x.field("approx.ok").is_some_and(Value::is_true) {
             out += "\tChi-squared approximation may be incorrect\n";

@@ -20,16 +20,7 @@ pub const BUILTINS: &[Builtin] = &[
          big.mark = \"\", big.interval = 3L, small.mark = \"\", small.interval = 5L, \
          decimal.mark = getOption(\"OutDec\"), zero.print = NULL, drop0trailing = FALSE, ...)",
         format_default,
-    )
-    .inert(&[
-        "big.mark",
-        "big.interval",
-        "small.mark",
-        "small.interval",
-        "decimal.mark",
-        "zero.print",
-        "drop0trailing",
-    ]),
+    ),
     Builtin::new("format.factor(x, ...)", format_factor),
 ];
 

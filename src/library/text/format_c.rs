@@ -15,18 +15,7 @@ pub const BUILTINS: &[Builtin] = &[Builtin::new(
      replace.zero = TRUE, drop0trailing = FALSE)",
     format_c,
 )
-.inert(&[
-    "mode",
-    "big.mark",
-    "big.interval",
-    "small.mark",
-    "small.interval",
-    "decimal.mark",
-    "preserve.width",
-    "zero.print",
-    "replace.zero",
-    "drop0trailing",
-])
+.inert(&["mode"])
 .help(
     "Each number as text, in one of C's formats: \"d\", \"f\", \"e\", \"g\", \
      or \"fg\" for significant digits.",
@@ -50,6 +39,8 @@ fn format_c(call: &mut Call) -> Result<Value> {
     {
         bail!("'flag' should contain only characters from [0+- #'I]");
     }
+    let marks = marks_of(call)?;
+    let kept_width = call.choice_among("preserve.width", &["individual", "common", "none"])?;
     let spelled = match x.kind() {
         Kind::List | Kind::Other => {
             bail!("default method not implemented for type '{}'", x.type_name())
@@ -77,10 +68,7 @@ fn format_c(call: &mut Call) -> Result<Value> {
                 .map_or(kind < Kind::Real, |mode| mode == "integer");
             let format = format.as_deref().unwrap_or(if is_whole { "d" } else { "g" });
             let numbers = spell_all(&x.coerce::<f64>()?, format, conversion)?;
-            marks_of(call)?.apply(
-                numbers,
-                call.choice_among("preserve.width", &["individual", "common", "none"])?,
-            )
+            marks.apply(numbers, kept_width)
         }
     };
     Ok(Value::texts(spelled).with_attributes(x.attributes().without(&[sym::CLASS])))

@@ -13,18 +13,7 @@ pub const BUILTINS: &[Builtin] = &[Builtin::new(
     pretty_num,
 )
 .unsupported(&["input.d.mark"])
-.inert(&[
-    "big.mark",
-    "big.interval",
-    "small.mark",
-    "small.interval",
-    "decimal.mark",
-    "preserve.width",
-    "zero.print",
-    "replace.zero",
-    "drop0trailing",
-    "is.cmplx",
-])
+.inert(&["preserve.width", "is.cmplx"])
 .help("Each number as text, with marks such as commas between the thousands.")
 .example("prettyNum(1234567, big.mark = \",\")")];
 
@@ -48,10 +37,9 @@ fn pretty_num(call: &mut Call) -> Result<Value> {
 /// From the parameters that `format`, `formatC` and `prettyNum` share.
 pub(super) fn marks_of(call: &mut Call) -> Result<Marks> {
     let mut grouping = |mark, interval| -> Result<_> {
-        let Some(mark) = call.given::<String>(mark)?.filter(|mark| !mark.is_empty()) else {
-            return Ok(None);
-        };
-        Ok(Some((mark, call.arg::<usize>(interval)?.max(1))))
+        let mark = call.given::<String>(mark)?.filter(|mark| !mark.is_empty());
+        let interval = call.arg::<usize>(interval)?.max(1);
+        Ok(mark.map(|mark| (mark, interval)))
     };
     let (big, small) =
         (grouping("big.mark", "big.interval")?, grouping("small.mark", "small.interval")?);
@@ -67,9 +55,9 @@ pub(super) fn marks_of(call: &mut Call) -> Result<Marks> {
         big,
         small,
         decimal: decimal.as_str().filter(|&mark| mark != ".").map(Into::into),
-        replaces_zero: zero.is_some()
-            && call.has_parameter("replace.zero")
-            && call.arg("replace.zero")?,
+        replaces_zero: call.has_parameter("replace.zero")
+            && call.arg("replace.zero")?
+            && zero.is_some(),
         zero,
         drops_trailing_zeros: call.arg("drop0trailing")?,
     })

@@ -14,30 +14,39 @@ pub const BUILTINS: &[Builtin] = &[
         .example("charmatch(\"me\", c(\"mean\", \"median\"))"),
 ];
 
-/// The positions of the entries that equal `wanted`, or that begin with it.
-fn candidates<'a>(
-    wanted: &'a Text,
-    table: &'a [Text],
-    exact: bool,
-) -> impl Iterator<Item = usize> + 'a {
-    let fits = move |entry: &str| {
-        if exact { entry == wanted.as_str() } else { entry.starts_with(wanted.as_str()) }
-    };
-    (0..table.len()).filter(move |&i| fits(table[i].as_str()))
+/// A table's entries in the order of their bytes, where those with one beginning stand together.
+struct Sorted<'a>(Vec<(&'a str, usize)>);
+
+impl<'a> Sorted<'a> {
+    fn of(table: &'a [Text]) -> Self {
+        let mut entries: Vec<_> = table.iter().map(Text::as_str).zip(0..).collect();
+        entries.sort_unstable();
+        Self(entries)
+    }
+
+    /// The positions of the entries that equal `wanted`, in order, or of those that begin with it.
+    fn candidates(&self, wanted: &str, exact: bool) -> impl Iterator<Item = usize> {
+        let fits =
+            move |entry: &str| if exact { entry == wanted } else { entry.starts_with(wanted) };
+        let start = self.0.partition_point(|(entry, _)| *entry < wanted);
+        self.0[start..].iter().take_while(move |(entry, _)| fits(entry)).map(|&(_, i)| i)
+    }
 }
 
 fn pmatch(call: &mut Call) -> Result<Value> {
     let (x, table) = (texts(call, "x")?, texts(call, "table")?);
     let no_match = call.value("nomatch")?.first().unwrap_or(NA_INTEGER);
     let reusable: bool = call.arg("duplicates.ok")?;
+    let sorted = Sorted::of(&table);
     let (mut found, mut taken) = (vec![None; x.len()], vec![false; table.len()]);
     for exact in [true, false] {
         for (wanted, found) in
             x.iter().zip(&mut found).filter(|(wanted, found)| !wanted.is_empty() && found.is_none())
         {
             interrupt::poll()?;
-            let mut free = candidates(wanted, &table, exact).filter(|&i| !taken[i]);
+            let mut free = sorted.candidates(wanted.as_str(), exact).filter(|&i| !taken[i]);
             *found = free.next().filter(|_| exact || free.next().is_none());
+            drop(free);
             if let Some(i) = *found {
                 taken[i] = !reusable;
             }
@@ -49,14 +58,11 @@ fn pmatch(call: &mut Call) -> Result<Value> {
 fn charmatch(call: &mut Call) -> Result<Value> {
     let (x, table) = (texts(call, "x")?, texts(call, "table")?);
     let no_match = call.value("nomatch")?.first().unwrap_or(NA_INTEGER);
-    let position = |wanted, exact| {
-        let mut fitting = candidates(wanted, &table, exact);
+    let sorted = Sorted::of(&table);
+    let position = |wanted: &Text, exact| {
+        let mut fitting = sorted.candidates(wanted.as_str(), exact);
         fitting.next().map(|i| if fitting.next().is_some() { 0 } else { i as i32 + 1 })
     };
-    x.iter()
-        .map(|wanted| {
-            interrupt::poll()?;
-            Ok(position(wanted, true).or_else(|| position(wanted, false)).unwrap_or(no_match))
-        })
-        .collect()
+    let best = |wanted| position(wanted, true).or_else(|| position(wanted, false));
+    Ok(x.iter().map(|wanted| best(wanted).unwrap_or(no_match)).collect())
 }

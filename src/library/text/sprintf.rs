@@ -190,6 +190,11 @@ impl Field<'_> {
             Data::Logical(x) => f64::from_logical(*cycled(x, row)),
             Data::Integer(x) => f64::from_integer(*cycled(x, row)),
             Data::Real(x) => *cycled(x, row),
+            // A cell that was taken from a tibble is a list.
+            Data::List(cells) if !"dioxX".contains(conversion.letter) => {
+                let cell = Some(cycled(cells, row)).filter(|cell| cell.len() == 1);
+                cell.and_then(Value::first).ok_or_else(|| self.mismatch(Kind::List))?
+            }
             _ => return Err(self.mismatch(operand.value.kind())),
         };
         match (conversion.letter, i32::from_real(x)) {

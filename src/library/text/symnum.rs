@@ -67,8 +67,9 @@ fn symnum(call: &mut Call) -> Result<Value> {
     let is_correlation =
         call.optional("corr")?.unwrap_or(is_numeric && !call.supplied("cutpoints"));
     let scale = Scale::of(call, is_numeric, is_correlation)?;
-    let (least, most, eps) =
-        (scale.cutpoints[0], scale.cutpoints[scale.symbols.len()], call.arg::<f64>("eps")?);
+    let least = scale.cutpoints[0];
+    let most = scale.cutpoints[scale.symbols.len()];
+    let eps = call.arg::<f64>("eps")?;
     let at_most = if call.supplied("show.max") {
         end_symbol(call, "show.max", most)?
     } else {

@@ -57,8 +57,9 @@ fn tabulate(call: &mut Call) -> Result<Value> {
 
 fn find_interval(call: &mut Call) -> Result<Value> {
     let (x, breaks): (Vector<f64>, Vector<f64>) = (call.arg("x")?, call.arg("vec")?);
-    let (closed, inside, left_open): (bool, bool, bool) =
-        (call.arg("rightmost.closed")?, call.arg("all.inside")?, call.arg("left.open")?);
+    let closed: bool = call.arg("rightmost.closed")?;
+    let inside: bool = call.arg("all.inside")?;
+    let left_open: bool = call.arg("left.open")?;
     if call.arg("checkSorted")? && (!breaks.is_sorted() || breaks.iter().any(|x| x.is_nan())) {
         bail!("'vec' must be sorted non-decreasingly and not contain NAs");
     }
@@ -100,8 +101,9 @@ fn rle(call: &mut Call) -> Result<Value> {
 }
 
 fn print_rle(call: &mut Call) -> Result<Value> {
-    let (runs, digits, prefix): (_, _, String) =
-        (call.value("x")?, call.value("digits")?, call.arg("prefix")?);
+    let runs = call.value("x")?;
+    let digits = call.value("digits")?;
+    let prefix: String = call.arg("prefix")?;
     call.write(&format!("{prefix}Run Length Encoding\n"))?;
     for field in ["lengths", "values"] {
         call.write(&format!("{prefix}  {field:7}:"))?;

@@ -22,8 +22,9 @@ pub const BUILTINS: &[Builtin] = &[
 ];
 
 fn rank(call: &mut Call) -> Result<Value> {
-    let (x, ties, placing) =
-        (call.value("x")?, call.choice("ties.method")?, call.value("na.last")?);
+    let x = call.value("x")?;
+    let ties = call.choice("ties.method")?;
+    let placing = call.value("na.last")?;
     // Code in a function, or that says how to treat ties, ranks the cells on purpose.
     let is_matrix = x.matrix_shape().is_some_and(|(rows, columns)| rows > 1 && columns > 1);
     if is_matrix && call.env == &call.session.global && !call.supplied("ties.method") {

@@ -41,7 +41,9 @@ pub const BUILTINS: &[Builtin] = &[
         .help("Inserts values after a position, by default the last.")
         .example("append(1:3, 9, after = 1)"),
     Builtin::new("replace(x, list, values)", |call| {
-        let (x, list, values) = (call.value("x")?, call.value("list")?, call.value("values")?);
+        let x = call.value("x")?;
+        let list = call.value("list")?;
+        let values = call.value("values")?;
         call.invoke("[<-", args![x, list, "value" => values])
     })
     .help("A copy with the elements at some positions replaced.")

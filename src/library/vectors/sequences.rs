@@ -182,8 +182,9 @@ fn dividing(from: f64, to: f64, length: usize) -> Result<Value> {
 }
 
 fn sequence(call: &mut Call) -> Result<Value> {
-    let (lengths, from, by): (Vector<i32>, Vector<i32>, Vector<i32>) =
-        (call.arg("nvec")?, call.arg("from")?, call.arg("by")?);
+    let lengths: Vector<i32> = call.arg("nvec")?;
+    let from: Vector<i32> = call.arg("from")?;
+    let by: Vector<i32> = call.arg("by")?;
     if lengths.iter().any(|&length| length < 0) {
         bail!("'nvec' must be a vector of non-negative integers");
     }

@@ -56,7 +56,8 @@ fn relisted(flesh: &Value, skeleton: &Value, used: &mut usize) -> Value {
             parts.iter().map(|part| with_stack(|| relisted(flesh, part, used))).collect()
         }
         _ => {
-            let start = std::mem::replace(used, *used + skeleton.len());
+            let start = *used;
+            *used += skeleton.len();
             flesh.gather(&Positions::from(Vec::from_iter(start..*used)))
         }
     };

@@ -169,8 +169,9 @@ pub fn without_missing(x: &Value) -> Value {
 }
 
 fn is_unsorted(call: &mut Call) -> Result<Value> {
-    let (x, skip_missing, strictly): (_, bool, bool) =
-        (call.value("x")?, call.arg("na.rm")?, call.arg("strictly")?);
+    let x = call.value("x")?;
+    let skip_missing: bool = call.arg("na.rm")?;
+    let strictly: bool = call.arg("strictly")?;
     if x.len() <= 1 {
         return Ok(false.into());
     }

@@ -23,6 +23,11 @@ pub const BUILTINS: &[Builtin] = &[
         .in_group("Math")
         .help("The second derivative of lgamma.")
         .example("trigamma(1)"),
+    Builtin::new("psigamma(x, deriv = 0L)", |call| {
+        of_two(call, ["x", "deriv"], special::polygamma)
+    })
+    .help("A derivative of digamma, of any order up to 100.")
+    .example("psigamma(2, 0:2)"),
     Builtin::new("factorial(x)", |call| of_one(call, special::factorial))
         .help("The product of the numbers from 1 to x.")
         .example("factorial(5)"),

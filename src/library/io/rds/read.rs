@@ -302,7 +302,9 @@ impl<'a> Reader<'a> {
 
     fn promise(&mut self, header: i32) -> Result<Value> {
         self.attributes(header)?;
-        let (env, value, code) = (self.enclosure(header)?, self.value()?, self.binding()?);
+        let env = self.enclosure(header)?;
+        let value = self.value()?;
+        let code = self.binding()?;
         Ok(match (env, code) {
             (_, passed_on @ Value::Promise(_)) if value.is_missing() => passed_on,
             (_, Value::Promise(_)) => value,

@@ -30,8 +30,9 @@ impl<'a> Stream<'a> {
             _ => return Err(error!("unknown input format")),
         };
         let mut stream = Self { rest, spelling };
-        let (version, _writer, _oldest_reader) =
-            (stream.integer()?, stream.integer()?, stream.integer()?);
+        let version = stream.integer()?;
+        let _writer = stream.integer()?;
+        let _oldest_reader = stream.integer()?;
         match version {
             2 => {}
             3 => _ = stream.string()?,

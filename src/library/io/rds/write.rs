@@ -150,7 +150,9 @@ impl<'a> Writer<'a> {
                     let env =
                         promise.env.borrow().clone().filter(|_| promise.value.get().is_none());
                     self.header(kind::PROMISE, &Attributes::default(), env.is_some());
-                    env.iter().try_for_each(|env| self.environment(env))?;
+                    if let Some(env) = &env {
+                        self.environment(env)?;
+                    }
                     match promise.value.get() {
                         Some(value) => self.value(value)?,
                         None => self.marker(kind::UNBOUND),
@@ -209,7 +211,9 @@ impl<'a> Writer<'a> {
 
     fn cell(&mut self, kind: u8, (name, value): Cell) -> Result<()> {
         self.header(kind, &Attributes::default(), name.is_some());
-        name.into_iter().for_each(|name| self.symbol(name));
+        if let Some(name) = name {
+            self.symbol(name);
+        }
         self.value(value)
     }
 

@@ -144,7 +144,9 @@ impl Table<'_> {
             let numbers = options::rounded(call, cells, &self.heading.layout.format.spelling)?;
             rounded.extend(numbers.map(|numbers| (i, numbers)));
         }
-        rounded.into_iter().for_each(|(i, numbers)| self.columns[i] = numbers);
+        for (i, numbers) in rounded {
+            self.columns[i] = numbers;
+        }
         Ok(())
     }
 
@@ -207,7 +209,10 @@ impl Table<'_> {
         self.columns.retain(|column| !column.is_null());
         let frame =
             DataFrame::new(kept.gather(&self.heading.names.into()), self.columns, self.rows);
-        Ok(row_names.into_iter().fold(frame, DataFrame::with_row_names).into())
+        Ok(match row_names {
+            Some(names) => frame.with_row_names(names).into(),
+            None => frame.into(),
+        })
     }
 }
 

@@ -143,7 +143,9 @@ impl Stream {
         visit: &mut dyn FnMut(&mut Call, &mut T, DataFrame) -> Result<()>,
     ) -> Result<T> {
         loop {
-            let (mut state, mut first_kinds, mut is_spoiled) = (start.clone(), None, false);
+            let mut state = start.clone();
+            let mut first_kinds = None;
+            let mut is_spoiled = false;
             self.pass(call, wanted, &mut |call, block, kinds| {
                 is_spoiled |= first_kinds.get_or_insert_with(|| kinds.to_vec()) != kinds;
                 if is_spoiled { Ok(()) } else { visit(call, &mut state, block) }

@@ -130,7 +130,9 @@ impl<'a> Survey<'a> {
     /// these are set apart by an empty row, or are too narrow to name the columns.
     pub fn remarks(&self) -> usize {
         let Some(count) = self.likely_header() else { return 0 };
-        let (first, last, header) = (&self.lines[0], &self.lines[count - 1], &self.lines[count]);
+        let first = &self.lines[0];
+        let last = &self.lines[count - 1];
+        let header = &self.lines[count];
         let is_double_spaced = self.lines[count + 1..].iter().all(|line| line.follows_gap);
         let has_gap = header.follows_gap && (!is_double_spaced || self.lines.len() == count + 1);
         let fits_rows = (0..=1).any(|unnamed| first.fields.len() + unnamed == header.fields.len());

@@ -47,6 +47,14 @@ pub const BUILTINS: &[Builtin] = &[
     .dispatching()
     .help("A citation as BibTeX reads it.")
     .example("toBibtex(citation())"),
+    Builtin::generic("toLatex(object, ...)")
+        .help("Lines of LaTeX, by a method that a package such as xtable brings.")
+        .example("toLatex.note <- function(object, ...) \"\\\\LaTeX\"; toLatex(structure(1, class = \"note\"))"),
+    Builtin::new("print.Latex(x, ...)", |call| {
+        let lines = call.value("x")?;
+        call.invoke("writeLines", args![lines.clone().bare()]).and(Ok(lines))
+    })
+    .invisible(),
     Builtin::new("print.Bibtex(x, ...)", |call| {
         let x = call.value("x")?;
         call.invoke("writeLines", args![x.clone().bare()]).map(|_| x)
@@ -118,7 +126,9 @@ fn citation(call: &mut Call) -> Result<Value> {
         copy.description.0.iter().map(|(name, text)| (name.as_str(), text.as_str().into()));
     env.set("meta", Value::record(fields));
     let code = statements(&Source::new("CITATION", &read_text(&file)?), usize::MAX)?;
-    let (mut found, mut header, mut footer) = (Vec::new(), None, None);
+    let mut found = Vec::new();
+    let mut header = None;
+    let mut footer = None;
     for statement in code.elements::<Value>().unwrap_or_default() {
         let value = call.session.eval(statement, &env)?;
         if value.inherits("bibentry") && call.session.visible {

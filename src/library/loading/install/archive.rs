@@ -1,5 +1,6 @@
 //! Unpacking the archive of a package's source, which may come from anywhere.
 
+use crate::library::io::archives::{MOST_BYTES, MOST_FILES};
 use crate::library::io::compression::unpacking;
 use crate::library::io::disk::reason;
 use crate::system::interrupt;
@@ -9,10 +10,6 @@ use std::fs::{self, File};
 use std::io::{self, BufReader, Read};
 use std::path::{Component, Path, PathBuf};
 use tar::EntryType;
-
-/// The most that an archive may take, packed or unpacked.
-pub const MOST_BYTES: u64 = 1 << 30;
-const MOST_FILES: usize = 100_000;
 
 /// Unpacks `archive` into the empty folder `scratch`, and gives the one folder that it held.
 pub fn unpack(archive: &Path, scratch: &Path) -> Result<PathBuf> {

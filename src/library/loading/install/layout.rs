@@ -117,7 +117,9 @@ impl Layout<'_> {
 
     /// Gives each topic's title.
     fn store_help(&self) -> Result<Value> {
-        let (mut pages, mut topics, mut titles) = (Vec::new(), Vec::new(), Vec::new());
+        let mut pages = Vec::new();
+        let mut topics = Vec::new();
+        let mut titles = Vec::new();
         for file in files_in(&self.source.join("man"), &["Rd", "rd"]) {
             let page = parse_page(&read_text(&file)?.replace("\r\n", "\n"));
             let name = Symbol::new(&file.file_stem().unwrap_or_default().to_string_lossy());
@@ -147,7 +149,9 @@ impl Layout<'_> {
         if !matches!(lazy.as_str(), "yes" | "true") {
             return self.copy(&folder, &self.target.join("data")).map(|()| Vec::new());
         }
-        let (mut sets, mut members, mut left_out) = (Vec::new(), Vec::new(), Vec::new());
+        let mut sets = Vec::new();
+        let mut members = Vec::new();
+        let mut left_out = Vec::new();
         for file in &files {
             let env = Env::new(&self.session.global);
             match attempt(self.session, |session| file.load(session, &env))? {

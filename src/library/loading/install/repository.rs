@@ -1,7 +1,7 @@
 //! Repositories that are laid out as CRAN is.
 
-use super::archive::MOST_BYTES;
 use crate::eval::Call;
+use crate::library::io::archives::MOST_BYTES;
 use crate::library::io::compression::unpacking;
 use crate::library::io::disk::{cannot_open, cannot_write, without_scheme};
 use crate::library::io::web::{fetch, is_address};

@@ -60,7 +60,9 @@ fn spans(text: &str, places: &[Place], invert: Logical) -> Result<Vec<Range<usiz
 }
 
 fn regmatches(call: &mut Call) -> Result<Value> {
-    let (x, m, invert) = (texts(call, "x")?, call.value("m")?, call.arg("invert")?);
+    let x = texts(call, "x")?;
+    let m = call.value("m")?;
+    let invert = call.arg("invert")?;
     let (places, names) = (places_by_string(&m, x.len())?, Value::from(x.clone()).names());
     let parts = |i: usize| match x[i].get() {
         Some(text) => {
@@ -91,7 +93,9 @@ fn regmatches(call: &mut Call) -> Result<Value> {
 }
 
 fn set_regmatches(call: &mut Call) -> Result<Value> {
-    let (mut x, m, invert) = (texts(call, "x")?, call.value("m")?, call.arg("invert")?);
+    let mut x = texts(call, "x")?;
+    let m = call.value("m")?;
+    let invert = call.arg("invert")?;
     let (places, values) = (places_by_string(&m, x.len())?, call.arg::<Vector<Value>>("value")?);
     // The result of `regexpr` takes one value for each string that matched.
     let skips_unmatched = m.kind() != Kind::List && invert == Logical::False;

@@ -81,8 +81,9 @@ fn single(call: &mut Call, name: &str) -> Result<Text> {
 impl Pattern {
     /// The pattern that `grep` and its relatives were given, unless it is NA.
     fn of(call: &mut Call) -> Result<Option<Rc<Self>>> {
-        let (source, dialect, ignores_case) =
-            (single(call, "pattern")?, Dialect::of(call)?, call.arg("ignore.case")?);
+        let source = single(call, "pattern")?;
+        let dialect = Dialect::of(call)?;
+        let ignores_case = call.arg("ignore.case")?;
         if ignores_case && dialect == Dialect::Fixed {
             call.warn("argument 'ignore.case = TRUE' will be ignored")?;
         }

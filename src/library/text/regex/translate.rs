@@ -29,7 +29,9 @@ pub fn translate(source: &str, perl: bool) -> Result<Translation, Reason> {
     // In POSIX a dot matches a newline too.
     let mut translator =
         Translator { rest: source, out: if perl { "" } else { "(?s)" }.into(), perl };
-    let (mut depth, mut has_alternatives, mut is_lazy) = (0, false, false);
+    let mut depth = 0;
+    let mut has_alternatives = false;
+    let mut is_lazy = false;
     let mut previous = '(';
     while let Some(character) = translator.next() {
         match character {

@@ -1,0 +1,180 @@
+//! Data tables from several tables, and in other shapes.
+
+use super::ordering::{KEY, ascending_order, key_of, keyed_by};
+use super::tables::{
+    CLASS, as_frame, as_table, columns_at, named_by_variables, numbered_name, other_columns, plain,
+    side_by_side,
+};
+use crate::eval::{Builtin, Call};
+use crate::library::frames::bind::stacked;
+use crate::value::group::distinct;
+use crate::value::subscript::Positions;
+use crate::value::{Arg, DataFrame, Result, Text, Value, Vector, as_args};
+use crate::{args, bail, error};
+
+pub const BUILTINS: &[Builtin] = &[
+    Builtin::new("rbindlist(l, use.names = fill, fill = FALSE, idcol = NULL)", |call| {
+        let parts = call.value("l")?;
+        bind_rows(call, &parts)
+    })
+    .help("The tables or lists in a list, one above another.")
+    .example("rbindlist(list(a = BOD, b = BOD), idcol = \"copy\")"),
+    Builtin::new(
+        "rbind.data.table(..., deparse.level = 1, use.names = TRUE, fill = FALSE, idcol = NULL)",
+        |call| call.dots_list().and_then(|parts| bind_rows(call, &parts)),
+    )
+    .inert(&["deparse.level"]),
+    Builtin::new("cbind.data.table(..., deparse.level = 1)", |call| {
+        let parts = call.dots()?;
+        call.invoke("data.table::data.table", parts)
+    })
+    .inert(&["deparse.level"]),
+    Builtin::new("Ops.data.table(e1, e2)", |call| {
+        let result = call.next_method()?;
+        Ok(DataFrame::view(&result).map_or(result, |frame| as_table(&frame)))
+    })
+    .inert(&["e1", "e2"]),
+    Builtin::new("CJ(..., sorted = TRUE)", |call| {
+        let mut parts = named_by_variables(call)?;
+        for (k, part) in parts.iter_mut().enumerate() {
+            part.name.get_or_insert(numbered_name(k).as_str().into());
+        }
+        // The last varies fastest.
+        let order = Vec::from_iter((0..parts.len()).rev());
+        parts.reverse();
+        parts.push(Arg::named("stringsAsFactors", false));
+        let grid = as_frame(&call.invoke("expand.grid", parts)?)?.select_columns(&order.into());
+        keyed_by(&grid, &if call.arg("sorted")? { grid.names() } else { Vector::default() })
+    })
+    .help("A data table with a row for each combination of the values.")
+    .example("CJ(n = c(10, 100), method = c(\"a\", \"b\"))"),
+    Builtin::new("transform.data.table(`_data`, ...)", |call| {
+        Ok(as_table(&as_frame(&call.next_method()?)?))
+    })
+    .lazy(),
+    Builtin::new(
+        "merge.data.table(x, y, by = NULL, by.x = by, by.y = by, sort = TRUE, ...)",
+        merge,
+    ),
+    Builtin::new("melt(data, ...)", |call| reshaped(call, "reshape2::melt"))
+        .help("A table in long form, with one value in each row.")
+        .example("melt(as.data.table(head(iris, 2)), id.vars = \"Species\")"),
+    Builtin::new("dcast(data, formula, ...)", |call| {
+        let wide = reshaped(call, "reshape2::dcast")?;
+        let formula = call.value("formula")?;
+        match formula.as_language().and_then(|formula| formula.operand(0)) {
+            Some(left) if wide.inherits(CLASS) => {
+                let (wide, key) = (as_frame(&wide)?, call.invoke("all.vars", args![left])?);
+                let mut key = key.into_vector::<Text>()?.into_vec();
+                key.retain(|name| wide.column(name.as_str()).is_some());
+                keyed_by(&wide, &key.into())
+            }
+            _ => Ok(wide),
+        }
+    })
+    .help("Spreads a long table out: rows ~ columns.")
+    .example("dcast(as.data.table(warpbreaks), wool ~ tension, mean, value.var = \"breaks\")"),
+];
+
+/// By position, under the names of the first. Those with no columns do not count.
+pub fn one_above_another(call: &mut Call, frames: &[DataFrame]) -> Result<DataFrame> {
+    let frames = Vec::from_iter(frames.iter().filter(|frame| !frame.columns().is_empty()));
+    let names = frames.first().map(|first| first.names()).unwrap_or_default();
+    if let Some(other) = frames.iter().find(|frame| frame.columns().len() != names.len()) {
+        bail!("one item has {} columns, and the first has {}", other.columns().len(), names.len());
+    }
+    let mut columns = Vec::new();
+    for (j, name) in names.iter().enumerate() {
+        let mut pieces = Vec::from_iter(frames.iter().map(|frame| frame.columns()[j].clone()));
+        // The first piece decides the class, which one of only NA does not know.
+        if let Some(model) = pieces.iter().find(|piece| piece.is_object()) {
+            pieces.insert(0, model.select_rows(&Positions::all(0))?);
+        }
+        columns.push((name.clone(), stacked(call, &pieces)?));
+    }
+    Ok(DataFrame::from_columns(columns))
+}
+
+fn bind_rows(call: &mut Call, parts: &Value) -> Result<Value> {
+    let (fills, uses_names): (bool, bool) = (call.arg("fill")?, call.arg("use.names")?);
+    let mut frames = Vec::new();
+    for part in &parts.coerce::<Value>()? {
+        let columns = if part.dim().is_some() { args![part] } else { as_args(part)? };
+        frames.push(side_by_side(call, columns)?);
+    }
+    let is_named = Vec::from_iter(parts.coerce::<Value>()?.iter().map(|it| it.names().is_some()));
+    let named = frames.iter().zip(&is_named).filter(|(_, is_named)| **is_named);
+    let names = distinct(&Vec::from_iter(named.flat_map(|(frame, _)| frame.names().into_vec())));
+    for (frame, is_named) in frames.iter_mut().zip(is_named) {
+        if !uses_names || !is_named || frame.columns().is_empty() {
+            continue;
+        }
+        let column = |name: &Text| match frame.column(name.as_str()) {
+            Some(column) => Ok((name.clone(), column.clone())),
+            None if fills => Ok((name.clone(), Value::NA.recycle(frame.rows())?)),
+            None => {
+                bail!("the column '{name}' is missing in an item; fill = TRUE fills it with NA")
+            }
+        };
+        *frame = DataFrame::from_columns(names.iter().map(column).collect::<Result<Vec<_>>>()?);
+    }
+    let mut columns = args![one_above_another(call, &frames)?];
+    let id = call.value("idcol")?;
+    if id.as_str().is_some() || id.is_true() {
+        let labels =
+            parts.names().map_or_else(|| Vector::<i32>::counting(frames.len()).into(), Value::from);
+        let repeated = |(k, frame): (usize, &DataFrame)| std::iter::repeat_n(k, frame.rows());
+        let sources = Vec::from_iter(frames.iter().enumerate().flat_map(repeated));
+        columns.insert(0, Arg::named(id.as_str().unwrap_or(".id"), labels.gather(&sources.into())));
+    }
+    Ok(as_table(&side_by_side(call, columns)?))
+}
+
+/// The keys that both have, or else that of `x`, or else the names that both have.
+fn shared_columns(x: &DataFrame, y: &DataFrame) -> Result<Value> {
+    let (own_key, other_key) = (key_of(x)?, key_of(y)?);
+    let shared = |own: &[Text], other: &[Text]| {
+        Value::texts(own.iter().filter(|it| other.contains(it)).cloned())
+    };
+    let choices = [shared(&own_key, &other_key), own_key.into(), shared(&x.names(), &y.names())];
+    let chosen = choices.into_iter().find(|names| !names.is_empty());
+    chosen.ok_or_else(|| error!("the tables have no column in common, so 'by' is needed"))
+}
+
+/// R's `merge`, with ties left in the order of the rows of `x` and then of `y`.
+fn merge(call: &mut Call) -> Result<Value> {
+    const NUMBERS: [&str; 2] = [".row of x", ".row of y"];
+    let (x, y): (DataFrame, DataFrame) = (call.arg("x")?, call.arg("y")?);
+    let (mut own, mut other) = (call.value("by.x")?, call.value("by.y")?);
+    if own.is_null() {
+        own = shared_columns(&x, &y)?;
+        other = own.clone();
+    }
+    let mut args = Vec::new();
+    for (frame, name) in [x, y].into_iter().zip(NUMBERS) {
+        let numbers = Vector::<i32>::counting(frame.rows());
+        args.push(Arg::positional(side_by_side(call, args![frame, name => numbers])?));
+    }
+    args.extend(args!["by.x" => &own, "by.y" => other, "sort" => false]);
+    args.extend(call.dots()?);
+    let merged = as_frame(&call.invoke("merge.data.frame", args)?)?;
+    let numbers = columns_at(&merged, &Value::texts(NUMBERS))?;
+    let is_sorted: bool = call.arg("sort")?;
+    let keys = if is_sorted { columns_at(&merged, &own)? } else { Vec::new() };
+    let order =
+        ascending_order(merged.select_columns(&[&keys[..], &numbers].concat().into()).columns())?;
+    let kept = merged.select_columns(&other_columns(&merged, &numbers).into());
+    Ok(as_table(&kept.select_rows(&order.into())?).with_attribute(KEY, is_sorted.then_some(own)))
+}
+
+fn reshaped(call: &mut Call, function: &str) -> Result<Value> {
+    let data = call.value("data")?;
+    let is_table = data.inherits(CLASS);
+    let mut args = if is_table { args![plain(&as_frame(&data)?)] } else { args![data] };
+    if call.has_parameter("formula") {
+        args.push(Arg::positional(call.value("formula")?));
+    }
+    args.extend(call.dots()?);
+    let result = call.invoke(function, args)?;
+    Ok(if is_table { as_table(&as_frame(&result)?) } else { result })
+}

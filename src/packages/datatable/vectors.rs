@@ -1,0 +1,123 @@
+//! The small functions that queries use on columns.
+
+use crate::eval::{Builtin, Call, component};
+use crate::value::subscript::{NOWHERE, counted_from_one};
+use crate::value::{DataFrame, Kind, Result, Value, Vector};
+use crate::{args, bail};
+
+pub const BUILTINS: &[Builtin] = &[
+    Builtin::new("shift(x, n = 1, fill = NA, type = c(\"lag\", \"lead\", \"shift\"))", shift)
+        .help("A vector moved n places later, or earlier.")
+        .example("shift(1:3)"),
+    Builtin::new("uniqueN(x, na.rm = FALSE)", |call| {
+        let mut x = call.value("x")?;
+        if call.arg("na.rm")? {
+            x = call.invoke("na.omit", args![x])?;
+        }
+        Ok(call.invoke("unique", args![x])?.row_count().into())
+    })
+    .help("How many distinct values or rows there are.")
+    .example("uniqueN(c(1, 1, 2))"),
+    Builtin::new("fifelse(test, yes, no, na = NULL)", |call| {
+        let args =
+            args![call.value("test")?, call.value("yes")?, call.value("no")?, call.value("na")?];
+        call.invoke("dplyr::if_else", args)
+    })
+    .help("Like ifelse, but dates and factors stay what they are.")
+    .example("fifelse(1:2 > 1, \"high\", \"low\")"),
+    Builtin::new("between(x, lower, upper, incbounds = TRUE)", |call| {
+        let x = call.value("x")?;
+        let lower = call.value("lower")?;
+        let upper = call.value("upper")?;
+        let comparison = if call.arg("incbounds")? { "<=" } else { "<" };
+        within(call, comparison, &x, lower, upper)
+    })
+    .help("Which values lie between two bounds.")
+    .example("between(1:4, 2, 3)"),
+    Builtin::new("%between%(x, y)", |call| {
+        let (x, bounds): (Value, Vector<Value>) = (call.value("x")?, call.arg("y")?);
+        let [lower, upper] = &bounds[..] else { bail!("%between% takes two bounds") };
+        within(call, "<=", &x, lower.clone(), upper.clone())
+    })
+    .help("Which values lie between the two bounds in y.")
+    .example("1:4 %between% c(2, 3)"),
+    Builtin::new("%chin%(x, table)", |call| {
+        let args = args![call.value("x")?, call.value("table")?];
+        call.invoke("%in%", args)
+    })
+    .help("The same as %in%.")
+    .example("\"a\" %chin% letters"),
+    Builtin::new("%like%(vector, pattern)", |call| {
+        let args = args![call.value("pattern")?, call.value("vector")?];
+        call.invoke("grepl", args)
+    })
+    .help("Which strings match a regular expression.")
+    .example("month.name %like% \"^J\""),
+    Builtin::new("first(x, n = 1)", |call| one_end(call, "head"))
+        .help("The first element or row.")
+        .example("first(3:5)"),
+    Builtin::new("last(x, n = 1)", |call| one_end(call, "tail"))
+        .help("The last element or row.")
+        .example("last(3:5)"),
+    Builtin::new("year(x)", |call| calendar_part(call, "year", 1900))
+        .help("The year of a date.")
+        .example("year(as.Date(\"2020-03-04\"))"),
+    Builtin::new("month(x)", |call| calendar_part(call, "mon", 1))
+        .help("The month of a date, from 1 to 12.")
+        .example("month(as.Date(\"2020-03-04\"))"),
+    Builtin::new("mday(x)", |call| calendar_part(call, "mday", 0))
+        .help("The day of the month.")
+        .example("mday(as.Date(\"2020-03-04\"))"),
+    Builtin::new("wday(x)", |call| calendar_part(call, "wday", 1))
+        .help("The day of the week, with Sunday as 1.")
+        .example("wday(as.Date(\"2020-03-04\"))"),
+];
+
+fn shift(call: &mut Call) -> Result<Value> {
+    let x: Value = call.value("x")?;
+    let places: i32 = call.arg("n")?;
+    let fill: Value = call.value("fill")?;
+    let places = i64::from(if call.choice("type")? == "lead" { -places } else { places });
+    let mut shifted = |x: &Value| {
+        let source = |i: usize| usize::try_from(i as i64 - places).ok().filter(|&it| it < x.len());
+        let sources = Vec::from_iter((0..x.len()).map(|i| source(i).unwrap_or(NOWHERE)));
+        let gaps = counted_from_one((0..x.len()).filter(|&i| source(i).is_none()));
+        let moved = x.select_rows(&sources.into())?.with_names(None);
+        let fill = if x.kind() == Kind::Integer && fill.is_numeric() {
+            fill.coerce::<i32>()?.into()
+        } else {
+            fill.clone()
+        };
+        call.invoke("[<-", args![moved, gaps, "value" => fill])
+    };
+    match x.elements::<Value>() {
+        Some(columns) => Ok(Value::list(columns.iter().map(shifted).collect::<Result<Vec<_>>>()?)),
+        None => shifted(&x),
+    }
+}
+
+fn within(
+    call: &mut Call,
+    comparison: &str,
+    x: &Value,
+    lower: Value,
+    upper: Value,
+) -> Result<Value> {
+    let above = call.invoke(comparison, args![lower, x])?;
+    let below = call.invoke(comparison, args![x, upper])?;
+    call.invoke("&", args![above, below])
+}
+
+fn one_end(call: &mut Call, end: &str) -> Result<Value> {
+    let args = args![call.value("x")?, call.value("n")?];
+    let part = call.invoke(end, args)?;
+    Ok(match part.elements::<Value>() {
+        Some([only]) if !DataFrame::is(&part) && !call.supplied("n") => only.clone(),
+        _ => part,
+    })
+}
+
+fn calendar_part(call: &mut Call, field: &str, origin: i32) -> Result<Value> {
+    let parts = call.value("x").and_then(|x| call.invoke("as.POSIXlt", args![x]))?;
+    call.invoke("+", args![component::<Value>(&parts, field)?, origin])
+}

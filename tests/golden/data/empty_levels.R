@@ -1,0 +1,5 @@
+d <- data.frame(x = 1:4, f = factor(c("l", "h", NA, "l"), c("l", "m", "h")), n = c(2, 1, 2, 2))
+aggregate(d["x"], d["f"], mean, drop = FALSE)
+aggregate(x ~ f + n, d, length, drop = FALSE)
+summary(table(d$f, d$n))
+merge(d[1:2, ], d[1:2, ], by.x = "x", by.y = "n")

@@ -1,0 +1,6 @@
+library(Matrix)
+as.matrix(bdiag(diag(2), matrix(1:6, 2)))
+as.matrix(bdiag(list(1:2, 3)))
+as.matrix(solve(Diagonal(x = c(2, 4))))
+as.matrix(Matrix(1:6, 2, byrow = TRUE))
+rankMatrix(cbind(1, 1:3, 2:4))

@@ -1,0 +1,6 @@
+suppressMessages(library(lmerTest))
+fit <- lmer(Reaction ~ Days + (1 | Subject), sleepstudy)
+plain <- as(fit, "lmerMod")
+is(plain, "lmerModLmerTest")
+colnames(coef(summary(plain)))
+fixef(plain)
