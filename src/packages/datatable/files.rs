@@ -182,7 +182,8 @@ fn write(call: &mut Call) -> Result<Value> {
         (quoted(&name), cells.unwrap_or(column))
     };
     let frame = DataFrame::from_columns(frame.named_columns().map(written));
-    let mut args = args![frame, "quote" => !is_automatic && quote.is_true(), "qmethod" => "double", "row.names" => false];
+    let quotes_all = !is_automatic && quote.is_true();
+    let mut args = args![frame, "quote" => quotes_all, "qmethod" => "double", "row.names" => false];
     for name in ["file", "append", "sep", "eol", "na", "dec", "col.names"] {
         args.push(Arg::named(name, call.value(name)?));
     }

@@ -32,7 +32,7 @@ pub fn is_nested(inner: &Groups, outer: &Groups) -> bool {
     inner.ids.iter().zip(&outer.ids).all(|(&id, &own)| outer.ids[inner.firsts[id as usize]] == own)
 }
 
-/// What is left of `x` after regression on the factors, by alternating projections (Halperin, 1962).
+/// The residuals of `x` on the factors, by alternating projections (Halperin, 1962).
 pub fn demeaned(mut x: Vec<f64>, factors: &[Groups], weights: &[f64]) -> Result<Vec<f64>> {
     const MOST_SWEEPS: usize = 100_000;
     const TOLERANCE: f64 = 1e-13;

@@ -200,7 +200,8 @@ fn predict(call: &mut Call) -> Result<Value> {
         "[",
         args![component::<Value>(&fit, "data")?, rows, Value::Missing, "drop" => false],
     )?;
-    let model = args![component::<Value>(&fit, "fml")?, data, "weights" => component::<Value>(&fit, "weights")?];
-    let model = call.invoke("lm", model)?;
+    let formula: Value = component(&fit, "fml")?;
+    let weights: Value = component(&fit, "weights")?;
+    let model = call.invoke("lm", args![formula, data, "weights" => weights])?;
     Ok(call.invoke("predict", args![model, new])?.bare())
 }

@@ -25,7 +25,7 @@ pub const BUILTINS: &[Builtin] = &[
         let report = Report::of(&call.value("x")?)?;
         let kind = call.choice_among("type", &["r2", "ar2", "wr2"])?;
         let share = match kind {
-            _ if !call.supplied("type") => bail!("betahat needs a type: \"r2\", \"ar2\" or \"wr2\""),
+            _ if !call.supplied("type") => bail!("betahat needs a type: r2, ar2 or wr2"),
             "r2" => report.r_squared,
             "ar2" => report.adjusted,
             _ if report.effects.is_empty() => NA_REAL,
@@ -33,7 +33,7 @@ pub const BUILTINS: &[Builtin] = &[
         };
         Ok(Value::named([(kind, share)]))
     })
-    .help("R squared of a fit by feols: plain (\"r2\"), adjusted (\"ar2\") or within groups (\"wr2\").")
+    .help("R squared of a fit by feols: plain (r2), adjusted (ar2) or within groups (wr2).")
     .example("r2(feols(mpg ~ wt | cyl, mtcars), \"wr2\")"),
     Builtin::new("tidy.fixest(x, conf.int = FALSE, conf.level = 0.95, ...)", tidy)
         .inert(&["conf.level"]),

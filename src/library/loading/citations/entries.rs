@@ -49,7 +49,9 @@ pub const BUILTINS: &[Builtin] = &[
     .example("toBibtex(citation())"),
     Builtin::generic("toLatex(object, ...)")
         .help("Lines of LaTeX, by a method that a package such as xtable brings.")
-        .example("toLatex.note <- function(object, ...) \"\\\\LaTeX\"; toLatex(structure(1, class = \"note\"))"),
+        .example(
+            "toLatex.numeric <- function(object, ...) paste0(\"$\", object, \"$\"); toLatex(1)",
+        ),
     Builtin::new("print.Latex(x, ...)", |call| {
         let lines = call.value("x")?;
         call.invoke("writeLines", args![lines.clone().bare()]).and(Ok(lines))
