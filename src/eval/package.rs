@@ -52,6 +52,14 @@ pub enum Unattached {
 
 /// A package that is built in. It exports the built-ins that have help. The others are its
 /// methods and its internals.
+/// What a package that replaces the real one takes from an installed copy, beside its data sets.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Borrowing {
+    Nothing,
+    Functions,
+    FunctionsAndMethods,
+}
+
 pub struct Package {
     pub name: &'static str,
     /// The version of the real package whose results it gives.
@@ -67,6 +75,7 @@ pub struct Package {
     /// because they stand in for compiled code. Otherwise it replaces the real one, which then
     /// supplies only data sets and the functions that this one lacks.
     pub stand_ins: Option<&'static [&'static str]>,
+    pub borrowing: Borrowing,
     /// The exports of the real package that this one does not have, with spaces between them.
     lacking: &'static str,
 }
@@ -87,6 +96,7 @@ impl Package {
             depends: &[],
             reexports: &[],
             stand_ins: None,
+            borrowing: Borrowing::FunctionsAndMethods,
             lacking: "",
         }
     }
@@ -108,6 +118,10 @@ impl Package {
 
     pub const fn giving_way(self, stand_ins: &'static [&'static str]) -> Self {
         Self { stand_ins: Some(stand_ins), ..self }
+    }
+
+    pub const fn borrowing(self, borrowing: Borrowing) -> Self {
+        Self { borrowing, ..self }
     }
 
     pub const fn lacking(self, lacking: &'static str) -> Self {

@@ -14,10 +14,13 @@ crate::builtin_modules! {
     }
 }
 
-use crate::eval::Package;
+use crate::eval::{Borrowing, Package};
 
 pub const PACKAGE: Package =
-    Package::new("glmnet", "5.0", "Lasso, ridge and elastic-net regression", BUILTINS).lacking(
+    Package::new("glmnet", "5.0", "Lasso, ridge and elastic-net regression", BUILTINS)
+        // The copy's methods, for classes such as "elnet", expect Matrix's objects.
+        .borrowing(Borrowing::Functions)
+        .lacking(
         "assess.glmnet bigGlm confusion.glmnet coxgrad coxnet.deviance glmnet.control \
          relax.glmnet roc.glmnet",
     );
