@@ -50,8 +50,6 @@ pub enum Unattached {
     Found,
 }
 
-/// A package that is built in. It exports the built-ins that have help. The others are its
-/// methods and its internals.
 /// What a package that replaces the real one takes from an installed copy, beside its data sets.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Borrowing {
@@ -60,6 +58,8 @@ pub enum Borrowing {
     FunctionsAndMethods,
 }
 
+/// A package that is built in. It exports the built-ins that have help. The others are its
+/// methods and its internals.
 pub struct Package {
     pub name: &'static str,
     /// The version of the real package whose results it gives.
