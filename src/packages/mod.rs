@@ -42,6 +42,7 @@ packages! {
     foreign
     readxl
     readr
+    haven
     knitr
     rmarkdown
     kableextra

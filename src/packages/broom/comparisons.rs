@@ -116,6 +116,9 @@ fn marginal_means(summary: &Value) -> Result<Tibble> {
     for (heading, column) in source.entries() {
         let name = match heading.as_str() {
             "emmean" | "lsmean" | "prediction" => "estimate",
+            "model term" => "term",
+            "df1" => "num.df",
+            "df2" => "den.df",
             "SE" => "std.error",
             "lower.CL" | "asymp.LCL" => "conf.low",
             "upper.CL" | "asymp.UCL" => "conf.high",

@@ -131,7 +131,7 @@ fn augment_linear(call: &mut Call) -> Result<Value> {
     rows.add_predictions(call, settings)?;
     rows.add_residuals(call)?;
     add_influence(call, &mut rows, Vec::new())?;
-    Ok(rows.table.into())
+    Ok(rows.into_value())
 }
 
 fn augment_generalised(call: &mut Call) -> Result<Value> {
@@ -143,7 +143,7 @@ fn augment_generalised(call: &mut Call) -> Result<Value> {
         rows.add(".resid", call.invoke("residuals", args![&rows.fit, "type" => kind])?.bare())?;
     }
     add_influence(call, &mut rows, args!["type" => kind])?;
-    Ok(rows.table.into())
+    Ok(rows.into_value())
 }
 
 /// Adds the measures of influence, if the rows are the fit's own. `kind` chooses the residuals.

@@ -11,6 +11,8 @@ pub struct Observations {
     pub fit: Value,
     pub newdata: Option<Value>,
     pub table: Tibble,
+    /// The data as they came.
+    data: Value,
 }
 
 /// A data frame or a matrix as a table, with its row names as a column unless they just count.
@@ -33,12 +35,19 @@ impl Observations {
             Some(data) => data,
             None => call.value("data")?,
         };
-        let table = with_row_names(call, data)?;
+        let table = with_row_names(call, data.clone())?;
         let pads_rows = part(&fit, "na.action").inherits("exclude");
         if pads_rows && newdata.is_none() && table.rows == part(&fit, "residuals").row_count() {
             fit = call.invoke("[[<-", args![fit, "na.action", Value::Null])?;
         }
-        Ok(Self { fit, newdata, table })
+        Ok(Self { fit, newdata, table, data })
+    }
+
+    /// The table, with what a model frame says of its terms and of the rows that it left out.
+    pub fn into_value(self) -> Value {
+        Value::from(self.table)
+            .with_attribute("terms", self.data.attribute("terms"))
+            .with_attribute("na.action", self.data.attribute("na.action"))
     }
 
     pub fn add(&mut self, name: &str, column: Value) -> Result<()> {

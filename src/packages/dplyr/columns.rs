@@ -1,6 +1,6 @@
 //! Choosing, renaming and moving columns.
 
-use super::data::{Data, FRAMES};
+use super::data::{Data, FRAMES, subscripted};
 use crate::eval::{Builtin, Call, describe};
 use crate::packages::rlang::{Quosure, as_function, quosures};
 use crate::packages::tibble::Tibble;
@@ -82,7 +82,7 @@ pub fn with_selection(call: &mut Call, data: &Data, mut choices: Vec<Choice>) ->
         )?;
         choices.splice(0..0, lacking.into_iter().map(Choice::from));
     }
-    rearranged(data, &choices)
+    subscripted(call, rearranged(data, &choices)?)
 }
 
 pub fn with_new_names(data: &Data, renamed: Vec<Choice>) -> Result<Value> {
@@ -145,10 +145,8 @@ fn relocate(call: &mut Call) -> Result<Value> {
     let moved = Vec::from_iter(choices.iter().map(|choice| choice.position));
     let choice =
         |j: usize| choices.iter().rfind(|it| it.position == j).cloned().unwrap_or(j.into());
-    rearranged(
-        &data,
-        &Vec::from_iter(new_order(call, &data.table, &moved)?.into_iter().map(choice)),
-    )
+    let choices = Vec::from_iter(new_order(call, &data.table, &moved)?.into_iter().map(choice));
+    subscripted(call, rearranged(&data, &choices)?)
 }
 
 fn pull(call: &mut Call) -> Result<Value> {

@@ -2,7 +2,6 @@
 
 use super::list_of;
 use super::partition::Partition;
-use crate::error;
 use crate::eval::{Call, converted, describe};
 use crate::packages::rlang::Quosure;
 use crate::packages::tibble::gathering::fetched;
@@ -11,6 +10,7 @@ use crate::packages::tibble::{CLASSES, Tibble, repair};
 use crate::packages::tidyselect::positions;
 use crate::value::subscript::{Positions, counted_from_one};
 use crate::value::{DataFrame, Kind, Recipe, Result, Text, Value, Vector, sym};
+use crate::{args, error};
 use std::rc::Rc;
 
 /// The classes that the verbs handle themselves. Any other may have methods of its own.
@@ -179,11 +179,11 @@ impl Data {
         Value::from(table).with_attribute(".drop", drops)
     }
 
-    /// The table with the groups as they are now, and otherwise the attributes that it came with.
+    /// The table with the groups as they are now. If it came without groups, it keeps its attributes.
     pub fn into_value(self) -> Value {
         let had_groups = self.value.inherits("grouped_df") || self.value.inherits("rowwise_df");
         let groups = self.is_grouped().then(|| self.group_data());
-        let result = self.table.like(&self.value);
+        let result = if had_groups { self.table.into() } else { self.table.like(&self.value) };
         let own: &[&str] = match self.grouping {
             Grouping::Lasting => &["grouped_df"],
             Grouping::Rowwise => &["rowwise_df"],
@@ -226,9 +226,7 @@ impl Data {
 
     /// Row names that are words go with their rows. Numbers do not.
     pub fn row_labels(&self) -> Option<Value> {
-        self.value
-            .attribute(sym::ROW_NAMES)
-            .filter(|it| it.kind() == Kind::Text && !Tibble::is(&self.value))
+        self.value.attribute(sym::ROW_NAMES).filter(|it| it.kind() == Kind::Text)
     }
 
     /// A result with some of the rows.
@@ -256,6 +254,14 @@ impl Data {
         Ok(result.with_attribute(sym::ROW_NAMES, labels))
     }
 
+    /// The same data, with no class or attribute beyond those of a data frame or a tibble.
+    pub fn plain(self) -> Self {
+        if self.is_grouped() {
+            return self;
+        }
+        Self { value: self.with_row_names(self.fresh(self.table.clone())), ..self }
+    }
+
     /// A new table as a tibble if this is one, and otherwise as a plain data frame.
     pub fn fresh(&self, table: Tibble) -> Value {
         if Tibble::is(&self.value) { table.into() } else { table.into_frame().into() }
@@ -266,4 +272,18 @@ impl Data {
         let plain = Self { drops: self.drops, ..Self::ungrouped(table.clone().into(), table) };
         Ok(plain.grouped_by(keys)?.into_value())
     }
+}
+
+/// The result of a verb that picks columns, which dplyr does with `[`. So a class of another
+/// package sheds what it sheds there, such as readr's types or the heading of an `anova`.
+pub fn subscripted(call: &mut Call, mut result: Value) -> Result<Value> {
+    if Tibble::is(&result) {
+        let rows = DataFrame::automatic_row_names(result.row_count());
+        result = result.with_attribute(sym::ROW_NAMES, rows);
+    }
+    if FRAMES.contains(&result.class()[0].as_str()) {
+        return Ok(result);
+    }
+    let all = Vector::<i32>::counting(result.len());
+    call.invoke("[", args![result, all])
 }

@@ -39,7 +39,9 @@ pub const BUILTINS: &[Builtin] = &[
     .help("Like group_nest, and later verbs work row by row.")
     .example("nest_by(mtcars, cyl)"),
     Builtin::new("group_map(.data, .f, ..., .keep = FALSE)", |call| {
-        Ok(Value::list(mapped(call)?.1))
+        let (data, mut results) = mapped(call)?;
+        results.truncate(data.partition.count);
+        Ok(Value::list(results))
     })
     .lazy()
     .serving(FRAMES)
@@ -84,17 +86,27 @@ fn further_grouped(call: &mut Call, parameter: &str) -> Result<Data> {
     if dots.is_empty() || data.is_grouped() { Ok(data) } else { grouped(call, &data, &[], &dots) }
 }
 
+fn columns_of_pieces(data: &Data, keeps_keys: bool) -> Tibble {
+    data.table.without(&if keeps_keys { Vec::new() } else { data.key_positions() })
+}
+
 fn pieces(data: &Data, keeps_keys: bool) -> Result<Vec<Value>> {
-    let table = data.table.without(&if keeps_keys { Vec::new() } else { data.key_positions() });
+    let table = columns_of_pieces(data, keeps_keys);
     let piece = |group| table.rows_at(&data.partition.rows_of(group)).map(Value::from);
     (0..data.partition.count).map(piece).collect()
 }
 
+/// With no groups, code is tried on a piece with no rows, to learn which columns it makes.
+fn pieces_to_try(data: &Data, keeps_keys: bool) -> Result<Vec<Value>> {
+    if data.partition.count == 0 {
+        return Ok(vec![columns_of_pieces(data, keeps_keys).into()]);
+    }
+    pieces(data, keeps_keys)
+}
+
 fn split(data: &Data, keeps_keys: bool) -> Result<Value> {
-    let pieces = pieces(data, keeps_keys)?;
-    let prototype =
-        rows_at(pieces.first().unwrap_or(&data.table.clone().into()), &Positions::all(0))?;
-    Ok(list_of(Value::list(pieces), prototype))
+    let prototype = columns_of_pieces(data, keeps_keys).rows_at(&Positions::all(0))?;
+    Ok(list_of(Value::list(pieces(data, keeps_keys)?), prototype.into()))
 }
 
 fn nested(call: &mut Call, data: &Data, keep: &str) -> Result<Tibble> {
@@ -106,7 +118,7 @@ fn nested(call: &mut Call, data: &Data, keep: &str) -> Result<Tibble> {
 fn mapped(call: &mut Call) -> Result<(Data, Vec<Value>)> {
     let (data, function) = (Data::of(call, ".data")?, call.value(".f")?);
     let function = as_function(call, &function)?;
-    let pieces = pieces(&data, call.arg(".keep")?)?;
+    let pieces = pieces_to_try(&data, call.arg(".keep")?)?;
     let mut results = Vec::new();
     for (group, piece) in pieces.into_iter().enumerate() {
         let rows = if data.is_grouped() { piece } else { data.value.clone() };
@@ -127,9 +139,12 @@ fn under_keys(data: &Data, mut results: Vec<Value>) -> Result<Value> {
             bail!("The result for each group must be a data frame, and is {}.", describe(result))
         }
     };
-    let tables = results.iter().map(as_table).collect::<Result<Vec<_>>>()?;
+    let mut tables = results.iter().map(as_table).collect::<Result<Vec<_>>>()?;
     if !data.is_grouped() {
         return Ok(results.pop().unwrap_or_default());
+    }
+    if data.partition.count == 0 {
+        tables = vec![stacked(&tables)?.rows_at(&Positions::all(0))?];
     }
     let all = stacked(&tables)?;
     let owners = Partition::of_sizes(&Vec::from_iter(tables.iter().map(|table| table.rows))).ids;
@@ -148,7 +163,9 @@ fn by_do(call: &mut Call) -> Result<Value> {
     }
     let mask = Mask::new(call, &Value::Null)?;
     let mut results = vec![Vec::new(); dots.len()];
-    for piece in pieces(&data, true)? {
+    let tries_empty_piece = !are_named && data.grouping == Grouping::Lasting;
+    let pieces = if tries_empty_piece { pieces_to_try(&data, true) } else { pieces(&data, true) };
+    for piece in pieces? {
         let rows = match (data.grouping, Tibble::view(&piece)) {
             (Grouping::Rowwise, Some(row)) => {
                 let cell =

@@ -1,7 +1,7 @@
 //! Keeping the rows that meet conditions, and those that are distinct.
 
 use super::context::Context;
-use super::data::{Data, FRAMES};
+use super::data::{Data, FRAMES, subscripted};
 use super::mutate::Mutated;
 use crate::error;
 use crate::eval::{Builtin, Call, describe};
@@ -76,5 +76,6 @@ fn distinct(call: &mut Call) -> Result<Value> {
     if !keeps_all {
         table = keys;
     }
-    Data::view(&data.with_columns(table)?)?.with_rows(&firsts.into())
+    let all_rows = subscripted(call, data.with_columns(table)?)?;
+    Data::view(&all_rows)?.with_rows(&firsts.into())
 }

@@ -18,7 +18,7 @@ crate::builtin_modules! {
         pub mod context;
         mod counting;
         mod data_sets;
-mod each_group;
+        mod each_group;
         mod filter;
         mod grouping;
         mod keyed_rows;

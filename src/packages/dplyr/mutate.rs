@@ -3,7 +3,7 @@
 use super::across::tasks;
 use super::columns::relocated;
 use super::context::Context;
-use super::data::{Data, FRAMES};
+use super::data::{Data, FRAMES, subscripted};
 use crate::eval::{Builtin, Call};
 use crate::packages::rlang::{Dot, Quosure, quosures};
 use crate::packages::tibble::Tibble;
@@ -104,7 +104,8 @@ fn mutate(call: &mut Call) -> Result<Value> {
             _ => false,
         }
     };
-    data.with_columns(table.pick(&Vec::from_iter((0..table.width()).filter(is_kept))))
+    let kept = Vec::from_iter((0..table.width()).filter(is_kept));
+    subscripted(call, data.with_columns(table.pick(&kept))?)
 }
 
 fn transmute(call: &mut Call) -> Result<Value> {
@@ -112,5 +113,5 @@ fn transmute(call: &mut Call) -> Result<Value> {
     let Mutated { table, made, .. } = Mutated::of(call, &data, &dots)?;
     let keys = data.keys.names.iter().filter(|key| !made.contains(key));
     let kept = keys.chain(&made).filter_map(|name| table.position(name.as_str()));
-    data.with_columns(table.pick(&Vec::from_iter(kept)))
+    subscripted(call, data.with_columns(table.pick(&Vec::from_iter(kept)))?)
 }

@@ -154,12 +154,13 @@ fn funs(call: &mut Call) -> Result<Value> {
             .with_attribute(sym::ENVIRONMENT, quosure.env.clone());
         Argument { name: name.or(called.filter(|_| dots.len() > 1)), value }
     };
-    Ok(Argument::to_list(&Vec::from_iter(dots.iter().map(formula))))
+    Ok(Argument::to_list(&Vec::from_iter(dots.iter().map(formula))).with_class(&["fun_list"]))
 }
 
 /// Each function's code, and its name: the one given, or else one that is made up.
 fn functions(call: &mut Call) -> Result<(Vec<(Text, Quosure)>, bool)> {
     let given = call.value(".funs")?;
+    let is_from_funs = given.inherits("fun_list");
     let list = match given.kind() {
         Kind::List | Kind::Text => Argument::from_list(&given)?,
         _ => vec![Argument::positional(given)],
@@ -170,7 +171,12 @@ fn functions(call: &mut Call) -> Result<(Vec<(Text, Quosure)>, bool)> {
     let are_named = list.iter().any(|entry| entry.name.is_some());
     let mut functions = Vec::new();
     for (entry, number) in list.iter().zip(1..) {
-        let code = as_code(call, &entry.value, &extra)?;
+        let mut code = as_code(call, &entry.value, &extra)?;
+        // What `funs` made is a call, and takes the further arguments as a function does.
+        if is_from_funs && let Some(written) = code.expr.as_language() {
+            let arguments = [&written.arguments[..], &extra].concat();
+            code.expr = Language::new(written.function.clone(), arguments).into();
+        }
         let called = code.expr.as_language().and_then(|it| it.unqualified_name());
         let name = entry.name.or(entry.value.as_symbol()).or(called);
         functions.push((name.map_or(format!("fn{number}").into(), Text::from), code));

@@ -1,8 +1,8 @@
 //! The files of Stata and SPSS, as the package foreign reads them.
 
 mod bytes;
-mod spss_file;
-mod stata_file;
+pub mod spss_file;
+pub mod stata_file;
 
 crate::builtin_modules! {
     files {

@@ -5,7 +5,7 @@ use crate::args;
 use crate::eval::{Builtin, Call};
 use crate::library::io::input::read_bytes;
 use crate::value::names::make_names;
-use crate::value::{DataFrame, NA_REAL, Result, Text, Value, Vector};
+use crate::value::{DataFrame, Result, Text, Value, Vector};
 
 pub const BUILTINS: &[Builtin] = &[Builtin::new(
     "read.spss(file, use.value.labels = TRUE, to.data.frame = FALSE, max.value.labels = Inf, \
@@ -29,7 +29,10 @@ fn read(call: &mut Call) -> Result<Value> {
     let mut columns = Vec::new();
     for variable in &mut file.variables {
         if uses_missings && variable.width == 0 {
-            blank_missing(variable)?;
+            variable.blank_missing();
+            let mut labels = std::mem::take(&mut variable.labels);
+            labels.retain(|(value, _)| !value.first().is_some_and(|x| variable.is_missing(x)));
+            variable.labels = labels;
         }
         let wants_factor = uses_labels && !variable.labels.is_empty();
         columns.push(
@@ -55,18 +58,6 @@ fn read(call: &mut Call) -> Result<Value> {
     Ok(result
         .with_attribute("variable.labels", has_descriptions.then_some(descriptions))
         .with_attribute("codepage", file.code_page.filter(|&page| page > 3)))
-}
-
-/// Makes NA of the values that stand for no answer, and drops their labels.
-fn blank_missing(variable: &mut Variable) -> Result<()> {
-    let listed: Vec<f64> = variable.missing_values.iter().filter_map(Value::first).collect();
-    let range = variable.missing_range.map(|[low, high]| low..=high);
-    let is_missing =
-        |x: &f64| listed.contains(x) || range.as_ref().is_some_and(|it| it.contains(x));
-    let values = variable.values.coerce::<f64>()?;
-    variable.values = values.iter().map(|x| if is_missing(x) { NA_REAL } else { *x }).collect();
-    variable.labels.retain(|(value, _)| !value.first().is_some_and(|x| is_missing(&x)));
-    Ok(())
 }
 
 /// The values that have labels, under those, with the last first as in GNU R.

@@ -14,12 +14,28 @@ pub struct Variable {
     /// The length of its strings, or 0 for numbers.
     pub width: usize,
     first_slot: usize,
+    pub format: Format,
+    /// The width of its column on SPSS's screen.
+    pub display_width: Option<i32>,
     pub labels: Vec<(Value, Text)>,
     /// The values that stand for no answer: from the first to the second, and these.
-    pub missing_range: Option<[f64; 2]>,
-    pub missing_values: Vec<Value>,
+    missing_range: Option<[f64; 2]>,
+    missing_values: Vec<Value>,
     pub values: Value,
 }
+
+/// How SPSS prints a variable, as in `F8.2`.
+#[derive(Default)]
+pub struct Format {
+    pub name: &'static str,
+    pub width: u8,
+    pub decimals: u8,
+}
+
+/// The names of the formats, by their codes.
+const FORMATS: &str = "- A AHEX COMMA DOLLAR F IB PIBHEX P PIB PK RB RBHEX - - Z N E - - DATE TIME \
+                       DATETIME ADATE JDATE DTIME WKDAY MONTH MOYR QYR WKYR PCT DOT CCA CCB CCC \
+                       CCD CCE EDATE SDATE MTIME YMDHMS";
 
 #[derive(Default)]
 pub struct SpssFile {
@@ -29,6 +45,19 @@ pub struct SpssFile {
 }
 
 impl Variable {
+    /// Makes NA of the numbers that stand for no answer.
+    pub fn blank_missing(&mut self) {
+        if let Some(numbers) = self.values.elements::<f64>() {
+            self.values =
+                numbers.iter().map(|&x| if self.is_missing(x) { NA_REAL } else { x }).collect();
+        }
+    }
+
+    pub fn is_missing(&self, x: f64) -> bool {
+        self.missing_values.iter().any(|value| value.first() == Some(x))
+            || self.missing_range.is_some_and(|[low, high]| (low..=high).contains(&x))
+    }
+
     fn value_in(&self, bytes: &mut Bytes) -> Result<Value> {
         Ok(if self.width == 0 { bytes.double()?.into() } else { bytes.text(SLOT)?.into() })
     }
@@ -92,11 +121,14 @@ impl SpssFile {
         let width = usize::try_from(bytes.integer()?).ok();
         let has_description = bytes.integer()? != 0;
         let missing = bytes.integer()?;
-        let _formats = bytes.take(8)?;
+        let [decimals, printed_width, code, _] = bytes.integer()?.to_le_bytes();
+        let format_name = FORMATS.split(' ').nth(code.into()).unwrap_or("-");
+        let _written_format = bytes.integer()?;
         let mut variable = Variable {
             name: bytes.text(SLOT)?.as_str().trim_end().into(),
             width: width.unwrap_or(0),
             first_slot: self.slots,
+            format: Format { name: format_name, width: printed_width, decimals },
             ..Variable::default()
         };
         if has_description {
@@ -137,6 +169,7 @@ impl SpssFile {
 
     fn read_extension(&mut self, bytes: &mut Bytes) -> Result<()> {
         const MACHINE: i32 = 3;
+        const DISPLAY: i32 = 11;
         const LONG_NAMES: i32 = 13;
         let kind = bytes.integer()?;
         let length = bytes.count(4)?.saturating_mul(bytes.count(4)?);
@@ -144,6 +177,12 @@ impl SpssFile {
         if kind == MACHINE {
             record.take(28)?;
             self.code_page = Some(record.integer()?);
+        } else if kind == DISPLAY && length == 12 * self.variables.len() {
+            for variable in &mut self.variables {
+                let _measure = record.integer()?;
+                variable.display_width = Some(record.integer()?);
+                let _alignment = record.integer()?;
+            }
         } else if kind == LONG_NAMES {
             let pairs = record.text(length)?;
             let pairs = pairs.as_str().split('\t').filter_map(|pair| pair.split_once('='));

@@ -1,6 +1,6 @@
 //! `read.dta`.
 
-use super::stata_file::StataFile;
+use super::stata_file::{DAYS_BEFORE_1970, StataFile, Unit};
 use crate::args;
 use crate::eval::{Builtin, Call};
 use crate::library::io::input::read_bytes;
@@ -16,9 +16,6 @@ pub const BUILTINS: &[Builtin] = &[Builtin::new(
 .help("Reads a Stata file as a data frame. A variable whose values all have labels is a factor.")
 .example("try(read.dta(\"survey.dta\"))")];
 
-/// Stata counts from the start of 1960.
-const DAYS_BEFORE_1970: f64 = 3653.0;
-
 fn read(call: &mut Call) -> Result<Value> {
     let source = call.value("file")?;
     let mut file = StataFile::read(&read_bytes(call, &source)?)?;
@@ -26,13 +23,12 @@ fn read(call: &mut Call) -> Result<Value> {
     let wants_factors: Logical = call.arg("convert.factors")?;
     let mut columns = std::mem::take(&mut file.columns);
     for (j, column) in columns.iter_mut().enumerate().filter(|(_, it)| it.is_numeric()) {
-        let format = file.formats[j].as_str().trim_start_matches(['%', '-']);
-        let table = file.tables.iter().find(|(name, _)| *name == file.table_names[j]);
-        if wants_dates && (format.starts_with('d') || format.starts_with("td")) {
+        let table = file.table_of(j);
+        if wants_dates && file.unit_of(j) == Some(Unit::Days) {
             let days = column.coerce::<f64>()?;
             let days: Value = days.iter().map(|day| day - DAYS_BEFORE_1970).collect();
             *column = days.with_class(&["Date"]);
-        } else if let Some((_, table)) = table.filter(|_| wants_factors != Logical::False) {
+        } else if let Some(table) = table.filter(|_| wants_factors != Logical::False) {
             let codes = table.coerce::<f64>()?;
             let has_label = |x: &f64| x.is_na() || codes.contains(x);
             if wants_factors == Logical::Na || column.coerce::<f64>()?.iter().all(has_label) {

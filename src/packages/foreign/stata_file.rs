@@ -22,6 +22,15 @@ pub struct StataFile {
     pub tables: Vec<(Text, Value)>,
 }
 
+/// Stata counts times from the start of 1960.
+pub const DAYS_BEFORE_1970: f64 = 3653.0;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Unit {
+    Days,
+    Milliseconds,
+}
+
 #[derive(Clone, Copy)]
 enum Storage {
     /// A whole number of so many bytes.
@@ -66,6 +75,20 @@ impl StataFile {
             }
             _ if contents.starts_with(b"<stata_dta>") => Self::tagged(contents),
             _ => bail!("this is not a .dta file of Stata 8 or later"),
+        }
+    }
+
+    /// The table of labels of the variable at `j`.
+    pub fn table_of(&self, j: usize) -> Option<&Value> {
+        self.tables.iter().find(|(name, _)| *name == self.table_names[j]).map(|(_, table)| table)
+    }
+
+    /// What the variable at `j` counts, if its format shows it as a date or a date-time.
+    pub fn unit_of(&self, j: usize) -> Option<Unit> {
+        match self.formats[j].as_str().trim_start_matches(['%', '-']).as_bytes() {
+            [b'd', ..] | [b't', b'd', ..] => Some(Unit::Days),
+            [b't', b'c' | b'C', ..] => Some(Unit::Milliseconds),
+            _ => None,
         }
     }
 

@@ -190,13 +190,15 @@ impl<'a> Scanner<'a> {
             let word;
             (word, self.rest) =
                 self.rest.split_at(self.rest.bytes().take_while(u8::is_ascii_alphabetic).count());
+            if word.is_empty() {
+                return None;
+            }
             let is_named = |name: &&str| {
-                name.get(..word.len()).is_some_and(|it| it.eq_ignore_ascii_case(word))
+                word.len() >= 3
+                    && name.get(..word.len()).is_some_and(|it| it.eq_ignore_ascii_case(word))
             };
-            match MONTHS.iter().position(is_named) {
-                _ if word.is_empty() => return None,
-                Some(index) if word.len() >= 3 => return Some(index as f64 + 1.0),
-                _ => {}
+            if let Some(index) = MONTHS.iter().position(is_named) {
+                return Some(index as f64 + 1.0);
             }
         }
     }
@@ -224,8 +226,8 @@ impl<'a> Scanner<'a> {
             'j' => 3,
             _ => 2,
         };
-        let digits = self.digits(most, "ymd".contains(code))?;
-        let number: f64 = digits.parse().ok()?;
+        let digits = self.digits(most, matches!(code, 'y' | 'm' | 'd'))?;
+        let number = f64::from(digits.parse::<u16>().ok()?);
         match (code, digits.len()) {
             ('y', 2) => Some(number + if number < 69.0 { 2000.0 } else { 1900.0 }),
             ('y', 1 | 3) => None,
@@ -241,7 +243,7 @@ impl<'a> Scanner<'a> {
 
     fn instant(mut self, order: &str, optional: usize, zone: &Zone) -> Option<f64> {
         let usual_year =
-            if order.contains('d') && !order.contains('y') { Day::today().year() } else { 0 };
+            if !order.contains('y') && order.contains('d') { Day::today().year() } else { 0 };
         let (mut parts, mut later_days) = ([usual_year as f64, 1.0, 1.0, 0.0, 0.0, 0.0], 0.0);
         for (i, code) in order.chars().enumerate() {
             if i > 0
@@ -254,7 +256,7 @@ impl<'a> Scanner<'a> {
             match code {
                 'q' => parts[1] = 3.0 * value - 2.0,
                 'j' => later_days = value - 1.0,
-                _ => parts["ymdHMS".find(code)?] = value,
+                _ => parts["ymdHMS".chars().position(|it| it == code)?] = value,
             }
         }
         let ending = self.rest.trim_start().to_ascii_lowercase();

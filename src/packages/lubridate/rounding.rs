@@ -12,33 +12,20 @@ use crate::value::{Result, Value};
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new(
         "floor_date(x, unit = \"seconds\", week_start = getOption(\"lubridate.week.start\", 7))",
-        |call| rounded(call, |_, [below, _]| below),
+        |call| rounded(call, &Grid::below),
     )
     .help("Rounds times down to a unit such as \"week\", \"month\" or \"15 mins\".")
     .example("floor_date(ymd(\"2024-03-09\"), \"month\")"),
     Builtin::new(
         "round_date(x, unit = \"second\", week_start = getOption(\"lubridate.week.start\", 7))",
-        |call| {
-            rounded(
-                call,
-                |wall, [below, above]| if wall - below < above - wall { below } else { above },
-            )
-        },
+        |call| rounded(call, &Grid::nearest),
     )
     .help("Rounds times to the nearest unit.")
     .example("round_date(ymd(\"2024-03-19\"), \"month\")"),
     Builtin::new(
         "ceiling_date(x, unit = \"seconds\", change_on_boundary = NULL, \
          week_start = getOption(\"lubridate.week.start\", 7))",
-        |call| {
-            // A date stands for its whole day, which is past the boundary.
-            let moves =
-                call.optional("change_on_boundary")?.unwrap_or(call.value("x")?.inherits("Date"));
-            rounded(
-                call,
-                |wall, [below, above]| if wall == below && !moves { below } else { above },
-            )
-        },
+        rounded_up,
     )
     .help("Rounds times up to a unit.")
     .example("ceiling_date(ymd(\"2024-03-09\"), \"month\")"),
@@ -78,32 +65,53 @@ impl Grid {
         })
     }
 
-    /// The boundary that is not after `wall`, and the next.
-    fn around(&self, wall: f64) -> [f64; 2] {
-        let month = MONTH.start(wall, 0);
-        let below = match self.step.period {
+    /// The last boundary that is not after `wall`.
+    fn below(&self, wall: f64) -> f64 {
+        match self.step.period {
             WHOLE_DAY => {
+                let month = MONTH.start(wall, 0);
                 month + ((wall - month) / self.step.seconds()).floor() * self.step.seconds()
             }
-            _ if self.is_seasonal => {
-                MONTH.once().after(self.step.floor(MONTH.once().after(month, 1), 0), -1)
-            }
+            _ if self.is_seasonal => MONTH.once().after(self.step.floor(next_month(wall), 0), -1),
             _ => self.step.floor(wall, self.first_weekday),
-        };
+        }
+    }
+
+    /// That boundary, and the next.
+    fn around(&self, wall: f64) -> [f64; 2] {
+        let below = self.below(wall);
         // A count that does not divide the next larger unit starts again with it.
         let restart = match self.step.period {
-            WHOLE_DAY => MONTH.once().after(month, 1),
+            WHOLE_DAY => next_month(wall),
             Period::Seconds(_) => WHOLE_DAY.start(wall, 0) + DAY,
             _ => f64::INFINITY,
         };
         [below, self.step.after(below, 1).min(restart)]
     }
+
+    fn nearest(&self, wall: f64) -> f64 {
+        let [below, above] = self.around(wall);
+        if wall - below < above - wall { below } else { above }
+    }
 }
 
-fn rounded(call: &mut Call, choose: impl Fn(f64, [f64; 2]) -> f64) -> Result<Value> {
+fn next_month(wall: f64) -> f64 {
+    MONTH.once().after(MONTH.start(wall, 0), 1)
+}
+
+fn rounded_up(call: &mut Call) -> Result<Value> {
+    // A date stands for its whole day, which is past the boundary.
+    let moves = call.optional("change_on_boundary")?.unwrap_or(call.value("x")?.inherits("Date"));
+    rounded(call, &|grid, wall| {
+        let [below, above] = grid.around(wall);
+        if wall == below && !moves { below } else { above }
+    })
+}
+
+fn rounded(call: &mut Call, boundary: &dyn Fn(&Grid, f64) -> f64) -> Result<Value> {
     let (mut times, grid) = (Times::arg(call, "x")?, Grid::of(call)?);
     if let Period::Seconds(_) = grid.step.period {
         times = times.with_time_of_day();
     }
-    Ok(times.reset(times.numbers.len(), |wall, _| choose(wall, grid.around(wall))))
+    Ok(times.reset(times.numbers.len(), |wall, _| boundary(&grid, wall)))
 }

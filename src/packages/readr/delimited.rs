@@ -110,7 +110,7 @@ fn read(call: &mut Call, style: Style) -> Result<Value> {
 }
 
 /// The columns that `col_select` picks, if it is given.
-fn selected(call: &mut Call, table: &Tibble) -> Result<Option<Tibble>> {
+pub fn selected(call: &mut Call, table: &Tibble) -> Result<Option<Tibble>> {
     if call.expr("col_select").is_null() {
         return Ok(None);
     }

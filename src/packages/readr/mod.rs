@@ -7,7 +7,7 @@ crate::builtin_modules! {
     help { "help.md" }
     files {
         mod collectors;
-        mod delimited;
+        pub mod delimited;
         mod fixed_width;
         mod locale;
         mod parsing;

@@ -89,7 +89,8 @@ impl<'a> Records<'a> {
         Ok(None)
     }
 
-    /// The first `most` rows as text. A row with too many fields has the rest in its last cell.
+    /// The first `most` rows as text. Fields that a row has too many are a problem, and go into its
+    /// last cell unless blanks separate them.
     pub fn as_text(&self, width: usize, most: usize) -> Result<Columns> {
         let mut scanner = Scanner::new(self.text, self.dialect);
         scanner.position = self.start;
@@ -104,9 +105,12 @@ impl<'a> Records<'a> {
                 let actual = format!("{found} columns");
                 problems.push(Problem { row: rows, column: Some(found), expected, actual });
             }
-            if row.len() > width && width > 0 {
+            if let Some(separator) = self.dialect.separator
+                && row.len() > width
+                && width > 0
+            {
                 let rest = Vec::from_iter(row.drain(width - 1..).map(|field| field.text));
-                let text = rest.join(&self.dialect.separator.unwrap_or(b' ')).into();
+                let text = rest.join(&separator).into();
                 row.push(Field { text, is_quoted: false });
             }
             for (i, column) in columns.iter_mut().enumerate() {

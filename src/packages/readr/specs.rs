@@ -40,6 +40,8 @@ pub const BUILTINS: &[Builtin] = &[
     .invisible(),
     Builtin::new("str.spec_tbl_df(object, ..., give.attr = TRUE)", structure).invisible(),
     Builtin::new("[.spec_tbl_df(x, ...)", |call| call.next_method().map(unspecified)),
+    Builtin::new("na.omit.spec_tbl_df(object, ...)", |call| call.next_method().map(unspecified)),
+    Builtin::new("unique.spec_tbl_df(x, ...)", |call| call.next_method().map(unspecified)),
     Builtin::new("as_tibble.spec_tbl_df(x, ...)", |call| call.next_method().map(unspecified)),
     Builtin::new("as.data.frame.spec_tbl_df(x, ...)", |call| call.next_method().map(unspecified)),
 ];

@@ -16,7 +16,7 @@ pub const BUILTINS: &[Builtin] = &[
             "right" => str::trim_end,
             _ => str::trim,
         };
-        changed(call, |text| Text::from(trim(text)))
+        Strings::of(call)?.map(|text, _| Ok(Text::from(trim(text))))
     })
     .help("Strings without the white space at their ends.")
     .example("str_trim(\"  a b \")"),

@@ -2,6 +2,7 @@
 
 mod icu;
 mod recycling;
+mod sharing;
 
 crate::builtin_modules! {
     files {

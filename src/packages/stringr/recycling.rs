@@ -1,5 +1,6 @@
 //! stringr's rule for arguments side by side: each has the common size, or size 1.
 
+use super::sharing::Shared;
 use crate::bail;
 use crate::eval::Call;
 use crate::library::text::texts;
@@ -73,6 +74,8 @@ pub fn matrix<T: Element>(rows: &[Vec<T>], columns: usize) -> Result<Value> {
 }
 
 /// Each element of the argument `string`, changed.
-pub fn changed<S: Into<Text>>(call: &mut Call, change: impl Fn(&str) -> S) -> Result<Value> {
-    Strings::of(call)?.map(|text, _| Ok(change(text).into()))
+pub fn changed<S: AsRef<str>>(call: &mut Call, change: impl Fn(&str) -> S) -> Result<Value> {
+    let strings = Strings::of(call)?;
+    let mut shared = Shared::new(strings.size);
+    strings.map(|text, _| Ok(shared.text(change(text).as_ref())))
 }

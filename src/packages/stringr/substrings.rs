@@ -1,6 +1,7 @@
 //! Parts of strings by position, and their lengths.
 
 use super::recycling::{Strings, common_size};
+use super::sharing::Shared;
 use crate::eval::{Builtin, Call, converted};
 use crate::library::text::ruler::offset;
 use crate::library::text::texts;
@@ -23,7 +24,8 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("str_sub(string, start = 1L, end = -1L)", |call| {
         let spans = Spans::of(call.value("start")?, call.value("end")?)?;
         let strings = Strings::beside(call, &spans.sizes())?;
-        strings.map(|text, i| Ok(spans.part(text, i)))
+        let mut shared = Shared::new(strings.size);
+        strings.map(|text, i| Ok(spans.part(text, i).map_or(Text::NA, |part| shared.text(part))))
     })
     .help("The characters from start to end. Negative positions count from the right.")
     .example("str_sub(month.name, 1, 3)"),
@@ -66,21 +68,29 @@ impl Spans {
 
     /// The bytes of the span at `i`, unless an end is NA.
     fn bytes(&self, text: &str, i: usize) -> Option<Range<usize>> {
-        // The number of characters up to and including the one at a position.
-        let through = |position: i32| match usize::try_from(position) {
-            Ok(count) => Some(count),
-            Err(_) if position.is_na() => None,
-            Err(_) => {
-                Some((text.chars().count() + 1).saturating_sub(position.unsigned_abs() as usize))
-            }
+        let (start, end) = (self.starts.cycled(i), self.ends.cycled(i));
+        if start.is_na() || end.is_na() {
+            return None;
+        }
+        let from = match start {
+            0.. => offset(text, (start as usize).saturating_sub(1)),
+            _ => offset_from_end(text, start.unsigned_abs() as usize),
         };
-        let start = offset(text, through(self.starts.cycled(i))?.saturating_sub(1));
-        Some(start..offset(text, through(self.ends.cycled(i))?).max(start))
+        let to = match end {
+            0.. => offset(text, end as usize),
+            _ => offset_from_end(text, end.unsigned_abs() as usize - 1),
+        };
+        Some(from..to.max(from))
     }
 
-    fn part(&self, text: &str, i: usize) -> Text {
-        self.bytes(text, i).map(|bytes| &text[bytes]).into()
+    fn part<'a>(&self, text: &'a str, i: usize) -> Option<&'a str> {
+        self.bytes(text, i).map(|bytes| &text[bytes])
     }
+}
+
+/// Where the last `count` characters start.
+fn offset_from_end(text: &str, count: usize) -> usize {
+    text.char_indices().rev().take(count).last().map_or(text.len(), |(offset, _)| offset)
 }
 
 fn assign(call: &mut Call) -> Result<Value> {
@@ -108,7 +118,7 @@ fn several(call: &mut Call) -> Result<Value> {
     let strings = Strings::beside(call, &[("start", starts.len()), ("end", ends.len())])?;
     let parts = (0..strings.size).map(|i| {
         let spans = Spans::of(starts[i % starts.len()].clone(), ends[i % ends.len()].clone())?;
-        let part = |j| strings.get(i).map_or(Text::NA, |text| spans.part(text, j));
+        let part = |j| Text::from(strings.get(i).and_then(|text| spans.part(text, j)));
         Ok(Value::texts((0..common_size(&spans.sizes())?).map(part)))
     });
     Ok(parts.collect::<Result<Value>>()?.with_names(strings.names()))

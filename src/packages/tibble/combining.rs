@@ -6,6 +6,7 @@ use super::vectors::{missing_like, rows_at};
 use crate::error;
 use crate::library::dates::calendar::DAY;
 use crate::library::dates::clock::Clock;
+use crate::library::dates::spans::SECONDS;
 use crate::system::with_stack;
 use crate::value::combine::{combine, concatenate};
 use crate::value::group::distinct;
@@ -76,7 +77,7 @@ pub fn combined(parts: &[Value]) -> Result<Value> {
     } else if parts.iter().any(|part| part.matrix_shape().is_some()) {
         return stacked_matrices(&parts);
     }
-    let parts = in_one_class(parts, family);
+    let parts = in_one_class(parts, family)?;
     let joined = combine(&parts, None, false, true)?;
     let is_alike = |part: &Value| {
         part.attribute(sym::CLASS).is_some() && part.class()[..] == parts[0].class()[..]
@@ -87,17 +88,12 @@ pub fn combined(parts: &[Value]) -> Result<Value> {
 }
 
 /// Brings factors to the same levels, and times to the same units.
-fn in_one_class(parts: Vec<Value>, family: Family) -> Vec<Value> {
+fn in_one_class(parts: Vec<Value>, family: Family) -> Result<Vec<Value>> {
     let same = |name: &str| {
         let of = |part: &Value| part.attribute(name).unwrap_or_default();
         parts.iter().all(|part| of(part).identical(&of(&parts[0])))
     };
-    let in_seconds = |part: &Value, model: &Value| {
-        let factor = seconds_per_unit(part);
-        let numbers = part.coerce::<f64>().unwrap_or_default();
-        numbers.iter().map(|x| x * factor).collect::<Value>().with_marks_of(model)
-    };
-    match family {
+    Ok(match family {
         Family::Words if same("levels") && same("class") => parts,
         Family::Words => match parts.iter().map(Factor::view).collect::<Option<Vec<_>>>() {
             Some(factors) => vec![join_factors(&factors).into()],
@@ -115,21 +111,11 @@ fn in_one_class(parts: Vec<Value>, family: Family) -> Vec<Value> {
             parts.iter().map(|part| on_clock(part).with_marks_of(model)).collect()
         }
         Family::Duration if !same("units") || !same("class") => {
-            let model = Value::from(0.0).with_class(&["difftime"]).with_attribute("units", "secs");
-            parts.iter().map(|part| in_seconds(part, &model)).collect()
+            let in_seconds = |part: &Value| Ok(SECONDS.spans(SECONDS.measure(part)?.bare()));
+            parts.iter().map(in_seconds).collect::<Result<_>>()?
         }
         _ => parts,
-    }
-}
-
-fn seconds_per_unit(x: &Value) -> f64 {
-    match x.attribute("units").as_ref().and_then(Value::as_str) {
-        Some("mins") => 60.0,
-        Some("hours") => 3_600.0,
-        Some("days") => 86_400.0,
-        Some("weeks") => 604_800.0,
-        _ => 1.0,
-    }
+    })
 }
 
 fn stacked_matrices(parts: &[Value]) -> Result<Value> {

@@ -104,11 +104,23 @@ fn of_matrix(x: &Value, (rows, width): (usize, usize), is_repaired: bool) -> Res
     Ok(Tibble { names: (0..width).map(name).collect(), columns, rows })
 }
 
+/// A row for each cell. A dimension with no name is left for `.name_repair`, if that is given.
+fn cells_of_table(call: &mut Call, counts: Value) -> Result<Value> {
+    let settings = args![&counts, "responseName" => call.value("n")?, "stringsAsFactors" => false];
+    let cells = call.invoke("as.data.frame", settings)?;
+    if !call.supplied(".name_repair") {
+        return Ok(cells);
+    }
+    let given = counts.attribute(sym::DIMNAMES).and_then(|it| it.names()).unwrap_or_default();
+    let mut names = Vec::from_iter((1..cells.len()).map(|j| given.at(j - 1).unwrap_or_default()));
+    names.push(call.arg("n")?);
+    Ok(cells.with_names(Some(names.into())))
+}
+
 fn as_tibble(call: &mut Call) -> Result<Value> {
     let mut x = call.optional::<Value>("x")?.unwrap_or_default();
     if x.inherits("table") {
-        let settings = args![x, "responseName" => call.value("n")?, "stringsAsFactors" => false];
-        x = call.invoke("as.data.frame", settings)?;
+        x = cells_of_table(call, x)?;
     } else if !DataFrame::is(&x)
         && (x.dim().is_some_and(|dim| dim.len() > 2) || x.kind() >= Kind::List && x.is_object())
     {
@@ -122,7 +134,8 @@ fn as_tibble(call: &mut Call) -> Result<Value> {
             x.dimnames().along(0).map(Value::from),
         ),
         _ if x.is_atomic() => {
-            (Tibble::new([("value", x.clone().with_names(None))]), x.names().map(Value::from))
+            let name = if x.inherits("ts") || x.inherits("dist") { "x" } else { "value" };
+            (Tibble::new([(name, x.clone().with_names(None))]), x.names().map(Value::from))
         }
         _ => (of_list(call, &x)?, None),
     };

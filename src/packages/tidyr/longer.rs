@@ -162,7 +162,7 @@ fn pivot_longer(call: &mut Call) -> Result<Value> {
 }
 
 fn gather(call: &mut Call) -> Result<Value> {
-    let data = Data::of(call, "data")?;
+    let data = Data::of(call, "data")?.plain();
     let (key, value) = (new_name(call, "key")?, new_name(call, "value")?);
     let is_new = |j: &usize| data.table.names[*j] != key && data.table.names[*j] != value;
     let columns = selected_dots(call, &data.table)?

@@ -1,7 +1,7 @@
 //! Missing values: dropping their rows, replacing them, and filling them from their neighbours.
 
 use crate::eval::{Builtin, Call};
-use crate::packages::dplyr::data::{Data, FRAMES};
+use crate::packages::dplyr::data::{Data, FRAMES, subscripted};
 use crate::packages::tibble::Tibble;
 use crate::packages::tibble::combining::{cast, chosen};
 use crate::packages::tibble::vectors::{complete_rows, missing_rows, recycled, rows_at};
@@ -14,7 +14,9 @@ pub const BUILTINS: &[Builtin] = &[
         let data = Data::of(call, "data")?;
         let tested =
             selected_dots(call, &data.table)?.map_or(data.table.clone(), |it| data.table.pick(&it));
-        data.with_rows(&Positions::of_true(complete_rows(&tested.columns, tested.rows)))
+        let kept =
+            data.with_rows(&Positions::of_true(complete_rows(&tested.columns, tested.rows)))?;
+        if Tibble::is(&kept) { subscripted(call, kept) } else { Ok(kept) }
     })
     .lazy()
     .serving(FRAMES)
@@ -93,5 +95,5 @@ fn fill(call: &mut Call) -> Result<Value> {
             table.columns[j] = rows_at(&table.columns[j], &sources.into())?;
         }
     }
-    data.with_columns(table)
+    subscripted(call, data.with_columns(table)?)
 }

@@ -219,7 +219,7 @@ fn with_new(call: &mut Call, data: &Data, source: usize, new: Vec<(Text, Value)>
 }
 
 fn separate(call: &mut Call) -> Result<Value> {
-    let data = Data::of(call, "data")?;
+    let data = Data::of(call, "data")?.plain();
     let (source, names) =
         (one_column(call, "col", &data.table)?, call.arg::<Vector<Text>>("into")?);
     let (extra, fill, separator) =
@@ -238,7 +238,7 @@ fn separate(call: &mut Call) -> Result<Value> {
 }
 
 fn extract(call: &mut Call) -> Result<Value> {
-    let data = Data::of(call, "data")?;
+    let data = Data::of(call, "data")?.plain();
     let (source, names) =
         (one_column(call, "col", &data.table)?, call.arg::<Vector<Text>>("into")?);
     let pattern: String = call.arg("regex")?;
@@ -251,7 +251,7 @@ fn extract(call: &mut Call) -> Result<Value> {
 }
 
 fn unite(call: &mut Call) -> Result<Value> {
-    let (data, name) = (Data::of(call, "data")?, new_name(call, "col")?);
+    let (data, name) = (Data::of(call, "data")?.plain(), new_name(call, "col")?);
     let columns = selected_dots(call, &data.table)?.unwrap_or((0..data.table.width()).collect());
     let (separator, skips_missing, removes): (String, bool, bool) =
         (call.arg("sep")?, call.arg("na.rm")?, call.arg("remove")?);

@@ -14,7 +14,7 @@ use crate::packages::tidyselect::{chosen, selected};
 use crate::system::memory::room_for;
 use crate::value::group::{distinct, make_unique};
 use crate::value::subscript::Positions;
-use crate::value::{DataFrame, Kind, Result, Text, Value, Vector};
+use crate::value::{DataFrame, Kind, Logical, Result, Text, Value, Vector};
 use crate::{bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -27,13 +27,17 @@ pub const BUILTINS: &[Builtin] = &[
     .unsupported(&["ptype"])
     .inert(&[".drop"])
     .serving(FRAMES)
-        .help("Turns a list of data frames or vectors into rows and columns.")
+    .help("Turns a list of data frames or vectors into rows and columns.")
     .example("unnest(tibble(g = 1:2, x = list(1:2, 3)), x)"),
-    Builtin::new("unnest_legacy(data, ...)", unnest_legacy)
-.lazy()
-.help("The old form of unnest, which puts the new columns last.")
-.example("unnest_legacy(tibble(x = list(1:2, 3), g = 1:2), x)"),
-Builtin::new("unchop(data, cols, ..., keep_empty = FALSE)", |call| {
+    Builtin::new(
+        "unnest_legacy(data, ..., .drop = NA, .id = NULL, .sep = NULL, .preserve = NULL)",
+        unnest_legacy,
+    )
+    .lazy()
+    .unsupported(&[".id", ".sep", ".preserve"])
+    .help("The old form of unnest, which puts the new columns last.")
+    .example("unnest_legacy(tibble(x = list(1:2, 3), g = 1:2), x)"),
+    Builtin::new("unchop(data, cols, ..., keep_empty = FALSE)", |call| {
         let data = Data::of(call, "data")?;
         let columns = selected(call, "cols", &data.table)?;
         data.rebuilt(unchopped(&data.table, &columns, call.arg("keep_empty")?)?)
@@ -41,17 +45,21 @@ Builtin::new("unchop(data, cols, ..., keep_empty = FALSE)", |call| {
     .lazy()
     .help("Gives each element of a list's cells a row of its own.")
     .example("unchop(tibble(g = 1:2, x = list(1:2, 3)), x)"),
-    Builtin::new("unpack(data, cols, ..., names_sep = NULL, names_repair = \"check_unique\")", |call| {
-        let data = Data::of(call, "data")?;
-        let columns = selected(call, "cols", &data.table)?;
-        data.with_columns(unpacked(call, &data.table, &columns)?)
-    })
+    Builtin::new(
+        "unpack(data, cols, ..., names_sep = NULL, names_repair = \"check_unique\")",
+        |call| {
+            let data = Data::of(call, "data")?;
+            let columns = selected(call, "cols", &data.table)?;
+            data.with_columns(unpacked(call, &data.table, &columns)?)
+        },
+    )
     .lazy()
     .help("Replaces a column that is a data frame by its columns.")
     .example("unpack(tibble(both = tibble(a = 1, b = 2)), both)"),
     Builtin::new(
         "unnest_longer(data, col, values_to = NULL, indices_to = NULL, indices_include = NULL, \
-         keep_empty = FALSE, names_repair = \"check_unique\", simplify = TRUE, ptype = NULL, transform = NULL)",
+         keep_empty = FALSE, names_repair = \"check_unique\", simplify = TRUE, \
+         ptype = NULL, transform = NULL)",
         unnest_longer,
     )
     .lazy()
@@ -154,13 +162,15 @@ fn chosen_or_lists(call: &mut Call, dots: &[Dot], table: &Tibble) -> Result<Vec<
     Ok(chosen(call, dots, table)?.into_iter().map(|choice| choice.position).collect())
 }
 
-/// Other lists are dropped if the rows multiply, and repeated names are numbered.
+/// Other lists are dropped, by default if the rows multiply. Repeated names are numbered.
 fn unnest_legacy(call: &mut Call) -> Result<Value> {
     let (data, dots) = (Data::of(call, "data")?, quosures(call)?);
     let columns = chosen_or_lists(call, &dots, &data.table)?;
     let long = unchopped(&data.table, &columns, false)?;
     let mut kept = long.others(&columns);
-    kept.retain(|&j| long.rows == data.table.rows || !is_list(&long.columns[j]));
+    if call.arg::<Logical>(".drop")?.get().unwrap_or(long.rows != data.table.rows) {
+        kept.retain(|&j| !is_list(&long.columns[j]));
+    }
     let mut table = long.pick(&kept);
     for j in columns {
         table = table.beside(Tibble::view(&long.columns[j]).unwrap_or(long.pick(&[j])));

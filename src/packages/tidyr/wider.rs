@@ -208,7 +208,7 @@ fn pivot_wider(call: &mut Call) -> Result<Value> {
 }
 
 fn spread(call: &mut Call) -> Result<Value> {
-    let data = Data::of(call, "data")?;
+    let data = Data::of(call, "data")?.plain();
     let table = &data.table;
     let (key, value) = (one_column(call, "key", table)?, one_column(call, "value", table)?);
     let (order, expands) = (Some(Direction::default()), !call.arg::<bool>("drop")?);

@@ -2,7 +2,7 @@
 
 use super::page::{setting, summary};
 use super::types::type_label;
-use super::{shortened, with_commas};
+use super::{cut, with_commas};
 use crate::eval::{Builtin, Call};
 use crate::packages::tibble::Tibble;
 use crate::packages::tibble::vectors::{is_list, rows_at};
@@ -51,18 +51,24 @@ fn glimpse(call: &mut Call) -> Result<Value> {
     // No value takes less than three columns, with its comma and blank.
     let top = table.rows_at(&Positions::all(table.rows.min(columns / 3)))?;
     let names = Vec::from_iter(top.names.iter().map(|name| backticked(name.as_str())));
-    for (name, column) in justified(&names, Align::Left).iter().zip(&top.columns) {
-        let start = format!("$ {name} <{}> ", type_label(column));
-        let room = columns.saturating_sub(width(&start) + 1);
-        text +=
-            &format!("{start}{}\n", shortened(&values(call, column, columns)?.join(", "), room));
+    let start = |(name, column): (&String, &Value)| format!("$ {name} <{}> ", type_label(column));
+    let starts = Vec::from_iter(justified(&names, Align::Left).iter().zip(&top.columns).map(start));
+    let room = |start: &String| columns.saturating_sub(width(start) + 1);
+    // As in GNU R, the nth line that is too long is cut to the room that the nth of all lines has.
+    let mut rooms = starts.iter().map(room);
+    for (start, column) in starts.iter().zip(&top.columns) {
+        let mut shown = values(call, column, columns)?.join(", ");
+        if width(&shown) > room(start) {
+            shown = cut(&shown, rooms.next().unwrap_or_default());
+        }
+        text += &format!("{start}{shown}\n");
     }
     call.write(&text)?;
     Ok(x)
 }
 
 fn values(call: &mut Call, x: &Value, most: usize) -> Result<Vec<String>> {
-    if DataFrame::is(x) || x.dim().is_some_and(|dim| dim.len() > 1) {
+    if DataFrame::is(x) || x.dim().is_some() {
         let extents = x.extents().unwrap_or(vec![x.row_count(), x.len()]);
         let shape = Vec::from_iter(extents.iter().map(usize::to_string)).join(" x ");
         return Ok(vec![format!("<{}[{shape}]>", x.class()[0])]);
@@ -92,7 +98,9 @@ fn values(call: &mut Call, x: &Value, most: usize) -> Result<Vec<String>> {
         None if x.kind() == Kind::Text => x.coerce::<Text>()?.iter().map(quoted).collect(),
         None => {
             let formatted = call.invoke("format", args![x])?.into_vector::<Text>()?;
-            formatted.iter().map(|text| text.as_str().trim().into()).collect()
+            let stays_padded = x.inherits("AsIs") || x.inherits("haven_labelled");
+            let texts = formatted.iter().map(Text::as_str);
+            texts.map(|text| if stays_padded { text } else { text.trim() }.into()).collect()
         }
     })
 }

@@ -1,6 +1,7 @@
 //! The one printer for tibbles. Each column becomes a [`pillar::Pillar`], the layout shares the
 //! width among those, and a footer says what was left out.
 
+mod cells;
 mod footer;
 mod layout;
 mod numbers;
@@ -11,7 +12,7 @@ crate::builtin_modules! {
     files {
         mod glimpse;
         mod page;
-mod structure;
+        mod structure;
     }
 }
 
@@ -19,12 +20,14 @@ pub use types::type_label;
 
 use crate::print::text::{trimmed_to, width};
 
-/// `text` cut to `columns`, with an ellipsis if anything is lost.
+/// The start of `text` and an ellipsis, in `columns`.
+fn cut(text: &str, columns: usize) -> String {
+    format!("{}…", trimmed_to(text, columns.saturating_sub(1)))
+}
+
+/// `text`, cut if it is wider than `columns`.
 fn shortened(text: &str, columns: usize) -> String {
-    match width(text) <= columns {
-        true => text.into(),
-        false => format!("{}…", trimmed_to(text, columns.saturating_sub(1))),
-    }
+    if width(text) <= columns { text.into() } else { cut(text, columns) }
 }
 
 /// A count with commas between its thousands.

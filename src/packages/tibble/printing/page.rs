@@ -1,13 +1,12 @@
 //! A whole tibble as lines: its heading, its body and its footer.
 
 use super::footer::{Footer, wrapped};
-use super::layout;
+use super::layout::{self, Placed};
 use super::pillar::Pillar;
 use super::types::{element_label, size_label, type_label};
 use crate::args;
 use crate::eval::{Builtin, Call};
 use crate::packages::tibble::Tibble;
-use crate::packages::tibble::vectors::rows_at;
 use crate::print::text::{Align, backticked, padded, widest, width};
 use crate::system::interrupt;
 use crate::value::subscript::Positions;
@@ -113,58 +112,80 @@ fn superscript(number: usize) -> String {
     DIGITS.get(number).unwrap_or(&'˟').to_string()
 }
 
+/// The pillars of each column, as far as there could be room for them.
+fn leading_pillars(call: &mut Call, top: &Tibble, settings: &Settings) -> Result<Vec<Vec<Pillar>>> {
+    let (mut columns, mut needed) = (Vec::new(), 0);
+    for (j, (name, column)) in top.entries().enumerate() {
+        interrupt::poll()?;
+        if top.rows == 0 || needed > settings.width.saturating_add(settings.console) {
+            break;
+        }
+        let title = if name.is_empty() { "``".into() } else { backticked(name.as_str()) };
+        let pillars = Pillar::all_of(call, &title, column, j, settings)?;
+        needed += pillars[0].least_width(settings);
+        columns.push(pillars);
+    }
+    Ok(columns)
+}
+
+/// What the footer lists: the hidden parts of matrices and data frames, and then whole columns.
+fn hidden_columns(top: &Tibble, columns: &[Vec<Pillar>], shown: &[Placed]) -> Vec<String> {
+    let mut hidden = Vec::new();
+    for (j, (name, column)) in top.entries().enumerate() {
+        let name = if top.rows == 0 { name.to_string() } else { backticked(name.as_str()) };
+        let count = shown.iter().filter(|placed| placed.pillar.column == j).count();
+        if count == 0 {
+            hidden.push(format!("{name} <{}>", type_label(column)));
+            continue;
+        }
+        let (first, last) = (count + 1, columns[j].len());
+        match &columns[j][count..] {
+            [] => {}
+            [next, others @ ..] if DataFrame::is(column) => {
+                hidden.push(format!("{name}{} {}", next.title, next.kind));
+                hidden.extend(others.iter().map(|it| format!("{} {}", it.title, it.kind)));
+            }
+            [only] => hidden.push(format!("{name}[{last}] {}", only.kind)),
+            [next, ..] => hidden.push(format!("{name}[{first}:{last}] {}", next.kind)),
+        }
+    }
+    hidden
+}
+
 fn page(call: &mut Call) -> Result<Vec<String>> {
     let (x, frame, table): (Value, DataFrame, Tibble) =
         (call.value("x")?, call.arg("x")?, call.arg("x")?);
     let settings = Settings::of(call)?;
     let rows = shown_rows(call, table.rows)?;
-    let (top, margin) = (Positions::all(rows), rows.to_string().len());
-    let mut pillars: Vec<Pillar> = Vec::new();
-    let mut needed = 0;
-    for (j, (name, column)) in table.entries().enumerate().filter(|_| rows > 0) {
-        interrupt::poll()?;
-        if needed > settings.width.saturating_add(settings.console) {
-            break;
-        }
-        let column = rows_at(column, &top)?;
-        let title = if name.is_empty() { "``".into() } else { backticked(name.as_str()) };
-        let new = Pillar::all_of(call, &title, &column, j, &settings)?;
-        needed += new.iter().map(|pillar| pillar.least_width(&settings)).sum::<usize>();
-        pillars.extend(new);
-    }
+    let top = table.rows_at(&Positions::all(rows))?;
+    let columns = leading_pillars(call, &top, &settings)?;
+    let margin = rows.to_string().len();
+    let tiers = layout::tiers(&columns, margin, &settings);
     let mut lines = heading(call, &x, &settings)?;
     let mut abbreviated = Vec::new();
-    let mut rest = pillars.iter();
-    let mut next_column = 0;
-    for tier in layout::tiers(&pillars, margin, &settings) {
+    for tier in &tiers {
         let star = if frame.has_automatic_row_names() { "" } else { "*" };
         let labels =
             ["".into(), star.into()].into_iter().chain((1..=rows).map(|row| row.to_string()));
         let mut body = Vec::from_iter(labels.map(|label| padded(&label, margin, Align::Right)));
-        for (columns, pillar) in tier.into_iter().zip(&mut rest) {
+        for placed in tier {
             let mut mark = String::new();
-            if width(&pillar.title) > columns {
+            if width(&placed.pillar.title) > placed.width {
                 mark = superscript(abbreviated.len() + 1);
-                abbreviated.push(format!("{mark}\u{200b}{}", pillar.title));
+                abbreviated.push(format!("{mark}\u{200b}{}", placed.pillar.title));
             }
-            for (line, cell) in body.iter_mut().zip(pillar.lines(columns, &mark)) {
+            for (line, cell) in body.iter_mut().zip(placed.pillar.lines(placed.width, &mark)) {
                 *line += &format!(" {cell}");
             }
-            next_column = pillar.column + 1;
         }
         lines.extend(body);
     }
-    let described = |(name, column): (&Text, &Value)| {
-        let name = if rows == 0 { name.to_string() } else { backticked(name.as_str()).to_string() };
-        format!("{name} <{}>", type_label(column))
+    let footer = Footer {
+        more_rows: if table.width() == 0 { 0 } else { table.rows - rows },
+        abbreviated,
+        more_columns: hidden_columns(&top, &columns, &tiers.concat()),
+        has_body: rows > 0,
     };
-    let mut more_columns = Vec::from_iter(table.entries().skip(next_column).map(described));
-    if rest.next().is_some_and(|pillar| pillar.column + 1 == next_column) {
-        more_columns.splice(0..0, table.entries().nth(next_column - 1).map(described));
-    }
-    let more_rows = if table.width() == 0 { 0 } else { table.rows - rows };
-    lines.extend(
-        Footer { more_rows, abbreviated, more_columns, has_body: rows > 0 }.lines(&settings),
-    );
+    lines.extend(footer.lines(&settings));
     Ok(lines)
 }

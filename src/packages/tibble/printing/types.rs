@@ -38,6 +38,7 @@ pub fn bare_label(x: &Value) -> String {
     match class.as_str() {
         _ if !x.is_object() && x.kind() == Kind::List && x.names().is_some() => "named list".into(),
         _ if !x.is_object() => short_type(x).into(),
+        "haven_labelled" => format!("{}+lbl", short_type(&x.clone().bare())),
         "ts" => short_type(x).into(),
         "AsIs" => {
             let others = Vec::from_iter(x.class().iter().skip(1).map(|it| it.as_str().into()));
