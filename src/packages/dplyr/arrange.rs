@@ -49,13 +49,9 @@ fn arrange(call: &mut Call) -> Result<Value> {
             let inner = descending(dot)?;
             let direction = Direction { decreasing: inner.is_some(), bytewise, ..ASCENDING };
             for (_, column) in columns_of(call, context, inner.as_ref().unwrap_or(dot))? {
-                keys.extend(
-                    column
-                        .non_null()
-                        .map(|it| keys_of(&it, direction))
-                        .transpose()?
-                        .unwrap_or_default(),
-                );
+                if !column.is_null() {
+                    keys.extend(keys_of(&column, direction)?);
+                }
             }
         }
         Ok(())

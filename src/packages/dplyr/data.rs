@@ -179,7 +179,7 @@ impl Data {
         Value::from(table).with_attribute(".drop", drops)
     }
 
-    /// The table with the groups as they are now. If it came without groups, it keeps its attributes.
+    /// The table with the groups as they are now. One that came with none keeps its attributes.
     pub fn into_value(self) -> Value {
         let had_groups = self.value.inherits("grouped_df") || self.value.inherits("rowwise_df");
         let groups = self.is_grouped().then(|| self.group_data());

@@ -2,7 +2,7 @@
 
 use super::data::{Data, FRAMES, Grouping};
 use super::grouping::grouped;
-use super::partition::Partition;
+use super::partition::repeated_positions;
 use crate::eval::{Builtin, Call, describe};
 use crate::packages::rlang::{Mask, Quosure, as_function, quosures};
 use crate::packages::tibble::Tibble;
@@ -147,11 +147,11 @@ fn under_keys(data: &Data, mut results: Vec<Value>) -> Result<Value> {
         tables = vec![stacked(&tables)?.rows_at(&Positions::all(0))?];
     }
     let all = stacked(&tables)?;
-    let owners = Partition::of_sizes(&Vec::from_iter(tables.iter().map(|table| table.rows))).ids;
-    let mut keys = data
-        .keys
-        .rows_at(&Positions::Listed(owners.into_iter().map(|id| id as usize).collect()))?;
-    all.names.iter().for_each(|name| _ = keys.remove(name.as_str()));
+    let sizes = Vec::from_iter(tables.iter().map(|table| table.rows));
+    let mut keys = data.keys.rows_at(&repeated_positions(&sizes))?;
+    for name in &all.names {
+        keys.remove(name.as_str());
+    }
     data.rebuilt(keys.beside(all))
 }
 
@@ -189,9 +189,9 @@ fn by_do(call: &mut Call) -> Result<Value> {
         return under_keys(&data, results.remove(0));
     }
     let mut table = data.keys.clone();
-    dots.iter()
-        .zip(results)
-        .for_each(|(dot, results)| table.push(dot.title(), Value::list(results)));
+    for (dot, results) in dots.iter().zip(results) {
+        table.push(dot.title(), Value::list(results));
+    }
     let plain = Data::ungrouped(table.clone().into(), table);
     Ok(if data.is_grouped() { plain.by_row(&[]) } else { plain }.into_value())
 }

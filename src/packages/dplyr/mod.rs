@@ -25,6 +25,7 @@ crate::builtin_modules! {
         mod mutate;
         mod recode;
         mod scoped;
+        mod scoped_arguments;
         mod sets;
         mod slices;
         mod summarise;

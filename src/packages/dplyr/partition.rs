@@ -163,3 +163,9 @@ fn with_empty_groups(keys: &Tibble) -> Result<(Tibble, Vec<usize>)> {
     }
     Ok((all, (0..branches.len()).filter(|&i| !branches[i].0.is_empty()).collect()))
 }
+
+/// Each position as many times running as `sizes` says.
+pub fn repeated_positions(sizes: &[usize]) -> Positions {
+    let repeats = sizes.iter().enumerate().flat_map(|(i, &size)| std::iter::repeat_n(i, size));
+    Positions::Listed(repeats.collect())
+}

@@ -86,7 +86,9 @@ fn recode_factor(call: &mut Call) -> Result<Value> {
     let mut order = Vec::from_iter(cases.into_iter().map(|case| case.value));
     order.extend([call.value(".default")?, call.value(".missing")?]);
     let mut levels = Factor::spelled_out(combined(&order)?).coerce::<Text>()?.to_vec();
-    levels.extend(Factor::of(&Factor::spelled_out(call.value(".x")?))?.levels().iter().cloned());
+    let given = call.value(".x")?;
+    let others = Factor::view(&given).map_or(given, |factor| factor.levels().clone().into());
+    levels.extend(others.coerce::<Text>()?.iter().cloned());
     levels.retain(|level| recoded.levels().contains(level));
     Ok(recoded.with_levels(distinct(&levels)).with_order(call.arg(".ordered")?).into())
 }

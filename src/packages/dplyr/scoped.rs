@@ -4,54 +4,38 @@ use super::columns::{renamed_by, with_new_names, with_selection};
 use super::data::Data;
 use crate::eval::{Builtin, Call};
 use crate::packages::rlang::{Dot, Quosure, as_function, quosures};
-use crate::packages::tidyselect::{Choice, chosen, current_table};
+use crate::packages::tidyselect::{Choice, chosen};
 use crate::system::with_stack;
 use crate::value::{Arg, Argument, Kind, Language, Logical, Result, Text, Value, sym};
 use crate::{args, bail};
 
 /// Declares the three forms of each verb, given what follows the selection in their signatures.
 macro_rules! scoped {
-    ($($verb:literal $rest:literal $function:ident $sample:literal;)*) => {
-        [$(
-            Builtin::new(concat!($verb, "_all(.tbl, ", $rest, ")"), |call| $function(call, $verb, Scope::All))
-                .lazy()
-                .help(concat!("Superseded: ", $verb, " on all columns."))
-                .example(concat!($verb, "_all(head(cars), ", $sample, ")")),
-            Builtin::new(concat!($verb, "_at(.tbl, .vars, ", $rest, ")"), |call| $function(call, $verb, Scope::At))
-                .lazy()
-                .help(concat!("Superseded: ", $verb, " on the columns that vars() or a vector selects."))
-                .example(concat!($verb, "_at(head(cars), vars(speed), ", $sample, ")")),
-            Builtin::new(concat!($verb, "_if(.tbl, .predicate, ", $rest, ")"), |call| $function(call, $verb, Scope::If))
-                .lazy()
-                .help(concat!("Superseded: ", $verb, " on the columns for which a function gives TRUE."))
-                .example(concat!($verb, "_if(head(cars), is.numeric, ", $sample, ")")),
-        )*
-        Builtin::new("vars(...)", |call| call.invoke("rlang::quos", call.all_args().to_vec()))
+    ($($verb:literal $rest:literal $work:ident $sample:literal;)*) => {
+        &[$(
+            Builtin::new(concat!($verb, "_all(.tbl, ", $rest, ")"), |call| {
+                $work(call, $verb, Scope::All)
+            })
             .lazy()
-            .help("Quotes a selection of columns, for the verbs that end in _at.")
-            .example("summarise_at(cars, vars(speed), mean)"),
-        Builtin::new("funs(..., .args = list())", funs)
+            .help(concat!("Superseded: ", $verb, " on all columns."))
+            .example(concat!($verb, "_all(head(cars), ", $sample, ")")),
+            Builtin::new(concat!($verb, "_at(.tbl, .vars, ", $rest, ")"), |call| {
+                $work(call, $verb, Scope::At)
+            })
             .lazy()
-            .unsupported(&[".args"])
-            .help("Deprecated: functions, or code in which . is a column, for the scoped verbs.")
-            .example("summarise_all(cars, funs(mean, top = max(.)))"),
-        Builtin::new("all_vars(expr)", |call| condition(call, "all_vars"))
+            .help(concat!("Superseded: ", $verb, " on the columns that vars() or a vector picks."))
+            .example(concat!($verb, "_at(head(cars), vars(speed), ", $sample, ")")),
+            Builtin::new(concat!($verb, "_if(.tbl, .predicate, ", $rest, ")"), |call| {
+                $work(call, $verb, Scope::If)
+            })
             .lazy()
-            .help("For filter_at and its kind, a condition on . that all columns must meet.")
-            .example("filter_all(cars, all_vars(. > 23))"),
-        Builtin::new("any_vars(expr)", |call| condition(call, "any_vars"))
-            .lazy()
-            .help("For filter_at and its kind, a condition on . that some column must meet.")
-            .example("filter_all(cars, any_vars(. > 90))"),
-        Builtin::new("group_cols(vars = NULL, data = NULL)", group_cols)
-            .unsupported(&["vars", "data"])
-            .help("Selects the columns that the data are grouped by.")
-            .example("select(group_by(mtcars, cyl), group_cols())"),
-        ]
+            .help(concat!("Superseded: ", $verb, " on the columns that pass a test."))
+            .example(concat!($verb, "_if(head(cars), is.numeric, ", $sample, ")")),
+        )*]
     };
 }
 
-pub const BUILTINS: &[Builtin] = &scoped! {
+pub const BUILTINS: &[Builtin] = scoped! {
     "mutate" ".funs, ..." computing "sqrt";
     "transmute" ".funs, ..." computing "sqrt";
     "summarise" ".funs, ..." computing "mean";
@@ -69,12 +53,6 @@ enum Scope {
     All,
     At,
     If,
-}
-
-fn group_cols(call: &mut Call) -> Result<Value> {
-    let table = current_table(call)?;
-    let keys = call.session.state::<super::data::LatestKeys>().0.clone();
-    Ok(Value::texts(keys.into_iter().filter(|key| table.names.contains(key))))
 }
 
 /// The columns to work on. Unless `with_keys`, those that make the groups are left out.
@@ -135,26 +113,6 @@ fn as_code(call: &mut Call, function: &Value, extra: &[Argument]) -> Result<Quos
     }
     let arguments = [&[Argument::positional(Value::symbol("."))], extra].concat();
     Ok(Quosure::new(Language::new(as_function(call, function)?, arguments).into(), call.env))
-}
-
-/// A list of formulas. Where there are several, each is named after the function that it calls.
-fn funs(call: &mut Call) -> Result<Value> {
-    let dots = quosures(call)?;
-    let formula = |Dot { name, quosure }: &Dot| {
-        let code = match quosure.squashed() {
-            code @ Value::Language(_) => code,
-            function => {
-                let function = function.as_symbol().map_or(function, Value::from);
-                Language::new(function, vec![Argument::positional(Value::symbol("."))]).into()
-            }
-        };
-        let called = code.as_language().and_then(|it| it.unqualified_name());
-        let value = Language::call(sym::TILDE, [code])
-            .with_class(&["formula"])
-            .with_attribute(sym::ENVIRONMENT, quosure.env.clone());
-        Argument { name: name.or(called.filter(|_| dots.len() > 1)), value }
-    };
-    Ok(Argument::to_list(&Vec::from_iter(dots.iter().map(formula))).with_class(&["fun_list"]))
 }
 
 /// Each function's code, and its name: the one given, or else one that is made up.
@@ -224,10 +182,6 @@ fn naming(call: &mut Call, verb: &str, scope: Scope) -> Result<Value> {
     } else {
         with_new_names(&data, choices)
     }
-}
-
-fn condition(call: &mut Call, class: &str) -> Result<Value> {
-    Ok(Value::from(Quosure::of(call, "expr")?).with_class(&[class, "quosure", "formula"]))
 }
 
 fn filtering(call: &mut Call, verb: &str, scope: Scope) -> Result<Value> {

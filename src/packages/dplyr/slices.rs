@@ -186,17 +186,16 @@ fn top(call: &mut Call, is_share: bool) -> Result<Value> {
     let values = match (column_from(call, &data, "wt")?, data.table.entries().last()) {
         (Some(values), _) => values,
         (None, Some((name, last))) => {
-            call.invoke("message", args![format!("Selecting by {name}")]).map(|_| last.clone())?
+            call.invoke("message", args![format!("Selecting by {name}")])?;
+            last.clone()
         }
         (None, None) => return Ok(data.value),
     };
     let (amounts, is_missing) = (number_for_each_group(call, &data, "n")?, missing_rows(&values));
     let ranking = Ranking::new(&values, amounts.iter().all(|&n| n > 0.0), true)?;
     let rows = picked(&data, &mut |group, rows| {
-        Ok(ranking.best(
-            &rows,
-            (amounts[group].abs() * if is_share { rows.len() as f64 } else { 1.0 }) as usize,
-        ))
+        let count = amounts[group].abs() * if is_share { rows.len() as f64 } else { 1.0 };
+        Ok(ranking.best(&rows, count as usize))
     })?;
     let mut rows = Vec::from_iter(rows.iter().filter(|&row| !is_missing[row]));
     rows.sort_unstable();

@@ -3,12 +3,11 @@
 use super::across::tasks;
 use super::context::Context;
 use super::data::{Data, FRAMES, Grouping};
-use super::partition::Partition;
+use super::partition::{Partition, repeated_positions};
 use crate::eval::{Builtin, Call};
 use crate::packages::rlang::{Dot, quosures};
 use crate::packages::tibble::Tibble;
 use crate::packages::tibble::vectors::rows_at;
-use crate::value::subscript::Positions;
 use crate::value::{Result, Text, Value};
 use crate::{args, bail, error};
 use std::rc::Rc;
@@ -85,9 +84,7 @@ fn with_keys(data: &Data, summaries: &[Summary]) -> Result<Tibble> {
         }
     }
     let result = Partition::of_sizes(&sizes);
-    let mut table = data
-        .keys
-        .rows_at(&Positions::Listed(result.ids.iter().map(|&id| id as usize).collect()))?;
+    let mut table = data.keys.rows_at(&repeated_positions(&sizes))?;
     for Summary { name, values, partition } in summaries {
         let rows =
             |(group, &size): (usize, &usize)| partition.members(group).iter().cycle().take(size);

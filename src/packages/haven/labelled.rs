@@ -49,6 +49,8 @@ pub const BUILTINS: &[Builtin] = &[
     }),
     Builtin::new("Ops.haven_labelled(...)", on_plain_values),
     Builtin::new("Math.haven_labelled(...)", on_plain_values),
+    Builtin::new("diff.haven_labelled(...)", on_plain_values),
+    Builtin::new("summary.haven_labelled(...)", on_plain_values),
     Builtin::new("format.haven_labelled(...)", on_plain_values),
 ];
 

@@ -1,6 +1,7 @@
 //! `read_dta` and `read_sav`.
 
 use super::labelled::with_labels;
+use crate::bail;
 use crate::eval::{Builtin, Call};
 use crate::library::dates::calendar::DAY;
 use crate::library::dates::spans::mapped;
@@ -12,6 +13,7 @@ use crate::packages::hms::times::times_of_day;
 use crate::packages::readr::delimited::selected;
 use crate::packages::tibble::Tibble;
 use crate::packages::tibble::repair::repaired_as;
+use crate::system::encoding;
 use crate::value::combine::concatenate;
 use crate::value::subscript::Positions;
 use crate::value::{Kind, Result, Text, Value};
@@ -31,15 +33,13 @@ macro_rules! reader {
 
 pub const BUILTINS: &[Builtin] = &[
     reader!("read_dta(file, encoding = NULL", read_stata)
-        .unsupported(&["encoding"])
         .help("Reads a Stata file as a tibble. as_factor makes factors of its labelled columns.")
         .example("try(read_dta(\"survey.dta\"))"),
     reader!("read_stata(file, encoding = NULL", read_stata)
-        .unsupported(&["encoding"])
         .help("Another name for read_dta.")
         .example("try(read_stata(\"survey.dta\"))"),
     reader!("read_sav(file, encoding = NULL, user_na = FALSE", read_spss)
-        .unsupported(&["encoding", "user_na"])
+        .unsupported(&["user_na"])
         .help("Reads an SPSS file as a tibble. as_factor makes factors of its labelled columns.")
         .example("try(read_sav(\"survey.sav\"))"),
     reader!("read_spss(file, user_na = FALSE", read_spss)
@@ -49,6 +49,13 @@ pub const BUILTINS: &[Builtin] = &[
 ];
 
 fn contents(call: &mut Call) -> Result<Vec<u8>> {
+    // The parsers tell these two encodings apart by themselves, and can be given no other.
+    if call.has_parameter("encoding")
+        && let Some(name) = call.optional::<String>("encoding")?
+        && !encoding::named(&name).is_some_and(|it| ["UTF-8", "windows-1252"].contains(&it.name()))
+    {
+        bail!("betahat cannot read such a file in the encoding '{name}', only in UTF-8 or latin1");
+    }
     let source = call.value("file")?;
     read_bytes(call, &source)
 }

@@ -8,20 +8,24 @@ use crate::value::number::as_text;
 use crate::value::rounding::round;
 use crate::value::{Result, Text, Value, Vector};
 
-macro_rules! in_units {
-    ($($name:literal)* + $($others:expr),* $(,)?) => {
-        &[
-            $(Builtin::new(concat!("d", $name, "(x = 1)"), |call| counted(call, $name))
-                .help(concat!("A duration of ", $name, "."))
-                .example(concat!("d", $name, "(1.5)")),)*
-            $($others),*
-        ]
+macro_rules! in_unit {
+    ($name:literal) => {
+        Builtin::new(concat!("d", $name, "(x = 1)"), |call| counted(call, $name))
+            .help(concat!("A duration of ", $name, "."))
+            .example(concat!("d", $name, "(1.5)"))
     };
 }
 
-pub const BUILTINS: &[Builtin] = in_units! {
-    "years" "months" "weeks" "days" "hours" "minutes" "seconds" "milliseconds" "microseconds"
-    +
+pub const BUILTINS: &[Builtin] = &[
+    in_unit!("years"),
+    in_unit!("months"),
+    in_unit!("weeks"),
+    in_unit!("days"),
+    in_unit!("hours"),
+    in_unit!("minutes"),
+    in_unit!("seconds"),
+    in_unit!("milliseconds"),
+    in_unit!("microseconds"),
     Builtin::new("duration(num = NULL, units = \"seconds\", ...)", |call| {
         Ok(durations(amounts(call)?.into_iter().map(Period::seconds)))
     })
@@ -37,7 +41,7 @@ pub const BUILTINS: &[Builtin] = in_units! {
     })
     .help("A span as a duration.")
     .example("as.duration(ymd(\"2024-03-09\") - ymd(\"2024-01-01\"))"),
-};
+];
 
 pub const CLASS: &str = "Duration";
 

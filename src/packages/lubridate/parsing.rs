@@ -11,49 +11,52 @@ use crate::library::language::constants::MONTHS;
 use crate::library::text::texts;
 use crate::value::{NA_REAL, Result, Text, Value};
 
-macro_rules! readers {
-    ($($name:literal $order:literal $zone:literal $example:literal;)* + $($others:expr),* $(,)?) => {
-        &[
-            $(Builtin::new(
-                concat!($name, "(..., quiet = FALSE, tz = ", $zone, ", locale, truncated = 0)"),
-                |call| in_order(call, $order),
-            )
-            .inert(&["quiet", "locale"])
-            .help(concat!("Reads text or numbers whose parts are in the order of ", $example, ", whatever stands between them."))
-            .example(concat!($name, "(\"", $example, "\")")),)*
-            $($others),*
-        ]
+macro_rules! reader {
+    ($name:literal, $order:literal, $zone:literal, $example:literal) => {
+        Builtin::new(
+            concat!($name, "(..., quiet = FALSE, tz = ", $zone, ", locale, truncated = 0)"),
+            |call| in_order(call, $order),
+        )
+        .inert(&["quiet", "locale"])
+        .help(concat!(
+            "Reads text or numbers whose parts are in the order of ",
+            $example,
+            ", whatever stands between them."
+        ))
+        .example(concat!($name, "(\"", $example, "\")"))
     };
 }
 
-pub const BUILTINS: &[Builtin] = readers! {
-    "ymd" "ymd" "NULL" "2024-01-31";
-    "ydm" "ydm" "NULL" "2024-31-01";
-    "mdy" "mdy" "NULL" "January 31, 2024";
-    "myd" "myd" "NULL" "01/2024/31";
-    "dmy" "dmy" "NULL" "31 Jan 2024";
-    "dym" "dym" "NULL" "31/2024/01";
-    "ym" "ym" "NULL" "2024-01";
-    "my" "my" "NULL" "Jan 2024";
-    "yq" "yq" "NULL" "2024 Q3";
-    "ymd_hms" "ymdHMS" "\"UTC\"" "2024-01-31 14:20:30";
-    "ymd_hm" "ymdHM" "\"UTC\"" "2024-01-31 14:20";
-    "ymd_h" "ymdH" "\"UTC\"" "2024-01-31 14";
-    "ydm_hms" "ydmHMS" "\"UTC\"" "2024-31-01 14:20:30";
-    "ydm_hm" "ydmHM" "\"UTC\"" "2024-31-01 14:20";
-    "ydm_h" "ydmH" "\"UTC\"" "2024-31-01 14";
-    "mdy_hms" "mdyHMS" "\"UTC\"" "1/31/2024 2:20:30 pm";
-    "mdy_hm" "mdyHM" "\"UTC\"" "1/31/2024 2:20 pm";
-    "mdy_h" "mdyH" "\"UTC\"" "1/31/2024 2 pm";
-    "dmy_hms" "dmyHMS" "\"UTC\"" "31.1.2024 14:20:30";
-    "dmy_hm" "dmyHM" "\"UTC\"" "31.1.2024 14:20";
-    "dmy_h" "dmyH" "\"UTC\"" "31.1.2024 14";
-    +
-    Builtin::new("parse_date_time(x, orders, tz = \"UTC\", truncated = 0, quiet = FALSE, \
-                  locale, exact = FALSE, train = TRUE)", several)
-        .inert(&["truncated", "quiet", "locale", "train"])
-        .help("Reads each string in the first of several orders that fits it.")
-        .example("parse_date_time(c(\"1/31/2024\", \"2024-01-31 14:20\"), c(\"mdy\", \"ymd HM\"))"),
+pub const BUILTINS: &[Builtin] = &[
+    reader!("ymd", "ymd", "NULL", "2024-01-31"),
+    reader!("ydm", "ydm", "NULL", "2024-31-01"),
+    reader!("mdy", "mdy", "NULL", "January 31, 2024"),
+    reader!("myd", "myd", "NULL", "01/2024/31"),
+    reader!("dmy", "dmy", "NULL", "31 Jan 2024"),
+    reader!("dym", "dym", "NULL", "31/2024/01"),
+    reader!("ym", "ym", "NULL", "2024-01"),
+    reader!("my", "my", "NULL", "Jan 2024"),
+    reader!("yq", "yq", "NULL", "2024 Q3"),
+    reader!("ymd_hms", "ymdHMS", "\"UTC\"", "2024-01-31 14:20:30"),
+    reader!("ymd_hm", "ymdHM", "\"UTC\"", "2024-01-31 14:20"),
+    reader!("ymd_h", "ymdH", "\"UTC\"", "2024-01-31 14"),
+    reader!("ydm_hms", "ydmHMS", "\"UTC\"", "2024-31-01 14:20:30"),
+    reader!("ydm_hm", "ydmHM", "\"UTC\"", "2024-31-01 14:20"),
+    reader!("ydm_h", "ydmH", "\"UTC\"", "2024-31-01 14"),
+    reader!("mdy_hms", "mdyHMS", "\"UTC\"", "1/31/2024 2:20:30 pm"),
+    reader!("mdy_hm", "mdyHM", "\"UTC\"", "1/31/2024 2:20 pm"),
+    reader!("mdy_h", "mdyH", "\"UTC\"", "1/31/2024 2 pm"),
+    reader!("dmy_hms", "dmyHMS", "\"UTC\"", "31.1.2024 14:20:30"),
+    reader!("dmy_hm", "dmyHM", "\"UTC\"", "31.1.2024 14:20"),
+    reader!("dmy_h", "dmyH", "\"UTC\"", "31.1.2024 14"),
+    Builtin::new(
+        "parse_date_time(x, orders, tz = \"UTC\", truncated = 0, quiet = FALSE, \
+         locale, exact = FALSE, train = TRUE)",
+        several,
+    )
+    .inert(&["truncated", "quiet", "locale", "train"])
+    .help("Reads each string in the first of several orders that fits it.")
+    .example("parse_date_time(c(\"1/31/2024\", \"2024-01-31 14:20\"), c(\"mdy\", \"ymd HM\"))"),
     Builtin::new("parse_date_time2(x, orders, tz = \"UTC\", exact = FALSE)", several)
         .help("The same as parse_date_time.")
         .example("parse_date_time2(\"1/31/2024\", \"mdY\")"),
@@ -65,7 +68,7 @@ pub const BUILTINS: &[Builtin] = readers! {
     })
     .help("Reads each string in the first of several formats that fits all of it.")
     .example("fast_strptime(\"31/01/2024\", \"%d/%m/%Y\")"),
-};
+];
 
 fn in_order(call: &mut Call, order: &str) -> Result<Value> {
     let mut texts = Vec::<Text>::new();

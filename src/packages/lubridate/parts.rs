@@ -9,46 +9,62 @@ use crate::library::dates::dates;
 use crate::library::language::constants::MONTHS;
 use crate::value::{Element, Factor, Logical, NA_INTEGER, NA_REAL, Result, Text, Value, Vector};
 
-/// Declares functions that give one part of each time.
-macro_rules! parts {
-    ($($name:literal $help:literal $function:expr;)* + $($others:expr),* $(,)?) => {
-        &[
-            $(Builtin::new(concat!($name, "(x)"), $function)
-                .help($help)
-                .example(concat!($name, "(ymd_hms(\"2024-03-09 14:20:30\"))")),)*
-            $($others),*
-        ]
+/// Declares a function that gives one part of each time.
+macro_rules! getter {
+    ($name:literal, $help:literal, $function:expr) => {
+        Builtin::new(concat!($name, "(x)"), $function)
+            .help($help)
+            .example(concat!($name, "(ymd_hms(\"2024-03-09 14:20:30\"))"))
     };
 }
 
-pub const BUILTINS: &[Builtin] = parts! {
-    "year" "The year." |call| field(call, Part::Year, |it| it.day.year() as f64);
-    "day" "The day of the month." |call| field(call, Part::Day, |it| it.day.day() as i32);
-    "mday" "The day of the month." |call| field(call, Part::Day, |it| it.day.day() as i32);
-    "hour" "The hour." |call| field(call, Part::Hour, |it| it.hour() as i32);
-    "minute" "The minute." |call| field(call, Part::Minute, |it| it.minute() as i32);
-    "second" "The second." |call| field(call, Part::Second, Moment::second);
-    "yday" "The day of the year." |call| part(call, |it| it.day.ordinal() as f64);
-    "qday" "The day of the quarter." |call| part(call, |it| it.day.number() - quarter_start(it.day, 1, 0) + 1.0);
-    "week" "The week of the year, counted in sevens from the first of January." |call| part(call, |it| ((it.day.ordinal() + 6) / 7) as f64);
-    "isoweek" "The week by ISO 8601, which starts on Monday." |call| part(call, |it| it.day.iso_week().1 as f64);
-    "isoyear" "The year that the ISO week belongs to." |call| part(call, |it| it.day.iso_week().0 as f64);
-    "epiweek" "The epidemiological week, which starts on Sunday." |call| part(call, |it| epidemiological(it.day).1 as f64);
-    "epiyear" "The year that the epidemiological week belongs to." |call| part(call, |it| epidemiological(it.day).0 as f64);
-    "am" "Whether a time is before noon." |call| part(call, |it| Logical::from(it.hour() < 12));
-    "pm" "Whether a time is noon or later." |call| part(call, |it| Logical::from(it.hour() >= 12));
-    "dst" "Whether daylight saving time is in force." summer;
-    "days_in_month" "The number of days in the month." month_lengths;
-    +
+/// The same, from a function of one `Moment`.
+macro_rules! part {
+    ($name:literal, $help:literal, $of_time:expr) => {
+        getter!($name, $help, |call| part(call, $of_time))
+    };
+}
+
+pub const BUILTINS: &[Builtin] = &[
+    getter!("year", "The year.", |call| field(call, Part::Year, |it| it.day.year() as f64)),
+    getter!("day", "The day of the month.", day_of_month),
+    getter!("mday", "The day of the month.", day_of_month),
+    getter!("hour", "The hour.", |call| field(call, Part::Hour, |it| it.hour() as i32)),
+    getter!("minute", "The minute.", |call| field(call, Part::Minute, |it| it.minute() as i32)),
+    getter!("second", "The second.", |call| field(call, Part::Second, Moment::second)),
+    part!("yday", "The day of the year.", |it| it.day.ordinal() as f64),
+    part!("qday", "The day of the quarter.", |it| {
+        it.day.number() - quarter_start(it.day, 1, 0) + 1.0
+    }),
+    part!("week", "The week of the year, counted in sevens from the first of January.", |it| {
+        ((it.day.ordinal() + 6) / 7) as f64
+    }),
+    part!("isoweek", "The week by ISO 8601, which starts on Monday.", |it| {
+        it.day.iso_week().1 as f64
+    }),
+    part!("isoyear", "The year that the ISO week belongs to.", |it| it.day.iso_week().0 as f64),
+    part!("epiweek", "The epidemiological week, which starts on Sunday.", |it| {
+        epidemiological(it.day).1 as f64
+    }),
+    part!("epiyear", "The year that the epidemiological week belongs to.", |it| {
+        epidemiological(it.day).0 as f64
+    }),
+    part!("am", "Whether a time is before noon.", |it| Logical::from(it.hour() < 12)),
+    part!("pm", "Whether a time is noon or later.", |it| Logical::from(it.hour() >= 12)),
+    getter!("dst", "Whether daylight saving time is in force.", summer),
+    getter!("days_in_month", "The number of days in the month.", month_lengths),
     Builtin::new("month(x, label = FALSE, abbr = TRUE, locale)", month)
         .inert(&["label", "abbr", "locale"])
         .help("The month, as a number or as an ordered factor of names.")
         .example("month(ymd(\"2024-03-09\"), label = TRUE)"),
-    Builtin::new("wday(x, label = FALSE, abbr = TRUE, week_start = \
-                  getOption(\"lubridate.week.start\", 7), locale)", weekday)
-        .inert(&["abbr", "locale"])
-        .help("The day of the week, from 1 for Sunday, or as an ordered factor of names.")
-        .example("wday(ymd(\"2024-03-09\"), label = TRUE)"),
+    Builtin::new(
+        "wday(x, label = FALSE, abbr = TRUE, \
+         week_start = getOption(\"lubridate.week.start\", 7), locale)",
+        weekday,
+    )
+    .inert(&["abbr", "locale"])
+    .help("The day of the week, from 1 for Sunday, or as an ordered factor of names.")
+    .example("wday(ymd(\"2024-03-09\"), label = TRUE)"),
     Builtin::new("quarter(x, type = \"quarter\", fiscal_start = 1, with_year = FALSE)", quarter)
         .help("The quarter of the year.")
         .example("quarter(ymd(\"2024-03-09\"), with_year = TRUE)"),
@@ -60,15 +76,20 @@ pub const BUILTINS: &[Builtin] = parts! {
     .example("semester(ymd(\"2024-03-09\"))"),
     Builtin::new("leap_year(date)", |call| {
         let years = numbers_or(call, "date", |it| it.day.year() as f64)?;
-        let is_leap = |&year: &f64| year.is_finite().then(|| Day::new(year as i64, 2, 29).is_some());
+        let is_leap =
+            |&year: &f64| year.is_finite().then(|| Day::new(year as i64, 2, 29).is_some());
         Ok(years.iter().map(|year| Logical::from(is_leap(year))).collect())
     })
     .help("Whether a year, or that of a date, has 366 days.")
     .example("leap_year(c(2023, 2024))"),
-};
+];
 
 fn part<T: Element>(call: &mut Call, part: impl Fn(Moment) -> T) -> Result<Value> {
     Ok(Times::arg(call, "x")?.parts(part).into())
+}
+
+fn day_of_month(call: &mut Call) -> Result<Value> {
+    field(call, Part::Day, |it| it.day.day() as i32)
 }
 
 /// A part that periods have too.

@@ -11,22 +11,29 @@ use crate::value::number::as_text;
 use crate::value::{NA_REAL, Result, Text, Value, Vector};
 use std::ops::{Add, Mul};
 
-macro_rules! in_units {
-    ($($name:literal)* + $($others:expr),* $(,)?) => {
-        &[
-            $(Builtin::new(concat!($name, "(x = 1)"), |call| counted(&call.arg("x")?, $name).map(periods))
-                .help(concat!("A period of ", $name, "."))
-                .example(concat!("ymd(\"2024-03-09\") + ", $name, "(2)")),)*
-            $($others),*
-        ]
+macro_rules! in_unit {
+    ($name:literal) => {
+        Builtin::new(concat!($name, "(x = 1)"), |call| counted(&call.arg("x")?, $name).map(periods))
+            .help(concat!("A period of ", $name, "."))
+            .example(concat!("ymd(\"2024-03-09\") + ", $name, "(2)"))
     };
 }
 
-pub const BUILTINS: &[Builtin] = in_units! {
-    "years" "weeks" "days" "hours" "minutes" "seconds" "milliseconds" "microseconds"
-    +
-    Builtin::new("months.numeric(x, abbreviate)", |call| counted(&call.arg("x")?, "months").map(periods)),
-    Builtin::new("period(num = NULL, units = \"second\", ...)", |call| amounts(call).and_then(checked).map(periods))
+pub const BUILTINS: &[Builtin] = &[
+    in_unit!("years"),
+    in_unit!("weeks"),
+    in_unit!("days"),
+    in_unit!("hours"),
+    in_unit!("minutes"),
+    in_unit!("seconds"),
+    in_unit!("milliseconds"),
+    in_unit!("microseconds"),
+    Builtin::new("months.numeric(x, abbreviate)", |call| {
+        counted(&call.arg("x")?, "months").map(periods)
+    }),
+    Builtin::new("period(num = NULL, units = \"second\", ...)", |call| {
+        amounts(call).and_then(checked).map(periods)
+    })
     .inert(&["units"])
     .help("A period, from text such as \"2 days 3 hours\" or from amounts of units.")
     .example("period(month = 1, day = 2)"),
@@ -43,19 +50,25 @@ pub const BUILTINS: &[Builtin] = in_units! {
     Builtin::new("period_to_seconds(x)", |call| Ok(seconds_of(&call.value("x")?)?.into()))
         .help("The average length of a period, in seconds.")
         .example("period_to_seconds(hours(2))"),
-    Builtin::new("hms(..., quiet = FALSE, roll = FALSE)", |call| on_clock(call, &[Part::Hour, Part::Minute, Part::Second]))
-        .inert(&["quiet"])
-        .help("Reads hours, minutes and seconds as a period.")
-        .example("hms(\"10:20:30\")"),
-    Builtin::new("hm(..., quiet = FALSE, roll = FALSE)", |call| on_clock(call, &[Part::Hour, Part::Minute]))
-        .inert(&["quiet"])
-        .help("Reads hours and minutes as a period.")
-        .example("hm(\"10:20\")"),
-    Builtin::new("ms(..., quiet = FALSE, roll = FALSE)", |call| on_clock(call, &[Part::Minute, Part::Second]))
-        .inert(&["quiet"])
-        .help("Reads minutes and seconds as a period.")
-        .example("ms(\"20:30\")"),
-};
+    Builtin::new("hms(..., quiet = FALSE, roll = FALSE)", |call| {
+        on_clock(call, &[Part::Hour, Part::Minute, Part::Second])
+    })
+    .inert(&["quiet"])
+    .help("Reads hours, minutes and seconds as a period.")
+    .example("hms(\"10:20:30\")"),
+    Builtin::new("hm(..., quiet = FALSE, roll = FALSE)", |call| {
+        on_clock(call, &[Part::Hour, Part::Minute])
+    })
+    .inert(&["quiet"])
+    .help("Reads hours and minutes as a period.")
+    .example("hm(\"10:20\")"),
+    Builtin::new("ms(..., quiet = FALSE, roll = FALSE)", |call| {
+        on_clock(call, &[Part::Minute, Part::Second])
+    })
+    .inert(&["quiet"])
+    .help("Reads minutes and seconds as a period.")
+    .example("ms(\"20:30\")"),
+];
 
 pub const CLASS: &str = "Period";
 

@@ -10,35 +10,53 @@ use crate::library::dates::steps::MONTH;
 use crate::value::elementwise::common_length;
 use crate::value::{NA_REAL, Result, Value, Vector};
 
-macro_rules! setters {
-    ($($name:literal)* + $($others:expr),* $(,)?) => {
-        &[
-            $(Builtin::new(concat!($name, "<-(x, value)"), |call| set_one(call, $name))
-                .help(concat!("Sets what ", $name, "() gives."))
-                .example(concat!("x <- ymd(\"2024-03-09\"); ", $name, "(x) <- 2; x")),)*
-            $($others),*
-        ]
+macro_rules! setter {
+    ($name:literal) => {
+        Builtin::new(concat!($name, "<-(x, value)"), |call| set_one(call, $name))
+            .help(concat!("Sets what ", $name, "() gives."))
+            .example(concat!("x <- ymd(\"2024-03-09\"); ", $name, "(x) <- 2; x"))
     };
 }
 
-pub const BUILTINS: &[Builtin] = setters! {
-    "year" "month" "week" "day" "mday" "yday" "hour" "minute" "second"
-    +
-    Builtin::new("wday<-(x, week_start = getOption(\"lubridate.week.start\", 7), value)", |call| set_one(call, "wday"))
-        .help("Moves to another day of the same week.")
-        .example("x <- ymd(\"2024-03-09\"); wday(x) <- 2; x"),
-    Builtin::new("update.Date(object, ..., week_start = getOption(\"lubridate.week.start\", 7))", update),
-    Builtin::new("update.POSIXt(object, ..., week_start = getOption(\"lubridate.week.start\", 7))", update),
-    Builtin::new("rollback(dates, roll_to_first = FALSE, preserve_hms = TRUE)", |call| roll(call, 0))
-        .help("The last day of the month before.")
-        .example("rollback(ymd(\"2024-03-09\"))"),
-    Builtin::new("rollbackward(dates, roll_to_first = FALSE, preserve_hms = TRUE)", |call| roll(call, 0))
-        .help("The same as rollback.")
-        .example("rollbackward(ymd(\"2024-03-09\"))"),
-    Builtin::new("rollforward(dates, roll_to_first = FALSE, preserve_hms = TRUE)", |call| roll(call, 1))
-        .help("The last day of the month.")
-        .example("rollforward(ymd(\"2024-03-09\"))"),
-};
+pub const BUILTINS: &[Builtin] = &[
+    setter!("year"),
+    setter!("month"),
+    setter!("week"),
+    setter!("day"),
+    setter!("mday"),
+    setter!("yday"),
+    setter!("hour"),
+    setter!("minute"),
+    setter!("second"),
+    Builtin::new("wday<-(x, week_start = getOption(\"lubridate.week.start\", 7), value)", |call| {
+        set_one(call, "wday")
+    })
+    .help("Moves to another day of the same week.")
+    .example("x <- ymd(\"2024-03-09\"); wday(x) <- 2; x"),
+    Builtin::new(
+        "update.Date(object, ..., week_start = getOption(\"lubridate.week.start\", 7))",
+        update,
+    ),
+    Builtin::new(
+        "update.POSIXt(object, ..., week_start = getOption(\"lubridate.week.start\", 7))",
+        update,
+    ),
+    Builtin::new("rollback(dates, roll_to_first = FALSE, preserve_hms = TRUE)", |call| {
+        roll(call, 0)
+    })
+    .help("The last day of the month before.")
+    .example("rollback(ymd(\"2024-03-09\"))"),
+    Builtin::new("rollbackward(dates, roll_to_first = FALSE, preserve_hms = TRUE)", |call| {
+        roll(call, 0)
+    })
+    .help("The same as rollback.")
+    .example("rollbackward(ymd(\"2024-03-09\"))"),
+    Builtin::new("rollforward(dates, roll_to_first = FALSE, preserve_hms = TRUE)", |call| {
+        roll(call, 1)
+    })
+    .help("The last day of the month.")
+    .example("rollforward(ymd(\"2024-03-09\"))"),
+];
 
 /// The parts that can be set, in the order in which `update` sets them.
 const SETTABLE: [&str; 10] =

@@ -43,7 +43,8 @@ const QUIET: &str = "function(...) {
             messages <<- c(messages, conditionMessage(m))
             invokeRestart('muffleMessage')
         }))
-    list(result = result, output = paste(output, collapse = '\\n'), warnings = warnings, messages = messages)
+    list(result = result, output = paste(output, collapse = '\\n'),
+        warnings = warnings, messages = messages)
 }";
 
 fn wrapped(call: &mut Call, parameter: &str, code: &str) -> Result<Value> {

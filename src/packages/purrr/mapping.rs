@@ -6,39 +6,56 @@ use crate::bail;
 use crate::eval::{Builtin, Call};
 use crate::value::{Kind, Result, Text, Value, Vector};
 
-/// Declares each family's map for each form of result.
-macro_rules! maps {
-    ($($map:literal $walk:literal $inputs:literal $results:ident $on:literal $example:literal;)*) => {
-        &[$(
-            maps!(@one $map, $inputs, ".progress = FALSE", $results, Form::List, $on, "a list")
-                .example(concat!($map, $example)),
-            maps!(@one concat!($map, "_lgl"), $inputs, ".progress = FALSE", $results, Form::Atoms(Kind::Logical), $on, "a logical vector"),
-            maps!(@one concat!($map, "_int"), $inputs, ".progress = FALSE", $results, Form::Atoms(Kind::Integer), $on, "an integer vector"),
-            maps!(@one concat!($map, "_dbl"), $inputs, ".progress = FALSE", $results, Form::Atoms(Kind::Real), $on, "a double vector")
-                .example(concat!($map, "_dbl", $example)),
-            maps!(@one concat!($map, "_chr"), $inputs, ".progress = FALSE", $results, Form::Atoms(Kind::Text), $on, "a character vector"),
-            maps!(@one concat!($map, "_vec"), $inputs, ".ptype = NULL, .progress = FALSE", $results, Form::Common, $on, "a vector of the results' common type"),
-            maps!(@one concat!($map, "_dfr"), $inputs, ".id = NULL, .progress = FALSE", $results, Form::Rows, $on, "the results bound as rows"),
-            maps!(@one concat!($map, "_df"), $inputs, ".id = NULL, .progress = FALSE", $results, Form::Rows, $on, "the results bound as rows"),
-            maps!(@one concat!($map, "_dfc"), $inputs, ".progress = FALSE", $results, Form::Columns, $on, "the results bound as columns"),
-            maps!(@one $walk, $inputs, ".progress = FALSE", $results, Form::Nothing, $on, "its input, unseen"),
-        )*]
-    };
-    (@one $name:expr, $inputs:literal, $settings:literal, $results:ident, $form:expr, $on:literal, $gives:literal) => {
-        Builtin::new(concat!($name, "(", $inputs, ", .f, ..., ", $settings, ")"), |call| {
-            let results = $results(call)?;
-            $form.of(call, results)
-        })
+/// Declares one map.
+macro_rules! map {
+    ($name:expr, $inputs:literal, $settings:literal, $results:ident, $form:expr, $help:expr) => {
+        Builtin::new(
+            concat!($name, "(", $inputs, ", .f, ..., ", $settings, ".progress = FALSE)"),
+            |call| {
+                let results = $results(call)?;
+                $form.of(call, results)
+            },
+        )
         .lazy()
         .inert(&[".progress"])
-        .help(concat!("Calls a function on ", $on, ", and gives ", $gives, "."))
+        .help($help)
+    };
+}
+
+/// Declares each family's map for each form of result.
+macro_rules! maps {
+    ($($map:literal $walk:literal $inputs:literal $each:ident $on:literal $example:literal;)*) => {
+        &[$(
+            map!($map, $inputs, "", $each, Form::List,
+                concat!("Calls a function on ", $on, ", and gives a list."))
+                .example(concat!($map, $example)),
+            map!(concat!($map, "_lgl"), $inputs, "", $each, Form::Atoms(Kind::Logical),
+                concat!("Like ", $map, ", and gives a logical vector.")),
+            map!(concat!($map, "_int"), $inputs, "", $each, Form::Atoms(Kind::Integer),
+                concat!("Like ", $map, ", and gives an integer vector.")),
+            map!(concat!($map, "_dbl"), $inputs, "", $each, Form::Atoms(Kind::Real),
+                concat!("Like ", $map, ", and gives a double vector."))
+                .example(concat!($map, "_dbl", $example)),
+            map!(concat!($map, "_chr"), $inputs, "", $each, Form::Atoms(Kind::Text),
+                concat!("Like ", $map, ", and gives a character vector.")),
+            map!(concat!($map, "_vec"), $inputs, ".ptype = NULL, ", $each, Form::Common,
+                concat!("Like ", $map, ", and gives a vector of the results' common type.")),
+            map!(concat!($map, "_dfr"), $inputs, ".id = NULL, ", $each, Form::Rows,
+                concat!("Like ", $map, ", and binds the results as rows.")),
+            map!(concat!($map, "_df"), $inputs, ".id = NULL, ", $each, Form::Rows,
+                concat!("Another name for ", $map, "_dfr.")),
+            map!(concat!($map, "_dfc"), $inputs, "", $each, Form::Columns,
+                concat!("Like ", $map, ", and binds the results as columns.")),
+            map!($walk, $inputs, "", $each, Form::Nothing,
+                concat!("Like ", $map, ", for its effects. It gives its input, unseen.")),
+        )*]
     };
 }
 
 pub const BUILTINS: &[Builtin] = maps! {
     "map" "walk" ".x" singly "each element" "(cars, mean)";
     "map2" "walk2" ".x, .y" in_pairs "the elements of two vectors in step" "(1:2, 3:4, ~ .x * .y)";
-    "pmap" "pwalk" ".l" in_parallel "the elements of several vectors in step" "(head(cars, 2), sum)";
+    "pmap" "pwalk" ".l" in_parallel "the elements of several vectors in step" "(cars[1:2, ], sum)";
     "imap" "iwalk" ".x" with_index "each element and its name or position" "(4:5, ~ .x * .y)";
 };
 

@@ -156,8 +156,8 @@ impl Collector {
     /// The narrowest type that holds all of `cells`, in which missing values are already NA.
     pub fn guessed(call: &mut Call, cells: &[Text], locale: &Locale) -> Result<Self> {
         let all = |holds: &dyn Fn(&str) -> bool| cells.iter().filter_map(Text::get).all(holds);
-        // A leading zero makes a code, such as 007.
-        let is_code = |cell: &str| matches!(cell.as_bytes(), [b'0', b'0'..=b'9', ..]);
+        // A leading zero makes a code, such as 007 or 0x1A.
+        let is_code = |cell: &str| matches!(cell.as_bytes(), [b'0', b'0'..=b'9' | b'x' | b'X', ..]);
         let is_double =
             |cell: &str| !is_code(cell) && locale.numbers.lossless_real(cell.as_bytes()).is_some();
         // Only thousands are set off, so 2,5 is not 25.

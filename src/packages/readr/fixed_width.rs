@@ -124,7 +124,10 @@ fn lines(call: &mut Call, limit: &str, settings: Vec<Arg>) -> Result<Vec<Text>> 
 }
 
 fn read(call: &mut Call) -> Result<Value> {
-    let settings = args!["locale" => call.value("locale")?, "skip_empty_rows" => call.value("skip_empty_rows")?];
+    let settings = args![
+        "locale" => call.value("locale")?,
+        "skip_empty_rows" => call.value("skip_empty_rows")?,
+    ];
     let lines = lines(call, "n_max", settings)?;
     let places = match call.given::<Value>("col_positions")? {
         Some(places) => places,

@@ -75,12 +75,18 @@ impl<'a> Records<'a> {
         Ok(row)
     }
 
+    /// A line of only such separators is an empty line.
+    fn has_blank_separator(&self) -> bool {
+        matches!(self.dialect.separator, Some(b' ' | b'\t'))
+    }
+
     fn row_from(&self, scanner: &mut Scanner<'a>) -> Result<Option<Vec<Field<'a>>>> {
         while !scanner.is_done() {
             let is_comment = self.dialect.comment == Some(self.text[scanner.position]);
             let row =
                 scanner.record().map_err(|UnclosedQuote(at)| unclosed_quote(self.text, at, 0))?;
-            let is_empty = row.len() <= 1 && row.iter().all(|it| it.is_blank() && !it.is_quoted);
+            let is_empty = (row.len() <= 1 || self.has_blank_separator())
+                && row.iter().all(|it| it.is_blank() && !it.is_quoted);
             let is_skipped = is_comment || is_empty && self.skips_empty_rows;
             if !is_skipped {
                 return Ok(Some(row));
@@ -89,8 +95,8 @@ impl<'a> Records<'a> {
         Ok(None)
     }
 
-    /// The first `most` rows as text. Fields that a row has too many are a problem, and go into its
-    /// last cell unless blanks separate them.
+    /// The first `most` rows as text. Fields that a row has too many are a problem. They go into
+    /// its last cell, unless they are empty or runs of blanks separate them.
     pub fn as_text(&self, width: usize, most: usize) -> Result<Columns> {
         let mut scanner = Scanner::new(self.text, self.dialect);
         scanner.position = self.start;
@@ -106,8 +112,8 @@ impl<'a> Records<'a> {
                 problems.push(Problem { row: rows, column: Some(found), expected, actual });
             }
             if let Some(separator) = self.dialect.separator
-                && row.len() > width
                 && width > 0
+                && row.iter().skip(width).any(|field| !field.is_blank())
             {
                 let rest = Vec::from_iter(row.drain(width - 1..).map(|field| field.text));
                 let text = rest.join(&separator).into();
@@ -133,7 +139,10 @@ impl<'a> Records<'a> {
             declared,
             fills_short_rows: false,
             ignores_surplus: false,
-            empty_rows: EmptyRows::Separated,
+            empty_rows: match self.has_blank_separator() {
+                true => EmptyRows::None,
+                false => EmptyRows::Separated,
+            },
         };
         match format.read(self.text, self.start) {
             Ok(rows) => {

@@ -3,72 +3,86 @@
 use crate::eval::{Builtin, Call};
 use crate::value::{Kind, Logical, Result, Text, Value, Vector, sym};
 
-/// Declares tests of one value. Those in the second list also take its length.
-macro_rules! predicates {
-    (
-        { $($name:literal $help:literal $test:expr;)* }
-        { $($sized:literal $sized_help:literal $sized_test:expr;)* }
-        $($others:expr,)*
-    ) => {
-        &[
-            $(Builtin::new(concat!($name, "(x)"), |call| holds(call, $test))
-                .help(concat!("Whether a value is ", $help, "."))
-                .example(concat!($name, "(1)")),)*
-            $(Builtin::new(concat!($sized, "(x, n = NULL)"), |call| holds_with_length(call, $sized_test))
-                .help(concat!("Whether a value is ", $sized_help, ", of length n if that is given."))
-                .example(concat!($sized, "(1)")),)*
-            $($others,)*
-        ]
+/// Declares a test of one value.
+macro_rules! predicate {
+    ($name:literal, $help:literal, $test:expr) => {
+        Builtin::new(concat!($name, "(x)"), |call| holds(call, $test))
+            .help(concat!("Whether a value is ", $help, "."))
+            .example(concat!($name, "(1)"))
     };
 }
 
-pub const BUILTINS: &[Builtin] = predicates! {
-    {
-        "is_null" "NULL" Value::is_null;
-        "is_empty" "of length 0" Value::is_empty;
-        "is_true" "one TRUE" Value::is_true;
-        "is_false" "one FALSE" |x| x.elements() == Some(&[Logical::False][..]);
-        "is_bool" "one TRUE or FALSE" |x| x.kind() == Kind::Logical && x.len() == 1 && !x.any_missing();
-        "is_function" "a function" Value::is_function;
-        "is_closure" "a function that is not a primitive" |x| x.type_name() == "closure";
-        "is_environment" "an environment" |x| matches!(x, Value::Environment(_));
-        "is_symbolic" "a name or a call" |x| matches!(x, Value::Symbol(_) | Value::Language(_));
-        "is_quosures" "a list of quosures" |x| x.inherits("quosures");
-        "is_named" "named throughout" |x| x.names().is_some_and(|names| names.iter().all(is_name));
-        "is_scalar_atomic" "one element of a vector" |x| x.is_atomic() && x.len() == 1;
-        "is_scalar_character" "one string or NA" |x| x.kind() == Kind::Text && x.len() == 1;
-        "is_scalar_double" "one double" |x| x.kind() == Kind::Real && x.len() == 1;
-        "is_scalar_integer" "one integer" |x| x.kind() == Kind::Integer && x.len() == 1;
-        "is_scalar_logical" "one logical value" |x| x.kind() == Kind::Logical && x.len() == 1;
-        "is_na" "one missing value" |x| x.is_atomic() && x.len() == 1 && x.any_missing();
-        "is_zap" "what zap() gives" |x| x.inherits("rlang_zap");
-        "is_condition" "a condition" |x| x.inherits("condition");
-        "is_error" "an error" |x| x.inherits("error");
-        "is_callable" "a function, a name or a call" |x| x.is_function() || matches!(x, Value::Symbol(_) | Value::Language(_));
-        "is_syntactic_literal" "a constant, as code can spell one" |x| x.is_null() || x.is_atomic() && x.len() == 1 && x.attributes().is_empty();
-        "is_scalar_vector" "one element of a vector or a list" |x| x.kind() != Kind::Other && x.len() == 1;
-        "is_scalar_list" "a list of one element" |x| x.kind() == Kind::List && x.len() == 1;
-        "is_scalar_integerish" "one whole number" |x| is_whole(x) && x.len() == 1;
-    }
-    {
-        "is_atomic" "a vector and no list" Value::is_atomic;
-        "is_vector" "a vector or a list" |x| !matches!(x.kind(), Kind::Null | Kind::Other);
-        "is_list" "a list" |x| x.kind() == Kind::List;
-        "is_character" "text" |x| x.kind() == Kind::Text;
-        "is_double" "stored as doubles" |x| x.kind() == Kind::Real;
-        "is_integer" "stored as integers" |x| x.kind() == Kind::Integer;
-        "is_logical" "logical" |x| x.kind() == Kind::Logical;
-        "is_integerish" "whole numbers" is_whole;
-        "is_bare_list" "a list with no class" |x| x.kind() == Kind::List && !x.is_object();
-        "is_bare_numeric" "numbers with no class" |x| x.is_numeric() && !x.is_object();
-        "is_bare_character" "text with no class" |x| x.kind() == Kind::Text && !x.is_object();
-        "is_bare_atomic" "a vector with no class" |x| x.is_atomic() && !x.is_object();
-        "is_bare_double" "doubles with no class" |x| x.kind() == Kind::Real && !x.is_object();
-        "is_bare_integer" "integers with no class" |x| x.kind() == Kind::Integer && !x.is_object();
-        "is_bare_logical" "logical with no class" |x| x.kind() == Kind::Logical && !x.is_object();
-        "is_bare_vector" "a vector or a list with no class" |x| !matches!(x.kind(), Kind::Null | Kind::Other) && !x.is_object();
-        "has_length" "not empty" |x| !x.is_empty();
-    }
+/// Declares a test of one value and of its length.
+macro_rules! sized {
+    ($name:literal, $help:literal, $test:expr) => {
+        Builtin::new(concat!($name, "(x, n = NULL)"), |call| holds_with_length(call, $test))
+            .help(concat!("Whether a value is ", $help, ", of length n if that is given."))
+            .example(concat!($name, "(1)"))
+    };
+}
+
+pub const BUILTINS: &[Builtin] = &[
+    predicate!("is_null", "NULL", Value::is_null),
+    predicate!("is_empty", "of length 0", Value::is_empty),
+    predicate!("is_true", "one TRUE", Value::is_true),
+    predicate!("is_false", "one FALSE", |x| x.elements() == Some(&[Logical::False][..])),
+    predicate!("is_bool", "one TRUE or FALSE", |x| x.kind() == Kind::Logical
+        && x.len() == 1
+        && !x.any_missing()),
+    predicate!("is_function", "a function", Value::is_function),
+    predicate!("is_closure", "a function that is not a primitive", |x| x.type_name() == "closure"),
+    predicate!("is_environment", "an environment", |x| matches!(x, Value::Environment(_))),
+    predicate!("is_symbolic", "a name or a call", |x| matches!(
+        x,
+        Value::Symbol(_) | Value::Language(_)
+    )),
+    predicate!("is_quosures", "a list of quosures", |x| x.inherits("quosures")),
+    predicate!("is_named", "named throughout", |x| x
+        .names()
+        .is_some_and(|names| names.iter().all(is_name))),
+    predicate!("is_scalar_atomic", "one element of a vector", |x| x.is_atomic() && x.len() == 1),
+    predicate!("is_scalar_character", "one string or NA", |x| x.kind() == Kind::Text
+        && x.len() == 1),
+    predicate!("is_scalar_double", "one double", |x| x.kind() == Kind::Real && x.len() == 1),
+    predicate!("is_scalar_integer", "one integer", |x| x.kind() == Kind::Integer && x.len() == 1),
+    predicate!("is_scalar_logical", "one logical value", |x| x.kind() == Kind::Logical
+        && x.len() == 1),
+    predicate!("is_na", "one missing value", |x| x.is_atomic() && x.len() == 1 && x.any_missing()),
+    predicate!("is_zap", "what zap() gives", |x| x.inherits("rlang_zap")),
+    predicate!("is_condition", "a condition", |x| x.inherits("condition")),
+    predicate!("is_error", "an error", |x| x.inherits("error")),
+    predicate!("is_callable", "a function, a name or a call", |x| x.is_function()
+        || matches!(x, Value::Symbol(_) | Value::Language(_))),
+    predicate!("is_syntactic_literal", "a constant, as code can spell one", |x| x.is_null()
+        || x.is_atomic() && x.len() == 1 && x.attributes().is_empty()),
+    predicate!("is_scalar_vector", "one element of a vector or a list", |x| x.kind()
+        != Kind::Other
+        && x.len() == 1),
+    predicate!("is_scalar_list", "a list of one element", |x| x.kind() == Kind::List
+        && x.len() == 1),
+    predicate!("is_scalar_integerish", "one whole number", |x| is_whole(x) && x.len() == 1),
+    sized!("is_atomic", "a vector and no list", Value::is_atomic),
+    sized!("is_vector", "a vector or a list", |x| !matches!(x.kind(), Kind::Null | Kind::Other)),
+    sized!("is_list", "a list", |x| x.kind() == Kind::List),
+    sized!("is_character", "text", |x| x.kind() == Kind::Text),
+    sized!("is_double", "stored as doubles", |x| x.kind() == Kind::Real),
+    sized!("is_integer", "stored as integers", |x| x.kind() == Kind::Integer),
+    sized!("is_logical", "logical", |x| x.kind() == Kind::Logical),
+    sized!("is_integerish", "whole numbers", is_whole),
+    sized!("is_bare_list", "a list with no class", |x| x.kind() == Kind::List && !x.is_object()),
+    sized!("is_bare_numeric", "numbers with no class", |x| x.is_numeric() && !x.is_object()),
+    sized!("is_bare_character", "text with no class", |x| x.kind() == Kind::Text && !x.is_object()),
+    sized!("is_bare_atomic", "a vector with no class", |x| x.is_atomic() && !x.is_object()),
+    sized!("is_bare_double", "doubles with no class", |x| x.kind() == Kind::Real && !x.is_object()),
+    sized!("is_bare_integer", "integers with no class", |x| x.kind() == Kind::Integer
+        && !x.is_object()),
+    sized!("is_bare_logical", "logical with no class", |x| x.kind() == Kind::Logical
+        && !x.is_object()),
+    sized!("is_bare_vector", "a vector or a list with no class", |x| !matches!(
+        x.kind(),
+        Kind::Null | Kind::Other
+    ) && !x.is_object()),
+    sized!("has_length", "not empty", |x| !x.is_empty()),
     Builtin::new("is_string(x, string = NULL)", |call| {
         let text = call.value("x")?.as_str().map(Text::from);
         is_among(call, text, "string")
@@ -76,32 +90,48 @@ pub const BUILTINS: &[Builtin] = predicates! {
     .help("Whether a value is one string.")
     .example("is_string(\"a\")"),
     Builtin::new("is_symbol(x, name = NULL)", |call| {
-        let name = if let Value::Symbol(name) = call.value("x")? { Some(name.into()) } else { None };
+        let name =
+            if let Value::Symbol(name) = call.value("x")? { Some(name.into()) } else { None };
         is_among(call, name, "name")
     })
     .help("Whether a value is a name.")
     .example("is_symbol(quote(a))"),
     Builtin::new("is_call(x, name = NULL, n = NULL)", |call| {
         let (x, count) = (call.value("x")?, call.optional::<usize>("n")?);
-        let code = x.as_language().filter(|code| count.is_none_or(|count| count == code.arguments.len()));
-        is_among(call, code.map(|code| code.unqualified_name().map(Text::from).unwrap_or_default()), "name")
+        let code =
+            x.as_language().filter(|code| count.is_none_or(|count| count == code.arguments.len()));
+        is_among(
+            call,
+            code.map(|code| code.unqualified_name().map(Text::from).unwrap_or_default()),
+            "name",
+        )
     })
     .help("Whether a value is a call.")
     .example("is_call(quote(f(1)), \"f\")"),
     Builtin::new("is_formula(x, scoped = NULL, lhs = NULL)", |call| {
-        let (x, scoped, has_left) = (call.value("x")?, call.optional::<bool>("scoped")?, call.optional::<bool>("lhs")?);
-        let fits = |sides: usize| has_left.is_none_or(|it| it == (sides == 2)) && scoped.is_none_or(|it| it == x.is_object());
+        let (x, scoped, has_left) =
+            (call.value("x")?, call.optional::<bool>("scoped")?, call.optional::<bool>("lhs")?);
+        let fits = |sides: usize| {
+            has_left.is_none_or(|it| it == (sides == 2))
+                && scoped.is_none_or(|it| it == x.is_object())
+        };
         Ok(x.as_call_to(sym::TILDE).is_some_and(|formula| fits(formula.arguments.len())).into())
     })
     .help("Whether a value is a formula.")
     .example("is_formula(y ~ x, lhs = TRUE)"),
-    Builtin::new("is_missing(x)", |call| Ok((!call.supplied("x") || call.value("x")?.is_missing()).into()))
-        .lazy()
-        .help("Whether an argument is absent, or is the empty name.")
-        .example("(function(a) is_missing(a))()"),
+    Builtin::new("is_missing(x)", |call| {
+        Ok((!call.supplied("x") || call.value("x")?.is_missing()).into())
+    })
+    .lazy()
+    .help("Whether an argument is absent, or is the empty name.")
+    .example("(function(a) is_missing(a))()"),
     Builtin::new("has_name(x, name)", |call| {
         let names = call.value("x")?.names().unwrap_or_default();
-        Ok(call.arg::<Vector<Text>>("name")?.iter().map(|name| Logical::from(names.contains(name))).collect())
+        Ok(call
+            .arg::<Vector<Text>>("name")?
+            .iter()
+            .map(|name| Logical::from(names.contains(name)))
+            .collect())
     })
     .help("Whether a value has elements with these names.")
     .example("has_name(cars, \"speed\")"),
@@ -112,7 +142,7 @@ pub const BUILTINS: &[Builtin] = predicates! {
     })
     .help("Which elements have a name.")
     .example("have_name(c(a = 1, 2))"),
-};
+];
 
 fn is_name(name: &Text) -> bool {
     name.get().is_some_and(|name| !name.is_empty())

@@ -84,7 +84,9 @@ pub fn combined(parts: &[Value]) -> Result<Value> {
     };
     let keeps_class =
         parts.iter().all(is_alike) && !first.inherits("table") && !first.inherits("ts");
-    Ok(if keeps_class { joined.with_marks_of(&parts[0]) } else { joined })
+    let marked = if keeps_class { joined.with_marks_of(&parts[0]) } else { joined };
+    // As in GNU R, factors that are joined go back to the default contrasts.
+    Ok(marked.with_attribute("contrasts", Value::Null))
 }
 
 /// Brings factors to the same levels, and times to the same units.

@@ -19,16 +19,17 @@ use crate::{args, bail};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new(
-        "pivot_longer(data, cols, ..., cols_vary = c(\"fastest\", \"slowest\"), names_to = \"name\", \
-         names_prefix = NULL, names_sep = NULL, names_pattern = NULL, names_ptypes = NULL, \
-         names_transform = NULL, names_repair = \"check_unique\", values_to = \"value\", \
-         values_drop_na = FALSE, values_ptypes = NULL, values_transform = NULL)",
+        "pivot_longer(data, cols, ..., cols_vary = c(\"fastest\", \"slowest\"), \
+         names_to = \"name\", names_prefix = NULL, names_sep = NULL, names_pattern = NULL, \
+         names_ptypes = NULL, names_transform = NULL, names_repair = \"check_unique\", \
+         values_to = \"value\", values_drop_na = FALSE, values_ptypes = NULL, \
+         values_transform = NULL)",
         pivot_longer,
     )
     .lazy()
     .inert(&["names_ptypes", "names_transform", "names_sep", "names_pattern"])
     .serving(FRAMES)
-        .help("Turns some columns into rows: a column of their names, and one of their values.")
+    .help("Turns some columns into rows: a column of their names, and one of their values.")
     .example("pivot_longer(table4a, -country, names_to = \"year\", values_to = \"cases\")"),
     Builtin::new(
         "gather(data, key = \"key\", value = \"value\", ..., na.rm = FALSE, convert = FALSE, \
@@ -38,7 +39,7 @@ pub const BUILTINS: &[Builtin] = &[
     .lazy()
     .inert(&["key", "value", "na.rm", "convert", "factor_key"])
     .serving(FRAMES)
-        .help("Stacks some columns, one below another. Superseded by pivot_longer.")
+    .help("Stacks some columns, one below another. Superseded by pivot_longer.")
     .example("gather(table4a, year, cases, -country)"),
 ];
 
@@ -81,7 +82,7 @@ fn name_parts(call: &mut Call, names: Vec<Text>) -> Result<Tibble> {
     Ok(parts)
 }
 
-/// The other columns and the keys, crossed, beside `values`, which hold the rows for each key in turn.
+/// The other columns and the keys, crossed, beside `values`, which hold each key's rows in turn.
 fn lengthened(
     others: &Tibble,
     keys: &Tibble,
@@ -184,7 +185,8 @@ fn gather(call: &mut Call) -> Result<Value> {
         labels = Factor::new((1..=names.len() as i32).collect(), names.into(), false).into();
     }
     let mut others = data.table.without(&columns);
-    [&key, &value].into_iter().for_each(|name| _ = others.remove(name.as_str()));
+    others.remove(key.as_str());
+    others.remove(value.as_str());
     let values = Tibble::new([(value, stacked.clone())]);
     let drops_missing = call.arg("na.rm")?;
     let result = data.rebuilt(lengthened(

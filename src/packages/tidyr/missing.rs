@@ -53,7 +53,7 @@ fn replaced(x: &Value, replacement: Value, applies: &dyn Fn(usize) -> bool) -> R
     Ok(chosen(&[x.clone(), cast(&replacement, x)?], choices)?.with_names(x.names()))
 }
 
-/// Replaces missing values in the columns that `replacements` names, in the rows where that `applies`.
+/// Replaces missing values in the columns that `replacements` names, in rows where that `applies`.
 pub fn with_missing_replaced(
     mut table: Tibble,
     replacements: &Value,

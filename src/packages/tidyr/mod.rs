@@ -12,6 +12,8 @@ crate::builtin_modules! {
         mod missing;
         mod nest;
         mod separate;
+        mod separate_longer;
+        mod separate_wider;
         mod unnest;
         mod wider;
     }

@@ -103,3 +103,22 @@ pub fn as_columns(rows: &[Vec<Text>], names: &[Text], pads_start: bool) -> Vec<(
         .map(|(j, name)| (name.clone(), column(j)))
         .collect()
 }
+
+/// The pieces of one string.
+pub type Cutting<'a> = &'a dyn Fn(&Text) -> Result<Vec<Text>>;
+
+/// The rows, counted from 1, of the strings whose number of pieces `is_wrong`.
+pub fn wrong_rows(
+    texts: &[Text],
+    pieces: &[Vec<Text>],
+    is_wrong: &dyn Fn(usize) -> bool,
+) -> Option<String> {
+    const MOST_LISTED: usize = 20;
+    let rows = Vec::from_iter(
+        (0..texts.len()).filter(|&i| texts[i].get().is_some() && is_wrong(pieces[i].len())),
+    );
+    let listed =
+        Vec::from_iter(rows.iter().take(MOST_LISTED).map(|row| (row + 1).to_string())).join(", ");
+    let more = if rows.len() > MOST_LISTED { ", ..." } else { "" };
+    (!rows.is_empty()).then(|| format!("{} rows [{listed}{more}]", rows.len()))
+}

@@ -4,7 +4,7 @@ use super::arguments::{as_tibble_like, for_column, transformed};
 use crate::eval::{Builtin, Call, converted};
 use crate::packages::dplyr::context::column_from;
 use crate::packages::dplyr::data::{Data, FRAMES};
-use crate::packages::dplyr::partition::Partition;
+use crate::packages::dplyr::partition::repeated_positions;
 use crate::packages::rlang::{Dot, Quosure, quosures};
 use crate::packages::tibble::Tibble;
 use crate::packages::tibble::combining::combined;
@@ -13,7 +13,6 @@ use crate::packages::tibble::vectors::{check_vector, is_list, is_vector, missing
 use crate::packages::tidyselect::{chosen, selected};
 use crate::system::memory::room_for;
 use crate::value::group::{distinct, make_unique};
-use crate::value::subscript::Positions;
 use crate::value::{DataFrame, Kind, Logical, Result, Text, Value, Vector};
 use crate::{bail, error};
 
@@ -83,9 +82,7 @@ pub const BUILTINS: &[Builtin] = &[
 /// Each row as many times as `sizes` says.
 fn repeated(table: &Tibble, sizes: &[usize]) -> Result<Tibble> {
     room_for::<[usize; 2]>(sizes.iter().fold(0, |sum: usize, &size| sum.saturating_add(size)))?;
-    table.rows_at(&Positions::Listed(
-        Partition::of_sizes(sizes).ids.into_iter().map(|id| id as usize).collect(),
-    ))
+    table.rows_at(&repeated_positions(sizes))
 }
 
 /// A row for each element of the cells in `columns`. The cells of one row are recycled.

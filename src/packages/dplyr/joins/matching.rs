@@ -33,7 +33,7 @@ pub struct Matcher {
     /// For each condition, its column of `x` and then that of `y`, end to end.
     pub keys: Vec<Value>,
     x_rows: usize,
-    /// The group of each row of `x` among the rows that pass the equalities, unless it can match none.
+    /// The group of each row of `x` among the rows that pass the equalities, if any can.
     groups: Vec<Option<u32>>,
     candidates: Partition,
     inequalities: Vec<Inequality>,

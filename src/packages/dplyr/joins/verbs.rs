@@ -19,7 +19,8 @@ macro_rules! adding {
         concat!(
             $name,
             "(x, y, by = NULL, copy = FALSE, suffix = c(\".x\", \".y\"), ..., keep = NULL, \
-             na_matches = c(\"na\", \"never\"), multiple = c(\"all\", \"any\", \"first\", \"last\"), \
+             na_matches = c(\"na\", \"never\"), \
+             multiple = c(\"all\", \"any\", \"first\", \"last\"), \
              unmatched = c(\"drop\", \"error\"), relationship = NULL)"
         )
     };
@@ -127,9 +128,10 @@ impl Join {
                 left.push(row);
                 right.push(NOWHERE);
             } else if matches.is_empty() && refuses_unmatched {
+                let row = row + 1;
                 bail!(
-                    "Each row of `x` must have a match in `y`. Row {} of `x` does not have a match.",
-                    row + 1
+                    "Each row of `x` must have a match in `y`. \
+                     Row {row} of `x` does not have a match."
                 );
             } else if left.len() + matches.len() > left.capacity() {
                 interrupt::poll()?;

@@ -66,7 +66,7 @@ impl Footer {
         if lines.len() > settings.most_footer_lines {
             lines.truncate(settings.most_footer_lines);
             if let Some(last) = lines.last_mut() {
-                while width(last) + 2 > columns
+                while width(last) + 2 >= columns
                     && let Some(end) = last.trim_end_matches(',').rfind(", ")
                 {
                     last.truncate(end + 1);

@@ -5,7 +5,7 @@ use crate::value::number::non_finite;
 use crate::value::rounding::{round, signif};
 
 /// The digits before the point, and the point with those after it.
-fn split(x: f64, digits: usize, is_mantissa: bool) -> (String, String) {
+fn split(x: f64, digits: usize) -> (String, String) {
     if let Some(word) = non_finite(x) {
         return (word.into(), String::new());
     }
@@ -15,9 +15,7 @@ fn split(x: f64, digits: usize, is_mantissa: bool) -> (String, String) {
     // Zeros at the end are shown only where they stand for digits that were rounded away.
     let is_exact = |decimals: f64| {
         let scaled = size * 10f64.powf(decimals);
-        let is_whole = (scaled - scaled.round()).abs() <= 2.0 * f64::EPSILON * scaled;
-        // Fitted to R's output: a mantissa must be exact in binary too, as 2.5 is and 6.7 is not.
-        is_whole && (!is_mantissa || scaled.round() % 5f64.powf(decimals) == 0.0)
+        (scaled - scaled.round()).abs() <= 2.0 * f64::EPSILON * scaled.log2().round().exp2()
     };
     let decimals = (0..most as usize).find(|&d| is_exact(d as f64)).unwrap_or(most as usize);
     let rounded = if most == 0.0 { round(size, 0.0) } else { signif(size, digits as f64) };
@@ -29,10 +27,7 @@ fn split(x: f64, digits: usize, is_mantissa: bool) -> (String, String) {
 }
 
 pub fn decimal(numbers: &[f64], digits: usize) -> Vec<String> {
-    aligned(&Vec::from_iter(numbers.iter().map(|&x| split(x, digits, false))))
-}
-
-fn aligned(parts: &[(String, String)]) -> Vec<String> {
+    let parts = Vec::from_iter(numbers.iter().map(|&x| split(x, digits)));
     let (before, after) =
         (widest(parts.iter().map(|it| &it.0)), widest(parts.iter().map(|it| &it.1)));
     let join = |(whole, fraction): &(String, String)| {
@@ -47,13 +42,12 @@ pub fn scientific(numbers: &[f64], digits: usize) -> Vec<String> {
             .then(|| signif(x.abs(), digits as f64).min(f64::MAX).log10().floor() as i32)
     };
     let exponents = Vec::from_iter(numbers.iter().map(exponent));
-    let mantissa = |(x, exponent): (&f64, &Option<i32>)| match exponent.unwrap_or(0) {
-        // The power of ten itself would be too small for a double.
-        power @ ..-300 => x * 1e100 / 10f64.powf(f64::from(power + 100)),
-        power => x / 10f64.powf(power.into()),
+    // Fitted to R's output, where the rounding of a logarithm decides between 6.7e-9 and 6.70e-9.
+    let mantissa = |(&x, exponent): (&f64, &Option<i32>)| match *exponent {
+        Some(power) => 10f64.powf(x.abs().log10() - f64::from(power)).copysign(x),
+        None => x,
     };
-    let mantissas = numbers.iter().zip(&exponents).map(mantissa);
-    let mantissas = aligned(&Vec::from_iter(mantissas.map(|x| split(x, digits, true))));
+    let mantissas = decimal(&Vec::from_iter(numbers.iter().zip(&exponents).map(mantissa)), digits);
     let known = exponents.iter().flatten();
     let (is_signed, places) =
         (known.clone().any(|&it| it < 0), widest(known.map(|it| it.abs().to_string())));

@@ -89,7 +89,7 @@ impl Pillar {
         }
     }
 
-    /// The title, the type, and each cell. A title that is cut has no backticks, and ends in `mark`.
+    /// The title, the type, and each cell. A cut title has no backticks, and ends in `mark`.
     pub fn lines(&self, columns: usize, mark: &str) -> Vec<String> {
         let cells = match &self.cells.narrowing {
             Narrowing::Instead(shorter) if widest(&self.cells.texts) > columns => shorter,

@@ -1,0 +1,7 @@
+library(readr)
+options(readr.show_col_types = FALSE)
+read_csv("a,b\n1,2,\n3,4\n")
+read_tsv("a\tb\n1\t2\n\t\n3\t4\n\t\n")
+nrow(read_tsv(paste0("a\tb\n", strrep("1\t2\n", 1500), "\t\n")))
+read_table("a b\n1 2 3\n4 5\n")
+read_csv("code\n0x1A\n0x2B\n")
