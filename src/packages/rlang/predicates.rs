@@ -26,62 +26,51 @@ pub const BUILTINS: &[Builtin] = &[
     predicate!("is_empty", "of length 0", Value::is_empty),
     predicate!("is_true", "one TRUE", Value::is_true),
     predicate!("is_false", "one FALSE", |x| x.elements() == Some(&[Logical::False][..])),
-    predicate!("is_bool", "one TRUE or FALSE", |x| x.kind() == Kind::Logical
-        && x.len() == 1
-        && !x.any_missing()),
+    predicate!("is_bool", "one TRUE or FALSE", |x| is_one(x, Kind::Logical) && !x.any_missing()),
     predicate!("is_function", "a function", Value::is_function),
     predicate!("is_closure", "a function that is not a primitive", |x| x.type_name() == "closure"),
     predicate!("is_environment", "an environment", |x| matches!(x, Value::Environment(_))),
-    predicate!("is_symbolic", "a name or a call", |x| matches!(
-        x,
-        Value::Symbol(_) | Value::Language(_)
-    )),
+    predicate!("is_symbolic", "a name or a call", is_code),
     predicate!("is_quosures", "a list of quosures", |x| x.inherits("quosures")),
-    predicate!("is_named", "named throughout", |x| x
-        .names()
-        .is_some_and(|names| names.iter().all(is_name))),
+    predicate!("is_named", "named throughout", |x| {
+        x.names().is_some_and(|names| names.iter().all(is_name))
+    }),
     predicate!("is_scalar_atomic", "one element of a vector", |x| x.is_atomic() && x.len() == 1),
-    predicate!("is_scalar_character", "one string or NA", |x| x.kind() == Kind::Text
-        && x.len() == 1),
-    predicate!("is_scalar_double", "one double", |x| x.kind() == Kind::Real && x.len() == 1),
-    predicate!("is_scalar_integer", "one integer", |x| x.kind() == Kind::Integer && x.len() == 1),
-    predicate!("is_scalar_logical", "one logical value", |x| x.kind() == Kind::Logical
-        && x.len() == 1),
+    predicate!("is_scalar_character", "one string or NA", |x| is_one(x, Kind::Text)),
+    predicate!("is_scalar_double", "one double", |x| is_one(x, Kind::Real)),
+    predicate!("is_scalar_integer", "one integer", |x| is_one(x, Kind::Integer)),
+    predicate!("is_scalar_logical", "one logical value", |x| is_one(x, Kind::Logical)),
     predicate!("is_na", "one missing value", |x| x.is_atomic() && x.len() == 1 && x.any_missing()),
     predicate!("is_zap", "what zap() gives", |x| x.inherits("rlang_zap")),
     predicate!("is_condition", "a condition", |x| x.inherits("condition")),
     predicate!("is_error", "an error", |x| x.inherits("error")),
-    predicate!("is_callable", "a function, a name or a call", |x| x.is_function()
-        || matches!(x, Value::Symbol(_) | Value::Language(_))),
-    predicate!("is_syntactic_literal", "a constant, as code can spell one", |x| x.is_null()
-        || x.is_atomic() && x.len() == 1 && x.attributes().is_empty()),
-    predicate!("is_scalar_vector", "one element of a vector or a list", |x| x.kind()
-        != Kind::Other
-        && x.len() == 1),
-    predicate!("is_scalar_list", "a list of one element", |x| x.kind() == Kind::List
-        && x.len() == 1),
+    predicate!("is_callable", "a function, a name or a call", |x| x.is_function() || is_code(x)),
+    predicate!("is_syntactic_literal", "a constant, as code can spell one", |x| {
+        x.is_null() || x.is_atomic() && x.len() == 1 && x.attributes().is_empty()
+    }),
+    predicate!("is_scalar_vector", "one element of a vector or a list", |x| {
+        x.kind() != Kind::Other && x.len() == 1
+    }),
+    predicate!("is_scalar_list", "a list of one element", |x| is_one(x, Kind::List)),
     predicate!("is_scalar_integerish", "one whole number", |x| is_whole(x) && x.len() == 1),
     sized!("is_atomic", "a vector and no list", Value::is_atomic),
-    sized!("is_vector", "a vector or a list", |x| !matches!(x.kind(), Kind::Null | Kind::Other)),
+    sized!("is_vector", "a vector or a list", is_vector),
     sized!("is_list", "a list", |x| x.kind() == Kind::List),
     sized!("is_character", "text", |x| x.kind() == Kind::Text),
     sized!("is_double", "stored as doubles", |x| x.kind() == Kind::Real),
     sized!("is_integer", "stored as integers", |x| x.kind() == Kind::Integer),
     sized!("is_logical", "logical", |x| x.kind() == Kind::Logical),
     sized!("is_integerish", "whole numbers", is_whole),
-    sized!("is_bare_list", "a list with no class", |x| x.kind() == Kind::List && !x.is_object()),
+    sized!("is_bare_list", "a list with no class", |x| is_bare(x, Kind::List)),
     sized!("is_bare_numeric", "numbers with no class", |x| x.is_numeric() && !x.is_object()),
-    sized!("is_bare_character", "text with no class", |x| x.kind() == Kind::Text && !x.is_object()),
+    sized!("is_bare_character", "text with no class", |x| is_bare(x, Kind::Text)),
     sized!("is_bare_atomic", "a vector with no class", |x| x.is_atomic() && !x.is_object()),
-    sized!("is_bare_double", "doubles with no class", |x| x.kind() == Kind::Real && !x.is_object()),
-    sized!("is_bare_integer", "integers with no class", |x| x.kind() == Kind::Integer
-        && !x.is_object()),
-    sized!("is_bare_logical", "logical with no class", |x| x.kind() == Kind::Logical
-        && !x.is_object()),
-    sized!("is_bare_vector", "a vector or a list with no class", |x| !matches!(
-        x.kind(),
-        Kind::Null | Kind::Other
-    ) && !x.is_object()),
+    sized!("is_bare_double", "doubles with no class", |x| is_bare(x, Kind::Real)),
+    sized!("is_bare_integer", "integers with no class", |x| is_bare(x, Kind::Integer)),
+    sized!("is_bare_logical", "logical with no class", |x| is_bare(x, Kind::Logical)),
+    sized!("is_bare_vector", "a vector or a list with no class", |x| {
+        is_vector(x) && !x.is_object()
+    }),
     sized!("has_length", "not empty", |x| !x.is_empty()),
     Builtin::new("is_string(x, string = NULL)", |call| {
         let text = call.value("x")?.as_str().map(Text::from);
@@ -100,11 +89,8 @@ pub const BUILTINS: &[Builtin] = &[
         let (x, count) = (call.value("x")?, call.optional::<usize>("n")?);
         let code =
             x.as_language().filter(|code| count.is_none_or(|count| count == code.arguments.len()));
-        is_among(
-            call,
-            code.map(|code| code.unqualified_name().map(Text::from).unwrap_or_default()),
-            "name",
-        )
+        let name = code.map(|code| code.unqualified_name().map(Text::from).unwrap_or_default());
+        is_among(call, name, "name")
     })
     .help("Whether a value is a call.")
     .example("is_call(quote(f(1)), \"f\")"),
@@ -127,11 +113,8 @@ pub const BUILTINS: &[Builtin] = &[
     .example("(function(a) is_missing(a))()"),
     Builtin::new("has_name(x, name)", |call| {
         let names = call.value("x")?.names().unwrap_or_default();
-        Ok(call
-            .arg::<Vector<Text>>("name")?
-            .iter()
-            .map(|name| Logical::from(names.contains(name)))
-            .collect())
+        let wanted: Vector<Text> = call.arg("name")?;
+        Ok(wanted.iter().map(|name| Logical::from(names.contains(name))).collect())
     })
     .help("Whether a value has elements with these names.")
     .example("has_name(cars, \"speed\")"),
@@ -146,6 +129,22 @@ pub const BUILTINS: &[Builtin] = &[
 
 fn is_name(name: &Text) -> bool {
     name.get().is_some_and(|name| !name.is_empty())
+}
+
+fn is_one(x: &Value, kind: Kind) -> bool {
+    x.kind() == kind && x.len() == 1
+}
+
+fn is_bare(x: &Value, kind: Kind) -> bool {
+    x.kind() == kind && !x.is_object()
+}
+
+fn is_vector(x: &Value) -> bool {
+    !matches!(x.kind(), Kind::Null | Kind::Other)
+}
+
+fn is_code(x: &Value) -> bool {
+    matches!(x, Value::Symbol(_) | Value::Language(_))
 }
 
 fn is_whole(x: &Value) -> bool {
