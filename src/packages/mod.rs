@@ -45,6 +45,7 @@ packages! {
     foreign
     readxl
     readr
+    haven
     knitr
     rmarkdown
     kableextra

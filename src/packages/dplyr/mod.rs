@@ -18,13 +18,14 @@ crate::builtin_modules! {
         pub mod context;
         mod counting;
         mod data_sets;
-mod each_group;
+        mod each_group;
         mod filter;
         mod grouping;
         mod keyed_rows;
         mod mutate;
         mod recode;
         mod scoped;
+        mod scoped_arguments;
         mod sets;
         mod slices;
         mod summarise;

@@ -15,7 +15,7 @@ fn split(x: f64, digits: usize) -> (String, String) {
     // Zeros at the end are shown only where they stand for digits that were rounded away.
     let is_exact = |decimals: f64| {
         let scaled = size * 10f64.powf(decimals);
-        (scaled - scaled.round()).abs() <= 2.0 * f64::EPSILON * scaled
+        (scaled - scaled.round()).abs() <= 2.0 * f64::EPSILON * scaled.log2().round().exp2()
     };
     let decimals = (0..most as usize).find(|&d| is_exact(d as f64)).unwrap_or(most as usize);
     let rounded = if most == 0.0 { round(size, 0.0) } else { signif(size, digits as f64) };
@@ -42,10 +42,10 @@ pub fn scientific(numbers: &[f64], digits: usize) -> Vec<String> {
             .then(|| signif(x.abs(), digits as f64).min(f64::MAX).log10().floor() as i32)
     };
     let exponents = Vec::from_iter(numbers.iter().map(exponent));
-    let mantissa = |(x, exponent): (&f64, &Option<i32>)| match exponent.unwrap_or(0) {
-        // The power of ten itself would be too small for a double.
-        power @ ..-300 => x * 1e100 / 10f64.powf(f64::from(power + 100)),
-        power => x / 10f64.powf(power.into()),
+    // Fitted to R's output, where the rounding of a logarithm decides between 6.7e-9 and 6.70e-9.
+    let mantissa = |(&x, exponent): (&f64, &Option<i32>)| match *exponent {
+        Some(power) => 10f64.powf(x.abs().log10() - f64::from(power)).copysign(x),
+        None => x,
     };
     let mantissas = decimal(&Vec::from_iter(numbers.iter().zip(&exponents).map(mantissa)), digits);
     let known = exponents.iter().flatten();
