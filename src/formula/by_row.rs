@@ -11,7 +11,8 @@ const ELEMENTWISE: &str = "+ - * / ^ %% %/% ( { I offset identity unname abs sig
     log2 log10 log1p sin cos tan sinpi cospi tanpi asin acos atan atan2 sinh cosh tanh asinh acosh \
     atanh floor ceiling trunc round signif gamma lgamma digamma trigamma beta lbeta choose lchoose \
     factorial lfactorial pmin pmax as.numeric as.double as.integer as.character as.vector plogis \
-    qlogis pnorm qnorm dnorm pt qt pexp qexp pgamma qgamma pchisq qchisq dpois ppois dbinom pbinom dexp dgamma paste paste0 sprintf nchar \
+    qlogis pnorm qnorm dnorm pt qt pexp qexp pgamma qgamma pchisq qchisq dpois ppois \
+    dbinom pbinom dexp dgamma paste paste0 sprintf nchar \
     tolower toupper trimws substring cbind";
 
 /// The same, for those that give TRUE or FALSE.

@@ -10,9 +10,12 @@ use std::rc::Rc;
 /// What codes `factor` when a model does not say: its own contrasts, or those of the options.
 /// That is a matrix, or the name of a function that makes one.
 pub fn default_contrasts(call: &Call, factor: &Factor) -> Value {
-    let from_options =
-        || call.session.option("contrasts").element(usize::from(factor.is_ordered()));
-    factor.contrasts().cloned().or_else(from_options).unwrap_or_else(|| "contr.treatment".into())
+    factor.contrasts().cloned().unwrap_or_else(|| contrasts_in_options(call, factor))
+}
+
+pub fn contrasts_in_options(call: &Call, factor: &Factor) -> Value {
+    let named = call.session.option("contrasts").element(usize::from(factor.is_ordered()));
+    named.unwrap_or_else(|| "contr.treatment".into())
 }
 
 /// The matrix that `contrasts` is or makes, with one row for each level.

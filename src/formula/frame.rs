@@ -6,9 +6,8 @@ use super::{Terms, TermsOptions};
 use crate::eval::Call;
 use crate::value::arithmetic::Arithmetic;
 use crate::value::group::{Groups, locate};
-use crate::value::is_time;
 use crate::value::{
-    Argument, Attributes, DataFrame, Env, Factor, Kind, Result, Text, Value, Vector, sym,
+    Argument, Attributes, DataFrame, Env, Factor, Kind, Result, Text, Value, Vector, is_time, sym,
 };
 use crate::{args, bail, error};
 
@@ -149,7 +148,9 @@ impl ModelFrame {
         let in_order = [sym::NAMES, TERMS.into(), sym::ROW_NAMES, sym::CLASS, OMITTED.into()];
         let mut attributes = Attributes::default();
         let own = frame.attributes();
-        in_order.into_iter().for_each(|name| attributes.set(name, own.get(name).into()));
+        for name in in_order {
+            attributes.set(name, own.get(name).into());
+        }
         frame.with_attributes(attributes)
     }
 

@@ -10,10 +10,10 @@ use super::code::{is_opaque, map_operands, written_out};
 use super::update::names_in;
 use crate::eval::Call;
 use crate::system::with_stack;
-use crate::value::DataFrame;
 use crate::value::subscript::Positions;
 use crate::value::{
-    Argument, Env, Factor, Kind, Language, Result, Symbol, Text, Value, is_time, join_factors, sym,
+    Argument, DataFrame, Env, Factor, Kind, Language, Result, Symbol, Text, Value, is_time,
+    join_factors, sym,
 };
 use crate::{args, bail, error};
 

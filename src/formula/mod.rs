@@ -15,7 +15,7 @@ pub mod update;
 
 pub use bases::with_learned;
 pub use by_row::{RowCheck, Shape};
-pub use contrasts::{contrast_matrix, default_contrasts};
+pub use contrasts::{contrast_matrix, contrasts_in_options, default_contrasts};
 pub use expand::is_operator;
 pub use frame::{FrameRequest, ModelFrame, data_class, scope};
 pub use matrix::ModelMatrix;

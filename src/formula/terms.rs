@@ -4,8 +4,7 @@ use super::expand::{Expansion, Set, distinct, is_operator, label_of};
 use super::{Formula, sum_of, update};
 use crate::syntax::operators::Precedence;
 use crate::system::with_stack;
-use crate::value::group;
-use crate::value::{Dimnames, Env, Language, Result, Symbol, Text, Value, Vector, sym};
+use crate::value::{Dimnames, Env, Language, Result, Symbol, Text, Value, Vector, group, sym};
 use crate::{bail, error};
 
 /// How a factor enters a term.

@@ -9,17 +9,16 @@ const NEARLY: f64 = 1e-4;
 pub struct Neighbours<'a> {
     /// The training rows, by column.
     pub columns: Vec<&'a [f64]>,
-    pub classes: &'a [usize],
-    pub class_count: usize,
+    pub rows: usize,
     pub k: usize,
     /// Rows as near as the kth vote too.
     pub with_ties: bool,
 }
 
 impl Neighbours<'_> {
-    /// The votes for each class at `point`. The training row `left_out` has none.
-    pub fn votes(&self, point: impl Iterator<Item = f64>, left_out: Option<usize>) -> Vec<usize> {
-        let mut distances = vec![0.0; self.classes.len()];
+    /// The rows that are nearest to `point`, apart from the one that is `left_out`.
+    pub fn nearest(&self, point: impl Iterator<Item = f64>, left_out: Option<usize>) -> Vec<usize> {
+        let mut distances = vec![0.0; self.rows];
         vectorised(
             #[inline(always)]
             || {
@@ -42,16 +41,16 @@ impl Neighbours<'_> {
             true => usize::MAX,
             false => least.len() - least.partition_point(|&distance| distance < reach),
         };
-        let mut votes = vec![0; self.class_count];
+        let mut nearest = Vec::with_capacity(self.k);
         for (row, &distance) in distances.iter().enumerate() {
             if distance < reach {
-                votes[self.classes[row]] += 1;
+                nearest.push(row);
             } else if distance == reach && places_at_edge > 0 && Some(row) != left_out {
-                votes[self.classes[row]] += 1;
+                nearest.push(row);
                 places_at_edge -= 1;
             }
         }
-        votes
+        nearest
     }
 
     /// The class with most votes, unless more than k - `least` of them dissent. Each class that
@@ -72,6 +71,15 @@ impl Neighbours<'_> {
         }
         leader
     }
+}
+
+/// How many of `rows` are of each class.
+pub fn votes(rows: &[usize], classes: &[usize], class_count: usize) -> Vec<usize> {
+    let mut votes = vec![0; class_count];
+    for &row in rows {
+        votes[classes[row]] += 1;
+    }
+    votes
 }
 
 /// The `count` least, in order, with infinity for any that are lacking.

@@ -12,8 +12,17 @@ pub fn running_medians(x: &[f64], width: usize) -> Result<Vec<f64>, Interrupted>
     smooth[width / 2] = window[width / 2];
     for (i, (leaving, entering)) in x.iter().zip(&x[width..]).enumerate() {
         interrupt::poll()?;
-        window.remove(window.partition_point(|x| x.total_cmp(leaving).is_lt()));
-        window.insert(window.partition_point(|x| x.total_cmp(entering).is_lt()), *entering);
+        let mut place = window.partition_point(|x| x < leaving).min(width - 1);
+        let rank = window.partition_point(|x| x < entering);
+        // Only the values between the one that leaves and the one that enters have to move.
+        if rank > place {
+            window.copy_within(place + 1..rank, place);
+            place = rank - 1;
+        } else {
+            window.copy_within(rank..place, rank + 1);
+            place = rank;
+        }
+        window[place] = *entering;
         smooth[i + 1 + width / 2] = window[width / 2];
     }
     Ok(smooth)

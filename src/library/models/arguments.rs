@@ -5,13 +5,11 @@ use super::advice;
 use super::components::Components;
 use super::lm::fit::LinearFit;
 use crate::eval::{Call, FromValue};
-use crate::formula::Terms;
 use crate::formula::code::substituted;
 use crate::formula::update::names_in;
-use crate::formula::{FrameRequest, ModelFrame};
+use crate::formula::{FrameRequest, ModelFrame, Terms};
 use crate::print::deparse::one_line;
-use crate::value::{Env, Symbol, sym};
-use crate::value::{Error, Result, Value, Vector};
+use crate::value::{Env, Error, Result, Symbol, Value, Vector, sym};
 use crate::{bail, error};
 
 /// What the arguments of a fitting function ask for. A function that reads its formula in its own

@@ -2,8 +2,7 @@
 //! [`crate::eval::component`], or with `Value::field` if a fit may lack it.
 
 use crate::eval::component;
-use crate::value::Result;
-use crate::value::{Text, Value, Vector};
+use crate::value::{Result, Text, Value, Vector};
 
 /// The components of a fit, in order. Those that are NULL are left out.
 pub type Components = Vec<(&'static str, Value)>;

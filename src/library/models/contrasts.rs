@@ -2,7 +2,7 @@
 
 use super::polynomials::Basis;
 use crate::eval::{Builtin, Call};
-use crate::formula::{contrast_matrix, default_contrasts};
+use crate::formula::{contrast_matrix, contrasts_in_options, default_contrasts};
 use crate::library::matrix::qr::QrView;
 use crate::linalg::least_squares::TOLERANCE;
 use crate::system::memory::room_for;
@@ -178,7 +178,7 @@ fn with_contrasts(call: &mut Call) -> Result<Value> {
         .filter(|name| ["treatment", "sum", "helmert", "poly", "SAS"].contains(&name.name()));
     let mut contrasts = match short {
         Some(name) => format!("contr.{name}").into(),
-        None => call.optional("contr")?.unwrap_or_else(|| default_contrasts(call, &factor)),
+        None => call.optional("contr")?.unwrap_or_else(|| contrasts_in_options(call, &factor)),
     };
     let (how_many, settings): (Option<Value>, _) = (call.optional("how.many")?, call.dots()?);
     if how_many.is_some() || !settings.is_empty() {

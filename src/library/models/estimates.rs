@@ -1,8 +1,7 @@
 //! Tables of estimates and tests, with significance stars: R's `printCoefmat`.
 
 use crate::bail;
-use crate::eval::FromValue;
-use crate::eval::{Builtin, Call};
+use crate::eval::{Builtin, Call, FromValue};
 use crate::library::text::quotes::requoted;
 use crate::print::Style;
 use crate::print::elements::spell_labels;
@@ -13,8 +12,7 @@ use crate::print::text::{Align, width};
 use crate::print::wrap::wrap;
 use crate::value::rounding::{round, zapping_decimals};
 use crate::value::subscript::Positions;
-use crate::value::subset;
-use crate::value::{Matrix, Result, Value, Vector, is_na_real};
+use crate::value::{Matrix, Result, Value, Vector, is_na_real, subset};
 
 pub const BUILTINS: &[Builtin] = &[Builtin::new(
     "printCoefmat(x, digits, signif.stars, signif.legend, dig.tst, cs.ind, tst.ind, zap.ind, \

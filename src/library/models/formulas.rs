@@ -2,8 +2,7 @@
 
 use super::own_rows::has_other_data;
 use crate::eval::{Builtin, Call};
-use crate::formula::with_learned;
-use crate::formula::{Formula, Terms, TermsOptions, update};
+use crate::formula::{Formula, Terms, TermsOptions, update, with_learned};
 use crate::value::{Argument, Env, Language, Result, Text, Value, Vector, subscript, sym};
 use crate::{args, bail, error};
 

@@ -3,9 +3,8 @@
 use super::new_data::check_classes;
 use super::origin;
 use crate::eval::{Builtin, Call};
-use crate::formula::data_class;
 use crate::formula::update::names_in;
-use crate::formula::{Formula, FrameRequest, ModelFrame, ModelMatrix, sum_of};
+use crate::formula::{Formula, FrameRequest, ModelFrame, ModelMatrix, data_class, sum_of};
 use crate::value::{Argument, Dimnames, Kind, Result, Text, Value};
 use crate::{args, error};
 

@@ -88,6 +88,15 @@ fn print(call: &mut Call) -> Result<Value> {
     call.write(&format!("'log Lik.' {}\n", spelled(&x, digits)?)).map(|()| x)
 }
 
+/// By an S4 method too, such as that of stats4's `mle`.
+fn likelihood_of(call: &mut Call, fit: &Value) -> Result<Value> {
+    let (generic, args) = ("logLik".into(), args![fit]);
+    match call.session.applicable_methods(generic, &args)?.first() {
+        Some(method) => call.session.call_s4_method(generic, method, args, call.written, call.env),
+        None => call.invoke("logLik", args),
+    }
+}
+
 /// `penalty` gives the charge for each parameter, from the number of observations.
 fn criterion(call: &mut Call, header: &str, penalty: &dyn Fn(f64) -> f64) -> Result<Value> {
     let fits = [
@@ -97,7 +106,7 @@ fn criterion(call: &mut Call, header: &str, penalty: &dyn Fn(f64) -> f64) -> Res
     .concat();
     let (mut parameters, mut sizes, mut criteria) = (Vec::new(), Vec::new(), Vec::new());
     for fit in &fits {
-        let likelihood = call.invoke("logLik", args![&fit.value])?;
+        let likelihood = likelihood_of(call, &fit.value)?;
         let (df, mut n) = (attribute(&likelihood, "df"), attribute(&likelihood, "nobs"));
         if penalty(n).is_nan() && call.session.has_method("nobs".into(), &fit.value, call.env)? {
             n = call.invoke("nobs", args![&fit.value])?.first().unwrap_or(NA_REAL);

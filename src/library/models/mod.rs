@@ -36,6 +36,7 @@ crate::builtin_modules! {
         mod aov;
         pub mod glm;
         pub mod lm;
+        mod loess;
         mod nls;
         pub mod selection;
     }

@@ -2,13 +2,14 @@
 
 use super::lm::fit::{LinearFit, padded};
 use super::lm::streamed::object::Totals;
-use super::origin::request_of;
-use super::origin::{code_for, frame_of, terms_of};
+use super::origin::{code_for, frame_of, request_of, terms_of};
 use super::own_rows::{are_of_same_data, kept_frame};
 use crate::eval::Call;
 use crate::formula::update::names_in;
-use crate::formula::{FrameRequest, ModelFrame, ModelMatrix, Terms, data_class};
-use crate::formula::{Shape, are_alike, is_by_row, remembering, scope};
+use crate::formula::{
+    FrameRequest, ModelFrame, ModelMatrix, Shape, Terms, are_alike, data_class, is_by_row,
+    remembering, scope,
+};
 use crate::linalg::least_squares::{Triangle, linear_combination};
 use crate::print::deparse::one_line;
 use crate::value::group::locate;

@@ -62,7 +62,12 @@ fn observations(call: &mut Call) -> Result<(Matrix, Option<Value>)> {
         })?;
         return Ok((x, None));
     }
-    let frame = ModelFrame::for_call(call, "formula")?;
+    observations_in(call, "formula")
+}
+
+/// The same for the formula that is the argument `parameter`.
+pub fn observations_in(call: &mut Call, parameter: &str) -> Result<(Matrix, Option<Value>)> {
+    let frame = ModelFrame::for_call(call, parameter)?;
     if frame.response().is_some() {
         bail!("response not allowed in formula");
     }
@@ -71,7 +76,10 @@ fn observations(call: &mut Call) -> Result<(Matrix, Option<Value>)> {
         [(variable, _)] if frame.frame.columns()[variable].is_numeric() => {
             Ok((term.label.clone(), frame.frame.columns()[variable].clone()))
         }
-        _ => bail!("PCA applies only to numerical variables"),
+        _ => bail!(
+            "{} applies only to numerical variables",
+            if parameter == "x" { "factor analysis" } else { "PCA" }
+        ),
     });
     let columns = DataFrame::from_columns(variables.collect::<Result<Vec<_>>>()?);
     Ok((Matrix::of(&columns.with_row_names(frame.frame.row_labels()).into())?, frame.omitted()))
@@ -128,7 +136,7 @@ pub fn numbered(prefix: &str, count: usize) -> Option<Vector<Text>> {
 }
 
 /// Ends a result with the rows that were left out, and gives those a row of NA if they ask for it.
-fn finished(
+pub fn finished(
     call: &mut Call,
     mut fields: Vec<(&str, Value)>,
     omitted: Option<Value>,

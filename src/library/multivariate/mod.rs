@@ -7,8 +7,10 @@ crate::builtin_modules! {
         mod components;
         mod covariance_matrices;
         mod distances;
+        mod factors;
         mod hierarchies;
         mod k_means;
+        mod neighbours;
         mod ordination;
     }
 }

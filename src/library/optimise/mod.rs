@@ -5,6 +5,7 @@ mod objective;
 crate::builtin_modules! {
     help { "help.md" }
     files {
+        mod differences;
         mod nlm;
         mod optim;
         mod univariate;

@@ -13,10 +13,13 @@ crate::builtin_modules! {
         mod autoregression;
         mod filters;
         mod fourier;
+        mod holt_winters;
         mod joining;
         mod making;
         mod parts;
         mod printing;
         mod processes;
+        mod spectra;
+        mod stl;
     }
 }

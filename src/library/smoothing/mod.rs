@@ -6,8 +6,7 @@ crate::builtin_modules! {
         mod bandwidths;
         mod density;
         mod interpolation;
-        mod loess;
-        mod loess_reports;
+        mod monotone;
         pub mod resistant;
         mod smoothers;
         mod smoothing_spline;

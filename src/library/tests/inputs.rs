@@ -76,7 +76,9 @@ impl Grouped {
         }
         let mut groups = vec![Vec::new(); factor.levels().len()];
         for (&x, index) in x.iter().zip(factor.indices()).filter(|(x, _)| !x.is_nan()) {
-            index.into_iter().for_each(|index| groups[index].push(x));
+            if let Some(index) = index {
+                groups[index].push(x);
+            }
         }
         let used = factor.levels().iter().zip(groups).filter(|(_, group)| !group.is_empty());
         let (levels, groups): (Vec<Text>, _) =

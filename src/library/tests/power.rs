@@ -123,7 +123,9 @@ fn t_test_power(call: &mut Call) -> Result<Value> {
     let mut fields = complete_design(call, &quantities, &|x| {
         power::t_test(x[0], samples, size(x[1]) / x[2], Rejection { level: x[3], ..rejection })
     })?;
-    fields[1].1 = fields[1].1.coerce::<f64>()?.iter().map(|&delta| size(delta)).collect();
+    if let Some((_, deltas)) = fields.iter_mut().find(|(name, _)| *name == "delta") {
+        *deltas = deltas.coerce::<f64>()?.iter().map(|&delta| size(delta)).collect();
+    }
     fields.push(("alternative", alternative.into()));
     calculation(fields, note, test)
 }

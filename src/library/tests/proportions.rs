@@ -133,9 +133,10 @@ fn proportion_test(call: &mut Call) -> Result<Value> {
         None => "test for equality of proportions",
     };
     let manner = if correction > 0.0 { "with" } else { "without" };
+    let df = if null.is_some() { Value::from(df) } else { Value::from(df as f64) };
     Ok(HypothesisTest::new()
         .statistic("X-squared", statistic)
-        .parameters([("df", df as i32)])
+        .with("parameter", df.with_names(Some(vec!["df".into()].into())))
         .p_value(p)
         .with("estimate", labelled(proportions))
         .with("null.value", null.map(labelled))

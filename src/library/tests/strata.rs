@@ -5,7 +5,9 @@ use super::inputs::{alternative, confidence_level};
 use crate::eval::{Builtin, Call};
 use crate::linalg::sum::{dot, sum};
 use crate::stats::distributions::{Distribution, Normal};
+use crate::stats::hypothesis::fisher::TwoByTwo;
 use crate::stats::hypothesis::{Alternative, chi_squared_p_value};
+use crate::system::interrupt;
 use crate::system::memory::room_for;
 use crate::value::{Result, Text, Value, Vector};
 use crate::{args, bail};
@@ -20,8 +22,7 @@ pub const BUILTINS: &[Builtin] = &[
          \"greater\"), correct = TRUE, exact = FALSE, conf.level = 0.95)",
         mantel_haenszel,
     )
-    .unsupported(&["exact"])
-    .inert(&["y", "z", "alternative", "correct", "conf.level"])
+    .inert(&["y", "z", "alternative", "correct", "exact", "conf.level"])
     .help("Tests that two variables are independent within each stratum of a third.")
     .example("mantelhaen.test(UCBAdmissions)"),
 ];
@@ -76,6 +77,29 @@ fn common_odds_ratio(strata: &[DMatrixView<f64>]) -> (f64, f64) {
     (pro / contra, variance.sqrt())
 }
 
+fn exact(
+    strata: &[DMatrixView<f64>],
+    alternative: Alternative,
+    level: f64,
+) -> Result<HypothesisTest> {
+    let mut total = TwoByTwo::new([0.0; 4]);
+    for table in strata {
+        interrupt::poll()?;
+        if !table.iter().all(|&count| count >= 0.0 && count.fract() == 0.0) {
+            bail!("the exact test needs counts that are whole numbers");
+        }
+        room_for::<[f64; 3]>(table.sum() as usize)?;
+        total = total.plus(&TwoByTwo::new([table[0], table[1], table[2], table[3]]));
+    }
+    Ok(HypothesisTest::new()
+        .statistic("S", strata.iter().map(|table| table[0]).sum::<f64>())
+        .p_value(total.p_value(1.0, alternative))
+        .interval(total.interval(level, alternative), level)
+        .estimate("common odds ratio", total.estimate())
+        .null_value("common odds ratio", 1.0)
+        .alternative(alternative))
+}
+
 fn mantel_haenszel(call: &mut Call) -> Result<Value> {
     let (mut table, mut name) = (call.value("x")?, call.deparsed("x"));
     if table.dim().is_none() && call.supplied("y") && call.supplied("z") {
@@ -114,6 +138,10 @@ fn mantel_haenszel(call: &mut Call) -> Result<Value> {
         .into());
     }
     let (alternative, level) = (alternative(call)?, confidence_level(call)?);
+    if call.arg("exact")? {
+        let method = "Exact conditional test of independence in 2 x 2 x k tables";
+        return Ok(exact(&strata, alternative, level)?.described(method, name).into());
+    }
     let corrected = call.arg::<bool>("correct")? && excess[0].abs() >= 0.5;
     let statistic = (excess[0].abs() - f64::from(corrected) / 2.0).powi(2) / covariance[0];
     let p = match alternative {

@@ -8,6 +8,7 @@ use crate::library::factors::levels::as_factor;
 use crate::linalg::sum::sum;
 use crate::stats::hypothesis::counts::{Margins, pearson, yates_correction};
 use crate::stats::hypothesis::fisher::{TwoByTwo, ln_weight, network_p_value};
+use crate::stats::hypothesis::random_tables::RandomTables;
 use crate::system::interrupt;
 use crate::system::memory::{filled, room_for};
 use crate::value::subscript::Positions;
@@ -132,22 +133,26 @@ fn cross_table(
     Ok(Value::from(counts).with_dim(&[rows, columns]).with_dimnames(labels).with_class(&["table"]))
 }
 
-/// The p-value of a Monte Carlo test, and the words that say so. `draw` gives a new statistic.
+/// The p-value of a Monte Carlo test, and the words that say so. `draw` gives some new statistics.
 fn simulate(
     call: &mut Call,
     observed: f64,
-    draw: &mut dyn FnMut(&mut Call) -> Result<f64>,
+    draw: &mut dyn FnMut(&mut Call, usize) -> Result<Vec<f64>>,
 ) -> Result<(f64, String)> {
-    let (replicates, mut as_extreme) = (call.arg::<usize>("B")?, 1.0);
-    for _ in 0..replicates {
+    const BATCH: usize = 256;
+    let replicates: usize = call.arg("B")?;
+    let least = observed - 64.0 * f64::EPSILON * observed.abs();
+    let mut as_extreme = 1;
+    for done in (0..replicates).step_by(BATCH) {
         interrupt::poll()?;
-        as_extreme += f64::from(draw(call)? >= observed - 64.0 * f64::EPSILON * observed.abs());
+        let drawn = draw(call, BATCH.min(replicates - done))?;
+        as_extreme += drawn.iter().filter(|&&statistic| statistic >= least).count();
     }
     let how = format!(
         " with simulated p-value\n\t (based on {} replicates)",
         number::as_text(replicates as f64)
     );
-    Ok((as_extreme / (replicates as f64 + 1.0), how))
+    Ok((as_extreme as f64 / (replicates as f64 + 1.0), how))
 }
 
 fn simulate_tables(
@@ -161,8 +166,11 @@ fn simulate_tables(
     if margins.total > f64::from(i32::MAX) {
         bail!("'x' has entries too large to be integer");
     }
-    simulate(call, statistic(counts), &mut |call| {
-        with_generator(call.session, |generator| statistic(&margins.random_table(generator)))
+    let mut tables = RandomTables::new(margins);
+    simulate(call, statistic(counts), &mut |call, count| {
+        with_generator(call.session, |generator| {
+            (0..count).map(|_| statistic(tables.draw(generator))).collect()
+        })
     })
 }
 
@@ -217,13 +225,14 @@ fn chi_squared_test(call: &mut Call) -> Result<Value> {
         (df, method) =
             ((cells.len() as f64 - 1.0).into(), "Chi-squared test for given probabilities".into());
         let chances = Value::from(chances);
-        let mut draw = |call: &mut Call| {
+        let statistic = |call: &mut Call| {
             let mut counts = vec![0.0; cells.len()];
             let drawn = call.invoke("sample.int", args![cells.len(), n, true, &chances])?;
             drawn.into_vector::<i32>()?.iter().for_each(|&cell| counts[cell as usize - 1] += 1.0);
             Ok(pearson(&counts, &expected, 0.0))
         };
         if wants_simulation {
+            let mut draw = |call: &mut Call, count| (0..count).map(|_| statistic(call)).collect();
             simulated = Some(simulate(call, pearson(&cells, &expected, 0.0), &mut draw)?);
         }
     }

@@ -3,7 +3,7 @@
 use crate::eval::{Builtin, Call};
 use crate::library::distributions::random::with_generator;
 use crate::library::matrix::solve::numeric_matrix;
-use crate::stats::neighbours::Neighbours;
+use crate::stats::neighbours::{Neighbours, votes};
 use crate::system::interrupt;
 use crate::system::threads::{WORTH_SHARING, map_tasks};
 use crate::value::{DataFrame, Factor, Matrix, NA_INTEGER, Result, Value};
@@ -76,18 +76,16 @@ fn classify(call: &mut Call) -> Result<Value> {
     if k < 1 {
         bail!("k = {k} must be at least 1");
     }
-    let neighbours = Neighbours {
-        columns: train.each_column().collect(),
-        classes: &classes,
-        class_count: labels.levels().len(),
-        k,
-        with_ties,
-    };
+    let neighbours =
+        Neighbours { columns: train.each_column().collect(), rows: train.rows, k, with_ties };
+    let class_count = labels.levels().len();
     let points: Vec<&[f64]> = test.each_column().collect();
     let is_long = test.rows.saturating_mul(train.elements().len()) >= 8 * WORTH_SHARING;
     let ballots = map_tasks(test.rows, is_long, &|row| {
         let point = points.iter().map(|column| column[row]);
-        interrupt::poll().map(|()| neighbours.votes(point, leaves_one_out.then_some(row)))
+        let nearest =
+            interrupt::poll().map(|()| neighbours.nearest(point, leaves_one_out.then_some(row)));
+        nearest.map(|rows| votes(&rows, &classes, class_count))
     });
     let ballots = ballots.into_iter().collect::<std::result::Result<Vec<_>, _>>()?;
     let codes = with_generator(call.session, |random| {

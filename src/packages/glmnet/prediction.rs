@@ -23,6 +23,10 @@ pub const BUILTINS: &[Builtin] = &[
     .inert(&["newx", "newoffset", "x", "y"])
     .help("Predictions or coefficients from a glmnet fit, at the penalties s.")
     .example("x <- as.matrix(mtcars[-1]); predict(glmnet(x, mtcars$mpg), x[1:3, ], s = 1)"),
+    // An installed copy has methods for these classes, which would convert our result once more.
+    Builtin::new("predict.lognet(object, ...)", |call| call.next_method()),
+    Builtin::new("predict.multnet(object, ...)", |call| call.next_method()),
+    Builtin::new("predict.fishnet(object, ...)", |call| call.next_method()),
     Builtin::new("coef.glmnet(object, s = NULL, exact = FALSE, ...)", |call| {
         Ok(Coefficients::asked_for(call)?.to_value())
     })

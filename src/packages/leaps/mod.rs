@@ -1,7 +1,10 @@
 //! The best subsets of a regression, as the package leaps presents them.
 
+mod replacement;
+
 crate::builtin_modules! {
     files {
+        mod matrices;
         mod regsubsets;
         mod reports;
     }

@@ -1,9 +1,9 @@
 //! The best subsets of each size, as the package leaps presents them.
 
+use super::replacement::by_replacement;
 use crate::eval::{Builtin, Call, converted};
 use crate::formula::ModelMatrix;
-use crate::library::models::arguments::Specification;
-use crate::library::models::arguments::checked_weights;
+use crate::library::models::arguments::{Specification, checked_weights};
 use crate::library::models::components::as_list;
 use crate::library::models::lm::fit::LinearFit;
 use crate::library::models::lm::regression::Regression;
@@ -11,7 +11,7 @@ use crate::linalg::least_squares::subsets::Search;
 use crate::linalg::least_squares::{Submodels, TOLERANCE};
 use crate::value::subscript::{self, Positions};
 use crate::value::{Dimnames, Language, Logical, Matrix, Result, Text, Value, Vector};
-use crate::{args, bail, error};
+use crate::{args, bail};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::generic("regsubsets(x, ...)")
@@ -113,10 +113,7 @@ fn search(call: &mut Call, regression: Regression, made_by: Value) -> Result<Val
     let found = match method {
         "forward" => search.forward()?,
         "backward" => search.backward()?,
-        "seqrep" => {
-            return Err(error!("betahat does not support the method 'seqrep'")
-                .hint("\"exhaustive\" finds subsets that are at least as good"));
-        }
+        "seqrep" => by_replacement(&models, &columns, always, largest)?,
         _ if columns.len() > MOST_UNASKED && !call.arg::<bool>("really.big")? => {
             bail!("Exhaustive search will be S L O W, must specify really.big=T")
         }
@@ -142,7 +139,7 @@ fn search(call: &mut Call, regression: Regression, made_by: Value) -> Result<Val
         ("nvmax", largest.into()),
         ("nbest", keep.into()),
         ("xnames", labels.clone().into()),
-        ("method", method.into()),
+        ("method", if method == "seqrep" { "'sequential replacement'" } else { method }.into()),
         ("force.in", flags(&fixed)),
         ("force.out", flags(&without)),
         ("sserr", unexplained.into()),

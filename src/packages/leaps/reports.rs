@@ -1,9 +1,7 @@
 //! Summarising, printing and plotting the subsets that `regsubsets` found.
 
-use crate::eval::component;
-use crate::eval::{Builtin, Call, converted};
-use crate::library::models::components::as_list;
-use crate::library::models::components::figures;
+use crate::eval::{Builtin, Call, component, converted};
+use crate::library::models::components::{as_list, figures};
 use crate::linalg::least_squares::Submodels;
 use crate::value::subscript::{self, Positions};
 use crate::value::{Dimnames, Logical, Matrix, NA_REAL, Result, Value, Vector, subset};
@@ -195,7 +193,10 @@ fn plot(call: &mut Call) -> Result<Value> {
     let (across, down) = (up_to(found.which.columns), up_to(order.len()));
     let labels = call.optional::<Value>("labels")?.unwrap_or(found.which.column_names().into());
     let (colours, main) = (call.value("col")?, call.value("main")?);
-    call.invoke("image", args![&across, &down, Matrix::from(shades), "xaxt" => "n", "yaxt" => "n", "xlab" => "", "ylab" => scale, "col" => colours, "main" => main])?;
+    let picture = args![&across, &down, Matrix::from(shades), "col" => colours];
+    let margins =
+        args!["xaxt" => "n", "yaxt" => "n", "xlab" => "", "ylab" => scale, "main" => main];
+    call.invoke("image", [picture, margins].concat())?;
     let rounded =
         call.invoke("signif", args![order.iter().map(|&i| measure[i]).collect::<Value>(), 2.0])?;
     call.invoke("axis", args![1.0, "at" => across, "labels" => labels, "las" => 2.0])?;

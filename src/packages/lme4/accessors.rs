@@ -2,17 +2,15 @@
 
 use super::bars;
 use super::components::random_matrix;
-use super::fit::{Fit, SINGULAR, slot};
+use super::fit::{Fit, slot};
 use super::model::Criterion;
 use crate::eval::{Builtin, Call};
 use crate::formula::Formula;
 use crate::library::models::likelihood::log_likelihood;
+use crate::linalg::triangular::Triangular;
 use crate::packages::nlme::parts::{correlations, subframe};
-use crate::stats::mixed::Method;
-use crate::value::Arg;
-use crate::value::Factor;
-use crate::value::Vector;
-use crate::value::{Matrix, NA_REAL, Result, Text, Value};
+use crate::stats::mixed::{Method, SINGULAR};
+use crate::value::{Arg, Factor, Matrix, NA_REAL, Result, Text, Value, Vector};
 use crate::{args, bail};
 use nalgebra::DMatrix;
 
@@ -26,7 +24,7 @@ pub const BUILTINS: &[Builtin] = &[
          full = FALSE, ...)",
         vcov,
     )
-    .unsupported(&["sigm", "use.hessian", "full"])
+    .unsupported(&["sigm", "full"])
     .inert(&["correlation"]),
     Builtin::new("print.dpoMatrix(x, ...)", print_matrix),
     Builtin::new("as.matrix.dpoMatrix(x, ...)", |call| Ok(plain(&call.value("x")?))),
@@ -180,16 +178,21 @@ pub fn variance_matrix(fit: &Fit, variance: &DMatrix<f64>) -> Value {
     let labelled = |matrix| {
         Matrix::from(matrix).labelled(Some(fit.model.fixed.names()), Some(fit.model.fixed.names()))
     };
+    let correlation = Value::from(labelled(correlations(variance)))
+        .with_attribute("sd", variance.diagonal().iter().map(|x| x.sqrt()).collect::<Value>())
+        .with_class(&["corMatrix", "dpoMatrix", "matrix", "array"]);
     Value::from(labelled(variance.clone()))
-        .with_attribute(
-            "factors",
-            Value::record([("correlation", labelled(correlations(variance)).into())]),
-        )
+        .with_attribute("factors", Value::record([("correlation", correlation)]))
         .with_class(&["dpoMatrix", "matrix", "array"])
 }
 
 fn vcov(call: &mut Call) -> Result<Value> {
     let fit = Fit::of(call, "object")?;
+    if call.optional("use.hessian")? == Some(false) {
+        let triangle = &fit.estimates.triangle;
+        let root = Triangular::upper(triangle, triangle.ncols()).inverse() * fit.estimates.sigma;
+        return Ok(variance_matrix(&fit, &(&root * root.transpose())));
+    }
     Ok(variance_matrix(&fit, &fit.estimates.covariance))
 }
 
@@ -203,11 +206,8 @@ fn plain(matrix: &Value) -> Value {
 
 fn print_matrix(call: &mut Call) -> Result<Value> {
     let x = call.value("x")?;
-    call.write(&format!(
-        "{} x {} Matrix of class \"dpoMatrix\"\n",
-        x.row_count(),
-        x.column_count()
-    ))?;
+    let (rows, columns) = (x.row_count(), x.column_count());
+    call.write(&format!("{rows} x {columns} Matrix of class \"{}\"\n", x.class()[0]))?;
     let digits: Option<Value> = call.dot("digits")?;
     call.invoke("print", args![plain(&x), "digits" => digits])?;
     call.invisibly(x)

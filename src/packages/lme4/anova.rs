@@ -3,9 +3,8 @@
 use super::bars;
 use super::fit::{Fit, slot};
 use crate::eval::{Builtin, Call};
-use crate::formula::Formula;
-use crate::formula::Terms;
 use crate::formula::update::update;
+use crate::formula::{Formula, Terms};
 use crate::library::models::comparison::given_fits;
 use crate::library::models::lm::anova::{anova_table, chi_squared_test};
 use crate::print::deparse::{Deparser, one_line};
@@ -104,7 +103,7 @@ fn compare(call: &mut Call, mut fits: Vec<Value>, names: &[Text], refits: bool) 
         let likelihood = call.invoke("logLik", args![fit])?;
         candidates.push(Candidate {
             name: name.clone(),
-            formula: one_line(&Formula::of(&call.invoke("formula", args![fit])?, call.env)?.call()),
+            formula: one_line(&written_formula(call, fit)?),
             parameters: slot(&likelihood, "df")?,
             deviance: -2.0 * likelihood.first().unwrap_or(NA_REAL),
             rows: slot(&likelihood, "nobs")?,
@@ -209,4 +208,13 @@ fn drop1(call: &mut Call) -> Result<Value> {
         ["<none>".into()].into_iter().chain(labels.iter().cloned()).collect(),
         heading,
     ))
+}
+
+/// A mixed model's formula as its call has it, and any other's as `formula` gives it.
+fn written_formula(call: &mut Call, fit: &Value) -> Result<Value> {
+    let made_by = fit.attribute("call").unwrap_or_default();
+    match made_by.as_language().and_then(|made_by| made_by.argument_named("formula")) {
+        Some(written) => Ok(written.clone().bare()),
+        None => Ok(Formula::of(&call.invoke("formula", args![fit])?, call.env)?.call()),
+    }
 }

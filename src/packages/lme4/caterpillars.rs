@@ -49,7 +49,9 @@ fn draw(call: &mut Call) -> Result<Value> {
             (Value::from(levels.codes().clone()).bare(), "Rank")
         };
         let limits = call.invoke("range", args![&lower, &upper])?;
-        call.invoke("plot", args![values, &heights, "xlim" => limits, "pch" => 16.0, "xlab" => term.clone(), "ylab" => label, "main" => &main])?;
+        let points = args![values, &heights, "xlim" => limits, "pch" => 16.0];
+        let titles = args!["xlab" => term.clone(), "ylab" => label, "main" => &main];
+        call.invoke("plot", [points, titles].concat())?;
         call.invoke("segments", args![lower, &heights, upper, &heights])?;
         call.invoke("abline", args!["v" => 0.0, "lty" => 2.0])?;
     }

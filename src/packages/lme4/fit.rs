@@ -9,14 +9,12 @@ use crate::library::models::formulas::with_arguments;
 use crate::library::models::lm::fit::padded;
 use crate::linalg::penalised::ByTerm;
 use crate::packages::nlme::parts::Effects;
-use crate::stats::mixed::{Estimates, Method, Shape, lower_positions, lower_triangle};
-use crate::value::Argument;
-use crate::value::{Error, Factor, Matrix, NA_REAL, Result, Text, Value, Vector};
+use crate::stats::mixed::{
+    Estimates, Method, SINGULAR, Shape, is_singular, lower_positions, lower_triangle,
+};
+use crate::value::{Argument, Error, Factor, Matrix, NA_REAL, Result, Text, Value, Vector};
 use crate::{args, error};
 use nalgebra::{DMatrix, DVector};
-
-/// A standard deviation below this share of σ makes a fit singular.
-pub const SINGULAR: f64 = 1e-4;
 
 const SINGULAR_FIT: &str = "boundary (singular) fit: see help('isSingular')";
 const UNCONVERGED: &str = "Model failed to converge";
@@ -100,7 +98,17 @@ fn read_model(object: &Value, call: &Call) -> Result<Model> {
         return Err(damaged());
     }
     let formula = Formula::of(&slot(&frame, "formula")?, call.env)?;
-    Ok(Model { call: slot(object, "call")?, formula, frame, fixed, terms, outcome, criterion })
+    let control = pp.field("control").into();
+    Ok(Model {
+        call: slot(object, "call")?,
+        formula,
+        frame,
+        fixed,
+        terms,
+        outcome,
+        criterion,
+        control,
+    })
 }
 
 fn read_estimates(object: &Value, model: &Model) -> Result<Estimates> {
@@ -156,7 +164,8 @@ impl Fit {
     }
 
     /// Says if the fit is singular or has not converged, and what to try.
-    pub fn review(mut self, call: &mut Call, control: &Value) -> Result<Self> {
+    pub fn review(mut self, call: &mut Call) -> Result<Self> {
+        let control = self.model.control.clone();
         let is_ignored = |check: &str| {
             let given = control.field(check);
             given.map(|given| given.field("action").unwrap_or(given)).and_then(Value::as_str)
@@ -190,7 +199,7 @@ impl Fit {
     }
 
     pub fn is_singular(&self, tolerance: f64) -> bool {
-        self.estimates.factors.iter().any(|factor| factor.diagonal().min() < tolerance)
+        is_singular(&self.estimates.factors, tolerance)
     }
 
     /// The same model by maximum likelihood.
@@ -382,6 +391,7 @@ impl Fit {
             ("bars", Value::list(model.terms.iter().map(|(bar, _)| bar.code()))),
             ("mmList", Value::list(model.effects().map(|effects| effects.columns.clone().into()))),
             ("RX", Matrix::from(estimates.triangle.clone()).into()),
+            ("control", self.model.control.clone()),
             ("vcov", Matrix::from(estimates.covariance.clone()).into()),
             ("predictor", estimates.predictor.clone().into()),
             ("sigma", estimates.sigma.into()),

@@ -110,7 +110,8 @@ fn control(call: &mut Call, class: &str) -> Result<Value> {
 }
 
 /// Refuses random effects that cannot be told from the errors, unless `control` says to go on.
-fn check_identified(call: &mut Call, model: &Model, control: &Value) -> Result<()> {
+fn check_identified(call: &mut Call, model: &Model) -> Result<()> {
+    let control = &model.control;
     let mut object = |check: &str, fault: Error| match control.field(check).and_then(Value::as_str)
     {
         Some("ignore") => Ok(()),
@@ -159,8 +160,8 @@ fn check_identified(call: &mut Call, model: &Model, control: &Value) -> Result<(
     Ok(())
 }
 
-/// The model that the arguments describe, and the `control` argument.
-fn specified(call: &mut Call, criterion: Criterion) -> Result<(Model, Value)> {
+/// The model that the arguments describe.
+fn specified(call: &mut Call, criterion: Criterion) -> Result<Model> {
     let mut specification = Specification::read(call, "formula")?;
     let given = Formula::of(&specification.formula, call.env)?;
     let mut formula = bars::expanded(&given)?;
@@ -175,20 +176,20 @@ fn specified(call: &mut Call, criterion: Criterion) -> Result<(Model, Value)> {
     }
     specification.formula = bars::as_sums(&formula)?.into();
     let whole = specification.frame(call)?;
-    let change = vec![Argument::named("formula", given.call())];
+    let change = vec![Argument::named("formula", formula.call())];
     let made_by = with_arguments(&call.matched()?, change);
-    let (contrasts, control) =
-        (call.value("contrasts")?, call.given::<Value>("control")?.unwrap_or_default());
-    let model = Model::new(call, made_by, formula, &whole, &contrasts, criterion)?;
-    check_identified(call, &model, &control)?;
+    let contrasts = call.value("contrasts")?;
+    let mut model = Model::new(call, made_by, formula, &whole, &contrasts, criterion)?;
+    model.control = call.given("control")?.unwrap_or_default();
+    check_identified(call, &model)?;
     if let Some(note) = model.fixed.note() {
         call.invoke("message", args![note])?;
     }
-    Ok((model, control))
+    Ok(model)
 }
 
 fn fit(call: &mut Call, criterion: Criterion) -> Result<Value> {
-    let (model, control) = specified(call, criterion)?;
+    let model = specified(call, criterion)?;
     let start = call.value("start")?;
     let theta =
         start.field("theta").or(start.field("par")).or(Some(&start).filter(|it| it.is_numeric()));
@@ -204,7 +205,7 @@ fn fit(call: &mut Call, criterion: Criterion) -> Result<Value> {
     if call.arg("devFunOnly")? {
         return deviance_function(call, fit.to_value(None)?);
     }
-    fit.review(call, &control)?.to_value(None)
+    fit.review(call)?.to_value(None)
 }
 
 pub fn lmer(call: &mut Call) -> Result<Value> {
@@ -242,7 +243,7 @@ fn negative_binomial(call: &mut Call) -> Result<Value> {
         ))
     };
     let first = criterion(call, 1.0)?;
-    let (model, control) = specified(call, first)?;
+    let model = specified(call, first)?;
     let mut fit_at = |log_shape: f64| {
         Model { criterion: criterion(call, log_shape.exp())?, ..model.clone() }.fit(None)
     };
@@ -251,7 +252,7 @@ fn negative_binomial(call: &mut Call) -> Result<Value> {
         (-8.0, 14.0),
         1e-7,
     )?;
-    fit_at(best)?.review(call, &control)?.to_value(None)
+    fit_at(best)?.review(call)?.to_value(None)
 }
 
 pub fn deviance_function(call: &mut Call, object: Value) -> Result<Value> {
@@ -313,11 +314,13 @@ pub fn with_response(call: &mut Call, fit: &Fit, mut response: Value) -> Result<
 
 fn refit(call: &mut Call) -> Result<Value> {
     let object = call.value("object")?;
-    let fit = Fit::read(call, &object)?;
+    let mut fit = Fit::read(call, &object)?;
+    if let Some(control) = call.dot("control")? {
+        fit.model.control = control;
+    }
     let fit = match call.optional("newresp")? {
         Some(response) => with_response(call, &fit, response)?,
         None => fit.model.fit(Some(&fit.estimates.factors))?,
     };
-    let control = call.dot("control")?.unwrap_or_default();
-    fit.review(call, &control)?.to_value(Some(&object))
+    fit.review(call)?.to_value(Some(&object))
 }

@@ -8,7 +8,7 @@ use crate::library::models::lm::summary::confidence_level;
 use crate::stats::distributions::{Distribution, Normal, Tail};
 use crate::stats::mixed::lower_positions;
 use crate::stats::mixed::profile::{self, Model, Optimum, Parameter};
-use crate::value::{Kind, NA_REAL, Result, Text, Value, Vector};
+use crate::value::{Arg, Error, Kind, NA_REAL, Result, Text, Value, Vector};
 use crate::{args, bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -20,10 +20,32 @@ pub const BUILTINS: &[Builtin] = &[
     )
     .unsupported(&["zeta", "boot.scale"])
     .inert(&["nsim", "boot.type", "FUN", "quiet"]),
-    Builtin::new("profile.merMod(fitted, ...)", |_| {
-        Err(error!("betahat does not keep the profiles of a mixed model").hint("confint(fit) gives the profile intervals"))
+    // The limits are roots of the profile, so it is worked out only when they are asked for.
+    Builtin::new("profile.merMod(fitted, which = NULL, signames = TRUE, ...)", |call| {
+        Fit::of(call, "fitted")?;
+        let parts = [
+            ("fit", call.value("fitted")?),
+            ("which", call.value("which")?),
+            ("signames", call.value("signames")?),
+        ];
+        Ok(Value::record(parts).with_class(&["thpr"]))
     }),
+    Builtin::new("confint.thpr(object, parm, level = 0.95, ...)", |call| {
+        let profile = call.value("object")?;
+        let chosen = call.given::<Value>("parm")?.unwrap_or_else(|| profile.field("which").into());
+        let mut arguments = args![profile.field("fit"), "level" => call.value("level")?];
+        arguments.extend(args!["signames" => profile.field("signames"), "quiet" => true]);
+        arguments.extend(chosen.non_null().map(|chosen| Arg::named("parm", chosen)));
+        call.invoke("confint", arguments)
+    }),
+    Builtin::new("print.thpr(x, ...)", |_| Err(no_points())),
+    Builtin::new("as.data.frame.thpr(x, ...)", |_| Err(no_points())),
 ];
+
+fn no_points() -> Error {
+    error!("betahat does not keep the points of a mixed model's profile")
+        .hint("confint() gives its intervals")
+}
 
 /// The lower and upper limit of each parameter.
 type Limits = Vec<[f64; 2]>;

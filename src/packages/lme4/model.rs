@@ -2,7 +2,7 @@
 
 use super::bars::{self, Bar};
 use super::fit::Fit;
-use crate::eval::Call;
+use crate::eval::{Call, FromValue};
 use crate::formula::{Formula, ModelFrame, ModelMatrix};
 use crate::library::models::arguments::{
     checked_weights, no_cases, required_response, weights_or_ones,
@@ -11,14 +11,14 @@ use crate::library::models::formulas::with_arguments;
 use crate::library::models::glm::families::{native_errors, native_link};
 use crate::library::models::glm::family::Family;
 use crate::library::models::glm::response::Response;
+use crate::library::models::lm::regression::factorised;
 use crate::packages::nlme::parts::{
-    Effects, chain, contrasts_for, crossed, dense, factorised, grouping_in, subframe,
+    Effects, chain, contrasts_for, crossed, dense, grouping_in, subframe,
 };
 use crate::print::deparse::one_line;
 use crate::stats::glm::{Errors, Link};
-use crate::stats::mixed::{Design, Generalised, Linear, Method, Observations, Shape};
-use crate::value::Argument;
-use crate::value::{Matrix, Result, Text, Value, Vector};
+use crate::stats::mixed::{Design, Effort, Generalised, Linear, Method, Observations, Shape};
+use crate::value::{Argument, Error, Matrix, Result, Text, Value, Vector};
 use crate::{bail, error};
 use nalgebra::DMatrix;
 
@@ -60,6 +60,8 @@ pub struct Model {
     pub terms: Vec<(Bar, Effects)>,
     pub outcome: Outcome,
     pub criterion: Criterion,
+    /// What `lmerControl` or `glmerControl` gave, or NULL.
+    pub control: Value,
 }
 
 impl Fixed {
@@ -204,7 +206,16 @@ impl Model {
         }
         let frame =
             whole.to_value(&whole.terms.to_value()).with_attribute("formula", formula.clone());
-        Ok(Self { call: made_by, formula, frame, fixed, terms, outcome, criterion })
+        Ok(Self {
+            call: made_by,
+            formula,
+            frame,
+            fixed,
+            terms,
+            outcome,
+            criterion,
+            control: Value::Null,
+        })
     }
 
     /// The model of another formula, on the same rows.
@@ -219,7 +230,7 @@ impl Model {
             &self.fixed.contrasts,
             self.criterion.clone(),
         )?;
-        Ok(Self { outcome: self.outcome.clone(), ..model })
+        Ok(Self { outcome: self.outcome.clone(), control: self.control.clone(), ..model })
     }
 
     pub fn whole(&self) -> Result<ModelFrame> {
@@ -299,20 +310,42 @@ impl Model {
         Ok(Generalised::new(design, data, points))
     }
 
+    /// The defaults are those of `glmerControl`.
+    fn effort(&self) -> Effort {
+        let option = |name: &str| self.control.field(name).and_then(f64::from_value);
+        let is_small = (self.rows() as f64) < option("check.conv.nobsmax").unwrap_or(1e4)
+            && ((self.fixed.columns.columns + self.variance_parameters()) as f64)
+                < option("check.conv.nparmax").unwrap_or(20.0);
+        let asked = self.control.field("calc.derivs").and_then(bool::from_value);
+        Effort {
+            tolerance: option("tolPwrss").unwrap_or(1e-7),
+            uses_curvature: asked.unwrap_or(is_small),
+        }
+    }
+
     /// Fits it, with no word on how that went.
     pub fn fit(self, start: Option<&[DMatrix<f64>]>) -> Result<Fit> {
         let design = self.design()?;
         let estimates = match self.criterion {
-            Criterion::Linear(method) => self.linear(&design)?.fit(method, start)?.ok_or_else(|| {
-                error!("the fixed effects fit the response exactly, which leaves no variance to estimate")
-            }),
-            Criterion::Generalised(_, points) => self.generalised(&design, points)?.fit(start)?.ok_or_else(|| {
-                error!("PIRLS did not converge").hint(
-                    "a predictor may separate the outcomes, or the link may give impossible \
-                     means; try fewer terms or another link",
-                )
-            }),
+            Criterion::Linear(method) => {
+                self.linear(&design)?.fit(method, start)?.ok_or_else(exact_fit)?
+            }
+            Criterion::Generalised(_, points) => self
+                .generalised(&design, points)?
+                .fit(start, self.effort())?
+                .ok_or_else(no_modes)?,
         };
-        Ok(Fit { model: self, estimates: estimates?, remarks: Vec::new() })
+        Ok(Fit { model: self, estimates, remarks: Vec::new() })
     }
+}
+
+fn exact_fit() -> Error {
+    error!("the fixed effects fit the response exactly, which leaves no variance to estimate")
+}
+
+fn no_modes() -> Error {
+    error!("PIRLS did not converge").hint(
+        "a predictor may separate the outcomes, or the link may give impossible means; try fewer \
+         terms or another link",
+    )
 }

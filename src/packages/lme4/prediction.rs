@@ -5,15 +5,14 @@ use super::effects::with_solution;
 use super::fit::Fit;
 use crate::eval::{Builtin, Call};
 use crate::formula::Formula;
-use crate::packages::nlme::methods::plot_residuals;
 use crate::packages::nlme::parts::{add_effects, at_new_data, chain, crossed, dense, subframe};
+use crate::packages::nlme::plots::plot_formula;
 use crate::packages::nlme::tables::strings;
 use crate::print::deparse::one_line;
 use crate::stats::glm::Link;
-use crate::value::group::distinct;
-use crate::value::group::locate;
+use crate::value::group::{distinct, locate};
 use crate::value::{Factor, Matrix, NA_REAL, Result, Text, Value, Vector};
-use crate::{bail, error};
+use crate::{args, bail, error};
 use nalgebra::DMatrix;
 
 pub const BUILTINS: &[Builtin] = &[
@@ -38,7 +37,18 @@ pub const BUILTINS: &[Builtin] = &[
             fit.residuals("pearson")?.into_iter().zip(leverages(&fit)?).map(distance).collect(),
         )
     }),
-    Builtin::new("plot.merMod(x, ...)", plot),
+    Builtin::new("rstudent.merMod(model, ...)", |call| {
+        let fit = Fit::of(call, "model")?;
+        let residuals =
+            fit.residuals(if fit.model.is_linear() { "response" } else { "deviance" })?;
+        let scaled = |(r, h): (f64, f64)| r / (fit.estimates.sigma * (1.0 - h).sqrt());
+        fit.by_row(residuals.into_iter().zip(leverages(&fit)?).map(scaled).collect())
+    }),
+    Builtin::new(
+        "plot.merMod(x, form = resid(., type = \"pearson\") ~ fitted(.), abline, ...)",
+        plot,
+    )
+    .invisible(),
 ];
 
 /// One term at some rows: each row's level, if the fit has that, and the term's columns.
@@ -233,11 +243,10 @@ fn predict(call: &mut Call) -> Result<Value> {
 }
 
 fn plot(call: &mut Call) -> Result<Value> {
-    let fit = Fit::of(call, "x")?;
-    plot_residuals(
-        call,
-        fit.means()?,
-        fit.residuals("pearson")?,
-        ["fitted(.)", "resid(., type = \"pearson\")"],
-    )
+    let fit = call.value("x")?;
+    // The frame has the fit's rows for certain, and the data have its other variables.
+    let frame = Fit::read(call, &fit)?.model.frame;
+    let data = call.invoke("lme4::getData", args![&fit]).ok();
+    let data = data.filter(|data| data.row_count() == frame.row_count()).unwrap_or(frame);
+    plot_formula(call, fit, &data)
 }

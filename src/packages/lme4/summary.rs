@@ -7,7 +7,6 @@ use super::variances::{variance_components, write_variances};
 use crate::args;
 use crate::eval::{Builtin, Call, component};
 use crate::library::models::estimates::{EstimateLayout, report_digits};
-use crate::library::models::formulas::with_arguments;
 use crate::library::models::lm::anova::chi_squared_test;
 use crate::library::models::lm::summary_printing::{
     five_numbers, print_coefficients, without_noise,
@@ -22,10 +21,8 @@ use crate::print::format::format_reals;
 use crate::print::text::width;
 use crate::print::wrap::Paragraph;
 use crate::stats::mixed::Method;
-use crate::value::Argument;
-use crate::value::Logical;
 use crate::value::rounding::round;
-use crate::value::{Arg, Matrix, Result, Text, Value, Vector};
+use crate::value::{Arg, Logical, Matrix, Result, Text, Value, Vector};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new(
@@ -116,17 +113,12 @@ pub fn summarise(fit: &Fit, object: &Value, shows_correlation: Option<bool>) -> 
         ("vcov", variance_matrix(fit, &fit.estimates.covariance)),
         ("varcor", variance_components(fit, sigma)),
         ("AICtab", criteria(fit)),
-        ("call", with_formula_written_out(fit)),
+        ("call", fit.model.call.clone()),
         ("residuals", fit.by_row(fit.residuals("pearson")?.iter().map(|r| r / sigma).collect())?),
         ("fitMsgs", Value::texts(model.fixed.note())),
         ("optinfo", slot(object, "optinfo")?),
         ("corrSet", Logical::from(shows_correlation).into()),
     ])
-}
-
-fn with_formula_written_out(fit: &Fit) -> Value {
-    let change = vec![Argument::named("formula", fit.model.formula.call())];
-    fit.model.call.as_language().map(|it| with_arguments(it, change)).into()
 }
 
 pub fn summary_of(fields: Fields) -> Value {

@@ -6,8 +6,7 @@ use crate::library::models::components::entries;
 use crate::library::models::lm::summary::confidence_level;
 use crate::packages::lme4::fit::Fit;
 use crate::packages::pbkrtest::kenward_roger::contrasts_in;
-use crate::value::Text;
-use crate::value::{DataFrame, Kind, Result, Value, Vector};
+use crate::value::{DataFrame, Kind, Result, Text, Value, Vector};
 use nalgebra::DMatrix;
 
 pub const BUILTINS: &[Builtin] = &[

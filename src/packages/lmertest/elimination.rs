@@ -10,9 +10,7 @@ use crate::packages::lme4::anova::{deletions_heading, without_term};
 use crate::packages::lme4::bars::{self, Bar};
 use crate::packages::lme4::fit::{Fit, slot};
 use crate::print::deparse::one_line;
-use crate::value::Arg;
-use crate::value::Error;
-use crate::value::{Language, NA_REAL, Result, Text, Value, Vector};
+use crate::value::{Arg, Error, Language, NA_REAL, Result, Text, Value, Vector};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("ranova(model, reduce.terms = TRUE, ...)", ranova)

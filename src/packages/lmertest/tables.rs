@@ -15,10 +15,14 @@ use crate::value::{Result, Text, Value};
 use nalgebra::DMatrix;
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new(LMER, |call| lmer(call).map(with_tests))
-        .lazy()
-        .help("Fits a linear mixed model whose summary and analysis of variance have p-values.")
-        .example("anova(lmer(Reaction ~ Days + (Days | Subject), sleepstudy))"),
+    Builtin::new(LMER, |call| {
+        // Unlike lme4, lmerTest keeps the formula as it was written.
+        let fit = with_tests(lmer(call)?);
+        Ok(if fit.is_function() { fit } else { fit.with_attribute("call", call.matched()?) })
+    })
+    .lazy()
+    .help("Fits a linear mixed model whose summary and analysis of variance have p-values.")
+    .example("anova(lmer(Reaction ~ Days + (Days | Subject), sleepstudy))"),
     Builtin::new("as_lmerModLmerTest(model, tol = 1e-8)", |call| {
         Fit::of(call, "model")?;
         call.value("model").map(with_tests)

@@ -1,7 +1,6 @@
 //! What MASS reads from a fitted glm: effective doses, and the shape of gamma errors.
 
-use crate::eval::component;
-use crate::eval::{Builtin, Call};
+use crate::eval::{Builtin, Call, component};
 use crate::library::models::glm::family::Family;
 use crate::library::models::glm::refit::Model;
 use crate::library::models::lm::fit::LinearFit;

@@ -1,7 +1,6 @@
 //! The profile likelihood of a power of the response (Box and Cox, 1964).
 
-use crate::eval::component;
-use crate::eval::{Builtin, Call};
+use crate::eval::{Builtin, Call, component};
 use crate::formula::ModelFrame;
 use crate::library::models::components::as_list;
 use crate::library::models::lm::decomposition::weighted_rows;

@@ -1,15 +1,11 @@
 //! MASS's `loglm`, which names the margins with a formula.
 
-use crate::eval::component;
-use crate::eval::{Builtin, Call};
-use crate::formula::are_alike;
-use crate::formula::{Formula, ModelFrame, Terms, TermsOptions, sum_of, update};
+use crate::eval::{Builtin, Call, component};
+use crate::formula::{Formula, ModelFrame, Terms, TermsOptions, are_alike, sum_of, update};
 use crate::library::factors::crossing::Crossing;
-use crate::library::models::arguments::Specification;
-use crate::library::models::arguments::refuse_strays;
+use crate::library::models::arguments::{Specification, refuse_strays};
 use crate::library::models::comparison::given_fits;
-use crate::library::models::components::figures;
-use crate::library::models::components::{as_list, labels};
+use crate::library::models::components::{as_list, figures, labels};
 use crate::library::models::heading::heading;
 use crate::library::models::lm::anova::{chi_squared_test, decreases};
 use crate::library::models::loglin::Scaled;

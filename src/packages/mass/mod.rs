@@ -25,6 +25,7 @@ crate::builtin_modules! {
         mod resistant;
         mod ridge;
         mod robust;
+        mod scatter;
         mod selection;
     }
     folders {

@@ -1,12 +1,10 @@
 //! Negative binomial regression, which alternates between the coefficients and the shape θ.
 
 use super::nested::compared;
-use crate::eval::component;
-use crate::eval::{Builtin, Call};
+use crate::eval::{Builtin, Call, component};
 use crate::library::models::arguments::{checked_weights, model_components};
 use crate::library::models::comparison::given_fits;
-use crate::library::models::components::as_list;
-use crate::library::models::components::figures;
+use crate::library::models::components::{as_list, figures};
 use crate::library::models::formulas::with_arguments;
 use crate::library::models::glm::families::{link_argument, negative_binomial};
 use crate::library::models::glm::family::Family;

@@ -1,8 +1,7 @@
 //! Likelihood ratio tests between fits, in the table that MASS gives them.
 
 use crate::bail;
-use crate::eval::Call;
-use crate::eval::component;
+use crate::eval::{Call, component};
 use crate::library::models::comparison::{Comparison, of_each};
 use crate::library::models::lm::anova::{chi_squared_test, decreases};
 use crate::print::deparse::one_line;

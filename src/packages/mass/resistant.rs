@@ -13,6 +13,7 @@ use crate::library::models::new_data::NewData;
 use crate::print::format::format_reals;
 use crate::stats::resistant::{Candidate, Criterion, Resistant, next_subset, random_subset};
 use crate::stats::special::choose;
+use crate::system::interrupt::Interrupted;
 use crate::value::{Argument, Language, Result, Value};
 use crate::{args, bail};
 
@@ -66,15 +67,13 @@ pub fn trimmed(rows: usize, columns: usize) -> Criterion {
     Criterion::Trimmed(rows / 2 + columns.div_ceil(2))
 }
 
-/// The best fit to subsets of `size` rows, and R's sentence on how many were singular. `samples`
-/// is a count, or "exact", "sample" or "best".
+/// The best fit to subsets of `size` rows, and R's sentence on how many were singular.
 pub fn search(
     call: &mut Call,
     problem: &Resistant,
     size: usize,
     samples: &Value,
 ) -> Result<(Candidate, String)> {
-    const FEW: f64 = 5000.0;
     let (rows, columns) = problem.x.shape();
     let kept = match problem.criterion {
         Criterion::Trimmed(kept) | Criterion::Quantile(kept) => kept,
@@ -87,6 +86,26 @@ pub fn search(
     } else if problem.x.iter().chain(problem.y).any(|x| !x.is_finite()) {
         bail!("missing values are not allowed");
     }
+    let (best, singular) =
+        try_subsets(call, rows, size, samples, &|subsets| problem.search(subsets))?;
+    let Some(best) = best else { bail!("'lqs' failed: all the samples were singular") };
+    Ok((best, singular))
+}
+
+/// Gives the best of some subsets of rows, and how many of them were singular.
+type Judge<'a, T> = dyn Fn(&mut dyn Iterator<Item = Vec<usize>>) -> std::result::Result<(T, usize), Interrupted>
+    + 'a;
+
+/// The best of the subsets that `samples` asks for, and R's sentence on how many were singular.
+/// `samples` is a count, or "exact", "sample" or "best".
+pub fn try_subsets<T>(
+    call: &mut Call,
+    rows: usize,
+    size: usize,
+    samples: &Value,
+    judge: &Judge<T>,
+) -> Result<(T, String)> {
+    const FEW: f64 = 5000.0;
     let all = choose(rows as f64, size as f64);
     let drawn = match (samples.as_str(), samples.first::<f64>()) {
         (Some("exact"), _) => None,
@@ -98,13 +117,12 @@ pub fn search(
     let (best, singular) = match drawn {
         None => {
             let first = Some(Vec::from_iter(0..size));
-            problem.search(&mut std::iter::successors(first, |last| next_subset(last, rows)))?
+            judge(&mut std::iter::successors(first, |last| next_subset(last, rows)))?
         }
         Some(count) => with_generator(call.session, |generator| {
-            problem.search(&mut (0..count).map(|_| random_subset(rows, size, generator)))
+            judge(&mut (0..count).map(|_| random_subset(rows, size, generator)))
         })??,
     };
-    let Some(best) = best else { bail!("'lqs' failed: all the samples were singular") };
     let count = drawn.map_or(all, |count| count as f64);
     Ok((best, format!("{singular} singular samples of size {size} out of {count}")))
 }

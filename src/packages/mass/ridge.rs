@@ -1,7 +1,6 @@
 //! Ridge regression on standardised predictors, from one singular value decomposition.
 
-use crate::eval::component;
-use crate::eval::{Builtin, Call};
+use crate::eval::{Builtin, Call, component};
 use crate::library::models::arguments::{frame_for_fit, refuse_strays};
 use crate::library::models::lm::fit::by_response;
 use crate::library::models::lm::regression::Regression;

@@ -2,12 +2,10 @@
 
 use super::matrix_form::Given;
 use super::resistant::{CUTOFF, search, trimmed};
-use crate::eval::component;
-use crate::eval::{Builtin, Call, FromValue};
+use crate::eval::{Builtin, Call, FromValue, component};
 use crate::library::models::components::{as_list, labels};
 use crate::library::models::estimates::report_digits;
-use crate::library::models::heading::heading;
-use crate::library::models::heading::heading_with_gap;
+use crate::library::models::heading::{heading, heading_with_gap};
 use crate::library::models::lm::fit::LinearFit;
 use crate::library::models::lm::regression::Regression;
 use crate::library::models::lm::summary::Estimates;

@@ -1,16 +1,14 @@
 //! Correlation structures as R objects: making them, tying them to data, and showing them.
 
-use super::covariates::formula_of;
-use super::covariates::{Covariates, Variables};
+use super::covariates::{Covariates, Variables, formula_of};
 use super::tables::write_lower_triangle;
 use crate::eval::{Builtin, Call};
 use crate::formula::Formula;
 use crate::print::deparse::one_line;
 use crate::print::format::format_reals;
 use crate::stats::interpolation::evenly_spaced;
-use crate::stats::mixed::correlation::Pattern;
 use crate::stats::mixed::correlation::{
-    Correlation, Kernel, Metric, below_diagonal, general_matrix, patterns,
+    Correlation, Kernel, Metric, Pattern, below_diagonal, general_matrix, patterns,
 };
 use crate::stats::mixed::structured::Serial;
 use crate::stats::quantile::extremes;

@@ -3,14 +3,12 @@
 use super::correlations::Correlated;
 use super::random::Level;
 use super::weights::Weighted;
-use crate::eval::converted;
-use crate::eval::{Call, component};
+use crate::eval::{Call, component, converted};
 use crate::formula::ModelFrame;
 use crate::library::models::components::entries;
 use crate::library::models::likelihood::log_likelihood;
 use crate::stats::mixed::structured::Structure;
-use crate::value::Error;
-use crate::value::{Factor, Matrix, Result, Text, Value, Vector};
+use crate::value::{Error, Factor, Matrix, Result, Text, Value, Vector};
 use crate::{args, bail, error};
 use nalgebra::{DMatrix, DVector};
 

@@ -1,11 +1,10 @@
 //! `gls` and `lme`. The first is the second with no random effects.
 
-use super::correlations::Correlated;
-use super::correlations::members_of;
+use super::correlations::{Correlated, members_of};
 use super::covariates::{Covariates, Variables, follows_fit, sides};
 use super::intervals::approximate_variance;
 use super::model::{Model, Tier};
-use super::parts::{Effects, chain, contrasts_for, crossed, dense, factorised, subframe};
+use super::parts::{Effects, chain, contrasts_for, crossed, dense, subframe};
 use super::random::{Level, levels};
 use super::weights::{Weighted, as_one, with_spread};
 use crate::eval::{Builtin, Call};
@@ -13,10 +12,10 @@ use crate::formula::update::names_in;
 use crate::formula::{Formula, ModelFrame, ModelMatrix, sum_of};
 use crate::library::models::arguments::{Specification, no_cases, required_response};
 use crate::library::models::components::entries;
+use crate::library::models::lm::regression::factorised;
 use crate::stats::mixed::structured::{Structure, Structured};
 use crate::stats::mixed::{Design, Linear, Method};
-use crate::value::Symbol;
-use crate::value::{Factor, Language, Result, Text, Value};
+use crate::value::{Factor, Language, Result, Symbol, Text, Value};
 use crate::{bail, error};
 
 pub const BUILTINS: &[Builtin] = &[

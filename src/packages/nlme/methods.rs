@@ -3,20 +3,20 @@
 use super::covariates::Variables;
 use super::fit::{Fit, Stratum};
 use super::parts::{add_effects, at_new_data, crossed, dense, own_coefficients, subframe};
-use crate::eval::choose;
-use crate::eval::{Builtin, Call, component};
+use super::plots;
+use crate::eval::{Builtin, Call, choose, component, converted};
 use crate::formula::{Formula, Terms};
 use crate::library::models::formulas::with_arguments;
 use crate::library::models::lm::fit::padded;
 use crate::library::models::origin::code_for;
+use crate::linalg::sum::mean;
 use crate::print::deparse::one_line;
-use crate::value::Arg;
-use crate::value::Symbol;
 use crate::value::group::locate;
 use crate::value::{
-    Argument, DataFrame, Factor, Language, Matrix, NA_REAL, Result, Text, Value, Vector,
+    Argument, DataFrame, Factor, Language, Matrix, NA_REAL, Result, Symbol, Text, Value, Vector,
 };
 use crate::{args, bail};
+use std::cmp::Reverse;
 
 /// Declares a method that is the same for both classes.
 macro_rules! methods {
@@ -30,7 +30,7 @@ macro_rules! methods {
 
 pub const BUILTINS: &[Builtin] = methods! {
     "fixef" "(object, ...)" |call| Ok(Fit::of(call, "object")?.fixed());
-    "ranef" "(object, level, standard = FALSE, ...)" ranef;
+    "ranef" "(object, augFrame = FALSE, level, standard = FALSE, ...)" ranef;
     "coef" "(object, level, ...)" coef;
     "vcov" "(object, ...)" vcov;
     "sigma" "(object, ...)" |call| Ok(Fit::of(call, "object")?.sigma.into());
@@ -45,8 +45,8 @@ pub const BUILTINS: &[Builtin] = methods! {
     "getData" "(object)" data;
     "getGroups" "(object, ...)" |call| groups(&Fit::of(call, "object")?);
     "getResponse" "(object, ...)" response;
-    "plot" "(x, ...)" plot;
-    "qqnorm" "(y, ...)" normal_plot;
+    "plot" "(x, form = resid(., type = \"pearson\") ~ fitted(.), abline, ...)" plots::of_fit;
+    "qqnorm" "(y, form = ~ resid(., type = \"pearson\"), abline, ...)" plots::against_normal;
 };
 
 fn vcov(call: &mut Call) -> Result<Value> {
@@ -102,25 +102,53 @@ fn as_frame(matrix: &Matrix) -> DataFrame {
     matrix.row_names().into_iter().fold(frame, DataFrame::with_row_names)
 }
 
+/// Each variable of the data, summed up by group: a mean, or else the commonest value.
+fn group_summaries(call: &mut Call, stratum: &Stratum) -> Result<Vec<(Text, Value)>> {
+    let data: DataFrame = converted(data(call)?, "data")?;
+    let members = stratum.groups.members();
+    let mut summaries = Vec::new();
+    for (name, column) in data.named_columns().filter(|(name, _)| *name != *stratum.level.name()) {
+        let summary = if column.is_numeric() {
+            let numbers = column.coerce::<f64>()?;
+            let of = |rows: &Vec<usize>| {
+                mean(&Vec::from_iter(rows.iter().filter_map(|&i| numbers.at(i))))
+            };
+            members.iter().map(of).collect()
+        } else {
+            let values = Factor::of(column)?;
+            let commonest = |rows: &Vec<usize>| {
+                let code = |row: &usize| values.codes().at(*row);
+                let count =
+                    |row: &usize| rows.iter().filter(|other| code(other) == code(row)).count();
+                rows.iter().copied().min_by_key(|row| (Reverse(count(row)), code(row)))
+            };
+            column.select_rows(&members.iter().filter_map(commonest).collect::<Vec<_>>().into())?
+        };
+        summaries.push((name, summary));
+    }
+    Ok(summaries)
+}
+
 fn ranef(call: &mut Call) -> Result<Value> {
     let fit = Fit::of(call, "object")?;
-    let (wanted, are_standard) =
-        (levels(call, &fit, (1..=fit.strata.len()).collect())?, call.arg("standard")?);
-    let table = |Stratum { level, effects, variance, .. }: &Stratum| {
-        let mut effects = effects.clone();
-        let rows = effects.rows;
-        for (j, column) in
-            effects.elements_mut().chunks_mut(rows.max(1)).enumerate().filter(|_| are_standard)
-        {
-            column.iter_mut().for_each(|x| *x /= variance.at(j, j).sqrt());
+    let wanted = levels(call, &fit, (1..=fit.strata.len()).collect())?;
+    let mut tables = Vec::new();
+    for (_, stratum) in (1..).zip(&fit.strata).filter(|(level, _)| wanted.contains(level)) {
+        let mut effects = stratum.effects.clone();
+        if call.arg("standard")? {
+            let scaled = |_, j, x: f64| x / stratum.variance.at(j, j).sqrt();
+            let scaled = Matrix::from(effects.view().map_with_location(scaled));
+            effects = scaled.with_dimnames(effects.dimnames);
         }
-        (level.name(), Value::from(as_frame(&effects)))
-    };
-    let tables: Vec<_> = (1..)
-        .zip(&fit.strata)
-        .filter(|(level, _)| wanted.contains(level))
-        .map(|(_, it)| table(it))
-        .collect();
+        let mut table = as_frame(&effects);
+        if call.arg("augFrame")? {
+            let own = table.named_columns().map(|(name, column)| (name, column.clone()));
+            let more = group_summaries(call, stratum)?;
+            let more = more.into_iter().filter(|(name, _)| table.column(name.as_str()).is_none());
+            table = DataFrame::from_columns(own.chain(more)).with_row_names(table.row_names());
+        }
+        tables.push((stratum.level.name(), Value::from(table)));
+    }
     Ok(match &tables[..] {
         [] => bail!("the model has no random effects at that level"),
         [(_, only)] => only.clone().with_class(&["ranef.lme", "data.frame"]),
@@ -292,44 +320,6 @@ fn response(call: &mut Call) -> Result<Value> {
     Ok(Value::from(whole.response())
         .with_names(Some(whole.frame.row_labels()))
         .with_attribute("label", label))
-}
-
-/// Residuals against fitted values, in base graphics.
-pub fn plot_residuals(
-    call: &mut Call,
-    fitted: Vec<f64>,
-    residuals: Vec<f64>,
-    labels: [&str; 2],
-) -> Result<Value> {
-    let (mut arguments, given) = (args![fitted, residuals], call.dots()?);
-    if given.iter().any(|arg| arg.value.inherits("formula")) {
-        bail!("betahat does not support a formula here; plot fitted() and resid() yourself");
-    }
-    for (name, label) in ["xlab", "ylab"].into_iter().zip(labels) {
-        if !given.iter().any(|arg| arg.name.is_some_and(|own| own.name() == name)) {
-            arguments.push(Arg::named(name, label));
-        }
-    }
-    call.invoke("plot", [arguments, given].concat())?;
-    call.invoke("abline", args!["h" => 0.0])?;
-    call.invisibly(Value::Null)
-}
-
-fn plot(call: &mut Call) -> Result<Value> {
-    let fit = Fit::of(call, "x")?;
-    let (fitted, residuals) =
-        (fit.at_level("fitted", fit.strata.len())?, fit.residuals("pearson", fit.strata.len())?);
-    plot_residuals(call, fitted, residuals, [&fit.label("Fitted values"), "Standardized residuals"])
-}
-
-fn normal_plot(call: &mut Call) -> Result<Value> {
-    let fit = Fit::of(call, "y")?;
-    let residuals = fit.residuals("pearson", fit.strata.len())?;
-    let points = call.invoke(
-        "qqnorm",
-        args![residuals, "datax" => true, "ylab" => "Standardized residuals", "main" => ""],
-    )?;
-    call.invisibly(points)
 }
 
 /// `update`, which knows the model's formula as the argument `parameter`.

@@ -5,6 +5,7 @@ mod covariates;
 pub mod fit;
 mod model;
 pub mod parts;
+pub mod plots;
 pub mod tables;
 
 crate::builtin_modules! {

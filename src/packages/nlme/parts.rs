@@ -2,15 +2,12 @@
 
 use crate::eval::Call;
 use crate::formula::{Formula, ModelFrame, ModelMatrix, Terms, TermsOptions, data_class};
-use crate::library::models::lm::regression::explained;
 use crate::library::models::new_data::NewData;
-use crate::linalg::least_squares::{Problem, TOLERANCE, Triangle};
 use crate::print::deparse::one_line;
 use crate::stats::mixed::{RandomTerm, Shape, Stopped};
 use crate::system::interrupt::Interrupted;
-use crate::value::NA_INTEGER;
 use crate::value::group::make_unique;
-use crate::value::{DataFrame, Error, Factor, Matrix, Result, Text, Value, Vector};
+use crate::value::{DataFrame, Error, Factor, Matrix, NA_INTEGER, Result, Text, Value, Vector};
 use crate::{bail, error};
 use nalgebra::DMatrix;
 
@@ -74,13 +71,6 @@ pub fn at_new_data(
 }
 
 /// The triangle that says which columns depend on earlier ones.
-pub fn factorised(matrix: &ModelMatrix) -> Result<Triangle> {
-    let (design, intercept) = (&matrix.design(), matrix.intercept);
-    let problem =
-        Problem { design, intercept, responses: &[], weights: None, tolerance: TOLERANCE };
-    problem.factorise().map_err(|cause| explained(cause, matrix))
-}
-
 pub fn dense(matrix: &ModelMatrix) -> Result<Matrix> {
     Ok(Matrix::from(matrix.design().to_matrix()?).labelled(None, Some(matrix.names.clone())))
 }

@@ -7,8 +7,7 @@ use crate::formula::Formula;
 use crate::library::models::components::entries;
 use crate::print::deparse::one_line;
 use crate::stats::mixed::{Shape, triangular_root};
-use crate::value::Language;
-use crate::value::{Result, Value};
+use crate::value::{Language, Result, Value};
 use crate::{bail, error};
 use nalgebra::DMatrix;
 

@@ -1,19 +1,18 @@
 //! Fitting a multinomial log-linear model by R's search, so that it stops where R's does.
 
 use super::fit::{Fit, cases};
+use super::training::train;
 use crate::eval::{Builtin, Call};
 use crate::formula::{ModelFrame, ModelMatrix};
 use crate::library::models::arguments::{
     Specification, no_cases, required_response, weights_or_ones,
 };
 use crate::library::models::components::{Components, as_list};
-use crate::library::models::lm::regression::explained;
-use crate::linalg::least_squares::{Problem, TOLERANCE};
+use crate::library::models::lm::regression::factorised;
 use crate::stats::multinomial::Multinomial;
-use crate::stats::optimise::{Limits, Objective, Point, Search, Stop, variable_metric};
-use crate::system::interrupt;
+use crate::stats::optimise::{Point, Stop};
 use crate::system::memory::room_for;
-use crate::value::{Error, Factor, Matrix, Result, Text, Value, Vector};
+use crate::value::{Factor, Matrix, Result, Text, Value, Vector};
 use crate::{bail, error};
 use nalgebra::DMatrix;
 
@@ -72,61 +71,6 @@ impl Response {
     }
 }
 
-struct Training<'a, 'c> {
-    call: &'a mut Call<'c>,
-    model: &'a Multinomial,
-    is_traced: bool,
-    /// At the last point whose value was asked for, which is where a gradient is wanted.
-    probabilities: DMatrix<f64>,
-}
-
-impl Training<'_, '_> {
-    fn say(&mut self, line: &str) -> Result<()> {
-        if self.is_traced { self.call.write(line) } else { Ok(()) }
-    }
-
-    fn run(&mut self, limits: Limits, size: usize) -> Result<(Search, Stop)> {
-        let mut search = Search::start(self, Point::zeros(size))?;
-        self.say(&format!("initial  value {:.6} \n", search.value))?;
-        let stop = match limits.iterations {
-            0 => Stop::IterationLimit,
-            _ => variable_metric(self, &mut search, limits)?,
-        };
-        if stop == Stop::IterationLimit {
-            self.progress(search.iterations, search.value)?;
-        }
-        self.say(&format!("final  value {:.6} \n", search.value))?;
-        match stop {
-            Stop::IterationLimit => {
-                self.say(&format!("stopped after {} iterations\n", search.iterations))?
-            }
-            _ => self.say("converged\n")?,
-        }
-        Ok((search, stop))
-    }
-}
-
-impl Objective for Training<'_, '_> {
-    type Error = Error;
-
-    fn value(&mut self, x: &Point) -> Result<f64> {
-        interrupt::poll()?;
-        self.probabilities = self.model.cases.probabilities(x.as_slice());
-        Ok(self.model.misfit(x, &self.probabilities))
-    }
-
-    fn gradient(&mut self, x: &Point) -> Result<Point> {
-        Ok(self.model.gradient(x, &self.probabilities))
-    }
-
-    fn progress(&mut self, iteration: usize, value: f64) -> Result<()> {
-        match iteration.is_multiple_of(10) {
-            true => self.say(&format!("iter{iteration:4} value {value:.6}\n")),
-            false => Ok(()),
-        }
-    }
-}
-
 /// The shape of the network that R would have.
 struct Network {
     columns: usize,
@@ -167,22 +111,6 @@ impl Network {
     }
 }
 
-fn rank_of(matrix: &ModelMatrix) -> Result<usize> {
-    let (design, intercept) = (&matrix.design(), matrix.intercept);
-    let problem =
-        Problem { design, intercept, responses: &[], weights: None, tolerance: TOLERANCE };
-    Ok(problem.factorise().map_err(|cause| explained(cause, matrix))?.rank())
-}
-
-/// The defaults are those on the help page of `nnet`.
-fn limits(call: &mut Call) -> Result<Limits> {
-    Ok(Limits {
-        iterations: call.dot("maxit")?.unwrap_or(100),
-        absolute: call.dot("abstol")?.unwrap_or(1e-4),
-        relative: call.dot("reltol")?.unwrap_or(1e-8),
-    })
-}
-
 fn multinom(call: &mut Call) -> Result<Value> {
     // Other strays only earn a note, since R passes over them and car's Anova gives one.
     if call.dot::<Value>("Wts")?.is_some() {
@@ -196,7 +124,7 @@ fn multinom(call: &mut Call) -> Result<Value> {
     let matrix = ModelMatrix::new(call, &frame, &contrasts)?;
     let Response { shares, weights, classes, is_factor } = Response::of(call, &frame)?;
     let (is_binary, offset) = (is_factor && classes.len() == 2, frame.offset()?);
-    let (rank, size) = (rank_of(&matrix)?, matrix.names.len() * (classes.len() - 1));
+    let (rank, size) = (factorised(&matrix)?.rank(), matrix.names.len() * (classes.len() - 1));
     if size == 0 {
         bail!("no weights to fit");
     } else if offset.iter().flatten().any(|offset| !offset.is_finite()) {
@@ -209,12 +137,9 @@ fn multinom(call: &mut Call) -> Result<Value> {
     let cases = cases(&matrix, offset, classes.len())?;
     let model = Multinomial { cases, shares, weights, decay: call.dot("decay")?.unwrap_or(0.0) };
 
-    let (limits, is_traced) = (limits(call)?, call.dot("trace")?.unwrap_or(true));
-    let mut training =
-        Training { call, model: &model, is_traced, probabilities: DMatrix::zeros(0, 0) };
-    training.say(&format!("# weights:  {} ({size} variable)\n", network.inputs() * outputs))?;
-    let (search, stop) = training.run(limits, size)?;
-    if stop == Stop::IterationLimit && !is_traced {
+    let heading = format!("# weights:  {} ({size} variable)\n", network.inputs() * outputs);
+    let (search, stop) = train(call, &model, Point::zeros(size), &heading)?;
+    if stop == Stop::IterationLimit && call.dot("trace")? == Some(false) {
         call.advise("multinom stopped at its limit of iterations; give a larger maxit");
     }
 

@@ -1,12 +1,15 @@
-//! Multinomial logistic regression, as the package nnet has it (Venables and Ripley, 2002).
+//! Multinomial logistic regression and small neural networks, as the package nnet has them (Venables and Ripley, 2002).
 
 mod fit;
+mod training;
 
 crate::builtin_modules! {
     help { "help.md" }
     files {
         mod fitting;
         mod inference;
+        mod network_methods;
+        mod networks;
         mod prediction;
     }
 }
@@ -14,5 +17,5 @@ crate::builtin_modules! {
 use crate::eval::Package;
 
 pub const PACKAGE: Package =
-    Package::new("nnet", "7.3-21", "Multinomial logistic regression", BUILTINS)
-        .lacking("nnet nnet.default nnet.formula nnetHess");
+    Package::new("nnet", "7.3-21", "Multinomial regression and neural networks", BUILTINS)
+        .lacking("nnetHess");

@@ -9,8 +9,7 @@ use crate::packages::lme4::model::{Criterion, Model};
 use crate::packages::nlme::tables::matrix_of;
 use crate::print::deparse::one_line;
 use crate::stats::mixed::{KenwardRoger, Method};
-use crate::value::NA_REAL;
-use crate::value::{DataFrame, Matrix, Result, Value, Vector};
+use crate::value::{DataFrame, Matrix, NA_REAL, Result, Value, Vector};
 use crate::{bail, error};
 use nalgebra::{DMatrix, DVector};
 
@@ -162,7 +161,7 @@ fn compare(call: &mut Call) -> Result<Value> {
 }
 
 fn print(call: &mut Call) -> Result<Value> {
-    let (x, digits) = (call.value("x")?, report_digits(call, 3)?);
+    let (x, digits) = (call.value("x")?, report_digits(call, 2)?);
     for size in ["large", "small"] {
         let model: Value = component(&x, &format!("formula.{size}"))?;
         if model.as_language().is_some() {

@@ -2,10 +2,9 @@
 
 use crate::eval::{Call, component};
 use crate::formula::Formula;
-use crate::packages::lme4::fit::SINGULAR;
 use crate::packages::{lme4, nlme};
 use crate::print::deparse::one_line;
-use crate::stats::mixed::triangular_root;
+use crate::stats::mixed::{SINGULAR, triangular_root};
 use crate::value::{Result, Text, Value, Vector};
 use nalgebra::DMatrix;
 

@@ -7,8 +7,7 @@ use crate::formula::ModelMatrix;
 use crate::library::graphics::projection::{Hat, RightTriangle};
 use crate::library::matrix::solve::numeric_matrix;
 use crate::library::models::lm::fit::LinearFit;
-use crate::library::models::lm::regression::explained;
-use crate::linalg::least_squares::{Problem, TOLERANCE};
+use crate::library::models::lm::regression::factorised;
 use crate::linalg::product::{Operand, multiply};
 use crate::system::memory::room_for;
 use crate::value::{Error, Matrix, Result, Value, Vector};
@@ -47,14 +46,7 @@ fn projection(call: &mut Call) -> Result<Value> {
 fn of_matrix(x: Matrix) -> Result<Value> {
     let (rows, names, matrix) = (x.rows, x.row_names(), ModelMatrix::plain(x));
     check_room(rows)?;
-    let problem = Problem {
-        design: &matrix.design(),
-        intercept: matrix.intercept,
-        responses: &[],
-        weights: None,
-        tolerance: TOLERANCE,
-    };
-    let triangle = problem.factorise().map_err(|cause| explained(cause, &matrix))?;
+    let triangle = factorised(&matrix)?;
     let elements = product(&Basis::new(&matrix, &triangle, None)?.orthonormal, None);
     Ok(Matrix::new(elements, rows, rows).labelled(names.clone(), names).into())
 }

@@ -2,8 +2,7 @@
 
 use crate::linalg::sum::{Sum, sum};
 use crate::stats::distributions::{Binomial, Distribution, Gamma, Poisson};
-use crate::stats::special::as_whole;
-use crate::stats::special::ln_gamma;
+use crate::stats::special::{as_whole, ln_gamma};
 use crate::system::threads::map_pieces;
 use std::f64::consts::TAU;
 

@@ -3,8 +3,6 @@
 use super::{Alternative, POSITIVE, direction};
 use crate::linalg::sum::sum_pairs;
 use crate::stats::distributions::{Beta, Distribution, Gamma, Normal, Tail};
-use crate::stats::random::Generator;
-use crate::stats::special::ln_choose;
 
 /// Probabilities within this ratio of the observed one count as no larger.
 pub(super) const AS_LIKELY: f64 = 1.0 + 1e-7;
@@ -49,48 +47,6 @@ impl Margins {
         let n = self.total;
         self.each_cell(|row, column| row * column * (n - row) * (n - column) / n.powi(3))
     }
-
-    /// A table with these margins, drawn under independence: Patefield (1981).
-    pub fn random_table(&self, generator: &mut Generator) -> Vec<f64> {
-        let (height, width) = (self.rows.len(), self.columns.len());
-        let (mut table, mut unplaced) = (vec![0.0; height * width], self.columns.clone());
-        for (i, mut wanted) in self.rows.iter().copied().enumerate() {
-            let mut pool: f64 = unplaced.iter().sum();
-            for (j, available) in unplaced.iter_mut().enumerate() {
-                let count = match pool {
-                    _ if i + 1 == height => *available,
-                    _ if j + 1 == width || pool == 0.0 => wanted,
-                    _ => hypergeometric_from_mode(wanted, *available, pool, generator.uniform()),
-                };
-                table[j * height + i] = count;
-                (pool, wanted) = (pool - *available, wanted - count);
-                *available -= count;
-            }
-        }
-        table
-    }
-}
-
-/// Inverts a uniform draw, adding up chances alternately above and below the expected count.
-fn hypergeometric_from_mode(drawn: f64, marked: f64, pool: f64, mut uniform: f64) -> f64 {
-    let start = (drawn * (marked / pool) + 0.5).floor();
-    let spare = pool - marked - drawn;
-    let ln_ways = ln_choose(marked, start) + ln_choose(pool - marked, drawn - start);
-    let chance = (ln_ways - ln_choose(pool, drawn)).exp();
-    let (mut above, mut below, mut last) = ((start, chance), (start, chance), start);
-    uniform -= chance;
-    while uniform > 0.0 && above.1 + below.1 > 0.0 {
-        let (k, chance) = above;
-        above = (k + 1.0, chance * (marked - k) * (drawn - k) / ((k + 1.0) * (spare + k + 1.0)));
-        let (k, chance) = below;
-        below = (k - 1.0, chance * k * (spare + k) / ((marked - k + 1.0) * (drawn - k + 1.0)));
-        for (count, chance) in [above, below] {
-            if uniform > 0.0 && chance > 0.0 {
-                (uniform, last) = (uniform - chance, count);
-            }
-        }
-    }
-    last
 }
 
 /// Wilson's score interval for a proportion, with a continuity correction in counts.

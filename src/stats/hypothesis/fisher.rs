@@ -23,6 +23,19 @@ impl TwoByTwo {
         Self { ln_ways, observed: below as usize }
     }
 
+    /// The sum of the first counts of two independent tables.
+    pub fn plus(&self, other: &Self) -> Self {
+        let (own, others) = (&self.ln_ways, &other.ln_ways);
+        let ln_ways_to = |total: usize| {
+            let splits = (total + 1).saturating_sub(others.len())..own.len().min(total + 1);
+            let terms = splits.map(|k| own[k] + others[total - k]);
+            let largest = terms.clone().fold(f64::NEG_INFINITY, f64::max);
+            largest + terms.map(|term| (term - largest).exp()).sum::<f64>().ln()
+        };
+        let ln_ways = (0..own.len() + others.len() - 1).map(ln_ways_to).collect();
+        Self { ln_ways, observed: self.observed + other.observed }
+    }
+
     fn chances(&self, odds_ratio: f64) -> Vec<f64> {
         let ln_odds = odds_ratio.ln().clamp(-1e6, 1e6);
         let tilted = self.ln_ways.iter().zip(0..).map(|(ways, k)| ways + f64::from(k) * ln_odds);

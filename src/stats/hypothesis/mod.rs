@@ -10,6 +10,7 @@ pub mod means;
 pub mod multiplicity;
 pub mod normality;
 pub mod power;
+pub mod random_tables;
 pub mod wilcoxon;
 
 use super::distributions::{Distribution, Gamma, Tail};

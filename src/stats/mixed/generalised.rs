@@ -2,14 +2,14 @@
 //! Laplace's approximation or by adaptive Gauss-Hermite quadrature (Liu and Pierce, 1994).
 
 use super::Stopped;
-use super::linear::{regress, residual_of};
-use super::search::{FULL_PRECISION, hessian, minimise};
-use super::{Design, Estimates, triangular_root};
+use super::design::Basis;
+use super::modes::{Climber, Modes, Peak, Working};
+use super::search::{FULL_PRECISION, Minimum, hessian, minimise};
+use super::{Design, Estimates, SINGULAR, is_singular, triangular_root};
 use crate::linalg::penalised::{ByTerm, Factor, Products};
 use crate::stats::glm::{Errors, Link};
 use crate::stats::optimise::Point;
-use crate::stats::special::digamma;
-use crate::stats::special::ln_gamma;
+use crate::stats::special::{digamma, ln_gamma};
 use nalgebra::{DMatrix, DVector};
 use std::f64::consts::TAU;
 
@@ -22,23 +22,14 @@ pub struct Observations<'a> {
     pub link: Link,
 }
 
-/// The coefficients of the standard X, and the spherical effects.
-#[derive(Clone)]
-struct Modes {
-    coefficients: DVector<f64>,
-    spherical: ByTerm,
-}
-
-/// What the search for the modes ends with.
-struct Peak {
-    modes: Modes,
-    eta: Vec<f64>,
-    penalised_deviance: f64,
-    log_determinant: f64,
-    /// The Cholesky factor of X'V⁻¹X, if the coefficients were free.
-    triangle: DMatrix<f64>,
-    /// For quadrature: the square root of the curvature at each level.
-    pivots: Vec<f64>,
+/// How closely the modes are sought, and how the variance of the coefficients is found.
+#[derive(Clone, Copy)]
+pub struct Effort {
+    /// The search for the modes ends when the penalised deviance changes by less than this share.
+    pub tolerance: f64,
+    /// Whether that variance comes from the deviance's curvature in all the parameters. If not,
+    /// or if the fit is singular, the variances of the effects are taken as known.
+    pub uses_curvature: bool,
 }
 
 pub struct Generalised<'a> {
@@ -51,8 +42,16 @@ pub struct Generalised<'a> {
     saturated: f64,
     /// The last modes that were found, from which the next search starts.
     last: Modes,
+    shortcut: Option<Shortcut>,
     /// The size of a working error, over σ.
     pub(super) unit: f64,
+}
+
+/// lme4 seeks the modes by a few steps from one linear predictor, and takes the determinant from
+/// before the last of them. That moves standard errors by about 1%, so its figures need the same.
+struct Shortcut {
+    start: Working,
+    steps: usize,
 }
 
 /// The nodes and weights for the standard normal density (Golub and Welsch, 1969).
@@ -66,17 +65,6 @@ fn hermite_rule(points: usize) -> Vec<(f64, f64)> {
 impl Observations<'_> {
     pub fn has_dispersion(&self) -> bool {
         matches!(self.errors, Errors::Gaussian | Errors::Gamma | Errors::InverseGaussian)
-    }
-
-    /// Writes the mean, the working weight and the working residual at each `eta`.
-    fn linearise(&self, eta: &[f64], mu: &mut [f64], weights: &mut [f64], residuals: &mut [f64]) {
-        let variance = self.errors.variance();
-        for i in 0..eta.len() {
-            let (mean, slope) = self.link.mean_and_slope(eta[i]);
-            mu[i] = mean;
-            weights[i] = self.weights[i] * slope * slope / variance.at(mean);
-            residuals[i] = (self.y[i] - mean) / slope;
-        }
     }
 
     /// Minus twice the log-likelihood of a perfect fit, if the dispersion is `phi`.
@@ -106,23 +94,12 @@ impl Observations<'_> {
     }
 }
 
-impl Modes {
-    fn penalty(&self) -> f64 {
-        self.spherical.iter().map(|u| u.norm_squared()).sum()
-    }
-
-    fn halfway_to(&mut self, other: &Self) {
-        self.coefficients = (&self.coefficients + &other.coefficients) / 2.0;
-        self.spherical.iter_mut().zip(&other.spherical).for_each(|(u, v)| *u = (&*u + v) / 2.0);
-    }
-}
-
 impl<'a> Generalised<'a> {
     /// More than one point needs a design with one term of one column.
     pub fn new(design: &'a Design, data: Observations<'a>, points: usize) -> Self {
         let (n, p) = design.fixed.shape();
         let mean = |i: usize| data.errors.starting_mean(data.y[i], data.weights[i]);
-        let mut mu: Vec<f64> = (0..n).map(mean).collect();
+        let mu: Vec<f64> = (0..n).map(mean).collect();
         let saturated = if data.has_dispersion() {
             0.0
         } else {
@@ -134,10 +111,8 @@ impl<'a> Generalised<'a> {
         let overall = mu.iter().sum::<f64>() / n as f64;
         let eta = vec![data.link.predictor(overall); n];
         let wanted = DVector::from_fn(n, |i, _| eta[i] - data.offset[i]);
-        let (mut weights, mut residuals) = (vec![0.0; n], vec![0.0; n]);
-        data.linearise(&eta, &mut mu, &mut weights, &mut residuals);
         let unit = if data.has_dispersion() {
-            (n as f64 / weights.iter().sum::<f64>()).sqrt()
+            (n as f64 / Working::at(&data, eta, 0.0).weights.iter().sum::<f64>()).sqrt()
         } else {
             1.0
         };
@@ -145,81 +120,15 @@ impl<'a> Generalised<'a> {
             if p == 0 { DVector::zeros(0) } else { design.fixed.tr_mul(&wanted) / n as f64 };
         let last = Modes { coefficients, spherical: design.layout.no_effects() };
         let rule = if points > 1 { hermite_rule(points) } else { Vec::new() };
-        Self { design, data, points, rule, saturated, last, unit }
+        Self { design, data, points, rule, saturated, last, shortcut: None, unit }
     }
 
-    /// Penalised iteratively reweighted least squares. With `held` coefficients, only the effects
-    /// move. `None` if it does not converge.
-    fn climb(
-        &self,
-        factors: &[DMatrix<f64>],
-        held: Option<&DVector<f64>>,
-        mut modes: Modes,
-    ) -> Result<Option<Peak>, Stopped> {
-        let (design, data, variance) = (self.design, &self.data, self.data.errors.variance());
-        let n = data.y.len();
-        let p = if held.is_some() { 0 } else { design.fixed.ncols() };
-        let mut border = design.fixed.columns(0, p).insert_column(p, 0.0);
-        let mut known = DVector::from_column_slice(data.offset);
-        if let Some(held) = held {
-            known.gemv(1.0, &design.fixed, held, 1.0);
-            modes.coefficients = held.clone();
-        }
-        let (mut mu, mut weights) = (vec![0.0; n], vec![0.0; n]);
-        let mut before: Option<(Modes, f64)> = None;
-        for _ in 0..200 {
-            let mut eta = design.predictor(&modes.coefficients, factors, &modes.spherical);
-            eta.iter_mut().zip(data.offset).for_each(|(eta, offset)| *eta += offset);
-            let working = &mut border.as_mut_slice()[p * n..];
-            data.linearise(&eta, &mut mu, &mut weights, working);
-            let penalised_deviance = if data.link.admits(&eta) && variance.admits(&mu) {
-                variance.deviance(data.y, &mu, data.weights).value() + modes.penalty()
-            } else {
-                f64::NAN
-            };
-            let limit = before.as_ref().map_or(f64::MAX, |(_, value)| value * (1.0 + 1e-10));
-            if penalised_deviance.is_nan() || penalised_deviance > limit {
-                let Some((before, _)) = &before else { break };
-                modes.halfway_to(before);
-                continue;
-            }
-            for ((z, eta), known) in working.iter_mut().zip(&eta).zip(known.as_slice()) {
-                *z += eta - known;
-            }
-            let products = Products::new(&design.layout, &design.random, &border, Some(&weights))?;
-            let Some(factor) = Factor::new(&design.layout, &products, design.standard(factors))
-            else {
-                break;
-            };
-            let Some((triangle, free, _)) = regress(&factor.corner) else { break };
-            let spherical = factor.solve(&residual_of(&free));
-            let next = Modes { coefficients: held.cloned().unwrap_or(free), spherical };
-            let moved: f64 = next
-                .spherical
-                .iter()
-                .zip(&modes.spherical)
-                .map(|(u, v)| (u - v).norm_squared())
-                .sum();
-            let shifted = if p == 0 {
-                0.0
-            } else {
-                (&triangle * (&next.coefficients - &modes.coefficients)).norm_squared()
-            };
-            if moved + shifted <= 1e-23 * penalised_deviance {
-                let pivots = if self.points > 1 { factor.pivots().to_vec() } else { Vec::new() };
-                let log_determinant = factor.log_determinant;
-                return Ok(Some(Peak {
-                    modes,
-                    eta,
-                    penalised_deviance,
-                    log_determinant,
-                    triangle,
-                    pivots,
-                }));
-            }
-            before = Some((std::mem::replace(&mut modes, next), penalised_deviance));
-        }
-        Ok(None)
+    fn climber<'b>(
+        &'b self,
+        factors: &'b [DMatrix<f64>],
+        held: Option<&'b DVector<f64>>,
+    ) -> Climber<'b> {
+        Climber::new(self.design, &self.data, factors, held)
     }
 
     fn peak(
@@ -227,10 +136,14 @@ impl<'a> Generalised<'a> {
         factors: &[DMatrix<f64>],
         held: Option<&DVector<f64>>,
     ) -> Result<Option<Peak>, Stopped> {
-        let mut peak = self.climb(factors, held, self.last.clone())?;
+        let climber = self.climber(factors, held);
+        if let Some(Shortcut { start, steps }) = &self.shortcut {
+            return climber.after_steps(start, *steps);
+        }
+        let mut peak = climber.converged(self.last.clone())?;
         if peak.is_none() {
             let afresh = Modes { spherical: self.design.layout.no_effects(), ..self.last.clone() };
-            peak = self.climb(factors, held, afresh)?;
+            peak = climber.converged(afresh)?;
         }
         if let Some(peak) = &peak {
             self.last = peak.modes.clone();
@@ -304,30 +217,70 @@ impl<'a> Generalised<'a> {
         self.deviance_at(factors, held.as_ref(), None)
     }
 
-    /// `None` if the modes cannot be found.
-    pub fn fit(&mut self, start: Option<&[DMatrix<f64>]>) -> Result<Option<Estimates>, Stopped> {
+    /// The least deviance from `start`, where `model_at` says what the parameters mean. Near it,
+    /// the modes are sought from the linear predictor `anchor`.
+    fn search(
+        &mut self,
+        model_at: &dyn Fn(&Point) -> (ByTerm, Option<DVector<f64>>),
+        start: Point,
+        anchor: &[f64],
+        tolerance: f64,
+    ) -> Result<Minimum, Stopped> {
+        let deviance = |model: &mut Self, x: &Point| {
+            let (factors, held) = model_at(x);
+            model.deviance_at(&factors, held.as_ref(), None)
+        };
+        self.shortcut = None;
+        let near = minimise(&mut |x| deviance(self, x), start, 1e-5)?.x;
+        if !self.data.has_dispersion() {
+            let (factors, held) = model_at(&near);
+            let start = Working::at(&self.data, anchor.to_vec(), 0.0);
+            let steps = self.climber(&factors, held.as_ref()).steps_needed(&start, tolerance)?;
+            self.shortcut = steps.map(|steps| Shortcut { start, steps });
+        }
+        minimise(&mut |x| deviance(self, x), near, FULL_PRECISION)
+    }
+
+    /// First the coefficients are found with the modes, and then, unless there are no points of
+    /// quadrature, with the variances. `None` if the modes cannot be found.
+    pub fn fit(
+        mut self,
+        start: Option<&[DMatrix<f64>]>,
+        effort: Effort,
+    ) -> Result<Option<Estimates>, Stopped> {
         let (design, unit) = (self.design, self.unit);
+        let identity =
+            |basis: &Basis| DMatrix::identity(basis.triangle.nrows(), basis.triangle.nrows());
+        let anchored = start.map_or_else(|| design.bases.iter().map(identity).collect(), Vec::from);
         let start = start.map_or_else(|| design.start(), |it| design.parameters(it, unit));
         let (count, p) = (start.len(), design.fixed.ncols());
         let factors_at = |x: &Point| design.factors(&x.as_slice()[..count], unit);
-        let precision = if self.points == 0 { FULL_PRECISION } else { 1e-4 };
+        let anchor = match self.climber(&anchored, None).converged(self.last.clone())? {
+            Some(peak) => Some(peak),
+            None => self.peak(&factors_at(&start), None)?,
+        };
+        let Some(anchor) = anchor else { return Ok(None) };
         let mut minimum =
-            minimise(&mut |x| self.deviance_at(&factors_at(x), None, None), start, precision)?;
+            self.search(&|x| (factors_at(x), None), start, &anchor.eta, effort.tolerance)?;
         let Some(rough) = self.peak(&factors_at(&minimum.x), None)? else { return Ok(None) };
         let reach = unit * self.dispersion(&rough).sqrt();
         let held_at = |x: &Point| {
             (x.len() > count).then(|| &rough.modes.coefficients + x.rows(count, p) * reach)
         };
-        let is_exact = self.points > 0;
-        let deviance = &mut |x: &Point| self.deviance_at(&factors_at(x), held_at(x).as_ref(), None);
-        if is_exact {
-            minimum =
-                minimise(deviance, minimum.x.resize_vertically(count + p, 0.0), FULL_PRECISION)?;
+        if self.points > 0 {
+            let start = minimum.x.resize_vertically(count + p, 0.0);
+            let model_at = |x: &Point| (factors_at(x), held_at(x));
+            minimum = self.search(&model_at, start, &rough.eta, effort.tolerance)?;
         }
+        let deviance = &mut |x: &Point| self.deviance_at(&factors_at(x), held_at(x).as_ref(), None);
         let x = Design::settle(deviance, minimum.x, minimum.value, count)?;
-        // The variance of β allows for the variances' being estimated, where their curvature can.
-        let curvature = if x.len() > count { hessian(deviance, &x)?.cholesky() } else { None };
         let factors: ByTerm = factors_at(&x).iter().map(triangular_root).collect();
+        let curvature =
+            if x.len() > count && effort.uses_curvature && !is_singular(&factors, SINGULAR) {
+                hessian(deviance, &x)?.cholesky()
+            } else {
+                None
+            };
         let Some(peak) = self.peak(&factors, held_at(&x).as_ref())? else { return Ok(None) };
         let Some(triangle) = self.information(&peak, &factors)? else { return Ok(None) };
         let (phi, back) = (self.dispersion(&peak), &design.fixed_basis.inverse);
@@ -358,12 +311,11 @@ impl<'a> Generalised<'a> {
         peak: &Peak,
         factors: &[DMatrix<f64>],
     ) -> Result<Option<DMatrix<f64>>, Stopped> {
-        let (design, n) = (self.design, peak.eta.len());
+        let design = self.design;
         if peak.triangle.nrows() == design.fixed.ncols() {
             return Ok(Some(peak.triangle.clone()));
         }
-        let mut weights = vec![0.0; n];
-        self.data.linearise(&peak.eta, &mut vec![0.0; n], &mut weights, &mut vec![0.0; n]);
+        let weights = Working::at(&self.data, peak.eta.clone(), 0.0).weights;
         let products =
             Products::new(&design.layout, &design.random, &design.fixed, Some(&weights))?;
         let factor = Factor::new(&design.layout, &products, design.standard(factors));

@@ -6,13 +6,14 @@ mod design;
 mod generalised;
 mod kenward_roger;
 mod linear;
+mod modes;
 pub mod profile;
 mod satterthwaite;
 mod search;
 pub mod structured;
 
 pub use design::{Design, RandomTerm, Shape, lower_positions, lower_triangle, triangular_root};
-pub use generalised::{Generalised, Observations};
+pub use generalised::{Effort, Generalised, Observations};
 pub use kenward_roger::KenwardRoger;
 pub use linear::{Linear, Method, Solution};
 pub use satterthwaite::Satterthwaite;
@@ -39,6 +40,14 @@ impl From<OutOfMemory> for Stopped {
     fn from(request: OutOfMemory) -> Self {
         Self::OutOfMemory(request)
     }
+}
+
+/// Below this, a diagonal element of a term's factor counts as zero.
+pub const SINGULAR: f64 = 1e-4;
+
+/// Whether a variance is 0, or a correlation is 1 or -1.
+pub fn is_singular(factors: &[DMatrix<f64>], tolerance: f64) -> bool {
+    factors.iter().any(|factor| factor.diagonal().min() < tolerance)
 }
 
 #[derive(Clone)]

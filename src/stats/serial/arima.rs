@@ -307,11 +307,16 @@ impl Problem {
             Filter::new(self.orders.process(coefficients), self.orders.sums(), self.diffuse)?;
         let innovations = filter.run(&self.without_regression(coefficients));
         let (mut squares, mut logs, mut count) = (0.0, 0.0, 0.0);
+        // The variance soon settles, and then its logarithm is not taken again.
+        let (mut last_variance, mut last_log) = (1.0, 0.0);
         for used in
             innovations.iter().filter(|it| !it.error.is_nan() && it.variance < UNPREDICTABLE)
         {
             squares += used.error * used.error / used.variance;
-            logs += used.variance.ln();
+            if used.variance != last_variance {
+                (last_variance, last_log) = (used.variance, used.variance.ln());
+            }
+            logs += last_log;
             count += 1.0;
         }
         let residuals = innovations.iter().map(|it| it.error / it.variance.sqrt()).collect();

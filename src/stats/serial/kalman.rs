@@ -73,14 +73,15 @@ impl Filter {
     /// Moves a state on by one step, with no new error.
     pub fn advance(&self, state: &mut [f64]) {
         let (own, first, value) = (self.process.state_size(), state[0], self.observed(state));
-        state.copy_within(1..own, 0);
-        state[own - 1] = 0.0;
-        for (x, weight) in state.iter_mut().zip(&self.process.ar) {
-            *x += weight * first;
+        // Carrying each element by hand is faster than a call to move so few.
+        let mut carried = 0.0;
+        for (i, x) in state[..own].iter_mut().enumerate().rev() {
+            let moved = std::mem::replace(&mut carried, *x);
+            *x = self.process.ar.get(i).map_or(moved, |weight| moved + weight * first);
         }
-        if !self.sums.is_empty() {
-            state[own..].rotate_right(1);
-            state[own] = value;
+        let mut carried = value;
+        for x in &mut state[own..] {
+            std::mem::swap(x, &mut carried);
         }
     }
 
@@ -132,7 +133,10 @@ impl Filter {
             }
             let error = value - self.observed(state.as_slice());
             if !value.is_nan() {
-                state.axpy(error / variance, &with_value, 1.0);
+                let gain = error / variance;
+                for (x, covariance) in state.as_mut_slice().iter_mut().zip(with_value.as_slice()) {
+                    *x += gain * covariance;
+                }
             }
             innovations.push(Innovation { error, variance });
         }

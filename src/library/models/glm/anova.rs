@@ -3,8 +3,7 @@
 use super::family::Family;
 use super::refit::{Model, Refit, rao_score};
 use super::summary::Dispersion;
-use crate::eval::component;
-use crate::eval::{Builtin, Call};
+use crate::eval::{Builtin, Call, component};
 use crate::library::models::lm::anova::{
     anova_table, comparison_of, decreases, fits_to_compare, response_of, test_columns,
 };

@@ -7,8 +7,9 @@ use crate::eval::{Builtin, Call};
 use crate::stats::glm::{Errors, Link};
 use crate::value::elementwise::{common_length, map};
 use crate::value::rounding::round;
-use crate::value::{Argument, sym};
-use crate::value::{Definition, Formals, Language, NA_REAL, Result, Symbol, Value, Vector, number};
+use crate::value::{
+    Argument, Definition, Formals, Language, NA_REAL, Result, Symbol, Value, Vector, number, sym,
+};
 use crate::{bail, error};
 
 pub const BUILTINS: &[Builtin] = &[

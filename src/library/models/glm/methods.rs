@@ -3,8 +3,7 @@
 use super::families::native_errors;
 use super::family::Family;
 use super::summary::Dispersion;
-use crate::eval::component;
-use crate::eval::{Builtin, Call};
+use crate::eval::{Builtin, Call, component};
 use crate::library::models::likelihood::log_likelihood;
 use crate::library::models::lm::fit::{LinearFit, padded};
 use crate::library::models::lm::influence::{Influence, Row, basics};

@@ -3,12 +3,10 @@
 use super::family::Family;
 use super::methods::deferred_deviance_residuals;
 use crate::args;
-use crate::eval::component;
-use crate::eval::{Builtin, Call};
+use crate::eval::{Builtin, Call, component};
 use crate::library::models::components::figures;
 use crate::library::models::estimates::report_digits;
-use crate::library::models::heading::heading;
-use crate::library::models::heading::heading_with_gap;
+use crate::library::models::heading::{heading, heading_with_gap};
 use crate::library::models::lm::covariance::covariance;
 use crate::library::models::lm::fit::LinearFit;
 use crate::library::models::lm::summary::{Estimates, aliased, completed};

@@ -3,8 +3,7 @@
 use super::decomposition::{Decomposition, stored_triangle, weighted_rows};
 use super::streamed::object::{Totals, needs_rows};
 use crate::eval::{Call, FromValue, converted};
-use crate::formula::are_alike;
-use crate::formula::{ModelFrame, ModelMatrix, Terms};
+use crate::formula::{ModelFrame, ModelMatrix, Terms, are_alike};
 use crate::library::matrix::qr::QrView;
 use crate::library::models::origin;
 use crate::library::models::own_rows::data_changed;

@@ -3,14 +3,14 @@
 use super::fit::by_response;
 use super::regression::Regression;
 use crate::bail;
-use crate::eval::component;
-use crate::eval::{Builtin, Call};
+use crate::eval::{Builtin, Call, component};
 use crate::formula::ModelMatrix;
 use crate::library::io::Stream;
 use crate::library::matrix::solve::numeric_matrix;
 use crate::library::models::advice;
-use crate::library::models::arguments::Specification;
-use crate::library::models::arguments::{checked_weights, model_components, refuse_strays};
+use crate::library::models::arguments::{
+    Specification, checked_weights, model_components, refuse_strays,
+};
 use crate::library::models::components::as_list;
 use crate::linalg::least_squares::TOLERANCE;
 use crate::print::deparse::one_line;

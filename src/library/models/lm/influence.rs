@@ -2,21 +2,19 @@
 
 use super::decomposition::Decomposition;
 use super::fit::{LinearFit, padded};
-use super::regression::explained;
-use crate::eval::{Builtin, Call};
-use crate::eval::{FromValue, component};
+use super::regression::factorised;
+use crate::eval::{Builtin, Call, FromValue, component};
 use crate::formula::ModelMatrix;
 use crate::library::matrix::qr::QrView;
 use crate::library::matrix::solve::numeric_matrix;
 use crate::library::models::components::as_list;
-use crate::linalg::least_squares::{Problem, TOLERANCE, Triangle, linear_combination};
+use crate::linalg::least_squares::{Triangle, linear_combination};
 use crate::linalg::sum::dot;
 use crate::system::memory::{allocate, filled};
 use crate::system::threads::for_each_piece;
 use crate::value::elementwise::map_reusing;
 use crate::value::subscript::Positions;
-use crate::value::subset;
-use crate::value::{Arg, Matrix, Result, Text, Value, Vector, is_na_real};
+use crate::value::{Arg, Matrix, Result, Text, Value, Vector, is_na_real, subset};
 use crate::{args, bail};
 use nalgebra::DMatrix;
 
@@ -435,13 +433,5 @@ fn hat(call: &mut Call) -> Result<Value> {
     } else {
         x
     });
-    let problem = Problem {
-        design: &matrix.design(),
-        intercept: matrix.intercept,
-        responses: &[],
-        weights: None,
-        tolerance: TOLERANCE,
-    };
-    let triangle = problem.factorise().map_err(|cause| explained(cause, &matrix))?;
-    Ok(leverages_of(&triangle, &matrix, None).into())
+    Ok(leverages_of(&factorised(&matrix)?, &matrix, None).into())
 }

@@ -1,7 +1,6 @@
 //! Least squares on a matrix, as it was done before there were formulas.
 
-use crate::eval::component;
-use crate::eval::{Builtin, Call, converted};
+use crate::eval::{Builtin, Call, component, converted};
 use crate::library::models::components::as_list;
 use crate::value::subscript::{NOWHERE, Positions};
 use crate::value::{Arg, Dimnames, Logical, Matrix, Result, Text, Value, Vector, subset};

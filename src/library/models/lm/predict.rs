@@ -240,7 +240,8 @@ fn predict(call: &mut Call) -> Result<Value> {
     if !by_term && (new.data.is_none() && fit.weights.is_none() || fit.rank == 1) {
         errors = errors.bare();
     }
-    let mut parts = vec![("fit", restore(prediction.to_value())?), ("se.fit", restore(errors)?)];
+    let mut predicted = restore(prediction.to_value())?;
+    let mut parts = vec![("se.fit", restore(errors)?)];
     if interval != "none" {
         let noise = if interval == "prediction" {
             noise_variances(call, &fit, &new, variance)?
@@ -261,15 +262,15 @@ fn predict(call: &mut Call) -> Result<Value> {
             let table =
                 Matrix::new([&values.elements()[..], &lower, &upper].concat(), values.rows, 3)
                     .labelled(values.row_names(), labels(&["fit", "lwr", "upr"]));
-            parts[0].1 = restore(table.into())?;
+            predicted = restore(table.into())?;
         }
     }
     if !with_errors && !by_term {
-        return Ok(parts.swap_remove(0).1);
+        return Ok(predicted);
     }
-    Ok(Value::record(
-        parts.into_iter().chain([("df", df), ("residual.scale", variance.sqrt().into())]),
-    ))
+    parts.insert(0, ("fit", predicted));
+    parts.extend([("df", df), ("residual.scale", variance.sqrt().into())]);
+    Ok(Value::record(parts))
 }
 
 /// The variance of a new observation about its mean: one for all rows, or one for each.

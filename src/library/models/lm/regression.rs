@@ -153,6 +153,14 @@ impl Regression {
 }
 
 /// The engine's complaint, with the column named.
+/// The triangle of a matrix with no response and no weights.
+pub fn factorised(matrix: &ModelMatrix) -> Result<Triangle> {
+    let (design, intercept) = (&matrix.design(), matrix.intercept);
+    let problem =
+        Problem { design, intercept, responses: &[], weights: None, tolerance: TOLERANCE };
+    problem.factorise().map_err(|cause| explained(cause, matrix))
+}
+
 pub fn explained(cause: FitError, matrix: &ModelMatrix) -> Error {
     not_finite(cause, &matrix.names)
 }

@@ -1,12 +1,10 @@
 //! New responses drawn from a fitted model.
 
 use super::fit::{LinearFit, padded};
-use crate::eval::component;
-use crate::eval::{Builtin, Call};
+use crate::eval::{Builtin, Call, component};
 use crate::value::elementwise::zip;
-use crate::value::is_na_real;
 use crate::value::subscript::Positions;
-use crate::value::{DataFrame, Dimnames, Factor, Result, Symbol, Value};
+use crate::value::{DataFrame, Dimnames, Factor, Result, Symbol, Value, is_na_real};
 use crate::{args, bail};
 
 pub const BUILTINS: &[Builtin] = &[

@@ -2,8 +2,7 @@
 
 use crate::args;
 use crate::eval::{Builtin, Call};
-use crate::library::models::estimates::print_coefficient_table;
-use crate::library::models::estimates::{report_digits, zapped};
+use crate::library::models::estimates::{print_coefficient_table, report_digits, zapped};
 use crate::library::models::heading::heading;
 use crate::print::Style;
 use crate::print::conversion::general;

@@ -2,12 +2,10 @@
 
 use super::model::{LINEAR, Model};
 use super::self_start::initial_values;
-use crate::eval::component;
-use crate::eval::{Builtin, Call};
+use crate::eval::{Builtin, Call, component};
 use crate::formula::update::names_in;
 use crate::formula::{Formula, FrameRequest, ModelFrame, sum_of};
-use crate::library::models::arguments::Specification;
-use crate::library::models::arguments::{checked_weights, refuse_strays};
+use crate::library::models::arguments::{Specification, checked_weights, refuse_strays};
 use crate::library::models::components::as_list;
 use crate::library::models::formulas::with_arguments;
 use crate::library::models::glm::fitting::completed_control;

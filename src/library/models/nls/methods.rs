@@ -1,7 +1,6 @@
 //! The parts of a nonlinear fit, its predictions, and inference from refitting it.
 
-use super::model::fit_argument;
-use super::model::{Model, part};
+use super::model::{Model, fit_argument, part};
 use super::summary::{estimates, residual_df, residual_variance};
 use crate::bail;
 use crate::eval::{Builtin, Call};

@@ -1,15 +1,13 @@
 //! A nonlinear model: a formula whose right side is evaluated as its parameters are varied.
 
-use crate::eval::{Call, FromValue};
-use crate::eval::{component, converted};
+use crate::eval::{Call, FromValue, component, converted};
 use crate::formula::Formula;
 use crate::library::models::origin::code_for;
 use crate::linalg::sum::dot;
 use crate::stats::gauss_newton::{GaussNewton, Linearised, Outcome};
 use crate::system::interrupt;
-use crate::value::Text;
 use crate::value::{
-    Argument, Definition, Env, Formals, Language, Matrix, NA_REAL, Result, Value, Vector,
+    Argument, Definition, Env, Formals, Language, Matrix, NA_REAL, Result, Text, Value, Vector,
 };
 use crate::{bail, error};
 
@@ -49,7 +47,9 @@ impl Model {
             } else {
                 own
             };
-            name.into_iter().for_each(|name| self.env.set(name, own.clone()));
+            if let Some(name) = name {
+                self.env.set(name, own);
+            }
         }
         Ok(())
     }

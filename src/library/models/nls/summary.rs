@@ -1,14 +1,11 @@
 //! The summary of a nonlinear fit, and the printing of both.
 
 use super::methods::{deviance, observations};
-use super::model::fit_argument;
-use super::model::part;
+use super::model::{fit_argument, part};
 use crate::bail;
-use crate::eval::component;
-use crate::eval::{Builtin, Call, FromValue};
+use crate::eval::{Builtin, Call, FromValue, component};
 use crate::library::models::components::figures;
-use crate::library::models::estimates::print_coefficient_table;
-use crate::library::models::estimates::report_digits;
+use crate::library::models::estimates::{print_coefficient_table, report_digits};
 use crate::library::models::lm::summary::Estimates;
 use crate::library::models::lm::summary_printing::{omissions, print_correlations_under};
 use crate::library::models::origin::code_for;

@@ -3,8 +3,7 @@
 use super::changes::Widest;
 use super::refitted::{call_with, with_change};
 use super::scope::{self, Effect};
-use super::single_terms::Origin;
-use super::single_terms::{Columns, Criterion, columns, formula_lines};
+use super::single_terms::{Columns, Criterion, Origin, columns, formula_lines};
 use crate::eval::{Builtin, Call, choose};
 use crate::library::models::lm::anova::{anova_table, decreases};
 use crate::library::models::origin::terms_of;

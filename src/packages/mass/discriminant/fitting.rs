@@ -3,8 +3,7 @@
 use super::prediction::{likeliest, posteriors};
 use crate::eval::{Builtin, Call};
 use crate::formula::ModelMatrix;
-use crate::library::models::arguments::Specification;
-use crate::library::models::arguments::refuse_strays;
+use crate::library::models::arguments::{Specification, refuse_strays};
 use crate::library::models::components::{Components, as_list};
 use crate::library::models::heading::heading;
 use crate::linalg::householder::Qr;

@@ -1,11 +1,9 @@
 //! Fitting an ordered response, and the inference that needs its data again.
 
-use crate::eval::component;
-use crate::eval::{Builtin, Call};
+use crate::eval::{Builtin, Call, component};
 use crate::formula::{ModelFrame, ModelMatrix};
-use crate::library::models::arguments::Specification;
 use crate::library::models::arguments::{
-    model_components, no_cases, refuse_strays, weights_or_ones,
+    Specification, model_components, no_cases, refuse_strays, weights_or_ones,
 };
 use crate::library::models::components::as_list;
 use crate::library::models::lm::summary::{confidence_level, interval_headers};

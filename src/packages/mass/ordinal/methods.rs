@@ -1,8 +1,7 @@
 //! Predicting from an ordinal regression, summarising it and printing it.
 
 use super::fitting::{Parameters, columns_for, covariance};
-use crate::eval::component;
-use crate::eval::{Builtin, Call};
+use crate::eval::{Builtin, Call, component};
 use crate::library::models::comparison::given_fits;
 use crate::library::models::components::labels;
 use crate::library::models::estimates::report_digits;

@@ -1,8 +1,9 @@
-//! `loess`: fitting a local regression, and predicting from it.
+//! Fitting a local regression.
 
 use crate::eval::{Builtin, Call, choose, component};
-use crate::formula::{FrameRequest, ModelFrame, Terms, TermsOptions};
-use crate::library::descriptive::sample::{coordinates, curve, or_na};
+use crate::formula::ModelFrame;
+use crate::library::descriptive::sample::{coordinates, curve};
+use crate::library::models::arguments::{frame_for_fit, weights_or_ones};
 use crate::stats::interpolation::evenly_spaced;
 use crate::stats::loess::{Fit, Loess, MOST_PREDICTORS, Point, Settings, trimmed_spread};
 use crate::stats::missing::complete_pairs;
@@ -35,11 +36,6 @@ pub const BUILTINS: &[Builtin] = &[
     .help("How loess computes. Only a direct surface extrapolates.")
     .example("loess.control(surface = \"direct\")$surface"),
     Builtin::new("model.frame.loess(formula, ...)", frame_of_fit),
-    Builtin::new(
-        "predict.loess(object, newdata = NULL, se = FALSE, na.action = na.pass, ...)",
-        predict,
-    )
-    .inert(&["na.action"]),
     Builtin::new(
         "loess.smooth(x, y, span = 2/3, degree = 1, family = c(\"symmetric\", \"gaussian\"), \
          evaluation = 50, ...)",
@@ -79,7 +75,7 @@ fn picked(call: &mut Call, parameter: &str, names: &Vector<Text>) -> Result<Valu
 }
 
 /// The settings that a fit's component `pars` records.
-fn settings(pars: &Value, predictors: usize) -> Result<Settings> {
+pub fn settings(pars: &Value, predictors: usize) -> Result<Settings> {
     let flags = |name: &str| {
         let flags = Value::from(pars.field(name)).coerce::<f64>()?;
         Ok::<_, Error>(std::array::from_fn(|k| flags.at(k) == Some(1.0)))
@@ -108,7 +104,7 @@ fn settings(pars: &Value, predictors: usize) -> Result<Settings> {
     Ok(settings)
 }
 
-fn points(x: &Matrix, divisors: &[f64]) -> Vec<Point> {
+pub fn points(x: &Matrix, divisors: &[f64]) -> Vec<Point> {
     let mut points = vec![[0.0; MOST_PREDICTORS]; x.rows];
     for (k, (column, divisor)) in x.each_column().zip(divisors).enumerate() {
         points.iter_mut().zip(column).for_each(|(point, x)| point[k] = x / divisor);
@@ -117,7 +113,7 @@ fn points(x: &Matrix, divisors: &[f64]) -> Vec<Point> {
 }
 
 /// Checks the data, and builds the tree.
-fn prepared(
+pub fn prepared(
     settings: Settings,
     x: &Matrix,
     divisors: &[f64],
@@ -164,7 +160,7 @@ fn fitted(
     Ok(fit)
 }
 
-fn predictor_matrix(frame: &ModelFrame) -> Result<Matrix> {
+pub fn predictor_matrix(frame: &ModelFrame) -> Result<Matrix> {
     let variables = frame.predictors();
     if !variables.iter().all(Value::is_number_like) {
         bail!("predictors must all be numeric");
@@ -212,13 +208,13 @@ fn frame_of_fit(call: &mut Call) -> Result<Value> {
     if let Some(kept) = fit.field("model") {
         return Ok(kept.clone());
     }
-    let again = call.invoke("[[<-", crate::args![fit.field("call"), "method", "model.frame"])?;
-    let home = call.invoke("environment", crate::args![fit.field("terms")])?;
-    call.invoke("eval", crate::args![again, home])
+    let again = call.invoke("[[<-", args![fit.field("call"), "method", "model.frame"])?;
+    let home = call.invoke("environment", args![fit.field("terms")])?;
+    call.invoke("eval", args![again, home])
 }
 
 fn loess(call: &mut Call) -> Result<Value> {
-    let frame = ModelFrame::for_call(call, "formula")?;
+    let frame = frame_for_fit(call)?;
     let terms = frame.terms.to_value();
     if call.choice("method")? == "model.frame" {
         // The arguments about the fit have no bearing on its frame.
@@ -231,12 +227,13 @@ fn loess(call: &mut Call) -> Result<Value> {
     let (x, y) = (predictor_matrix(&frame)?, response.coerce::<f64>()?.bare());
     // The tree, and each thread's distances and weights, have an entry for each row.
     room_for::<[f64; 12]>(y.len())?;
-    let weights = frame.weights().map_or(Ok(vec![1.0; x.rows].into()), Value::coerce::<f64>)?;
-    let (names, control, family) =
-        (x.column_names().unwrap_or_default(), given_control(call)?, call.choice("family")?);
+    let weights = weights_or_ones(&frame)?;
+    let names = x.column_names().unwrap_or_default();
+    let control = given_control(call)?;
+    let family = call.choice("family")?;
     let iterations = if family == "gaussian" { 1 } else { component(&control, "iterations")? };
     let normalize: bool = call.arg("normalize")?;
-    let mut pars = [
+    let mut pars = Value::record([
         ("span", call.value("span")?),
         ("degree", call.arg::<usize>("degree")?.into()),
         ("normalize", normalize.into()),
@@ -247,8 +244,8 @@ fn loess(call: &mut Call) -> Result<Value> {
         ("family", family.into()),
         ("trace.hat", "exact".into()),
         ("iterations", Value::from(iterations)),
-    ];
-    let mut settings = settings(&Value::record(pars.clone()), x.columns)?;
+    ]);
+    let mut settings = settings(&pars, x.columns)?;
     match call.optional::<f64>("enp.target")? {
         Some(_) if call.supplied("span") => {
             call.warn("both 'span' and 'enp.target' specified: 'span' will be used")?
@@ -256,7 +253,7 @@ fn loess(call: &mut Call) -> Result<Value> {
         Some(target) => settings.span = 1.2 * settings.coefficients() as f64 / target,
         None => {}
     }
-    pars[0].1 = settings.span.into();
+    pars.set_field("span", settings.span)?;
     let divisors = match normalize && x.columns > 1 && x.rows > 0 {
         true => {
             x.each_column().map(trimmed_spread).collect::<Value>().with_names(Some(names.clone()))
@@ -278,7 +275,7 @@ fn loess(call: &mut Call) -> Result<Value> {
         ("trace.hat", fit.freedom.trace.into()),
         ("divisor", divisors),
         ("robust", fit.robustness.into()),
-        ("pars", Value::record(pars)),
+        ("pars", pars),
         ("kd", tree_value(&loess, fit.vertex_tangents).into()),
         ("call", call.matched()?.into()),
         ("terms", terms.clone()),
@@ -290,71 +287,6 @@ fn loess(call: &mut Call) -> Result<Value> {
     fields.extend(call.arg::<bool>("model")?.then(|| ("model", frame.to_value(&terms))));
     fields.extend(frame.omitted().map(|omitted| ("na.action", omitted)));
     Ok(Value::record(fields).with_class(&["loess"]))
-}
-
-/// The predictors at which a fit is wanted.
-fn new_predictors(call: &mut Call, fit: &Value, data: &Value) -> Result<Matrix> {
-    if !DataFrame::is(data) {
-        return call.arg("newdata");
-    }
-    let terms = Terms::of(&component(fit, "terms")?, &TermsOptions::default(), call.env)?;
-    let na_action = Some(call.given("na.action")?.unwrap_or_default());
-    let request = FrameRequest { data: data.clone(), na_action, ..FrameRequest::default() };
-    predictor_matrix(&ModelFrame::new(call, terms.without_response(), &request)?)
-}
-
-fn predict(call: &mut Call) -> Result<Value> {
-    let (fit, data, wants_errors) =
-        (call.value("object")?, call.value("newdata")?, call.arg::<bool>("se")?);
-    if data.is_null() && !wants_errors {
-        return call.invoke("fitted", args![fit]);
-    }
-    let x: Matrix = component(&fit, "x")?;
-    let at = if data.is_null() { x.clone() } else { new_predictors(call, &fit, &data)? };
-    if at.columns != x.columns {
-        bail!("'newdata' must have a column for each of the {} predictors", x.columns);
-    }
-    let numbers = |name: &str| component::<Vector<f64>>(&fit, name);
-    let (y, weights, robustness, divisors) =
-        (numbers("y")?, numbers("weights")?, numbers("robust")?, numbers("divisor")?);
-    if weights.len() != robustness.len() {
-        bail!("this fit's weights do not match its data");
-    }
-    let combined: Vec<f64> = weights.iter().zip(&robustness).map(|(a, b)| a * b).collect();
-    let loess =
-        prepared(settings(&component(&fit, "pars")?, x.columns)?, &x, &divisors, &y, &combined)?;
-
-    // On a grid from `expand.grid`, results take its shape.
-    let grid = data.attribute("out.attrs").unwrap_or_default();
-    let shaped = |values: Vec<f64>| -> Result<Value> {
-        let mut values: Value = values.into_iter().map(or_na).collect();
-        if grid.is_null() {
-            return Ok(values.with_names(at.row_names()));
-        }
-        for name in ["dim", "dimnames"] {
-            values.set_attribute(name.into(), grid.field(name).into())?;
-        }
-        Ok(values)
-    };
-    let points = points(&at, &divisors);
-    let mut surface = loess.surface(&y, combined);
-    let heights = shaped(surface.heights(&points)?)?;
-    if !wants_errors {
-        return Ok(heights);
-    }
-    let scale: f64 = component(&fit, "s")?;
-    // As in R, an interpolated robust fit has the standard errors of the least-squares smoother.
-    if loess.tree.is_some() && robustness.iter().any(|&factor| factor != 1.0) {
-        surface = loess.surface(&y, &weights[..]);
-    }
-    let variances = surface.variances(&points, &weights)?;
-    let df = component::<f64>(&fit, "one.delta")?.powi(2) / component::<f64>(&fit, "two.delta")?;
-    Ok(Value::record([
-        ("fit", heights),
-        ("se.fit", shaped(variances.iter().map(|variance| scale * variance.sqrt()).collect())?),
-        ("residual.scale", scale.into()),
-        ("df", df.into()),
-    ]))
 }
 
 fn smooth_curve(call: &mut Call) -> Result<Value> {

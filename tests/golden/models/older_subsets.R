@@ -1,0 +1,10 @@
+library(leaps)
+x <- as.matrix(mtcars[c("disp", "hp", "wt")])
+leaps(x, mtcars$mpg, nbest = 2)
+leaps(x, mtcars$mpg, nbest = 1, int = FALSE, method = "r2", names = c("a", "b", "c"))
+leaps(x, mtcars$mpg, wt = mtcars$cyl, nbest = 1, method = "adjr2", strictly.compatible = FALSE)
+coef(regsubsets(mpg ~ ., mtcars, method = "seqrep"), 4)
+
+tension <- warpbreaks$tension
+contrasts(tension) <- contr.sum(3)
+contrasts(C(tension, base = 2))

@@ -1,0 +1,7 @@
+library(MASS)
+cov.rob(stackloss[c(1, 4)])
+set.seed(1)
+cov.rob(trees, cor = TRUE)
+cov.mve(LifeCycleSavings[1:4])
+cov.mcd(stackloss[c(1, 4)])
+cov.rob(cars, method = "classical")
