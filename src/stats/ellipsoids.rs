@@ -28,7 +28,9 @@ impl Ellipsoids {
         let covariance = &own * own.transpose() / (cases.len() - 1) as f64;
         let root = covariance.clone().cholesky()?.unpack();
         let unexplained = root.diagonal().map(|x| x * x);
-        if unexplained.component_div(&covariance.diagonal()).min() < 1e-12 {
+        let is_rounding =
+            |i: usize| unexplained[i] < 1e-12 * covariance[(i, i)] + 1e-24 * centre[i].powi(2);
+        if (0..centre.len()).any(is_rounding) {
             return None;
         }
         let whitened = root.solve_lower_triangular(&centred)?;

@@ -52,25 +52,6 @@ impl Neighbours<'_> {
         }
         nearest
     }
-
-    /// The class with most votes, unless more than k - `least` of them dissent. Each class that
-    /// draws level with the leader so far takes its place with a fair chance.
-    pub fn winner(&self, votes: &[usize], least: usize, random: &mut Generator) -> Option<usize> {
-        let extra = votes.iter().sum::<usize>().saturating_sub(self.k);
-        let needed = if least > 0 { least.saturating_add(extra) } else { 0 };
-        let (mut leader, mut most, mut level) = (None, needed.saturating_sub(1), 1.0);
-        for (class, &count) in votes.iter().enumerate() {
-            if count > most {
-                (leader, most, level) = (Some(class), count, 1.0);
-            } else if count == most && count >= needed {
-                level += 1.0;
-                if level * random.uniform() < 1.0 {
-                    leader = Some(class);
-                }
-            }
-        }
-        leader
-    }
 }
 
 /// How many of `rows` are of each class.
@@ -80,6 +61,25 @@ pub fn votes(rows: &[usize], classes: &[usize], class_count: usize) -> Vec<usize
         votes[classes[row]] += 1;
     }
     votes
+}
+
+/// The class with most votes, unless more than k - `least` of them dissent. Each class that
+/// draws level with the leader so far takes its place with a fair chance.
+pub fn winner(votes: &[usize], k: usize, least: usize, random: &mut Generator) -> Option<usize> {
+    let extra = votes.iter().sum::<usize>().saturating_sub(k);
+    let needed = if least > 0 { least.saturating_add(extra) } else { 0 };
+    let (mut leader, mut most, mut level) = (None, needed.saturating_sub(1), 1.0);
+    for (class, &count) in votes.iter().enumerate() {
+        if count > most {
+            (leader, most, level) = (Some(class), count, 1.0);
+        } else if count == most && count >= needed {
+            level += 1.0;
+            if level * random.uniform() < 1.0 {
+                leader = Some(class);
+            }
+        }
+    }
+    leader
 }
 
 /// The `count` least, in order, with infinity for any that are lacking.

@@ -150,14 +150,9 @@ fn factanal(call: &mut Call) -> Result<Value> {
     let rotated = rotate(call, &unrotated)?;
     let rotation = rotated.as_ref().and_then(|rotated| transformation(&unrotated, rotated));
     let loadings = rotated.unwrap_or(unrotated);
-    let among_factors = rotation.as_ref().and_then(|it| it.tr_mul(it).try_inverse());
-    let among_factors = among_factors.unwrap_or_else(|| DMatrix::identity(factors, factors));
-    let is_oblique = !among_factors.is_identity(1e-8);
 
     let (names, titles) = (correlations.column_names(), numbered("Factor", factors));
-    let covariance = Matrix::from(among_factors.clone()).labelled(titles.clone(), titles.clone());
     let shown = Value::from(Matrix::from(loadings.clone()).labelled(names.clone(), titles.clone()))
-        .with_attribute("covariance", is_oblique.then_some(covariance))
         .with_class(&["loadings"]);
     let criteria = [
         ("objective", search.value),
@@ -179,7 +174,7 @@ fn factanal(call: &mut Call) -> Result<Value> {
     if kind != "none" {
         let Some(data) = data else { bail!("requested scores without an 'x' matrix") };
         let weights = if kind == "regression" {
-            model.correlations.lu().solve(&(loadings * among_factors))
+            model.correlations.lu().solve(&loadings)
         } else {
             let weighted = loadings.map_with_location(|i, _, x| x / search.x[i]);
             weighted.tr_mul(&loadings).try_inverse().map(|inverse| weighted * inverse)
@@ -200,6 +195,12 @@ fn factanal(call: &mut Call) -> Result<Value> {
     finished(call, fields, omitted, "factanal")
 }
 
+/// `None` unless the rotation was oblique.
+fn factor_correlations(fit: &Value) -> Option<DMatrix<f64>> {
+    let rotation: Matrix = component(fit, "rotmat").ok()?;
+    rotation.view().tr_mul(&rotation.view()).try_inverse().filter(|it| !it.is_identity(1e-8))
+}
+
 fn print(call: &mut Call) -> Result<Value> {
     let (fit, digits) = (call.value("x")?, call.value("digits")?);
     let made_by = Deparser::default().lines(&component(&fit, "call")?).join("\n");
@@ -209,7 +210,9 @@ fn print(call: &mut Call) -> Result<Value> {
     let loadings: Value = component(&fit, "loadings")?;
     let arguments = [args![&loadings, "digits" => &digits], call.dots()?].concat();
     call.invoke("print", arguments)?;
-    if let Some(among_factors) = loadings.attribute("covariance") {
+    if let Some(among_factors) = factor_correlations(&fit) {
+        let titles = loadings.dimnames().along(1).filter(|it| it.len() == among_factors.nrows());
+        let among_factors = Matrix::from(among_factors).labelled(titles.clone(), titles);
         call.write("\nFactor Correlations:\n")?;
         call.invoke("print", args![among_factors, "digits" => &digits])?;
     }

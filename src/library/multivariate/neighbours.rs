@@ -2,7 +2,8 @@
 
 use crate::bail;
 use crate::eval::{Builtin, Call};
-use crate::stats::neighbours::{Neighbours, votes};
+use crate::library::distributions::random::with_generator;
+use crate::stats::neighbours::{Neighbours, votes, winner};
 use crate::system::interrupt;
 use crate::system::memory::room_for;
 use crate::value::{Result, Value, Vector};
@@ -12,7 +13,7 @@ pub const BUILTINS: &[Builtin] = &[
         ".caret.knn3(k, l, rows, points, width, train, y, test, votes, classes, cv, use.all, all_vote)",
         shares,
     )
-    .inert(&["l", "width", "votes", "cv", "all_vote"]),
+    .inert(&["width", "votes", "cv", "all_vote"]),
     Builtin::new(".caret.knn3reg(k, rows, points, width, train, y, test, means, cv, use.all)", means)
         .inert(&["width", "means", "cv"]),
 ];
@@ -50,9 +51,18 @@ fn shares(call: &mut Call) -> Result<Value> {
     }
     let neighbourhoods = neighbourhoods(call)?;
     room_for::<f64>(count.saturating_mul(neighbourhoods.len()))?;
-    let shares = neighbourhoods.iter().flat_map(|rows| {
-        votes(rows, &classes, count).into_iter().map(|votes| votes as f64 / rows.len() as f64)
-    });
+    let ballots: Vec<_> = neighbourhoods.iter().map(|rows| votes(rows, &classes, count)).collect();
+    // The real routine also picks a winner, which caret does not use, but which takes random numbers.
+    let (k, least) = (call.arg("k")?, call.arg("l")?);
+    with_generator(call.session, |random| {
+        for votes in &ballots {
+            winner(votes, k, least, random);
+        }
+    })?;
+    let shares = ballots
+        .iter()
+        .zip(&neighbourhoods)
+        .flat_map(|(votes, rows)| votes.iter().map(|&votes| votes as f64 / rows.len() as f64));
     Ok(Value::record([("all_vote", shares.collect::<Value>())]))
 }
 

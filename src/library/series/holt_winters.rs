@@ -65,7 +65,7 @@ fn starting_state(call: &mut Call, y: &[f64], clock: Clock, kind: &str) -> Resul
             bail!("time series has no or less than 2 periods")
         };
         let early = clock.part(0, early.len()).stamp(early.to_vec());
-        let parts = call.invoke("stats::decompose", args![early, kind])?;
+        let parts = call.invoke("decompose", args![early, kind])?;
         let (level, trend) = straight_line(&present(&component::<Vector<f64>>(&parts, "trend")?));
         let seasons: Vector<f64> =
             call.optional("s.start")?.unwrap_or(component(&parts, "figure")?);
@@ -193,7 +193,7 @@ fn predict(call: &mut Call) -> Result<Value> {
         return Ok(clock.stamp(Matrix::new(means, steps, 1).labelled(None, labels(&["fit"]))));
     }
     let errors = residuals(call)?;
-    let deviation = call.invoke("stats::sd", args![errors])?.first().unwrap_or(f64::NAN);
+    let deviation = call.invoke("sd", args![errors])?.first().unwrap_or(f64::NAN);
     let reach =
         deviation * Normal::STANDARD.quantile((1.0 + confidence_level(call)?) / 2.0, Tail::LOWER);
     let [alpha, beta, gamma] = figures(&fit, RATES)?;
@@ -229,5 +229,5 @@ fn plot(call: &mut Call) -> Result<Value> {
         args!["col" => colours, "main" => call.value("main")?, "ylab" => call.value("ylab")?],
     );
     arguments.extend(call.dots()?);
-    call.invoke("stats::ts.plot", arguments)
+    call.invoke("ts.plot", arguments)
 }

@@ -15,7 +15,7 @@ use std::f64::consts::TAU;
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("spectrum(x, ..., method = c(\"pgram\", \"ar\"))", |call| {
-        let function = format!("stats::spec.{}", call.choice("method")?);
+        let function = format!("spec.{}", call.choice("method")?);
         let x = Arg::positional(call.value("x")?).written_as(Value::symbol("x"));
         let is_shown = call.dot("plot")? == Some(false);
         let arguments = [vec![x], call.dots()?].concat();
@@ -123,8 +123,7 @@ fn periodogram(call: &mut Call) -> Result<Value> {
     let mut length = (n + n * pad) as usize;
     room_for::<[Complex; 8]>(length)?;
     if call.arg("fast")? {
-        length =
-            call.invoke("stats::nextn", args![length])?.first().map_or(length, |n: f64| n as usize);
+        length = call.invoke("nextn", args![length])?.first().map_or(length, |n: f64| n as usize);
     }
     let given = chosen_kernel(call)?;
     let kernel = if given.is_null() { Kernel::none() } else { weights_of(&given)? };
@@ -166,7 +165,7 @@ fn of_autoregression(call: &mut Call) -> Result<Value> {
         let order = call.value("order")?;
         let arguments =
             args![clock.stamp(x), order.is_null(), order, "method" => call.value("method")?];
-        fit = call.invoke("stats::ar", arguments)?;
+        fit = call.invoke("ar", arguments)?;
     }
     let weights: Vector<f64> = component(&fit, "ar")?;
     let (variance, frequency): (f64, f64) =

@@ -3,7 +3,7 @@
 use crate::eval::{Builtin, Call};
 use crate::library::distributions::random::with_generator;
 use crate::library::matrix::solve::numeric_matrix;
-use crate::stats::neighbours::{Neighbours, votes};
+use crate::stats::neighbours::{Neighbours, votes, winner};
 use crate::system::interrupt;
 use crate::system::threads::{WORTH_SHARING, map_tasks};
 use crate::value::{DataFrame, Factor, Matrix, NA_INTEGER, Result, Value};
@@ -89,7 +89,7 @@ fn classify(call: &mut Call) -> Result<Value> {
     });
     let ballots = ballots.into_iter().collect::<std::result::Result<Vec<_>, _>>()?;
     let codes = with_generator(call.session, |random| {
-        let winners = ballots.iter().map(|votes| neighbours.winner(votes, least, random));
+        let winners = ballots.iter().map(|votes| winner(votes, k, least, random));
         winners.map(|winner| winner.map_or(NA_INTEGER, |class| class as i32 + 1)).collect()
     })?;
     let share = |votes: &Vec<usize>| {

@@ -17,6 +17,8 @@ use crate::{args, error};
 use nalgebra::{DMatrix, DVector};
 
 const SINGULAR_FIT: &str = "boundary (singular) fit: see help('isSingular')";
+const TOO_SMALL: &str = ". The standard errors of a singular glmer can be too small; confint() \
+    gives intervals that do not rest on them";
 const UNCONVERGED: &str = "Model failed to converge";
 
 #[derive(Clone)]
@@ -174,7 +176,8 @@ impl Fit {
         if self.is_singular(SINGULAR) && !is_ignored("check.conv.singular") {
             self.remarks.push(SINGULAR_FIT.into());
             call.invoke("message", args![SINGULAR_FIT])?;
-            call.advise(self.remedy());
+            let errors = if self.model.is_linear() { "" } else { TOO_SMALL };
+            call.advise(&format!("{}{errors}", self.remedy()));
         }
         if !self.estimates.converged && !is_ignored("check.conv.grad") {
             self.remarks.push(UNCONVERGED.into());

@@ -180,8 +180,7 @@ fn print(call: &mut Call) -> Result<Value> {
     );
     let layout = EstimateLayout {
         estimates: vec![0, 1, 2],
-        statistics: vec![3],
-        test_digits: digits,
+        statistics: Vec::new(),
         ..EstimateLayout::new(call, digits)?
     };
     call.write(&layout.render(&table, &call.style()))?;

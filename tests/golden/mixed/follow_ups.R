@@ -18,3 +18,7 @@ growth <- lme(distance ~ age, Orthodont, ~ 1 | Subject)
 head(ranef(growth, augFrame = TRUE), 3)
 drawn <- plot(growth, resid(., type = "p") ~ fitted(.) | Sex, abline = 0, id = 0.05)
 drawn <- qqnorm(growth, ~ ranef(.))
+
+library(pbkrtest)
+larger <- lmer(Reaction ~ I(Days > 8) + I(Days == 4) + (1 | Subject), sleepstudy)
+KRmodcomp(larger, update(larger, . ~ . - I(Days == 4)))

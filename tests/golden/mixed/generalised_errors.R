@@ -4,9 +4,9 @@ herds <- glmer(cbind(incidence, size - incidence) ~ period + (1 | herd), cbpp, b
 round(fixef(herds), 3)
 round(logLik(herds), 4)
 errors(herds)
-errors(herds, use.hessian = FALSE)
+round(errors(herds, use.hessian = FALSE), 3)
 errors(update(herds, control = glmerControl(tolPwrss = 1e-13)))
-errors(update(herds, control = glmerControl(calc.derivs = FALSE)))
+round(errors(update(herds, control = glmerControl(calc.derivs = FALSE))), 3)
 
 set.seed(3)
 d <- data.frame(g = gl(20, 10), h = gl(5, 1, 200), x = rnorm(200))

@@ -12,7 +12,7 @@ flowers
 table(predict(flowers, iris, type = "class"), iris$Species)
 round(head(fitted(flowers), 2), 4)
 
-gears <- nnet(factor(am) ~ wt + factor(cyl), mtcars, size = 1, decay = 0.05)
+gears <- nnet(factor(am) ~ wt + factor(cyl), mtcars, size = 1, decay = 0.05, maxit = 20)
 predict(gears, mtcars[3:5, ], type = "class")
 
 plain <- nnet(cbind(1:6, c(2, 1, 4, 3, 6, 5)), c(0, 0, 1, 0, 1, 1), weights = 6:1, size = 1, maxit = 10)

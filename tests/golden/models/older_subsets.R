@@ -8,3 +8,7 @@ coef(regsubsets(mpg ~ ., mtcars, method = "seqrep"), 4)
 tension <- warpbreaks$tension
 contrasts(tension) <- contr.sum(3)
 contrasts(C(tension, base = 2))
+
+set.seed(1)
+groups <- gl(3, 114)
+TukeyHSD(aov(rnorm(342) + 9 * (groups == 3) ~ groups))$groups[, "p adj"]

@@ -4,7 +4,7 @@ fit[c("win", "deg", "jump")]
 plot(fit)
 stl(ts(c(1, 4, 2, 6, 3, 5, 4, 9, 4), frequency = 2), 7)
 round(stl(log(AirPassengers), 13, s.degree = 1, t.window = 35)$time.series[c(1, 70, 144), ], 5)
-round(stl(nottem, 7, robust = TRUE)$time.series[c(1, 100), ], 3)
+round(stl(window(nottem, end = c(1939, 11)), 7, robust = TRUE)$time.series[c(1, 100), ], 3)
 
 smoothed <- HoltWinters(log(UKgas))
 smoothed

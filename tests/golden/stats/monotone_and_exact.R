@@ -11,3 +11,4 @@ numericDeriv(quote(exp(a * 1:2) + b^2), c("a", "b"), central = TRUE)
 
 mantelhaen.test(UCBAdmissions, exact = TRUE)
 mantelhaen.test(UCBAdmissions[, , 2:3], exact = TRUE, alternative = "less")
+typeof(prop.test(c(10, 20), c(50, 50))$parameter)

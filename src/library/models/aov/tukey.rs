@@ -48,6 +48,8 @@ fn comparisons(
         if let Some((difference, variance)) = difference(a, b) {
             let error = (effect.variance / 2.0 * variance).sqrt();
             let p = range.probability(difference.abs() / error, Tail::UPPER);
+            // R subtracts from 1, and so has no smaller p-value than this but 0.
+            let p = if p < f64::EPSILON / 2.0 { 0.0 } else { p };
             table.row_mut(pairs.len()).copy_from_slice(&[
                 difference,
                 difference - critical * error,
