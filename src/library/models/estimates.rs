@@ -127,8 +127,8 @@ impl EstimateLayout {
     }
 
     fn cells(&self, table: &Matrix, j: usize) -> Vec<String> {
-        let rounded =
-            |decimals: f64| table.column(j).iter().map(|&x| round(x, decimals)).collect::<Vec<_>>();
+        let statistics: Vec<usize> =
+            self.statistics.iter().copied().filter(|&k| k < table.columns).collect();
         if self.p_values && j + 1 == table.columns {
             let known: Vec<f64> = table.column(j).iter().copied().filter(|p| !p.is_nan()).collect();
             let mut spelled = format_pval(&known, self.test_digits, self.smallest_p).into_iter();
@@ -137,8 +137,12 @@ impl EstimateLayout {
                 .iter()
                 .map(|p| if p.is_nan() { None } else { spelled.next() }.unwrap_or("NaN".into()))
                 .collect()
-        } else if self.statistics.contains(&j) {
-            format_reals(&rounded(self.test_digits as f64), self.digits, 0)
+        } else if let Some(position) = statistics.iter().position(|&own| own == j) {
+            // The columns of statistics share one format.
+            let all = statistics.iter().flat_map(|&k| table.column(k));
+            let rounded: Vec<f64> = all.map(|&x| round(x, self.test_digits as f64)).collect();
+            let cells = format_reals(&rounded, self.digits, 0);
+            cells.into_iter().skip(position * table.rows).take(table.rows).collect()
         } else if self.zapped.contains(&j) {
             format_reals(&zapped(table.column(j), self.digits), self.digits, 0)
         } else {

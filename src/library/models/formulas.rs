@@ -95,6 +95,11 @@ fn as_formula(call: &mut Call) -> Result<Value> {
     let object = call.value("object")?;
     if object.inherits("formula") {
         Ok(object)
+    } else if object.is_null() {
+        // Packages take this empty one to mean that there is no formula.
+        Ok(Value::list([])
+            .with_class(&["formula"])
+            .with_attribute(".Environment", call.value("env")?))
     } else {
         Ok(Formula::of(&object, &call.arg("env")?)?.into())
     }

@@ -9,6 +9,8 @@ use crate::value::{DataFrame, Factor, Result, Value, Vector};
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("dotplot.ranef.mer(x, data, ...)", |call| plots(call, false)),
     Builtin::new("qqmath.ranef.mer(x, data, ...)", |call| plots(call, true)),
+    Builtin::new("plot.ranef.mer(x, y, ...)", scatter).invisible(),
+    Builtin::new("plot.coef.mer(x, y, ...)", scatter).invisible(),
     Builtin::new("print.caterpillar(x, ...)", draw).inert(&["..."]),
 ];
 
@@ -57,4 +59,22 @@ fn draw(call: &mut Call) -> Result<Value> {
     }
     call.invoke("par", args![before])?;
     call.invisibly(x)
+}
+
+/// For each grouping, the columns that vary: against each other, or one against normal quantiles.
+fn scatter(call: &mut Call) -> Result<Value> {
+    for (name, table) in entries(&call.value("x")?) {
+        let mut columns = entries(&table);
+        columns.retain(|(_, column)| {
+            column.elements::<f64>().is_some_and(|x| x.iter().any(|&y| y != x[0]))
+        });
+        match &columns[..] {
+            [] => Value::Null,
+            [(label, only)] => {
+                call.invoke("qqnorm", args![only, "ylab" => label.clone(), "main" => name])?
+            }
+            _ => call.invoke("plot", args![DataFrame::from_columns(columns), "main" => name])?,
+        };
+    }
+    Ok(Value::Null)
 }

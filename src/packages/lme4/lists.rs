@@ -1,7 +1,10 @@
 //! lme4's class for one fit to each group.
 
+use crate::args;
 use crate::eval::Builtin;
-use crate::packages::nlme::lists::{coef, confint, fit, print, summary};
+use crate::packages::nlme::lists::{
+    coef, confint, departures, fit, fitted, mean_coefficients, print, residuals, summary,
+};
 use crate::print::deparse::Deparser;
 use crate::value::Value;
 
@@ -15,6 +18,14 @@ pub const BUILTINS: &[Builtin] = &[
     .help("Fits one linear model to each group, from a formula such as y ~ x | group.")
     .example("coef(lmList(Reaction ~ Days | Subject, sleepstudy))"),
     Builtin::new("coef.lmList4(object, ...)", coef),
+    Builtin::new("fixef.lmList4(object, ...)", mean_coefficients),
+    Builtin::new("ranef.lmList4(object, ...)", departures),
+    Builtin::new("fitted.lmList4(object, ...)", fitted),
+    Builtin::new("residuals.lmList4(object, ...)", residuals),
+    Builtin::new("sigma.lmList4(object, ...)", |call| {
+        let fits = call.value("object")?;
+        call.invoke("nlme::pooledSD", args![fits]).map(Value::bare)
+    }),
     Builtin::new("print.lmList4(x, ...)", |call| print(call, heading)),
     Builtin::new("summary.lmList4(object, pool, ...)", summary),
     Builtin::new("getCall.lmList4(x, ...)", |call| Ok(call.value("x")?.attribute("call").into())),

@@ -2,9 +2,10 @@
 
 use super::bars::{self, Bar};
 use super::effects::with_solution;
-use super::fit::Fit;
+use super::fit::{Fit, factors_of};
 use crate::eval::{Builtin, Call};
 use crate::formula::Formula;
+use crate::library::models::components::entries;
 use crate::packages::nlme::parts::{add_effects, at_new_data, chain, crossed, dense, subframe};
 use crate::packages::nlme::plots::plot_formula;
 use crate::packages::nlme::tables::strings;
@@ -22,7 +23,7 @@ pub const BUILTINS: &[Builtin] = &[
          allow.new.levels = FALSE, na.action = na.pass, se.fit = FALSE, ...)",
         predict,
     )
-    .unsupported(&["newparams", "terms"])
+    .unsupported(&["terms"])
     .inert(&["na.action"]),
     Builtin::new("hatvalues.merMod(model, fullHatMatrix = FALSE, ...)", |call| {
         let fit = Fit::of(call, "model")?;
@@ -202,8 +203,33 @@ fn leverages(fit: &Fit) -> Result<Vec<f64>> {
         .collect())
 }
 
+/// The call's fit, with whichever of `beta`, `theta` and `sigma` its `newparams` gives.
+pub fn with_new_parameters(call: &mut Call) -> Result<Fit> {
+    let mut fit = Fit::of(call, "object")?;
+    let estimates = &mut fit.estimates;
+    for (name, value) in entries(&call.value("newparams")?) {
+        let numbers = value.coerce::<f64>()?;
+        match (name.as_str(), &numbers[..]) {
+            ("theta", theta) => estimates.factors = factors_of(&fit.model, theta)?,
+            ("sigma", &[sigma]) => estimates.sigma = sigma,
+            ("beta", beta) if beta.len() == estimates.coefficients.len() => {
+                estimates.coefficients.copy_from_slice(beta);
+                // Names may give them in another order.
+                let names = value.names().unwrap_or_default();
+                for (coefficient, own) in
+                    estimates.coefficients.iter_mut().zip(&fit.model.fixed.names())
+                {
+                    *coefficient = names.position(own).map_or(*coefficient, |j| beta[j]);
+                }
+            }
+            _ => bail!("'newparams' takes beta, theta and sigma, each as long as the fit's own"),
+        }
+    }
+    Ok(fit)
+}
+
 fn predict(call: &mut Call) -> Result<Value> {
-    let (fit, form) = (Fit::of(call, "object")?, call.value("re.form")?);
+    let (fit, form) = (with_new_parameters(call)?, call.value("re.form")?);
     let wanted = terms_named(call, &fit, &form)?;
     let rows = Rows::for_call(call, &fit, &wanted)?;
     if !call.arg("allow.new.levels")? {

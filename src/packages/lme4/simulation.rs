@@ -1,7 +1,7 @@
 //! New responses drawn from a fitted mixed model, in the order in which lme4 draws them.
 
 use super::fit::Fit;
-use super::prediction::{Rows, terms_named};
+use super::prediction::{Rows, terms_named, with_new_parameters};
 use crate::eval::{Builtin, Call};
 use crate::library::distributions::random::with_generator;
 use crate::library::models::lm::simulate::{like_response, seeded};
@@ -17,7 +17,7 @@ pub const BUILTINS: &[Builtin] = &[Builtin::new(
      newparams = NULL, family = NULL, allow.new.levels = FALSE, ...)",
     simulate,
 )
-.unsupported(&["newparams", "family"])
+.unsupported(&["family"])
 .inert(&["allow.new.levels"])];
 
 fn normal_draws(call: &mut Call, count: usize) -> Result<Vec<f64>> {
@@ -138,7 +138,7 @@ pub fn responses(
 }
 
 fn simulate(call: &mut Call) -> Result<Value> {
-    let (fit, count) = (Fit::of(call, "object")?, call.arg("nsim")?);
+    let (fit, count) = (with_new_parameters(call)?, call.arg("nsim")?);
     let kept = terms_kept(call, &fit)?;
     let rows = Rows::for_call(call, &fit, &vec![true; kept.len()])?;
     let (drawn, seed) =

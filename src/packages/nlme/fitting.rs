@@ -18,6 +18,14 @@ use crate::stats::mixed::{Design, Linear, Method};
 use crate::value::{Factor, Language, Result, Symbol, Text, Value};
 use crate::{bail, error};
 
+macro_rules! lme_parameters {
+    () => {
+        "(fixed, data = NULL, random, correlation = NULL, weights = NULL, subset, \
+         method = c(\"REML\", \"ML\"), na.action = na.fail, control = list(), contrasts = NULL, \
+         keep.data = TRUE)"
+    };
+}
+
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new(
         "gls(model, data = NULL, correlation = NULL, weights = NULL, subset, \
@@ -28,13 +36,17 @@ pub const BUILTINS: &[Builtin] = &[
     .unsupported(&["verbose"])
     .help("Fits a linear model whose errors are correlated or have unequal variances.")
     .example("gls(follicles ~ sin(2 * pi * Time), Ovary, correlation = corAR1(form = ~ 1 | Mare))"),
-    Builtin::new("lme(fixed, data = NULL, random, correlation = NULL, weights = NULL, subset, \
-         method = c(\"REML\", \"ML\"), na.action = na.fail, control = list(), contrasts = NULL, \
-         keep.data = TRUE)", |call| fit(call, "fixed"))
+    Builtin::new(concat!("lme", lme_parameters!()), lme)
         .lazy()
-        .help("Fits a linear mixed model with nested random effects, \
-               whose errors may be correlated or have unequal variances.")
+        .help(
+            "Fits a linear mixed model with nested random effects, whose errors may be correlated \
+             or have unequal variances.",
+        )
         .example("lme(distance ~ age, Orthodont, random = ~ 1 | Subject)"),
+    Builtin::new(concat!("lme.formula", lme_parameters!()), lme)
+        .lazy()
+        .help("The same as lme(), under the name that a fit's call has.")
+        .example("lme.formula(distance ~ age, Orthodont, random = ~ 1 | Subject)"),
     Builtin::new(
         "lmeControl(maxIter = 50, msMaxIter = 50, tolerance = 1e-6, niterEM = 25, msMaxEval = 200, \
          msTol = 1e-7, msVerbose = FALSE, returnObject = FALSE, gradHess = TRUE, apVar = TRUE, \
@@ -245,6 +257,10 @@ fn specified(call: &mut Call, parameter: &str) -> Result<Model> {
         method,
         data,
     })
+}
+
+fn lme(call: &mut Call) -> Result<Value> {
+    fit(call, "fixed")
 }
 
 fn fit(call: &mut Call, parameter: &str) -> Result<Value> {

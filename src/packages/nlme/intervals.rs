@@ -24,6 +24,7 @@ pub const BUILTINS: &[Builtin] = &[
          \"coef\"), ...)",
         intervals,
     )
+    .dispatching()
     .help(
         "Approximate confidence intervals for the coefficients and variance parameters of a fit \
          from gls() or lme().",

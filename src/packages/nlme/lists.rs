@@ -11,6 +11,7 @@ use crate::library::models::lm::anova::f_test;
 use crate::library::models::lm::summary::{confidence_level, interval_headers};
 use crate::print::deparse::{Deparser, one_line};
 use crate::stats::distributions::{Distribution, StudentT, Tail};
+use crate::value::subscript::counted_from_one;
 use crate::value::{
     Arg, DataFrame, Dimnames, Language, Matrix, NA_REAL, Result, Text, Value, Vector,
 };
@@ -28,6 +29,16 @@ pub const BUILTINS: &[Builtin] = &[
     .help("Fits one linear model to each group, from a formula such as y ~ x | group.")
     .example("coef(lmList(distance ~ age | Sex, Orthodont))"),
     Builtin::new("coef.lmList(object, ...)", coef),
+    Builtin::new("fixef.lmList(object, ...)", mean_coefficients),
+    Builtin::new("ranef.lmList(object, ...)", departures),
+    Builtin::new("fitted.lmList(object, ...)", fitted),
+    Builtin::new("residuals.lmList(object, ...)", residuals),
+    Builtin::new("intervals.lmList(object, level = 0.95, pool, ...)", intervals),
+    Builtin::new("print.intervals.lmList(x, ...)", |call| {
+        let x = call.value("x")?;
+        call.print(&x.clone().unclassed())?;
+        call.invisibly(x)
+    }),
     Builtin::new("print.lmList(x, ...)", |call| print(call, model_heading)),
     Builtin::new("summary.lmList(object, pool, ...)", summary),
     Builtin::new("print.summary.lmList(x, ...)", print_summary),
@@ -108,6 +119,7 @@ pub fn fit(call: &mut Call, parameter: &str, class: &str) -> Result<Value> {
             ),
         )
         .with_attribute("pool", pool)
+        .with_attribute("first.rows", counted_from_one(factor.first_members().iter()))
         .with_class(&[class]))
 }
 
@@ -217,16 +229,59 @@ pub fn coef(call: &mut Call) -> Result<Value> {
     Ok(Fits::of(call, "object")?.coefficients())
 }
 
+pub fn mean_coefficients(call: &mut Call) -> Result<Value> {
+    let estimates = Fits::of(call, "object")?.estimates;
+    call.invoke("colMeans", args![estimates, "na.rm" => true])
+}
+
+/// Each group's coefficients, less their means.
+pub fn departures(call: &mut Call) -> Result<Value> {
+    let arguments = args![coef(call)?, 2.0, mean_coefficients(call)?];
+    call.invoke("sweep", arguments)
+}
+
+/// What a generic gives for each fit, with the groups in the order in which the data first have them.
+fn joined(call: &mut Call, generic: &str, label: &str) -> Result<Value> {
+    let fits = call.value("object")?;
+    let first_rows = fits.attribute("first.rows").unwrap_or_default().coerce::<i32>()?;
+    let mut groups: Vec<_> = entries(&fits).into_iter().enumerate().collect();
+    groups.sort_by_key(|(level, _)| first_rows.at(*level));
+    let mut all = Vec::new();
+    for (_, (name, fit)) in groups {
+        let own = call.invoke(generic, args![fit])?.coerce::<f64>()?;
+        all.extend(own.iter().map(|&x| (name.clone(), x)));
+    }
+    Ok(Value::named(all).with_attribute("label", label))
+}
+
+pub fn fitted(call: &mut Call) -> Result<Value> {
+    joined(call, "fitted", "Fitted values")
+}
+
+pub fn residuals(call: &mut Call) -> Result<Value> {
+    joined(call, "residuals", "Residuals")
+}
+
+fn margin(error: f64, df: f64, level: f64) -> f64 {
+    error * StudentT { df }.quantile((1.0 + level) / 2.0, Tail::LOWER)
+}
+
 pub fn confint(call: &mut Call) -> Result<Value> {
     let (fits, level) = (Fits::of(call, "object")?, confidence_level(call)?);
-    Ok(fits.array(
-        call.given("pool")?.unwrap_or(false),
-        interval_headers(level),
-        &|estimate, error, df| {
-            let reach = error * StudentT { df }.quantile((1.0 + level) / 2.0, Tail::LOWER);
-            vec![estimate - reach, estimate + reach]
-        },
-    ))
+    let limits = |estimate, error, df| {
+        vec![estimate - margin(error, df, level), estimate + margin(error, df, level)]
+    };
+    Ok(fits.array(call.given("pool")?.unwrap_or(false), interval_headers(level), &limits))
+}
+
+fn intervals(call: &mut Call) -> Result<Value> {
+    let (fits, level) = (Fits::of(call, "object")?, confidence_level(call)?);
+    let limits = |estimate, error, df| {
+        vec![estimate - margin(error, df, level), estimate, estimate + margin(error, df, level)]
+    };
+    let headers = ["lower", "est.", "upper"].map(Text::from).to_vec().into();
+    let pooled = call.given("pool")?.unwrap_or(fits.is_pooled());
+    Ok(fits.array(pooled, headers, &limits).with_class(&["intervals.lmList"]))
 }
 
 fn model_heading(fits: &Value) -> String {

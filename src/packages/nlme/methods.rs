@@ -317,9 +317,8 @@ fn response(call: &mut Call) -> Result<Value> {
     let fit = Fit::of(call, "object")?;
     let whole = fit.whole(call)?;
     let label = one_line(&whole.terms.formula.response.clone().into());
-    Ok(Value::from(whole.response())
-        .with_names(Some(whole.frame.row_labels()))
-        .with_attribute("label", label))
+    let names = fit.strata.last().map_or_else(|| whole.frame.row_labels(), |it| it.groups.labels());
+    Ok(Value::from(whole.response()).with_names(Some(names)).with_attribute("label", label))
 }
 
 /// `update`, which knows the model's formula as the argument `parameter`.

@@ -179,8 +179,8 @@ fn print(call: &mut Call) -> Result<Value> {
         first_row.filter(|(_, cell)| cell.len() == 1).collect(),
     );
     let layout = EstimateLayout {
-        estimates: vec![0, 1, 2],
-        statistics: Vec::new(),
+        estimates: Vec::new(),
+        statistics: vec![0, 1, 2],
         ..EstimateLayout::new(call, digits)?
     };
     call.write(&layout.render(&table, &call.style()))?;

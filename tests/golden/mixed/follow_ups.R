@@ -22,3 +22,21 @@ drawn <- qqnorm(growth, ~ ranef(.))
 library(pbkrtest)
 larger <- lmer(Reaction ~ I(Days > 8) + I(Days == 4) + (1 | Subject), sleepstudy)
 KRmodcomp(larger, update(larger, . ~ . - I(Days == 4)))
+
+set.seed(1)
+round(simulate(fit, newparams = list(beta = c(1, 2), theta = 1, sigma = 2))[1:3, ], 4)
+round(predict(fit, newparams = list(beta = c(1, 2), theta = 1), re.form = NA)[1:2], 4)
+drawn <- plot(ranef(fit))
+
+by_likelihood <- lme(distance ~ age * Sex, Orthodont, ~ 1 | Subject, method = "ML")
+drop1(by_likelihood, test = "Chisq")
+formula(MASS::stepAIC(gls(distance ~ age * Sex, Orthodont, method = "ML"), k = 9, trace = 0))
+
+few <- as.data.frame(Orthodont)[1:12, ]
+few$Subject <- factor(few$Subject, levels = c("M03", "M01", "M02"), ordered = FALSE)
+fits <- nlme::lmList(distance ~ age | Subject, few)
+fitted(fits)
+fixef(fits)
+ranef(fits)
+intervals(fits)
+head(residuals(lme4::lmList(distance ~ age | Subject, few)), 2)

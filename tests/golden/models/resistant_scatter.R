@@ -5,3 +5,7 @@ cov.rob(trees, cor = TRUE)
 cov.mve(LifeCycleSavings[1:4])
 cov.mcd(stackloss[c(1, 4)])
 cov.rob(cars, method = "classical")
+
+robust <- rlm(stack.loss ~ ., stackloss)
+round(head(rstandard(robust, sd = robust$s), 3), 4)
+length(as.formula(NULL))

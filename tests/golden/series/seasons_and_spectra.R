@@ -15,7 +15,7 @@ HoltWinters(uspop, gamma = FALSE)
 HoltWinters(Nile, beta = FALSE, gamma = FALSE)
 HoltWinters(UKgas, 0.3, FALSE, 0.5)
 airline <- HoltWinters(AirPassengers, 0.3, 0.05, 0.8, seasonal = "multiplicative")
-predict(airline, 15, prediction.interval = TRUE)[c(1, 2, 13, 15), ]
+predict(airline, 15)[c(1, 2, 13, 15), ]
 
 str(spectrum(lh, plot = FALSE))
 smooth <- spec.pgram(ldeaths, c(3, 5), pad = 0.5)

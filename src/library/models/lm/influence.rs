@@ -89,11 +89,13 @@ pub struct Row {
     pub rank: f64,
     /// From the argument `infl`.
     pub given_sigma: Option<f64>,
+    /// The argument `sd`.
+    pub given_scale: Option<f64>,
 }
 
 impl Row {
     pub fn sigma(self) -> f64 {
-        (self.sum_of_squares / self.residual_df).sqrt()
+        self.given_scale.unwrap_or((self.sum_of_squares / self.residual_df).sqrt())
     }
 
     /// The residual from the fit without this row: the PRESS residual.
@@ -137,6 +139,7 @@ pub struct Influence {
     pub residuals: Vector<f64>,
     pub names: Option<Vector<Text>>,
     sum_of_squares: f64,
+    given_scale: Option<f64>,
     /// The argument `infl`, whose parts stand in for what the fit would give.
     given: Value,
     sigmas: Option<Vector<f64>>,
@@ -175,6 +178,7 @@ impl Influence {
             residuals,
             names,
             sum_of_squares,
+            given_scale: None,
             given: Value::Null,
             sigmas: None,
         })
@@ -206,9 +210,7 @@ impl Influence {
         if let Some(given) = setting(call, "hat")? {
             self.leverages = self.of_used_rows(given)?.into_vector()?;
         }
-        if let Some(sd) = setting::<f64>(call, "sd")? {
-            self.sum_of_squares = sd * sd * self.fit.residual_df;
-        }
+        self.given_scale = setting(call, "sd")?;
         Ok(self)
     }
 
@@ -240,6 +242,7 @@ impl Influence {
             residual: 0.0,
             leverage: 0.0,
             sum_of_squares: self.sum_of_squares,
+            given_scale: self.given_scale,
             residual_df: self.fit.residual_df,
             rank: self.fit.rank as f64,
             given_sigma: None,

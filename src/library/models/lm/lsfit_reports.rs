@@ -62,6 +62,7 @@ fn diagnostics(call: &mut Call) -> Result<Value> {
     let each = |measure: fn(Row) -> f64| -> Value {
         let row = |(&residual, &leverage)| Row {
             given_sigma: None,
+            given_scale: None,
             residual,
             leverage,
             sum_of_squares,

@@ -16,7 +16,15 @@ pub fn call_with(fit: &Value, formula: Formula) -> Result<Value> {
     let Some(Value::Language(made_by)) = fit.field("call") else {
         bail!("need an object with call component")
     };
-    Ok(with_arguments(made_by, vec![Argument::named("formula", formula)]))
+    // nlme's functions have other names for it.
+    let name = if fit.inherits("lme") {
+        "fixed"
+    } else if fit.inherits("gls") {
+        "model"
+    } else {
+        "formula"
+    };
+    Ok(with_arguments(made_by, vec![Argument::named(name, formula)]))
 }
 
 pub fn with_change(call: &mut Call, fit: &Value, effect: &Effect, dropping: bool) -> Result<Value> {

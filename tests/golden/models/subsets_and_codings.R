@@ -12,3 +12,7 @@ contrasts(C(tension, base = 2))
 set.seed(1)
 groups <- gl(3, 114)
 TukeyHSD(aov(rnorm(342) + 9 * (groups == 3) ~ groups))$groups[, "p adj"]
+
+library(glmnet)
+x <- as.matrix(mtcars[c("mpg", "wt")])
+table(predict(glmnet(x, mtcars$vs == 1, "binomial", lambda = 0.01), x, type = "class"))
