@@ -92,9 +92,10 @@ pub fn search(
     Ok((best, singular))
 }
 
+type Subsets<'a> = dyn Iterator<Item = Vec<usize>> + 'a;
+
 /// Gives the best of some subsets of rows, and how many of them were singular.
-type Judge<'a, T> = dyn Fn(&mut dyn Iterator<Item = Vec<usize>>) -> std::result::Result<(T, usize), Interrupted>
-    + 'a;
+type Judge<'a, T> = dyn Fn(&mut Subsets) -> std::result::Result<(T, usize), Interrupted> + 'a;
 
 /// The best of the subsets that `samples` asks for, and R's sentence on how many were singular.
 /// `samples` is a count, or "exact", "sample" or "best".

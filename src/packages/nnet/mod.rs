@@ -1,4 +1,5 @@
-//! Multinomial logistic regression and small neural networks, as the package nnet has them (Venables and Ripley, 2002).
+//! Multinomial logistic regression and small neural networks, as the package nnet has them
+//! (Venables and Ripley, 2002).
 
 mod fit;
 mod training;
