@@ -9,17 +9,16 @@ const NEARLY: f64 = 1e-4;
 pub struct Neighbours<'a> {
     /// The training rows, by column.
     pub columns: Vec<&'a [f64]>,
-    pub classes: &'a [usize],
-    pub class_count: usize,
+    pub rows: usize,
     pub k: usize,
     /// Rows as near as the kth vote too.
     pub with_ties: bool,
 }
 
 impl Neighbours<'_> {
-    /// The votes for each class at `point`. The training row `left_out` has none.
-    pub fn votes(&self, point: impl Iterator<Item = f64>, left_out: Option<usize>) -> Vec<usize> {
-        let mut distances = vec![0.0; self.classes.len()];
+    /// The rows that are nearest to `point`, apart from the one that is `left_out`.
+    pub fn nearest(&self, point: impl Iterator<Item = f64>, left_out: Option<usize>) -> Vec<usize> {
+        let mut distances = vec![0.0; self.rows];
         vectorised(
             #[inline(always)]
             || {
@@ -42,36 +41,45 @@ impl Neighbours<'_> {
             true => usize::MAX,
             false => least.len() - least.partition_point(|&distance| distance < reach),
         };
-        let mut votes = vec![0; self.class_count];
+        let mut nearest = Vec::with_capacity(self.k);
         for (row, &distance) in distances.iter().enumerate() {
             if distance < reach {
-                votes[self.classes[row]] += 1;
+                nearest.push(row);
             } else if distance == reach && places_at_edge > 0 && Some(row) != left_out {
-                votes[self.classes[row]] += 1;
+                nearest.push(row);
                 places_at_edge -= 1;
             }
         }
-        votes
+        nearest
     }
+}
 
-    /// The class with most votes, unless more than k - `least` of them dissent. Each class that
-    /// draws level with the leader so far takes its place with a fair chance.
-    pub fn winner(&self, votes: &[usize], least: usize, random: &mut Generator) -> Option<usize> {
-        let extra = votes.iter().sum::<usize>().saturating_sub(self.k);
-        let needed = if least > 0 { least.saturating_add(extra) } else { 0 };
-        let (mut leader, mut most, mut level) = (None, needed.saturating_sub(1), 1.0);
-        for (class, &count) in votes.iter().enumerate() {
-            if count > most {
-                (leader, most, level) = (Some(class), count, 1.0);
-            } else if count == most && count >= needed {
-                level += 1.0;
-                if level * random.uniform() < 1.0 {
-                    leader = Some(class);
-                }
+/// How many of `rows` are of each class.
+pub fn votes(rows: &[usize], classes: &[usize], class_count: usize) -> Vec<usize> {
+    let mut votes = vec![0; class_count];
+    for &row in rows {
+        votes[classes[row]] += 1;
+    }
+    votes
+}
+
+/// The class with most votes, unless more than k - `least` of them dissent. Each class that
+/// draws level with the leader so far takes its place with a fair chance.
+pub fn winner(votes: &[usize], k: usize, least: usize, random: &mut Generator) -> Option<usize> {
+    let extra = votes.iter().sum::<usize>().saturating_sub(k);
+    let needed = if least > 0 { least.saturating_add(extra) } else { 0 };
+    let (mut leader, mut most, mut level) = (None, needed.saturating_sub(1), 1.0);
+    for (class, &count) in votes.iter().enumerate() {
+        if count > most {
+            (leader, most, level) = (Some(class), count, 1.0);
+        } else if count == most && count >= needed {
+            level += 1.0;
+            if level * random.uniform() < 1.0 {
+                leader = Some(class);
             }
         }
-        leader
     }
+    leader
 }
 
 /// The `count` least, in order, with infinity for any that are lacking.

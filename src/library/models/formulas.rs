@@ -2,8 +2,7 @@
 
 use super::own_rows::has_other_data;
 use crate::eval::{Builtin, Call};
-use crate::formula::with_learned;
-use crate::formula::{Formula, Terms, TermsOptions, update};
+use crate::formula::{Formula, Terms, TermsOptions, update, with_learned};
 use crate::value::{Argument, Env, Language, Result, Text, Value, Vector, subscript, sym};
 use crate::{args, bail, error};
 
@@ -96,6 +95,11 @@ fn as_formula(call: &mut Call) -> Result<Value> {
     let object = call.value("object")?;
     if object.inherits("formula") {
         Ok(object)
+    } else if object.is_null() {
+        // Packages take this empty one to mean that there is no formula.
+        Ok(Value::list([])
+            .with_class(&["formula"])
+            .with_attribute(".Environment", call.value("env")?))
     } else {
         Ok(Formula::of(&object, &call.arg("env")?)?.into())
     }

@@ -2,18 +2,18 @@
 
 use super::bars::{self, Bar};
 use super::effects::with_solution;
-use super::fit::Fit;
+use super::fit::{Fit, factors_of};
 use crate::eval::{Builtin, Call};
 use crate::formula::Formula;
-use crate::packages::nlme::methods::plot_residuals;
+use crate::library::models::components::entries;
 use crate::packages::nlme::parts::{add_effects, at_new_data, chain, crossed, dense, subframe};
+use crate::packages::nlme::plots::plot_formula;
 use crate::packages::nlme::tables::strings;
 use crate::print::deparse::one_line;
 use crate::stats::glm::Link;
-use crate::value::group::distinct;
-use crate::value::group::locate;
+use crate::value::group::{distinct, locate};
 use crate::value::{Factor, Matrix, NA_REAL, Result, Text, Value, Vector};
-use crate::{bail, error};
+use crate::{args, bail, error};
 use nalgebra::DMatrix;
 
 pub const BUILTINS: &[Builtin] = &[
@@ -23,7 +23,7 @@ pub const BUILTINS: &[Builtin] = &[
          allow.new.levels = FALSE, na.action = na.pass, se.fit = FALSE, ...)",
         predict,
     )
-    .unsupported(&["newparams", "terms"])
+    .unsupported(&["terms"])
     .inert(&["na.action"]),
     Builtin::new("hatvalues.merMod(model, fullHatMatrix = FALSE, ...)", |call| {
         let fit = Fit::of(call, "model")?;
@@ -38,7 +38,18 @@ pub const BUILTINS: &[Builtin] = &[
             fit.residuals("pearson")?.into_iter().zip(leverages(&fit)?).map(distance).collect(),
         )
     }),
-    Builtin::new("plot.merMod(x, ...)", plot),
+    Builtin::new("rstudent.merMod(model, ...)", |call| {
+        let fit = Fit::of(call, "model")?;
+        let residuals =
+            fit.residuals(if fit.model.is_linear() { "response" } else { "deviance" })?;
+        let scaled = |(r, h): (f64, f64)| r / (fit.estimates.sigma * (1.0 - h).sqrt());
+        fit.by_row(residuals.into_iter().zip(leverages(&fit)?).map(scaled).collect())
+    }),
+    Builtin::new(
+        "plot.merMod(x, form = resid(., type = \"pearson\") ~ fitted(.), abline, ...)",
+        plot,
+    )
+    .invisible(),
 ];
 
 /// One term at some rows: each row's level, if the fit has that, and the term's columns.
@@ -192,8 +203,33 @@ fn leverages(fit: &Fit) -> Result<Vec<f64>> {
         .collect())
 }
 
+/// The call's fit, with whichever of `beta`, `theta` and `sigma` its `newparams` gives.
+pub fn with_new_parameters(call: &mut Call) -> Result<Fit> {
+    let mut fit = Fit::of(call, "object")?;
+    let estimates = &mut fit.estimates;
+    for (name, value) in entries(&call.value("newparams")?) {
+        let numbers = value.coerce::<f64>()?;
+        match (name.as_str(), &numbers[..]) {
+            ("theta", theta) => estimates.factors = factors_of(&fit.model, theta)?,
+            ("sigma", &[sigma]) => estimates.sigma = sigma,
+            ("beta", beta) if beta.len() == estimates.coefficients.len() => {
+                estimates.coefficients.copy_from_slice(beta);
+                // Names may give them in another order.
+                let names = value.names().unwrap_or_default();
+                for (coefficient, own) in
+                    estimates.coefficients.iter_mut().zip(&fit.model.fixed.names())
+                {
+                    *coefficient = names.position(own).map_or(*coefficient, |j| beta[j]);
+                }
+            }
+            _ => bail!("'newparams' takes beta, theta and sigma, each as long as the fit's own"),
+        }
+    }
+    Ok(fit)
+}
+
 fn predict(call: &mut Call) -> Result<Value> {
-    let (fit, form) = (Fit::of(call, "object")?, call.value("re.form")?);
+    let (fit, form) = (with_new_parameters(call)?, call.value("re.form")?);
     let wanted = terms_named(call, &fit, &form)?;
     let rows = Rows::for_call(call, &fit, &wanted)?;
     if !call.arg("allow.new.levels")? {
@@ -233,11 +269,10 @@ fn predict(call: &mut Call) -> Result<Value> {
 }
 
 fn plot(call: &mut Call) -> Result<Value> {
-    let fit = Fit::of(call, "x")?;
-    plot_residuals(
-        call,
-        fit.means()?,
-        fit.residuals("pearson")?,
-        ["fitted(.)", "resid(., type = \"pearson\")"],
-    )
+    let fit = call.value("x")?;
+    // The frame has the fit's rows for certain, and the data have its other variables.
+    let frame = Fit::read(call, &fit)?.model.frame;
+    let data = call.invoke("lme4::getData", args![&fit]).ok();
+    let data = data.filter(|data| data.row_count() == frame.row_count()).unwrap_or(frame);
+    plot_formula(call, fit, &data)
 }

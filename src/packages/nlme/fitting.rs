@@ -1,11 +1,10 @@
 //! `gls` and `lme`. The first is the second with no random effects.
 
-use super::correlations::Correlated;
-use super::correlations::members_of;
+use super::correlations::{Correlated, members_of};
 use super::covariates::{Covariates, Variables, follows_fit, sides};
 use super::intervals::approximate_variance;
 use super::model::{Model, Tier};
-use super::parts::{Effects, chain, contrasts_for, crossed, dense, factorised, subframe};
+use super::parts::{Effects, chain, contrasts_for, crossed, dense, subframe};
 use super::random::{Level, levels};
 use super::weights::{Weighted, as_one, with_spread};
 use crate::eval::{Builtin, Call};
@@ -13,11 +12,19 @@ use crate::formula::update::names_in;
 use crate::formula::{Formula, ModelFrame, ModelMatrix, sum_of};
 use crate::library::models::arguments::{Specification, no_cases, required_response};
 use crate::library::models::components::entries;
+use crate::library::models::lm::regression::factorised;
 use crate::stats::mixed::structured::{Structure, Structured};
 use crate::stats::mixed::{Design, Linear, Method};
-use crate::value::Symbol;
-use crate::value::{Factor, Language, Result, Text, Value};
+use crate::value::{Factor, Language, Result, Symbol, Text, Value};
 use crate::{bail, error};
+
+macro_rules! lme_parameters {
+    () => {
+        "(fixed, data = NULL, random, correlation = NULL, weights = NULL, subset, \
+         method = c(\"REML\", \"ML\"), na.action = na.fail, control = list(), contrasts = NULL, \
+         keep.data = TRUE)"
+    };
+}
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new(
@@ -29,13 +36,17 @@ pub const BUILTINS: &[Builtin] = &[
     .unsupported(&["verbose"])
     .help("Fits a linear model whose errors are correlated or have unequal variances.")
     .example("gls(follicles ~ sin(2 * pi * Time), Ovary, correlation = corAR1(form = ~ 1 | Mare))"),
-    Builtin::new("lme(fixed, data = NULL, random, correlation = NULL, weights = NULL, subset, \
-         method = c(\"REML\", \"ML\"), na.action = na.fail, control = list(), contrasts = NULL, \
-         keep.data = TRUE)", |call| fit(call, "fixed"))
+    Builtin::new(concat!("lme", lme_parameters!()), lme)
         .lazy()
-        .help("Fits a linear mixed model with nested random effects, \
-               whose errors may be correlated or have unequal variances.")
+        .help(
+            "Fits a linear mixed model with nested random effects, whose errors may be correlated \
+             or have unequal variances.",
+        )
         .example("lme(distance ~ age, Orthodont, random = ~ 1 | Subject)"),
+    Builtin::new(concat!("lme.formula", lme_parameters!()), lme)
+        .lazy()
+        .help("The same as lme(), under the name that a fit's call has.")
+        .example("lme.formula(distance ~ age, Orthodont, random = ~ 1 | Subject)"),
     Builtin::new(
         "lmeControl(maxIter = 50, msMaxIter = 50, tolerance = 1e-6, niterEM = 25, msMaxEval = 200, \
          msTol = 1e-7, msVerbose = FALSE, returnObject = FALSE, gradHess = TRUE, apVar = TRUE, \
@@ -246,6 +257,10 @@ fn specified(call: &mut Call, parameter: &str) -> Result<Model> {
         method,
         data,
     })
+}
+
+fn lme(call: &mut Call) -> Result<Value> {
+    fit(call, "fixed")
 }
 
 fn fit(call: &mut Call, parameter: &str) -> Result<Value> {

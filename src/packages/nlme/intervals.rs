@@ -5,9 +5,7 @@ use super::correlations::Correlated;
 use super::fit::Fit;
 use super::model::Model;
 use super::parts::correlations;
-use super::tables::figure;
-use super::tables::matrix_of;
-use super::tables::strings;
+use super::tables::{figure, matrix_of, strings};
 use crate::eval::{Builtin, Call, component};
 use crate::library::models::components::{as_list, entries};
 use crate::library::models::lm::summary::confidence_level;
@@ -26,6 +24,7 @@ pub const BUILTINS: &[Builtin] = &[
          \"coef\"), ...)",
         intervals,
     )
+    .dispatching()
     .help(
         "Approximate confidence intervals for the coefficients and variance parameters of a fit \
          from gls() or lme().",

@@ -9,8 +9,7 @@ use crate::packages::lme4::model::{Criterion, Model};
 use crate::packages::nlme::tables::matrix_of;
 use crate::print::deparse::one_line;
 use crate::stats::mixed::{KenwardRoger, Method};
-use crate::value::NA_REAL;
-use crate::value::{DataFrame, Matrix, Result, Value, Vector};
+use crate::value::{DataFrame, Matrix, NA_REAL, Result, Value, Vector};
 use crate::{bail, error};
 use nalgebra::{DMatrix, DVector};
 
@@ -162,7 +161,7 @@ fn compare(call: &mut Call) -> Result<Value> {
 }
 
 fn print(call: &mut Call) -> Result<Value> {
-    let (x, digits) = (call.value("x")?, report_digits(call, 3)?);
+    let (x, digits) = (call.value("x")?, report_digits(call, 2)?);
     for size in ["large", "small"] {
         let model: Value = component(&x, &format!("formula.{size}"))?;
         if model.as_language().is_some() {
@@ -180,9 +179,8 @@ fn print(call: &mut Call) -> Result<Value> {
         first_row.filter(|(_, cell)| cell.len() == 1).collect(),
     );
     let layout = EstimateLayout {
-        estimates: vec![0, 1, 2],
-        statistics: vec![3],
-        test_digits: digits,
+        estimates: Vec::new(),
+        statistics: vec![0, 1, 2],
         ..EstimateLayout::new(call, digits)?
     };
     call.write(&layout.render(&table, &call.style()))?;

@@ -2,21 +2,19 @@
 
 use super::decomposition::Decomposition;
 use super::fit::{LinearFit, padded};
-use super::regression::explained;
-use crate::eval::{Builtin, Call};
-use crate::eval::{FromValue, component};
+use super::regression::factorised;
+use crate::eval::{Builtin, Call, FromValue, component};
 use crate::formula::ModelMatrix;
 use crate::library::matrix::qr::QrView;
 use crate::library::matrix::solve::numeric_matrix;
 use crate::library::models::components::as_list;
-use crate::linalg::least_squares::{Problem, TOLERANCE, Triangle, linear_combination};
+use crate::linalg::least_squares::{Triangle, linear_combination};
 use crate::linalg::sum::dot;
 use crate::system::memory::{allocate, filled};
 use crate::system::threads::for_each_piece;
 use crate::value::elementwise::map_reusing;
 use crate::value::subscript::Positions;
-use crate::value::subset;
-use crate::value::{Arg, Matrix, Result, Text, Value, Vector, is_na_real};
+use crate::value::{Arg, Matrix, Result, Text, Value, Vector, is_na_real, subset};
 use crate::{args, bail};
 use nalgebra::DMatrix;
 
@@ -91,11 +89,13 @@ pub struct Row {
     pub rank: f64,
     /// From the argument `infl`.
     pub given_sigma: Option<f64>,
+    /// The argument `sd`.
+    pub given_scale: Option<f64>,
 }
 
 impl Row {
     pub fn sigma(self) -> f64 {
-        (self.sum_of_squares / self.residual_df).sqrt()
+        self.given_scale.unwrap_or((self.sum_of_squares / self.residual_df).sqrt())
     }
 
     /// The residual from the fit without this row: the PRESS residual.
@@ -139,6 +139,7 @@ pub struct Influence {
     pub residuals: Vector<f64>,
     pub names: Option<Vector<Text>>,
     sum_of_squares: f64,
+    given_scale: Option<f64>,
     /// The argument `infl`, whose parts stand in for what the fit would give.
     given: Value,
     sigmas: Option<Vector<f64>>,
@@ -177,6 +178,7 @@ impl Influence {
             residuals,
             names,
             sum_of_squares,
+            given_scale: None,
             given: Value::Null,
             sigmas: None,
         })
@@ -208,9 +210,7 @@ impl Influence {
         if let Some(given) = setting(call, "hat")? {
             self.leverages = self.of_used_rows(given)?.into_vector()?;
         }
-        if let Some(sd) = setting::<f64>(call, "sd")? {
-            self.sum_of_squares = sd * sd * self.fit.residual_df;
-        }
+        self.given_scale = setting(call, "sd")?;
         Ok(self)
     }
 
@@ -242,6 +242,7 @@ impl Influence {
             residual: 0.0,
             leverage: 0.0,
             sum_of_squares: self.sum_of_squares,
+            given_scale: self.given_scale,
             residual_df: self.fit.residual_df,
             rank: self.fit.rank as f64,
             given_sigma: None,
@@ -435,13 +436,5 @@ fn hat(call: &mut Call) -> Result<Value> {
     } else {
         x
     });
-    let problem = Problem {
-        design: &matrix.design(),
-        intercept: matrix.intercept,
-        responses: &[],
-        weights: None,
-        tolerance: TOLERANCE,
-    };
-    let triangle = problem.factorise().map_err(|cause| explained(cause, &matrix))?;
-    Ok(leverages_of(&triangle, &matrix, None).into())
+    Ok(leverages_of(&factorised(&matrix)?, &matrix, None).into())
 }
