@@ -597,6 +597,15 @@ fn a_zip_archive_is_listed_and_unpacked() {
 }
 
 #[test]
+fn readr_reads_the_first_file_of_a_zip_archive() {
+    let code = "zip <- paste0(path, '.zip'); invisible(file.copy(path, zip))
+        cat(readr::read_csv(zip, show_col_types = FALSE)$b)";
+    let outcome = run_on(zipped(&[("d/x.csv", "a,b\n1,2\n3,4\n"), ("y.txt", "notes")]), code);
+    assert_eq!(outcome.output, "2 4", "{}", outcome.errors);
+    assert!(outcome.errors.contains("Multiple files in zip"), "{}", outcome.errors);
+}
+
+#[test]
 fn a_zip_archive_that_leads_outside_writes_nothing() {
     let code = "try(unzip(path, exdir = file.path(dirname(path), 'out'))); cat(dir(dirname(path)))";
     let outcome = run_on(zipped(&[("a.txt", "1"), ("../b.txt", "2")]), code);

@@ -49,6 +49,7 @@ packages! {
     knitr
     rmarkdown
     kableextra
+    conflicted
     remotes
     devtools
     nlme

@@ -122,6 +122,7 @@ impl Moment {
     }
 
     pub fn second(self) -> f64 {
-        self.seconds % 60.0
+        // `%` on doubles is far slower.
+        self.seconds - (self.seconds as i64 / 60 * 60) as f64
     }
 }

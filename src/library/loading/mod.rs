@@ -21,7 +21,7 @@ crate::builtin_modules! {
         pub mod libraries;
         pub mod namespaces;
         pub mod packages;
-        mod search_path;
+        pub mod search_path;
         mod stand_ins;
         mod versions;
     }

@@ -6,7 +6,7 @@ use super::inventory::description_of;
 use super::libraries::{installed_copy, with_given_libraries};
 use super::loader::{PART_OF_R, available, load_namespace, run_own_hook};
 use super::masking::report_masking;
-use super::search_path::{attach_at, attached_packages};
+use super::search_path::{attach_at, attached_packages, place_for_package};
 use super::supplement::supplied_by_attached;
 use crate::eval::{Builtin, Call, Session};
 use crate::value::{Env, Result, Symbol, Text, Value, Vector};
@@ -127,7 +127,8 @@ pub fn attach_package(call: &mut Call, name: &str, how: &Attaching) -> Result<()
         call.session.packages.supplier = supplied_by_attached;
     }
     let chosen = how.choose(name, &offered)?;
-    let env = attach_at(call.session, &format!("package:{name}"), how.position.unwrap_or(2))?;
+    let position = how.position.unwrap_or_else(|| place_for_package(call.session));
+    let env = attach_at(call.session, &format!("package:{name}"), position)?;
     for (name, binding) in chosen {
         env.set(name, binding);
     }
@@ -182,7 +183,7 @@ fn library(call: &mut Call) -> Result<Value> {
         return call.write(&(listing + "\n")).map(|()| Value::Null);
     }
     let name = package_name(call)?;
-    let how = Attaching { position: Some(call.arg("pos")?), ..Attaching::of(call)? };
+    let how = Attaching { position: call.given("pos")?, ..Attaching::of(call)? };
     with_given_libraries(call, |call| attach_package(call, &name, &how))?;
     Ok(attached_packages(call.session))
 }

@@ -39,6 +39,14 @@ fn upper_path(session: &Session) -> Vec<Env> {
     session.global.ancestry().take_while(|env| *env != session.packages.first_default).collect()
 }
 
+/// The place where the package conflicted keeps the names that the user prefers.
+pub const PREFERRED: &str = ".conflicts";
+
+/// A package goes at the top of the search path, but below the preferred names.
+pub fn place_for_package(session: &Session) -> usize {
+    session.search_path().iter().position(|(place, _)| place == PREFERRED).map_or(2, |i| i + 2)
+}
+
 /// A new, empty place on the search path, at `position` or as near to it as can be.
 pub fn attach_at(session: &Session, name: &str, position: usize) -> Result<Env> {
     if position < 2 {

@@ -10,6 +10,7 @@ crate::builtin_modules! {
     files {
         mod analyses;
         mod comparisons;
+        mod confusion;
         mod curves;
         mod linear;
         mod mixed;

@@ -136,6 +136,11 @@ impl Assignment {
             Some(names) => names.to_vec().into(),
             None => Positions::from(columns_at(frame, &self.targets)?).gather(&frame.names()),
         };
+        if names.iter().any(|name| name == ".ROW") {
+            bail!(
+                "betahat does not support removing rows in place: keep the others, with x <- x[i]"
+            );
+        }
         let values = grouping.evaluate(call, &self.code, frame, env)?;
         let mut columns =
             Vec::from_iter(frame.named_columns().map(|(name, it)| (name, it.clone())));

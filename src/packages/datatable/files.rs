@@ -116,7 +116,7 @@ fn chosen_columns(call: &mut Call, read: &DataFrame) -> Result<DataFrame> {
     let mut columns = Vec::new();
     for (j, (name, column)) in read.named_columns().enumerate() {
         let is_unnamed = ["", "row.names"].contains(&name.as_str());
-        columns.push((if is_unnamed { numbered_name(j) } else { name }, with_dates(call, column)?));
+        columns.push((if is_unnamed { numbered_name(j) } else { name }, typed(call, column)?));
     }
     let mut frame = DataFrame::from_columns(columns);
     if let Some(wanted) = call.optional("select")? {
@@ -135,8 +135,9 @@ fn chosen_columns(call: &mut Call, read: &DataFrame) -> Result<DataFrame> {
     }
 }
 
-/// Text that is all dates or all times, as ISO 8601 writes them, becomes those.
-fn with_dates(call: &mut Call, column: &Value) -> Result<Value> {
+/// Text that is all truth values, or all dates or all times as ISO 8601 writes them, becomes those.
+fn typed(call: &mut Call, column: &Value) -> Result<Value> {
+    const TRUTHS: [&str; 6] = ["TRUE", "FALSE", "True", "False", "true", "false"];
     let cells = column.elements::<Text>().unwrap_or_default();
     let filled = cells.iter().filter_map(Text::get).filter(|cell| !cell.is_empty());
     let fits = |cell: &str, shape: &str| {
@@ -144,10 +145,11 @@ fn with_dates(call: &mut Call, column: &Value) -> Result<Value> {
             |(own, wanted): (u8, u8)| own == wanted || wanted == b'0' && own.is_ascii_digit();
         cell.len() == shape.len() && cell.bytes().zip(shape.bytes()).all(matches)
     };
-    let all_fit =
-        |shape| filled.clone().next().is_some() && filled.clone().all(|it| fits(it, shape));
-    let converted = if call.supplied("colClasses") {
+    let all_fit = |shape| filled.clone().all(|it| fits(it, shape));
+    let converted = if call.supplied("colClasses") || filled.clone().next().is_none() {
         return Ok(column.clone());
+    } else if filled.clone().all(|cell| TRUTHS.contains(&cell)) {
+        call.invoke("as.logical", args![column])?
     } else if all_fit("0000-00-00") {
         let days = call.invoke("as.Date", args![column, "format" => "%F"])?;
         Value::from(days.coerce::<i32>()?.bare()).with_class(&["IDate", "Date"])

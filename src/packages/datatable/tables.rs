@@ -9,6 +9,11 @@ use crate::{args, bail};
 pub const CLASS: &str = "data.table";
 
 pub const BUILTINS: &[Builtin] = &[
+    Builtin::new("setDTthreads(threads, restore_after_fork, percent, throttle)", |_| Ok(1.into()))
+        .inert(&["threads", "restore_after_fork", "percent", "throttle"])
+        .invisible()
+        .help("Has no effect, as queries run on one thread.")
+        .example("setDTthreads(1)"),
     Builtin::new(
         "data.table(..., keep.rownames = FALSE, check.names = FALSE, key = NULL, \
          stringsAsFactors = FALSE)",
@@ -25,7 +30,6 @@ pub const BUILTINS: &[Builtin] = &[
         let table = with_kept_row_names(call)?;
         keyed_as_asked(call, table)
     })
-    .dispatching()
     .help("A data frame, a matrix or a list as a data table.")
     .example("as.data.table(head(mtcars), keep.rownames = \"car\")"),
     Builtin::new("is.data.table(x)", |call| Ok(call.value("x")?.inherits(CLASS).into()))

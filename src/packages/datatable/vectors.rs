@@ -2,7 +2,7 @@
 
 use crate::eval::{Builtin, Call, component};
 use crate::value::subscript::{NOWHERE, counted_from_one};
-use crate::value::{DataFrame, Kind, Result, Value, Vector};
+use crate::value::{DataFrame, Kind, Result, Text, Value, Vector};
 use crate::{args, bail};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -25,6 +25,9 @@ pub const BUILTINS: &[Builtin] = &[
     })
     .help("Like ifelse, but dates and factors stay what they are.")
     .example("fifelse(1:2 > 1, \"high\", \"low\")"),
+    Builtin::new("fcase(..., default = NA)", first_case)
+        .help("From pairs of a condition and a value, the value of the first condition that holds.")
+        .example("x <- 1:4; fcase(x < 2, \"low\", x < 4, \"middle\", default = \"high\")"),
     Builtin::new("between(x, lower, upper, incbounds = TRUE)", |call| {
         let x = call.value("x")?;
         let lower = call.value("lower")?;
@@ -53,6 +56,9 @@ pub const BUILTINS: &[Builtin] = &[
     })
     .help("Which strings match a regular expression.")
     .example("month.name %like% \"^J\""),
+    Builtin::new("tstrsplit(x, ..., fill = NA, type.convert = FALSE, keep = NULL)", split_columns)
+        .help("Splits strings, and gives a list of the first pieces, the second, and so on.")
+        .example("tstrsplit(c(\"a_1\", \"b_2\"), \"_\")"),
     Builtin::new("first(x, n = 1)", |call| one_end(call, "head"))
         .help("The first element or row.")
         .example("first(3:5)"),
@@ -96,6 +102,21 @@ fn shift(call: &mut Call) -> Result<Value> {
     }
 }
 
+fn first_case(call: &mut Call) -> Result<Value> {
+    let (given, mut result) = (call.dots()?, call.value("default")?);
+    let ([[first, _], ..], []) = given.as_chunks::<2>() else {
+        bail!("fcase() takes pairs of a condition and a value")
+    };
+    for pair in given.rchunks(2) {
+        let holds = match pair[0].value.len() {
+            1 => pair[0].value.recycle(first.value.len())?,
+            _ => pair[0].value.clone(),
+        };
+        result = call.invoke("dplyr::if_else", args![holds, &pair[1].value, &result, &result])?;
+    }
+    Ok(result)
+}
+
 fn within(
     call: &mut Call,
     comparison: &str,
@@ -106,6 +127,25 @@ fn within(
     let above = call.invoke(comparison, args![lower, x])?;
     let below = call.invoke(comparison, args![x, upper])?;
     call.invoke("&", args![above, below])
+}
+
+fn split_columns(call: &mut Call) -> Result<Value> {
+    let x = call.value("x")?;
+    let (args, fill) = ([args![call.as_texts(&x)?], call.dots()?].concat(), call.value("fill")?);
+    let fill: Text = fill.coerce::<Text>()?.at(0).unwrap_or(Text::NA);
+    let rows = call.invoke("strsplit", args)?.coerce::<Value>()?;
+    let column = |j: usize| {
+        let piece = |row: &Value| row.elements::<Text>()?.get(j).cloned();
+        Value::from_iter(rows.iter().map(|row| piece(row).unwrap_or_else(|| fill.clone())))
+    };
+    let mut columns = Value::list((0..rows.iter().map(Value::len).max().unwrap_or(0)).map(column));
+    if let Some(wanted) = call.optional::<Value>("keep")? {
+        columns = call.invoke("[", args![columns, wanted])?;
+    }
+    match call.arg("type.convert")? {
+        true => call.invoke("type.convert", args![columns, "as.is" => true]),
+        false => Ok(columns),
+    }
 }
 
 fn one_end(call: &mut Call, end: &str) -> Result<Value> {

@@ -78,6 +78,12 @@ fn bind_rows(call: &mut Call) -> Result<Value> {
     }
     let tables = parts.iter().map(|part| as_rows(call, &part.value)).collect::<Result<Vec<_>>>()?;
     let mut table = stacked(&tables)?;
+    // The cells of tables and summaries stay tables, which print with all their digits.
+    if parts.iter().all(|part| part.value.inherits("table")) {
+        for column in &mut table.columns {
+            *column = column.clone().bare().with_dim(&[table.rows]).with_class(&["table"]);
+        }
+    }
     if let Some(id) = call.optional::<Text>(".id")? {
         let are_named = parts.iter().all(|part| part.name.is_some());
         let label = |(part, number): (&Argument, usize)| {

@@ -104,8 +104,8 @@ fn fit(call: &mut Call) -> Result<Value> {
     let variables = [&[y.clone().into(), x.clone().into()], kind.clusters()].concat();
     let rows = used_rows(call, &variables, &columns, &weights, &scope)?;
     let (y, weights) = (rows.gather(&y), rows.gather(&weights));
-    let effects =
-        Value::list(columns.iter().map(|it| it.gather(&rows))).with_names(effects.names());
+    let used = columns.iter().map(|it| it.select_rows(&rows)).collect::<Result<Vec<_>>>()?;
+    let effects = Value::list(used).with_names(effects.names());
     let factors = factors_in(&effects)?;
     let mut x = Matrix::of(&Value::from(x).select_rows(&rows)?)?;
     if !factors.is_empty() {
@@ -114,13 +114,14 @@ fn fit(call: &mut Call) -> Result<Value> {
         x = Matrix::of(&block(&x.into(), &[Positions::all(y.len()), slopes])?)?;
     }
     let within = demeaned(y.to_vec(), &factors, &weights)?;
-    let x = within_groups(&x, &factors, &weights)?;
-    let solution = Solution::of(call, x, &within, &weights)?;
+    let solution = Solution::of(call, within_groups(&x, &factors, &weights)?, &within, &weights)?;
     let levels: usize = factors.iter().map(|factor| factor.firsts.len() - 1).sum();
     let parameters = solution.coefficients.len() + levels + usize::from(!factors.is_empty());
     let centred = demeaned(y.to_vec(), &[Groups::of_elements(&vec![0; y.len()])], &weights)?;
     let sizes = Value::from_iter(factors.iter().map(|factor| factor.firsts.len() as i32));
-    let fitted = y.iter().zip(&solution.residuals).map(|(y, residual)| y - residual).collect();
+    let fitted = Vec::from_iter(y.iter().zip(&solution.residuals).map(|(y, left)| y - left));
+    let effect_sums =
+        if factors.is_empty() { Value::Null } else { solution.rest_of(&fitted, &x)? };
     let fit = Value::record([
         ("nobs", y.len().into()),
         ("nparams", parameters.into()),
@@ -135,7 +136,8 @@ fn fit(call: &mut Call) -> Result<Value> {
         ("weights", if call.supplied("weights") { weights.clone().into() } else { Value::Null }),
         ("coefficients", solution.coefficients),
         ("collin.var", solution.collinear.into()),
-        ("fitted.values", fitted),
+        ("fitted.values", fitted.into()),
+        ("sumFE", effect_sums),
         ("ssr", sum_of_squares(&solution.residuals, &weights).into()),
         ("ssr_null", sum_of_squares(&centred, &weights).into()),
         ("ssr_fe_only", sum_of_squares(&within, &weights).into()),
@@ -152,6 +154,8 @@ pub fn factors_in(list: &Value) -> Result<Vec<Groups>> {
 
 struct Solution {
     coefficients: Value,
+    /// The columns that they belong to.
+    kept: Positions,
     /// The names of the columns that were left out.
     collinear: Vector<Text>,
     residuals: Vector<f64>,
@@ -183,7 +187,17 @@ impl Solution {
             residuals,
             scores: Matrix::new(scores, x.rows, kept.len()),
             bread: call.invoke("chol2inv", args![triangle, kept.len()])?,
+            kept,
         })
+    }
+
+    /// What the columns of `x` leave of the fitted values.
+    fn rest_of(&self, fitted: &[f64], x: &Matrix) -> Result<Value> {
+        let mut rest = fitted.to_vec();
+        for (j, slope) in self.kept.iter().zip(&self.coefficients.coerce::<f64>()?) {
+            rest.iter_mut().zip(x.column(j)).for_each(|(rest, x)| *rest -= slope * x);
+        }
+        Ok(rest.into())
     }
 }
 

@@ -47,11 +47,15 @@ pub fn grouping_terms(call: &mut Call, sum: &Value, scope: &Env) -> Result<Value
             bail!("betahat does not support slopes that vary by group in feols()");
         }
         let parts = joined_by("^", term).into_iter().cloned();
-        let code = match parts.len() {
-            1 => term.clone(),
-            _ => Language::call("interaction", parts),
+        let mut values = Vec::new();
+        for part in parts {
+            values.push(call.session.eval(&part, scope)?);
+        }
+        let groups = match &values[..] {
+            [only] => only.clone(),
+            _ => call.invoke("interaction", args![Value::list(values), "sep" => "_"])?,
         };
-        terms.push((one_line(term), call.session.eval(&code, scope)?));
+        terms.push((one_line(term), groups));
     }
     Ok(Value::record(terms))
 }

@@ -2,15 +2,17 @@
 
 use super::locale::Locale;
 use super::problems::Problem;
-use crate::eval::Call;
+use crate::eval::{Call, component};
 use crate::library::io::expanded;
 use crate::library::io::input::{Extent, Input};
 use crate::library::io::lines::to_text;
+use crate::library::io::notes::note;
 use crate::library::io::table::{
     Dialect, EmptyRows, Fault, Field, Format, Scanner, Spelling, UnclosedQuote, unclosed_quote,
 };
 use crate::system::interrupt::{self, Interrupted};
-use crate::value::{Kind, Result, Text, Value};
+use crate::value::{Kind, Result, Text, Value, Vector};
+use crate::{args, bail};
 
 /// The sources that the argument `file` names: paths, a connection, or the text itself.
 pub fn sources(call: &mut Call) -> Result<Vec<Value>> {
@@ -33,6 +35,10 @@ pub fn open(call: &mut Call, source: &Value, locale: &Locale, extent: Extent) ->
             Vec::from_iter(source.elements::<Text>().into_iter().flatten().map(Text::as_str));
         return Ok(Input::new(lines.join("\n").into_bytes()));
     }
+    if source.as_str().is_some_and(|path| path.to_lowercase().ends_with(".zip")) {
+        let unpacked = first_in_archive(call, source)?;
+        return Input::open_part(call, &unpacked, locale.encoding.as_deref(), extent);
+    }
     let opened = Input::open_part(call, source, locale.encoding.as_deref(), extent);
     match source.as_str() {
         Some(path) if !path.contains("://") && !expanded(path).exists() => {
@@ -42,6 +48,21 @@ pub fn open(call: &mut Call, source: &Value, locale: &Locale, extent: Extent) ->
         }
         _ => opened,
     }
+}
+
+/// The path of a zip archive's first file, unpacked among the temporary ones.
+fn first_in_archive(call: &mut Call, archive: &Value) -> Result<Value> {
+    let listing = call.invoke("unzip", args![archive, "list" => true])?;
+    let names: Vector<Text> = component(&listing, "Name")?;
+    // A Mac adds a file of its own for each of the user's.
+    let is_data = |name: &&str| !name.ends_with('/') && !name.starts_with("__MACOSX/");
+    let files = Vec::from_iter(names.iter().map(Text::as_str).filter(is_data));
+    let Some(&first) = files.first() else { bail!("the zip archive holds no file") };
+    if files.len() > 1 {
+        note(call, &format!("Multiple files in zip: reading {first:?}"))?;
+    }
+    let folder = call.invoke("tempfile", args![])?;
+    call.invoke("unzip", args![archive, first, "exdir" => folder])
 }
 
 /// The argument `n_max`, unless it sets no limit.

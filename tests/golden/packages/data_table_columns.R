@@ -1,0 +1,11 @@
+library(data.table)
+setDTthreads(1)
+x <- c(1:4, NA)
+fcase(x < 2, "a", x < 4, "b", default = "c")
+fcase(x < 2, 1, x < 4, x * 2)
+fcase(x > 3, "high", rep(TRUE, 5), "other")
+fread("a,b,c\nTRUE,T,true\nFALSE,F,\n")
+tstrsplit(c("a_b", "c", NA), "_", fixed = TRUE)
+d <- data.table(id = c("a-1", "b-2"))
+d[, c("letter", "number") := tstrsplit(id, "-", type.convert = TRUE)][]
+tstrsplit(d$id, "-", keep = 2)
