@@ -33,7 +33,8 @@ pub const BUILTINS: &[Builtin] = &[
         call.invoke("as.data.frame", args)
     })
     .inert(&["optional"]),
-    Builtin::new("format.ftable(x, quote = TRUE, digits = getOption(\"digits\"), ...)", format),
+    Builtin::new("format.ftable(x, quote = TRUE, digits = getOption(\"digits\"), ...)", format)
+        .unsupported(&["..."]),
     Builtin::new("head.ftable(x, n = 6L, ...)", |call| one_end(call, End::Head)),
     Builtin::new("tail.ftable(x, n = 6L, ...)", |call| one_end(call, End::Tail)),
     Builtin::new("print.ftable(x, digits = getOption(\"digits\"), ...)", |call| {

@@ -9,7 +9,7 @@ use crate::eval::{Builtin, Call};
 use crate::library::frames::bind::stacked;
 use crate::value::group::distinct;
 use crate::value::subscript::Positions;
-use crate::value::{Arg, DataFrame, Result, Text, Value, Vector, as_args};
+use crate::value::{Arg, DataFrame, Result, Text, Value, Vector, as_args, is_time};
 use crate::{args, bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -59,21 +59,9 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("melt(data, ...)", |call| reshaped(call, "reshape2::melt"))
         .help("A table in long form, with one value in each row.")
         .example("melt(as.data.table(head(iris, 2)), id.vars = \"Species\")"),
-    Builtin::new("dcast(data, formula, ...)", |call| {
-        let wide = reshaped(call, "reshape2::dcast")?;
-        let formula = call.value("formula")?;
-        match formula.as_language().and_then(|formula| formula.operand(0)) {
-            Some(left) if wide.inherits(CLASS) => {
-                let (wide, key) = (as_frame(&wide)?, call.invoke("all.vars", args![left])?);
-                let mut key = key.into_vector::<Text>()?.into_vec();
-                key.retain(|name| wide.column(name.as_str()).is_some());
-                keyed_by(&wide, &key.into())
-            }
-            _ => Ok(wide),
-        }
-    })
-    .help("Spreads a long table out: rows ~ columns.")
-    .example("dcast(as.data.table(warpbreaks), wool ~ tension, mean, value.var = \"breaks\")"),
+    Builtin::new("dcast(data, formula, ...)", spread)
+        .help("Spreads a long table out: rows ~ columns.")
+        .example("dcast(as.data.table(warpbreaks), wool ~ tension, mean, value.var = \"breaks\")"),
 ];
 
 /// By position, under the names of the first. Those with no columns do not count.
@@ -177,4 +165,27 @@ fn reshaped(call: &mut Call, function: &str) -> Result<Value> {
     args.extend(call.dots()?);
     let result = call.invoke(function, args)?;
     Ok(if is_table { as_table(&as_frame(&result)?) } else { result })
+}
+
+fn spread(call: &mut Call) -> Result<Value> {
+    let wide = reshaped(call, "reshape2::dcast")?;
+    let formula = call.value("formula")?;
+    let left = formula.as_language().and_then(|formula| formula.operand(0));
+    let Some(left) = left.filter(|_| wide.inherits(CLASS)) else { return Ok(wide) };
+    let wide = as_frame(&wide)?;
+    let mut key = call.invoke("all.vars", args![left])?.into_vector::<Text>()?.into_vec();
+    key.retain(|name| wide.column(name.as_str()).is_some());
+
+    // reshape2 leaves only the numbers of dates and times.
+    let long: DataFrame = call.arg("data")?;
+    let name = call.dot::<String>("value.var")?.unwrap_or("value".into());
+    let times = long.column(&name).or(long.columns().last()).filter(|it| is_time(it));
+    let mut columns = wide.columns().to_vec();
+    for (name, column) in wide.names().iter().zip(&mut columns) {
+        let is_new = long.column(name.as_str()).is_none();
+        if let Some(times) = times.filter(|it| is_new && it.kind() == column.kind()) {
+            *column = column.clone().with_marks_of(times);
+        }
+    }
+    keyed_by(&wide.with_columns(columns), &key.into())
 }

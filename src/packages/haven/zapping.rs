@@ -23,7 +23,7 @@ pub const BUILTINS: &[Builtin] = &[
         .example("zap_widths(structure(1, display_width = 10L))"),
     Builtin::new("zap_empty(x)", |call| {
         let texts: Vector<Text> = call.arg("x")?;
-        Ok(texts.iter().map(|text| if text == "" { Text::NA } else { text.clone() }).collect())
+        Ok(texts.iter().map(|text| if text.is_empty() { Text::NA } else { text.clone() }).collect())
     })
     .help("Strings, with NA for those that are empty.")
     .example("zap_empty(c(\"a\", \"\"))"),

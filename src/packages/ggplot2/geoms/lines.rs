@@ -116,13 +116,11 @@ pub fn error_bars(panel: &mut Panel, table: &Table, params: &Settings) -> Result
     Ok(())
 }
 
-/// Ticks inside the edges that `sides` names. `ticks` gives a direction's places and lengths.
-fn edge_ticks(
-    panel: &mut Panel,
-    table: &Table,
-    params: &Settings,
-    ticks: &dyn Fn(&Panel, usize, f64) -> Vec<[f64; 2]>,
-) -> Result<()> {
+/// Gives the places and lengths of a direction's ticks.
+type Ticks<'a> = dyn Fn(&Panel, usize, f64) -> Vec<[f64; 2]> + 'a;
+
+/// Ticks inside the edges that `sides` names.
+fn edge_ticks(panel: &mut Panel, table: &Table, params: &Settings, ticks: &Ticks) -> Result<()> {
     let (looks, sides) = (panel.looks(table, params)?, params.text("sides").unwrap_or("bl"));
     for (side, direction, end) in [('b', 0, 0), ('t', 0, 1), ('l', 1, 0), ('r', 1, 1)] {
         if !sides.contains(side) {

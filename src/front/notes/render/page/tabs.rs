@@ -6,7 +6,7 @@ use crate::front::html::escaped;
 use carta_ast::Block;
 
 fn level_of(block: &Block) -> Option<i64> {
-    if let Block::Header(level, ..) = block { Some(i64::from(*level)) } else { None }
+    if let Block::Header(level, ..) = block { Some(*level) } else { None }
 }
 
 /// How many blocks stand before the first heading of this level or a higher one.
