@@ -159,12 +159,12 @@ fn what_the_author_turned_off_stays_off() {
 fn what_cannot_be_honoured_is_an_error_or_a_warning() {
     for (notes, cause) in [
         ("```{r, eval = 'no'}\n1\n```\n", "invalid 'eval'"),
-        ("```{r, opts.label = 'a'}\n1\n```\n", "option 'opts.label'"),
+        ("```{r, opts.label = 'a'}\n1\n```\n", "no options called 'a'"),
         ("```{r}\n#| eval:false\n1\n```\n", "must hold an option"),
         ("---\ntitle: a: b\n---\n", "a.Rmd:2:"),
         ("---\noutput: word_document\n---\n", "format 'word_document'"),
         ("```{r, child = 'a.Rmd'}\n```\n", "files deep"),
-        ("```{r}\nknitr::opts_knit$set(global.par = TRUE)\n```\n", "'global.par'"),
+        ("```{r}\nknitr::opts_knit$set(global.device = TRUE)\n```\n", "'global.device'"),
     ] {
         let (outcome, page) = run("render", "a.Rmd", notes);
         assert!(outcome.errors.contains(cause) && page == "earlier", "{notes}: {outcome:?}");
@@ -228,6 +228,29 @@ fn hooks_write_the_parts_of_a_chunk() {
         knitr::knit_hooks$set(output = function(x, options) usual(toupper(x), options),\n\
         rule = function(before) if (!before) '***')\n```\n```{r, rule = TRUE}\n'a'\n```\n";
     assert_has(&body_of("a.Rmd", notes, &[], &[]).0, &["## [1] &quot;A&quot;", "<hr>"]);
+}
+
+#[test]
+fn a_child_brings_its_plots() {
+    let notes = "```{r}\nplot(1)\n```\n```{r, results = 'asis', echo = FALSE}\n\
+        cat(knitr::knit_child('b.Rmd', envir = list2env(list(n = 41))))\n```\n";
+    let child = "Next is `r n + 1`.\n\n```{r, echo = FALSE}\nplot(2, main = 'Inner')\n```\n";
+    let (body, _) = body_of("a.Rmd", notes, &[("b.Rmd", child)], &[]);
+    assert_has(&body, &["Next is 42."]);
+    assert_eq!(body.matches("<img").count() + body.matches("<svg").count(), 2);
+}
+
+#[test]
+fn the_settings_of_a_first_chunk_take_effect() {
+    let notes = "```{r, include = FALSE}\nlibrary(knitr); opts_knit$set(global.par = TRUE)\n\
+        par(las = 2); opts_template$set(marked = list(comment = '@@'))\n\
+        opts_hooks$set(odd = function(options) replace(options, 'comment', '%%'))\n\
+        knit_engines$set(shout = function(options) toupper(options$code))\n\
+        write_bib('base', 'a.bib')\n```\n\
+        ```{r, opts.label = 'marked'}\npar('las')\n```\n\
+        ```{r, odd = TRUE}\nreadLines('a.bib')[1]\n```\n```{shout}\nhello\n```\n";
+    let (body, _) = body_of("a.Rmd", notes, &[], &[]);
+    assert_has(&body, &["@@ [1] 2", "%% [1] &quot;@Manual{R-base,", "HELLO"]);
 }
 
 #[test]

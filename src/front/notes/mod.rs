@@ -227,7 +227,7 @@ impl Chunk {
 
 /// Lets R code render notes, and take their code out.
 pub fn lend_engine(session: &mut Session) {
-    let engine = Engine { render: render::run, tangle: tangle::script };
+    let engine = Engine { render: render::run, tangle: tangle::script, weave: render::child };
     session.state::<Knitting>().engine = Some(engine);
 }
 

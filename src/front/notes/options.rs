@@ -1,26 +1,26 @@
 //! The options of a chunk.
 
 use super::{Chunk, Line, parses};
-use crate::bail;
 use crate::eval::{FromValue, Session, converted, spelled};
 use crate::front::script::Input;
 use crate::library::io::expanded;
 use crate::packages::knitr::documents::chunk_env;
-use crate::packages::knitr::settings::{Settings, Store, settings};
+use crate::packages::knitr::settings::{Settings, Store, setting, settings};
 use crate::plot::geometry::POINTS_PER_INCH;
-use crate::value::{Argument, Env, Result, Text, Value};
+use crate::value::{Argument, Env, Language, Result, Text, Value};
+use crate::{args, bail};
 
 const HONOURED: &str = "label eval echo include results warning message error comment prompt \
     collapse child file code ref.label engine fig.width fig.height fig.dim fig.asp fig.cap fig.alt \
     fig.subcap fig.show fig.keep fig.align out.width out.height tab.cap class.source class.output \
     class.warning class.message class.error code.fold code.summary layout.ncol fig.ncol purl type \
-    name lang";
+    name lang opts.label";
 /// These tune a cache, files of figures or LaTeX's floats, and a page has none of those.
 const IDLE: &str = "cache cache.path cache.vars cache.lazy cache.extra cache.rebuild \
     cache.comments dependson autodep fig.path dev dev.args dpi fig.dpi fig.format fig.ext \
     fig.retina fig.env fig.pos fig.lp fig.scap tbl.pos external sanitize size tidy.opts";
 /// These would change what runs or shows.
-const REFUSED: &str = "render opts.label R.options split fig.process engine.path engine.opts";
+const REFUSED: &str = "render R.options split fig.process engine.path engine.opts";
 /// A caption may use what its chunk works out.
 const LATE: [&str; 3] = ["fig.cap", "fig.subcap", "fig.alt"];
 
@@ -161,7 +161,14 @@ impl Options {
     pub fn of(chunk: &Chunk, session: &mut Session) -> Result<Self> {
         let env = chunk_env(session);
         let mut all = settings(session, Store::Chunk)?.clone();
-        all.extend(chunk.written_options()?);
+        let written = chunk.written_options()?;
+        for label in texts(&evaluated(session, &written.get("opts.label"), &env)?) {
+            match setting(session, Store::Templates, &label)?.non_null() {
+                Some(template) => all.extend(Settings::of(&template)),
+                None => bail!("opts_template has no options called '{label}'"),
+            }
+        }
+        all.extend(written);
         if !chunk.label.is_empty() {
             all.set("label", chunk.label.as_str());
         }
@@ -174,6 +181,13 @@ impl Options {
             }
             if is_among(REFUSED, name) && !value.is_null() && !value.identical(&false.into()) {
                 bail!("betahat does not support the chunk option '{name}'");
+            }
+        }
+        for (name, hook) in settings(session, Store::OptionHooks)?.clone().0 {
+            if !all.get(&name).is_null() {
+                let call = Language::call(name.as_str(), []);
+                let changed = session.call_function(&hook, args![all.to_list()], &call, &env)?;
+                all.extend(Settings::of(&changed));
             }
         }
         *settings(session, Store::Current)? = all.clone();

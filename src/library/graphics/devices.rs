@@ -2,6 +2,7 @@
 
 use super::device::{self, Devices, Output};
 use crate::eval::{Builtin, Call};
+use crate::plot::canvas::Canvas;
 use crate::plot::colour::Colour;
 use crate::plot::geometry::POINTS_PER_INCH;
 use crate::value::{Arg, Result, Value};
@@ -203,11 +204,16 @@ fn unclickable(call: &mut Call, nothing: Value) -> Result<Value> {
 fn copy_page(call: &mut Call, choose: impl FnOnce(&mut Call) -> Result<Value>) -> Result<usize> {
     let Some(number) = devices(call).current else { bail!("cannot copy from the null device") };
     let source = device::current(call.session)?;
-    let mut copy = source.canvas.borrow().clone();
+    let copy = source.canvas.borrow().clone();
     choose(call)?;
     if devices(call).current == Some(number) {
         bail!("cannot copy device to itself");
     }
+    show_copy(call, copy).map(|()| number)
+}
+
+/// Begins a page of the current device with what another canvas holds.
+pub fn show_copy(call: &mut Call, mut copy: Canvas) -> Result<()> {
     let target = device::current(call.session)?;
     target.finish_page()?;
     let mut canvas = target.canvas.borrow_mut();
@@ -218,7 +224,7 @@ fn copy_page(call: &mut Call, choose: impl FnOnce(&mut Call) -> Result<Value>) -
         page.background = page.background.visible().unwrap_or(background);
     }
     *canvas = copy;
-    Ok(number)
+    Ok(())
 }
 
 fn copy(call: &mut Call) -> Result<Value> {

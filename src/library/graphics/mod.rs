@@ -18,10 +18,12 @@ mod window;
 crate::builtin_modules! {
     help { "help.md" }
     files {
+        mod association;
         mod barplot;
         mod boxplot;
         mod categories;
         mod charts;
+        mod clouds;
         mod colorspace;
         mod colours;
         mod components;
@@ -46,12 +48,15 @@ crate::builtin_modules! {
         mod quantiles;
         pub mod ranges;
         mod ramps;
+        mod rasters;
+        mod recording;
         mod scatter;
         mod screens;
         mod series;
         mod shapes;
         mod shares;
         mod spatial;
+        mod stars;
         mod stem;
         mod stripchart;
         mod summaries;

@@ -4,6 +4,7 @@ crate::builtin_modules! {
     help { "help.md" }
     files {
         mod cells;
+        mod coefficients;
         mod correlations;
         mod pairs;
     }
@@ -15,6 +16,6 @@ pub const PACKAGE: Package =
     Package::new("GGally", "2.4.0", "Plots of all pairs of variables", BUILTINS)
         .depending_on(&["ggplot2"])
         .lacking(
-            "ggbivariate ggcoef ggcoef_compare ggcoef_model ggduo ggmatrix ggnet ggnet2 \
+            "ggbivariate ggcoef_compare ggcoef_model ggduo ggmatrix ggnet ggnet2 \
              ggnostic ggparcoord ggscatmat ggsurv ggtable ggts",
         );

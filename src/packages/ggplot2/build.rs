@@ -5,7 +5,7 @@ use super::facets::Facets;
 use super::mapping::{Stage, title_of};
 use super::plot::data_of;
 use super::positions;
-use super::scales::Scale;
+use super::scales::{Scale, preferred};
 use super::stats::Job;
 use super::table::{POSITIONS, Table, direction_of, is_discrete, twin};
 use super::theme::Theme;
@@ -105,8 +105,20 @@ impl Built {
         &mut self.axes[direction]
     }
 
+    fn add_preferred_scale(&mut self, call: &mut Call, name: &str, column: &Value) -> Result<()> {
+        let has_scale = self.scales.iter().any(|scale| scale.aesthetics.contains(&name));
+        if ["colour", "fill"].contains(&name)
+            && !has_scale
+            && !column.inherits("ordered")
+            && let Some(scale) = preferred(call, name, column)?
+        {
+            self.scales.push(Scale::new(&scale)?);
+        }
+        Ok(())
+    }
+
     /// Puts columns on the terms of their scales.
-    fn transform(&mut self, columns: Settings) -> Result<Settings> {
+    fn transform(&mut self, call: &mut Call, columns: Settings) -> Result<Settings> {
         let mut transformed = Settings::default();
         for (name, mut column) in columns.iter().map(|(name, column)| (name, column.clone())) {
             let is_unknown =
@@ -114,6 +126,7 @@ impl Built {
             if (direction_of(name).is_some() || LOOKS.contains(&name) && !column.inherits("AsIs"))
                 && !is_unknown
             {
+                self.add_preferred_scale(call, name, &column)?;
                 let scales = self.scales_for(name, &column);
                 column = scales[0].transformed(column)?;
                 let transform = scales[0].transform.clone();
@@ -134,7 +147,7 @@ impl Built {
                 data.row_count()
             };
             let mut table = Table::new(rows);
-            Layer::set_columns(&mut table, &self.transform(columns)?)?;
+            Layer::set_columns(&mut table, &self.transform(call, columns)?)?;
             let layer = &mut self.layers[i];
             layer.is_discrete = POSITIONS[0].map(|name| is_discrete(&table.stored(name)));
             layer.table = match self.facets.assign(i, rows) {
@@ -222,7 +235,7 @@ impl Built {
             let columns = layer.evaluate(call, Stage::AfterStat, &|| {
                 self.untransformed(&layer.table).to_frame()
             })?;
-            let columns = self.transform(columns)?;
+            let columns = self.transform(call, columns)?;
             Layer::set_columns(&mut self.layers[i].table, &columns)?;
         }
         for name in POSITIONS[0] {

@@ -62,7 +62,7 @@ pub const PACKAGE: Package =
 
 const LACKING: &str = "annotation_borders annotation_map annotation_raster borders calc_element \
     coord_map coord_munch coord_quickmap coord_radial coord_sf element_grob element_point \
-    element_polygon element_render geom_density2d_filled geom_map geom_quantile geom_sf \
+    element_polygon element_render geom_map geom_sf \
     geom_sf_label geom_sf_text geom_spoke get_guide_data guide_axis_logticks guide_axis_stack \
     guide_axis_theta guide_custom guide_gengrob guide_geom guide_merge guide_train \
     guide_transform label_context map_data margin_part scale_alpha_binned scale_alpha_date \
@@ -71,6 +71,6 @@ const LACKING: &str = "annotation_borders annotation_map annotation_raster borde
     scale_fill_datetime scale_linetype_binned scale_linetype_continuous scale_linewidth_binned \
     scale_linewidth_date scale_linewidth_datetime scale_shape_binned scale_shape_continuous \
     scale_shape_ordinal scale_size_binned_area scale_size_date scale_size_datetime scale_type \
-    scale_x_binned scale_x_time scale_y_binned scale_y_time stat_align stat_bin_hex stat_connect \
-    stat_density_2d_filled stat_density2d_filled stat_manual stat_quantile stat_sf \
+    scale_x_binned scale_x_time scale_y_binned scale_y_time stat_align stat_connect \
+    stat_density2d_filled stat_manual stat_sf \
     stat_sf_coordinates stat_spoke stat_summary_2d stat_summary_hex stat_summary2d";

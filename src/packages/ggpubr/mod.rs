@@ -5,6 +5,7 @@ crate::builtin_modules! {
     files {
         mod arranging;
         mod plots;
+        mod tables;
     }
 }
 

@@ -17,7 +17,8 @@ macro_rules! cell_spec {
                 $name,
                 "(x, format, bold = FALSE, italic = FALSE, monospace = FALSE, underline = FALSE, \
                  strikeout = FALSE, color = NULL, background = NULL, align = NULL, \
-                 font_size = NULL, extra_css = NULL, escape = TRUE, background_as_tile = TRUE)"
+                 font_size = NULL, angle = NULL, tooltip = NULL, link = NULL, extra_css = NULL, \
+                 escape = TRUE, background_as_tile = TRUE)"
             ),
             cell_spec,
         )
@@ -57,10 +58,11 @@ pub const BUILTINS: &[Builtin] = &[
     .example("linebreak(\"a\\nb\")"),
 ];
 
-fn row_spec(call: &mut Call, table: &mut Markup) -> Result<()> {
-    const TURN: &str = "-webkit-transform: rotate({}deg); -moz-transform: rotate({}deg); \
+const TURN: &str = "-webkit-transform: rotate({}deg); -moz-transform: rotate({}deg); \
                         -ms-transform: rotate({}deg); -o-transform: rotate({}deg); \
                         transform: rotate({}deg);";
+
+fn row_spec(call: &mut Call, table: &mut Markup) -> Result<()> {
     let rows = Markup::places(call, "row", table.shape().0)?;
     let align = call.optional::<String>("align")?;
     let style = [
@@ -114,6 +116,7 @@ fn column_spec(call: &mut Call, table: &mut Markup) -> Result<()> {
 fn cell_spec(call: &mut Call) -> Result<Value> {
     const TILE: &str = "border-radius: 4px; padding-right: 4px; padding-left: 4px; \
                         background-color: {} !important;";
+    const TOOLTIP: &str = r#"data-toggle="tooltip" data-container="body" data-placement="right""#;
     let (x, escapes) = (call.value("x")?, call.arg::<bool>("escape")?);
     let texts = call.as_texts(&x)?;
     if Format::chosen(call, Format::Html)? == Format::Latex {
@@ -132,7 +135,19 @@ fn cell_spec(call: &mut Call) -> Result<Value> {
             declared(call, "font_size", at, "font-size: {}px;")?,
         ];
         let text = if escapes { for_html(text.as_str()) } else { text.to_string() };
-        spans.push(format!("<span style=\" {}\" >{text}</span>", style.concat()));
+        let mut attribute = |name: &str| -> Result<Option<String>> {
+            Ok(nth(call, name, at)?.as_str().map(for_html))
+        };
+        let tip = attribute("tooltip")?.map(|tip| format!("{TOOLTIP} title=\"{tip}\""));
+        let attributes = format!("style=\" {}\" {}", style.concat(), tip.unwrap_or_default());
+        let span = match attribute("link")? {
+            Some(link) => format!("<a href=\"{link}\" {attributes}>{text}</a>"),
+            None => format!("<span {attributes}>{text}</span>"),
+        };
+        spans.push(match declared(call, "angle", at, TURN)?.as_str() {
+            "" => span,
+            turn => format!("<span style=\"{turn} display: inline-block; \">{span}</span>"),
+        });
     }
     Ok(Value::texts(spans))
 }

@@ -64,6 +64,8 @@ pub struct Engine {
     pub render: fn(&mut Session, &Request) -> Result<PathBuf>,
     /// The code of a file, with this much of its documentation.
     pub tangle: fn(&mut Session, &Path, usize) -> Result<String>,
+    /// Runs the text of notes inside those that are running, and gives their Markdown.
+    pub weave: fn(&mut Session, &str, &Env) -> Result<String>,
 }
 
 /// A report to make.
@@ -82,6 +84,7 @@ pub struct Request {
 }
 
 /// The notes whose code is running.
+#[derive(Clone)]
 pub struct Running {
     pub file: PathBuf,
     pub env: Env,

@@ -2,6 +2,8 @@
 
 crate::builtin_modules! {
     files {
+        mod bibliography;
+        mod children;
         pub mod documents;
         pub mod hooks;
         pub mod kable;
@@ -15,10 +17,13 @@ mod regression;
 
 use crate::eval::{Package, Unattached};
 
-pub const PACKAGE: Package =
-    Package::new("knitr", "1.52", "Tables and options for notes", BUILTINS)
-        .when_unattached(Unattached::FoundWithHint)
-        .lacking(
-            "knit knit_child knit_expand knit2html knit2pdf spin stitch write_bib read_chunk \
-             knit_theme knit_engines opts_template opts_hooks fig_chunk fig_path include_app",
-        );
+pub const PACKAGE: Package = Package::new(
+    "knitr",
+    "1.52",
+    "Tables and options for notes",
+    BUILTINS,
+)
+.when_unattached(Unattached::FoundWithHint)
+.lacking(
+    "knit knit2html knit2pdf spin stitch read_chunk knit_theme fig_chunk fig_path include_app",
+);

@@ -21,6 +21,15 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::constant("knit_hooks", |call| accessors(call, Store::Hooks))
         .help("Functions that run around chunks, or write their parts.")
         .example("knit_hooks$set(inline = function(x) format(x, digits = 2))"),
+    Builtin::constant("opts_hooks", |call| accessors(call, Store::OptionHooks))
+        .help("Functions that change the options of the chunks that have the option of their name.")
+        .example("opts_hooks$set(hide = function(options) replace(options, \"echo\", FALSE))"),
+    Builtin::constant("opts_template", |call| accessors(call, Store::Templates))
+        .help("Sets of options, which a chunk asks for with opts.label.")
+        .example("opts_template$set(wide = list(fig.width = 10))"),
+    Builtin::constant("knit_engines", |call| accessors(call, Store::Engines))
+        .help("Functions that turn the chunks of a language of your own into Markdown.")
+        .example("knit_engines$set(shout = function(options) toupper(options$code))"),
     Builtin::new("settings.get(.store, name, default = FALSE, drop = TRUE)", get).inert(&["drop"]),
     Builtin::new("settings.set(.store, ...)", set),
     Builtin::new("settings.delete(.store, keys)", |call| {
@@ -71,16 +80,28 @@ pub enum Store {
     Current,
     Knit,
     Hooks,
+    OptionHooks,
+    Templates,
+    Engines,
 }
 
 impl Store {
-    const ALL: [Self; 4] = [Self::Chunk, Self::Current, Self::Knit, Self::Hooks];
+    const ALL: [Self; 7] = [
+        Self::Chunk,
+        Self::Current,
+        Self::Knit,
+        Self::Hooks,
+        Self::OptionHooks,
+        Self::Templates,
+        Self::Engines,
+    ];
 
     pub fn defaults(self, session: &mut Session) -> Result<Settings> {
         let code = match self {
             Self::Chunk | Self::Current => CHUNK_DEFAULTS,
             Self::Knit => KNIT_DEFAULTS,
             Self::Hooks => return hooks::defaults(session),
+            Self::OptionHooks | Self::Templates | Self::Engines => return Ok(Settings::default()),
         };
         let base = session.packages.defaults.clone();
         Ok(Settings::of(&session.eval(&Value::parse(code)?, &base)?))
@@ -202,8 +223,8 @@ fn obey(call: &mut Call, name: &str, value: &Value) -> Result<()> {
     match name {
         _ if value.is_null() => {}
         "root.dir" => _ = call.invoke("setwd", args![value])?,
-        "global.par" | "global.device" if !value.is_true() => {}
-        "global.par" | "global.device" | "aliases" => {
+        "global.device" if !value.is_true() => {}
+        "global.device" | "aliases" => {
             bail!("betahat does not support the option '{name}' of opts_knit")
         }
         _ => {}

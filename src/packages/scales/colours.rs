@@ -1,7 +1,10 @@
 //! Changing colours, and blending them in the CIE Lab space.
 
+use super::settings::Settings;
 use crate::bail;
 use crate::eval::{Builtin, Call};
+use crate::library::graphics::labels::labels_of;
+use crate::library::graphics::pen::Pen;
 use crate::library::graphics::styles::Palette;
 use crate::plot::colour::Colour;
 use crate::plot::lab::{STANDARD, Space};
@@ -14,6 +17,13 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("muted(colour, l = 30, c = 70)", muted)
         .help("A darker, duller colour of the same hue.")
         .example("muted(\"red\")"),
+    Builtin::new(
+        "show_col(colours, labels = TRUE, borders = NULL, cex_label = 1, ncol = NULL)",
+        show,
+    )
+    .invisible()
+    .help("Draws colours in a grid, with their names.")
+    .example("show_col(pal_hue()(4))"),
 ];
 
 pub fn colours_of(call: &mut Call, value: &Value) -> Result<Vec<Colour>> {
@@ -41,6 +51,27 @@ fn alpha(call: &mut Call) -> Result<Value> {
     };
     Ok(Value::texts((0..count).map(changed))
         .with_names(given.names().filter(|names| names.len() == count)))
+}
+
+fn show(call: &mut Call) -> Result<Value> {
+    let (given, options) = (call.value("colours")?, Settings::with_defaults(call)?);
+    let square = (given.len() as f64).sqrt().ceil() as usize;
+    let columns = options.read("ncol")?.unwrap_or(square).max(1);
+    let (x, y): (Vec<f64>, Vec<f64>) =
+        (0..given.len()).map(|i| ((i % columns) as f64, -((i / columns) as f64))).unzip();
+    let is_dark = |colour: &Colour| colour.0[1] < 128;
+    let ink = |colour: &Colour| if is_dark(colour) { "white" } else { "black" };
+    let inks = Value::texts(colours_of(call, &given)?.iter().map(ink));
+    let pen = Pen::bare(call.session)?.with("asp", 1);
+    let rows = given.len().div_ceil(columns) as f64;
+    pen.start([Some([-0.5, columns as f64 - 0.5]), Some([0.5 - rows, 0.5])])?;
+    let cells = x.iter().zip(&y).map(|(x, y)| [[x - 0.5, x + 0.5], [y - 0.5, y + 0.5]]);
+    pen.with("col", given.clone()).with("border", options.value("borders")).rectangles(cells)?;
+    if options.is_true("labels") {
+        let pen = pen.with("col", inks).with("cex", options.value("cex_label"));
+        pen.text(&x, &y, &labels_of(&given)?)?;
+    }
+    Ok(Value::Null)
 }
 
 fn muted(call: &mut Call) -> Result<Value> {

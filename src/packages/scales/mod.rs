@@ -24,6 +24,6 @@ const LACKING: &str = "breaks_exp breaks_timespan col_bin col_darker col_factor 
     label_bytes label_date_short label_dictionary label_glue label_number_auto label_number_si \
     label_ordinal label_timespan oob_censor_any oob_discard oob_squish_any oob_squish_infinite \
     ordinal ordinal_english ordinal_format ordinal_french ordinal_spanish pal_area pal_dichromat \
-    pal_identity pal_linetype pal_manual pal_rescale pal_shape show_col trans_range \
+    pal_identity pal_linetype pal_rescale pal_shape trans_range \
     transform_asinh transform_asn transform_atanh transform_compose transform_date transform_hms \
     transform_modulus transform_probability transform_time transform_timespan transform_yj";

@@ -6,7 +6,7 @@ use crate::eval::{Builtin, Call};
 use crate::plot::colour::Colour;
 use crate::stats::interpolation::evenly_spaced;
 use crate::value::{Result, Text, Value, Vector};
-use crate::{bail, error};
+use crate::{args, bail, error};
 
 const SCHEMES: &str = include_str!("palettes.txt");
 
@@ -33,11 +33,12 @@ palettes! {
         |call| counted(call, brewer), "A scheme of ColorBrewer.", "(palette = \"Set1\")(3)";
     "viridis"("alpha = 1, begin = 0, end = 1, direction = 1, option = \"D\"")
         |call| counted(call, viridis), "Colours that also read well in grey.", "()(3)";
-    "gradient_n"("colours, values = NULL") |call| blended(call, &["colours"]),
+    "manual"("values, type = NULL") manual, "The first few of some values.", "(c(\"red\", \"blue\"))(1)";
+    "gradient_n"("colours, values = NULL, space = \"Lab\"") |call| blended(call, &["colours"]),
         "Blends between colours.", "(c(\"red\", \"blue\"))(0.5)";
-    "seq_gradient"("low = \"#2B6788\", high = \"#90503F\"") |call| blended(call, &["low", "high"]),
+    "seq_gradient"("low = \"#2B6788\", high = \"#90503F\", space = \"Lab\"") |call| blended(call, &["low", "high"]),
         "Blends between two colours.", "(\"red\", \"blue\")(0.5)";
-    "div_gradient"("low = \"#2B6788\", mid = \"#CBCBCB\", high = \"#90503F\"")
+    "div_gradient"("low = \"#2B6788\", mid = \"#CBCBCB\", high = \"#90503F\", space = \"Lab\"")
         |call| blended(call, &["low", "mid", "high"]), "Blends between three colours.", "()(0.25)";
 }
 
@@ -49,6 +50,18 @@ fn counted(call: &mut Call, palette: Counted) -> Result<Value> {
         count @ 1..MOST => Ok(palette(count, &Settings::supplied(call)?)?.into()),
         _ => bail!("Must request at least one colour from a palette, and fewer than {MOST}."),
     }
+}
+
+fn manual(call: &mut Call) -> Result<Value> {
+    let (values, count) = (Settings::supplied(call)?.value("values"), call.arg::<usize>("x")?);
+    if count > values.len() {
+        call.warn(format!(
+            "This manual palette can handle a maximum of {} values. You have supplied {count}",
+            values.len()
+        ))?;
+    }
+    let positions = call.invoke("seq_len", args![count])?;
+    call.invoke("[", args![values.with_names(None), positions])
 }
 
 fn blended(call: &mut Call, stops: &[&str]) -> Result<Value> {

@@ -7,13 +7,13 @@ mod pdf;
 mod target;
 mod weave;
 
-use super::{Notes, absolute, enter_folder_of};
+use super::{Notes, absolute, enter_folder_of, reader};
 use crate::eval::{Event, Remark, Session};
 use crate::library::{graphics, io};
-use crate::packages::knitr::documents::{Knitting, Request};
+use crate::packages::knitr::documents::{Knitting, Request, Running};
 use crate::packages::knitr::settings::Stores;
 use crate::print::text::printable;
-use crate::value::{Jump, Result, Value};
+use crate::value::{Env, Jump, Result, Source, Value};
 use crate::{bail, error};
 use std::path::{Path, PathBuf};
 use target::Target;
@@ -26,6 +26,13 @@ impl Warnings {
     fn add(&mut self, warning: String) {
         if !self.0.contains(&warning) {
             self.0.push(warning);
+        }
+    }
+
+    fn show(self, session: &mut Session) {
+        for warning in self.0 {
+            let remark = Remark { text: printable(&warning), place: None };
+            session.console.show_aside(Event::Warning(remark));
         }
     }
 }
@@ -76,6 +83,30 @@ pub fn run(session: &mut Session, request: &Request) -> Result<PathBuf> {
     Ok(target.path)
 }
 
+/// `knit_child`.
+pub fn child(session: &mut Session, text: &str, env: &Env) -> Result<String> {
+    let file = absolute(Path::new("child.Rmd"));
+    let notes = reader::read(Source::new("child.Rmd", text), &file)?;
+    let outer = session.state::<Knitting>().running.take();
+    session.state::<Knitting>().running = Some(Running {
+        env: env.clone(),
+        ..outer.clone().unwrap_or(Running {
+            file,
+            env: env.clone(),
+            header: Value::list([]),
+            is_on_page: false,
+            has_exited: false,
+        })
+    });
+    let mut warnings = Warnings::default();
+    let markdown = graphics::on_other_devices(session, |session| {
+        weave::part(session, &notes, &Target::default(), &mut warnings)
+    });
+    session.state::<Knitting>().running = outer;
+    warnings.show(session);
+    markdown
+}
+
 /// Keeps what notes change for themselves from the code that asked for them.
 fn apart(
     session: &mut Session,
@@ -117,10 +148,6 @@ fn report(
     let additions = reading.map(|reading| reading.finish(&mut warnings));
     enter_folder_of(&notes.path)?;
     let html = page::of(&woven, target, additions.as_deref(), &mut warnings)?;
-    for warning in warnings.0 {
-        session
-            .console
-            .show_aside(Event::Warning(Remark { text: printable(&warning), place: None }));
-    }
+    warnings.show(session);
     Ok(html)
 }

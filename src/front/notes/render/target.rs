@@ -21,6 +21,7 @@ const HEEDED: &str = "toc toc_depth toc_float toc_title toc_location number_sect
     pdf_engine citation_package extra_dependencies dev fig_caption fig_crop fig_retina mathjax \
     smart header_includes html_math_method link_citations colorlinks";
 
+#[derive(Default)]
 pub struct Target {
     pub path: PathBuf,
     pub is_pdf: bool,

@@ -18,8 +18,8 @@ use rustc_hash::FxHashMap;
 
 /// The names of the symbols 0 to 25.
 const SHAPES: &str = "square open,circle open,triangle open,plus,cross,diamond open,triangle down \
-    open,square cross,asterisk,diamond plus,circle plus,star,square plus,circle cross,square \
-    triangle,square,circle small,triangle,diamond,circle,bullet,circle filled,square \
+    open,square cross,asterisk,diamond plus,circle plus,star,square plus,circle cross,triangle \
+    square,square,circle small,triangle,diamond,circle,bullet,circle filled,square \
     filled,diamond filled,triangle filled,triangle down filled";
 
 fn shapes(column: &Value) -> Result<Vec<Symbol>> {
@@ -29,7 +29,7 @@ fn shapes(column: &Value) -> Result<Vec<Symbol>> {
         Some(name) => {
             let number = SHAPES
                 .split(',')
-                .position(|it| it == name)
+                .position(|it| it == name.replace("square triangle", "triangle square"))
                 .or(name.parse().ok().filter(|it| *it < 26));
             number
                 .map(|it| Symbol::Shape(it as u8))

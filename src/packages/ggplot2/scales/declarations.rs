@@ -3,6 +3,7 @@
 use crate::bail;
 use crate::eval::{Builtin, Call};
 use crate::packages::ggplot2::mapping::standard_name;
+use crate::packages::ggplot2::table::is_discrete;
 use crate::packages::scales::settings::Settings;
 use crate::value::subset::partial_match;
 use crate::value::{Result, Text, Value, Vector};
@@ -116,8 +117,36 @@ pub fn scale_object(aesthetic: &str, kind: Kind, mut settings: Settings) -> Valu
     settings.into_object(&[kind.class(), "Scale", "ggproto", "gg"])
 }
 
+fn option_name(aesthetic: &str, kind: Kind) -> String {
+    let kind = if kind == Kind::Discrete { "discrete" } else { "continuous" };
+    format!("ggplot2.{kind}.{}", standard_name(aesthetic))
+}
+
+/// The scale of colours that an option, or a function under the usual scale's name, asks for.
+pub fn preferred(call: &mut Call, aesthetic: &str, column: &Value) -> Result<Option<Value>> {
+    let (kind, ending) = match is_discrete(column) {
+        true => (Kind::Discrete, "discrete"),
+        false => (Kind::Continuous, "continuous"),
+    };
+    let name = format!("scale_{aesthetic}_{ending}");
+    if let Some(own) = call.session.global.get(name.as_str().into()).filter(Value::is_function) {
+        return call.apply(&own, Vec::new()).map(Some);
+    }
+    if call.session.option(option_name(aesthetic, kind).as_str()).is_null() {
+        return Ok(None);
+    }
+    call.invoke(&format!("ggplot2::{name}"), Vec::new()).map(Some)
+}
+
 pub fn declare(call: &mut Call, aesthetic: &str, kind: Kind, family: &str) -> Result<Value> {
     let mut settings = Settings::with_defaults(call)?;
+    if call.has_parameter("type") && ["hue", "gradient"].contains(&family) {
+        settings.fill("type", call.session.option(option_name(aesthetic, kind).as_str()));
+        if let Some(other) = settings.get("type").filter(|it| it.is_function()) {
+            let dots = call.dots()?;
+            return call.apply(other, dots);
+        }
+    }
     let known: Vec<&'static str> = COMMON.split_whitespace().collect();
     let spellings: Vector<Text> = known.iter().map(|&name| name.into()).collect();
     let dots: Vec<_> = call.raw_dots().filter(|arg| !arg.value.is_missing()).cloned().collect();
@@ -142,7 +171,6 @@ pub fn declare(call: &mut Call, aesthetic: &str, kind: Kind, family: &str) -> Re
     match family {
         "log10" | "sqrt" | "reverse" => settings.fill("transform", family),
         "gradient" if settings.text("type") == Some("viridis") => settings.set("family", "viridis"),
-        "hue" if settings.has("type") => settings.rename("type", "palette"),
         _ => settings.set("family", family),
     }
     Ok(scale_object(if aesthetic == "radius" { "size" } else { aesthetic }, kind, settings))

@@ -15,6 +15,12 @@ use crate::{args, bail, error};
 
 const LINE_TYPES: &str = "solid 22 42 44 13 1343 73 2262 12223242 F282 F4448444 224282F2 F1";
 
+/// The shortest of some sets of colours that has one for each level.
+fn enough_of(sets: &Value, count: usize) -> Option<Value> {
+    let sets = sets.elements::<Value>().unwrap_or(std::slice::from_ref(sets));
+    sets.iter().filter(|set| set.len() >= count.max(1)).min_by_key(|set| set.len()).cloned()
+}
+
 impl Scale {
     fn is_of_colours(&self) -> bool {
         ["colour", "fill"].contains(&self.aesthetics[0])
@@ -62,6 +68,9 @@ impl Scale {
             _ if let Some(palette) = settings.get("palette") => {
                 let values = applied(call, palette, count.into())?;
                 return self.chosen(call, &values, levels);
+            }
+            ("hue", _) if let Some(colours) = enough_of(&settings.value("type"), count) => {
+                return self.chosen(call, &colours, levels);
             }
             ("grey", _) => greys(count, settings)?.into(),
             ("viridis", _) => viridis(count, settings)?.into(),

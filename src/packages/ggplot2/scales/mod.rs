@@ -12,5 +12,6 @@ crate::builtin_modules! {
     }
 }
 
+pub use declarations::preferred;
 pub use ticks::Ticks;
 pub use training::Scale;

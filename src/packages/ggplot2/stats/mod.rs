@@ -5,6 +5,7 @@ mod densities;
 pub mod extensions;
 mod penalised;
 mod quantiles;
+mod regression_quantiles;
 mod smooth;
 mod surfaces;
 
@@ -163,6 +164,9 @@ static STATS: &[Stat] = &[
         titles: &[("x", "x"), ("y", "y")],
         ..stat("qq_line", "sample", Fixed, QUANTILES, |job, it| job.by_group(it, quantiles::line))
     },
+    stat("quantile", "x y", Fixed, "weight quantiles formula method", |job, it| {
+        job.by_group(it, regression_quantiles::lines)
+    }),
     stat("qq_band", "sample", Fixed, "level", |job, it| job.by_group(it, quantiles::band)),
     Stat {
         prepare: smooth::prepare,

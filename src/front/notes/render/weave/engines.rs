@@ -1,10 +1,14 @@
 //! Chunks that are not R: prose that an option can turn off, styles, and other languages.
 
 use super::Weaver;
+use crate::args;
+use crate::front::notes::options::texts;
 use crate::front::notes::render::page::is_theorem;
 use crate::front::notes::{Chunk, Options, joined};
+use crate::packages::knitr::documents::chunk_env;
 use crate::packages::knitr::hooks::fenced;
-use crate::value::Result;
+use crate::packages::knitr::settings::{Store, setting};
+use crate::value::{Language, Result, Value};
 
 impl Weaver<'_> {
     pub(super) fn other_engine(
@@ -14,6 +18,13 @@ impl Weaver<'_> {
         options: &Options,
     ) -> Result<String> {
         let text = options.code.clone().unwrap_or_else(|| joined(&chunk.lines));
+        if let Some(own) = setting(self.session, Store::Engines, engine)?.non_null() {
+            let mut all = options.all.clone();
+            all.set("code", Value::texts(text.lines()));
+            let (call, env) = (Language::call(engine, []), chunk_env(self.session));
+            let given = self.session.call_function(&own, args![all.to_list()], &call, &env)?;
+            return Ok(if options.include { texts(&given).join("\n") } else { String::new() });
+        }
         let (is_run, is_shown) = (options.eval.takes_any(), options.echo.takes_any());
         Ok(match engine {
             _ if !options.include => String::new(),

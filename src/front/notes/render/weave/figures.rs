@@ -67,10 +67,7 @@ impl Weaver<'_> {
     fn image(&mut self, figure: Figure, position: usize, options: &Options) -> String {
         let address = match figure {
             Figure::File(path) => address(&path),
-            Figure::Plot(page) => {
-                self.woven.pieces.push(svg::render(&page));
-                format!("piece:{}", self.woven.pieces.len() - 1)
-            }
+            Figure::Plot(page) => format!("piece:{}", self.keep(svg::render(&page))),
         };
         let mut attributes = String::new();
         for (option, name) in [("out.width", "width"), ("out.height", "height"), ("fig.alt", "alt")]

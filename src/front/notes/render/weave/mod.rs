@@ -30,6 +30,10 @@ pub struct Woven {
     pub pieces: Vec<String>,
 }
 
+/// The pieces so far. The session holds them, since a chunk may weave other notes.
+#[derive(Default)]
+struct Pieces(Vec<String>);
+
 struct Weaver<'a> {
     session: &'a mut Session,
     target: &'a Target,
@@ -37,6 +41,8 @@ struct Weaver<'a> {
     recorder: Recorder,
     /// knitr's own defaults for the options of chunks.
     usual: Settings,
+    /// With `global.par`, the graphical parameters that the last chunk left.
+    parameters: Option<Value>,
     woven: Woven,
 }
 
@@ -46,14 +52,20 @@ pub(super) fn run(
     target: &Target,
     warnings: &mut Warnings,
 ) -> Result<Woven> {
-    let usual = Store::Chunk.defaults(session)?;
-    let recorder = Recorder::of_everything();
-    let mut weaver = Weaver { session, target, warnings, recorder, usual, woven: Woven::default() };
-    weaver.title_block(notes).map_err(|error| notes.blame(error, 1))?;
-    let mut markdown = weaver.live_params();
-    markdown += &weaver.notes(notes)?;
-    weaver.woven.markdown = weaver.hook("document", args![markdown.as_str()])?;
-    Ok(weaver.woven)
+    let outer = std::mem::take(session.state::<Pieces>());
+    let woven = Weaver::new(session, target, warnings).and_then(|weaver| weaver.document(notes));
+    let Pieces(pieces) = std::mem::replace(session.state(), outer);
+    Ok(Woven { pieces, ..woven? })
+}
+
+/// The Markdown of notes that others include. Their pieces join those of the others.
+pub(super) fn part(
+    session: &mut Session,
+    notes: &Notes,
+    target: &Target,
+    warnings: &mut Warnings,
+) -> Result<String> {
+    Weaver::new(session, target, warnings)?.notes(notes)
 }
 
 /// The names in a field such as `author`, which may be a list of people with details.
@@ -68,7 +80,33 @@ fn names(given: &Value) -> Vec<String> {
     }
 }
 
-impl Weaver<'_> {
+impl<'a> Weaver<'a> {
+    fn new(
+        session: &'a mut Session,
+        target: &'a Target,
+        warnings: &'a mut Warnings,
+    ) -> Result<Self> {
+        let usual = Store::Chunk.defaults(session)?;
+        let recorder = Recorder::of_everything();
+        Ok(Self {
+            session,
+            target,
+            warnings,
+            recorder,
+            usual,
+            parameters: None,
+            woven: Woven::default(),
+        })
+    }
+
+    fn document(mut self, notes: &Notes) -> Result<Woven> {
+        self.title_block(notes).map_err(|error| notes.blame(error, 1))?;
+        let mut markdown = self.live_params();
+        markdown += &self.notes(notes)?;
+        self.woven.markdown = self.hook("document", args![markdown.as_str()])?;
+        Ok(self.woven)
+    }
+
     fn title_block(&mut self, notes: &Notes) -> Result<()> {
         for name in TITLE_FIELDS {
             let text = match names(&field(&notes.header.0, name)).join(", ").as_str() {
@@ -195,8 +233,14 @@ impl Weaver<'_> {
 
     /// A block of Markdown that stands for finished HTML.
     fn piece(&mut self, html: String) -> String {
-        self.woven.pieces.push(html);
-        format!("\n\n```{{=piece}}\n{}\n```\n\n", self.woven.pieces.len() - 1)
+        format!("\n\n```{{=piece}}\n{}\n```\n\n", self.keep(html))
+    }
+
+    /// Gives the position of a new piece.
+    fn keep(&mut self, html: String) -> usize {
+        let Pieces(all) = self.session.state();
+        all.push(html);
+        all.len() - 1
     }
 
     fn chunk(&mut self, notes: &Notes, chunk: &Chunk) -> Result<String> {
@@ -233,6 +277,8 @@ impl Weaver<'_> {
         {
             bail!("betahat does not support the hook '{name}'");
         }
+        let mut hooks = hooks.clone();
+        hooks.extend(settings(self.session, Store::OptionHooks)?.clone());
         for name in options.unheeded(&self.usual).filter(|name| hooks.get(name).is_null()) {
             self.warnings.add(format!("the chunk option '{name}' has no effect"));
         }

@@ -10,12 +10,17 @@ use crate::front::notes::{Line, Notes, Options, Statement, is_code, joined};
 use crate::library::graphics;
 use crate::packages::knitr::documents::chunk_env;
 use crate::packages::knitr::hooks::{OUTPUT_HOOKS, fenced};
-use crate::packages::knitr::settings::{Store, settings};
+use crate::packages::knitr::settings::{Store, setting, settings};
 use crate::plot::display::Page;
 use crate::value::{Arg, DataFrame, Env, Language, Result, Value};
 
 /// The most rows of a data frame that `df_print` puts in a table.
 const MOST_ROWS: usize = 1000;
+
+/// The graphical parameters that `global.par` carries to a figure of any size.
+const LASTING: &str = "mfrow cex mar oma mgp las bty tcl pch lty lwd bg fg col pty xpd xaxs yaxs \
+    cex.axis cex.lab cex.main cex.sub col.axis col.lab col.main col.sub font font.axis font.lab \
+    font.main font.sub";
 
 pub enum Output {
     Source(String),
@@ -41,11 +46,19 @@ impl Weaver<'_> {
     ) -> Result<Vec<Output>> {
         let mut outputs = Vec::new();
         graphics::draw_on_screen(self.session, options.figure_size);
+        let env = chunk_env(self.session);
+        if let Some(parameters) = self.parameters.take() {
+            self.session.invoke("par", args![parameters], &env)?;
+        }
         self.around(true, options, &mut outputs)?;
         for part in options.parts(code) {
             self.part(notes, &part, options, &mut outputs)?;
         }
         self.around(false, options, &mut outputs)?;
+        if setting(self.session, Store::Knit, "global.par")?.is_true() {
+            let names = Value::texts(LASTING.split(' '));
+            self.parameters = Some(self.session.invoke("par", args![names], &env)?);
+        }
         // Each chunk starts with a new device, and so with the usual `par()`.
         graphics::close_all(self.session)?;
         self.take_plots(options, &mut outputs);
