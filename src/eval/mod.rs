@@ -58,7 +58,9 @@ pub use fast_paths::FastPaths;
 pub use machine::too_deep;
 pub use namespaces::{Namespace, Packages, attachment};
 pub use operators::condition_operand;
-pub use package::{Borrowing, Folder, Package, R_VERSION, Unattached, default_packages, is_default_package};
+pub use package::{
+    Borrowing, Folder, Package, R_VERSION, Unattached, default_packages, is_default_package,
+};
 pub use services::spelled;
 pub use session::Session;
 pub use swallowed::is_other_name_for;

@@ -32,8 +32,12 @@ fn upwards(call: &mut Call, y: &Factor) -> Result<Vec<usize>> {
     } else {
         call.invoke("match", args![given, y.levels().clone()])?
     };
-    let order: Vec<usize> =
-        given.into_vector::<f64>()?.iter().rev().map(|&level| (level as usize).wrapping_sub(1)).collect();
+    let order: Vec<usize> = given
+        .into_vector::<f64>()?
+        .iter()
+        .rev()
+        .map(|&level| (level as usize).wrapping_sub(1))
+        .collect();
     if order.is_empty() || order.iter().any(|&level| level >= y.levels().len()) {
         bail!("'ylevels' must name levels of 'y'");
     }

@@ -61,7 +61,7 @@ fn code_points(call: &mut Call) -> Result<Value> {
 }
 
 fn characters(call: &mut Call) -> Result<Value> {
-    let codes: Vector<i32> = call.arg("x")?;
+    let codes: Vector<i32> = call.value("x")?.coerce()?;
     let spell = |codes: &[i32]| -> Option<String> {
         codes.iter().filter(|&&code| code != 0).map(|&code| char::from_u32(code as u32)).collect()
     };

@@ -21,6 +21,6 @@ pub const PACKAGE: Package =
         // The copy's methods, for classes such as "elnet", expect Matrix's objects.
         .borrowing(Borrowing::Functions)
         .lacking(
-        "assess.glmnet bigGlm confusion.glmnet coxgrad coxnet.deviance glmnet.control \
+            "assess.glmnet bigGlm confusion.glmnet coxgrad coxnet.deviance glmnet.control \
          relax.glmnet roc.glmnet",
-    );
+        );

@@ -32,3 +32,4 @@ c(saved[2], .Random.seed[2])
 .Random.seed <- saved
 identical(second, runif(2))
 c(a = 1i, b = 2 + 1i)
+intToUtf8(c("33", "123"))
