@@ -22,6 +22,9 @@ pub struct Observations<'a> {
     pub link: Link,
 }
 
+/// The factors of the effects' variances, and the coefficients where they are held fixed.
+type Parameters = (ByTerm, Option<DVector<f64>>);
+
 /// How closely the modes are sought, and how the variance of the coefficients is found.
 #[derive(Clone, Copy)]
 pub struct Effort {
@@ -221,7 +224,7 @@ impl<'a> Generalised<'a> {
     /// the modes are sought from the linear predictor `anchor`.
     fn search(
         &mut self,
-        model_at: &dyn Fn(&Point) -> (ByTerm, Option<DVector<f64>>),
+        model_at: &dyn Fn(&Point) -> Parameters,
         start: Point,
         anchor: &[f64],
         tolerance: f64,
