@@ -4,7 +4,7 @@ use super::Session;
 use super::arguments::{Plan, match_arguments, match_into};
 use super::banks::overwrite;
 use super::dispatch::Method;
-use super::machine::too_deep;
+use super::nesting::too_deep;
 use super::routine::{Fallback, Routine};
 use crate::system::interrupt;
 use crate::value::{Arg, Closure, Env, Jump, Language, Promise, Result, Value, collector, sym};

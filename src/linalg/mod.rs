@@ -18,6 +18,7 @@ pub mod penalised;
 pub mod pivoted;
 pub mod polynomial;
 pub mod product;
+mod rotation;
 mod small;
 pub mod spectral;
 pub mod sum;

@@ -9,18 +9,29 @@ use std::ops::Range;
 
 /// Adds `left` times `right` to `product`, each element by one chain of fused steps.
 pub fn add_product(product: &mut DMatrix<f64>, left: &[f64], right: DMatrixView<f64>) {
-    let rows = product.nrows();
+    let (rows, product) = (product.nrows(), product.as_mut_slice());
     vectorised(
         #[inline(always)]
-        || {
-            for (j, sums) in product.as_mut_slice().chunks_exact_mut(rows).enumerate() {
-                for (k, column) in left.chunks_exact(rows).enumerate() {
-                    let factor = right[(k, j)];
-                    sums.iter_mut().zip(column).for_each(|(sum, x)| *sum = x.mul_add(factor, *sum));
-                }
-            }
+        // With the height a constant, a short column's sums stay in registers.
+        || match rows {
+            2 => add_by_columns(2, product, left, right),
+            3 => add_by_columns(3, product, left, right),
+            4 => add_by_columns(4, product, left, right),
+            _ => add_by_columns(rows, product, left, right),
         },
     );
+}
+
+#[inline(always)]
+fn add_by_columns(rows: usize, product: &mut [f64], left: &[f64], right: DMatrixView<f64>) {
+    for (j, sums) in product.chunks_exact_mut(rows).enumerate() {
+        for (k, column) in left.chunks_exact(rows).enumerate() {
+            let factor = right[(k, j)];
+            for i in 0..rows {
+                sums[i] = column[i].mul_add(factor, sums[i]);
+            }
+        }
+    }
 }
 
 /// `0..length` in runs of 4, then perhaps one of 2 and one of 1.

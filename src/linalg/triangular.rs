@@ -34,9 +34,13 @@ pub fn above_diagonal(order: usize, mut visit: impl FnMut(usize, usize)) {
 
 /// The upper triangular R with R'R = `symmetric`, of which only the upper triangle is read.
 pub fn cholesky(symmetric: DMatrixView<f64>) -> Result<DMatrix<f64>, NotPositive> {
-    let n = symmetric.nrows();
+    into_cholesky(copy_of(symmetric))
+}
+
+/// [`cholesky`], in the memory of the matrix itself.
+pub fn into_cholesky(mut upper: DMatrix<f64>) -> Result<DMatrix<f64>, NotPositive> {
+    let n = upper.nrows();
     let threads = parallelism(n * n * n / 6);
-    let mut upper = copy_of(symmetric);
     let mut scratch =
         MemBuffer::new(cholesky_in_place_scratch::<f64>(n, threads, Default::default()));
     cholesky_in_place(

@@ -8,6 +8,7 @@
 use super::by_level::ByLevel;
 use super::rank::{self, Rule, Sizes};
 use super::{Triangle, reduce};
+use crate::linalg::rotation::Rotation;
 use crate::linalg::triangular::Triangular;
 use nalgebra::{DMatrix, DVector};
 use std::ops::Range;
@@ -38,19 +39,6 @@ pub struct Absorbed {
     pub written_out: OnceLock<DMatrix<f64>>,
 }
 
-#[derive(Clone, Copy)]
-struct Rotation {
-    cosine: f64,
-    sine: f64,
-}
-
-impl Rotation {
-    fn apply(self, upper: &mut f64, lower: &mut f64) {
-        let Self { cosine, sine } = self;
-        (*upper, *lower) = (cosine * *upper + sine * *lower, cosine * *lower - sine * *upper);
-    }
-}
-
 impl ByLevel {
     /// Takes the row of means of each level, from the last, into the triangle of some `columns`.
     /// Gives the rotations that do it, level by level.
@@ -67,8 +55,8 @@ impl ByLevel {
                 columns.iter().map(|&k| root * self.means[(level, k)]).collect();
             for (k, upper) in rows.as_mut_slice().chunks_mut(columns.len().max(1)).enumerate() {
                 let length = upper[k].hypot(row[k]);
-                let rotation = Rotation { cosine: upper[k] / length, sine: row[k] / length };
-                upper[k..].iter_mut().zip(&mut row[k..]).for_each(|(a, b)| rotation.apply(a, b));
+                let rotation = Rotation { cos: upper[k] / length, sin: row[k] / length };
+                rotation.turn_slices(&mut upper[k..], &mut row[k..]);
                 rotations.push(rotation);
             }
         }
@@ -90,7 +78,7 @@ impl ByLevel {
         let rotations = self.take_in(triangle, before, &self.marked);
         let stands_out = |&(i, level): &(usize, &usize)| {
             let own = &rotations[(self.marked.len() - 1 - i) * count..][..count];
-            let remainder: f64 = own.iter().map(|rotation| rotation.cosine.abs()).product();
+            let remainder: f64 = own.iter().map(|rotation| rotation.cos.abs()).product();
             self.weights[*level] > 0.0 && remainder >= self.tolerance.max(LEAST_REMAINDER)
         };
         self.marked.iter().enumerate().filter(stands_out).map(|(_, &level)| level).collect()
@@ -214,7 +202,7 @@ impl Absorbed {
             before
                 .iter_mut()
                 .zip(rotations)
-                .for_each(|(upper, rotation)| rotation.apply(upper, own));
+                .for_each(|(upper, rotation)| rotation.turn(upper, own));
         }
         column
     }

@@ -4,6 +4,7 @@
 //! column from its parent's triangle, and no subset of a model can fit better than that model.
 
 use super::Submodels;
+use crate::linalg::rotation::Rotation;
 use crate::system::interrupt::{self, Interrupted};
 use nalgebra::DMatrix;
 
@@ -148,10 +149,8 @@ fn without_leading(free: &DMatrix<f64>, k: usize) -> (DMatrix<f64>, f64) {
     for j in 0..height - 1 {
         let (upper, lower) = rest.as_mut_slice()[j * height..].split_at_mut(height);
         let length = (upper[j] * upper[j] + lower[j] * lower[j]).sqrt();
-        let (cosine, sine) = (upper[j] / length, lower[j] / length);
-        for (a, b) in upper[j..].iter_mut().zip(&mut lower[j..height]) {
-            (*a, *b) = (cosine * *a + sine * *b, cosine * *b - sine * *a);
-        }
+        let rotation = Rotation { cos: upper[j] / length, sin: lower[j] / length };
+        rotation.turn_slices(&mut upper[j..], &mut lower[j..height]);
     }
     let loss = rest[(height - 1, height - 1)].powi(2);
     (rest.remove_column(height - 1), loss)

@@ -2,7 +2,7 @@
 
 use super::layout::Cluster;
 use super::{ByTerm, Layout, Products};
-use crate::linalg::triangular::{Triangular, cholesky};
+use crate::linalg::triangular::{Triangular, into_cholesky};
 use nalgebra::{DMatrix, DVector};
 
 pub struct Factor<'a> {
@@ -203,7 +203,7 @@ impl<'a> Factor<'a> {
         let size = cluster.places.len();
         let mut square = self.scaled_square(cluster, squares);
         (0..size).for_each(|i| square[(i, i)] += 1.0);
-        let upper = cholesky(square.as_view()).ok()?;
+        let upper = into_cholesky(square).ok()?;
         self.log_determinant += (0..size).map(|i| 2.0 * upper[(i, i)].ln()).sum::<f64>();
         let mut edge = border.columns(cluster.places.start, size).into_owned();
         self.scale_columns(cluster, &mut edge, false);

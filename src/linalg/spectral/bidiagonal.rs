@@ -1,7 +1,7 @@
 //! The singular values of a bidiagonal matrix, by the QR sweeps of Demmel and Kahan (1990).
 
-use super::transforms::Rotation;
 use super::{SpectralError, Svd};
+use crate::linalg::rotation::Rotation;
 use nalgebra::DMatrix;
 
 const ROUNDING: f64 = f64::EPSILON / 2.0;

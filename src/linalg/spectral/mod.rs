@@ -6,12 +6,12 @@
 //! ones.
 
 mod bidiagonal;
+mod reflection;
 mod schur;
 mod singular;
 mod symmetric;
-mod transforms;
 
-pub(super) use transforms::Reflection;
+pub(super) use reflection::Reflection;
 
 use super::bridge::{as_faer, as_faer_mut, parallelism};
 use faer::diag::{DiagMut, DiagRef};

@@ -3,7 +3,8 @@
 //! The gain of 5% that balancing asks for, and the tests of what is negligible, are LAPACK's, in
 //! `dgebal` and `dlahqr`.
 
-use super::transforms::{Reflection, Rotation};
+use super::reflection::Reflection;
+use crate::linalg::rotation::Rotation;
 use nalgebra::DMatrix;
 use std::ops::Range;
 

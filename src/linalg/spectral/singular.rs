@@ -1,7 +1,7 @@
 //! The singular value decomposition of a matrix with few rows or few columns.
 
 use super::bidiagonal::Bidiagonal;
-use super::transforms::{Reflection, carry_back};
+use super::reflection::{Reflection, carry_back};
 use super::{SpectralError, Svd};
 use nalgebra::DMatrix;
 

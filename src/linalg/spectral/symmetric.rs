@@ -1,7 +1,8 @@
 //! The eigenvectors of a small symmetric matrix.
 
-use super::transforms::{Reflection, Rotation, carry_back};
+use super::reflection::{Reflection, carry_back};
 use super::{Eigen, SpectralError, large_symmetric_eigen};
+use crate::linalg::rotation::Rotation;
 use nalgebra::DMatrix;
 
 /// Reads the lower triangle of `a`.
