@@ -132,9 +132,14 @@ impl Factor {
     /// The position of each level's first element, which is nowhere if it has none.
     pub fn first_members(&self) -> Positions {
         let mut firsts = vec![NOWHERE; self.levels.len()];
+        let mut unseen = firsts.len();
         for (position, index) in self.indices().enumerate() {
-            if let Some(index) = index {
-                firsts[index] = firsts[index].min(position);
+            if let Some(index) = index.filter(|&index| firsts[index] == NOWHERE) {
+                firsts[index] = position;
+                unseen -= 1;
+                if unseen == 0 {
+                    break;
+                }
             }
         }
         firsts.into()

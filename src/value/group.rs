@@ -9,8 +9,8 @@ use super::{
 use crate::system::memory::room_for;
 use crate::system::with_stack;
 use crate::{bail, with_element};
-use rustc_hash::{FxHashMap, FxHashSet};
-use std::hash::{Hash, Hasher};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use std::hash::{BuildHasher, Hash, Hasher};
 use std::num::NonZeroU32;
 
 /// An element that can be looked up. Unlike `==`, this finds NA equal to NA.
@@ -116,10 +116,36 @@ impl Keyed for Text {
                 (address as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - recent_bits);
             let seen = &mut recent[scattered as usize];
             if seen.0 != address {
-                *seen = (address, *known.entry(text.get()).or_insert(next));
+                *seen = (address, *known.entry(Hashed::new(text)).or_insert(next));
             }
             seen.1
         })
+    }
+}
+
+/// A string beside its hash, so that a table can grow without fetching each string again.
+struct Hashed<'a> {
+    hash: u64,
+    text: &'a Text,
+}
+
+impl<'a> Hashed<'a> {
+    fn new(text: &'a Text) -> Self {
+        Self { hash: FxBuildHasher.hash_one(text.get()), text }
+    }
+}
+
+impl PartialEq for Hashed<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.hash == other.hash && self.text.get() == other.text.get()
+    }
+}
+
+impl Eq for Hashed<'_> {}
+
+impl Hash for Hashed<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u64(self.hash);
     }
 }
 

@@ -78,11 +78,13 @@ impl Crossing {
         }
         let (mut codes, mut stride) = (vec![1; self.rows()], 1);
         for factor in &self.factors {
-            for (code, level) in codes.iter_mut().zip(factor.indices().cycle()) {
-                *code = match level {
-                    Some(level) if *code != NA_INTEGER => *code + (level * stride) as i32,
-                    _ => NA_INTEGER,
-                };
+            // A shorter factor is recycled.
+            for turn in codes.chunks_mut(factor.len().max(1)) {
+                for (code, level) in turn.iter_mut().zip(factor.indices()) {
+                    let step = level.map_or(0, |level| level as i32) * stride as i32;
+                    let is_missing = level.is_none() | (*code == NA_INTEGER);
+                    *code = if is_missing { NA_INTEGER } else { *code + step };
+                }
             }
             stride *= factor.levels().len();
         }
@@ -101,6 +103,9 @@ impl Crossing {
                 occupied
             };
             let renumbered: Vec<i32> = cells.counts().into_iter().map(next).collect();
+            if occupied as usize == count {
+                return Ok(Factor::new(cells.codes().to_vec(), Vector::counting(count), false));
+            }
             let codes =
                 cells.indices().map(|cell| cell.map_or(NA_INTEGER, |cell| renumbered[cell]));
             return Ok(Factor::new(codes.collect(), Vector::counting(occupied as usize), false));

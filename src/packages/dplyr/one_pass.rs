@@ -253,27 +253,24 @@ fn constant(x: &Value) -> Option<Known> {
 
 impl Summary {
     fn of(self, x: &[f64], partition: &Partition, skips_missing: bool) -> Vec<f64> {
-        let ids = &partition.ids;
-        let total =
-            |centres: Option<&[f64]>| totals(x, ids, partition.count, centres, skips_missing);
-        let averaged = |totals: Vec<(Sum, usize)>, lost: f64| {
-            Vec::from_iter(
-                totals
-                    .into_iter()
-                    .map(|(sum, count)| sum.divided_by((count as f64 - lost).max(0.0))),
-            )
+        let total = |centres: Option<&[f64]>| totals(x, partition, centres, skips_missing);
+        let averaged = |Totals { sums, skipped }: Totals, lost: usize| {
+            let counts = partition.sizes().zip(skipped).map(|(size, skipped)| size - skipped);
+            let mean =
+                |(sum, count): (Sum, usize)| sum.divided_by(count.saturating_sub(lost) as f64);
+            Vec::from_iter(sums.into_iter().zip(counts).map(mean))
         };
         match self {
-            Self::Sum => total(None).into_iter().map(|(sum, _)| sum.value()).collect(),
-            Self::Mean => averaged(total(None), 0.0),
-            Self::Variance => averaged(total(Some(&averaged(total(None), 0.0))), 1.0),
+            Self::Sum => total(None).sums.into_iter().map(|sum| sum.value()).collect(),
+            Self::Mean => averaged(total(None), 0),
+            Self::Variance => averaged(total(Some(&averaged(total(None), 0))), 1),
             Self::Deviation => {
                 Self::Variance.of(x, partition, skips_missing).into_iter().map(f64::sqrt).collect()
             }
             Self::Least | Self::Greatest => {
                 let sign = if self == Self::Least { 1.0 } else { -1.0 };
                 let mut least = vec![f64::INFINITY; partition.count];
-                for (&x, &id) in x.iter().zip(ids) {
+                for (&x, &id) in x.iter().zip(&partition.ids) {
                     if sign * x < least[id as usize] || x.is_nan() && !skips_missing {
                         least[id as usize] = sign * x;
                     }
@@ -284,33 +281,41 @@ impl Summary {
     }
 }
 
-/// Each group's sum and count: of the numbers, or of their squares about the group's centre.
+#[derive(Default)]
+struct Totals {
+    sums: Vec<Sum>,
+    /// How many missing values each sum leaves out.
+    skipped: Vec<usize>,
+}
+
+/// Each group's sum: of the numbers, or of their squares about the group's centre.
 fn totals(
     x: &[f64],
-    ids: &[u32],
-    count: usize,
+    partition: &Partition,
     centres: Option<&[f64]>,
     skips_missing: bool,
-) -> Vec<(Sum, usize)> {
+) -> Totals {
+    let (ids, count) = (&partition.ids, partition.count);
     // Each piece has totals of its own, which pays only if groups are much fewer than rows.
     let pieces = (x.len() / WORTH_SHARING.max(16 * count)).clamp(1, 8);
     let length = x.len().div_ceil(pieces);
     let of_piece = |piece: usize| {
-        let mut totals = vec![(Sum::default(), 0); count];
+        let (mut sums, mut skipped) = (vec![Sum::default(); count], vec![0; count]);
         let rows = piece * length..x.len().min((piece + 1) * length);
-        for (&x, &id) in
-            x[rows.clone()].iter().zip(&ids[rows]).filter(|(x, _)| !(skips_missing && x.is_nan()))
-        {
-            let (sum, terms) = &mut totals[id as usize];
-            sum.add(centres.map_or(x, |centres| (x - centres[id as usize]).powi(2)));
-            *terms += 1;
+        for (&x, &id) in x[rows.clone()].iter().zip(&ids[rows]) {
+            let group = id as usize;
+            if skips_missing && x.is_nan() {
+                skipped[group] += 1;
+            } else {
+                sums[group].add(centres.map_or(x, |centres| (x - centres[group]).powi(2)));
+            }
         }
-        totals
+        Totals { sums, skipped }
     };
-    let merged = |mut all: Vec<(Sum, usize)>, more: Vec<(Sum, usize)>| {
-        for ((sum, terms), (other, more_terms)) in all.iter_mut().zip(more) {
-            sum.merge(other);
-            *terms += more_terms;
+    let merged = |mut all: Totals, more: Totals| {
+        for group in 0..count {
+            all.sums[group].merge(more.sums[group]);
+            all.skipped[group] += more.skipped[group];
         }
         all
     };
