@@ -397,6 +397,20 @@ fn the_contents_of_a_package_are_listed() {
     let world = World::new();
     assert!(world.output_of("help(package = splines)").contains(" ns "));
     assert!(world.output_of("library(help = 'datasets')").contains("mtcars"));
+    let first_line = world.output_of("about <- library(help = MASS); cat(about$info[[1]][1])");
+    assert_eq!(first_line, "Package:            MASS");
+}
+
+#[test]
+fn lattice_attaches_and_its_plots_name_another_way() {
+    let world = World::new();
+    assert_eq!(world.output_of("library(lattice); cat('attached')"), "attached");
+    let code = "xyplot <- function(...) structure(list(), class = 'trellis')
+        print.trellis <- function(x, ...) stop('needs grid')";
+    let exports = "export(xyplot)\nS3method(print, trellis)";
+    world.publish("lattice", "1.0", "", &[("R/a.R", code), ("NAMESPACE", exports)]);
+    assert!(world.install("lattice").succeeded);
+    assert!(world.run("library(lattice); xyplot(y ~ x)").errors.contains("coplot(y ~ x | g)"));
 }
 
 #[test]

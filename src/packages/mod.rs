@@ -62,6 +62,7 @@ packages! {
     scales
     ggplot2
     grid
+    lattice
     gridextra
     cowplot
     patchwork

@@ -4,7 +4,7 @@ use super::index::Index;
 use super::installed::Page;
 use super::manual::Manual;
 use super::page;
-use crate::eval::{Builtin, Call, Event, Package, converted};
+use crate::eval::{Builtin, Call, Event, Package, component, converted};
 use crate::library::loading::packages::{Attaching, attach_package};
 use crate::value::{Arg, Env, Jump, Result, Source, Symbol, Value};
 use crate::{args, error};
@@ -27,6 +27,12 @@ pub const BUILTINS: &[Builtin] = &[
         .invisible()
         .help("Shows the help on a function, data set or topic.")
         .example("help(lm)"),
+    Builtin::new("print.packageInfo(x, ...)", |call| {
+        let information = call.value("x")?;
+        let name: String = component(&information, "name")?;
+        contents(call, name.as_str().into()).map(|_| information)
+    })
+    .invisible(),
     Builtin::new("help.search(pattern)", |call| {
         let words: String = call.arg("pattern")?;
         search(call, &words)

@@ -189,6 +189,19 @@ fn describe(call: &mut Call) -> Result<Value> {
     Ok(record.with_class(&["packageDescription"]))
 }
 
+/// What `library(help = )` gives. Some packages read their own version from it as they start.
+pub fn information(session: &mut Session, name: &str) -> Result<Value> {
+    let line = |(field, text): &(String, String)| format!("{:<19} {text}", format!("{field}:"));
+    let lines = Value::texts(description_of(session, name)?.0.iter().map(line));
+    let path = place_of(session, name).map(|folder| Text::from(spelled(&folder)));
+    let parts = [
+        ("name", name.into()),
+        ("path", path.into()),
+        ("info", Value::list([lines, Value::Null, Value::Null])),
+    ];
+    Ok(Value::record(parts).with_class(&["packageInfo"]))
+}
+
 fn print_description(call: &mut Call) -> Result<Value> {
     let x = call.value("x")?;
     let texts = call.as_texts(&x.clone().unclassed())?;

@@ -2,7 +2,7 @@
 
 use super::attempt::attempt_in;
 use super::hooks::run_user_hooks;
-use super::inventory::description_of;
+use super::inventory::{description_of, information};
 use super::libraries::{installed_copy, with_given_libraries};
 use super::loader::{PART_OF_R, available, load_namespace, run_own_hook};
 use super::masking::report_masking;
@@ -20,7 +20,6 @@ pub const BUILTINS: &[Builtin] = &[
         library,
     )
     .lazy()
-    .invisible()
     .inert(&[
         "pos",
         "lib.loc",
@@ -164,32 +163,35 @@ fn attach_dependencies(call: &mut Call, name: &str, how: &Attaching) -> Result<(
     Ok(())
 }
 
-fn package_name(call: &mut Call) -> Result<String> {
+fn package_name(call: &mut Call, parameter: &str) -> Result<String> {
     let is_text: bool = call.arg("character.only")?;
-    match call.expr("package").as_symbol() {
+    match call.expr(parameter).as_symbol() {
         Some(name) if !is_text => Ok(name.to_string()),
-        _ => call.arg("package"),
+        _ => call.arg(parameter),
     }
 }
 
 fn library(call: &mut Call) -> Result<Value> {
     if call.arg("logical.return")? {
-        return require(call);
+        let is_attached = require(call)?;
+        return call.invisibly(is_attached);
     } else if call.supplied("help") {
-        let package = call.expr("help").as_symbol().map(Text::from);
-        return call.invoke("help", args!["package" => package]);
+        let name = package_name(call, "help")?;
+        return information(call.session, &name);
     } else if !call.supplied("package") {
         let listing = available(call.session).join("\n");
-        return call.write(&(listing + "\n")).map(|()| Value::Null);
+        call.write(&(listing + "\n"))?;
+        return call.invisibly(Value::Null);
     }
-    let name = package_name(call)?;
+    let name = package_name(call, "package")?;
     let how = Attaching { position: call.given("pos")?, ..Attaching::of(call)? };
     with_given_libraries(call, |call| attach_package(call, &name, &how))?;
-    Ok(attached_packages(call.session))
+    let attached = attached_packages(call.session);
+    call.invisibly(attached)
 }
 
 fn require(call: &mut Call) -> Result<Value> {
-    let name = package_name(call)?;
+    let name = package_name(call, "package")?;
     let how = Attaching::of(call)?;
     let attaching = with_given_libraries(call, |call| {
         attempt_in(call, |call| attach_package(call, &name, &how))

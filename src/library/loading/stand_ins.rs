@@ -18,6 +18,7 @@ pub const BUILTINS: &[Builtin] = &[
         .inert(&["style"]),
     Builtin::new(".pander._pander_splitLine_cpp(text, width, hyphenates, hyphenate)", split_line)
         .inert(&["hyphenate"]),
+    Builtin::new(".foreign.spss_init(...)", |_| Ok(Value::Null)),
     Builtin::new(".pROC._pROC_delongPlacementsCpp(curve)", placements),
     Builtin::new(".Hmisc.F_hlqest(x, draws, n, result)", pseudomedian)
         .inert(&["draws", "n", "result"]),

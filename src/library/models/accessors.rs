@@ -78,14 +78,22 @@ pub const BUILTINS: &[Builtin] = &[
         .help("The response rotated by the Q of the fit's QR decomposition.")
         .example("head(effects(lm(dist ~ speed, cars)))"),
     Builtin::new("effects.lm(object, set.sign = FALSE, ...)", effects).unsupported(&["set.sign"]),
-    Builtin::new("variable.names(object, full = FALSE, ...)", variable_names)
-        .dispatching()
-        .help("The names of a fit's estimated coefficients.")
+    Builtin::generic("variable.names(object, ...)")
+        .help("The names of a fit's estimated coefficients, or of a table's columns.")
         .example("variable.names(lm(dist ~ speed, cars))"),
-    Builtin::new("case.names(object, full = FALSE, ...)", case_names)
-        .dispatching()
-        .help("The names of the rows that a fit used.")
+    Builtin::new("variable.names.lm(object, full = FALSE, ...)", variable_names),
+    Builtin::new("variable.names.default(object, ...)", |call| {
+        let table = call.value("object")?;
+        call.invoke("colnames", args![table])
+    }),
+    Builtin::generic("case.names(object, ...)")
+        .help("The names of the rows that a fit used, or of a table's rows.")
         .example("head(case.names(lm(dist ~ speed, cars)))"),
+    Builtin::new("case.names.lm(object, full = FALSE, ...)", case_names),
+    Builtin::new("case.names.default(object, ...)", |call| {
+        let table = call.value("object")?;
+        call.invoke("rownames", args![table])
+    }),
     Builtin::new("qr.lm(x, ...)", |call| {
         super::lm::streamed::object::component(&call.value("x")?, "qr".into())
     }),

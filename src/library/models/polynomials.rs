@@ -152,10 +152,11 @@ fn poly(call: &mut Call) -> Result<Value> {
     }
     let (matrix, degrees, coefs) = match &variables[..] {
         [only] => {
+            let is_named = raw || coefs.is_none() && call.value("x")?.dim().is_none();
             let (columns, coefs) = columns_for(only, degree, coefs.as_ref(), raw)?;
             (
                 Matrix::from(columns)
-                    .labelled(x.row_names().filter(|_| raw), Some(Vector::counting(degree))),
+                    .labelled(x.row_names().filter(|_| is_named), Some(Vector::counting(degree))),
                 Vector::counting(degree),
                 coefs,
             )

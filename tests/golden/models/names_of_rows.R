@@ -1,0 +1,6 @@
+case.names(head(mtcars, 2))
+variable.names(as.matrix(cars))
+variable.names(lm(dist ~ speed, cars))
+x <- c(a = 1, b = 3, c = 2, d = 7)
+rownames(poly(x, 2))
+rownames(predict(poly(x, 2), c(e = 2, f = 3)))
