@@ -41,6 +41,7 @@ buildSync({
   define: {
     PROGRAM_ADDRESS: JSON.stringify(`betahat.bin?${version}`),
     WORKER_SOURCE: JSON.stringify(bundledText("engine/worker.ts")),
+    LOADER_SOURCE: JSON.stringify(bundledText("engine/loader.ts")),
     LIVE_STYLE: JSON.stringify(bundledText("live/live.css")),
     BUNDLED_FILES: JSON.stringify(bundled),
   },

@@ -4,6 +4,7 @@ import type { Change, Command, FromWorker, Output, Request, ToWorker } from "./p
 
 /** `tools/bundle.ts` fills these in. */
 declare const WORKER_SOURCE: string;
+declare const LOADER_SOURCE: string;
 declare const PROGRAM_ADDRESS: string;
 declare const BUNDLED_FILES: [path: string, size: number][];
 
@@ -103,10 +104,8 @@ export class Engine {
     }
   }
 
-  /** A worker's script must have the page's origin. A blob has, even in notes on another site. */
   private startWorker(module: WebAssembly.Module): Worker {
-    const script = new Blob([WORKER_SOURCE], { type: "text/javascript" });
-    this.worker = new Worker(URL.createObjectURL(script));
+    this.worker = workerOf(WORKER_SOURCE);
     const library = BUNDLED_FILES.map(([path, size]) => remote(this.site, "library", path, size));
     this.tell({ kind: "start", module, library });
     return this.worker;
@@ -120,12 +119,20 @@ export function remote(site: string, folder: string, path: string, size: number)
   return { path, content: { kind: "remote", address, size } };
 }
 
-/** The program is stored compressed, since a plain host may neither compress it nor know its type. */
-export async function loadProgram(site: string): Promise<WebAssembly.Module> {
-  const address = new URL(PROGRAM_ADDRESS, site);
-  const response = await fetch(address).catch(() => undefined);
-  if (!response?.ok || !response.body) throw new Error(`cannot load betahat from ${address}`);
-  const bytes = response.body.pipeThrough(new DecompressionStream("gzip"));
-  const headers = { "Content-Type": "application/wasm" };
-  return WebAssembly.compileStreaming(new Response(bytes, { headers }));
+export function loadProgram(site: string): Promise<WebAssembly.Module> {
+  const address = new URL(PROGRAM_ADDRESS, site).href;
+  const loader = workerOf(LOADER_SOURCE);
+  loader.postMessage(address);
+  return new Promise((resolve, reject) => {
+    loader.onmessage = ({ data: module }: MessageEvent<WebAssembly.Module | null>) => {
+      loader.terminate();
+      if (module) resolve(module);
+      else reject(new Error(`cannot load betahat from ${address}`));
+    };
+  });
+}
+
+/** A worker's script must have the page's origin. A blob has, even in notes on another site. */
+function workerOf(source: string): Worker {
+  return new Worker(URL.createObjectURL(new Blob([source], { type: "text/javascript" })));
 }
