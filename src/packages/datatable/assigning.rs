@@ -1,13 +1,14 @@
 //! Changing a table in place: `:=`, and the functions whose names start with `set`.
 
-use super::groups::Grouping;
+use super::ordering::{KEY, key_of};
 use super::tables::{
-    as_table_like, columns_at, keyed_as_asked, other_columns, plain, with_kept_row_names,
+    as_table, columns_at, converted_like, flat, keyed_as_asked, other_columns, plain,
+    with_kept_row_names,
 };
 use crate::eval::{Builtin, Call};
 use crate::library::frames::bind::stacked;
 use crate::value::subscript::{NOWHERE, Positions};
-use crate::value::{DataFrame, Env, Kind, Language, Result, Text, Value, Vector};
+use crate::value::{DataFrame, Env, Factor, Kind, Language, Result, Text, Value, Vector};
 use crate::{args, bail};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -96,13 +97,21 @@ fn set_names(call: &mut Call) -> Result<Value> {
     for (&j, name) in positions.iter().zip(&new) {
         names[j] = name.clone();
     }
-    change_in_place(call, &frame.clone().into(), frame.with_names(names.into()).into())
+    let key = Value::texts(
+        columns_at(&frame, &key_of(&frame)?.into())?.iter().map(|&j| names[j].clone()),
+    );
+    let renamed = Value::from(frame.clone().with_names(names.into()));
+    change_in_place(
+        call,
+        &frame.into(),
+        renamed.with_attribute(KEY, (!key.is_empty()).then_some(key)),
+    )
 }
 
 /// `name := value`, `c("a", "b") := list(..)`, or `` `:=`(a = .., b = ..) ``.
 pub struct Assignment {
-    targets: Value,
-    code: Value,
+    pub targets: Value,
+    pub code: Value,
 }
 
 impl Assignment {
@@ -124,41 +133,43 @@ impl Assignment {
         };
         Ok(Some(Self { targets, code: code.value.clone() }))
     }
+}
 
-    pub fn apply(
-        &self,
-        call: &mut Call,
-        frame: &DataFrame,
-        grouping: &Grouping,
-        env: &Env,
-    ) -> Result<Value> {
-        let names = match self.targets.elements::<Text>() {
-            Some(names) => names.to_vec().into(),
-            None => Positions::from(columns_at(frame, &self.targets)?).gather(&frame.names()),
-        };
-        if names.iter().any(|name| name == ".ROW") {
-            bail!(
-                "betahat does not support removing rows in place: keep the others, with x <- x[i]"
-            );
-        }
-        let values = grouping.evaluate(call, &self.code, frame, env)?;
-        let mut columns =
-            Vec::from_iter(frame.named_columns().map(|(name, it)| (name, it.clone())));
-        for (k, name) in names.iter().enumerate() {
-            let pieces = values.iter().map(|value| share_of(value, k, names.len()));
-            let pieces: Vec<Value> = pieces.collect::<Result<_>>()?;
-            let old = frame.column(name.as_str());
-            let new = written_over(call, old, &pieces, &grouping.members, frame.rows())?;
-            match columns.iter_mut().find(|(own, _)| own == name) {
-                Some((_, column)) => *column = new,
-                None => columns.push((name.clone(), new)),
-            }
-        }
-        columns.retain(|(_, column)| !column.is_null());
-        let table = as_table_like(&DataFrame::from_columns(columns), frame);
-        call.session.state::<JustAssigned>().0 = table.clone();
-        change_in_place(call, &frame.clone().into(), table)
+/// The table with each of `values` in the columns `targets` and the rows of its group.
+pub fn assigned(
+    call: &mut Call,
+    frame: &DataFrame,
+    targets: &Value,
+    values: &[Value],
+    groups: &[Positions],
+) -> Result<Value> {
+    let names = match targets.elements::<Text>() {
+        Some(names) => names.to_vec().into(),
+        None => Positions::from(columns_at(frame, targets)?).gather(&frame.names()),
+    };
+    if names.iter().any(|name| name == ".ROW") {
+        bail!("betahat does not support removing rows in place: keep the others, with x <- x[i]");
     }
+    let is_whole = !call.supplied("i") && !call.supplied("by") && !call.supplied("keyby");
+    let mut columns = Vec::from_iter(frame.named_columns().map(|(name, it)| (name, it.clone())));
+    for (k, name) in names.iter().enumerate() {
+        let pieces = values.iter().map(|value| share_of(value, k, names.len()));
+        let pieces: Vec<Value> = pieces.collect::<Result<_>>()?;
+        // A whole new column brings its own type. Anything less takes that of the old one.
+        let is_replaced = is_whole && pieces.iter().all(|piece| piece.len() == frame.rows());
+        let old = frame.column(name.as_str()).filter(|_| !is_replaced);
+        let new = written_over(call, old, &pieces, groups, frame.rows())?;
+        match columns.iter_mut().find(|(own, _)| own == name) {
+            Some((_, column)) => *column = new,
+            None => columns.push((name.clone(), new)),
+        }
+    }
+    columns.retain(|(_, column)| !column.is_null());
+    let recorded = Value::from(frame.clone()).attribute(KEY).unwrap_or_default();
+    let recorded = recorded.elements::<Text>().unwrap_or_default();
+    let key = Value::texts(recorded.iter().take_while(|it| !names.contains(it)).cloned());
+    let table = as_table(&DataFrame::from_columns(columns));
+    Ok(table.with_attribute(KEY, (!key.is_empty()).then_some(key)))
 }
 
 /// What the `k`th of `count` columns gets of a value.
@@ -182,12 +193,9 @@ fn written_over(
     if pieces.iter().all(Value::is_null) {
         return Ok(Value::Null);
     }
-    // A whole new column brings its own type. Anything less takes that of the old one.
-    let is_whole = matches!(pieces, [only] if only.len() == rows);
-    let old = old.filter(|_| !is_whole);
     let mut taken = if old.is_some() { rows } else { 0 };
     let mut sources = if old.is_some() { Vec::from_iter(0..rows) } else { vec![NOWHERE; rows] };
-    for (piece, group) in pieces.iter().zip(groups) {
+    for (piece, group) in pieces.iter().zip(groups).filter(|(piece, _)| !piece.is_null()) {
         if piece.len() != 1 && piece.len() != group.len() {
             bail!("Supplied {} items to be assigned to {} rows", piece.len(), group.len());
         }
@@ -197,16 +205,29 @@ fn written_over(
         }
         taken += piece.len();
     }
-    let flat =
-        |piece: &Value| if piece.dim().is_some() { piece.clone().bare() } else { piece.clone() };
-    let parts = Vec::from_iter(old.into_iter().chain(pieces).map(flat));
-    let column = stacked(call, &parts)?.select_rows(&sources.into())?.with_names(None);
-    if old.is_some_and(|old| old.kind() == Kind::Integer) && column.kind() == Kind::Real {
-        let whole = Value::from(column.coerce::<i32>()?);
-        if !Value::from(whole.coerce::<f64>()?).identical(&column) {
-            call.warn("values were truncated to go into a column of integers")?;
-        }
-        return Ok(whole);
+    let mut new =
+        stacked(call, &Vec::from_iter(pieces.iter().filter(|it| !it.is_null()).map(flat)))?;
+    if let Some(old) = old {
+        let fitted = in_type_of(call, old, new)?;
+        new = stacked(call, &[flat(old), fitted])?;
     }
-    Ok(column)
+    Ok(new.select_rows(&sources.into())?.with_names(None))
+}
+
+/// Values as they go into a column. Numbers are the codes of a factor.
+fn in_type_of(call: &mut Call, column: &Value, values: Value) -> Result<Value> {
+    if Factor::is(column) && values.is_numeric() {
+        let levels = column.attribute("levels").unwrap_or_default();
+        return call.invoke("[", args![levels, values]);
+    } else if column.is_object() || !column.is_atomic() || values.is_object() {
+        return Ok(values);
+    }
+    let (converted, is_exact) = converted_like(column, &values)?;
+    if !is_exact && column.kind() != Kind::Text {
+        call.warn(format!(
+            "values were changed to go into a column of type '{}'",
+            column.type_name()
+        ))?;
+    }
+    Ok(converted)
 }

@@ -1,15 +1,18 @@
 //! Data tables from several tables, and in other shapes.
 
+use super::groups::names_in;
 use super::ordering::{KEY, ascending_order, key_of, keyed_by};
 use super::tables::{
-    CLASS, as_frame, as_table, columns_at, named_by_variables, numbered_name, other_columns, plain,
-    side_by_side,
+    CLASS, as_frame, as_table, bytewise_factor, columns_at, named_by_variables, numbered_name,
+    other_columns, plain, side_by_side,
 };
 use crate::eval::{Builtin, Call};
 use crate::library::frames::bind::stacked;
 use crate::value::group::distinct;
 use crate::value::subscript::Positions;
-use crate::value::{Arg, DataFrame, Result, Text, Value, Vector, as_args, is_time};
+use crate::value::{
+    Arg, DataFrame, Factor, Kind, Logical, Result, Text, Value, Vector, as_args, is_time,
+};
 use crate::{args, bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -56,7 +59,7 @@ pub const BUILTINS: &[Builtin] = &[
         "merge.data.table(x, y, by = NULL, by.x = by, by.y = by, sort = TRUE, ...)",
         merge,
     ),
-    Builtin::new("melt(data, ...)", |call| reshaped(call, "reshape2::melt"))
+    Builtin::new("melt(data, ..., variable.factor = TRUE)", melt)
         .help("A table in long form, with one value in each row.")
         .example("melt(as.data.table(head(iris, 2)), id.vars = \"Species\")"),
     Builtin::new("dcast(data, formula, ...)", spread)
@@ -138,8 +141,16 @@ fn merge(call: &mut Call) -> Result<Value> {
         own = shared_columns(&x, &y)?;
         other = own.clone();
     }
+    // A factor that is matched with text becomes text.
+    let (mut left, mut right) = (x.columns().to_vec(), y.columns().to_vec());
+    for (j, k) in columns_at(&x, &own)?.into_iter().zip(columns_at(&y, &other)?) {
+        if left[j].kind() == Kind::Text || right[k].kind() == Kind::Text {
+            left[j] = Factor::spelled_out(left[j].clone());
+            right[k] = Factor::spelled_out(right[k].clone());
+        }
+    }
     let mut args = Vec::new();
-    for (frame, name) in [x, y].into_iter().zip(NUMBERS) {
+    for (frame, name) in [x.with_columns(left), y.with_columns(right)].into_iter().zip(NUMBERS) {
         let numbers = Vector::<i32>::counting(frame.rows());
         args.push(Arg::positional(side_by_side(call, args![frame, name => numbers])?));
     }
@@ -147,37 +158,70 @@ fn merge(call: &mut Call) -> Result<Value> {
     args.extend(call.dots()?);
     let merged = as_frame(&call.invoke("merge.data.frame", args)?)?;
     let numbers = columns_at(&merged, &Value::texts(NUMBERS))?;
-    let is_sorted: bool = call.arg("sort")?;
+    let is_sorted = call.arg::<bool>("sort")? && merged.rows() > 0;
     let keys = if is_sorted { columns_at(&merged, &own)? } else { Vec::new() };
-    let order =
-        ascending_order(merged.select_columns(&[&keys[..], &numbers].concat().into()).columns())?;
+    let mut criteria = merged.select_columns(&keys.into()).columns().to_vec();
+    // The rows that only `y` has come last.
+    criteria.push(call.invoke("is.na", args![&merged.columns()[numbers[0]]])?);
+    criteria.extend(numbers.iter().map(|&j| merged.columns()[j].clone()));
+    let order = ascending_order(&criteria)?;
     let kept = merged.select_columns(&other_columns(&merged, &numbers).into());
     Ok(as_table(&kept.select_rows(&order.into())?).with_attribute(KEY, is_sorted.then_some(own)))
 }
 
-fn reshaped(call: &mut Call, function: &str) -> Result<Value> {
+fn melt(call: &mut Call) -> Result<Value> {
     let data = call.value("data")?;
-    let is_table = data.inherits(CLASS);
-    let mut args = if is_table { args![plain(&as_frame(&data)?)] } else { args![data] };
-    if call.has_parameter("formula") {
-        args.push(Arg::positional(call.value("formula")?));
+    if !data.inherits(CLASS) {
+        let args = [args![data], call.dots()?].concat();
+        return call.invoke("reshape2::melt", args);
+    } else if call.dot::<bool>("value.factor")? == Some(true) {
+        bail!("betahat does not support the argument 'value.factor' of melt()");
     }
-    args.extend(call.dots()?);
-    let result = call.invoke(function, args)?;
-    Ok(if is_table { as_table(&as_frame(&result)?) } else { result })
+    let args = [args![plain(&as_frame(&data)?)], call.dots()?].concat();
+    let long = as_frame(&call.invoke("reshape2::melt", args)?)?;
+    let mut columns = long.columns().to_vec();
+    if let [.., variable, _] = &mut columns[..]
+        && !call.arg::<bool>("variable.factor")?
+    {
+        *variable = Factor::spelled_out(variable.clone());
+    }
+    Ok(as_table(&long.with_columns(columns)))
+}
+
+/// Makes factors of the variables that name the new columns, so that those come in order of their
+/// bytes, and NA first.
+fn with_ordered_labels(call: &mut Call, long: &DataFrame, side: &Value) -> Result<DataFrame> {
+    let names = names_in(call, side)?;
+    let mut columns = long.columns().to_vec();
+    if names.iter().all(|name| name == "+" || long.column(name.as_str()).is_some()) {
+        for (name, column) in long.names().iter().zip(&mut columns) {
+            if names.contains(name) && (column.kind() == Kind::Text || column.any_missing()) {
+                *column = bytewise_factor(call, column, Logical::False)?;
+            }
+        }
+    }
+    Ok(plain(&long.with_columns(columns)))
 }
 
 fn spread(call: &mut Call) -> Result<Value> {
-    let wide = reshaped(call, "reshape2::dcast")?;
-    let formula = call.value("formula")?;
-    let left = formula.as_language().and_then(|formula| formula.operand(0));
-    let Some(left) = left.filter(|_| wide.inherits(CLASS)) else { return Ok(wide) };
+    let (data, formula) = (call.value("data")?, call.value("formula")?);
+    if !data.inherits(CLASS) {
+        let args = [args![data, formula], call.dots()?].concat();
+        return call.invoke("reshape2::dcast", args);
+    } else if call.dot::<Value>("value.var")?.is_some_and(|names| names.len() > 1) {
+        bail!("betahat supports only one 'value.var' in dcast()");
+    }
+    let formula = formula.as_str().map_or(Ok(formula.clone()), Value::parse)?;
+    let sides = formula.as_call_to("~").map(|it| Vec::from_iter(it.operands())).unwrap_or_default();
+    let [left, right] = sides[..] else { bail!("'formula' must be rows ~ columns") };
+    let long = as_frame(&data)?;
+    let args = [args![with_ordered_labels(call, &long, right)?, &formula], call.dots()?].concat();
+    let wide = call.invoke("reshape2::dcast", args)?;
     let wide = as_frame(&wide)?;
     let mut key = call.invoke("all.vars", args![left])?.into_vector::<Text>()?.into_vec();
     key.retain(|name| wide.column(name.as_str()).is_some());
 
     // reshape2 leaves only the numbers of dates and times.
-    let long: DataFrame = call.arg("data")?;
     let name = call.dot::<String>("value.var")?.unwrap_or("value".into());
     let times = long.column(&name).or(long.columns().last()).filter(|it| is_time(it));
     let mut columns = wide.columns().to_vec();

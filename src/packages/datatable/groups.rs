@@ -1,5 +1,6 @@
 //! The groups of a query, and the variables that its code sees in each.
 
+use super::ordering::ascending_order;
 use super::tables::{as_table, columns_at, other_columns, recycled};
 use crate::eval::Call;
 use crate::print::deparse::one_line;
@@ -38,7 +39,6 @@ fn term_name(term: &Value) -> Text {
     match term.as_language() {
         Some(code) => match code.name().map(Symbol::name) {
             Some(name) if name.starts_with(char::is_alphabetic) => name.into(),
-            Some(name) if name.starts_with('%') => one_line(term).replace(' ', "").into(),
             _ => code.operands().find(|it| !it.is_atomic()).map_or_else(Text::default, term_name),
         },
         None => one_line(term).trim_matches('`').into(),
@@ -52,6 +52,9 @@ fn grouping_columns(
     frame: &DataFrame,
     env: &Env,
 ) -> Result<DataFrame> {
+    if matches!(by, Value::Symbol(name) if name.name() == ".EACHI") {
+        bail!("betahat does not support by = .EACHI: join first, and then group the result");
+    }
     let scope = call.data_env(&frame.clone().into(), env)?;
     let mut columns = Vec::new();
     if let Some(terms) = listed(by) {
@@ -59,7 +62,9 @@ fn grouping_columns(
             let name = name.map_or_else(|| term_name(value), Text::from);
             columns.push((name, call.session.eval(value, &scope)?));
         }
-        return recycled(columns);
+        let columns = recycled(columns)?;
+        let names = call.invoke("make.unique", args![columns.names()])?;
+        return Ok(columns.with_names(names.into_vector()?));
     }
     let is_column = matches!(by, Value::Symbol(name) if frame.column(name.name()).is_some());
     let value = call.session.eval(by, &scope)?;
@@ -105,6 +110,15 @@ impl Grouping {
         Ok(Self { keys: columns.select_rows(&firsts.into())?, members, subset })
     }
 
+    pub fn sort(&mut self) -> Result<()> {
+        if self.is_grouped() {
+            let order = ascending_order(self.keys.columns())?;
+            self.members = order.iter().map(|&group| self.members[group].clone()).collect();
+            self.keys = self.keys.select_rows(&order.into())?;
+        }
+        Ok(())
+    }
+
     pub fn is_grouped(&self) -> bool {
         !self.keys.columns().is_empty()
     }
@@ -123,6 +137,13 @@ impl Grouping {
         let mut needed = Vec::from_iter(frame.named_columns());
         needed.retain(|(name, _)| may_use_any || uses(name.as_str()));
         let subset = uses(".SD").then(|| frame.select_columns(&self.subset.clone().into()));
+        if self.is_grouped() && uses("print") {
+            // What a group prints is no part of the result.
+            let print = call.session.builtin_named("print")?;
+            let source = "function(...) { show(...); NULL }";
+            env.set("print", call.session.closure(source, [("show", print)])?);
+        }
+        env.set(".NGRP", self.members.len().into());
         let no_rows = [Positions::all(0)];
         let groups = if self.members.is_empty() { &no_rows[..] } else { &self.members };
         let mut values = Vec::new();
@@ -136,8 +157,16 @@ impl Grouping {
             }
             scope.set(".N", rows.len().into());
             scope.set(".GRP", (group + 1).into());
+            if uses(".BY") {
+                let keys = self.keys.select_rows(&Positions::only(group))?;
+                scope.set(
+                    ".BY",
+                    Value::list(keys.columns().to_vec()).with_names(Some(keys.names())),
+                );
+            }
             if uses(".I") {
-                scope.set(".I", counted_from_one(rows.iter()));
+                let places = if self.is_grouped() { rows } else { &Positions::all(rows.len()) };
+                scope.set(".I", counted_from_one(places.iter()));
             }
             if let Some(subset) = &subset {
                 scope.set(".SD", as_table(&subset.select_rows(rows)?));

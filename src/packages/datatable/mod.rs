@@ -3,6 +3,7 @@
 crate::builtin_modules! {
     files {
         mod assigning;
+        mod by_columns;
         mod combining;
         mod files;
         mod ordering;
@@ -14,6 +15,8 @@ crate::builtin_modules! {
 }
 
 mod groups;
+mod joining;
+mod rows;
 
 use crate::eval::Package;
 

@@ -1,33 +1,42 @@
 //! `table[i, j, by]`: choose the rows `i`, and work out `j` in each group.
 
-use super::assigning::{Assignment, JustAssigned};
+use super::assigning::{Assignment, JustAssigned, assigned, change_in_place};
 use super::combining::one_above_another;
 use super::groups::{Grouping, listed, names_in, surroundings};
-use super::ordering::{KEY, key_of, keyed_by, order_by_terms};
+use super::joining::Join;
+use super::ordering::{KEY, key_of, keyed_by};
+use super::rows::Subscript;
 use super::tables::{
-    CLASS, as_table, as_table_like, columns_at, numbered_name, other_columns, recycled,
+    CLASS, as_frame, as_table, as_table_like, columns_at, flat, numbered_name, other_columns,
+    recycled, side_by_side,
 };
 use crate::eval::{Builtin, Call};
-use crate::value::subscript::{Positions, counted_from_one, resolve};
-use crate::value::{Argument, DataFrame, Env, Kind, Language, Logical, Result, Text, Value};
+use crate::value::subscript::{NOWHERE, Positions};
+use crate::value::{
+    Argument, DataFrame, Env, Kind, Language, NA_INTEGER, Result, Text, Value, as_args,
+};
 use crate::{args, bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
     // Only a method that is a closure gets its subscripts unevaluated.
     Builtin::new(".onLoad()", |call| {
-        let query = call.session.builtin_named("data.table::.query")?;
-        let method = call.session.closure("function(x, ...) query(x, ...)", [("query", query)])?;
-        call.session.packages.register_method("[.data.table".into(), method);
+        for (name, body) in [("[.data.table", ".query"), ("[<-.data.table", ".replace")] {
+            let body = call.session.builtin_named(&format!("data.table::{body}"))?;
+            let method =
+                call.session.closure("function(x, ...) query(x, ...)", [("query", body)])?;
+            call.session.packages.register_method(name.into(), method);
+        }
         Ok(Value::Null)
     }),
     Builtin::new(
         ".query(x, i, j, by, keyby, with = TRUE, nomatch = NA, mult = \"all\", roll = FALSE, \
-         which = FALSE, .SDcols, drop = NULL, on = NULL, env = NULL)",
+         which = FALSE, .SDcols, allow.cartesian = FALSE, drop = NULL, on = NULL, env = NULL)",
         query,
     )
     .lazy()
-    .unsupported(&["env"])
-    .inert(&["i", "j", "by", "with", "drop"]),
+    .unsupported(&["env", "roll"])
+    .inert(&["i", "j", "by", "with", "nomatch", "allow.cartesian", "drop"]),
+    Builtin::new(".replace(x, i, j, value, on = NULL, mult = \"all\")", replace).lazy(),
 ];
 
 /// Where the brackets stand, unless they are in code that knows only of data frames: a built-in,
@@ -50,88 +59,103 @@ fn query(call: &mut Call) -> Result<Value> {
         return Ok(DataFrame::view(&part).map_or(part, |part| as_table_like(&part, &frame)));
     };
     let env = surroundings(call, &caller)?;
-    let rows = chosen_rows(call, &frame, &env)?;
-    if call.arg("which")? {
-        return Ok(counted_from_one(rows.iter()));
-    } else if !call.supplied("j") {
-        let is_whole = !call.supplied("i");
-        return Ok(if is_whole {
-            frame.into()
-        } else {
-            as_table_like(&frame.select_rows(&rows)?, &frame)
-        });
-    }
     let j = call.expr("j");
     let assignment = Assignment::written_in(call, &j, &env)?;
-    if assignment.is_none() && (!call.arg::<bool>("with")? || is_selection(call, &j, &frame)?) {
-        let columns = selected(call, &j, &frame, &env)?;
-        let part = frame.select_columns(&columns.into()).select_rows(&rows)?;
-        return Ok(as_table_like(&part, &frame));
-    }
+    let (rows, join) = if call.supplied("i") {
+        let keeps_unmatched = assignment.is_none() && call.value("nomatch")?.any_missing();
+        Subscript::evaluate(call, &frame, &env)?.rows(call, &frame, keeps_unmatched, &env)?
+    } else {
+        (Positions::all(frame.rows()), None)
+    };
     let is_keyed = call.supplied("keyby");
     let by = if is_keyed || call.supplied("by") {
         call.expr(if is_keyed { "keyby" } else { "by" })
     } else {
         Value::Null
     };
-    let mut grouping = Grouping::new(call, &frame, &rows, &by, &env)?;
+    if call.arg("which")? {
+        let number = |row| if row == NOWHERE { NA_INTEGER } else { row as i32 + 1 };
+        return Ok(rows.iter().map(number).collect());
+    } else if !call.supplied("j") && !call.supplied("i") {
+        return Ok(frame.into());
+    } else if !call.supplied("j") {
+        let part = join.map_or_else(|| frame.select_rows(&rows), |join| join.table())?;
+        return Ok(as_table_like(&part, &frame));
+    }
+    let picks = !call.arg::<bool>("with")? || by.is_null() && is_selection(call, &j, &frame)?;
+    if picks && assignment.is_none() {
+        let (source, rows) = source(&frame, &rows, join.as_ref().map(Join::table))?;
+        // To leave some out is to keep the other columns of `x` alone.
+        let candidates = if excluded(&j).is_some() { &frame } else { &source };
+        let columns = selected(call, &j, candidates, &env)?;
+        let part = source.select_columns(&columns.into()).select_rows(&rows)?;
+        return Ok(as_table_like(&part, &frame));
+    }
+    // Groups see only the columns of `x`.
+    let join = join.filter(|_| by.is_null());
+    let (source, source_rows) = source(&frame, &rows, join.as_ref().map(Join::variables))?;
+    let mut grouping = Grouping::new(call, &source, &source_rows, &by, &env)?;
+    grouping.subset.retain(|&j| j < frame.columns().len());
     if call.supplied(".SDcols") {
-        grouping.subset = selected(call, &call.expr(".SDcols"), &frame, &env)?;
+        grouping.subset = selected(call, &call.expr(".SDcols"), &source, &env)?;
     }
-    if let Some(assignment) = assignment {
-        return assignment.apply(call, &frame, &grouping, &env);
+    if is_keyed {
+        grouping.sort()?;
     }
-    let result = computed(call, &j, &frame, &grouping, &env)?;
     let keys = grouping.keys.names();
-    match DataFrame::view(&result) {
-        Some(result) if is_keyed => keyed_by(&result, &keys),
-        Some(_) if grouping.is_grouped() && key_of(&frame)?.starts_with(&keys) => {
-            Ok(result.with_attribute(KEY, keys))
+    if let Some(assignment) = assignment {
+        let values = grouping.evaluate(call, &assignment.code, &source, &env)?;
+        let groups = if join.is_some() { vec![rows] } else { grouping.members };
+        let mut table = assigned(call, &frame, &assignment.targets, &values, &groups)?;
+        if is_keyed {
+            table = keyed_by(&as_frame(&table)?, &keys)?;
         }
-        _ => Ok(result),
+        call.session.state::<JustAssigned>().0 = table.clone();
+        return change_in_place(call, &frame.into(), table);
+    }
+    let result = computed(call, &j, &source, &grouping, &env)?;
+    let is_column = |term: &Argument| term.name.is_none() && matches!(term.value, Value::Symbol(_));
+    if grouping.is_grouped() && (is_keyed || key_of(&frame)?.starts_with(&keys)) {
+        Ok(result.with_attribute(KEY, keys))
+    } else if by.is_null() && listed(&j).is_some_and(|terms| terms.iter().all(is_column)) {
+        Ok(as_table_like(&as_frame(&result)?, &frame))
+    } else {
+        Ok(result)
     }
 }
 
-fn chosen_rows(call: &mut Call, frame: &DataFrame, env: &Env) -> Result<Positions> {
-    let rows = frame.rows();
-    let no_joins = || {
-        error!("betahat does not support joins in a data table's brackets")
-            .hint("use merge(), or a condition such as name == \"a\"")
+/// The table that `j` reads, and which of its rows.
+fn source(
+    frame: &DataFrame,
+    rows: &Positions,
+    joined: Option<Result<DataFrame>>,
+) -> Result<(DataFrame, Positions)> {
+    Ok(match joined.transpose()? {
+        Some(joined) => (joined, Positions::all(rows.len())),
+        None => (frame.clone(), rows.clone()),
+    })
+}
+
+/// `table[i, j] <- value`, in which `i` means rows as it does in a query, unless it is a matrix.
+fn replace(call: &mut Call) -> Result<Value> {
+    let frame: DataFrame = call.arg("x")?;
+    let Some(caller) = aware_caller(call).filter(|_| call.supplied("i")) else {
+        let args = call.all_args().to_vec();
+        return call.invoke("[<-.data.frame", args);
     };
-    if call.supplied("on") {
-        return Err(no_joins());
-    } else if !call.supplied("i") {
-        return Ok(Positions::all(rows));
-    }
-    let code = call.expr("i");
-    let negated = code.as_call_to("!").and_then(|not| not.operand(0));
-    let subscript = negated.unwrap_or(&code);
-    // A lone name is the caller's variable, even if a column has it too.
-    let scope = match subscript {
-        Value::Symbol(_) => Env::new(env),
-        _ => call.data_env(&frame.clone().into(), env)?,
-    };
-    scope.set(".N", rows.into());
-    if let Some(order) = code.as_call_to("order")
-        && order.arguments.iter().all(|term| term.name.is_none())
-    {
-        let terms = Vec::from_iter(order.operands().cloned());
-        return order_by_terms(call, &terms, &scope, rows, false);
-    }
-    let subscript = call.session.eval(subscript, &scope)?;
-    if let Some(truths) = subscript.elements::<Logical>() {
-        if truths.len() != rows && truths.len() != 1 {
-            bail!("i is a logical vector of length {}, and there are {rows} rows", truths.len());
+    let env = surroundings(call, &caller)?;
+    let subscript = Subscript::evaluate(call, &frame, &env)?;
+    let value = call.value("value")?;
+    if subscript.value.matrix_shape().is_some() && !call.supplied("j") {
+        let mut cells = subscript.value;
+        if subscript.is_negated {
+            cells = call.invoke("!", args![cells])?;
         }
-        let wanted = Some(negated.is_none());
-        Ok(Positions::of_true(truths.iter().cycle().take(rows).map(|it| it.get() == wanted)))
-    } else if subscript.is_numeric() || subscript.is_null() {
-        let subscript =
-            if negated.is_some() { call.invoke("-", args![subscript])? } else { subscript };
-        resolve(&subscript.bare(), rows, None)
-    } else {
-        Err(no_joins())
+        return call.invoke("[<-.data.frame", args![frame, cells, "value" => value]);
     }
+    let (rows, _) = subscript.rows(call, &frame, false, &env)?;
+    let targets = call.optional("j")?.unwrap_or_else(|| frame.names().into());
+    assigned(call, &frame, &targets, &[value], &[rows])
 }
 
 /// Whether `j` picks columns, as `2:3`, `!"x"`, `x:z` and `..names` do, and does not compute.
@@ -160,6 +184,13 @@ fn excluded(code: &Value) -> Option<&Value> {
 fn selected(call: &mut Call, code: &Value, frame: &DataFrame, env: &Env) -> Result<Vec<usize>> {
     if let Some(unwanted) = excluded(code) {
         return Ok(other_columns(frame, &selected(call, unwanted, frame, env)?));
+    }
+    if let Some(pattern) = code.as_call_to("patterns") {
+        let [pattern] = &pattern.arguments[..] else {
+            bail!("betahat supports only one pattern in patterns()")
+        };
+        let args = args![call.session.eval(&pattern.value, env)?, frame.names()];
+        return columns_at(frame, &call.invoke("grep", args)?);
     }
     let scope = Env::new(env);
     for name in &names_in(call, code)? {
@@ -197,20 +228,17 @@ fn with_implied_names(j: &Value) -> Value {
     Language::new(code.function.clone(), arguments).into()
 }
 
-/// A value of `j` as columns. `lone_name` is for one that is not a list.
+/// One group's value of `j` as columns. `lone_name` is for one that is not a list.
 fn as_columns(value: &Value, lone_name: &Text) -> Result<DataFrame> {
     let Some(columns) = value.elements::<Value>() else {
-        return recycled(vec![(lone_name.clone(), value.clone())]);
+        return recycled(vec![(lone_name.clone(), flat(value))]);
     };
     let names = value.names().unwrap_or_default();
-    let name = |j: usize| {
-        names
-            .get(j)
-            .filter(|it| !it.as_str().is_empty())
-            .cloned()
-            .unwrap_or_else(|| numbered_name(j))
+    let name = |j: usize| match names.get(j) {
+        Some(name) if !name.as_str().is_empty() => name.clone(),
+        _ => numbered_name(j),
     };
-    recycled(columns.iter().enumerate().map(|(j, column)| (name(j), column.clone())).collect())
+    recycled(columns.iter().enumerate().map(|(j, column)| (name(j), flat(column))).collect())
 }
 
 fn computed(
@@ -233,11 +261,14 @@ fn computed(
     if !grouping.is_grouped() {
         let value = &values[0];
         let is_columns = value.kind() == Kind::List && (!value.is_object() || DataFrame::is(value));
-        return Ok(if is_columns {
-            as_table(&as_columns(value, &lone_name)?)
-        } else {
-            value.clone()
-        });
+        if !is_columns {
+            return Ok(value.clone());
+        }
+        let mut table = side_by_side(call, as_args(value)?)?;
+        if call.supplied("i") && grouping.members[0].is_empty() {
+            table = table.select_rows(&Positions::all(0))?;
+        }
+        return Ok(as_table(&table));
     }
     let pieces = values.iter().map(|value| as_columns(value, &lone_name));
     let pieces: Vec<DataFrame> = pieces.collect::<Result<_>>()?;

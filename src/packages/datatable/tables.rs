@@ -3,7 +3,7 @@
 use super::ordering::{KEY, keyed_by};
 use crate::eval::{Builtin, Call, converted};
 use crate::value::subscript::{Positions, resolve};
-use crate::value::{Arg, DataFrame, Kind, Result, Text, Value, Vector, as_args};
+use crate::value::{Arg, DataFrame, Kind, Logical, Result, Text, Value, Vector, as_args};
 use crate::{args, bail};
 
 pub const CLASS: &str = "data.table";
@@ -74,6 +74,19 @@ pub fn numbered_name(position: usize) -> Text {
     format!("V{}", position + 1).into()
 }
 
+/// A matrix or a table as a plain vector.
+pub fn flat(x: &Value) -> Value {
+    if x.attribute("dim").is_some() { x.clone().bare() } else { x.clone() }
+}
+
+/// `values` in the type of `column`, and whether nothing was lost by that.
+pub fn converted_like(column: &Value, values: &Value) -> Result<(Value, bool)> {
+    let values = values.clone().bare();
+    let converted = values.clone().coerce_to(column.kind())?;
+    let is_exact = converted.clone().coerce_to(values.kind())?.identical(&values);
+    Ok((converted, is_exact))
+}
+
 /// Columns of which the shorter are recycled. A NULL is left out.
 pub fn recycled(columns: Vec<(Text, Value)>) -> Result<DataFrame> {
     let columns = Vec::from_iter(columns.into_iter().filter(|(_, column)| !column.is_null()));
@@ -109,7 +122,6 @@ pub fn side_by_side(call: &mut Call, parts: Vec<Arg>) -> Result<DataFrame> {
         }
         let inner = columns_of(call, &value)?;
         let labelled = |own: Text| match name {
-            Some(name) if inner.columns().len() == 1 => name.into(),
             Some(name) => format!("{name}.{own}").into(),
             None => own,
         };
@@ -127,9 +139,13 @@ fn columns_of(call: &mut Call, x: &Value) -> Result<DataFrame> {
     let frame = as_frame(&call.invoke("as.data.frame", args)?)?;
     let titles = x.attribute("dimnames").and_then(|dimnames| dimnames.names()).unwrap_or_default();
     let mut names = frame.names().into_vec();
-    for (j, name) in names.iter_mut().enumerate().rev().skip(1).filter(|_| is_counts) {
-        if titles.get(j).is_none_or(|title| title.as_str().is_empty()) {
-            *name = numbered_name(j);
+    if is_counts {
+        // The last column has the counts.
+        let margins = names.len().saturating_sub(1);
+        for (j, name) in names[..margins].iter_mut().enumerate() {
+            if titles.get(j).is_none_or(|title| title.as_str().is_empty()) {
+                *name = numbered_name(j);
+            }
         }
     }
     Ok(frame.with_names(names.into()))
@@ -145,11 +161,13 @@ pub fn with_kept_row_names(call: &mut Call) -> Result<DataFrame> {
     let labels = match DataFrame::view(&x) {
         Some(frame) => Some(frame.row_labels()),
         None if x.matrix_shape().is_some() && !x.inherits("table") => x.dimnames().along(0),
+        None if x.is_atomic() && !x.inherits("table") => x.names(),
         None => None,
     };
     let mut parts = Vec::new();
     if let Some(labels) = labels.filter(|_| kept.as_str().is_some() || kept.is_true()) {
-        parts.push(Arg::named(kept.as_str().unwrap_or("rn"), labels));
+        let usual = if has_columns(&x) { "rn" } else { "V1" };
+        parts.push(Arg::named(kept.as_str().unwrap_or(usual), labels));
     }
     if x.kind() == Kind::List && !has_columns(&x) {
         parts.extend(as_args(&x)?);
@@ -175,12 +193,18 @@ pub fn finished(call: &mut Call, frame: DataFrame) -> Result<Value> {
     let mut columns = frame.columns().to_vec();
     if call.arg("stringsAsFactors")? {
         for column in columns.iter_mut().filter(|column| column.kind() == Kind::Text) {
-            let distinct = call.invoke("unique", args![&*column])?;
-            let levels = call.invoke("sort", args![distinct, "method" => "radix"])?;
-            *column = call.invoke("factor", args![&*column, levels])?;
+            *column = bytewise_factor(call, column, Logical::Na)?;
         }
     }
     keyed_as_asked(call, DataFrame::new(names, columns, frame.rows()))
+}
+
+/// A factor with its levels in the order of their bytes. `missing_last` is `na.last` of `sort`.
+pub fn bytewise_factor(call: &mut Call, x: &Value, missing_last: Logical) -> Result<Value> {
+    let distinct = call.invoke("unique", args![x])?;
+    let args = args![distinct, "method" => "radix", "na.last" => missing_last];
+    let levels = call.invoke("sort", args)?;
+    call.invoke("factor", args![x, levels, "exclude" => Value::Null])
 }
 
 /// Where the columns with these names or numbers are.

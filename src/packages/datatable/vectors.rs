@@ -1,6 +1,7 @@
 //! The small functions that queries use on columns.
 
 use crate::eval::{Builtin, Call, component};
+use crate::value::combine::concatenate;
 use crate::value::subscript::{NOWHERE, counted_from_one};
 use crate::value::{DataFrame, Kind, Result, Text, Value, Vector};
 use crate::{args, bail};
@@ -9,15 +10,6 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("shift(x, n = 1, fill = NA, type = c(\"lag\", \"lead\", \"shift\"))", shift)
         .help("A vector moved n places later, or earlier.")
         .example("shift(1:3)"),
-    Builtin::new("uniqueN(x, na.rm = FALSE)", |call| {
-        let mut x = call.value("x")?;
-        if call.arg("na.rm")? {
-            x = call.invoke("na.omit", args![x])?;
-        }
-        Ok(call.invoke("unique", args![x])?.row_count().into())
-    })
-    .help("How many distinct values or rows there are.")
-    .example("uniqueN(c(1, 1, 2))"),
     Builtin::new("fifelse(test, yes, no, na = NULL)", |call| {
         let args =
             args![call.value("test")?, call.value("yes")?, call.value("no")?, call.value("na")?];
@@ -124,8 +116,23 @@ fn within(
     lower: Value,
     upper: Value,
 ) -> Result<Value> {
-    let above = call.invoke(comparison, args![lower, x])?;
-    let below = call.invoke(comparison, args![x, upper])?;
+    let mut operands = [x.clone(), lower, upper];
+    if x.kind() == Kind::Text {
+        // Text goes by its bytes, so its ranks are compared.
+        let all = concatenate(&operands)?;
+        let sorted = call.invoke("sort", args![all, "method" => "radix"])?;
+        for operand in &mut operands {
+            *operand = call.invoke("match", args![&*operand, &sorted])?;
+        }
+    }
+    let [x, lower, upper] = &operands;
+    // A missing bound is no bound.
+    let mut holds = |bound: &Value, pair| {
+        let args = args![call.invoke(comparison, pair)?, call.invoke("is.na", args![bound])?];
+        call.invoke("|", args)
+    };
+    let above = holds(lower, args![lower, x])?;
+    let below = holds(upper, args![x, upper])?;
     call.invoke("&", args![above, below])
 }
 
