@@ -382,6 +382,32 @@ fn a_data_table_is_a_data_frame_to_a_package_that_does_not_import_it() {
 }
 
 #[test]
+fn built_in_packages_refuse_what_they_would_get_wrong() {
+    let tables = "library(data.table); d <- data.table(g = factor(1:2), x = 1:2, y = 3:4)";
+    for (code, cause) in [
+        ("d[d, .N, on = 'g', by = .EACHI]", "by = .EACHI"),
+        ("d[d, on = .(x > y)]", "only joins on columns that are equal"),
+        ("d[d, on = 'x', roll = TRUE]", "'roll'"),
+        ("d['a']", "a join needs a key or 'on'"),
+        ("d['a', on = 'x']", "Incompatible join types"),
+        ("dcast(d, g ~ x, value.var = c('x', 'y'))", "only one 'value.var'"),
+        ("split(d, by = c('g', 'x'))", "only with drop = TRUE"),
+        ("resid(fixest::feols(mpg ~ wt, mtcars), na.rm = FALSE)", "'na.rm'"),
+        (r"stringr::str_detect('e\u0301', stringr::coll('e'))", "accents are separate"),
+    ] {
+        let error = common::error_of(&format!("{tables}; {code}"));
+        assert!(error.contains(cause), "{code}: {error}");
+    }
+}
+
+#[test]
+fn nothing_is_left_of_an_interval_inside_another() {
+    let code =
+        "library(lubridate); x <- ymd(20200101) %--% ymd(20200109); cat(format(setdiff(x, x)))";
+    assert_eq!(common::output_of(code), "NA--NA");
+}
+
+#[test]
 fn a_missing_binding_in_a_hook_is_a_fault_unless_betahat_lacks_it() {
     let world = World::new();
     let hook = |env| format!(".onLoad <- function(...) unlockBinding('absent', {env})");

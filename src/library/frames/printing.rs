@@ -78,7 +78,12 @@ impl Formatter {
                 _ => vec![(name.clone(), self.cells(call, column)?)],
             };
             if inner.len() > 1 {
-                inner.iter_mut().for_each(|(own, _)| *own = format!("{name}.{own}").into());
+                for (number, (own, _)) in (1..).zip(&mut inner) {
+                    *own = match own.as_str() {
+                        "" => format!("{name}.V{number}").into(),
+                        own => format!("{name}.{own}").into(),
+                    };
+                }
             }
             for (name, cells) in inner {
                 if cells.len() != rows {

@@ -88,7 +88,7 @@ fn aggregate(call: &mut Call) -> Result<Value> {
     if !is_whole(ratio) || size == 0 {
         bail!("cannot change frequency from {} to {frequency}", clock.frequency);
     } else if size == 1 {
-        return Ok(x);
+        return Ok(clock.stamp(x));
     }
     let (rows, periods) = (x.row_count(), x.row_count() / size);
     if periods == 0 {

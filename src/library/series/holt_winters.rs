@@ -144,7 +144,7 @@ fn print(call: &mut Call) -> Result<Value> {
         (false, "with") => component(&fit, "seasonal")?,
         (false, _) => format!("with {}", component::<String>(&fit, "seasonal")?),
     };
-    let made_by = Deparser::default().lines(&component(&fit, "call")?).join("\n");
+    let made_by = Deparser::default().lines(&component(&fit, "call")?).concat();
     call.write(&format!(
         "Holt-Winters exponential smoothing {trend} trend and {season} seasonal component.\n\n\
          Call:\n{made_by}\n\nSmoothing parameters:\n"

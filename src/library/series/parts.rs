@@ -4,7 +4,7 @@ use super::clock::{
     Clock, TOLERANCE, frequency_argument, is_whole, rows_at, time_argument, untimed,
 };
 use crate::eval::{Builtin, Call};
-use crate::value::{Arg, Logical, Result, Value};
+use crate::value::{Arg, Logical, Result, Value, sym};
 use crate::{args, bail, error};
 use std::ops::Range;
 
@@ -96,7 +96,7 @@ fn window(call: &mut Call) -> Result<Value> {
     let ((x, own), extends) = (timed_series(call, "x")?, call.arg("extend")?);
     let wanted = wanted_times(call, own, extends)?;
     let part = own.read_at(&x, wanted)?;
-    Ok(if x.inherits("ts") { wanted.stamp(part) } else { wanted.mark(part) })
+    Ok(if x.inherits("ts") { wanted.stamp(part) } else { wanted.mark(part.with_marks_of(&x)) })
 }
 
 fn replace_window(call: &mut Call) -> Result<Value> {
@@ -135,7 +135,10 @@ fn one_end(call: &mut Call) -> Result<Value> {
 
 /// The runs of complete rows.
 fn stretches(call: &mut Call, x: &Value) -> Result<Vec<Range<usize>>> {
-    let is_complete = call.invoke("complete.cases", args![untimed(x)])?.into_vector::<Logical>()?;
+    let is_complete = match x.dim() {
+        Some(_) => call.invoke("complete.cases", args![untimed(x)])?.into_vector::<Logical>()?,
+        None => x.missing_mask().into_iter().map(|is_missing| (!is_missing).into()).collect(),
+    };
     let (mut stretches, mut start) = (Vec::new(), 0);
     for run in is_complete.chunk_by(|a, b| a.get() == b.get()) {
         if run[0].get() == Some(true) {
@@ -156,7 +159,11 @@ fn keeping(x: Value, clock: Clock, stretch: Option<Range<usize>>) -> Result<Valu
     let part = rows_at(&x, stretch.clone().collect())?
         .with_attribute("na.action", omitted.with_class(&["omit"]));
     let clock = clock.part(stretch.start, stretch.len());
-    Ok(if x.inherits("ts") { clock.stamp(part) } else { clock.mark(part) })
+    Ok(match x.attribute(sym::TSP) {
+        Some(_) if x.inherits("ts") => clock.stamp(part),
+        Some(_) => clock.mark(part),
+        None => part,
+    })
 }
 
 fn without_missing_ends(call: &mut Call) -> Result<Value> {

@@ -1,11 +1,12 @@
 //! `stl`: a series as season, trend and remainder, by loess.
 
-use super::clock::{Clock, single_series};
+use super::clock::{Clock, TOLERANCE, single_series};
 use crate::eval::{Builtin, Call, choose, component};
 use crate::library::models::components::labels;
 use crate::linalg::sum::mean;
 use crate::stats::serial::stl::{Parts, Smoother, Stl};
-use crate::value::{Matrix, Result, Value};
+use crate::value::rounding::round;
+use crate::value::{Dimnames, Matrix, Result, Value, Vector};
 use crate::{args, bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -20,13 +21,13 @@ pub const BUILTINS: &[Builtin] = &[
     .example("head(stl(nottem, \"periodic\")$time.series)"),
     Builtin::new("print.stl(x, ...)", |call| {
         let fit = call.value("x")?;
-        call.write(" Call:\n ")?;
-        call.print(&component(&fit, "call")?)?;
+        print_call(call, &fit)?;
         call.write("\nComponents\n")?;
         let arguments = [args![fit.field("time.series")], call.dots()?].concat();
         call.invoke("print", arguments).map(|_| fit)
     })
     .invisible(),
+    Builtin::new("summary.stl(object, ...)", summary).invisible(),
     Builtin::new("plot.stl(x, main = \"\", ...)", plot).invisible(),
 ];
 
@@ -42,7 +43,7 @@ fn smoother(call: &mut Call, letter: char, window: usize) -> Result<Smoother> {
 
 fn stl(call: &mut Call) -> Result<Value> {
     let (y, clock) = single_series(call, "x")?;
-    let period = clock.frequency.round() as usize;
+    let period = (clock.frequency + TOLERANCE) as usize;
     if period < 2 || y.len() <= period.saturating_mul(2) {
         return Err(error!("series is not periodic or has less than two periods")
             .hint("give ts() the number of observations in a season, as in frequency = 12"));
@@ -89,12 +90,62 @@ fn stl(call: &mut Call) -> Result<Value> {
     Ok(Value::record(fields).with_class(&["stl"]))
 }
 
-fn plot(call: &mut Call) -> Result<Value> {
-    let series: Value = component(&call.value("x")?, "time.series")?;
-    let parts = Matrix::of(&series)?;
+fn print_call(call: &mut Call, fit: &Value) -> Result<()> {
+    call.write(" Call:\n ")?;
+    call.print(&component(fit, "call")?)
+}
+
+/// The columns for season, trend and remainder.
+fn parts_of(series: &Value) -> Result<Matrix> {
+    let parts = Matrix::of(series)?;
     if parts.columns != 3 {
         bail!("invalid 'stl' object");
     }
+    Ok(parts)
+}
+
+fn print_spreads(call: &mut Call, parts: &Matrix) -> Result<()> {
+    let data = parts.view().column_sum();
+    let mut spreads = Vec::new();
+    for column in parts.each_column().chain([data.as_slice()]) {
+        spreads.push(call.invoke("IQR", args![column.to_vec()])?.first().unwrap_or(f64::NAN));
+    }
+    let shares = Value::from_iter(spreads.iter().map(|it| round(100.0 * it / spreads[3], 1.0)));
+    let digits = call.style().digits.saturating_sub(3).max(2);
+    let spreads = call.invoke("format", args![spreads, "digits" => digits])?;
+    let shares = call.invoke("format", args![shares])?;
+    let names = labels(&["STL.seasonal", "STL.trend", "STL.remainder", "data"]);
+    let table = call.invoke("rbind", args![spreads, shares])?;
+    let table = table.with_dimnames(Dimnames::of_matrix(labels(&["", "   %"]), names));
+    call.write(" IQR:\n")?;
+    call.invoke("print", args![table, "quote" => false]).map(drop)
+}
+
+fn summary(call: &mut Call) -> Result<Value> {
+    let fit = call.value("object")?;
+    let series: Value = component(&fit, "time.series")?;
+    print_call(call, &fit)?;
+    call.write("\n Time.series components:\n")?;
+    let table = call.invoke("summary", args![&series])?;
+    call.print(&table)?;
+    print_spreads(call, &parts_of(&series)?)?;
+    let weights: Vector<f64> = component(&fit, "weights")?;
+    if weights.iter().all(|&weight| weight == 1.0) {
+        call.write("\n Weights: all == 1\n")?;
+    } else {
+        call.write("\n Weights:\n")?;
+        let table = call.invoke("summary", args![weights])?;
+        call.print(&table)?;
+    }
+    call.write("\n Other components: ")?;
+    let settings = ["win", "deg", "jump", "inner", "outer"].map(|it| (it, fit.field(it).into()));
+    call.invoke("str", args![Value::record(settings), "give.attr" => false])?;
+    Ok(fit)
+}
+
+fn plot(call: &mut Call) -> Result<Value> {
+    let series: Value = component(&call.value("x")?, "time.series")?;
+    let parts = parts_of(&series)?;
     let all = [parts.view().column_sum().as_slice(), parts.elements()].concat();
     let all = Matrix::new(all, parts.rows, 4)
         .labelled(None, labels(&["data", "seasonal", "trend", "remainder"]));

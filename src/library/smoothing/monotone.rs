@@ -38,7 +38,7 @@ fn isoreg(call: &mut Call) -> Result<Value> {
     if !x.iter().chain(&y).all(|x| x.is_finite()) {
         bail!("missing values not allowed");
     }
-    let is_ordered = x.is_sorted();
+    let is_ordered = x.is_sorted_by(|a, b| a < b);
     let mut order: Vec<usize> = (0..x.len()).collect();
     if !is_ordered {
         // Falling within ties, so that points with one x get one height.

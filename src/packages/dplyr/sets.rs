@@ -11,12 +11,15 @@ use crate::value::{DataFrame, Result, Value};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("union(x, y, ...)", |call| operate(call, "union", |_, _| true))
+        .dispatching()
         .help("The distinct rows that are in either of two data frames.")
         .example("union(tibble(a = 1:2), tibble(a = 2:3))"),
     Builtin::new("intersect(x, y, ...)", |call| operate(call, "intersect", |x, y| x && y))
+        .dispatching()
         .help("The distinct rows that are in both of two data frames.")
         .example("intersect(tibble(a = 1:2), tibble(a = 2:3))"),
     Builtin::new("setdiff(x, y, ...)", |call| operate(call, "setdiff", |x, y| x && !y))
+        .dispatching()
         .help("The distinct rows of one data frame that are not in another.")
         .example("setdiff(tibble(a = 1:2), tibble(a = 2:3))"),
     Builtin::new("symdiff(x, y, ...)", symdiff)

@@ -54,10 +54,7 @@ impl ErrorKind {
         let sum = match (asked.as_call_to("~"), asked.as_str().map(str::to_lowercase).as_deref()) {
             (Some(formula), _) => formula.operands().next_back().cloned().unwrap_or_default(),
             _ if names_variables && asked.len() == data.row_count() && asked.is_atomic() => {
-                return Ok(Some(Self::Clustered(Value::record([(
-                    call.deparsed("cluster"),
-                    asked,
-                )]))));
+                return Ok(Some(Self::Clustered(Value::record([("cluster", asked)]))));
             }
             _ if names_variables && asked.kind() == Kind::Text => {
                 let names: Vector<Text> = asked.coerce()?;

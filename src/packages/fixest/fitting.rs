@@ -21,6 +21,16 @@ pub const BUILTINS: &[Builtin] = &[
     .unsupported(&["offset", "split", "ssc", "panel.id"])
     .help("Least squares with fixed effects after a bar, and robust or clustered standard errors.")
     .example("feols(mpg ~ wt | cyl, mtcars, cluster = ~gear)"),
+    Builtin::new("formula.fixest(x, ...)", |call| component(&call.value("x")?, "fml_full"))
+        .unsupported(&["..."]),
+    Builtin::new("residuals.fixest(object, type = \"response\", na.rm = TRUE, ...)", |call| {
+        component(&call.value("object")?, "residuals")
+    })
+    .unsupported(&["type", "na.rm"]),
+    Builtin::new("fitted.fixest(object, type = \"response\", na.rm = TRUE, ...)", |call| {
+        component(&call.value("object")?, "fitted.values")
+    })
+    .unsupported(&["type", "na.rm"]),
     Builtin::new("predict.fixest(object, newdata = NULL, ...)", predict).unsupported(&["..."]),
 ];
 
@@ -122,12 +132,14 @@ fn fit(call: &mut Call) -> Result<Value> {
     let fitted = Vec::from_iter(y.iter().zip(&solution.residuals).map(|(y, left)| y - left));
     let effect_sums =
         if factors.is_empty() { Value::Null } else { solution.rest_of(&fitted, &x)? };
+    let deviance = sum_of_squares(&solution.residuals, &weights);
     let fit = Value::record([
         ("nobs", y.len().into()),
         ("nparams", parameters.into()),
         ("df.residual", (y.len() as f64 - parameters as f64).into()),
-        ("deviance", sum_of_squares(&solution.residuals, &weights).into()),
+        ("deviance", deviance.into()),
         ("fml", linear),
+        ("fml_full", formula),
         ("call", call.matched()?.into()),
         ("data", data),
         ("rows", counted_from_one(rows.iter())),
@@ -138,7 +150,7 @@ fn fit(call: &mut Call) -> Result<Value> {
         ("collin.var", solution.collinear.into()),
         ("fitted.values", fitted.into()),
         ("sumFE", effect_sums),
-        ("ssr", sum_of_squares(&solution.residuals, &weights).into()),
+        ("ssr", deviance.into()),
         ("ssr_null", sum_of_squares(&centred, &weights).into()),
         ("ssr_fe_only", sum_of_squares(&within, &weights).into()),
         ("residuals", solution.residuals.into()),

@@ -60,8 +60,8 @@ impl Report {
         let number = |name| component::<f64>(fit, name);
         let (formula, sizes): (Value, Value) =
             (component(fit, "fml")?, component(fit, "fixef_sizes")?);
-        let (table, labelled): (Matrix, Value) =
-            (component(fit, "coeftable")?, component(fit, "coeftable")?);
+        let labelled: Value = component(fit, "coeftable")?;
+        let table = Matrix::of(&labelled)?;
         let terms = table.row_names().unwrap_or_default();
         if table.columns != 4 || terms.len() != table.rows {
             bail!("the component 'coeftable' is not a table of coefficients");
@@ -138,6 +138,19 @@ fn print_table(call: &mut Call, report: &Report) -> Result<()> {
     call.print(&DataFrame::from_columns(columns).with_row_names(report.terms.clone()).into())
 }
 
+fn collinearity_note(names: &[Text]) -> String {
+    let listed = match names {
+        [first, second] => format!("{first} and {second}"),
+        [first, second, third] => format!("{first}, {second} and {third}"),
+        [first, second, rest @ ..] => {
+            format!("{first}, {second} and {} others [full set in $collin.var]", rest.len())
+        }
+        _ => String::from_iter(names.iter().map(Text::as_str)),
+    };
+    let verb = if names.len() == 1 { "variable was" } else { "variables were" };
+    format!("... {} {verb} removed because of collinearity ({listed})", names.len())
+}
+
 fn print(call: &mut Call) -> Result<Value> {
     let fit = call.value("x")?;
     let report = Report::of(&fit)?;
@@ -158,10 +171,9 @@ fn print(call: &mut Call) -> Result<Value> {
     print_table(call, &report)?;
     let collinear: Vector<Text> = component(&fit, "collin.var")?;
     if !collinear.is_empty() {
-        let verb = if collinear.len() == 1 { "variable was" } else { "variables were" };
-        let names = Vec::from_iter(collinear.iter().map(Text::as_str)).join(", ");
-        let count = collinear.len();
-        call.write(&format!("... {count} {verb} removed because of collinearity ({names})\n"))?;
+        let width = call.style().width * 9 / 10 + 1;
+        let lines = call.invoke("strwrap", args![collinearity_note(&collinear), width])?;
+        call.invoke("writeLines", args![lines])?;
     }
     let total_weight = match component::<Vector<f64>>(&fit, "weights")? {
         weights if weights.is_empty() => report.rows,
@@ -175,7 +187,8 @@ fn print(call: &mut Call) -> Result<Value> {
         format!("{error}   Adj. R2: {adjusted}\n")
     } else {
         let (gap, within) = (" ".repeat(error.len()), measure(report.within));
-        format!("{error}     Adj. R2: {adjusted}\n{gap}   Within R2: {within}\n")
+        let room = adjusted.len().max(within.len());
+        format!("{error}     Adj. R2: {adjusted:room$}\n{gap}   Within R2: {within:room$}\n")
     })?;
     Ok(fit)
 }

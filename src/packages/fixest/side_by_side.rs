@@ -32,6 +32,7 @@ fn fits(call: &mut Call) -> Result<Vec<(String, Report)>> {
     let mut fits = Vec::new();
     for arg in call.dots()? {
         let listed = arg.value.elements::<Value>().filter(|_| !arg.value.is_object());
+        let name = arg.name.map_or_else(|| one_line(arg.expr()), |name| name.to_string());
         if let Some(listed) = listed {
             let names = arg.value.names().unwrap_or_default();
             for (k, fit) in listed.iter().enumerate() {
@@ -40,10 +41,8 @@ fn fits(call: &mut Call) -> Result<Vec<(String, Report)>> {
                 fits.push((name, Report::of(&as_asked(call, fit.clone())?)?));
             }
         } else if arg.value.inherits("fixest") {
-            let name = arg.name.map_or_else(|| one_line(arg.expr()), |name| name.to_string());
             fits.push((name, Report::of(&as_asked(call, arg.value)?)?));
         } else {
-            let name = arg.name.map_or_else(|| one_line(arg.expr()), |name| name.to_string());
             bail!("betahat does not support the argument '{name}' of etable()");
         }
     }
@@ -65,10 +64,14 @@ fn estimate(report: &Report, term: &Text) -> String {
 }
 
 fn term_label(term: &Text) -> String {
-    match term.as_str() {
-        "(Intercept)" => "Constant".into(),
-        term => term.replace("::", " = ").replace(':', " x "),
+    if term == "(Intercept)" {
+        return "Constant".into();
     }
+    let term = term.as_str().replace("::", " = ");
+    let mut parts = Vec::from_iter(term.split(':'));
+    // The level of an `i()` comes last.
+    parts.sort_by_key(|part| part.contains(" = "));
+    parts.join(" x ")
 }
 
 fn error_label(kind: &str, room: usize) -> String {
@@ -96,7 +99,9 @@ fn table(call: &mut Call) -> Result<Value> {
     labels.extend(effects.iter().map(Text::to_string));
     labels.push("_".repeat(widest(&labels)));
     let last = if has_effects { "Within R2" } else { "Adj. R2" };
-    labels.extend(["S.E. type", "Observations", "R2", last].map(String::from));
+    let are_clustered = reports().all(|it| it.error_kind.starts_with("Clustered"));
+    let errors = if are_clustered { "S.E.: Clustered" } else { "S.E. type" };
+    labels.extend([errors, "Observations", "R2", last].map(String::from));
 
     let mut columns = vec![(String::new(), Value::texts(labels))];
     for (name, report) in &fits {

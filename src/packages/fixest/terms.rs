@@ -2,9 +2,10 @@
 
 use crate::eval::{Builtin, Call, converted};
 use crate::print::deparse::one_line;
+use crate::system::with_stack;
 use crate::value::group::match_values;
 use crate::value::subscript::NOWHERE;
-use crate::value::{Env, Factor, Language, Matrix, NA_REAL, Result, Text, Value, Vector};
+use crate::value::{Env, Factor, Kind, Language, Matrix, NA_REAL, Result, Text, Value, Vector};
 use crate::{args, bail};
 
 pub const BUILTINS: &[Builtin] = &[Builtin::new("i(factor_var, var, ref = NULL)", indicators)
@@ -19,13 +20,27 @@ pub fn parted(formula: &Value) -> Result<(Value, Option<Value>)> {
         bail!("betahat does not support instruments in feols()");
     }
     let parts = right.as_call_to("|").map(|bar| Vec::from_iter(bar.operands())).unwrap_or_default();
-    let [regressors, effects] = parts[..] else { return Ok((formula.clone(), None)) };
+    let (regressors, effects) = match parts[..] {
+        [regressors, effects] => (regressors, Some(effects).filter(|it| !it.is_numeric())),
+        _ => (right, None),
+    };
     if regressors.as_call_to("|").is_some() {
         bail!("the formula of feols() has more than one bar");
     }
-    let linear = Language::call("~", [response.clone(), regressors.clone()]);
-    let effects = (!effects.is_numeric()).then(|| effects.clone());
-    Ok((linear.with_attributes(formula.all_attributes()), effects))
+    let linear = Language::call("~", [response.clone(), with_arithmetic_powers(regressors)?]);
+    Ok((linear.with_attributes(formula.all_attributes()), effects.cloned()))
+}
+
+/// Unlike in `lm`, `x^2` is the square of `x`.
+fn with_arithmetic_powers(code: &Value) -> Result<Value> {
+    let Some(whole) = code.as_language() else { return Ok(code.clone()) };
+    let changed = with_stack(|| whole.map_parts(with_arithmetic_powers))?;
+    let exponent = code.as_call_to("^").and_then(|power| power.operand(1));
+    Ok(if exponent.is_some_and(Value::is_numeric) {
+        Language::call("I", [changed])
+    } else {
+        changed
+    })
 }
 
 /// What `operator` joins in `code`, as `+` does in `a + b + c`.
@@ -46,10 +61,9 @@ pub fn grouping_terms(call: &mut Call, sum: &Value, scope: &Env) -> Result<Value
         if term.as_call_to("[").or_else(|| term.as_call_to("[[")).is_some() {
             bail!("betahat does not support slopes that vary by group in feols()");
         }
-        let parts = joined_by("^", term).into_iter().cloned();
         let mut values = Vec::new();
-        for part in parts {
-            values.push(call.session.eval(&part, scope)?);
+        for part in joined_by("^", term) {
+            values.push(call.session.eval(part, scope)?);
         }
         let groups = match &values[..] {
             [only] => only.clone(),
@@ -82,6 +96,9 @@ pub fn design(call: &mut Call, formula: &Value, data: &Value) -> Result<(Vector<
 
 fn indicators(call: &mut Call) -> Result<Value> {
     let factor = call.arg::<Factor>("factor_var")?.without_unused_levels();
+    if call.given::<Value>("var")?.is_some_and(|var| Factor::is(&var) || var.kind() == Kind::Text) {
+        bail!("betahat supports only numbers and truth values as 'var' of i()");
+    }
     let (scale, references) = (call.given::<Vector<f64>>("var")?, call.value("ref")?);
     let levels = Value::from(factor.levels().clone());
     let left_out = match references {

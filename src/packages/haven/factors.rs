@@ -23,7 +23,7 @@ fn of_labelled(call: &mut Call) -> Result<Value> {
         "values" => call.invoke("unique", args![&values])?,
         _ => call.invoke("union", args![&labels, &values])?,
     };
-    let codes = call.invoke("sort", args![codes])?;
+    let codes = if shown == "labels" { codes } else { call.invoke("sort", args![codes])? };
     let names = labels.names().unwrap_or_default();
     let level = |(code, place): (&Text, usize)| match (shown, names.get(place)) {
         ("values", _) | (_, None) => code.clone(),

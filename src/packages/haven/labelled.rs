@@ -47,6 +47,11 @@ pub const BUILTINS: &[Builtin] = &[
         let x = call.value("x")?;
         rows_at(&x, &Groups::of(&x)?.firsts.into())
     }),
+    Builtin::new("rep.haven_labelled(x, ...)", |call| {
+        let x = call.value("x")?;
+        let args = [args![x.clone().bare()], call.dots()?].concat();
+        Ok(call.invoke("rep", args)?.with_marks_of(&x))
+    }),
     Builtin::new("Ops.haven_labelled(...)", on_plain_values),
     Builtin::new("Math.haven_labelled(...)", on_plain_values),
     Builtin::new("diff.haven_labelled(...)", on_plain_values),

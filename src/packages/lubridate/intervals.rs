@@ -8,8 +8,8 @@ use crate::library::dates::clock::Clock;
 use crate::library::dates::instants;
 use crate::library::dates::zones::{TZONE, Zone};
 use crate::value::elementwise::common_length;
-use crate::value::{Complex, Logical, Result, Text, Value, Vector};
-use crate::{args, error};
+use crate::value::{Complex, Logical, NA_REAL, Result, Text, Value, Vector};
+use crate::{args, bail, error};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("interval(start, end, tzone = NULL)", |call| {
@@ -93,6 +93,20 @@ pub const BUILTINS: &[Builtin] = &[
     .example(
         "x <- ymd(\"2024-01-01\") %--% ymd(\"2024-03-09\"); int_overlaps(x, int_shift(x, days(9)))",
     ),
+    Builtin::new("union.Interval(x, y, ...)", |call| {
+        combined(call, |[a, b], [c, d]| Ok(Some([a.min(c), b.max(d)])))
+    }),
+    Builtin::new("intersect.Interval(x, y, ...)", |call| {
+        combined(call, |[a, b], [c, d]| Ok((a <= d && c <= b).then_some([a.max(c), b.min(d)])))
+    }),
+    Builtin::new("setdiff.Interval(x, y, ...)", |call| {
+        combined(call, |[a, b], [c, d]| match (a < c, d < b) {
+            (true, true) => bail!("the difference of these intervals is in two pieces"),
+            (true, false) => Ok(Some([a, b.min(c)])),
+            (false, true) => Ok(Some([a.max(d), b])),
+            (false, false) => Ok(None),
+        })
+    }),
     Builtin::new("%within%(a, b)", within)
         .help("Whether times or intervals lie within an interval.")
         .example("ymd(\"2024-02-01\") %within% (ymd(\"2024-01-01\") %--% ymd(\"2024-03-09\"))"),
@@ -139,6 +153,33 @@ fn between(starts: Times, ends: Times) -> Intervals {
     Intervals { ends: (0..count).map(pair).collect(), clock: starts.clock.clone() }
 }
 
+/// The earlier and the later end of an interval.
+type Ends = [f64; 2];
+
+fn sorted(ends: Complex) -> Option<Ends> {
+    (!(ends.re + ends.im).is_nan()).then_some([ends.re.min(ends.im), ends.re.max(ends.im)])
+}
+
+/// What `operation` makes of each pair from `x` and `y`, running the way that `x` does.
+fn combined(call: &mut Call, operation: fn(Ends, Ends) -> Result<Option<Ends>>) -> Result<Value> {
+    let (x, y) = (arg(call, "x")?, arg(call, "y")?);
+    let mut ends = Vec::new();
+    for i in 0..common_length([x.ends.len(), y.ends.len()]) {
+        let own = x.ends.cycled(i);
+        let result = match (sorted(own), sorted(y.ends.cycled(i))) {
+            (Some(first), Some(second)) => operation(first, second)?,
+            _ => None,
+        };
+        let [start, end] = result.unwrap_or([NA_REAL; 2]);
+        ends.push(if own.im < own.re {
+            Complex::new(end, start)
+        } else {
+            Complex::new(start, end)
+        });
+    }
+    Ok(Intervals { ends: ends.into(), clock: x.clock }.into())
+}
+
 /// Of a list of intervals, any one will do.
 fn within(call: &mut Call) -> Result<Value> {
     let inner = match call.value("a").and_then(|a| view(call, &a))? {
@@ -159,11 +200,7 @@ impl Intervals {
         instants(Value::from_iter(self.ends.iter().map(side)), self.clock.zone.name.clone())
     }
 
-    /// `holds` is given the earlier and the later end of each of two intervals.
-    fn compared(&self, other: &Self, holds: fn([f64; 2], [f64; 2]) -> bool) -> Value {
-        let sorted = |it: Complex| {
-            (!(it.re + it.im).is_nan()).then_some([it.re.min(it.im), it.re.max(it.im)])
-        };
+    fn compared(&self, other: &Self, holds: fn(Ends, Ends) -> bool) -> Value {
         let each = |i| {
             sorted(self.ends.cycled(i)).zip(sorted(other.ends.cycled(i))).map(|(a, b)| holds(a, b))
         };

@@ -24,6 +24,7 @@ crate::builtin_modules! {
 use crate::eval::Package;
 
 pub const PACKAGE: Package = Package::new("lubridate", "1.9.5", "Dates made easier", BUILTINS)
+    .reexporting(&[("dplyr", &["intersect", "setdiff", "union"])])
     .lacking(
         "cyclic_encoding fit_to_timeline guess_formats int_diff pretty_dates reclass_date \
          reclass_timespan stamp stamp_date stamp_time",

@@ -5,7 +5,7 @@ use super::settings::Settings;
 use crate::eval::{Builtin, Call};
 use crate::library::dates::clock::Clock;
 use crate::stats::distributions::standard_normal_quantile;
-use crate::stats::interpolation::{evenly_spaced, linear};
+use crate::stats::interpolation::evenly_spaced;
 use crate::value::{Result, Value, Vector};
 use crate::{args, bail, error};
 use std::rc::Rc;
@@ -105,9 +105,22 @@ impl Tabulation {
     }
 }
 
-/// Past the table's ends, the nearest value serves.
+/// By the cubic through the four nearest points. Past the table's ends, the nearest value serves.
 fn looked_up([from, to]: &[Vec<f64>; 2], x: f64) -> f64 {
-    if x.is_nan() { x } else { linear(from, to, x.max(from[0]).min(from[from.len() - 1])) }
+    if x.is_nan() {
+        return x;
+    }
+    let x = x.max(from[0]).min(from[from.len() - 1]);
+    let above = from.partition_point(|&place| place < x).clamp(1, from.len() - 1);
+    let near = above.saturating_sub(2)..(above + 2).min(from.len());
+    let weight = |i: usize| {
+        let others = near.clone().filter(|&j| j != i);
+        others.map(|j| (x - from[j]) / (from[i] - from[j])).product::<f64>()
+    };
+    let cubic: f64 = near.clone().map(|i| to[i] * weight(i)).sum();
+    // Beside a kink the cubic overshoots, and would not be monotonic.
+    let (before, after) = (to[above - 1], to[above]);
+    cubic.max(before.min(after)).min(before.max(after))
 }
 
 #[derive(Clone, Default)]

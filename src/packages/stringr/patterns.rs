@@ -27,11 +27,17 @@ pub const BUILTINS: &[Builtin] = &[
     )
     .help("A regular expression with options.")
     .example("str_detect(\"Apple\", regex(\"^a\", ignore_case = TRUE))"),
-    Builtin::new("fixed(pattern, ignore_case = FALSE)", |call| literal(call, "stringr_fixed"))
-        .help("A pattern whose characters all stand for themselves.")
-        .example("str_count(\"a.b.c\", fixed(\".\"))"),
+    Builtin::new("fixed(pattern, ignore_case = FALSE)", |call| {
+        let options =
+            Value::record([("case_insensitive", call.arg::<bool>("ignore_case")?.into())]);
+        Ok(marked(texts(call, "pattern")?.into(), options, "stringr_fixed"))
+    })
+    .help("A pattern whose characters all stand for themselves.")
+    .example("str_count(\"a.b.c\", fixed(\".\"))"),
     Builtin::new("coll(pattern, ignore_case = FALSE, locale = \"en\")", |call| {
-        literal(call, "stringr_coll")
+        let strength = if call.arg("ignore_case")? { CASELESS_STRENGTH } else { 3 };
+        let options = Value::record([("locale", "en".into()), ("strength", strength.into())]);
+        Ok(marked(texts(call, "pattern")?.into(), options, "stringr_coll"))
     })
     .unsupported(&["locale"])
     .help("A pattern of plain letters, to be compared with or without their case.")
@@ -50,13 +56,11 @@ pub const BUILTINS: &[Builtin] = &[
     }),
 ];
 
+/// The strength of a collation that tells accents apart, but not cases.
+const CASELESS_STRENGTH: i32 = 2;
+
 fn marked(pattern: Value, options: Value, class: &str) -> Value {
     pattern.with_attribute("options", options).with_class(&[class, "stringr_pattern", "character"])
-}
-
-fn literal(call: &mut Call, class: &str) -> Result<Value> {
-    let options = Value::record([("case_insensitive", call.arg::<bool>("ignore_case")?.into())]);
-    Ok(marked(texts(call, "pattern")?.into(), options, class))
 }
 
 fn boundary(call: &mut Call) -> Result<Value> {
@@ -129,6 +133,13 @@ impl Matcher {
             };
             return Ok(vec![Some(Self::Boundary(unit))]);
         }
+        let has_loose_accent =
+            |text: &Text| text.as_str().chars().any(|it| matches!(it, '\u{300}'..='\u{36f}'));
+        if pattern.inherits("stringr_coll") && strings.iter().chain(sources).any(has_loose_accent) {
+            bail!("betahat's coll() cannot compare letters whose accents are separate characters");
+        }
+        let strength = options.field("strength").and_then(Value::first::<i32>);
+        let ignores_case = has("case_insensitive") || strength == Some(CASELESS_STRENGTH);
         let flags = [("multiline", "(?m)"), ("comments", "(?x)"), ("dotall", "(?s)")];
         let flags = String::from_iter(flags.iter().filter(|it| has(it.0)).map(|it| it.1));
         let final_newline = strings.iter().any(|text| text.as_str().ends_with('\n'));
@@ -138,7 +149,7 @@ impl Matcher {
                 _ if is_literal(pattern) => icu::escaped(source),
                 _ => flags.clone() + &icu::translated(source, final_newline),
             };
-            Pattern::cached(call, &native, Dialect::Native, has("case_insensitive"))
+            Pattern::cached(call, &native, Dialect::Native, ignores_case)
                 .map(Self::Pattern)
                 .map_err(|error| {
                     let advice =

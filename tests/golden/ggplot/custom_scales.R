@@ -2,7 +2,8 @@ library(ggplot2)
 library(scales)
 p <- ggplot(head(cars, 4), aes(speed, dist, colour = factor(speed))) + geom_point()
 square <- trans_new("square", function(x) x^2, sqrt)
-signif(layer_data(p + scale_y_continuous(transform = square))$y, 3)
+layer_data(p + scale_y_continuous(transform = square))$y
+layer_data(p + scale_y_continuous(transform = trans_new("root", function(x) x^(1 / 3), function(x) x^3)))$y
 layer_data(p + scale_y_continuous(transform = boxcox_trans(0.5)))$y
 layer_data(p + discrete_scale("colour", palette = rainbow))$colour
 layer_data(p + scale_discrete_manual("colour", values = c("red", "blue")))$colour

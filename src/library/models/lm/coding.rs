@@ -32,19 +32,19 @@ pub const BUILTINS: &[Builtin] = &[
     }),
 ];
 
+/// As in R, a logical variable counts as a number.
+fn has_levels(column: &Value) -> bool {
+    !column.is_numeric() && column.kind() != Kind::Logical
+}
+
 /// A row for each combination of a term's levels, in which every number is 1, and their names.
 fn combinations(frame: &ModelFrame, term: &Term) -> Result<(ModelFrame, Vec<Text>)> {
-    // As in R, a logical variable counts as a number.
     let columns = frame.frame.columns();
     let varied: Vec<usize> = term
         .parts
         .iter()
         .map(|(variable, _)| *variable)
-        .filter(|&j| {
-            columns
-                .get(j)
-                .is_some_and(|column| !column.is_numeric() && column.kind() != Kind::Logical)
-        })
+        .filter(|&j| columns.get(j).is_some_and(has_levels))
         .collect();
     let crossing = Crossing {
         factors: varied.iter().map(|&j| Factor::of(&columns[j])).collect::<Result<_>>()?,
@@ -85,6 +85,9 @@ fn combinations(frame: &ModelFrame, term: &Term) -> Result<(ModelFrame, Vec<Text
 fn dummy_coefficients(call: &mut Call) -> Result<Value> {
     let (fit, use_na): (_, bool) = (LinearFit::single(call, "object")?, call.arg("use.na")?);
     let (frame, coefficients) = (fit.frame(call)?, fit.coefficients.column(0));
+    if !frame.frame.columns().iter().any(has_levels) {
+        return call.invoke("as.list", args![fit.field("coefficients")]);
+    }
     let intercept = coefficients.first().filter(|_| frame.terms.intercept);
     let mut all = Vec::from_iter(
         intercept.map(|&b| (Text::from("(Intercept)"), Value::named([("(Intercept)", b)]))),

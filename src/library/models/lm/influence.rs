@@ -399,15 +399,49 @@ fn standardized(call: &mut Call) -> Result<Value> {
     measure(call, Residuals::OfInfl, of_row)
 }
 
+/// `lm.influence` of a fit to several responses, with a layer or a column for each.
+fn of_responses(call: &mut Call, has_coefficients: bool) -> Result<Value> {
+    let whole: LinearFit = call.arg("model")?;
+    let mut each = Vec::new();
+    for fit in each_response(call)? {
+        let influence = Influence::of(call, fit)?;
+        each.push(basics_of(call, &influence, has_coefficients)?);
+    }
+    let mut stacked = |name: &str| {
+        let parts = Value::list(each.iter().map(|it| it.field(name).cloned().unwrap_or_default()));
+        call.invoke("simplify2array", args![parts.with_names(whole.residuals.column_names())])
+    };
+    Ok(as_list(vec![
+        ("hat", component::<Value>(&each[0], "hat")?.with_names(None)),
+        ("coefficients", has_coefficients.then(|| stacked("coefficients")).transpose()?.into()),
+        ("sigma", stacked("sigma")?.with_attribute("dimnames", Value::Null)),
+        ("wt.res", stacked("wt.res")?),
+    ]))
+}
+
+fn has_several_responses(call: &mut Call) -> Result<bool> {
+    Ok(call.arg::<LinearFit>("model")?.residuals.columns > 1)
+}
+
 fn shifts(call: &mut Call, scaled: bool) -> Result<Value> {
+    if !scaled && has_several_responses(call)? {
+        return component(&of_responses(call, true)?, "coefficients");
+    }
     let influence = Influence::argument(call)?;
     influence.padded_with(influence.coefficient_shifts(call, scaled)?.into(), 0.0)
 }
 
 pub fn basics(call: &mut Call) -> Result<Value> {
+    let has_coefficients = call.arg("do.coef")?;
+    if has_several_responses(call)? {
+        return of_responses(call, has_coefficients);
+    }
     let influence = Influence::argument(call)?;
-    let coefficients = call
-        .arg::<bool>("do.coef")?
+    basics_of(call, &influence, has_coefficients)
+}
+
+fn basics_of(call: &mut Call, influence: &Influence, has_coefficients: bool) -> Result<Value> {
+    let coefficients = has_coefficients
         .then(|| influence.padded_with(influence.coefficient_shifts(call, false)?.into(), 0.0))
         .transpose()?;
     let sigmas = Value::from(influence.map(Row::sigma_without)).with_names(influence.names.clone());

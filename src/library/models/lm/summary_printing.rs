@@ -29,7 +29,9 @@ pub const BUILTINS: &[Builtin] = &[
         Ok(call.invoke("[", given)?.with_attribute("class", x.attribute("class")))
     }),
     Builtin::new("naprint(x, ...)", |call| {
-        Ok(omission_note(Some(&call.value("x")?)).unwrap_or_default().into())
+        let omitted =
+            Some(call.value("x")?).filter(|x| x.inherits("omit") || x.inherits("exclude"));
+        Ok(omission_note(omitted.as_ref()).unwrap_or_default().into())
     })
     .dispatching()
     .help("Says how many rows were left out for missing values.")

@@ -1,0 +1,8 @@
+library(fixest)
+cars <- transform(mtcars, carb = factor(carb))
+feols(mpg ~ wt + wt^2 | cyl, cars)
+names(coef(feols(mpg ~ log(hp)^2 * am, cars)))
+feols(mpg ~ wt + I(2 * wt) + I(3 * wt) | gear, cars, cluster = cars$carb)
+fit <- feols(mpg ~ i(gear, wt, ref = 3) | cyl, cars, cluster = ~carb)
+formula(fit)
+etable(fit)

@@ -1,0 +1,5 @@
+na.contiguous(list(1, NA, 2, 3))
+na.contiguous(c(1, NA, 2, 3))
+window(factor(c("a", "b", "c", "a")), 2, 3)
+window(as.Date("2020-01-01") + 0:3, 2, 3)
+aggregate.ts(1:4)

@@ -1,0 +1,5 @@
+x <- ts(100 * sin(1:41) + 1:41, frequency = 4)
+summary(stl(x, 7))
+summary(stl(x, 7, robust = TRUE))
+head(stl(ts(c(x), frequency = 4.5), 7)$time.series, 2)
+HoltWinters(ts(c(x), frequency = 2), alpha = 0.2, beta = 0.2, gamma = 0.2, start.periods = 3)

@@ -1,0 +1,8 @@
+library(lubridate, warn.conflicts = FALSE)
+span <- function(from, to) interval(ymd("2020-01-01") + from, ymd("2020-01-01") + to)
+setdiff(span(0, 9), span(c(0, 3, 20), c(3, 9, 30)))
+setdiff(span(9, 0), span(-1, 3))
+inherits(try(setdiff(span(0, 9), span(2, 3)), silent = TRUE), "try-error")
+intersect(span(c(0, 9), c(1, 0)), span(2, 13))
+union(span(9, 0), span(12, 13))
+setdiff(1:3, 2)

@@ -1,0 +1,5 @@
+answers <- haven::labelled(c(1, 9), c(no = 1, refused = 9, unsure = 7))
+levels(haven::as_factor(answers, levels = "labels"))
+rep(answers[1], 2)
+stringr::coll("a", ignore_case = TRUE)
+stringr::str_detect(c("A.", "ab"), stringr::coll("a.", ignore_case = TRUE))
