@@ -219,16 +219,26 @@ fn spread(call: &mut Call) -> Result<Value> {
     let wide = call.invoke("reshape2::dcast", args)?;
     let wide = as_frame(&wide)?;
     let mut key = call.invoke("all.vars", args![left])?.into_vector::<Text>()?.into_vec();
+    if key.iter().any(|name| name == "...") {
+        key =
+            wide.names().iter().filter(|it| long.column(it.as_str()).is_some()).cloned().collect();
+    }
     key.retain(|name| wide.column(name.as_str()).is_some());
 
-    // reshape2 leaves only the numbers of dates and times.
+    // reshape2 leaves only the numbers of dates and times, and only the labels of a factor.
     let name = call.dot::<String>("value.var")?.unwrap_or("value".into());
-    let times = long.column(&name).or(long.columns().last()).filter(|it| is_time(it));
+    let values = long.column(&name).or(long.columns().last()).cloned().unwrap_or_default();
     let mut columns = wide.columns().to_vec();
     for (name, column) in wide.names().iter().zip(&mut columns) {
-        let is_new = long.column(name.as_str()).is_none();
-        if let Some(times) = times.filter(|it| is_new && it.kind() == column.kind()) {
-            *column = column.clone().with_marks_of(times);
+        if long.column(name.as_str()).is_some() {
+            continue;
+        } else if is_time(&values) && values.kind() == column.kind() {
+            *column = column.clone().with_marks_of(&values);
+        } else if let Some(factor) = Factor::view(&values)
+            && column.kind() == Kind::Text
+            && call.dot::<Value>("fun.aggregate")?.is_none()
+        {
+            *column = call.invoke("factor", args![&*column, factor.levels().clone()])?;
         }
     }
     keyed_by(&wide.with_columns(columns), &key.into())

@@ -3,9 +3,11 @@
 use super::tables::{as_frame, columns_at, finished, numbered_name, other_columns, plain};
 use crate::eval::{Builtin, Call};
 use crate::library::io::input::Input;
-use crate::library::io::table::{Dialect, SURVEYED_LINES, Scanner, Spelling, after_lines};
+use crate::library::io::table::{
+    Dialect, SPREADSHEET_ERRORS, SURVEYED_LINES, Scanner, Spelling, after_lines,
+};
 use crate::value::subscript::Positions;
-use crate::value::{Arg, DataFrame, Factor, Kind, Result, Text, Value, Vector};
+use crate::value::{Arg, DataFrame, Factor, Kind, Logical, NA_REAL, Result, Text, Value, Vector};
 use crate::{args, bail};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -184,6 +186,12 @@ fn read(call: &mut Call) -> Result<Value> {
     let most_rows = call.given::<f64>("nrows")?.filter(|it| it.is_finite());
     args.extend(most_rows.map(|it| Arg::named("nrows", it)));
     let mut frame = as_frame(&call.invoke("read.csv", args)?)?;
+    // `read.csv` makes no column of a separator that ends each line.
+    if lines.first().is_some_and(|first| first.len() == frame.columns().len() + 1) {
+        let empty = (Text::default(), Value::from(vec![Logical::Na; frame.rows()]));
+        let columns = frame.named_columns().map(|(name, column)| (name, column.clone()));
+        frame = DataFrame::from_columns(columns.chain([empty]));
+    }
     if most_rows == Some(0.0) {
         frame = frame.select_rows(&Positions::all(0))?;
     }
@@ -218,10 +226,26 @@ fn chosen_columns(call: &mut Call, read: &DataFrame, classes: Option<&Value>) ->
     }
 }
 
+/// The numbers of a column in which all else is the error of a spreadsheet's formula.
+fn numbers_among_errors(cells: &[Text]) -> Option<Value> {
+    let is_error = |cell: &Text| SPREADSHEET_ERRORS.contains(&cell.as_str());
+    let number = |cell: &Text| match cell.get() {
+        Some("#DIV/0!" | "#VALUE!") => Some(f64::NAN),
+        Some(text) if !text.is_empty() && !is_error(cell) => {
+            Spelling::of_numbers(b'.').real(text.as_bytes())
+        }
+        _ => Some(NA_REAL),
+    };
+    cells.iter().any(is_error).then(|| cells.iter().map(number).collect())?
+}
+
 /// Text that is all truth values, or all dates or all times as ISO 8601 writes them, becomes those.
 fn typed(call: &mut Call, column: &Value) -> Result<Value> {
     const TRUTHS: [&str; 6] = ["TRUE", "FALSE", "True", "False", "true", "false"];
     let cells = column.elements::<Text>().unwrap_or_default();
+    if let Some(numbers) = numbers_among_errors(cells) {
+        return Ok(numbers);
+    }
     let filled = cells.iter().filter_map(Text::get).filter(|cell| !cell.is_empty());
     let fits = |cell: &str, shape: &str| {
         let matches =

@@ -261,7 +261,9 @@ fn computed(
     if !grouping.is_grouped() {
         let value = &values[0];
         let is_columns = value.kind() == Kind::List && (!value.is_object() || DataFrame::is(value));
-        if !is_columns {
+        if !is_columns && call.supplied("by") {
+            return Ok(as_table(&as_columns(value, &lone_name)?));
+        } else if !is_columns {
             return Ok(value.clone());
         }
         let mut table = side_by_side(call, as_args(value)?)?;

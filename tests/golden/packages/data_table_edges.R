@@ -62,3 +62,8 @@ fread("a,b\n1,2\n\n3,4", fill = TRUE)
 fread("a,b\n1,2", nrows = 0)
 fread("a,b,c\n1,2020-01-01,2020-01-01T10:00:00Z", colClasses = list(character = "a"))
 fwrite(data.table(t = as.POSIXct("2020-01-01 10:00", tz = "UTC"), a = c("x", NA)), na = "NA")
+fread("a,b,c\n1,#N/A,#N/A\n2,#DIV/0!,x\n3,2.5,y")
+fread("a,b,\n1,2,\n2,3,")
+long <- data.table(g = c("a", "b", "a"), h = c("u", "u", "v"), f = factor(c("q", "p", "q")))
+dcast(long, ... ~ h, value.var = "f")
+fresh()[, sum(y), by = NULL]

@@ -26,7 +26,7 @@ crate::builtin_modules! {
     }
 }
 
-pub use cells::{Numerals, Spelling};
+pub use cells::{Numerals, SPREADSHEET_ERRORS, Spelling};
 pub use faults::unclosed_quote;
 pub use fields::{Dialect, Field, Scanner, UnclosedQuote};
 pub use layout::{after_lines, refuse_other_formats};
