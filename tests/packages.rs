@@ -440,6 +440,15 @@ fn lattice_attaches_and_its_plots_name_another_way() {
 }
 
 #[test]
+fn a_function_that_cannot_run_is_not_borrowed() {
+    let world = World::new();
+    world.publish("nlme", "1.0", "", &[("R/a.R", "gnls <- function() 1; gapply <- function() 2")]);
+    assert!(world.install("nlme").succeeded);
+    assert_eq!(world.output_of("library(nlme); cat(gapply())"), "2");
+    assert!(world.run("library(nlme); gnls()").errors.contains("is not in betahat"));
+}
+
+#[test]
 fn stand_ins_serve_a_package_that_calls_their_routines() {
     let world = World::new();
     let hmisc = "middle <- function(x) .Fortran(F_hlqest, x, 0, length(x), result = 0)$result

@@ -76,6 +76,8 @@ pub struct Package {
     /// supplies only data sets and the functions that this one lacks.
     pub stand_ins: Option<&'static [&'static str]>,
     pub borrowing: Borrowing,
+    /// What it does not borrow, because that would fail in a way that hides the cause.
+    pub unborrowed: &'static [&'static str],
     /// The exports of the real package that this one does not have, with spaces between them.
     lacking: &'static str,
 }
@@ -97,6 +99,7 @@ impl Package {
             reexports: &[],
             stand_ins: None,
             borrowing: Borrowing::FunctionsAndMethods,
+            unborrowed: &[],
             lacking: "",
         }
     }
@@ -122,6 +125,10 @@ impl Package {
 
     pub const fn borrowing(self, borrowing: Borrowing) -> Self {
         Self { borrowing, ..self }
+    }
+
+    pub const fn not_borrowing(self, unborrowed: &'static [&'static str]) -> Self {
+        Self { unborrowed, ..self }
     }
 
     pub const fn lacking(self, lacking: &'static str) -> Self {

@@ -70,7 +70,10 @@ fn is_own_class(package: &Package, class: &str) -> bool {
 /// An export of the installed copy of a replaced package.
 pub fn supplied(session: &mut Session, package: &str, name: Symbol) -> Result<Option<Value>> {
     let Some(copy) = installed_copy(session, package)? else { return Ok(None) };
-    if !copy.exported_names(session)?.contains(&name) {
+    let built_in = session.packages.built_in_named(package);
+    if built_in.is_some_and(|package| package.unborrowed.contains(&name.name()))
+        || !copy.exported_names(session)?.contains(&name)
+    {
         return Ok(None);
     }
     let binding = supplement(session, package)?.and_then(|env| env.find(name));

@@ -29,6 +29,7 @@ use crate::eval::Package;
 
 pub const PACKAGE: Package = Package::new("lme4", "2.0-6", "Mixed-effects models", BUILTINS)
     .reexporting(&[("nlme", &["fixef", "ranef", "VarCorr", "getData"])])
+    .not_borrowing(&["nlmer"])
     .lacking(
         "allFit anyStructured checkConv devfun2 factorize fortify.merMod GHrule glFormula GQdk \
          lFormula llikAIC logProf mkGlmerDevfun mkLmerDevfun mkMerMod mkReTrms mkVarCorr \

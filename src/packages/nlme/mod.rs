@@ -36,6 +36,7 @@ pub const PACKAGE: Package = Package::new(
     "Linear mixed effects and correlated errors",
     BUILTINS,
 )
+.not_borrowing(&["gnls", "nlme"])
 .lacking(
     "augPred collapse compareFits comparePred corFactor corIdent corNatural Dim fdHess gapply \
          getCovariate getGroupsFormula getResponseFormula gnls gsummary \
