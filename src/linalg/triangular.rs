@@ -3,14 +3,16 @@
 use super::bridge::{as_faer, as_faer_mut, copy_of, parallelism, zeros};
 use super::product::{Operand, multiply};
 use crate::system::memory::OutOfMemory;
-use faer::Accum;
 use faer::dyn_stack::{MemBuffer, MemStack};
-use faer::linalg::cholesky::llt::factor::{LltError, cholesky_in_place, cholesky_in_place_scratch};
+use faer::linalg::cholesky::llt::factor::{
+    LltError, LltParams, cholesky_in_place, cholesky_in_place_scratch,
+};
 use faer::linalg::matmul::triangular::{self, BlockStructure};
 use faer::linalg::triangular_inverse::invert_upper_triangular;
 use faer::linalg::triangular_solve::{
     solve_lower_triangular_in_place, solve_upper_triangular_in_place,
 };
+use faer::{Accum, Auto};
 use nalgebra::{DMatrix, DMatrixView};
 
 /// From this order on, it pays to pass over the zeros of a triangle.
@@ -41,14 +43,16 @@ pub fn cholesky(symmetric: DMatrixView<f64>) -> Result<DMatrix<f64>, NotPositive
 pub fn into_cholesky(mut upper: DMatrix<f64>) -> Result<DMatrix<f64>, NotPositive> {
     let n = upper.nrows();
     let threads = parallelism(n * n * n / 6);
-    let mut scratch =
-        MemBuffer::new(cholesky_in_place_scratch::<f64>(n, threads, Default::default()));
+    // The innermost blocks are read across their rows here, which is slow unless they are small.
+    let mut blocks = <LltParams as Auto<f64>>::auto();
+    blocks.recursion_threshold = 32;
+    let mut scratch = MemBuffer::new(cholesky_in_place_scratch::<f64>(n, threads, blocks.into()));
     cholesky_in_place(
         as_faer_mut(&mut upper).transpose_mut(),
         Default::default(),
         threads,
         MemStack::new(&mut scratch),
-        Default::default(),
+        blocks.into(),
     )
     .map_err(|LltError::NonPositivePivot { index }| NotPositive(index + 1))?;
     for (j, column) in upper.as_mut_slice().chunks_mut(n.max(1)).enumerate() {

@@ -2,6 +2,7 @@
 
 use super::coerce::WORTH_DEFERRING;
 use super::{Element, Kind, Vector};
+use crate::system::threads::{PIECE, WORTH_SHARING, map_each, map_pieces};
 use std::ops::Range;
 
 /// The position that an NA subscript stands for. It is past the end of any vector.
@@ -41,6 +42,27 @@ impl Positions {
             }
         }
         listed.extend(&block[..count]);
+        Self::Listed(listed)
+    }
+
+    /// [`Self::of_true`] for elements that are at hand, and so can be shared among threads.
+    pub fn of_those<T: Sync>(elements: &[T], keep: impl Fn(&T) -> bool + Sync) -> Self {
+        if elements.len() < WORTH_SHARING {
+            return Self::of_true(elements.iter().map(keep));
+        }
+        let count = |piece: Range<usize>| elements[piece].iter().filter(|x| keep(x)).count();
+        let counts = map_pieces(elements.len(), &count);
+        let mut listed = vec![0; counts.iter().sum()];
+        let mut rest = &mut listed[..];
+        let shares = counts.iter().map(|&count| rest.split_off_mut(..count).unwrap_or_default());
+        map_each(shares, true, &|piece, share| {
+            let mut filled = 0;
+            for (position, x) in (piece * PIECE..).zip(&elements[piece * PIECE..]) {
+                let Some(place) = share.get_mut(filled) else { break };
+                *place = position;
+                filled += usize::from(keep(x));
+            }
+        });
         Self::Listed(listed)
     }
 

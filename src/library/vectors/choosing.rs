@@ -34,7 +34,7 @@ fn which(call: &mut Call) -> Result<Value> {
         return Err(error!("argument to 'which' is not logical")
             .hint(format!("it needs a condition, such as x > 0, and was given {}", describe(&x))));
     };
-    let found = Positions::of_true(truths.iter().map(|truth| truth.is_true()));
+    let found = Positions::of_those(truths, |truth| truth.is_true());
     match x.extents() {
         Some(extents) if call.arg("arr.ind")? => {
             Ok(coordinates(&found, &extents, use_names.then(|| x.dimnames())))

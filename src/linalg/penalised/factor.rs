@@ -177,20 +177,23 @@ impl<'a> Factor<'a> {
     /// The upper triangle of Λ'SΛ, from that of S.
     fn scaled_square(&self, cluster: &Cluster, squares: &[f64]) -> DMatrix<f64> {
         let size = cluster.places.len();
-        let mut square =
-            DMatrix::from_column_slice(size, size, &squares[cluster.square..][..size * size]);
+        let own = &squares[cluster.square..][..size * size];
         if cluster.members.len() == size {
             let scales: Vec<f64> =
                 cluster.members.iter().map(|&(term, _)| self.scales[term][0]).collect();
-            for (j, column) in square.as_mut_slice().chunks_mut(size).enumerate() {
-                column[..=j].iter_mut().zip(&scales).for_each(|(x, scale)| *x *= scale * scales[j]);
+            let mut scaled = Vec::with_capacity(size * size);
+            for (j, column) in own.chunks(size).enumerate() {
+                let upper = column[..=j].iter().zip(&scales);
+                scaled.extend(upper.map(|(x, scale)| x * (scale * scales[j])));
+                scaled.resize((j + 1) * size, 0.0);
             }
-        } else {
-            square.fill_lower_triangle_with_upper_triangle();
-            self.scale_columns(cluster, &mut square, false);
-            square.transpose_mut();
-            self.scale_columns(cluster, &mut square, false);
+            return DMatrix::from_vec(size, size, scaled);
         }
+        let mut square = DMatrix::from_column_slice(size, size, own);
+        square.fill_lower_triangle_with_upper_triangle();
+        self.scale_columns(cluster, &mut square, false);
+        square.transpose_mut();
+        self.scale_columns(cluster, &mut square, false);
         square
     }
 

@@ -57,7 +57,7 @@ fn filter(call: &mut Call, keeps_true: bool) -> Result<Value> {
     let both =
         |a: Vector<Logical>, b: Vector<Logical>| a.iter().zip(&b).map(|(a, &b)| a.and(b)).collect();
     let rows = match conditions.into_iter().reduce(both) {
-        Some(all) => Positions::of_true(all.iter().map(|it| it.is_true() == keeps_true)),
+        Some(all) => Positions::of_those(&all, |it| it.is_true() == keeps_true),
         None => Positions::all(if keeps_true { data.table.rows } else { 0 }),
     };
     data.with_rows_preserving(&rows, call.arg(".preserve")?)
