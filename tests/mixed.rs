@@ -32,6 +32,17 @@ fn a_balanced_one_way_design_has_the_estimates_of_its_analysis_of_variance() {
 }
 
 #[test]
+fn many_crossed_levels_have_the_estimates_of_their_mean_squares() {
+    holds(
+        "k <- 150; y <- outer(rnorm(k), 2 * rnorm(k), '+') + rnorm(k^2)
+         error <- sum((y - outer(rowMeans(y), colMeans(y), '+') + mean(y))^2) / (k - 1)^2
+         fit <- lme4::lmer(c(y) ~ (1 | a) + (1 | b), data.frame(a = c(row(y)), b = c(col(y))))
+         near(c(VarCorr(fit)$a, VarCorr(fit)$b), c(var(rowMeans(y)), var(colMeans(y))) - error / k, 1e-4)
+         near(sigma(fit)^2, error)",
+    );
+}
+
+#[test]
 fn a_balanced_split_plot_has_the_tests_of_its_strata() {
     holds(
         "d <- expand.grid(b = gl(3, 1), a = gl(4, 1), block = gl(5, 1))

@@ -12,7 +12,7 @@ use faer::linalg::triangular_inverse::invert_upper_triangular;
 use faer::linalg::triangular_solve::{
     solve_lower_triangular_in_place, solve_upper_triangular_in_place,
 };
-use faer::{Accum, Auto};
+use faer::{Accum, Auto, Par};
 use nalgebra::{DMatrix, DMatrixView};
 
 /// From this order on, it pays to pass over the zeros of a triangle.
@@ -34,6 +34,9 @@ pub fn above_diagonal(order: usize, mut visit: impl FnMut(usize, usize)) {
     }
 }
 
+/// Below this order, threads that share a Cholesky factor spend their gain on waiting.
+pub(super) const SHARED_ORDER: usize = 700;
+
 /// The upper triangular R with R'R = `symmetric`, of which only the upper triangle is read.
 pub fn cholesky(symmetric: DMatrixView<f64>) -> Result<DMatrix<f64>, NotPositive> {
     into_cholesky(copy_of(symmetric))
@@ -42,7 +45,7 @@ pub fn cholesky(symmetric: DMatrixView<f64>) -> Result<DMatrix<f64>, NotPositive
 /// [`cholesky`], in the memory of the matrix itself.
 pub fn into_cholesky(mut upper: DMatrix<f64>) -> Result<DMatrix<f64>, NotPositive> {
     let n = upper.nrows();
-    let threads = parallelism(n * n * n / 6);
+    let threads = if n < SHARED_ORDER { Par::Seq } else { parallelism(n * n * n / 6) };
     // The innermost blocks are read across their rows here, which is slow unless they are small.
     let mut blocks = <LltParams as Auto<f64>>::auto();
     blocks.recursion_threshold = 32;

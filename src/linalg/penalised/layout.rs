@@ -1,6 +1,7 @@
 //! Where the cross-products of Z are not zero. This depends on the groupings alone.
 
 use super::ByTerm;
+use crate::linalg::triangular::SHARED_ORDER;
 use nalgebra::DMatrix;
 use std::ops::Range;
 
@@ -190,6 +191,12 @@ impl Layout {
     }
 
     /// Zeros in the shape of the effects: for each term, a column for each level.
+    /// Whether a factorisation is long enough to repay a thread, and too short to use several.
+    pub fn suits_one_thread_each(&self) -> bool {
+        let largest = self.clusters.iter().map(|cluster| cluster.places.len()).max();
+        largest.is_some_and(|order| (150..SHARED_ORDER).contains(&order))
+    }
+
     pub fn no_effects(&self) -> ByTerm {
         self.groupings.iter().map(|term| DMatrix::zeros(term.width, term.levels)).collect()
     }

@@ -2,13 +2,15 @@
 
 use super::Stopped;
 use super::design::Basis;
-use super::search::{FULL_PRECISION, minimise};
+use super::search::{FULL_PRECISION, minimise_in_batches};
 use super::structured::Whitening;
 use super::{Design, Estimates, triangular_root};
 use crate::linalg::penalised::{ByTerm, Factor, Products, Variances};
 use crate::linalg::triangular::Triangular;
 use crate::stats::optimise::Point;
+use crate::system::interrupt;
 use crate::system::memory::OutOfMemory;
+use crate::system::threads::map_each;
 use nalgebra::{DMatrix, DVector};
 use std::f64::consts::TAU;
 
@@ -122,11 +124,16 @@ impl<'a> Linear<'a> {
         method: Method,
         start: Option<&[DMatrix<f64>]>,
     ) -> Result<Option<Estimates>, Stopped> {
-        let deviance = &mut |x: &Point| Ok(self.deviance(&self.factors(x.as_slice()), method));
+        let deviance = |x: &Point| self.deviance(&self.factors(x.as_slice()), method);
+        let is_shared = self.design.layout.suits_one_thread_each();
+        let deviances = &mut |points: &[Point]| {
+            interrupt::poll()?;
+            Ok(map_each(points.iter(), is_shared, &|_, x| deviance(x)))
+        };
         let start = start.map_or_else(|| self.start(), |it| self.design.parameters(it, self.unit));
         let count = start.len();
-        let minimum = minimise(deviance, start, FULL_PRECISION)?;
-        let x = Design::settle(deviance, minimum.x, minimum.value, count)?;
+        let minimum = minimise_in_batches(deviances, start, FULL_PRECISION)?;
+        let x = Design::settle(&mut |x| Ok(deviance(x)), minimum.x, minimum.value, count)?;
         Ok(self.estimates(&self.factors(x.as_slice()), method, minimum.converged))
     }
 

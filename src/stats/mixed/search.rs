@@ -12,6 +12,22 @@ use nalgebra::{DMatrix, Dyn, SymmetricEigen};
 /// A deviance. Where the parameters are impossible, it is infinite.
 pub type Criterion<'a> = dyn FnMut(&Point) -> Result<f64, Stopped> + 'a;
 
+/// The same at several points, which it may work on side by side.
+pub type Batches<'a> = dyn FnMut(&[Point]) -> Result<Vec<f64>, Stopped> + 'a;
+
+fn in_turn(f: &mut Criterion, points: &[Point]) -> Result<Vec<f64>, Stopped> {
+    let mut values = Vec::with_capacity(points.len());
+    for x in points {
+        interrupt::poll()?;
+        values.push(f(x)?);
+    }
+    Ok(values)
+}
+
+fn value_at(f: &mut Batches, x: &Point) -> Result<f64, Stopped> {
+    Ok(f(std::slice::from_ref(x))?[0])
+}
+
 /// A gain of this share of the deviance is lost in rounding.
 pub const FULL_PRECISION: f64 = 1e-13;
 
@@ -35,13 +51,12 @@ struct Star {
 }
 
 impl Star {
-    fn new(f: &mut Criterion, x: &Point, step: f64) -> Result<Self, Stopped> {
+    fn new(f: &mut Batches, x: &Point, step: f64) -> Result<Self, Stopped> {
         let steps = x.map(|x| step * size(x));
         let (mut above, mut below) = (steps.clone(), steps.clone());
         for i in 0..x.len() {
-            interrupt::poll()?;
-            above[i] = f(&moved(x, i, x[i] + steps[i]))?;
-            below[i] = f(&moved(x, i, x[i] - steps[i]))?;
+            let sides = f(&[moved(x, i, x[i] + steps[i]), moved(x, i, x[i] - steps[i])])?;
+            (above[i], below[i]) = (sides[0], sides[1]);
         }
         Ok(Self { steps, above, below })
     }
@@ -53,7 +68,7 @@ impl Star {
     /// Second differences. Those across axes look to one `side` only, 1 or -1.
     fn curvature(
         &self,
-        f: &mut Criterion,
+        f: &mut Batches,
         x: &Point,
         value: f64,
         side: f64,
@@ -61,12 +76,11 @@ impl Star {
         let (steps, beside) = (&self.steps, if side > 0.0 { &self.above } else { &self.below });
         let mut hessian = DMatrix::zeros(x.len(), x.len());
         for i in 0..x.len() {
-            interrupt::poll()?;
             hessian[(i, i)] = (self.above[i] - 2.0 * value + self.below[i]) / steps[i].powi(2);
-            for j in 0..i {
-                let mut corner = moved(x, i, x[i] + side * steps[i]);
-                corner[j] += side * steps[j];
-                let twist = f(&corner)? - beside[i] - beside[j] + value;
+            let edge = moved(x, i, x[i] + side * steps[i]);
+            let corners = Vec::from_iter((0..i).map(|j| moved(&edge, j, x[j] + side * steps[j])));
+            for (j, at_corner) in f(&corners)?.into_iter().enumerate() {
+                let twist = at_corner - beside[i] - beside[j] + value;
                 hessian[(i, j)] = twist / (steps[i] * steps[j]);
             }
         }
@@ -87,7 +101,8 @@ pub fn precise_hessian(f: &mut Criterion, x: &Point) -> Result<DMatrix<f64>, Sto
 }
 
 fn central_hessian(f: &mut Criterion, x: &Point, step: f64) -> Result<DMatrix<f64>, Stopped> {
-    let (value, star) = (f(x)?, Star::new(f, x, step)?);
+    let f = &mut |points: &[Point]| in_turn(f, points);
+    let (value, star) = (value_at(f, x)?, Star::new(f, x, step)?);
     Ok((star.curvature(f, x, value, 1.0)? + star.curvature(f, x, value, -1.0)?) / 2.0)
 }
 
@@ -157,7 +172,15 @@ fn updated(hessian: &DMatrix<f64>, change: &Point, turn: &Point) -> Option<DMatr
 
 /// Stops when a step would gain less than `precision` times the deviance.
 pub fn minimise(f: &mut Criterion, start: Point, precision: f64) -> Result<Minimum, Stopped> {
-    let mut at = Minimum { value: f(&start)?, converged: start.is_empty(), x: start };
+    minimise_in_batches(&mut |points| in_turn(f, points), start, precision)
+}
+
+pub fn minimise_in_batches(
+    f: &mut Batches,
+    start: Point,
+    precision: f64,
+) -> Result<Minimum, Stopped> {
+    let mut at = Minimum { value: value_at(f, &start)?, converged: start.is_empty(), x: start };
     let mut radius: f64 = 0.5;
     // After a step that went as foreseen: that step, and the derivatives before it.
     let mut trusted: Option<(Point, Point, DMatrix<f64>)> = None;
@@ -178,7 +201,7 @@ pub fn minimise(f: &mut Criterion, start: Point, precision: f64) -> Result<Minim
         let negligible = precision * (at.value.abs() + 100.0);
         loop {
             let mut step = model.step(radius);
-            let mut value = f(&(&at.x + &step.change))?;
+            let mut value = value_at(f, &(&at.x + &step.change))?;
             if step.gain <= negligible || step.gain.is_nan() {
                 if value <= at.value + negligible {
                     (at.x, at.value) = (&at.x + step.change, value);
@@ -190,7 +213,7 @@ pub fn minimise(f: &mut Criterion, start: Point, precision: f64) -> Result<Minim
             if share > 0.01 {
                 // A deviance levels off as a variance grows, so Newton's steps fall short.
                 while share > 1.15 && step.length < 4.0 {
-                    let further = f(&(&at.x + &step.change * 2.0))?;
+                    let further = value_at(f, &(&at.x + &step.change * 2.0))?;
                     if further.is_nan() || further >= value {
                         break;
                     }
