@@ -190,13 +190,13 @@ impl Layout {
         sets
     }
 
-    /// Zeros in the shape of the effects: for each term, a column for each level.
     /// Whether a factorisation is long enough to repay a thread, and too short to use several.
     pub fn suits_one_thread_each(&self) -> bool {
         let largest = self.clusters.iter().map(|cluster| cluster.places.len()).max();
         largest.is_some_and(|order| (150..SHARED_ORDER).contains(&order))
     }
 
+    /// Zeros in the shape of the effects: for each term, a column for each level.
     pub fn no_effects(&self) -> ByTerm {
         self.groupings.iter().map(|term| DMatrix::zeros(term.width, term.levels)).collect()
     }

@@ -14,5 +14,5 @@ pub const PACKAGE: Package =
         .giving_way(&["plot.trellis", "print.trellis"])
         .lacking(
             "barchart bwplot cloud contourplot densityplot histogram levelplot splom stripplot \
-         wireframe xyplot",
+             wireframe xyplot",
         );
